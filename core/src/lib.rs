@@ -1,0 +1,1 @@
+//! The optimised solvers of sharkfuzz.

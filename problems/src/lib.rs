@@ -1,0 +1,1 @@
+//! Legal inputs of the problems built into sharkfuzz: reading, generating, shrinking.

@@ -1,0 +1,1 @@
+//! The plain solvers of sharkfuzz, and their known mistakes.

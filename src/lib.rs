@@ -1,0 +1,4 @@
+//! The sharkfuzz harness.
+
+mod interrupt;
+mod program;
