@@ -1,4 +1,5 @@
 //! The sharkfuzz harness.
 
 mod interrupt;
+mod problem;
 mod program;

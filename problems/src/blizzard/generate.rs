@@ -1,0 +1,178 @@
+use super::{Case, MAX_SIDE, MAX_SPELLS, Spell, line};
+use crate::{Dims, Rng, Shape};
+
+pub(super) const SHAPES: &[Shape<Case>] = &[
+    Shape {
+        name: "scattered",
+        about: "any number of marbles, in runs of any length",
+        draw: |rng, dims| {
+            let count = rng.within(0..=capacity(dims));
+            with_runs(rng, dims, count, &[&[1, 1, 2, 3], &[1, 2, 3], &[1]])
+        },
+    },
+    Shape {
+        name: "full",
+        about: "a spiral that is full or nearly so",
+        draw: |rng, dims| {
+            let count = capacity(dims) - rng.pick(&[0, 0, 0, 1, 2]);
+            with_runs(
+                rng,
+                dims,
+                count,
+                &[&[1, 2, 3], &[1, 1, 2], &[1, 2, 2, 3, 3]],
+            )
+        },
+    },
+    Shape {
+        name: "long-runs",
+        about: "runs of two and three, so the line explodes easily and may grow shorter",
+        draw: |rng, dims| {
+            let count = rng
+                .within(capacity(dims) / 2..=capacity(dims) * 3 / 2)
+                .min(capacity(dims));
+            with_runs(rng, dims, count, &[&[3], &[2, 3, 3], &[2], &[1, 3, 3, 3]])
+        },
+    },
+    Shape {
+        name: "draining",
+        about: "a few marbles, which the spells keep hitting",
+        draw: |rng, dims| {
+            let count = rng.within(0..=8);
+            with_runs(rng, dims, count, &[&[1, 2, 3], &[2, 3]])
+        },
+    },
+    Shape {
+        name: "chain",
+        about: "the first spell sets off wave after wave",
+        draw: chain,
+    },
+];
+
+fn capacity(dims: Dims) -> usize {
+    dims.side * dims.side - 1
+}
+
+fn other_marble(rng: &mut Rng, marble: i8) -> i8 {
+    (marble + rng.below(2) as i8) % 3 + 1
+}
+
+fn any_marble(rng: &mut Rng) -> i8 {
+    rng.within(1..=3) as i8
+}
+
+fn any_spell(rng: &mut Rng, side: usize) -> Spell {
+    Spell::numbered(rng.below(side / 2 * 4) as u8, side)
+}
+
+/// Spells that are free, or share one direction, or are all as short or as long as can be.
+fn spells(rng: &mut Rng, dims: Dims) -> Vec<Spell> {
+    let direction = rng.chance(25).then(|| rng.within(1..=4) as u8);
+    let distance = rng.chance(35).then(|| rng.pick(&[1, dims.side as u8 / 2]));
+    let spell = |_| {
+        let free = any_spell(rng, dims.side);
+        Spell {
+            direction: direction.unwrap_or(free.direction),
+            distance: distance.unwrap_or(free.distance),
+        }
+    };
+    (0..dims.steps).map(spell).collect()
+}
+
+/// `count` marbles, in runs whose lengths all come from one of the lists.
+fn with_runs(rng: &mut Rng, dims: Dims, count: usize, lengths: &[&[usize]]) -> Case {
+    let lengths = rng.pick(lengths);
+    // With two values, whatever is taken out brings equal marbles together.
+    let banned = if rng.chance(40) { any_marble(rng) } else { 0 };
+    let mut marbles = Vec::with_capacity(count + 2);
+    let mut marble = any_marble(rng);
+    while marbles.len() < count {
+        let next = other_marble(rng, marble);
+        marble = if next == banned {
+            6 - marble - banned
+        } else {
+            next
+        };
+        marbles.extend(std::iter::repeat_n(marble, rng.pick(lengths)));
+    }
+    marbles.truncate(count);
+    Case::repaired(dims.side, marbles, spells(rng, dims))
+}
+
+/// Builds the line that the first spell leaves, as nested pairs of runs around the last cell that
+/// it hits, and then puts back marbles for it to destroy.
+fn chain(rng: &mut Rng, dims: Dims) -> Case {
+    let mut spells = spells(rng, dims);
+    let reach = dims.side / 2;
+    // At 0.7 of the reach, half of the line lies on either side.
+    let distance = if rng.chance(60) {
+        (reach * 7).div_ceil(10)
+    } else {
+        rng.within(1..=reach)
+    };
+    spells[0].distance = distance as u8;
+    let hits: Vec<usize> = (1..=distance)
+        .map(|step| line::place(spells[0].direction, step))
+        .collect();
+
+    let before = hits[distance - 1] + 1 - distance;
+    let splits: &[(usize, usize)] = rng.pick(&[
+        &[(2, 2)][..],
+        &[(1, 3), (2, 2), (3, 1), (2, 3), (3, 3)],
+        &[(3, 3)],
+    ]);
+    let (mut inner, mut outer, mut marble) = (Vec::new(), Vec::new(), any_marble(rng));
+    while inner.len() < before {
+        marble = other_marble(rng, marble);
+        let (left, right) = rng.pick(splits);
+        let left = left.min(before - inner.len());
+        inner.extend(std::iter::repeat_n(marble, left));
+        outer.extend(std::iter::repeat_n(marble, right.max(4 - left)));
+    }
+    let mut marbles: Vec<i8> = inner.into_iter().rev().chain(outer).collect();
+    for _ in 0..rng.pick(&[0, 0, 1, 2, capacity(dims)]) {
+        marbles.push(any_marble(rng));
+    }
+    for hit in hits {
+        let beside = [hit.wrapping_sub(1), hit].map(|at| marbles.get(at).copied());
+        let unlike = (1..=3).find(|&marble| !beside.contains(&Some(marble)));
+        marbles.insert(hit, unlike.unwrap_or(1));
+    }
+    Case::repaired(dims.side, marbles, spells)
+}
+
+fn uniform_line(rng: &mut Rng, dims: Dims, count: usize) -> Case {
+    let marbles = (0..count).map(|_| any_marble(rng)).collect();
+    let spells = (0..dims.steps).map(|_| any_spell(rng, dims.side)).collect();
+    Case::repaired(dims.side, marbles, spells)
+}
+
+pub(super) fn uniform(rng: &mut Rng, dims: Dims) -> Case {
+    let count = rng.within(0..=capacity(dims));
+    uniform_line(rng, dims, count)
+}
+
+pub(super) fn busiest(rng: &mut Rng) -> Case {
+    let dims = Dims {
+        side: MAX_SIDE,
+        steps: MAX_SPELLS,
+    };
+    uniform_line(rng, dims, capacity(dims))
+}
+
+pub(super) fn mutate(case: &Case, rng: &mut Rng) -> Case {
+    let (mut marbles, mut spells) = (line::marbles(&case.board), case.spells.clone());
+    for _ in 0..rng.within(1..=3) {
+        let (at, marble) = (rng.within(0..=marbles.len()), any_marble(rng));
+        match rng.below(6) {
+            0 | 1 => {
+                let step = rng.below(spells.len());
+                spells[step] = any_spell(rng, case.side());
+            }
+            2 if at < marbles.len() => marbles[at] = marble,
+            3 if at < marbles.len() => drop(marbles.drain(at..=at)),
+            4 if rng.chance(30) => marbles.truncate(at),
+            _ => drop(marbles.splice(at..at, std::iter::repeat_n(marble, rng.within(1..=3)))),
+        }
+    }
+    Case::repaired(case.side(), marbles, spells)
+}

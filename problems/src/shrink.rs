@@ -1,0 +1,97 @@
+//! What shrinking steps are made of. They only propose; the harness decides.
+
+use std::ops::Range;
+
+/// The order of simplicity: fewer numbers, then a smaller sum of absolute values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Weight {
+    /// How many numbers (or words) the input holds.
+    pub numbers: usize,
+    /// The sum of their absolute values.
+    pub sum: u128,
+}
+
+/// One kind of simplification, as a numbered list of candidates.
+///
+/// Candidates are made on demand and by number, so that after a success the shrinker can go on
+/// from the same place instead of trying the earlier ones again.
+pub struct Pass<'a, C> {
+    count: usize,
+    make: Box<dyn Fn(usize) -> Option<C> + 'a>,
+}
+
+impl<'a, C: 'a> Pass<'a, C> {
+    /// A pass of `count` candidates. `make` returns `None` for one that would be illegal.
+    pub fn new(count: usize, make: impl Fn(usize) -> Option<C> + 'a) -> Self {
+        let make = Box::new(make);
+        Self { count, make }
+    }
+
+    /// A pass with one candidate for each of the edits.
+    pub fn over<E: 'a>(
+        edits: impl IntoIterator<Item = E>,
+        make: impl Fn(&E) -> Option<C> + 'a,
+    ) -> Self {
+        let edits: Vec<E> = edits.into_iter().collect();
+        Self::new(edits.len(), move |index| make(&edits[index]))
+    }
+
+    /// How many candidates there are.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// The candidate with this number, if there is a legal one. It need not be simpler.
+    pub fn candidate(&self, index: usize) -> Option<C> {
+        (index < self.count).then(|| (self.make)(index)).flatten()
+    }
+}
+
+/// Stretches of `0..len` to cut or clear: the whole, its halves, its quarters, down to single
+/// items. Those of one length come last to first, since a tail is the safest thing to lose.
+pub fn chunks(len: usize) -> impl Iterator<Item = Range<usize>> {
+    let lengths = std::iter::successors((len > 0).then_some(len), |&n| {
+        (n > 1).then(|| n.div_ceil(2))
+    });
+    lengths.flat_map(move |length| {
+        let starts = (0..len).step_by(length).rev();
+        starts.map(move |start| start..len.min(start + length))
+    })
+}
+
+/// The items less a stretch of them.
+pub(crate) fn without<T: Copy>(items: &[T], cut: &Range<usize>) -> Vec<T> {
+    [&items[..cut.start], &items[cut.end..]].concat()
+}
+
+/// A pass that lowers one of `values` at a time, by way of 0, 1, 2, half and one less.
+pub(crate) fn lower_each<'a, C: 'a>(
+    values: Vec<i8>,
+    rebuild: impl Fn(Vec<i8>) -> Option<C> + 'a,
+) -> Pass<'a, C> {
+    const TARGETS: usize = 5;
+    Pass::new(values.len() * TARGETS, move |index| {
+        let (place, value) = (index / TARGETS, values[index / TARGETS]);
+        let targets: [i8; TARGETS] = [0, 1, 2, value / 2, value - 1];
+        let target = targets[index % TARGETS];
+        (target.abs() < value.abs()).then(|| {
+            let mut lowered = values.clone();
+            lowered[place] = target;
+            rebuild(lowered)
+        })?
+    })
+}
+
+/// Every pair of values up to `max`, the lower first.
+pub(crate) fn value_pairs(max: i8) -> impl Iterator<Item = (i8, i8)> {
+    (1..=max).flat_map(move |low| (low + 1..=max).map(move |high| (low, high)))
+}
+
+/// Exchanges two values, and leaves any other.
+pub(crate) fn exchange(value: i8, (first, second): (i8, i8)) -> i8 {
+    match value {
+        _ if value == first => second,
+        _ if value == second => first,
+        _ => value,
+    }
+}
