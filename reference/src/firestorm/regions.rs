@@ -1,0 +1,30 @@
+//! The regions of a board as lists of cells, for mistakes, signals and stories.
+
+use crate::grid::{self, Cell, Grid, SIDES};
+
+/// Regions whose cells share sides, in reading order.
+pub(super) fn regions(graph: &Grid) -> Vec<Vec<Cell>> {
+    regions_by(graph, &SIDES)
+}
+
+/// Regions whose cells are one of `moves` apart.
+pub(super) fn regions_by(graph: &Grid, moves: &[(isize, isize)]) -> Vec<Vec<Cell>> {
+    let mut left = graph.clone();
+    let mut claim = |(x, y): Cell| std::mem::take(&mut left[x][y]) > 0;
+    let mut regions = Vec::new();
+    for start in grid::cells(graph.len()) {
+        if !claim(start) {
+            continue;
+        }
+        let (mut region, mut next) = (vec![start], 0);
+        while let Some(&cell) = region.get(next) {
+            let around = moves
+                .iter()
+                .filter_map(|&step| grid::step(graph.len(), cell, step));
+            region.extend(around.filter(|&neighbour| claim(neighbour)));
+            next += 1;
+        }
+        regions.push(region);
+    }
+    regions
+}

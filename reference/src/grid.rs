@@ -1,0 +1,60 @@
+//! The posts' list of lists.
+
+use sharkfuzz_problems::State;
+
+pub(crate) type Grid = Vec<Vec<i32>>;
+
+/// A row and a column, from 0.
+pub(crate) type Cell = (usize, usize);
+
+/// Up, down, left, right.
+pub(crate) const SIDES: [(isize, isize); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
+
+pub(crate) fn nested(side: usize, cells: &[i8]) -> Grid {
+    let row = |row: &[i8]| row.iter().map(|&cell| i32::from(cell)).collect();
+    cells.chunks(side).map(row).collect()
+}
+
+/// The cell one step away, if it is on the board.
+pub(crate) fn step(side: usize, (x, y): Cell, (dx, dy): (isize, isize)) -> Option<Cell> {
+    let (nx, ny) = (x.wrapping_add_signed(dx), y.wrapping_add_signed(dy));
+    (nx < side && ny < side).then_some((nx, ny))
+}
+
+/// Every cell, row by row.
+pub(crate) fn cells(side: usize) -> impl Iterator<Item = Cell> {
+    (0..side).flat_map(move |x| (0..side).map(move |y| (x, y)))
+}
+
+/// Hands states to a watcher in the flat form that `core` is compared in.
+pub(crate) struct Reporter<'a> {
+    watch: Option<&'a mut dyn FnMut(State<'_>)>,
+    flat: Vec<i8>,
+}
+
+impl<'a> Reporter<'a> {
+    pub(crate) fn new(watch: Option<&'a mut dyn FnMut(State<'_>)>) -> Self {
+        Self {
+            watch,
+            flat: Vec::new(),
+        }
+    }
+
+    pub(crate) fn report(&mut self, grid: &Grid, score: i64) {
+        let Some(watch) = &mut self.watch else { return };
+        self.flat.clear();
+        self.flat.reserve(grid.len() * grid.len());
+        for row in grid {
+            self.flat.extend(row.iter().map(|&cell| cell as i8));
+        }
+        watch(State {
+            cells: &self.flat,
+            score: score as u32,
+        });
+    }
+}
+
+/// "1 block", "2 blocks".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
