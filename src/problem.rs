@@ -5,6 +5,8 @@ use std::fmt::Display;
 use anyhow::Result;
 use sharkfuzz_problems::{Pass, Text, TimeLimit, Weight};
 
+use crate::rules::Rules;
+
 /// Cases come in blocks of this many, which depend on the seed and the block's number alone.
 pub(crate) const BLOCK: u64 = 256;
 
@@ -72,6 +74,16 @@ pub(crate) trait Problem: Sync {
 
     /// The judge's limit, if it is known.
     fn time_limit(&self) -> Option<TimeLimit>;
+
+    /// What only a built-in problem has: solvers, known mistakes, enumeration.
+    fn rules(&self) -> Option<&dyn Rules<Self::Case>> {
+        None
+    }
+
+    /// Whether only one output is right, so that a stored answer is enough to judge by.
+    fn has_one_answer(&self) -> bool {
+        false
+    }
 
     /// Gets ready to answer on this many threads, off the search's clock.
     fn warm_up(&self, _jobs: usize) -> Result<()> {

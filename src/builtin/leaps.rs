@@ -1,0 +1,50 @@
+//! Shrinking steps that no single edit of the input amounts to.
+
+use sharkfuzz_problems::{Bound, Dims, Pass, Rng, Space};
+use sharkfuzz_reference::Game;
+
+use crate::rules::Leaps;
+
+/// Starts the case from the board that some of its rounds leave: nearly all, half, ..., one.
+pub(super) fn play_forward<C: Game>(case: &C) -> Pass<'_, C> {
+    let counts = std::iter::successors(case.dims().steps.checked_sub(1), |rounds| Some(rounds / 2));
+    Pass::over(counts.take_while(|&rounds| rounds > 0), move |&skipped| {
+        let (mut round, mut resumed) = (0, None);
+        case.rounds(Some(&mut |state| {
+            round += 1;
+            if round == skipped {
+                resumed = case.resume(skipped, state.cells);
+            }
+        }));
+        resumed
+    })
+}
+
+/// A failure may need a whole other board to show on a smaller one. Where the smaller inputs are
+/// few, these are all of them. Otherwise half are new draws, and half are the case cut down and
+/// then disturbed.
+pub(super) fn below<C: Game>(case: &C, budget: usize) -> Leaps<'_, C> {
+    let numbers = case.weight().numbers;
+    let space = Space::<C>::new(Bound { max_numbers: numbers - 1, max_cell: i8::MAX });
+    if space.count() <= 4 * budget as u128 {
+        let pass = Pass::new(space.count() as usize, move |index| space.get(index as u64));
+        return Leaps { pass, exhaustive: true };
+    }
+
+    let smaller: Vec<Dims> = space.dims().collect();
+    let edits = case.passes();
+    let cuts: Vec<C> = (edits.iter().take(2))
+        .flat_map(|pass| (0..pass.count().min(64)).filter_map(|index| pass.candidate(index)))
+        .collect();
+    let count = budget / (1 + C::work(case.dims()) as usize / 1000);
+    let pass = Pass::new(count, move |index| {
+        let mut rng = Rng::new(numbers as u64, index as u64);
+        if index % 2 == 1 && !cuts.is_empty() {
+            return Some(cuts[rng.below(cuts.len())].mutate(&mut rng));
+        }
+        // The sizes just below are the likeliest to fail too.
+        let dims = smaller[rng.below(smaller.len()).max(rng.below(smaller.len()))];
+        Some((C::SHAPES[rng.below(C::SHAPES.len())].draw)(&mut rng, dims))
+    });
+    Leaps { pass, exhaustive: false }
+}

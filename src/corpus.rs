@@ -1,0 +1,145 @@
+//! Saved inputs. `docs/corpus.md` has the format.
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use sha2::{Digest, Sha256};
+
+use crate::verdict::Kind;
+
+const FORMAT: u32 = 1;
+
+pub(crate) struct Corpus {
+    pub(crate) root: PathBuf,
+}
+
+/// An entry's `.json`. Fields that this version does not know are kept.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Record {
+    format: u32,
+    pub(crate) problem: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) source: Option<Source>,
+    #[serde(default)]
+    sightings: Vec<Value>,
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
+}
+
+/// How to find a problem that is not built in.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Source {
+    /// The options of `replay` that name it. They are shown to the user, and never acted on.
+    pub(crate) arguments: Vec<String>,
+    /// Whether the `.out` is the only right output.
+    pub(crate) one_answer: bool,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Sighting<'a> {
+    pub(crate) subject: &'a str,
+    pub(crate) kind: Kind,
+    pub(crate) detail: &'a str,
+    pub(crate) seed: Option<u64>,
+}
+
+pub(crate) struct Entry<'a> {
+    pub(crate) problem: &'a str,
+    pub(crate) source: Option<Source>,
+    pub(crate) input: &'a str,
+    pub(crate) answer: &'a str,
+}
+
+impl Record {
+    /// The record beside an input file, if there is one.
+    pub(crate) fn beside(input: &Path) -> Result<Option<Self>> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u32,
+        }
+        let path = input.with_extension("json");
+        let read = || {
+            let text = match sharkfuzz_problems::Text::load(&path, 16 << 20) {
+                Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+                loaded => loaded??,
+            };
+            let Versioned { format } = serde_json::from_str(text.as_str())?;
+            ensure!(format <= FORMAT, "it has format {format}, which needs a newer sharkfuzz");
+            Ok(Some(serde_json::from_str(text.as_str())?))
+        };
+        read().with_context(|| format!("cannot read the corpus record {}", path.display()))
+    }
+}
+
+impl Corpus {
+    /// The `.in` files of a problem, in order.
+    pub(crate) fn inputs(&self, problem: &str) -> Result<Vec<PathBuf>> {
+        let folder = self.root.join(problem);
+        if !folder.is_dir() {
+            return Ok(Vec::new());
+        }
+        let mut files = sorted_files(&folder)?;
+        files.retain(|path| is_input(path));
+        Ok(files)
+    }
+
+    /// Saves the entry, or adds the sighting to the one that is there. Returns the `.in` file.
+    pub(crate) fn save(&self, entry: Entry<'_>, sighting: &Sighting<'_>) -> Result<PathBuf> {
+        let folder = self.root.join(entry.problem);
+        let hash: String = Sha256::digest(entry.input)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+        let input = folder.join(format!("{hash}.in"));
+        let write = || {
+            fs::create_dir_all(&folder)?;
+            // Shards may share a corpus. Where there are no locks, a sighting is all that is at risk.
+            let _lock = File::open(&folder).inspect(|folder| drop(folder.lock()));
+            let mut record = Record::beside(&input)?.unwrap_or_else(|| Record {
+                format: FORMAT,
+                problem: entry.problem.to_owned(),
+                source: None,
+                sightings: Vec::new(),
+                unknown: Map::new(),
+            });
+            record.source = entry.source.or(record.source);
+            let sighting = serde_json::to_value(sighting)?;
+            if !record.sightings.contains(&sighting) {
+                record.sightings.push(sighting);
+            }
+            // All three are on the disk before any has its name, and the `.in`, which makes the
+            // entry exist, gets its name last.
+            let json = serde_json::to_string_pretty(&record)? + "\n";
+            let files = [("out", entry.answer), ("json", &json), ("in", entry.input)];
+            let staged = files.map(|(extension, text)| Ok((extension, stage(&folder, text)?)));
+            for (extension, file) in staged.into_iter().collect::<Result<Vec<_>>>()? {
+                file.persist(input.with_extension(extension))?;
+            }
+            Ok::<_, anyhow::Error>(())
+        };
+        write().with_context(|| format!("cannot save {}", input.display()))?;
+        Ok(input)
+    }
+}
+
+fn stage(folder: &Path, text: &str) -> Result<tempfile::NamedTempFile> {
+    // `File::create_new` gives the usual permissions, where a temporary file would be private.
+    let mut file = tempfile::Builder::new().suffix(".tmp").make_in(folder, |path| File::create_new(path))?;
+    file.write_all(text.as_bytes())?;
+    file.as_file().sync_data()?;
+    Ok(file)
+}
+
+pub(crate) fn is_input(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
+}
+
+/// What a folder holds, less hidden files such as the `._*` that macOS leaves.
+pub(crate) fn sorted_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let list = || fs::read_dir(folder)?.map(|file| Ok(file?.path())).collect::<std::io::Result<Vec<_>>>();
+    let mut paths = list().with_context(|| format!("cannot read {}", folder.display()))?;
+    paths.retain(|path| !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")));
+    paths.sort();
+    Ok(paths)
+}

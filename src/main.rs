@@ -1,0 +1,5 @@
+//! The `sharkfuzz` command.
+
+fn main() -> std::process::ExitCode {
+    sharkfuzz::main()
+}

@@ -1,0 +1,104 @@
+//! Finds the answer in an output that has other text in it.
+
+/// How many words may stand between the answer and the nearer end of the output.
+const FARTHEST: usize = 16;
+
+/// Where a program puts its answer among its debug prints. Knowing this keeps a wrong answer from
+/// passing as right because the right one happens to occur in the noise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Place {
+    /// This many words before the end.
+    FromEnd(usize),
+    /// This many words after the start.
+    FromStart(usize),
+    /// In the middle, at no steady distance from either end.
+    Anywhere,
+    /// Not known, so either end will do.
+    Unknown,
+}
+
+impl Place {
+    /// The place that holds the answer in most of these (output, expected) pairs.
+    pub(super) fn learn(samples: &[(String, String)]) -> Self {
+        let votes = |place: Self| samples.iter().filter(|(output, expected)| place.holds(output, expected)).count();
+        let steady = (0..=FARTHEST).flat_map(|words| [Self::FromEnd(words), Self::FromStart(words)]);
+        let best = steady.min_by_key(|&place| std::cmp::Reverse(votes(place)));
+        let is_common = |&place: &Self| 2 * votes(place) > samples.len();
+        // A mostly clean output has its answer at both ends, and says nothing about the noisy ones.
+        let is_clean = [Self::FromStart(0), Self::FromEnd(0)].iter().all(is_common);
+        let learned = best.into_iter().chain([Self::Anywhere]).find(is_common);
+        learned.filter(|_| !is_clean).unwrap_or(Self::Unknown)
+    }
+
+    pub(super) fn holds(self, output: &str, expected: &str) -> bool {
+        let wanted: Vec<&str> = expected.split_whitespace().collect();
+        match self {
+            _ if wanted.is_empty() => false,
+            Self::Unknown => [Self::FromEnd(0), Self::FromStart(0)].iter().any(|end| end.holds(output, expected)),
+            Self::Anywhere => words(output, expected).collect::<Vec<_>>().windows(wanted.len()).any(|found| found == wanted),
+            Self::FromEnd(_) | Self::FromStart(_) => self.answer(output, expected) == Some(wanted),
+        }
+    }
+
+    /// As many words as `expected` has, taken from this place, if it is a steady one.
+    pub(super) fn answer<'a>(self, output: &'a str, expected: &str) -> Option<Vec<&'a str>> {
+        let count = expected.split_whitespace().count();
+        let words = words(output, expected);
+        match self {
+            Self::FromStart(skipped) => Some(words.skip(skipped).take(count).collect()),
+            Self::FromEnd(skipped) => {
+                let mut answer: Vec<&str> = words.rev().skip(skipped).take(count).collect();
+                answer.reverse();
+                Some(answer)
+            }
+            Self::Anywhere | Self::Unknown => None,
+        }
+    }
+}
+
+/// Whether there is more in the output than an answer.
+pub(super) fn has_extra(output: &str, expected: &str) -> bool {
+    let count = expected.split_whitespace().count();
+    output.split_whitespace().nth(count).is_some() || !words(output, expected).eq(output.split_whitespace())
+}
+
+/// Punctuation parts words too, as in `answer=12`, unless the right answer has some of its own.
+fn words<'a>(output: &'a str, expected: &str) -> impl DoubleEndedIterator<Item = &'a str> + use<'a> {
+    let is_punctuation = |c: char| !c.is_alphanumeric() && !c.is_whitespace() && c != '-' && c != '.';
+    let splits = !expected.contains(is_punctuation);
+    let parts = output.split(move |c: char| c.is_whitespace() || (splits && is_punctuation(c)));
+    parts.filter(|word| !word.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn learn(print: fn(u32) -> String) -> Place {
+        Place::learn(&(10..20).map(|answer| (print(answer), answer.to_string())).collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn the_place_of_the_answer_is_learned() {
+        assert_eq!(learn(|n| format!("{}{n}\n", "debug\n".repeat(n as usize))), Place::FromEnd(0));
+        assert_eq!(learn(|n| format!("{n}\n{}", "debug\n".repeat(n as usize))), Place::FromStart(0));
+        assert_eq!(learn(|n| format!("{} answer={n}\nall done", "x ".repeat(n as usize))), Place::FromEnd(2));
+        assert_eq!(learn(|n| format!("{0}{n} {0}", "x ".repeat(2 * n as usize))), Place::Anywhere);
+        assert_eq!(learn(|n| format!("{n}\n")), Place::Unknown);
+        assert_eq!(learn(|_| "1 2 3".into()), Place::Unknown);
+    }
+
+    #[test]
+    fn the_right_answer_in_the_noise_does_not_hide_a_wrong_one() {
+        assert!(!Place::FromEnd(0).holds("0 0 0\n4\n", "0\n"));
+        assert!(Place::FromEnd(0).holds("4 4 4\n0\n", "0\n"));
+    }
+
+    #[test]
+    fn a_sign_or_a_digit_is_part_of_the_answer() {
+        for wrong in ["-4", "14", "0.4", "41"] {
+            assert!(!Place::Unknown.holds(wrong, "4\n"), "{wrong}");
+            assert!(!has_extra(wrong, "4\n"), "{wrong}");
+        }
+    }
+}

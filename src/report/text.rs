@@ -1,0 +1,180 @@
+//! The report as people read it.
+
+use std::fmt::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+
+use super::{Explanation, Finding, Report, Run, escape, grouped};
+use crate::verdict::{Kind, clip, one_line};
+
+const BAD: Style = AnsiColor::Red.on_default().bold();
+const GOOD: Style = AnsiColor::Green.on_default().bold();
+const NOTE: Style = AnsiColor::Yellow.on_default().bold();
+const DIM: Style = Style::new().dimmed();
+
+const WIDEST_LINE: usize = 200;
+const INPUT_LINES: usize = 24;
+const OUTPUT_LINES: usize = 6;
+
+/// With colour codes, which the output stream drops where they are not wanted.
+pub(crate) fn render(report: &Report) -> String {
+    let mut text = String::new();
+    let mut was_long = false;
+    for run in &report.runs {
+        if std::mem::replace(&mut was_long, !run.findings.is_empty() || !run.notes.is_empty()) {
+            text.push('\n');
+        }
+        // Writing to a `String` cannot fail.
+        _ = write_run(&mut text, run, report.runs.len() > 1);
+    }
+    text
+}
+
+fn write_run(out: &mut String, run: &Run, name_problem: bool) -> fmt::Result {
+    if name_problem {
+        write!(out, "{}: ", escape(&run.problem))?;
+    }
+    let notes = match run.notes.len() {
+        0 => String::new(),
+        count => format!(", with {}", counted(count as u64, "note")),
+    };
+    let (style, outcome) = match run.findings.len() {
+        0 if run.error.is_some() => (NOTE, "could not be tested to the end".into()),
+        0 if run.interrupted => (NOTE, "had not failed".into()),
+        0 => (GOOD, "passes".into()),
+        count if run.findings[0].shrinking.is_none() => (BAD, format!("fails on {}", counted(count as u64, "input"))),
+        count => (BAD, format!("fails in {}", counted(count as u64, "way"))),
+    };
+    writeln!(out, "{} {style}{outcome}{style:#}{notes} ({})", escape(&run.subject), effort(run))?;
+    if let Some(proof) = &run.proved {
+        writeln!(out, "Proved: it is right on every legal input with {proof}. This says nothing of other inputs.")?;
+    }
+    for (number, finding) in (1..).zip(&run.findings) {
+        write_finding(out, &format!("{number}."), BAD, finding)?;
+    }
+    for note in &run.notes {
+        write_finding(out, "Note.", NOTE, note)?;
+    }
+    if !run.remarks.is_empty() && (!run.findings.is_empty() || !run.notes.is_empty()) {
+        writeln!(out)?;
+    }
+    for remark in &run.remarks {
+        writeln!(out, "{DIM}remark:{DIM:#} {}", remark.lines().map(escape).collect::<Vec<_>>().join("\n   "))?;
+    }
+    Ok(())
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+fn effort(run: &Run) -> String {
+    let seconds = if run.seconds < 9.95 { format!("{:.1}", run.seconds) } else { format!("{:.0}", run.seconds) };
+    let cases = match (run.cases, run.stored) {
+        (cases, 0) => counted(cases, "case"),
+        (0, stored) => counted(stored, "stored case"),
+        (cases, stored) => format!("{} and {} stored", counted(cases, "case"), grouped(stored)),
+    };
+    let parts = [
+        Some(format!("{cases} in {seconds} s")),
+        (run.skipped > 0).then(|| format!("{} skipped for time", grouped(run.skipped))),
+        run.seed.map(|seed| format!("seed {seed}")),
+        run.shard.as_ref().map(|shard| format!("shard {shard}")),
+        run.interrupted.then(|| "interrupted".into()),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+fn title(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Crash => "Crash",
+        Kind::Timeout => "Timeout",
+        Kind::Memory => "Out of memory",
+        Kind::StateMismatch => "State mismatch",
+        Kind::WrongAnswer => "Wrong answer",
+        Kind::Flaky => "Flaky",
+        Kind::StrayOutput => "Stray output",
+        Kind::UndefinedBehavior => "Undefined behavior",
+        Kind::Unsettled => "Unsettled",
+        Kind::Slow => "Slow",
+        Kind::Inconclusive => "Inconclusive",
+    }
+}
+
+fn write_finding(out: &mut String, label: &str, style: Style, finding: &Finding) -> fmt::Result {
+    let source = finding.source.as_ref().map(|line| format!("        {}", escape(line))).unwrap_or_default();
+    writeln!(out, "\n{style}{label} {}:{style:#} {}{source}", title(finding.kind), escape(&finding.detail))?;
+    if finding.path.is_some() {
+        write_lines(out, "", &finding.input, INPUT_LINES)?;
+    } else {
+        // It could not be saved, so this is the only copy.
+        finding.input.lines().try_for_each(|line| writeln!(out, "   {}", escape(line)))?;
+    }
+    writeln!(out, "   {}", summary(finding))?;
+    if finding.kind == Kind::StrayOutput || (finding.kind == Kind::WrongAnswer && !finding.detail.contains(&one_line(&finding.actual))) {
+        write_lines(out, "stdout: ", &finding.actual, OUTPUT_LINES)?;
+    }
+    let stderr: Vec<&str> = finding.stderr.lines().filter(|line| !line.trim().is_empty()).collect();
+    write_lines(out, "stderr: ", &stderr[stderr.len().saturating_sub(OUTPUT_LINES)..].join("\n"), OUTPUT_LINES)?;
+    if let Some(explanation) = &finding.explanation {
+        write_explanation(out, finding.kind, explanation)?;
+    }
+    for clue in &finding.clues {
+        writeln!(out, "   in every failing case: {clue}")?;
+    }
+    match (&finding.replay, &finding.path) {
+        (Some(replay), _) => writeln!(out, "   replay: {replay}"),
+        (None, Some(path)) => writeln!(out, "   file: {}", escape(path)),
+        (None, None) => Ok(()),
+    }
+}
+
+fn summary(finding: &Finding) -> String {
+    let mut parts = Vec::new();
+    if finding.kind != Kind::WrongAnswer {
+        parts.push(format!("expected {}", escape(&clip(&one_line(&finding.expected), 60))));
+    }
+    if finding.kind == Kind::Unsettled {
+        parts.push(format!("printed {}", escape(&clip(&one_line(&finding.actual), 60))));
+    }
+    let numbers = finding.numbers as u64;
+    parts.push(match &finding.shrinking {
+        Some(shrinking) if shrinking.from_numbers > finding.numbers => {
+            format!("shrunk from {} to {}", counted(shrinking.from_numbers as u64, "number"), grouped(numbers))
+        }
+        _ => counted(numbers, "number"),
+    });
+    match &finding.shrinking {
+        Some(shrinking) if shrinking.proven_smallest => parts.push("proven smallest".into()),
+        Some(shrinking) if shrinking.cut_short => parts.push("shrinking was cut short".into()),
+        _ => {}
+    }
+    parts.join(" · ")
+}
+
+/// The first and last lines of a text, `most` in all. A finding's file has the whole input.
+fn write_lines(out: &mut String, label: &str, text: &str, most: usize) -> fmt::Result {
+    let lines: Vec<&str> = text.lines().collect();
+    let hidden = most / 2..lines.len().saturating_sub(most / 2);
+    let label = if label.is_empty() { String::new() } else { format!("{DIM}{label}{DIM:#}") };
+    for (index, line) in lines.iter().enumerate() {
+        if !hidden.contains(&index) || hidden.len() == 1 {
+            writeln!(out, "   {label}{}", escape(&clip(line, WIDEST_LINE)))?;
+        } else if index == hidden.start {
+            writeln!(out, "   {label}[...]")?;
+        }
+    }
+    Ok(())
+}
+
+fn write_explanation(out: &mut String, kind: Kind, explanation: &Explanation) -> fmt::Result {
+    let failures = if kind == Kind::Crash { "such crashes" } else { "wrong answers" };
+    let share = match explanation.explains {
+        (_, 1) => String::new(),
+        (explained, all) => format!(" (explains {} of {} {failures})", grouped(explained as u64), grouped(all as u64)),
+    };
+    writeln!(out, "   {NOTE}likely cause:{NOTE:#} {}{share}", explanation.does)?;
+    writeln!(out, "   the rule: {}", explanation.rule)?;
+    let parting = explanation.parting.iter().flat_map(|parting| parting.lines());
+    parting.into_iter().try_for_each(|line| writeln!(out, "   {line}"))
+}

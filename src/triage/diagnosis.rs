@@ -1,0 +1,241 @@
+//! Names the known mistakes that a subject makes, and names none when in doubt.
+//!
+//! A mistake that reproduces a failure is only a suspect, since small answers often agree by
+//! chance. It is then put to the test: the subject is run on new cases on which the mistake goes
+//! wrong, and on near misses of those on which it does not.
+
+use std::collections::{BTreeSet, HashSet};
+
+use anyhow::Result;
+use sharkfuzz_problems::Rng;
+
+use crate::oracle::Oracle;
+use crate::problem::Problem;
+use crate::rules::{Rules, Suspect};
+use crate::verdict::{Failure, Identity, Kind, Witness, one_line};
+
+/// How many failures are compared with every mistake, to choose the suspects.
+const SCREENED: usize = 48;
+/// How many cases on which a suspect goes wrong are tried, and on how many the outputs must agree.
+const PROBES: usize = 32;
+const FEWEST_AGREEMENTS: usize = 12;
+const NEAR_MISSES: usize = 16;
+/// Caps on the work of making one suspect's cases, and on the subject's runs for all suspects.
+const PROBE_WORK: u64 = 3_000_000;
+const MOST_RUNS: usize = 400;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Behaviour {
+    Right,
+    Printed(String),
+    Crashed,
+    /// A failure other than the one that is being diagnosed, which says nothing either way.
+    Unrelated,
+}
+
+impl Behaviour {
+    pub(super) fn of_mistake<C>(rules: &dyn Rules<C>, suspect: Suspect, case: &C, expected: &str) -> Self {
+        match rules.imitate(suspect, case).map(|output| one_line(&output)) {
+            None => Self::Crashed,
+            Some(output) if output == one_line(expected) => Self::Right,
+            Some(output) => Self::Printed(output),
+        }
+    }
+
+    fn of_failure(failure: &Failure) -> Self {
+        if failure.kind() == Kind::Crash { Self::Crashed } else { Self::Printed(failure.answer.clone()) }
+    }
+}
+
+pub(super) fn reproduces<C>(rules: &dyn Rules<C>, suspect: Suspect, case: &C, failure: &Failure) -> bool {
+    Behaviour::of_mistake(rules, suspect, case, &failure.expected) == Behaviour::of_failure(failure)
+}
+
+/// The mistakes behind failures of one identity, the commonest first.
+pub(super) fn diagnose<P: Problem>(
+    oracle: &Oracle<'_, P>,
+    rules: &dyn Rules<P::Case>,
+    identity: &Identity,
+    failures: &[&Witness<P::Case>],
+) -> Result<Vec<Suspect>> {
+    let mut inquest = Inquest { oracle, rules, identity, named: Vec::new(), evidence: Vec::new() };
+    let mut open = failures.to_vec();
+    while let Some(suspect) = inquest.next_mistake(&open)? {
+        open.retain(|witness| !reproduces(rules, suspect, &witness.case, &witness.failure));
+        inquest.named.push(suspect);
+    }
+    Ok(inquest.named)
+}
+
+/// A run of the subject.
+struct Observation<C> {
+    case: C,
+    expected: String,
+    behaviour: Behaviour,
+}
+
+struct Inquest<'i, 'a, P: Problem> {
+    oracle: &'i Oracle<'a, P>,
+    rules: &'i dyn Rules<P::Case>,
+    identity: &'i Identity,
+    named: Vec<Suspect>,
+    evidence: Vec<Observation<P::Case>>,
+}
+
+impl<P: Problem> Inquest<'_, '_, P> {
+    fn next_mistake(&mut self, failures: &[&Witness<P::Case>]) -> Result<Option<Suspect>> {
+        let mut screened: Vec<_> = failures.iter().step_by(1 + failures.len() / SCREENED).copied().collect();
+        let work = |witness: &&Witness<P::Case>| self.oracle.problem.work(&witness.case);
+        screened.sort_by_key(work);
+        screened.truncate(screened.partition_point(|witness| work(witness) < 10_000).max(2));
+
+        let mut suspects: Vec<(Suspect, Vec<P::Case>)> = Vec::new();
+        for suspect in self.rules.suspects() {
+            let reproduced = screened.iter().filter(|witness| reproduces(self.rules, suspect, &witness.case, &witness.failure));
+            let cases: Vec<P::Case> = reproduced.map(|witness| witness.case.clone()).collect();
+            if !cases.is_empty() && self.named.iter().all(|named| named.name != suspect.name) {
+                suspects.push((suspect, cases));
+            }
+        }
+        suspects.sort_by_key(|(_, cases)| std::cmp::Reverse(cases.len()));
+
+        let (mut fitting, mut to_beat) = (Vec::new(), 0);
+        for (suspect, cases) in suspects {
+            if 2 * cases.len() < to_beat {
+                break;
+            }
+            // An untested suspect might fit as well as any that was tested.
+            if self.evidence.len() >= MOST_RUNS {
+                return Ok(None);
+            }
+            if self.fits(suspect, &cases)? {
+                to_beat = to_beat.max(cases.len());
+                fitting.push(suspect);
+            }
+        }
+        Ok(self.clear_winner(&fitting))
+    }
+
+    /// The suspect that explains the most runs, unless another explains nearly all of those too.
+    fn clear_winner(&self, fitting: &[Suspect]) -> Option<Suspect> {
+        let explained = |suspect: Suspect| -> BTreeSet<usize> {
+            let agrees = |seen: &Observation<P::Case>| seen.behaviour != Behaviour::Right && self.predict(suspect, seen) == seen.behaviour;
+            (0..self.evidence.len()).filter(|&index| agrees(&self.evidence[index])).collect()
+        };
+        let scored: Vec<_> = fitting.iter().map(|&suspect| (suspect, explained(suspect))).collect();
+        let (best, runs) = scored.iter().rev().max_by_key(|(_, runs)| runs.len())?;
+        let mut rivals = scored.iter().filter(|(rival, _)| rival.name != best.name);
+        let is_tied = rivals.any(|(_, theirs)| 10 * runs.intersection(theirs).count() >= 9 * runs.len());
+        (!is_tied).then_some(*best)
+    }
+
+    fn predict(&self, suspect: Suspect, seen: &Observation<P::Case>) -> Behaviour {
+        Behaviour::of_mistake(self.rules, suspect, &seen.case, &seen.expected)
+    }
+
+    fn fits(&mut self, suspect: Suspect, reproduced: &[P::Case]) -> Result<bool> {
+        let passes = self.evidence.iter().filter(|seen| seen.behaviour == Behaviour::Right);
+        if passes.filter(|seen| self.predict(suspect, seen) != Behaviour::Right).nth(1).is_some() {
+            return Ok(false);
+        }
+        let mut cases = CaseMaker::new(reproduced);
+        Ok(self.fails_alike(suspect, &mut cases)? && self.passes_nearby(suspect, &mut cases)?)
+    }
+
+    /// Where the mistake goes wrong, the subject must almost never pass, and mostly print the same.
+    fn fails_alike(&mut self, suspect: Suspect, cases: &mut CaseMaker<P::Case>) -> Result<bool> {
+        let (mut passes, mut agreements, mut disagreements) = (0, 0, 0);
+        let (mut outputs, mut agreed_outputs) = (BTreeSet::new(), BTreeSet::new());
+        for _ in 0..2 * PROBES {
+            let Some((case, expected, predicted)) = cases.next(self, suspect, true)? else { break };
+            let behaviour = self.observe(&case, &expected)?;
+            let output = (expected, predicted.clone());
+            match behaviour {
+                Behaviour::Unrelated => continue,
+                Behaviour::Right => passes += 1,
+                _ if behaviour == predicted => {
+                    agreements += 1;
+                    agreed_outputs.insert(output.clone());
+                }
+                _ => disagreements += 1,
+            }
+            outputs.insert(output);
+            cases.parents.push(case);
+            if passes > 1 || 5 * disagreements > 2 * PROBES {
+                return Ok(false);
+            }
+            if agreements + disagreements == PROBES {
+                break;
+            }
+        }
+        // Tiny cases repeat a few outputs over and over, so distinct outputs are counted as well.
+        Ok(agreements >= FEWEST_AGREEMENTS && 2 * agreements >= 3 * disagreements && 2 * agreed_outputs.len() > outputs.len())
+    }
+
+    /// A subject that also fails right beside those cases has some broader bug.
+    fn passes_nearby(&mut self, suspect: Suspect, cases: &mut CaseMaker<P::Case>) -> Result<bool> {
+        let (mut passes, mut failures) = (0, 0);
+        for _ in 0..NEAR_MISSES {
+            let Some((case, expected, _)) = cases.next(self, suspect, false)? else { break };
+            match self.observe(&case, &expected)? {
+                Behaviour::Right => passes += 1,
+                Behaviour::Unrelated => {}
+                _ => failures += 1,
+            }
+        }
+        Ok(passes >= failures)
+    }
+
+    fn observe(&mut self, case: &P::Case, expected: &str) -> Result<Behaviour> {
+        let verdict = self.oracle.judge(case)?;
+        let behaviour = match verdict.failure() {
+            _ if verdict.answer_is_right() => Behaviour::Right,
+            Some(failure) if failure.identity == *self.identity => Behaviour::of_failure(failure),
+            _ => Behaviour::Unrelated,
+        };
+        self.evidence.push(Observation { case: case.clone(), expected: expected.to_owned(), behaviour: behaviour.clone() });
+        Ok(behaviour)
+    }
+}
+
+/// Makes cases for one suspect. New draws are independent of the failures, so they come first; a
+/// rare mistake needs mutants of the cases that show it.
+struct CaseMaker<C> {
+    rng: Rng,
+    parents: Vec<C>,
+    made: HashSet<String>,
+    draws: usize,
+}
+
+impl<C: Clone + ToString> CaseMaker<C> {
+    fn new(parents: &[C]) -> Self {
+        Self { rng: Rng::new(0, 0), parents: parents.to_vec(), made: HashSet::new(), draws: 0 }
+    }
+
+    /// A new case on which the suspect goes wrong, or does not, and no mistake named so far does.
+    /// It comes with the right output and the suspect's.
+    fn next<P: Problem<Case = C>>(&mut self, inquest: &Inquest<'_, '_, P>, suspect: Suspect, wrong: bool) -> Result<Option<(C, String, Behaviour)>> {
+        let (problem, rules) = (inquest.oracle.problem, inquest.rules);
+        let mut work = 0;
+        while work < PROBE_WORK {
+            self.draws += 1;
+            let case = if wrong && self.draws < 3000 && !self.draws.is_multiple_of(40) {
+                rules.sample(&mut self.rng)
+            } else {
+                let parent = &self.parents[self.rng.below(self.parents.len())];
+                (0..self.rng.below(3)).fold(rules.mutate(parent, &mut self.rng), |case, _| rules.mutate(&case, &mut self.rng))
+            };
+            work += problem.work(&case).max(500);
+            let expected = problem.answer(&case)?.unwrap_or_default();
+            let predict = |suspect| Behaviour::of_mistake(rules, suspect, &case, &expected);
+            let predicted = predict(suspect);
+            if (predicted != Behaviour::Right) == wrong
+                && inquest.named.iter().all(|&named| predict(named) == Behaviour::Right)
+                && self.made.insert(case.to_string())
+            {
+                return Ok(Some((case, expected, predicted)));
+            }
+        }
+        Ok(None)
+    }
+}
