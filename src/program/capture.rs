@@ -1,0 +1,111 @@
+//! Collects a stream of any length in bounded memory.
+
+use std::collections::VecDeque;
+use std::io::{self, PipeReader, Read};
+use std::os::fd::{AsFd, BorrowedFd};
+
+use super::Output;
+
+const CHUNK: usize = 64 << 10;
+/// More than a pipe holds, yet a bound: an endless writer must not keep us from the clock.
+const CHUNKS_AT_ONCE: usize = 17;
+
+/// Reads a pipe, and keeps both ends of what came through it.
+pub(super) struct Capture {
+    /// `None` once every writer has closed it.
+    pipe: Option<PipeReader>,
+    chunk: Vec<u8>,
+    ends: Ends,
+}
+
+impl Capture {
+    pub(super) fn new(pipe: PipeReader) -> Self {
+        Self {
+            pipe: Some(pipe),
+            chunk: vec![0; CHUNK],
+            ends: Ends::default(),
+        }
+    }
+
+    pub(super) fn fd(&self) -> Option<BorrowedFd<'_>> {
+        self.pipe.as_ref().map(AsFd::as_fd)
+    }
+
+    /// Reads what is waiting in the pipe.
+    pub(super) fn drain(&mut self, keep: usize) -> io::Result<()> {
+        for _ in 0..CHUNKS_AT_ONCE {
+            let Some(pipe) = &mut self.pipe else { break };
+            match pipe.read(&mut self.chunk) {
+                Ok(0) => self.pipe = None,
+                Ok(length) => {
+                    self.ends.push(&self.chunk[..length], keep);
+                    if length < CHUNK {
+                        break;
+                    }
+                }
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => break,
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    /// All that was read since the last call.
+    pub(super) fn take(&mut self) -> Output {
+        std::mem::take(&mut self.ends).into_output()
+    }
+}
+
+#[derive(Default)]
+struct Ends {
+    head: Vec<u8>,
+    omitted: u64,
+    tail: VecDeque<u8>,
+}
+
+impl Ends {
+    fn push(&mut self, bytes: &[u8], keep: usize) {
+        let (head, rest) = bytes.split_at(keep.saturating_sub(self.head.len()).min(bytes.len()));
+        self.head.extend(head);
+        self.tail.extend(rest);
+        let excess = self.tail.len().saturating_sub(keep);
+        self.tail.drain(..excess);
+        self.omitted += excess as u64;
+    }
+
+    fn into_output(mut self) -> Output {
+        if self.omitted == 0 {
+            self.head.extend(self.tail.drain(..));
+        }
+        Output {
+            head: lossy(self.head),
+            omitted: self.omitted,
+            tail: lossy(self.tail.into()),
+        }
+    }
+}
+
+fn lossy(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes).unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Ends;
+
+    #[test]
+    fn both_ends_are_kept_however_the_stream_is_cut() {
+        let stream = "abcdefghijkl";
+        for (length, piece) in (0..=12).flat_map(|length| (1..=12).map(move |n| (length, n))) {
+            let mut ends = Ends::default();
+            let written = &stream[..length];
+            (written.as_bytes().chunks(piece)).for_each(|bytes| ends.push(bytes, 4));
+            let output = ends.into_output();
+            let expected = match length {
+                ..=8 => (written, 0, ""),
+                _ => ("abcd", length as u64 - 8, &written[length - 4..]),
+            };
+            assert_eq!((&*output.head, output.omitted, &*output.tail), expected);
+        }
+    }
+}

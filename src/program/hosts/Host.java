@@ -1,0 +1,278 @@
+package sharkfuzz;
+
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ForkJoinWorkerThread;
+
+/**
+ * The warm host of Java: {@code Host CLASSES MAIN}. Each case loads the program's classes anew, so
+ * no static field survives it. warm.rs describes the protocol.
+ */
+public final class Host {
+    private static final InputStream STDIN = new FileInputStream(FileDescriptor.in);
+    private static final OutputStream STDOUT = buffered(FileDescriptor.out);
+    private static final OutputStream STDERR = buffered(FileDescriptor.err);
+    private static final Map<String, byte[]> CLASSES = new ConcurrentHashMap<>();
+
+    private static volatile Case current;
+
+    private Host() {}
+
+    public static void main(String[] args) throws IOException, InterruptedException {
+        String[] pipes = System.getenv("SHARKFUZZ_HOST").split(" ");
+        Properties properties = (Properties) System.getProperties().clone();
+        Locale locale = Locale.getDefault();
+        startWatchdog();
+        try (InputStream requests = new FileInputStream("/dev/fd/" + pipes[0]);
+                OutputStream replies = new FileOutputStream("/dev/fd/" + pipes[1])) {
+            replies.write(new byte[3]);
+            while (requests.read() >= 0) {
+                Case run = new Case();
+                current = run;
+                run.execute(new Loader(Paths.get(args[0])), args[1]);
+                boolean soiled = joinThreads();
+                current = null;
+                // A closed descriptor makes these throw, which ends the host.
+                STDOUT.flush();
+                STDERR.flush();
+                soiled |= !FileDescriptor.in.valid() || !FileDescriptor.out.valid();
+                replies.write(new byte[] {(byte) run.status, 0, (byte) (soiled ? 1 : 0)});
+                if (!properties.equals(System.getProperties())) {
+                    System.setProperties((Properties) properties.clone());
+                }
+                Locale.setDefault(locale);
+            }
+        } finally {
+            Runtime.getRuntime().halt(1);
+        }
+    }
+
+    /** Stands in for {@code System.exit}. Whatever the program prints while it unwinds is lost. */
+    public static void exit(int status) {
+        Case run = current;
+        if (!run.exited) {
+            run.status = status;
+            run.exited = true;
+        }
+        throw new Exit();
+    }
+
+    /** Ends the host if a program runs on after its exit, which only a real exit can stop. */
+    private static void startWatchdog() {
+        Runnable watch = () -> {
+            for (Case seen = null; ; ) {
+                Case run = current;
+                if (run != null && run == seen) {
+                    Runtime.getRuntime().halt(1);
+                }
+                seen = run != null && run.exited ? run : null;
+                java.util.concurrent.locks.LockSupport.parkNanos(100_000_000L);
+            }
+        };
+        Thread watchdog = new Thread(Thread.currentThread().getThreadGroup().getParent(), watch);
+        watchdog.setDaemon(true);
+        watchdog.start();
+    }
+
+    /** Waits as the JVM would, and tells whether any daemon runs on. */
+    private static boolean joinThreads() throws InterruptedException {
+        Thread.interrupted();
+        while (true) {
+            Thread[] threads = new Thread[Thread.activeCount() + 1];
+            Thread awaited = null;
+            boolean daemons = false;
+            for (Thread thread : Arrays.copyOf(threads, Thread.enumerate(threads))) {
+                if (thread.isDaemon()) {
+                    daemons |= !(thread instanceof ForkJoinWorkerThread);
+                } else if (thread != Thread.currentThread()) {
+                    awaited = thread;
+                }
+            }
+            if (awaited == null) {
+                return daemons;
+            }
+            awaited.join();
+        }
+    }
+
+    private static OutputStream buffered(FileDescriptor descriptor) {
+        return new BufferedOutputStream(new FileOutputStream(descriptor));
+    }
+
+    private static final class Exit extends Error {
+        private static final long serialVersionUID = 1;
+
+        Exit() {
+            super(null, null, false, false);
+        }
+    }
+
+    /** One run of the program, with standard streams of its own. */
+    private static final class Case {
+        volatile boolean exited;
+        volatile int status;
+
+        void execute(ClassLoader loader, String mainClass) throws IOException {
+            System.setIn(new BufferedInputStream(new FilterInputStream(STDIN) {
+                @Override
+                public void close() {}
+            }));
+            System.setOut(printer(STDOUT));
+            System.setErr(printer(STDERR));
+            Thread.setDefaultUncaughtExceptionHandler(null);
+            Thread.currentThread().setUncaughtExceptionHandler(null);
+            try {
+                Method main = loader.loadClass(mainClass).getMethod("main", String[].class);
+                main.setAccessible(true);
+                main.invoke(null, (Object) new String[0]);
+            } catch (InvocationTargetException thrown) {
+                fail(thrown.getCause());
+            } catch (ReflectiveOperationException unusualMain) {
+                throw new IOException(unusualMain);
+            } catch (Error fromInitializer) {
+                fail(fromInitializer);
+            }
+        }
+
+        private void fail(Throwable error) {
+            if (exited) {
+                return;
+            }
+            status = 1;
+            List<StackTraceElement> frames = new ArrayList<>(Arrays.asList(error.getStackTrace()));
+            frames.removeIf(frame -> frame.getClassName().startsWith("sharkfuzz.")
+                    || frame.getClassName().contains(".reflect."));
+            error.setStackTrace(frames.toArray(new StackTraceElement[0]));
+            Thread main = Thread.currentThread();
+            try {
+                main.getUncaughtExceptionHandler().uncaughtException(main, error);
+            } catch (Exit fromHandler) {
+                // It has set the status.
+            }
+        }
+
+        /** Buffers as the JVM's own streams do, so that the same bytes are lost without a flush. */
+        private PrintStream printer(OutputStream target) {
+            OutputStream gate = new OutputStream() {
+                @Override
+                public void write(int value) throws IOException {
+                    write(new byte[] {(byte) value}, 0, 1);
+                }
+
+                @Override
+                public void write(byte[] bytes, int start, int length) throws IOException {
+                    if (!exited) {
+                        target.write(bytes, start, length);
+                    }
+                }
+            };
+            return new PrintStream(new BufferedOutputStream(gate, 128), true);
+        }
+    }
+
+    private static final class Loader extends ClassLoader {
+        private final Path folder;
+
+        Loader(Path folder) {
+            super(Host.class.getClassLoader());
+            this.folder = folder;
+        }
+
+        @Override
+        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            // Asking the parent first would cost an exception for each of the program's classes.
+            if (!CLASSES.containsKey(name)) {
+                return super.loadClass(name, resolve);
+            }
+            Class<?> loaded = findLoadedClass(name);
+            return loaded != null ? loaded : findClass(name);
+        }
+
+        @Override
+        protected Class<?> findClass(String name) throws ClassNotFoundException {
+            byte[] bytes = CLASSES.get(name);
+            if (bytes == null) {
+                try {
+                    Path file = folder.resolve(name.replace('.', '/') + ".class");
+                    bytes = redirectExit(Files.readAllBytes(file));
+                } catch (IOException missing) {
+                    throw new ClassNotFoundException(name, missing);
+                }
+                CLASSES.put(name, bytes);
+            }
+            return defineClass(name, bytes, 0, bytes.length);
+        }
+    }
+
+    /** Points a class file's references to {@code System.exit} at {@link #exit}. */
+    private static byte[] redirectExit(byte[] classFile) throws IOException {
+        final int countAt = 8;
+        final int utf8 = 1;
+        final int classInfo = 7;
+        final int methodRef = 10;
+        // The size of a constant after its tag, by tag (JVM specification, section 4.4).
+        final int[] sizes = {0, 2, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
+
+        ByteBuffer file = ByteBuffer.wrap(classFile);
+        int count = file.getChar(countAt);
+        int[] starts = new int[count];
+        String[] texts = new String[count];
+        int end = countAt + 2;
+        for (int index = 1; index < count; index++) {
+            int tag = classFile[end];
+            starts[index] = ++end;
+            if (tag == utf8) {
+                texts[index] =
+                        new String(classFile, end + 2, file.getChar(end), StandardCharsets.UTF_8);
+                end += file.getChar(end);
+            } else if (sizes[tag] == 8) {
+                index++;
+            }
+            end += sizes[tag];
+        }
+        for (int start : starts) {
+            if (start > 0 && classFile[start - 1] == methodRef) {
+                String owner = texts[file.getChar(starts[file.getChar(start)])];
+                String method = texts[file.getChar(starts[file.getChar(start + 2)])];
+                if (owner.equals("java/lang/System") && method.equals("exit")) {
+                    file.putChar(start, (char) (count + 1));
+                }
+            }
+        }
+        file.putChar(countAt, (char) (count + 2));
+
+        ByteArrayOutputStream patched = new ByteArrayOutputStream();
+        DataOutputStream out = new DataOutputStream(patched);
+        out.write(classFile, 0, end);
+        out.writeByte(utf8);
+        out.writeUTF("sharkfuzz/Host");
+        out.writeByte(classInfo);
+        out.writeChar(count);
+        out.write(classFile, end, classFile.length - end);
+        return patched.toByteArray();
+    }
+}

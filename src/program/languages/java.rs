@@ -1,0 +1,173 @@
+//! Java. The class may have any name and any package.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+
+use super::{Build, Language, Recipe, key_of};
+use crate::program::crash::{Fault, OUT_OF_MEMORY, number_after};
+use crate::program::source::Syntax;
+use crate::program::{regex, tool};
+
+pub(super) const JAVA: Language = Language {
+    extensions: &["java"],
+    syntax: Syntax::C,
+    allowance: |limit| limit * 2 + Duration::from_secs(1),
+    build,
+    sanitized: None,
+    fault,
+};
+
+/// Memory that the JVM needs besides its heap and its stack.
+const JVM_OVERHEAD: u64 = 512 << 20;
+
+fn build(build: &Build) -> Result<Recipe> {
+    let (javac, java) = (find("javac")?, find("java")?);
+    let code = Syntax::C.lex(&build.text).code;
+    let outline = Outline::of(&code);
+    let file = format!("{}.java", outline.public.unwrap_or("Main"));
+    let compiler = build.launch([&javac]).args([
+        "-J-XX:TieredStopAtLevel=1",
+        "-J-XX:+UseSerialGC",
+        "-J-XX:-UsePerfData",
+        // Otherwise each `+` on strings generates classes at run time, for every case anew.
+        "-XDstringConcat=inline",
+        "-nowarn",
+        "-proc:none",
+    ]);
+    let compiler = compiler.args(["-encoding", "UTF-8", "-cp", ".", "-d", "."]);
+    let compile = |name: &str, text: &str| {
+        let compilers = [compiler.clone().arg(name)];
+        let key = key_of(&tool::identity(&javac)?, &compilers);
+        build.cached(key, &[(name, text)], |folder| {
+            let outcome = build.attempt(&compilers[0], folder)?;
+            let rename = |text: String| text.replace(&format!("{name}:"), "Main.c:");
+            outcome.map_err(|complaint| build.refusal(&rename(complaint)))?;
+            Ok(Vec::new())
+        })
+    };
+    let classes = compile(&file, &build.text)?;
+    let name = &build.source.name;
+    let main = (outline.main).with_context(|| format!("{name} has no class with a `main`"))?;
+
+    let jvm = build.launch([java]);
+    let (heap, stack) = (build.options.memory.clamp(16 << 20, 1 << 36), jvm.stack);
+    let jvm = (jvm.with_overhead(JVM_OVERHEAD + stack))
+        .args([
+            format!("-Xmx{}k", heap >> 10),
+            format!("-Xss{}k", stack >> 10),
+        ])
+        .args(["-XX:+UseSerialGC", "-XX:-UsePerfData"])
+        .arg("-XX:-OmitStackTraceInFastThrow")
+        .args(["-Dfile.encoding=UTF-8", "-DONLINE_JUDGE=1", "-DBOJ=1"]);
+    let mut recipe = Recipe::new(jvm.clone().arg("-cp").arg(&classes).arg(&main), None);
+    if build.options.isolate {
+        return Ok(recipe);
+    }
+    let unwarmable = regex!(r"addShutdownHook|ProcessBuilder|\.exec\b").find(&code);
+    let host = match unwarmable {
+        Some(call) => Err(anyhow!("it uses {}", call.as_str().trim_matches('.'))),
+        None => compile("Host.java", include_str!("../hosts/Host.java"))
+            .context("its warm host does not compile"),
+    };
+    match host {
+        Ok(host) => {
+            let jvm = jvm.arg("-cp").arg(host).arg("sharkfuzz.Host");
+            recipe.host = Some(jvm.arg(classes).arg(main));
+        }
+        Err(error) if error.is::<crate::interrupt::Interrupted>() => return Err(error),
+        Err(cause) => (recipe.remarks).push(format!("{cause}, so each case gets a fresh process")),
+    }
+    Ok(recipe)
+}
+
+fn find(name: &str) -> Result<PathBuf> {
+    let command = match env::var_os("JAVA_HOME").filter(|home| !home.is_empty()) {
+        Some(home) => Path::new(&home).join("bin").join(name),
+        None => name.into(),
+    };
+    tool::locate(&command).with_context(|| {
+        let command = command.display();
+        format!(
+            "cannot find `{command}`; install a JDK (`apt install default-jdk`), or set JAVA_HOME"
+        )
+    })
+}
+
+struct Outline<'a> {
+    /// The public top-level type, after which the file must be named.
+    public: Option<&'a str>,
+    /// The binary name of the class to start.
+    main: Option<String>,
+}
+
+impl<'a> Outline<'a> {
+    fn of(code: &'a str) -> Self {
+        let tokens = regex!(concat!(
+            r"(?<public>\bpublic\s+(?:\w+\s+)*?)?\b(?:class|interface|enum|record)\s+",
+            r"(?<name>[^\s{<(;=,)]+)[^{;]*\{|(?<main>\bvoid\s+main\s*\(\s*(?<bare>\))?)|[{}]",
+        ));
+        let mut public = None;
+        let mut mains = Vec::new();
+        // For each open brace, the type that it opens.
+        let mut scopes = Vec::new();
+        for token in tokens.captures_iter(code) {
+            let name = token.name("name").map(|name| name.as_str());
+            if token.name("public").is_some() && scopes.is_empty() {
+                public = public.or(name);
+            }
+            if token.name("main").is_some() {
+                let class: Vec<_> = scopes.iter().flatten().copied().collect();
+                mains.push((token.name("bare").is_some(), class.join("$")));
+            } else if &token[0] == "}" {
+                scopes.pop();
+            } else {
+                scopes.push(name);
+            }
+        }
+        let rank =
+            |(bare, class): &(bool, String)| (*bare, class != "Main", Some(&**class) != public);
+        let package = regex!(r"(?m)^\s*package\s+([^;]+);").captures(code);
+        let package = package.map(|found| found[1].replace(char::is_whitespace, "") + ".");
+        let main = mains
+            .into_iter()
+            .min_by_key(rank)
+            .map(|(_, class)| match &*class {
+                // A file without a class is one, since Java 25.
+                "" => "Main".to_owned(),
+                class => package.unwrap_or_default() + class,
+            });
+        Self { public, main }
+    }
+}
+
+fn fault(stderr: &str) -> Option<Fault> {
+    let (_, trace) = stderr.rsplit_once("Exception in thread \"")?;
+    let (_, trace) = trace.split_once("\" ")?;
+    let (mut exception, mut line) = ("", None);
+    for cause in trace.split("\nCaused by: ") {
+        exception = cause.split([':', '\n']).next()?.rsplit(['.', '$']).next()?;
+        line = own_lines(cause).next().or(line);
+    }
+    Some(match exception {
+        "OutOfMemoryError" => Fault::new(OUT_OF_MEMORY, line),
+        "StackOverflowError" => Fault::recursion(exception, own_lines(trace)),
+        _ => Fault::new(exception, line),
+    })
+}
+
+/// The lines of a stack trace that lie in the user's file, innermost first.
+fn own_lines(trace: &str) -> impl Iterator<Item = u32> {
+    // A frame of the JDK starts with its module: `java.base/java.util.ArrayList.get(...)`.
+    let is_library = |frame: &str| {
+        frame.contains('/')
+            || ["java.", "sun.", "sharkfuzz."]
+                .iter()
+                .any(|it| frame.starts_with(it))
+    };
+    (trace.lines().filter_map(|line| line.strip_prefix("\tat ")))
+        .filter(move |frame| !is_library(frame))
+        .filter_map(|frame| number_after(frame, ".java:"))
+}

@@ -1,0 +1,94 @@
+//! JavaScript, on Node.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::{Build, Language, Recipe};
+use crate::program::crash::{Fault, OUT_OF_MEMORY};
+use crate::program::regex;
+use crate::program::source::Syntax;
+use crate::program::tool::Need;
+
+pub(super) const JAVASCRIPT: Language = Language {
+    extensions: &["js", "cjs", "mjs"],
+    syntax: Syntax::JavaScript,
+    allowance: |limit| limit * 3 + Duration::from_secs(2),
+    build,
+    sanitized: None,
+    fault,
+};
+
+const NODE: Need = Need {
+    names: &["node", "nodejs"],
+    variable: "NODE",
+    advice: "install Node.js (`apt install nodejs`)",
+    print_path: Some(&["-p", "process.execPath"]),
+};
+
+/// Memory that Node needs besides its heap.
+const NODE_OVERHEAD: u64 = 128 << 20;
+
+fn build(build: &Build) -> Result<Recipe> {
+    let tool = NODE.find(None, &build.cache)?;
+    let lexed = Syntax::JavaScript.lex(&build.text);
+    let is_module = build.source.path.extension().is_some_and(|it| it == "mjs")
+        || regex!(r#"(?m)^\s*(import[\s{*"']|export\s)"#).is_match(&lexed.code);
+    let name = if is_module { "Main.mjs" } else { "Main.cjs" };
+    // Our copy lies elsewhere, so it needs the whole path of a neighbouring module.
+    let mut text = build.text.clone();
+    let folder = build.source.folder.display().to_string();
+    let folder = regex!(r#"["'`\\]"#).replace_all(&folder, r"\$0");
+    for literal in lexed.literals.iter().rev() {
+        let before = lexed.code[..literal.start - 1].trim_end_matches([' ', '(']);
+        let is_import = ["require", "import", "from"].map(|word| before.ends_with(word));
+        if is_import.contains(&true) && text[literal.clone()].starts_with('.') {
+            text.insert_str(literal.start, &format!("{folder}/"));
+        }
+    }
+    let files = [
+        (name, &*text),
+        ("preload.cjs", include_str!("../hosts/preload.cjs")),
+    ];
+    let node = build.launch(&tool.command);
+    let entry = build.cached(tool.key, &files, |folder| {
+        let check = node.clone().args(&tool.flags).args(["--check", name]);
+        build.compile(&[check], folder).map(|()| Vec::new())
+    })?;
+    let limits = [
+        format!("--stack-size={}", (node.stack / 2) >> 10),
+        format!(
+            "--max-old-space-size={}",
+            (node.memory >> 20).clamp(16, 1 << 20)
+        ),
+    ];
+    let node = node.args(limits).with_overhead(NODE_OVERHEAD);
+    let node = node.arg("--require").arg(entry.join("preload.cjs"));
+    Ok(Recipe {
+        script: Some((name.to_owned(), text)),
+        ..Recipe::new(node.args(&tool.flags).arg(name), None)
+    })
+}
+
+fn fault(stderr: &str) -> Option<Fault> {
+    if stderr.contains("JavaScript heap out of memory") {
+        return Some(Fault::new(OUT_OF_MEMORY, None));
+    }
+    // Node quotes the line that threw and marks it, then prints the exception and its stack.
+    let (quote, report) = stderr.rsplit_once("^\n")?;
+    let name = regex!(r"(?m)^(\w*(?:Error|Exception))\b").captures(report);
+    let place = regex!(r"Main\.[cm]js:(\d+)");
+    let line = (place.captures(report))
+        .or_else(|| {
+            quote
+                .lines()
+                .rev()
+                .take(3)
+                .find_map(|it| place.captures(it))
+        })
+        .and_then(|found| found[1].parse().ok());
+    match name {
+        Some(name) => Some(Fault::new(&name[1], line)),
+        None => line.map(|_| Fault::new("uncaught exception", line)),
+    }
+}

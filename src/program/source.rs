@@ -1,0 +1,101 @@
+//! A user's source file: its text in any usual encoding, its comments and its string literals.
+
+use std::fs;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use encoding_rs::{EUC_KR, Encoding};
+
+use super::regex;
+
+#[derive(Clone)]
+pub(super) struct SourceFile {
+    /// The path as the user gave it.
+    pub(super) name: String,
+    /// The folder that holds it, as an absolute path.
+    pub(super) folder: PathBuf,
+    pub(super) path: PathBuf,
+    /// With no byte order mark, and with plain line ends.
+    pub(super) text: String,
+}
+
+impl SourceFile {
+    pub(super) fn read(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        let failed = || format!("cannot read {name}");
+        let bytes = fs::read(path).with_context(failed)?;
+        let path = fs::canonicalize(path).with_context(failed)?;
+        Ok(Self {
+            folder: path.parent().unwrap_or(&path).to_owned(),
+            text: decode(&bytes).replace("\r\n", "\n").replace('\r', "\n"),
+            name,
+            path,
+        })
+    }
+
+    pub(super) fn line(&self, number: u32) -> Option<String> {
+        let line = self.text.lines().nth(number.checked_sub(1)? as usize)?;
+        Some(line.trim().to_owned())
+    }
+}
+
+fn decode(bytes: &[u8]) -> String {
+    if let Some((encoding, _)) = Encoding::for_bom(bytes) {
+        return encoding.decode(bytes).0.into_owned();
+    }
+    match str::from_utf8(bytes) {
+        Ok(text) => text.to_owned(),
+        // What Korean editions of Windows write: this decoder covers all of CP949.
+        Err(_) => EUC_KR.decode(bytes).0.into_owned(),
+    }
+}
+
+/// How a language writes comments and strings.
+#[derive(Clone, Copy)]
+pub(super) enum Syntax {
+    /// `//` and `/* */`. Single quotes hold one character.
+    C,
+    /// As in C, but single quotes and backticks hold strings.
+    JavaScript,
+    Python,
+}
+
+/// A source text, parted into code and string literals.
+pub(super) struct Lexed {
+    /// The text with spaces for comments and for the contents of literals. Offsets are unchanged.
+    pub(super) code: String,
+    /// What stands between the quotes of each string.
+    pub(super) literals: Vec<Range<usize>>,
+}
+
+impl Syntax {
+    pub(super) fn lex(self, text: &str) -> Lexed {
+        let tokens = match self {
+            Self::C => regex!(
+                r#"//.*|/\*(?s:.*?)\*/|"""(?s:.*?)"""|'(?:\\.|[^'\\])'|("(?:\\.|[^"\\\n])*")"#
+            ),
+            Self::JavaScript => regex!(
+                r#"//.*|/\*(?s:.*?)\*/|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`)"#
+            ),
+            Self::Python => regex!(
+                r#"#.*|"""(?s:.*?)"""|'''(?s:.*?)'''|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"#
+            ),
+        };
+        let mut code = String::with_capacity(text.len());
+        let mut literals = Vec::new();
+        for token in tokens.captures_iter(text) {
+            let blank = match (token.get(1), token.get(0)) {
+                (Some(string), _) => {
+                    literals.push(string.start() + 1..string.end() - 1);
+                    string.start() + 1..string.end() - 1
+                }
+                (None, other) => other.expect("group 0 is the match").range(),
+            };
+            code.push_str(&text[code.len()..blank.start]);
+            code.extend(blank.map(|_| ' '));
+        }
+        code.push_str(&text[code.len()..]);
+        Lexed { code, literals }
+    }
+}
