@@ -151,7 +151,7 @@ int main() {
     if (choice == 2) std::vector<int>().at(0);
     if (choice == 3) assert(!choice);
     if (choice == 4) return 3;
-    if (choice == 5) printf("%d", choice * 1'000'000'000 != 1);
+    if (choice == 5) printf("%d", choice * 1'000'000'000);
     if (choice == 6) nowhere = new int[choice], nowhere[choice] = 1;
     if (choice == 7) nowhere = new int;
 }"#;

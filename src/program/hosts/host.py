@@ -29,7 +29,7 @@ class Modules:
         self.own_folders = tuple(os.path.join(folder, "") for folder in own_folders)
         self.count = 0
         self.watched: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {}
-        builtins.__import__ = self.import_and_watch  # type: ignore[assignment]
+        builtins.__import__ = self.import_and_watch
         self.watch("sys")
         self.watch("builtins")
 
@@ -51,11 +51,8 @@ class Modules:
 
     def restore(self) -> None:
         for name, (namespace, original) in self.watched.items():
-            try:
-                if namespace == original:
-                    continue
-            except Exception:  # A value of the program's may refuse to be compared.
-                pass
+            if namespace == original:
+                continue
             for key in namespace.keys() - original.keys():
                 if f"{name}.{key}" in sys.modules:
                     original[key] = namespace[key]  # A submodule stays loaded.
@@ -116,13 +113,13 @@ def execute(code: CodeType) -> int:
         __file__=code.co_filename, __builtins__=builtins, __annotations__={}
     )
     try:
-        exec(code, vars(main))
+        exec(code, vars(main))  # noqa: S102
     except SystemExit as request:
         if request.code is None or isinstance(request.code, int):
             return (request.code or 0) & 0xFF
         sys.stderr.write(f"{request.code}\n")
         return 1
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001
         frames = error.__traceback__ and error.__traceback__.tb_next
         sys.excepthook(type(error), error.with_traceback(frames), frames)
         return 1
@@ -163,7 +160,9 @@ def flush(*streams: Any) -> None:
 def serve(script: str, folders: list[str]) -> None:
     requests, replies = map(int, os.environ.pop("SHARKFUZZ_HOST").split())
     with open(script, "rb") as source:
-        code = compile(source.read(), os.path.abspath(script), "exec", dont_inherit=True)
+        code = compile(
+            source.read(), os.path.abspath(script), "exec", dont_inherit=True
+        )
     sys.argv[:] = [script]
     sys.path[:1] = own_folders = [os.getcwd(), *folders]
     # A file from `open(0)` closes its descriptor, so each case gets a copy.
