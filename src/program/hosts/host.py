@@ -11,6 +11,7 @@ import builtins
 import gc
 import io
 import os
+import posix
 import sys
 
 TYPE_CHECKING = False  # Importing `typing` would double the time to start.
@@ -80,7 +81,7 @@ class Settings:
         self.recursion_limit = sys.getrecursionlimit()
         self.digits = getattr(sys, "get_int_max_str_digits", int)()
         self.folder = os.getcwd()
-        self.environment = dict(os.environ)
+        self.environment = posix.environ.copy()  # What os.environ wraps.
 
     def restore(self, imported: dict[str, Any]) -> None:
         sys.path[:] = self.path
@@ -95,9 +96,8 @@ class Settings:
             sys.modules["threading"].stack_size(0)
         if "os" in imported:
             os.chdir(self.folder)
-            if self.environment != dict(os.environ):
-                os.environ.clear()
-                os.environ.update(self.environment)
+            posix.environ.clear()
+            posix.environ.update(self.environment)
 
 
 def text_stream(fd: int, errors: str = "strict") -> io.TextIOWrapper:
@@ -177,6 +177,7 @@ def serve(script: str, folders: list[str]) -> None:
     while True:
         for original, fd in originals:
             os.dup2(original, fd)
+        os.lseek(0, 0, os.SEEK_SET)  # A reader notes where it starts.
         streams = text_stream(0), text_stream(1), text_stream(2, "backslashreplace")
         for name, stream in zip(("stdin", "stdout", "stderr"), streams):
             system[name] = system[f"__{name}__"] = stream
