@@ -5,7 +5,7 @@ use std::path::{Component, Path};
 use super::regex;
 use super::source::Syntax;
 
-/// Relative paths, as the program spells them.
+/// Paths as the program spells them. Even an absolute one stands for a place in the scratch folder.
 #[derive(Debug, Default)]
 pub(super) struct OwnFiles {
     pub(super) inputs: Vec<String>,
@@ -38,10 +38,10 @@ impl OwnFiles {
             let Some(usage) = usage(before, spelling, after) else {
                 continue;
             };
-            let Some((name, is_absolute)) = relative_name(before, spelling) else {
+            let Some(name) = path_of(before, spelling) else {
                 continue;
             };
-            if is_absolute {
+            if name.starts_with('/') {
                 edited.insert(literal.start, '.');
             }
             if files.names().any(|other| collide(other, &name)) {
@@ -96,8 +96,8 @@ fn usage(before: &str, spelling: &str, after: &str) -> Option<Use> {
     (is_read && !is_written).then_some(Use::Input)
 }
 
-/// The path that a literal means inside the scratch folder, and whether it was an absolute one.
-fn relative_name(before: &str, spelling: &str) -> Option<(String, bool)> {
+/// The path that a literal spells.
+fn path_of(before: &str, spelling: &str) -> Option<String> {
     let is_raw = regex!(r"\b[rR].$").is_match(before);
     let name = if is_raw {
         spelling.to_owned()
@@ -111,15 +111,20 @@ fn relative_name(before: &str, spelling: &str) -> Option<(String, bool)> {
     };
     let is_absolute = name.starts_with('/') && !follows_folder;
     let is_system = regex!(r"^/(dev|proc|sys)/").is_match(name);
-    let name = name.trim_start_matches('/');
+    let name = if is_absolute {
+        name
+    } else {
+        name.trim_start_matches('/')
+    };
     let is_file = !matches!(name.rsplit('/').next(), Some("" | "." | ".."))
         && name.len() < 256
         && !name.contains(char::is_control);
-    (is_file && !is_system).then(|| (name.to_owned(), is_absolute))
+    (is_file && !is_system).then(|| name.to_owned())
 }
 
 /// Whether two names are one file, or one is a folder of the other.
 fn collide(first: &str, second: &str) -> bool {
-    let [first, second] = [first, second].map(|name| Path::new(name.trim_start_matches("./")));
+    let [first, second] = [first, second]
+        .map(|name| Path::new(name.trim_start_matches("./").trim_start_matches('/')));
     first.starts_with(second) || second.starts_with(first)
 }

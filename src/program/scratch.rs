@@ -44,7 +44,7 @@ impl Scratch {
             fs::create_dir(&work)?;
         }
         let place = |name: &String| {
-            let path = work.join(name);
+            let path = work.join(name.trim_start_matches('/'));
             fs::create_dir_all(path.parent().unwrap_or(&work)).map(|()| path)
         };
         let inputs = (layout.own_files.inputs.iter())

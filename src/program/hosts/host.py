@@ -189,6 +189,7 @@ def serve(script: str, folders: list[str]) -> None:
         soiled = join_threads()
         atexit._run_exitfuncs()
         flush(sys.stdout, sys.stderr)
+        gc.collect()  # As at exit. It puts a writer ahead of its file for the next one.
         modules.restore()
         settings.restore(modules.watched)
         sys.modules["__main__"] = host

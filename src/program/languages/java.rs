@@ -61,6 +61,11 @@ fn build(build: &Build) -> Result<Recipe> {
         ])
         .args(["-XX:+UseSerialGC", "-XX:-UsePerfData"])
         .arg("-XX:-OmitStackTraceInFastThrow")
+        // With reserved pages, overflowing a stack this deep takes seconds and gigabytes.
+        .args([
+            "-XX:+IgnoreUnrecognizedVMOptions",
+            "-XX:StackReservedPages=0",
+        ])
         .args(["-Dfile.encoding=UTF-8", "-DONLINE_JUDGE=1", "-DBOJ=1"]);
     let mut recipe = Recipe::new(jvm.clone().arg("-cp").arg(&classes).arg(&main), None);
     if build.options.isolate {
