@@ -173,6 +173,7 @@ def serve(script: str, folders: list[str]) -> None:
     system = vars(sys)
     freeze = getattr(gc, "freeze", int)
 
+    freeze()
     os.write(replies, bytes(3))
     while True:
         for original, fd in originals:
