@@ -1,1 +1,13 @@
 //! The optimised solvers of sharkfuzz.
+//!
+//! Each problem has one game loop, which holds the rules, over a small trait. Each [`Kernel`]
+//! implements that trait with the board in the form that suits its instructions.
+
+pub mod blizzard;
+pub mod firestorm;
+pub mod middle_school;
+
+mod kernel;
+mod watcher;
+
+pub use kernel::Kernel;

@@ -1,0 +1,78 @@
+//! A flat array whose side is a constant, so the compiler unrolls and vectorises the loops.
+//! Squares turn in place, four cells at a time.
+
+use sharkfuzz_problems::firestorm::{Answer, Case};
+
+use super::{Ice, game};
+use crate::watcher::Watcher;
+
+pub(super) fn play(case: &Case, watcher: &mut Watcher<'_>) -> Answer {
+    match case.side() {
+        4 => game(&mut Flat::<4>::new(case), case, watcher),
+        8 => game(&mut Flat::<8>::new(case), case, watcher),
+        16 => game(&mut Flat::<16>::new(case), case, watcher),
+        32 => game(&mut Flat::<32>::new(case), case, watcher),
+        _ => game(&mut Flat::<64>::new(case), case, watcher),
+    }
+}
+
+struct Flat<const SIDE: usize>([[i8; SIDE]; SIDE]);
+
+impl<const SIDE: usize> Flat<SIDE> {
+    fn new(case: &Case) -> Self {
+        let mut rows = [[0; SIDE]; SIDE];
+        rows.as_flattened_mut().copy_from_slice(case.cells());
+        Self(rows)
+    }
+
+    fn turn_squares<const WIDTH: usize>(&mut self) {
+        for band in self.0.as_chunks_mut::<WIDTH>().0 {
+            for left in (0..SIDE / WIDTH).map(|square| square * WIDTH) {
+                for i in 0..WIDTH / 2 {
+                    for j in 0..WIDTH / 2 {
+                        let (far_i, far_j) = (WIDTH - 1 - i, WIDTH - 1 - j);
+                        let first = band[i][left + j];
+                        band[i][left + j] = band[far_j][left + i];
+                        band[far_j][left + i] = band[far_i][left + far_j];
+                        band[far_i][left + far_j] = band[j][left + far_i];
+                        band[j][left + far_i] = first;
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl<const SIDE: usize> Ice<SIDE> for Flat<SIDE> {
+    fn turn(&mut self, level: u8) {
+        match level {
+            1 => self.turn_squares::<2>(),
+            2 => self.turn_squares::<4>(),
+            3 => self.turn_squares::<8>(),
+            4 => self.turn_squares::<16>(),
+            5 => self.turn_squares::<32>(),
+            6 => self.turn_squares::<64>(),
+            _ => {}
+        }
+    }
+
+    fn melt(&mut self) {
+        let icy = self.0.map(|row| row.map(|amount| i8::from(amount > 0)));
+        for (index, row) in self.0.iter_mut().enumerate() {
+            let above = icy.get(index.wrapping_sub(1)).unwrap_or(&[0; SIDE]);
+            let below = icy.get(index + 1).unwrap_or(&[0; SIDE]);
+            let here = &icy[index];
+            let (mut left, mut right) = ([0; SIDE], [0; SIDE]);
+            left[1..].copy_from_slice(&here[..SIDE - 1]);
+            right[..SIDE - 1].copy_from_slice(&here[1..]);
+            for column in 0..SIDE {
+                let neighbours = above[column] + below[column] + left[column] + right[column];
+                row[column] -= here[column] & i8::from(neighbours < 3);
+            }
+        }
+    }
+
+    fn rows(&self) -> [[i8; SIDE]; SIDE] {
+        self.0
+    }
+}

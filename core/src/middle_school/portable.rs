@@ -1,0 +1,126 @@
+//! A flat array, turned in place. Each round makes a bitset of every colour, with one word for
+//! each row; floods start only where a partner touches, and clear their visits from the bitset.
+
+use std::hint::select_unpredictable;
+
+use sharkfuzz_problems::middle_school::{BLACK, Case, EMPTY, MAX_SIDE, RAINBOW};
+
+use super::{Board, game};
+use crate::watcher::Watcher;
+
+pub(super) fn play(case: &Case, watcher: &mut Watcher<'_>) -> u32 {
+    let mut board = Flat {
+        cells: [[EMPTY; MAX_SIDE]; MAX_SIDE],
+        side: case.side(),
+    };
+    for (row, given) in board
+        .cells
+        .iter_mut()
+        .zip(case.cells().chunks_exact(case.side()))
+    {
+        row[..given.len()].copy_from_slice(given);
+    }
+    game(&mut board, watcher)
+}
+
+/// A set of cells. Row `r` is word `r + 1`, so every row has a word above and below it.
+type Bitset = [u32; MAX_SIDE + 2];
+
+struct Flat {
+    cells: [[i8; MAX_SIDE]; MAX_SIDE],
+    side: usize,
+}
+
+/// The cells of `open` that `anchor` reaches, then how many they are, and how many are rainbows.
+fn flood(anchor: (usize, u32), open: &Bitset, rainbows: &Bitset) -> (Bitset, u32, u32) {
+    let mut visited: Bitset = [0; _];
+    let mut reached: Bitset = [0; _];
+    reached[anchor.0] = 1 << anchor.1;
+    let (mut waiting_rows, mut size, mut rainbow_count) = (1u32 << anchor.0, 0, 0);
+    while waiting_rows != 0 {
+        let row = waiting_rows.trailing_zeros() as usize;
+        let cell = 1 << reached[row].trailing_zeros();
+        visited[row] |= cell;
+        size += 1;
+        rainbow_count += u32::from(rainbows[row] & cell != 0);
+        waiting_rows &= waiting_rows - 1;
+        for (next, cells) in [
+            (row - 1, cell),
+            (row, cell << 1 | cell >> 1),
+            (row + 1, cell),
+        ] {
+            reached[next] = (reached[next] | cells) & open[next] & !visited[next];
+            waiting_rows |= u32::from(reached[next] != 0) << next;
+        }
+    }
+    (visited, size, rainbow_count)
+}
+
+impl Board for Flat {
+    fn take_best_group(&mut self) -> Option<u32> {
+        let mut kinds: [Bitset; 8] = [[0; _]; _];
+        for (row, cells) in self.cells[..self.side].iter().enumerate() {
+            for (column, &cell) in cells[..self.side].iter().enumerate() {
+                kinds[cell as usize % 8][row + 1] |= 1 << column;
+            }
+        }
+        let rainbows = &kinds[RAINBOW as usize];
+        let mut best = (0, 0, (0, 0));
+        let mut group: Bitset = [0; _];
+        for colour in &kinds[1..=5] {
+            let open: Bitset = std::array::from_fn(|row| colour[row] | rainbows[row]);
+            let mut unvisited = *colour;
+            for row in 1..=self.side {
+                let partnered = open[row - 1] | open[row + 1] | open[row] << 1 | open[row] >> 1;
+                while let seeds @ 1.. = unvisited[row] & partnered {
+                    let anchor = (row, seeds.trailing_zeros());
+                    let (cells, size, rainbow_count) = flood(anchor, &open, rainbows);
+                    for (word, cells) in unvisited.iter_mut().zip(cells) {
+                        *word &= !cells;
+                    }
+                    if (size, rainbow_count, anchor) > best {
+                        (best, group) = ((size, rainbow_count, anchor), cells);
+                    }
+                }
+            }
+        }
+        for (row, mut columns) in self.cells.iter_mut().zip(group[1..].iter().copied()) {
+            while columns != 0 {
+                row[columns.trailing_zeros() as usize] = EMPTY;
+                columns &= columns - 1;
+            }
+        }
+        (best.0 != 0).then_some(best.0)
+    }
+
+    fn fall(&mut self) {
+        for column in 0..self.side {
+            let mut floor = self.side;
+            for row in (0..self.side).rev() {
+                let cell = std::mem::replace(&mut self.cells[row][column], EMPTY);
+                let landing = select_unpredictable(cell == BLACK, row, floor - 1);
+                self.cells[landing][column] = cell;
+                floor = landing + usize::from(cell == EMPTY);
+            }
+        }
+    }
+
+    fn turn(&mut self) {
+        let (cells, last) = (&mut self.cells, self.side - 1);
+        for i in 0..self.side / 2 {
+            for j in i..last - i {
+                let first = cells[i][j];
+                cells[i][j] = cells[j][last - i];
+                cells[j][last - i] = cells[last - i][last - j];
+                cells[last - i][last - j] = cells[last - j][i];
+                cells[last - j][i] = first;
+            }
+        }
+    }
+
+    fn draw(&self, cells: &mut [i8]) {
+        for (out, row) in cells.chunks_exact_mut(self.side).zip(&self.cells) {
+            out.copy_from_slice(&row[..self.side]);
+        }
+    }
+}
