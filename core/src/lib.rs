@@ -9,5 +9,7 @@ pub mod middle_school;
 
 mod kernel;
 mod watcher;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 pub use kernel::Kernel;

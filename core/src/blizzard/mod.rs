@@ -1,6 +1,11 @@
 //! BOJ 21611, Wizard Shark and Blizzard. The board is unrolled into a line of marbles.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod portable;
+mod seams;
 mod spiral;
 
 use sharkfuzz_problems::State;
@@ -18,7 +23,11 @@ pub fn solve(case: &Case) -> u32 {
 pub fn play(case: &Case, kernel: Kernel, watch: Option<&mut dyn FnMut(State<'_>)>) -> u32 {
     let watcher = &mut Watcher::new(watch, case.side());
     match kernel.0 {
-        Path::Portable => portable::play(case, watcher),
+        Path::Portable => seams::play(case, watcher, portable::regroup),
+        #[cfg(target_arch = "x86_64")]
+        Path::Avx2(isa) => avx2::play(isa, case, watcher),
+        #[cfg(target_arch = "x86_64")]
+        Path::Avx512(isa) => avx512::play(isa, case, watcher),
     }
 }
 

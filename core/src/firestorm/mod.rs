@@ -2,6 +2,10 @@
 
 mod portable;
 mod region;
+#[cfg(target_arch = "x86_64")]
+mod tile;
+#[cfg(target_arch = "x86_64")]
+mod tiled;
 
 use sharkfuzz_problems::State;
 use sharkfuzz_problems::firestorm::{Answer, Case};
@@ -19,6 +23,10 @@ pub fn play(case: &Case, kernel: Kernel, watch: Option<&mut dyn FnMut(State<'_>)
     let watcher = &mut Watcher::new(watch, case.side());
     match kernel.0 {
         Path::Portable => portable::play(case, watcher),
+        #[cfg(target_arch = "x86_64")]
+        Path::Avx2(isa) => tiled::play(isa, case, watcher),
+        #[cfg(target_arch = "x86_64")]
+        Path::Avx512(isa) => tiled::play(isa, case, watcher),
     }
 }
 

@@ -1,5 +1,9 @@
 //! BOJ 21609, Shark Middle School.
 
+#[cfg(target_arch = "x86_64")]
+mod bitboard;
+#[cfg(target_arch = "x86_64")]
+mod plane;
 mod portable;
 
 use sharkfuzz_problems::State;
@@ -18,6 +22,10 @@ pub fn play(case: &Case, kernel: Kernel, watch: Option<&mut dyn FnMut(State<'_>)
     let watcher = &mut Watcher::new(watch, case.side());
     match kernel.0 {
         Path::Portable => portable::play(case, watcher),
+        #[cfg(target_arch = "x86_64")]
+        Path::Avx2(isa) => bitboard::play(isa, case, watcher),
+        #[cfg(target_arch = "x86_64")]
+        Path::Avx512(isa) => bitboard::play(isa, case, watcher),
     }
 }
 

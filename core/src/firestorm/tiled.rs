@@ -1,0 +1,133 @@
+//! The AVX2 and AVX-512 kernel. The board is cut into 8×8 tiles of 64 bytes. A turn of any level is
+//! then one byte shuffle for each tile; above level 3, the tiles also change places. Melting is
+//! decided on one 64-bit mask for each tile, a whole row of tiles at a time.
+//!
+//! A 4×4 board lies in the corner of a tile that has no other ice.
+
+use sharkfuzz_problems::firestorm::{Answer, Case};
+
+use super::tile::{Tile, Tiles};
+use super::{Ice, game};
+use crate::watcher::Watcher;
+use crate::x86::{Aligned, Words, table};
+
+pub(super) fn play(isa: impl Tiles, case: &Case, watcher: &mut Watcher<'_>) -> Answer {
+    match case.side() {
+        4 => play_sized::<4, 1>(isa, case, watcher),
+        8 => play_sized::<8, 1>(isa, case, watcher),
+        16 => play_sized::<16, 2>(isa, case, watcher),
+        32 => play_sized::<32, 4>(isa, case, watcher),
+        _ => play_sized::<64, 8>(isa, case, watcher),
+    }
+}
+
+fn play_sized<const SIDE: usize, const ACROSS: usize>(
+    isa: impl Tiles,
+    case: &Case,
+    watcher: &mut Watcher<'_>,
+) -> Answer {
+    isa.run(
+        #[inline(always)]
+        || {
+            let [tiles, spare] = &mut [[[Aligned([0; 64]); ACROSS]; ACROSS]; 2];
+            for (row, amounts) in case.cells().as_chunks::<SIDE>().0.iter().enumerate() {
+                for (tile, part) in tiles[row / 8].iter_mut().zip(amounts.chunks(8)) {
+                    tile.0[row % 8 * 8..][..part.len()].copy_from_slice(bytemuck::cast_slice(part));
+                }
+            }
+            game::<SIDE>(
+                &mut Tiled {
+                    isa,
+                    tiles,
+                    spare,
+                    icy: [[0; 8]; ACROSS],
+                },
+                case,
+                watcher,
+            )
+        },
+    )
+}
+
+/// For each level up to 3, where each cell of an 8×8 square comes from. It serves tiles as well.
+static SOURCES: [Tile; 4] = table!(|level| Aligned(table!(|cell| source(cell, 1 << level); 64)); 4);
+
+const fn source(cell: usize, width: usize) -> u8 {
+    let (row, column) = (cell / 8, cell % 8);
+    let (i, j) = (row % width, column % width);
+    ((row - i + width - 1 - j) * 8 + column - j + i) as u8
+}
+
+struct Tiled<'a, I, const ACROSS: usize> {
+    isa: I,
+    tiles: &'a mut [[Tile; ACROSS]; ACROSS],
+    spare: &'a mut [[Tile; ACROSS]; ACROSS],
+    /// The icy cells of each tile, as the last turn left them.
+    icy: [[u64; 8]; ACROSS],
+}
+
+impl<I: Tiles, const SIDE: usize, const ACROSS: usize> Ice<SIDE> for Tiled<'_, I, ACROSS> {
+    #[inline(always)]
+    fn turn(&mut self, level: u8) {
+        let within = SOURCES[usize::from(level.min(3))];
+        let between = &SOURCES[usize::from(level.saturating_sub(3))].0;
+        std::mem::swap(&mut self.tiles, &mut self.spare);
+        for row in 0..ACROSS {
+            for column in 0..ACROSS {
+                let from = usize::from(between[row * 8 + column]);
+                let tile = self
+                    .isa
+                    .permute(&self.spare[from / 8 % ACROSS][from % ACROSS], &within);
+                self.icy[row][column] = self.isa.nonzero(&tile);
+                self.tiles[row][column] = tile;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn melt(&mut self) {
+        let isa = self.isa;
+        let mut melting = [[0; 8]; ACROSS];
+        for row in 0..ACROSS {
+            let above = isa.words(if row > 0 { self.icy[row - 1] } else { [0; 8] });
+            let below = isa.words(if row + 1 < ACROSS {
+                self.icy[row + 1]
+            } else {
+                [0; 8]
+            });
+            melting[row] = exposed(above, isa.words(self.icy[row]), below).to_array();
+        }
+        for (tiles, masks) in self.tiles.iter_mut().zip(&melting) {
+            for (tile, &mask) in tiles.iter_mut().zip(masks) {
+                isa.decrement(tile, mask);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn rows(&self) -> [[i8; SIDE]; SIDE] {
+        let mut rows = [[0; SIDE]; SIDE];
+        for (row, amounts) in rows.iter_mut().enumerate() {
+            for (tile, part) in self.tiles[row / 8].iter().zip(amounts.chunks_mut(8)) {
+                part.copy_from_slice(bytemuck::cast_slice(&tile.0[row % 8 * 8..][..part.len()]));
+            }
+        }
+        rows
+    }
+}
+
+/// The icy cells of a row of tiles that have fewer than three icy neighbours.
+#[inline(always)]
+fn exposed<W: Words>(above: W, icy: W, below: W) -> W {
+    let (first, last) = (
+        icy.splat(0x0101_0101_0101_0101),
+        icy.splat(0x8080_8080_8080_8080),
+    );
+    let before = icy.permute([0, 0, 1, 2, 3, 4, 5, 6]) >> icy.with([64, 7, 7, 7, 7, 7, 7, 7]);
+    let after = icy.permute([1, 2, 3, 4, 5, 6, 7, 7]) << icy.with([7, 7, 7, 7, 7, 7, 7, 64]);
+    let left = (icy << icy.splat(1)).without(first) | before & first;
+    let right = (icy >> icy.splat(1)).without(last) | after & last;
+    let up = icy << icy.splat(8) | above >> icy.splat(56);
+    let down = icy >> icy.splat(8) | below << icy.splat(56);
+    icy.without(left & right & (up | down) | up & down & (left | right))
+}
