@@ -7,6 +7,7 @@ pub mod blizzard;
 pub mod firestorm;
 pub mod middle_school;
 
+mod bits;
 mod kernel;
 mod watcher;
 #[cfg(target_arch = "x86_64")]

@@ -1,26 +1,24 @@
 //! Regroups 32 marbles at a time. Compares with the line's shifted self give, for every marble, the
 //! pair for a run that ends there. A table of shuffles then keeps the pairs where a run does end.
 
-#![allow(unsafe_code)]
-
 use std::arch::x86_64::*;
 
-use sharkfuzz_problems::blizzard::Case;
+use super::{BLOCK, Near, Regroup};
+use crate::x86::{Aligned, Avx2, load, store, table};
 
-use super::seams::{self, MARGIN};
-use crate::watcher::Watcher;
-use crate::x86::{Aligned, Avx2, Isa, load, store, table};
+#[allow(unsafe_code)]
+impl Regroup for Avx2 {
+    #[inline(always)]
+    fn run_ends(self, near: &Near) -> u64 {
+        // SAFETY: `self` proves these features.
+        unsafe { run_ends(near) }
+    }
 
-pub(super) fn play(isa: Avx2, case: &Case, watcher: &mut Watcher<'_>) -> u32 {
-    isa.run(
-        #[inline(always)]
-        || {
-            // SAFETY: `isa` proves AVX2.
-            seams::play(case, watcher, |from, end, to, limit| unsafe {
-                regroup(from, end, to, limit)
-            })
-        },
-    )
+    #[inline(always)]
+    fn write_pairs(self, near: &Near, ends: u64, out: &mut [u8; 2 * BLOCK]) {
+        // SAFETY: `self` proves these features.
+        unsafe { write_pairs(near, ends, out) }
+    }
 }
 
 /// For each choice among eight pairs, the shuffle that brings the chosen ones to the front.
@@ -35,18 +33,25 @@ const fn nth_one(bits: usize, n: usize) -> u8 {
     }
 }
 
-#[target_feature(enable = "avx2,bmi2,popcnt")]
-fn regroup(from: &[u8], end: usize, to: &mut [u8], limit: usize) -> usize {
-    let (mut at, mut written) = (MARGIN, 0);
-    while at < end && written < limit {
-        let near = &from[at - 2..at + 33];
-        let marbles = load(near, 2);
-        let two = _mm256_cmpeq_epi8(marbles, load(near, 1));
-        let three = _mm256_and_si256(two, _mm256_cmpeq_epi8(marbles, load(near, 0)));
-        let lengths = _mm256_sub_epi8(_mm256_set1_epi8(1), _mm256_add_epi8(two, three));
-        let goes_on = _mm256_movemask_epi8(_mm256_cmpeq_epi8(marbles, load(near, 3)));
-        let ends = _bzhi_u32(!goes_on as u32, (end - at).min(32) as u32);
+#[inline]
+#[target_feature(enable = "avx2")]
+fn run_ends(near: &Near) -> u64 {
+    let goes_on = |at: usize| {
+        let same = _mm256_cmpeq_epi8(load(near, at + 2), load(near, at + 3));
+        u64::from(_mm256_movemask_epi8(same) as u32) << at
+    };
+    !(goes_on(0) | goes_on(32))
+}
 
+#[inline]
+#[target_feature(enable = "avx2,popcnt")]
+fn write_pairs(near: &Near, ends: u64, out: &mut [u8; 2 * BLOCK]) {
+    for at in [0, 32] {
+        let marbles = load(near, at + 2);
+        let two = _mm256_cmpeq_epi8(marbles, load(near, at + 1));
+        let three = _mm256_and_si256(two, _mm256_cmpeq_epi8(marbles, load(near, at)));
+        // A compare gives -1 for true.
+        let lengths = _mm256_sub_epi8(_mm256_set1_epi8(1), _mm256_add_epi8(two, three));
         let low = _mm256_unpacklo_epi8(lengths, marbles);
         let high = _mm256_unpackhi_epi8(lengths, marbles);
         let quarters = [
@@ -55,17 +60,10 @@ fn regroup(from: &[u8], end: usize, to: &mut [u8], limit: usize) -> usize {
             _mm256_extracti128_si256::<1>(low),
             _mm256_extracti128_si256::<1>(high),
         ];
-        let (out, mut offset) = (&mut to[written..written + 64], 0);
-        for (pairs, chosen) in quarters.into_iter().zip(ends.to_le_bytes()) {
-            store(
-                out,
-                offset,
-                _mm_shuffle_epi8(pairs, load(&PACK.0[usize::from(chosen)], 0)),
-            );
-            offset += 2 * chosen.count_ones() as usize;
+        for (pairs, first) in quarters.into_iter().zip([at, at + 8, at + 16, at + 24]) {
+            let pack = load(&PACK.0[(ends >> first) as usize % 256], 0);
+            let earlier = (ends % (1 << first)).count_ones() as usize;
+            store(out, 2 * earlier, _mm_shuffle_epi8(pairs, pack));
         }
-        written += offset;
-        at += 32;
     }
-    written
 }

@@ -1,32 +1,28 @@
-//! Regroups without a branch to mispredict. No run is longer than 3 by now, so a marble and the two
-//! before it give the pair for a run that ends there; the output moves on only if the run does end.
+//! Compares eight marbles at a time in a plain word, then visits only the ends of the runs.
 
-use super::seams::MARGIN;
+use super::{BLOCK, Near, Regroup};
+use crate::bits::{nonzero_bytes, ones, word_at};
 
-#[inline(always)]
-pub(super) fn regroup(from: &[u8], end: usize, to: &mut [u8], limit: usize) -> usize {
-    let mut written = 0;
-    for at in (MARGIN..end).step_by(16) {
-        let near = &from[at - 2..at + 17];
-        let (mut pairs, mut steps) = ([[0; 2]; 16], [0; 16]);
-        for i in 0..16 {
-            let (second, first, marble, next) = (near[i], near[i + 1], near[i + 2], near[i + 3]);
-            pairs[i] = [
-                1 + u8::from(first == marble) + u8::from((first == marble) & (second == marble)),
-                marble,
-            ];
-            steps[i] = 2 * u8::from(next != marble);
-        }
-        let out = &mut to[written..written + 34];
-        let mut offset = 0;
-        for i in 0..16.min(end - at) {
-            out[offset % 32..][..2].copy_from_slice(&pairs[i]);
-            offset += usize::from(steps[i]);
-        }
-        written += offset;
-        if written >= limit {
-            break;
+#[derive(Clone, Copy)]
+pub(super) struct Portable;
+
+impl Regroup for Portable {
+    #[inline(always)]
+    fn run_ends(self, near: &Near) -> u64 {
+        let eight = |at| nonzero_bytes(word_at(near, at + 2) ^ word_at(near, at + 3)) << at;
+        (0..BLOCK).step_by(8).map(eight).sum()
+    }
+
+    #[inline(always)]
+    fn write_pairs(self, near: &Near, ends: u64, out: &mut [u8; 2 * BLOCK]) {
+        // Where the first run began, as an index into `near`.
+        let mut start = near[..2]
+            .iter()
+            .rposition(|&marble| marble != near[2])
+            .map_or(0, |at| at + 1);
+        for (pair, last) in out.as_chunks_mut().0.iter_mut().zip(ones(ends)) {
+            *pair = [(last + 3 - start) as u8, near[last + 2]];
+            start = last + 3;
         }
     }
-    written
 }

@@ -1,13 +1,18 @@
 //! The largest region of ice, by a flood over a bitset with one word for each row.
 
+use crate::bits::nonzero_bytes;
+
 /// The number of cells in the largest side-connected region of icy cells.
 #[inline(always)]
 pub(super) fn largest<const SIDE: usize>(rows: &[[i8; SIDE]; SIDE]) -> u32 {
-    let icy = |row: &[i8; SIDE]| {
-        let bit = |column: usize| u64::from(row[column] > 0) << column;
-        (0..SIDE).map(bit).fold(0, |mask, bit| mask | bit)
-    };
-    let mut unvisited = rows.each_ref().map(icy);
+    let mut unvisited = [0; SIDE];
+    for (icy, row) in unvisited.iter_mut().zip(rows) {
+        for (index, amounts) in row.chunks(8).enumerate() {
+            let mut bytes = [0; 8];
+            bytes[..amounts.len()].copy_from_slice(bytemuck::cast_slice(amounts));
+            *icy |= nonzero_bytes(u64::from_le_bytes(bytes)) << (8 * index);
+        }
+    }
     let mut reached = [0; SIDE];
     let mut best = 0;
     for top in 0..SIDE {

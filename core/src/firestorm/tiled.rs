@@ -88,14 +88,14 @@ impl<I: Tiles, const SIDE: usize, const ACROSS: usize> Ice<SIDE> for Tiled<'_, I
     fn melt(&mut self) {
         let isa = self.isa;
         let mut melting = [[0; 8]; ACROSS];
-        for row in 0..ACROSS {
+        for (row, masks) in melting.iter_mut().enumerate() {
             let above = isa.words(if row > 0 { self.icy[row - 1] } else { [0; 8] });
             let below = isa.words(if row + 1 < ACROSS {
                 self.icy[row + 1]
             } else {
                 [0; 8]
             });
-            melting[row] = exposed(above, isa.words(self.icy[row]), below).to_array();
+            *masks = exposed(above, isa.words(self.icy[row]), below).to_array();
         }
         for (tiles, masks) in self.tiles.iter_mut().zip(&melting) {
             for (tile, &mask) in tiles.iter_mut().zip(masks) {

@@ -1,17 +1,16 @@
 //! The AVX2 and AVX-512 kernel. The whole board is three [`Plane`]s, one for each bit of a cell's
-//! kind, so gravity and turning treat all cells at once. The five colours are flooded side by side,
-//! and only from cells whose neighbours show that their group is large.
+//! code, so gravity and turning treat all cells at once.
 //!
-//! Black blocks pad the board to the plane's square, and turn with it.
+//! Black blocks pad the board to the plane's square and turn with it, so the board goes round the
+//! square's corners.
 
-use sharkfuzz_problems::middle_school::{BLACK, Case, EMPTY, MAX_COLOURS, RAINBOW};
+use sharkfuzz_problems::middle_school::{BLACK, Case, EMPTY, MAX_SIDE, RAINBOW};
 
 use super::plane::{Plane, SIDE, locate};
+use super::search::Search;
 use super::{Board, game};
 use crate::watcher::Watcher;
 use crate::x86::{HasWords, Words};
-
-const COLOURS: usize = MAX_COLOURS as usize;
 
 pub(super) fn play(isa: impl HasWords, case: &Case, watcher: &mut Watcher<'_>) -> u32 {
     isa.run(
@@ -20,14 +19,17 @@ pub(super) fn play(isa: impl HasWords, case: &Case, watcher: &mut Watcher<'_>) -
     )
 }
 
-/// What the planes hold for a cell. Black is 0, so that the padding needs no setting up.
-const fn code(cell: i8) -> u8 {
-    (cell - BLACK) as u8 % 8
+/// What the planes hold for a cell.
+const fn code(cell: i8) -> u64 {
+    (cell - BLACK) as u64 % 8
 }
+
+const _: () = assert!(code(BLACK) == 0 && code(EMPTY) == 0b111 && MAX_SIDE < SIDE);
 
 struct Bitboard<W> {
     planes: [W; 3],
     side: usize,
+    colours: i8,
     turns: usize,
 }
 
@@ -35,25 +37,20 @@ impl<W: Words> Bitboard<W> {
     #[inline(always)]
     fn new(isa: impl HasWords<Words = W>, case: &Case) -> Self {
         let side = case.side();
-        let mut planes = [isa.words([0; 8]); 3];
+        let mut planes = [[0; 8]; 3];
         for x in 0..side {
-            // Three bit strings at once, each where the first column of a word would be.
-            let mut column = 0u64;
-            for row in 0..side {
-                let code = u64::from(code(case.cells()[row * side + x]));
-                column = column << 1 | (code | code << 20 | code << 40) & (1 | 1 << 21 | 1 << 42);
-            }
-            let (word, bit) = locate(x, 0);
-            const WORD: [[u64; 8]; 7] =
-                crate::x86::table!(|x| crate::x86::table!(|w| if w == x { !0 } else { 0 }; 8); 7);
-            for (index, plane) in planes.iter_mut().enumerate() {
-                let bits = (column >> (SIDE * index)) % (1 << SIDE);
-                *plane = *plane | plane.splat(bits << bit) & plane.with(WORD[word]);
+            let (word, foot) = locate(x, 0);
+            for y in 0..side {
+                let code = code(case.cells()[(side - 1 - y) * side + x]);
+                for (bit, plane) in planes.iter_mut().enumerate() {
+                    plane[word] |= (code >> bit & 1) << (foot + y);
+                }
             }
         }
         Self {
-            planes,
+            planes: planes.map(|plane| isa.words(plane)),
             side,
+            colours: case.colours(),
             turns: 0,
         }
     }
@@ -63,91 +60,31 @@ impl<W: Words> Bitboard<W> {
     fn all(&self, cell: i8) -> W {
         let mut cells = self.planes[0].splat(!0);
         for (bit, &plane) in self.planes.iter().enumerate() {
-            cells = if code(cell) >> bit & 1 == 1 {
-                cells & plane
-            } else {
-                cells.without(plane)
-            };
+            let flip = (code(cell) >> bit & 1).wrapping_sub(1);
+            cells = cells & (plane ^ plane.splat(flip));
         }
         cells
-    }
-}
-
-/// Some cells of each region of `open` that has at least `SIZE` cells, and none of a smaller one.
-#[inline(always)]
-fn seeds<W: Words>(open: W, size: u32) -> W {
-    let [a, b, c, d] = open.steps();
-    let two_neighbours = open & (a & b | c & d | (a | b) & (c | d));
-    let three_neighbours = a & b & (c | d) | c & d & (a | b);
-    match size {
-        2 => open & (a | b | c | d),
-        3 => two_neighbours,
-        _ => two_neighbours & (three_neighbours | two_neighbours.neighbours()),
-    }
-}
-
-/// Grows each region through its open cells until none grows any more.
-#[inline(always)]
-fn flood<W: Words>(regions: &mut [W; COLOURS], open: &[W; COLOURS]) {
-    loop {
-        let mut growth = open[0].splat(0);
-        for (region, &open) in regions.iter_mut().zip(open) {
-            let near = *region | region.neighbours() & open;
-            *region = near | near.neighbours() & open;
-            growth = growth | *region ^ near;
-        }
-        if growth.is_zero() {
-            return;
-        }
     }
 }
 
 impl<W: Words> Board for Bitboard<W> {
     #[inline(always)]
     fn take_best_group(&mut self) -> Option<u32> {
-        let rainbows = self.all(RAINBOW);
-        let nothing = rainbows.splat(0);
-        let mut open = [nothing; COLOURS];
-        for (colour, open) in (1..).zip(&mut open) {
-            *open = self.all(colour) | rainbows;
+        let [a, b, c] = self.planes;
+        let blocks = (a | b | c).without(self.all(EMPTY));
+        // Small games often end so, and this costs far less than a search.
+        if (blocks & blocks.neighbours()).is_zero() {
+            return None;
         }
-        let (mut best, mut group) = ((0, 0, 0), nothing);
-        for least in [4, 3, 2] {
-            let mut waiting = open;
-            for cells in &mut waiting {
-                *cells = seeds(*cells, least);
-            }
-            loop {
-                let (mut regions, mut any) = (waiting, nothing);
-                for region in &mut regions {
-                    any = any | *region;
-                    *region = region.any_cell();
-                }
-                if any.is_zero() {
-                    break;
-                }
-                flood(&mut regions, &open);
-                for (waiting, &region) in waiting.iter_mut().zip(&regions) {
-                    *waiting = waiting.without(region);
-                    let size = region.len();
-                    let coloured = region.without(rainbows);
-                    if size >= best.0 && !coloured.is_zero() {
-                        let rank = (size, (region & rainbows).len(), coloured.first_cell());
-                        if rank > best {
-                            (best, group) = (rank, region);
-                        }
-                    }
-                }
-            }
-            if best.0 != 0 {
-                const { assert!(code(EMPTY) == 0b111) };
-                for plane in &mut self.planes {
-                    *plane = *plane | group;
-                }
-                return Some(best.0);
-            }
+        let mut search = Search::new(self.all(RAINBOW));
+        for colour in 1..self.colours + 1 {
+            search.add_colour(self.all(colour));
         }
-        None
+        let (rank, group) = search.best_group()?;
+        for plane in &mut self.planes {
+            *plane = *plane | group;
+        }
+        Some(rank.size)
     }
 
     #[inline(always)]

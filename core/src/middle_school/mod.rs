@@ -5,6 +5,8 @@ mod bitboard;
 #[cfg(target_arch = "x86_64")]
 mod plane;
 mod portable;
+#[cfg(target_arch = "x86_64")]
+mod search;
 
 use sharkfuzz_problems::State;
 use sharkfuzz_problems::middle_school::Case;
@@ -27,6 +29,15 @@ pub fn play(case: &Case, kernel: Kernel, watch: Option<&mut dyn FnMut(State<'_>)
         #[cfg(target_arch = "x86_64")]
         Path::Avx512(isa) => bitboard::play(isa, case, watcher),
     }
+}
+
+/// The group with the greatest rank goes first. No two groups have the same anchor.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    size: u32,
+    rainbows: u32,
+    /// Any numbering of the cells that rises in row-major order will do.
+    anchor: u32,
 }
 
 trait Board {

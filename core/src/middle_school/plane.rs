@@ -4,7 +4,7 @@
 //! `x % 7` from bit `21 * (x / 7)` on, so a word is a 3×3 grid of 7-bit digits. The board is at most
 //! 20 wide: at least one row is always spare, and parts each column from the next in its word.
 
-use crate::x86::{Words, table};
+use crate::x86::Words;
 
 pub(super) const SIDE: usize = 21;
 
@@ -70,10 +70,9 @@ pub(super) trait Plane: Words {
             blocks = blocks | (bits & self.splat(DIGIT_FEET)) << self.splat(word);
         }
         // Then the blocks move round the centre: digit (i, j) goes to (2 - j, i).
-        const MOVES: [u64; 9] = table!(|from| 7 * (3 * (2 - from % 3) + from / 3) as u64; 9);
         let mut turned = self.splat(0);
         for digit in 0..9 {
-            let (from, to) = (7 * digit as u64, MOVES[digit]);
+            let (from, to) = (7 * digit, 7 * (3 * (2 - digit % 3) + digit / 3));
             let moved = if to > from {
                 blocks << self.splat(to - from)
             } else {

@@ -5,13 +5,15 @@ use std::hint::select_unpredictable;
 
 use sharkfuzz_problems::middle_school::{BLACK, Case, EMPTY, MAX_SIDE, RAINBOW};
 
-use super::{Board, game};
+use super::{Board, Rank, game};
+use crate::bits::ones;
 use crate::watcher::Watcher;
 
 pub(super) fn play(case: &Case, watcher: &mut Watcher<'_>) -> u32 {
     let mut board = Flat {
         cells: [[EMPTY; MAX_SIDE]; MAX_SIDE],
         side: case.side(),
+        colours: case.colours() as usize,
     };
     for (row, given) in board
         .cells
@@ -29,20 +31,25 @@ type Bitset = [u32; MAX_SIDE + 2];
 struct Flat {
     cells: [[i8; MAX_SIDE]; MAX_SIDE],
     side: usize,
+    colours: usize,
 }
 
-/// The cells of `open` that `anchor` reaches, then how many they are, and how many are rainbows.
-fn flood(anchor: (usize, u32), open: &Bitset, rainbows: &Bitset) -> (Bitset, u32, u32) {
-    let mut visited: Bitset = [0; _];
-    let mut reached: Bitset = [0; _];
-    reached[anchor.0] = 1 << anchor.1;
-    let (mut waiting_rows, mut size, mut rainbow_count) = (1u32 << anchor.0, 0, 0);
+/// The group of the anchor in this word and bit. `open` is the anchor's colour and the rainbows.
+fn flood(word: usize, bit: u32, open: &Bitset, rainbows: &Bitset) -> (Rank, Bitset) {
+    let mut rank = Rank {
+        size: 0,
+        rainbows: 0,
+        anchor: word as u32 * u32::BITS + bit,
+    };
+    let (mut visited, mut reached): (Bitset, Bitset) = ([0; _], [0; _]);
+    reached[word] = 1 << bit;
+    let mut waiting_rows = 1u32 << word;
     while waiting_rows != 0 {
         let row = waiting_rows.trailing_zeros() as usize;
         let cell = 1 << reached[row].trailing_zeros();
         visited[row] |= cell;
-        size += 1;
-        rainbow_count += u32::from(rainbows[row] & cell != 0);
+        rank.size += 1;
+        rank.rainbows += u32::from(rainbows[row] & cell != 0);
         waiting_rows &= waiting_rows - 1;
         for (next, cells) in [
             (row - 1, cell),
@@ -53,11 +60,12 @@ fn flood(anchor: (usize, u32), open: &Bitset, rainbows: &Bitset) -> (Bitset, u32
             waiting_rows |= u32::from(reached[next] != 0) << next;
         }
     }
-    (visited, size, rainbow_count)
+    (rank, visited)
 }
 
 impl Board for Flat {
     fn take_best_group(&mut self) -> Option<u32> {
+        // Black and empty cells, being negative, land in the last two.
         let mut kinds: [Bitset; 8] = [[0; _]; _];
         for (row, cells) in self.cells[..self.side].iter().enumerate() {
             for (column, &cell) in cells[..self.side].iter().enumerate() {
@@ -65,36 +73,33 @@ impl Board for Flat {
             }
         }
         let rainbows = &kinds[RAINBOW as usize];
-        let mut best = (0, 0, (0, 0));
-        let mut group: Bitset = [0; _];
-        for colour in &kinds[1..=5] {
+        let mut best: (Rank, Bitset) = Default::default();
+        for colour in &kinds[1..=self.colours] {
             let open: Bitset = std::array::from_fn(|row| colour[row] | rainbows[row]);
             let mut unvisited = *colour;
             for row in 1..=self.side {
                 let partnered = open[row - 1] | open[row + 1] | open[row] << 1 | open[row] >> 1;
                 while let seeds @ 1.. = unvisited[row] & partnered {
-                    let anchor = (row, seeds.trailing_zeros());
-                    let (cells, size, rainbow_count) = flood(anchor, &open, rainbows);
-                    for (word, cells) in unvisited.iter_mut().zip(cells) {
+                    let (rank, group) = flood(row, seeds.trailing_zeros(), &open, rainbows);
+                    for (word, cells) in unvisited.iter_mut().zip(group) {
                         *word &= !cells;
                     }
-                    if (size, rainbow_count, anchor) > best {
-                        (best, group) = ((size, rainbow_count, anchor), cells);
+                    if rank > best.0 {
+                        best = (rank, group);
                     }
                 }
             }
         }
-        for (row, mut columns) in self.cells.iter_mut().zip(group[1..].iter().copied()) {
-            while columns != 0 {
-                row[columns.trailing_zeros() as usize] = EMPTY;
-                columns &= columns - 1;
-            }
+        let (rank, group) = best;
+        for (row, &columns) in self.cells.iter_mut().zip(&group[1..]) {
+            ones(columns.into()).for_each(|column| row[column] = EMPTY);
         }
-        (best.0 != 0).then_some(best.0)
+        (rank.size > 0).then_some(rank.size)
     }
 
     fn fall(&mut self) {
         for column in 0..self.side {
+            // The highest row that is taken. An empty cell "lands" too, which spares a branch.
             let mut floor = self.side;
             for row in (0..self.side).rev() {
                 let cell = std::mem::replace(&mut self.cells[row][column], EMPTY);

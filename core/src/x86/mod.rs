@@ -1,6 +1,6 @@
 //! Proofs that the processor has an instruction set, and loads and stores that check their bounds.
 //!
-//! No kernel holds a raw pointer. Its only `unsafe` is to run instructions for which it has a proof.
+//! No kernel holds a raw pointer. The only use of `unsafe` is to run instructions under a proof.
 
 #![allow(unsafe_code)]
 

@@ -165,7 +165,8 @@ impl Words for YmmPair {
         for half in &mut halves {
             // SAFETY: `self` proves AVX2.
             *half = unsafe {
-                // The order is a constant, so the compiler keeps only the shuffles that matter.
+                // AVX2 permutes by 32 bits, and within one register. The order is a constant, so
+                // the compiler keeps only the shuffles that matter.
                 let pairs = _mm256_mul_epu32(*half, _mm256_set1_epi64x(2));
                 let pairs = _mm256_add_epi32(
                     _mm256_shuffle_epi32::<0xa0>(pairs),
