@@ -1,13 +1,15 @@
 // BOJ 21611 as a good contestant would write it. See timing.h for --time.
 #include <cstdio>
 #include <cstring>
+#include <vector>
 
 #include "timing.h"
 
 constexpr int DR[] = {0, -1, 1, 0, 0}, DC[] = {0, 0, 0, -1, 1};
 
 struct Input {
-    int n, m, board[49][49], direction[100], distance[100];
+    int n, m;
+    std::vector<int> board, spells;
 };
 
 static int place[49][49], line[49 * 49], length;
@@ -20,7 +22,7 @@ static void unroll(const Input &in) {
         for (int step = 0; step <= leg / 2 && next < cells; step++) {
             r += DR[ORDER[leg % 4]], c += DC[ORDER[leg % 4]];
             place[r][c] = next++;
-            if (in.board[r][c]) line[length++] = in.board[r][c];
+            if (int marble = in.board[r * in.n + c]) line[length++] = marble;
         }
     }
 }
@@ -56,21 +58,16 @@ static void regroup(int limit) {
 }
 
 static bool read(Input &in) {
-    if (scanf("%d %d", &in.n, &in.m) != 2) return false;
-    for (int r = 0; r < in.n; r++)
-        for (int c = 0; c < in.n; c++)
-            if (scanf("%d", &in.board[r][c]) != 1) return false;
-    for (int i = 0; i < in.m; i++)
-        if (scanf("%d %d", &in.direction[i], &in.distance[i]) != 2) return false;
-    return true;
+    return scanf("%d %d", &in.n, &in.m) == 2 && read_numbers(in.board, in.n * in.n) &&
+           read_numbers(in.spells, 2 * in.m);
 }
 
 static int solve(const Input &in) {
     unroll(in);
     int score = 0, centre = in.n / 2;
     for (int i = 0; i < in.m; i++) {
-        int d = in.direction[i];
-        for (int s = 1; s <= in.distance[i]; s++)
+        int d = in.spells[2 * i];
+        for (int s = 1; s <= in.spells[2 * i + 1]; s++)
             line[place[centre + DR[d] * s][centre + DC[d] * s]] = 0;
         close_gaps();
         while (int points = explode()) {

@@ -2,13 +2,15 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
+#include <vector>
 
 #include "timing.h"
 
 constexpr int DR[] = {-1, 1, 0, 0}, DC[] = {0, 0, -1, 1};
 
 struct Input {
-    int side, q, ice[64][64], level[1000];
+    int n, q;
+    std::vector<int> ice, levels;
 };
 
 struct Answer {
@@ -52,23 +54,16 @@ static int flood(int r, int c) {
 }
 
 static bool read(Input &in) {
-    int n;
-    if (scanf("%d %d", &n, &in.q) != 2) return false;
-    in.side = 1 << n;
-    for (int r = 0; r < in.side; r++)
-        for (int c = 0; c < in.side; c++)
-            if (scanf("%d", &in.ice[r][c]) != 1) return false;
-    for (int i = 0; i < in.q; i++)
-        if (scanf("%d", &in.level[i]) != 1) return false;
-    return true;
+    return scanf("%d %d", &in.n, &in.q) == 2 && read_numbers(in.ice, 1 << 2 * in.n) &&
+           read_numbers(in.levels, in.q);
 }
 
 static Answer solve(const Input &in) {
-    side = in.side;
+    side = 1 << in.n;
     // An earlier, larger case may have left ice on this one's border.
     for (int i = 1; i <= side; i++) turned[i][side + 1] = turned[side + 1][i] = 0;
-    for (int r = 0; r < side; r++) memcpy(&ice[r + 1][1], in.ice[r], side * sizeof(int));
-    for (int i = 0; i < in.q; i++) cast(in.level[i]);
+    for (int r = 0; r < side; r++) memcpy(&ice[r + 1][1], &in.ice[r * side], side * sizeof(int));
+    for (int level : in.levels) cast(level);
     Answer answer{};
     for (int r = 1; r <= side; r++)
         for (int c = 1; c <= side; c++) answer.ice += ice[r][c];

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstring>
 #include <tuple>
+#include <vector>
 
 #include "timing.h"
 
@@ -10,7 +11,8 @@ constexpr int EMPTY = -2, BLACK = -1, RAINBOW = 0;
 constexpr int DR[] = {-1, 1, 0, 0}, DC[] = {0, 0, -1, 1};
 
 struct Input {
-    int n, m, board[20][20];
+    int n, m;
+    std::vector<int> board;
 };
 
 static int n, board[20][20];
@@ -64,16 +66,13 @@ static void turn() {
 }
 
 static bool read(Input &in) {
-    if (scanf("%d %d", &in.n, &in.m) != 2) return false;
-    for (int r = 0; r < in.n; r++)
-        for (int c = 0; c < in.n; c++)
-            if (scanf("%d", &in.board[r][c]) != 1) return false;
-    return true;
+    return scanf("%d %d", &in.n, &in.m) == 2 && read_numbers(in.board, in.n * in.n);
 }
 
 static int solve(const Input &in) {
     n = in.n;
-    memcpy(board, in.board, sizeof board);
+    for (int r = 0; r < n; r++)
+        for (int c = 0; c < n; c++) board[r][c] = in.board[r * n + c];
     for (int score = 0, rainbows;;) {
         std::tuple<int, int, int, int> best{};
         memset(visited, 0, sizeof visited);

@@ -10,10 +10,17 @@
 #include <cstring>
 #include <vector>
 
+inline bool read_numbers(std::vector<int> &numbers, int count) {
+    numbers.resize(count);
+    for (int &number : numbers)
+        if (scanf("%d", &number) != 1) return false;
+    return true;
+}
+
 template <class Input, class Answer, class Print>
 int run(int argc, char **argv, bool read(Input &), Answer solve(const Input &), Print print) {
     std::vector<Input> inputs;
-    for (static Input input; read(input);) inputs.push_back(input);
+    for (Input input; read(input);) inputs.push_back(input);
     for (const Input &input : inputs) print(solve(input));
     if (argc == 3 && strcmp(argv[1], "--time") == 0) {
         auto start = std::chrono::steady_clock::now();
