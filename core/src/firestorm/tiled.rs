@@ -29,27 +29,22 @@ fn play_sized<const SIDE: usize, const ACROSS: usize>(
     isa.run(
         #[inline(always)]
         || {
-            let [tiles, spare] = &mut [[[Aligned([0; 64]); ACROSS]; ACROSS]; 2];
+            let mut ice = Tiled {
+                isa,
+                tiles: [[Aligned([0; 64]); ACROSS]; ACROSS],
+                icy: Aligned([[0; 8]; ACROSS]),
+            };
             for (row, amounts) in case.cells().as_chunks::<SIDE>().0.iter().enumerate() {
-                for (tile, part) in tiles[row / 8].iter_mut().zip(amounts.chunks(8)) {
+                for (tile, part) in ice.tiles[row / 8].iter_mut().zip(amounts.chunks(8)) {
                     tile.0[row % 8 * 8..][..part.len()].copy_from_slice(bytemuck::cast_slice(part));
                 }
             }
-            game::<SIDE>(
-                &mut Tiled {
-                    isa,
-                    tiles,
-                    spare,
-                    icy: [[0; 8]; ACROSS],
-                },
-                case,
-                watcher,
-            )
+            game::<SIDE>(&mut ice, case, watcher)
         },
     )
 }
 
-/// For each level up to 3, where each cell of an 8×8 square comes from. It serves tiles as well.
+/// For each level up to 3, where each cell of an 8×8 square comes from.
 static SOURCES: [Tile; 4] = table!(|level| Aligned(table!(|cell| source(cell, 1 << level); 64)); 4);
 
 const fn source(cell: usize, width: usize) -> u8 {
@@ -58,29 +53,60 @@ const fn source(cell: usize, width: usize) -> u8 {
     ((row - i + width - 1 - j) * 8 + column - j + i) as u8
 }
 
-struct Tiled<'a, I, const ACROSS: usize> {
+struct Tiled<I, const ACROSS: usize> {
     isa: I,
-    tiles: &'a mut [[Tile; ACROSS]; ACROSS],
-    spare: &'a mut [[Tile; ACROSS]; ACROSS],
+    tiles: [[Tile; ACROSS]; ACROSS],
     /// The icy cells of each tile, as the last turn left them.
-    icy: [[u64; 8]; ACROSS],
+    icy: Aligned<[[u64; 8]; ACROSS]>,
 }
 
-impl<I: Tiles, const SIDE: usize, const ACROSS: usize> Ice<SIDE> for Tiled<'_, I, ACROSS> {
+impl<I: Tiles, const ACROSS: usize> Tiled<I, ACROSS> {
     #[inline(always)]
-    fn turn(&mut self, level: u8) {
-        let within = SOURCES[usize::from(level.min(3))];
-        let between = &SOURCES[usize::from(level.saturating_sub(3))].0;
-        std::mem::swap(&mut self.tiles, &mut self.spare);
+    fn put(&mut self, (row, column): (usize, usize), tile: Tile) {
+        self.icy.0[row][column] = self.isa.nonzero(&tile);
+        self.tiles[row][column] = tile;
+    }
+
+    #[inline(always)]
+    fn turn_within_tiles(&mut self, order: Tile) {
         for row in 0..ACROSS {
             for column in 0..ACROSS {
-                let from = usize::from(between[row * 8 + column]);
-                let tile = self
-                    .isa
-                    .permute(&self.spare[from / 8 % ACROSS][from % ACROSS], &within);
-                self.icy[row][column] = self.isa.nonzero(&tile);
-                self.tiles[row][column] = tile;
+                self.put(
+                    (row, column),
+                    self.isa.permute(&self.tiles[row][column], &order),
+                );
             }
+        }
+    }
+
+    /// Turns squares of `WIDTH` by `WIDTH` tiles in place, four tiles at a time.
+    #[inline(always)]
+    fn turn_squares<const WIDTH: usize>(&mut self) {
+        let (half, last) = (WIDTH / 2, WIDTH - 1);
+        for square in 0..(ACROSS / WIDTH).pow(2) {
+            let (top, left) = (square * WIDTH / ACROSS * WIDTH, square * WIDTH % ACROSS);
+            for cycle in 0..half * half {
+                let (mut i, mut j) = (cycle / half, cycle % half);
+                let mut carried = self.tiles[top + i][left + j];
+                for _ in 0..4 {
+                    (i, j) = (j, last - i);
+                    let turned = self.isa.permute(&carried, &SOURCES[3]);
+                    carried = self.tiles[top + i][left + j];
+                    self.put((top + i, left + j), turned);
+                }
+            }
+        }
+    }
+}
+
+impl<I: Tiles, const SIDE: usize, const ACROSS: usize> Ice<SIDE> for Tiled<I, ACROSS> {
+    #[inline(always)]
+    fn turn(&mut self, level: u8) {
+        match level {
+            ..=3 => self.turn_within_tiles(SOURCES[usize::from(level)]),
+            4 => self.turn_squares::<2>(),
+            5 => self.turn_squares::<4>(),
+            _ => self.turn_squares::<8>(),
         }
     }
 
@@ -89,13 +115,13 @@ impl<I: Tiles, const SIDE: usize, const ACROSS: usize> Ice<SIDE> for Tiled<'_, I
         let isa = self.isa;
         let mut melting = [[0; 8]; ACROSS];
         for (row, masks) in melting.iter_mut().enumerate() {
-            let above = isa.words(if row > 0 { self.icy[row - 1] } else { [0; 8] });
+            let above = isa.words(if row > 0 { self.icy.0[row - 1] } else { [0; 8] });
             let below = isa.words(if row + 1 < ACROSS {
-                self.icy[row + 1]
+                self.icy.0[row + 1]
             } else {
                 [0; 8]
             });
-            *masks = exposed(above, isa.words(self.icy[row]), below).to_array();
+            *masks = exposed(above, isa.words(self.icy.0[row]), below).to_array();
         }
         for (tiles, masks) in self.tiles.iter_mut().zip(&melting) {
             for (tile, &mask) in tiles.iter_mut().zip(masks) {
