@@ -13,8 +13,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         let entry = line.split_whitespace().next().unwrap_or("#");
         if let Some((problem, _)) = entry.split_once('/') {
             let path = format!("/corpus/{entry}.in");
-            write!(list, "({problem:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), {path:?}))),")?;
+            write!(
+                list,
+                "({problem:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), {path:?}))),"
+            )?;
         }
     }
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("embedded.rs"), list + "]")?)
+    Ok(fs::write(
+        Path::new(&env::var("OUT_DIR")?).join("embedded.rs"),
+        list + "]",
+    )?)
 }

@@ -70,11 +70,11 @@ pub(crate) fn report_failure<P: Problem>(oracle: &Oracle<'_, P>, session: &Sessi
 
 /// Fills in `run`.
 pub(super) fn hunt<'a, P: Problem>(
-    oracle: &'a Oracle<'a, P>,
+    oracle: &Oracle<'_, P>,
     session: &Session,
     stored: &'a [P::Case],
     blocks: Blocks<'a, P::Case>,
-    plan: &'a Plan,
+    plan: &Plan,
     mut run: Run,
 ) -> Result<Run> {
     let progress = Progress::new(&format!("{} {}", run.problem, run.subject));

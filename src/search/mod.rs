@@ -90,11 +90,11 @@ pub(crate) struct Outcome<C> {
 }
 
 pub(crate) fn search<'a, P: Problem>(
-    oracle: &'a Oracle<'a, P>,
+    oracle: &Oracle<'_, P>,
     stored: &'a [P::Case],
     blocks: Blocks<'a, P::Case>,
-    plan: &'a Plan,
-    progress: &'a Progress,
+    plan: &Plan,
+    progress: &Progress,
 ) -> Outcome<P::Case> {
     let mut ledger = Ledger::new(oracle.problem.rules().is_some());
     loop {
@@ -122,10 +122,10 @@ pub(crate) fn search<'a, P: Problem>(
     }
 }
 
-struct Search<'a, P: Problem> {
-    oracle: &'a Oracle<'a, P>,
-    plan: &'a Plan,
-    progress: &'a Progress,
+struct Search<'s, 'a, P: Problem> {
+    oracle: &'s Oracle<'s, P>,
+    plan: &'s Plan,
+    progress: &'s Progress,
     feed: Feed<'a, P::Case>,
     ledger: Mutex<Ledger<P::Case>>,
     stopped: AtomicBool,
@@ -139,7 +139,7 @@ struct Worker {
     tally: Tally,
 }
 
-impl<P: Problem> Search<'_, P> {
+impl<P: Problem> Search<'_, '_, P> {
     fn run(self) -> Outcome<P::Case> {
         let programs = self.oracle.program().map(|oracle| programs::Policy::new(&self, oracle));
         let workers = parallel::map(&vec![(); self.plan.jobs], self.plan.jobs, |()| {

@@ -22,8 +22,8 @@ const CHECK_SHARE: u32 = 10;
 const HEAVY: Duration = Duration::from_millis(50);
 
 pub(super) struct Policy<'s, 'a, P: Problem> {
-    search: &'s Search<'a, P>,
-    oracle: &'s ProgramOracle<'a, P>,
+    search: &'s Search<'s, 'a, P>,
+    oracle: &'s ProgramOracle<'s, P>,
     /// How long a case may run before it is looked into, in microseconds.
     patience: AtomicU64,
     /// The least work of a heavy case.
@@ -43,7 +43,7 @@ struct Spent {
 }
 
 impl<'s, 'a, P: Problem> Policy<'s, 'a, P> {
-    pub(super) fn new(search: &'s Search<'a, P>, oracle: &'s ProgramOracle<'a, P>) -> Self {
+    pub(super) fn new(search: &'s Search<'s, 'a, P>, oracle: &'s ProgramOracle<'s, P>) -> Self {
         let share = search.plan.time.map_or(Duration::MAX, |time| (time / 4).max(Duration::from_secs(1)));
         Self {
             search,

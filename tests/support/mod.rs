@@ -1,0 +1,81 @@
+//! Runs the binary as a user would, in a folder of its own.
+
+#![allow(dead_code, reason = "each test binary uses a part of this")]
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+use snapbox::cmd::{Command, OutputAssert};
+
+pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_sharkfuzz");
+
+/// A path in the checkout.
+pub(crate) fn in_checkout(path: &str) -> String {
+    format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// An empty working folder. The default corpus, `./corpus`, lands in it.
+pub(crate) struct Desk(tempfile::TempDir);
+
+impl Desk {
+    pub(crate) fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub(crate) fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+        self
+    }
+
+    pub(crate) fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// `arguments` are split as a shell would split them.
+    pub(crate) fn process(&self, arguments: &str) -> std::process::Command {
+        let mut command = std::process::Command::new(BINARY);
+        command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
+        command.env_remove("SHARKFUZZ_CORPUS").env_remove("CLICOLOR_FORCE");
+        command.env("SHARKFUZZ_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        command
+    }
+
+    pub(crate) fn command(&self, arguments: &str) -> Command {
+        Command::from_std(self.process(arguments))
+    }
+
+    #[track_caller]
+    pub(crate) fn run(&self, arguments: &str) -> OutputAssert {
+        self.command(arguments).assert()
+    }
+
+    /// The first run of the `--json` report, after checking the exit code.
+    #[track_caller]
+    pub(crate) fn report(&self, arguments: &str, code: i32) -> Value {
+        let run = self.run(&format!("{arguments} --json")).code(code);
+        serde_json::from_slice::<Value>(&run.get_output().stdout).unwrap()["runs"][0].take()
+    }
+}
+
+/// One field of each item of a list, such as the `kind` of each of a run's `findings`.
+pub(crate) fn each<'a>(list: &'a Value, field: &str) -> Vec<&'a Value> {
+    list.as_array().unwrap().iter().map(|item| &item[field]).collect()
+}
+
+/// Whether the tool is installed. A test without it is skipped, except in CI.
+pub(crate) fn has_tool(tool: &str) -> bool {
+    let found = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(tool).is_file());
+    if !found {
+        assert!(std::env::var_os("CI").is_none(), "{tool} must be installed in CI");
+        // `eprintln!` would be captured, and nobody would see it.
+        std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {tool} is not installed\n").as_bytes()).unwrap();
+    }
+    found
+}
