@@ -1,5 +1,6 @@
 //! The sharkfuzz harness.
 
+mod custom;
 mod interrupt;
 mod problem;
 mod program;

@@ -1,0 +1,153 @@
+//! The values that are legal at one place of an input.
+
+use std::fmt;
+
+use sharkfuzz_problems::Rng;
+
+/// `low`, `low + step`, and so on up to `high`, which is one of them.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    pub(super) low: i128,
+    pub(super) high: i128,
+    pub(super) step: i128,
+}
+
+impl Span {
+    fn count(&self) -> i128 {
+        (self.high - self.low) / self.step + 1
+    }
+
+    fn at_most(&self, limit: i128) -> Option<i128> {
+        let limit = limit.min(self.high);
+        (limit >= self.low).then(|| match self.step {
+            1 => limit,
+            step => limit - (limit - self.low) % step,
+        })
+    }
+
+    fn at_least(&self, limit: i128) -> Option<i128> {
+        let limit = limit.max(self.low);
+        (limit <= self.high).then(|| match self.step {
+            1 => limit,
+            step => limit + (self.high - limit) % step,
+        })
+    }
+}
+
+/// A union of spans, which may overlap. Methods that return a value need a domain that has one.
+#[derive(Clone, Default)]
+pub(super) struct Domain {
+    pub(super) spans: Vec<Span>,
+}
+
+impl Domain {
+    /// Adds a span, unless it is empty.
+    pub(super) fn add(&mut self, low: i128, high: i128, step: i128) {
+        if let Some(high) = (Span { low, high, step }).at_most(high) {
+            self.spans.push(Span { low, high, step });
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.spans.is_empty()
+    }
+
+    pub(super) fn contains(&self, value: i128) -> bool {
+        self.spans
+            .iter()
+            .any(|span| span.at_most(value) == Some(value))
+    }
+
+    pub(super) fn low(&self) -> i128 {
+        self.spans.iter().map(|span| span.low).min().unwrap_or(0)
+    }
+
+    pub(super) fn high(&self) -> i128 {
+        self.spans.iter().map(|span| span.high).max().unwrap_or(0)
+    }
+
+    /// The greatest value up to `limit`, or failing that the least of all.
+    pub(super) fn floor(&self, limit: i128) -> i128 {
+        let below = self.spans.iter().filter_map(|span| span.at_most(limit));
+        below.max().unwrap_or_else(|| self.low())
+    }
+
+    /// The least value from `limit` on, or failing that the greatest of all.
+    pub(super) fn ceiling(&self, limit: i128) -> i128 {
+        let above = self.spans.iter().filter_map(|span| span.at_least(limit));
+        above.min().unwrap_or_else(|| self.high())
+    }
+
+    /// The value itself if it is legal, or else its nearest neighbour on the side of zero.
+    pub(super) fn snap(&self, value: i128) -> i128 {
+        let (below, above) = (self.floor(value), self.ceiling(value));
+        if below.abs() < above.abs() {
+            below
+        } else {
+            above
+        }
+    }
+
+    /// Keeps what lies in `low..=high`, or failing that the one value nearest to it.
+    pub(super) fn narrow(&mut self, low: i128, high: i128) {
+        let fallback = self.floor(high);
+        self.spans
+            .retain_mut(|span| match (span.at_least(low), span.at_most(high)) {
+                (Some(low), Some(high)) if low <= high => {
+                    (span.low, span.high) = (low, high);
+                    true
+                }
+                _ => false,
+            });
+        if self.is_empty() {
+            self.add(fallback, fallback, 1);
+        }
+    }
+
+    /// Every value once and in order, unless there are more than `most`.
+    pub(super) fn members(&self, most: usize) -> Option<Vec<i128>> {
+        let mut members = Vec::new();
+        for span in &self.spans {
+            if span.count() > most as i128 {
+                return None;
+            }
+            members.extend((0..span.count()).map(|index| span.low + index * span.step));
+            members.sort_unstable();
+            members.dedup();
+        }
+        (members.len() <= most).then_some(members)
+    }
+
+    pub(super) fn uniform(&self, rng: &mut Rng) -> i128 {
+        let mut index = below(rng, self.spans.iter().map(Span::count).sum());
+        for span in &self.spans {
+            if index < span.count() {
+                return span.low + index * span.step;
+            }
+            index -= span.count();
+        }
+        self.low()
+    }
+}
+
+/// A number in `0..limit`.
+pub(super) fn below(rng: &mut Rng, limit: i128) -> i128 {
+    match usize::try_from(limit) {
+        Ok(limit) => rng.below(limit) as i128,
+        Err(_) => (i128::from(rng.word() >> 1) << 64 | i128::from(rng.word())) % limit,
+    }
+}
+
+impl fmt::Display for Domain {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, Span { low, high, step }) in self.spans.iter().enumerate() {
+            f.write_str(if index == 0 { "" } else { ", or " })?;
+            match step {
+                _ if low == high => write!(f, "{low}")?,
+                1 => write!(f, "from {low} to {high}")?,
+                _ => write!(f, "from {low} to {high} in steps of {step}")?,
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,184 @@
+//! Lowers a count together with what it is guessed to count.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+use sharkfuzz_problems::Pass;
+
+use super::counts::{Count, Law, Target};
+use super::{Page, Spot};
+use crate::custom::Case;
+use crate::custom::case::integer;
+use crate::custom::steps::{FEW, cuts};
+
+/// What becomes of the later numbers that may refer to the items, being no greater than their count.
+#[derive(Clone, Copy, PartialEq)]
+enum Labels {
+    Keep,
+    /// Those above the new count come down to it, in the header too.
+    Clamp,
+    /// They follow their items.
+    Follow,
+    /// They close ranks, in the first this many places of each line.
+    Rank(usize),
+}
+
+struct Cut {
+    count: usize,
+    items: Range<usize>,
+    /// Half go from each end instead, which keeps a centre.
+    both_ends: bool,
+    labels: Labels,
+}
+
+pub(super) fn pass<'a>(
+    page: Rc<Page<'a>>,
+    counts: Vec<Count>,
+    count_spots: Vec<Spot>,
+) -> Pass<'a, Case> {
+    let mut all = Vec::new();
+    for (number, count) in counts.iter().enumerate() {
+        let is_tests = matches!(count.targets[..], [Target::Tests(_)]);
+        let (most, labels): (_, &[Labels]) = match count.targets.len() {
+            0 => (0, &[Labels::Clamp, Labels::Rank(2)]),
+            _ if is_tests => (FEW, &[Labels::Keep]),
+            _ if !count.is_likely => (FEW / 16, &[Labels::Keep, Labels::Clamp]),
+            _ => (
+                FEW / 2,
+                &[
+                    Labels::Keep,
+                    Labels::Clamp,
+                    Labels::Follow,
+                    Labels::Rank(2),
+                    Labels::Rank(usize::MAX),
+                ],
+            ),
+        };
+        for mut items in cuts(count.value, most) {
+            // Few problems allow nothing at all, and most allow one.
+            items.start += usize::from(items.len() == count.value && count.value > 1);
+            let is_grid_tail =
+                count.targets.len() > 1 && items.end == count.value && items.len() > 1;
+            for both_ends in [false, true]
+                .into_iter()
+                .take(1 + usize::from(is_grid_tail))
+            {
+                all.extend(labels.iter().map(|&labels| Cut {
+                    count: number,
+                    items: items.clone(),
+                    both_ends,
+                    labels,
+                }));
+            }
+        }
+    }
+    all.sort_by_key(|cut| {
+        let count = &counts[cut.count];
+        (
+            !count.is_likely,
+            Reverse((cut.items.len() * count.targets.len().min(1) + 1).ilog2()),
+        )
+    });
+    Pass::over(all, move |cut| {
+        cut.apply(&page, &counts[cut.count], &count_spots)
+    })
+}
+
+impl Cut {
+    /// What goes of something whose length follows from `value` by the law.
+    fn losses(&self, value: usize, law: Law) -> [Range<usize>; 2] {
+        let (had, kept) = (law.of(value), law.of(value - self.items.len()));
+        let lost = had - kept;
+        if self.both_ends {
+            return [0..lost / 2, kept + lost / 2..had];
+        }
+        let start = if self.items.end == value {
+            kept
+        } else {
+            kept.min((self.items.start as u128 * had as u128).div_ceil(value as u128) as usize)
+        };
+        [start..start + lost, 0..0]
+    }
+
+    fn apply(&self, page: &Page<'_>, count: &Count, count_spots: &[Spot]) -> Option<Case> {
+        let mut lost_lines: Vec<Range<usize>> = Vec::new();
+        let (mut lost_tokens, mut lost_letters) = (HashMap::new(), HashMap::new());
+        for target in &count.targets {
+            let losses = |law: &Law, by: usize| {
+                self.losses(count.value, *law)
+                    .map(|lost| lost.start + by..lost.end + by)
+            };
+            match target {
+                Target::Lines { first, law } => lost_lines.extend(losses(law, *first)),
+                Target::Tests(starts) => {
+                    lost_lines.push(starts[self.items.start]..starts[self.items.end])
+                }
+                Target::Tokens { lines, skip, law } => {
+                    lost_tokens.extend(lines.iter().map(|&line| (line, losses(law, *skip))))
+                }
+                Target::Letters { lines, law } => {
+                    lost_letters.extend(lines.iter().map(|&line| (line, losses(law, 0))))
+                }
+            }
+        }
+        let hits = |lost: &[Range<usize>], place| lost.iter().any(|lost| lost.contains(&place));
+        let is_kept = |(line, place): Spot| {
+            !hits(&lost_lines, line)
+                && !lost_tokens.get(&line).is_some_and(|lost| hits(lost, place))
+        };
+        let label = |spot: Spot, token: &str| {
+            let is_in_reach = match self.labels {
+                Labels::Keep => false,
+                Labels::Clamp => spot.0 >= count.spot.0,
+                Labels::Follow => spot.0 > count.spot.0,
+                Labels::Rank(places) => spot.0 > count.spot.0 && spot.1 < places,
+            };
+            let is_label = |&value: &i128| {
+                (1..=count.value as i128).contains(&value) && !count_spots.contains(&spot)
+            };
+            (is_in_reach && !lost_letters.contains_key(&spot.0))
+                .then(|| integer(token))?
+                .filter(is_label)
+        };
+        let mut ranks: Vec<i128> = Vec::new();
+        if matches!(self.labels, Labels::Rank(_)) {
+            ranks.extend(
+                page.spots()
+                    .filter(|&(spot, _)| is_kept(spot))
+                    .filter_map(|(spot, token)| label(spot, token)),
+            );
+            ranks.sort_unstable();
+            ranks.dedup();
+        }
+        let (start, end) = (self.items.start as i128, self.items.end as i128);
+        let left = count.value as i128 - (end - start);
+        let mut has_relabelled = false;
+        let case = page.rewritten(|spot, token, text| {
+            if spot == count.spot {
+                text.push_str(&left.to_string());
+            } else if !is_kept(spot) {
+            } else if let Some(lost) = lost_letters.get(&spot.0) {
+                text.extend(
+                    token
+                        .char_indices()
+                        .filter(|&(place, _)| !hits(lost, place))
+                        .map(|(_, letter)| letter),
+                );
+            } else if let Some(old) = label(spot, token) {
+                let new = match self.labels {
+                    Labels::Follow if old > end => old - (end - start),
+                    Labels::Follow => old.min(start.max(1)),
+                    Labels::Rank(_) => ranks.partition_point(|&lower| lower < old) as i128 + 1,
+                    _ => old.min(left),
+                };
+                has_relabelled |= new != old;
+                text.push_str(&new.to_string());
+            } else {
+                text.push_str(token);
+            }
+        });
+        (has_relabelled || self.labels == Labels::Keep).then_some(case)
+    }
+}

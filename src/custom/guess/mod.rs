@@ -1,0 +1,193 @@
+//! Shrinking with no description. Every candidate is a guess, and the validator decides.
+//!
+//! Cutting lines or numbers alone breaks any input that says how many there are. So [`counts`]
+//! looks for numbers that equal the length of something after them, and lowers both together.
+
+mod counts;
+mod cut;
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use sharkfuzz_problems::Pass;
+
+use super::Case;
+use super::case::integer;
+use super::steps::{self, FEW, cuts};
+
+/// A line's number and a token's number in it, both from 0.
+type Spot = (usize, usize);
+
+/// The tokens of an input, line by line.
+struct Page<'a> {
+    lines: Vec<Vec<&'a str>>,
+}
+
+impl<'a> Page<'a> {
+    fn spots(&self) -> impl Iterator<Item = (Spot, &'a str)> {
+        let lines = self.lines.iter().enumerate();
+        lines.flat_map(|(line, tokens)| {
+            tokens
+                .iter()
+                .enumerate()
+                .map(move |(place, &token)| ((line, place), token))
+        })
+    }
+
+    /// The case in which `edit` has written each token anew. A line that loses them all is dropped.
+    fn rewritten(&self, mut edit: impl FnMut(Spot, &str, &mut String)) -> Case {
+        let mut text = String::new();
+        for (line, tokens) in self.lines.iter().enumerate() {
+            let start = text.len();
+            for (place, token) in tokens.iter().enumerate() {
+                let before = text.len();
+                edit((line, place), token, &mut text);
+                if text.len() > before {
+                    text.push(' ');
+                }
+            }
+            if tokens.is_empty() || text.len() > start {
+                text.push('\n');
+            }
+        }
+        Case::plain(&text)
+    }
+
+    /// The case in which the numbers at `spots`, which are in order, have the `new` values.
+    fn with_numbers(&self, spots: &[Spot], new: Vec<i128>) -> Case {
+        let mut changes = spots.iter().zip(new).peekable();
+        self.rewritten(|spot, token, text| {
+            match changes.next_if(|(changed, _)| **changed == spot) {
+                Some((_, value)) => text.push_str(&value.to_string()),
+                None => text.push_str(token),
+            }
+        })
+    }
+}
+
+/// The passes for a text. Every text has the same list.
+pub(super) fn passes(text: &str) -> Vec<Pass<'_, Case>> {
+    let lines = text
+        .lines()
+        .map(|line| line.split_ascii_whitespace().collect())
+        .collect();
+    let page = Rc::new(Page { lines });
+    let counts = counts::find(&page);
+    let mut count_spots: Vec<Spot> = counts
+        .iter()
+        .filter(|count| count.is_likely)
+        .map(|count| count.spot)
+        .collect();
+    count_spots.dedup();
+    let mut passes = vec![
+        cut::pass(Rc::clone(&page), counts, count_spots.clone()),
+        drop_lines(Rc::clone(&page)),
+        drop_pieces(Rc::clone(&page)),
+    ];
+
+    let numbers = |keep: &dyn Fn(Spot) -> bool| {
+        let numbers = page.spots().filter(|&(spot, _)| keep(spot));
+        let (spots, values): (Vec<Spot>, Vec<i128>) = numbers
+            .filter_map(|(spot, token)| Some((spot, integer(token)?)))
+            .unzip();
+        let (page, spots) = (Rc::clone(&page), Rc::new(spots));
+        (values, move |new| Some(page.with_numbers(&spots, new)))
+    };
+    let (values, rebuild) = numbers(&|spot| !count_spots.contains(&spot));
+    passes.extend(steps::bulk(&values, rebuild));
+    // In lines of a few numbers, each place has a meaning and a range of its own.
+    for place in 0..4 {
+        let (values, rebuild) = numbers(&|spot| {
+            spot.0 > 0 && spot.1 == place && (2..=6).contains(&page.lines[spot.0].len())
+        });
+        passes.extend(steps::bulk(&values, rebuild));
+    }
+    let (values, rebuild) = numbers(&|_| true);
+    passes.extend([
+        steps::each(&values, rebuild.clone()),
+        steps::pairs(&values, rebuild),
+        simplify_letters(text),
+    ]);
+    passes
+}
+
+/// For inputs that run to the end of the file, or to a closing line.
+fn drop_lines(page: Rc<Page<'_>>) -> Pass<'_, Case> {
+    Pass::over(cuts(page.lines.len(), FEW / 4), move |lines| {
+        let case = page.rewritten(|(line, _), token, text| {
+            if !lines.contains(&line) {
+                text.push_str(token);
+            }
+        });
+        (case.weight().numbers > 0).then_some(case)
+    })
+}
+
+/// For lists and words whose length the input does not state.
+fn drop_pieces(page: Rc<Page<'_>>) -> Pass<'_, Case> {
+    const PLACES: usize = 16;
+    let mut pieces: Vec<(Spot, Range<usize>, bool)> = Vec::new();
+    for (line, tokens) in page
+        .lines
+        .iter()
+        .enumerate()
+        .filter(|(_, tokens)| tokens.len() > 1)
+        .take(4)
+    {
+        pieces.extend(
+            cuts(tokens.len(), PLACES * 2)
+                .into_iter()
+                .skip(1)
+                .map(|cut| ((line, 0), cut, false)),
+        );
+    }
+    let words = page
+        .spots()
+        .filter(|(_, token)| token.len() > 1 && token.is_ascii());
+    let words: Vec<_> = words
+        .filter(|(_, token)| token.len() > 4 || integer(token).is_none())
+        .take(PLACES)
+        .collect();
+    for &(spot, word) in &words {
+        pieces.extend(
+            cuts(word.len(), FEW / words.len())
+                .into_iter()
+                .skip(1)
+                .map(|cut| (spot, cut, true)),
+        );
+    }
+    Pass::over(pieces, move |(chosen, cut, is_of_word)| {
+        Some(page.rewritten(|spot, token, text| match is_of_word {
+            true if spot == *chosen => text.extend([&token[..cut.start], &token[cut.end..]]),
+            false if spot.0 == chosen.0 && cut.contains(&spot.1) => {}
+            _ => text.push_str(token),
+        }))
+    })
+}
+
+/// Turns stretches of letters into the least letter that the input has.
+fn simplify_letters(text: &str) -> Pass<'_, Case> {
+    let words = text
+        .split_ascii_whitespace()
+        .filter(|token| integer(token).is_none());
+    // A word is a slice of the text, so its address gives its place there.
+    let places =
+        words.flat_map(|word| (word.as_ptr().addr() - text.as_ptr().addr()..).zip(word.bytes()));
+    let letters: Vec<(usize, u8)> = places.filter(|(_, byte)| byte.is_ascii()).collect();
+    let mut kinds: Vec<u8> = (0..128)
+        .filter(|kind| letters.iter().any(|(_, letter)| letter == kind))
+        .collect();
+    // The least may be a wall, or a mark that must occur once.
+    kinds.truncate(2);
+    let stretches = cuts(letters.len(), FEW / 2).into_iter();
+    let edits: Vec<_> = stretches
+        .flat_map(|stretch| kinds.iter().map(move |&kind| (stretch.clone(), kind)))
+        .collect();
+    Pass::over(edits, move |(stretch, kind)| {
+        let mut bytes = text.as_bytes().to_vec();
+        for &(place, letter) in &letters[stretch.clone()] {
+            bytes[place] = letter.min(*kind);
+        }
+        Some(Case::plain(str::from_utf8(&bytes).ok()?))
+    })
+}

@@ -1,0 +1,166 @@
+use std::collections::BTreeSet;
+
+use super::*;
+use crate::custom::fuzz::assert_legal_with_steps;
+
+#[test]
+fn generated_cases_and_their_shrinking_steps_read_back() {
+    let mut rng = Rng::new(1, 1);
+    for description in INPUTS.map(described) {
+        for (scale, count) in [
+            (Scale::Tiny, 40),
+            (Scale::Small, 40),
+            (Scale::Medium, 10),
+            (Scale::Large, 2),
+            (Scale::Max, 1),
+        ] {
+            for case in cases(&description, scale).take(count) {
+                assert_legal_with_steps(&description, &case, &mut rng, 8);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_largest_cases_have_their_sizes_at_the_limits() {
+    for (input, first_line) in [
+        (0, "20 100"),
+        (2, "49"),
+        (4, "1000"),
+        (5, "3000"),
+        (7, "3000"),
+        (9, "40 780"),
+        (10, "1000 2000"),
+    ] {
+        let description = described(INPUTS[input]);
+        for case in cases(&description, Scale::Max).take(3) {
+            assert_eq!(
+                case.text().lines().next(),
+                Some(first_line),
+                "{}",
+                INPUTS[input]
+            );
+        }
+    }
+}
+
+#[test]
+fn a_total_goes_to_many_small_tests_or_to_one_large() {
+    let description =
+        described("T: 1..100; repeat T { N: 1..1000; a[N]: 0..1 }; require sum(N) <= 1000");
+    let longest = |case: Case| numbers(&case).iter().map(Vec::len).max().unwrap();
+    let longest: Vec<usize> = cases(&description, Scale::Max)
+        .take(12)
+        .map(longest)
+        .collect();
+    assert!(
+        longest.contains(&901) && longest.iter().any(|&length| length <= 20),
+        "{longest:?}"
+    );
+}
+
+#[test]
+fn small_cases_reach_bounds_and_ties() {
+    let description = described("N: 1..1e5; a[N]: -1e18..1e18");
+    let lists: Vec<Vec<i128>> = cases(&description, Scale::Small)
+        .take(200)
+        .map(|case| numbers(&case).remove(1))
+        .collect();
+    let share = |holds: &dyn Fn(&[i128]) -> bool| lists.iter().filter(|list| holds(list)).count();
+    for bound in [-(10_i128.pow(18)), 0, 10_i128.pow(18)] {
+        assert!(share(&|list| list.contains(&bound)) >= 10, "{bound}");
+    }
+    assert!(share(&|list| list.len() == 1) >= 10);
+    assert!(share(&|list| list.len() > 2 && list.iter().all(|&value| value == list[0])) >= 5);
+    assert_eq!(share(&|list| list.len() > 10), 0);
+}
+
+#[test]
+fn every_tiny_tree_is_generated() {
+    let description = described("repeat 3 { u: 1..4, v: 1..4 }; require tree(u, v, 1..4)");
+    let edges = |case: Case| {
+        numbers(&case)
+            .into_iter()
+            .map(BTreeSet::from_iter)
+            .collect::<BTreeSet<_>>()
+    };
+    let trees: BTreeSet<_> = cases(&description, Scale::Tiny)
+        .take(400)
+        .map(edges)
+        .collect();
+    assert_eq!(trees.len(), 4 * 4, "Cayley's formula");
+}
+
+#[test]
+fn caps_hold_for_sizes_values_and_open_lengths() {
+    let description = described("N: 3..99 step 2; a[N]: 1..1000; s[1..50]: 'a'");
+    let cap = |wanted: &[(&str, i128)]| {
+        description.caps(
+            &wanted
+                .iter()
+                .map(|&(name, most)| (name.to_owned(), most))
+                .collect::<Vec<_>>(),
+        )
+    };
+    let caps = cap(&[("N", 6), ("a", 1), ("s", 2)]).unwrap();
+    let case = description
+        .generate(&mut Rng::new(0, 0), Scale::Max, &caps)
+        .unwrap();
+    assert_eq!(case.text(), "5\n1 1 1 1 1\naa\n");
+    assert_eq!(
+        cap(&[("N", 2)]).err().unwrap(),
+        "--max N=2: N is at least 3"
+    );
+    assert_eq!(
+        cap(&[("n", 8)]).err().unwrap(),
+        "--max n=8: the problem has no number called n; it has N, a, s"
+    );
+}
+
+#[test]
+fn a_rule_that_needs_a_larger_or_rarer_case_is_still_met() {
+    for input in [
+        "N: 1..1000; a[N]: 0..1; require sum(a) >= 200",
+        "a: 1..1e9, b: 1..1e9; require (a + b) % 500 == 123",
+        "repeat 300 { a[300]: 0..1 }",
+    ] {
+        assert_eq!(cases(&described(input), Scale::Tiny).take(3).count(), 3);
+    }
+}
+
+#[test]
+fn what_cannot_be_generated_is_named_at_its_place() {
+    for (input, place, cause) in [
+        (
+            "a: 1..1e9, b: 1..1e9\nrequire a * b == 1000000007 * 3",
+            "4:9",
+            "`a * b == 1000000007 * 3` does not hold",
+        ),
+        (
+            "a[9]: 1..8\nrequire distinct(a)",
+            "4:9",
+            "`distinct(a)` does not hold",
+        ),
+        ("a: 1..5, b: 9..a", "3:10", "leave b no legal value"),
+        ("a: 0, b: 1..5 / a", "3:7", "divides by zero"),
+        (
+            "repeat 10^18 { a: 1 }",
+            "3:1",
+            "over the limit of 5000000 values",
+        ),
+    ] {
+        let parts = parts(file(input).as_bytes()).unwrap();
+        let mut description = parts.description.unwrap();
+        description.most_steps = 100_000;
+        let mistake = description
+            .generate(&mut Rng::new(0, 0), Scale::Tiny, &Caps::default())
+            .err()
+            .unwrap();
+        let error = parts.file.unwrap().error(mistake).to_string();
+        assert!(
+            error.starts_with(&format!("p.toml:{place}: found no legal input"))
+                && error.contains(cause),
+            "{error}"
+        );
+    }
+}
