@@ -22,8 +22,14 @@ const MOST_SEED_WORK: u64 = 50_000;
 
 /// libFuzzer keeps an input that sets one of these for the first time, as it does for a new branch.
 /// The search of `stress` steers by the same features.
-#[allow(unsafe_code, reason = "the section holds plain bytes, which libFuzzer reads and clears between inputs")]
-#[cfg_attr(target_os = "linux", unsafe(link_section = "__libfuzzer_extra_counters"))]
+#[allow(
+    unsafe_code,
+    reason = "the section holds plain bytes, which libFuzzer reads and clears between inputs"
+)]
+#[cfg_attr(
+    target_os = "linux",
+    unsafe(link_section = "__libfuzzer_extra_counters")
+)]
 static COUNTERS: Counters = Counters([const { AtomicU8::new(0) }; FEATURES]);
 
 /// libFuzzer clears the section a word at a time.
@@ -46,7 +52,9 @@ impl<C: Game> Target<C> {
         let solver = setting("SHARKFUZZ_SOLVER").unwrap_or_else(|| DEFAULT_SOLVER.into());
         let corpus = setting("SHARKFUZZ_CORPUS").unwrap_or_else(|| "corpus".into());
         let target = Self::new(&solver.to_string_lossy(), corpus.into()).and_then(|target| {
-            setting("SHARKFUZZ_SEEDS").iter().try_for_each(|folder| target.write_seeds(folder.as_ref()))?;
+            setting("SHARKFUZZ_SEEDS")
+                .iter()
+                .try_for_each(|folder| target.write_seeds(folder.as_ref()))?;
             Ok(target)
         });
         target.unwrap_or_else(|error| {
@@ -56,7 +64,9 @@ impl<C: Game> Target<C> {
     }
 
     fn new(solver: &str, corpus: PathBuf) -> Result<Self> {
-        let problem = registry::PROBLEMS.iter().find_map(|&problem| (problem as &dyn Any).downcast_ref::<Builtin<C>>());
+        let problem = registry::PROBLEMS
+            .iter()
+            .find_map(|&problem| (problem as &dyn Any).downcast_ref::<Builtin<C>>());
         let problem = problem.with_context(|| format!("{} is not in the registry", C::NAME))?;
         let session = Session {
             choice: Choice::Solver(solver.to_owned()),
@@ -66,19 +76,36 @@ impl<C: Game> Target<C> {
             jobs: 1,
             strict: false,
         };
-        Ok(Self { problem, solver: problem.solver(solver)?, session })
+        Ok(Self {
+            problem,
+            solver: problem.solver(solver)?,
+            session,
+        })
     }
 
     /// The corpus's cases and one block of generated ones, as the bytes that decode to them.
     fn write_seeds(&self, folder: &Path) -> Result<()> {
         let mut cases = self.problem.fixed_cases()?;
         for path in self.session.corpus.inputs(C::NAME)? {
-            cases.push(self.problem.read(&load(&path, self.problem.input_limit())?)?);
+            cases.push(
+                self.problem
+                    .read(&load(&path, self.problem.input_limit())?)?,
+            );
         }
-        let generated = self.problem.block(DEFAULT_PROFILE, 0, 0).collect::<Result<Vec<C>>>()?;
-        cases.extend(generated.into_iter().filter(|case| C::work(case.dims()) <= MOST_SEED_WORK));
-        let write = |(number, case): (usize, &C)| fs::write(folder.join(format!("seed-{number}")), case.encode());
-        let written = fs::create_dir_all(folder).and_then(|()| cases.iter().enumerate().try_for_each(write));
+        let generated = self
+            .problem
+            .block(DEFAULT_PROFILE, 0, 0)
+            .collect::<Result<Vec<C>>>()?;
+        cases.extend(
+            generated
+                .into_iter()
+                .filter(|case| C::work(case.dims()) <= MOST_SEED_WORK),
+        );
+        let write = |(number, case): (usize, &C)| {
+            fs::write(folder.join(format!("seed-{number}")), case.encode())
+        };
+        let written =
+            fs::create_dir_all(folder).and_then(|()| cases.iter().enumerate().try_for_each(write));
         written.with_context(|| format!("cannot write seeds in {}", folder.display()))
     }
 
@@ -87,12 +114,21 @@ impl<C: Game> Target<C> {
     /// # Panics
     /// On a mismatch, once it has been shrunk and saved. The message is the report.
     pub fn check(&self, case: C) {
-        for_each_feature(&case.signals(), |feature| COUNTERS.0[feature].store(1, Ordering::Relaxed));
+        for_each_feature(&case.signals(), |feature| {
+            COUNTERS.0[feature].store(1, Ordering::Relaxed)
+        });
         if self.solver.judge(&case).failure().is_none() {
             return;
         }
-        match self.session.oracle(self.problem).and_then(|oracle| report_failure(&oracle, &self.session, case)) {
-            Ok(run) => panic!("\n{}", anstream::adapter::strip_str(&render(&Report::new(vec![run])))),
+        match self
+            .session
+            .oracle(self.problem)
+            .and_then(|oracle| report_failure(&oracle, &self.session, case))
+        {
+            Ok(run) => panic!(
+                "\n{}",
+                anstream::adapter::strip_str(&render(&Report::new(vec![run])))
+            ),
             Err(error) => panic!("{error:#}"),
         }
     }
@@ -104,7 +140,9 @@ impl<C: Game> Target<C> {
 /// If a reader does, or if a case that it accepts does not read back the same from its own text.
 pub fn check_readers(bytes: &[u8]) {
     if let Ok(text) = Text::decode("fuzzed", bytes) {
-        registry::PROBLEMS.iter().for_each(|problem| problem.check_reader(&text));
+        registry::PROBLEMS
+            .iter()
+            .for_each(|problem| problem.check_reader(&text));
     }
 }
 
@@ -128,17 +166,32 @@ mod tests {
     fn a_mismatch_is_shrunk_saved_and_reported_before_the_target_fails() {
         let corpus = tempfile::tempdir().unwrap();
         let seeds = corpus.path().join("seeds");
-        let [right, wrong] = ["core", "blog-first"].map(|name| Target::<blizzard::Case>::new(name, corpus.path().into()).unwrap());
+        let [right, wrong] = ["core", "blog-first"]
+            .map(|name| Target::<blizzard::Case>::new(name, corpus.path().into()).unwrap());
         right.write_seeds(&seeds).unwrap();
-        let bytes = crate::corpus::sorted_files(&seeds).unwrap().into_iter().map(|seed| fs::read(seed).unwrap());
+        let bytes = crate::corpus::sorted_files(&seeds)
+            .unwrap()
+            .into_iter()
+            .map(|seed| fs::read(seed).unwrap());
         let cases: Vec<_> = bytes.map(|bytes| blizzard::Case::decode(&bytes)).collect();
         cases.iter().for_each(|case| right.check(case.clone()));
-        assert!(COUNTERS.0.iter().any(|counter| counter.load(Ordering::Relaxed) == 1));
+        assert!(
+            COUNTERS
+                .0
+                .iter()
+                .any(|counter| counter.load(Ordering::Relaxed) == 1)
+        );
         assert!(!corpus.path().join("blizzard").exists());
 
-        let panic = cases.into_iter().find_map(|case| catch_unwind(AssertUnwindSafe(|| wrong.check(case))).err()).unwrap();
+        let panic = cases
+            .into_iter()
+            .find_map(|case| catch_unwind(AssertUnwindSafe(|| wrong.check(case))).err())
+            .unwrap();
         let saved = wrong.session.corpus.inputs("blizzard").unwrap();
-        let replay = format!("sharkfuzz replay {} --solver blog-first", saved[0].display());
+        let replay = format!(
+            "sharkfuzz replay {} --solver blog-first",
+            saved[0].display()
+        );
         assert!(panic.downcast_ref::<String>().unwrap().contains(&replay));
     }
 

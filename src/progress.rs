@@ -19,12 +19,18 @@ pub(crate) struct Progress {
 impl Progress {
     pub(crate) fn new(title: &str) -> Self {
         let bar = Some(ProgressBar::new(STEPS)).filter(|bar| !bar.is_hidden());
-        if let (Some(bar), Ok(style)) = (&bar, ProgressStyle::with_template("{spinner} {prefix} [{bar:20}] {wide_msg}")) {
+        if let (Some(bar), Ok(style)) = (
+            &bar,
+            ProgressStyle::with_template("{spinner} {prefix} [{bar:20}] {wide_msg}"),
+        ) {
             bar.set_style(style.progress_chars("=> "));
             bar.set_prefix(escape(title));
             bar.enable_steady_tick(Duration::from_millis(100));
         }
-        Self { bar, found: Mutex::default() }
+        Self {
+            bar,
+            found: Mutex::default(),
+        }
     }
 
     pub(crate) fn is_shown(&self) -> bool {

@@ -7,9 +7,18 @@ use crate::builtin::{Builtin, Faulty};
 use crate::commands::AnyProblem;
 
 pub(crate) static PROBLEMS: &[&dyn AnyProblem] = &[
-    &Builtin { core: fast::middle_school::play, faulty: &[] },
-    &Builtin { core: fast::blizzard::play, faulty: &[BLOG_FIRST] },
-    &Builtin { core: fast::firestorm::play, faulty: &[] },
+    &Builtin {
+        core: fast::middle_school::play,
+        faulty: &[],
+    },
+    &Builtin {
+        core: fast::blizzard::play,
+        faulty: &[BLOG_FIRST],
+    },
+    &Builtin {
+        core: fast::firestorm::play,
+        faulty: &[],
+    },
 ];
 
 const BLOG_FIRST: Faulty<sharkfuzz_problems::blizzard::Case> = Faulty {

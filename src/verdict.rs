@@ -83,7 +83,11 @@ pub(crate) struct Failure {
 impl Failure {
     pub(crate) fn new(kind: Kind, detail: impl Into<String>, expected: &str, actual: &str) -> Self {
         Self {
-            identity: Identity { kind, error: String::new(), line: None },
+            identity: Identity {
+                kind,
+                error: String::new(),
+                line: None,
+            },
             detail: detail.into(),
             expected: expected.to_owned(),
             actual: clip(actual, 2000),
@@ -99,7 +103,10 @@ impl Failure {
     pub(crate) fn wrong_answer(expected: &str, actual: &str, answer: &str) -> Self {
         let answer = clip(&one_line(answer), 200);
         let detail = describe_difference(expected, &answer, actual);
-        Self { answer, ..Self::new(Kind::WrongAnswer, detail, expected, actual) }
+        Self {
+            answer,
+            ..Self::new(Kind::WrongAnswer, detail, expected, actual)
+        }
     }
 
     /// Gives a crash, or a sanitizer's report, its type and place.
@@ -167,7 +174,13 @@ pub(crate) struct Witness<C> {
 /// Short outputs are shown whole, and long ones at their first difference.
 fn describe_difference(expected: &str, answer: &str, actual: &str) -> String {
     const SHORT: usize = 40;
-    let show = |text: &str| if text.is_empty() { "nothing".into() } else { clip(text, SHORT) };
+    let show = |text: &str| {
+        if text.is_empty() {
+            "nothing".into()
+        } else {
+            clip(text, SHORT)
+        }
+    };
     let (mut wanted, mut got) = (expected.split_whitespace(), actual.split_whitespace());
     if expected.len() > SHORT {
         for place in 1.. {
@@ -181,7 +194,11 @@ fn describe_difference(expected: &str, answer: &str, actual: &str) -> String {
             }
         }
     }
-    format!("printed {}, expected {}", show(answer), show(&one_line(expected)))
+    format!(
+        "printed {}, expected {}",
+        show(answer),
+        show(&one_line(expected))
+    )
 }
 
 /// The tokens, with single spaces between them.

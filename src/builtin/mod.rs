@@ -55,12 +55,24 @@ impl<C: Game> Problem for Builtin<C> {
 
     fn profiles(&self) -> Vec<(&'static str, &'static str)> {
         let common = [
-            (DEFAULT_PROFILE, "all sizes and shapes, steered toward rare events and extremes"),
+            (
+                DEFAULT_PROFILE,
+                "all sizes and shapes, steered toward rare events and extremes",
+            ),
             ("tiny", "the two smallest boards, and up to four steps"),
-            ("max", "every size at its limit, and a board that stays busy"),
-            ("uniform", "every size and value drawn uniformly, for comparison"),
+            (
+                "max",
+                "every size at its limit, and a board that stays busy",
+            ),
+            (
+                "uniform",
+                "every size and value drawn uniformly, for comparison",
+            ),
         ];
-        common.into_iter().chain(C::SHAPES.iter().map(|shape| (shape.name, shape.about))).collect()
+        common
+            .into_iter()
+            .chain(C::SHAPES.iter().map(|shape| (shape.name, shape.about)))
+            .collect()
     }
 
     fn input_limit(&self) -> u64 {
@@ -73,15 +85,23 @@ impl<C: Game> Problem for Builtin<C> {
 
     fn fixed_cases(&self) -> Result<Vec<C>> {
         let inputs = EMBEDDED.iter().filter(|(problem, _)| *problem == C::NAME);
-        inputs.map(|(_, input)| self.read(&Text::decode("the embedded corpus", input.as_bytes())?)).collect()
+        inputs
+            .map(|(_, input)| self.read(&Text::decode("the embedded corpus", input.as_bytes())?))
+            .collect()
     }
 
     fn block(&self, profile: &str, seed: u64, number: u64) -> Cases<'_, C> {
-        fn repeat<'a, C>(mut rng: Rng, mut draw: impl FnMut(&mut Rng) -> C + Send + 'a) -> Cases<'a, C> {
+        fn repeat<'a, C>(
+            mut rng: Rng,
+            mut draw: impl FnMut(&mut Rng) -> C + Send + 'a,
+        ) -> Cases<'a, C> {
             Box::new((0..BLOCK).map(move |_| Ok(draw(&mut rng))))
         }
         let rng = Rng::new(seed, number);
-        match (profile, C::SHAPES.iter().find(|shape| shape.name == profile)) {
+        match (
+            profile,
+            C::SHAPES.iter().find(|shape| shape.name == profile),
+        ) {
             ("tiny", _) => repeat(rng, |rng| steer::any_shape(Scale::Tiny, rng)),
             ("max", _) => repeat(rng, C::busiest),
             ("uniform", _) => repeat(rng, |rng| {
@@ -138,12 +158,18 @@ impl<C: Game> Problem for Builtin<C> {
 
 impl<C: Game> Rules<C> for Builtin<C> {
     fn listing(&self) -> Listing {
-        let profile = |(name, about): (&str, &str)| Described { name: name.into(), about: about.into() };
+        let profile = |(name, about): (&str, &str)| Described {
+            name: name.into(),
+            about: about.into(),
+        };
         Listing {
             id: C::ID,
             name: C::NAME,
             title: C::TITLE,
-            solvers: solvers::all(self).into_iter().map(|(described, _)| described).collect(),
+            solvers: solvers::all(self)
+                .into_iter()
+                .map(|(described, _)| described)
+                .collect(),
             profiles: self.profiles().into_iter().map(profile).collect(),
         }
     }
@@ -153,10 +179,18 @@ impl<C: Game> Rules<C> for Builtin<C> {
     }
 
     fn suspects(&self) -> Vec<Suspect> {
-        let variants = C::MISTAKES.iter().enumerate().flat_map(|(number, mistake)| {
-            let (name, does, rule) = (mistake.name, mistake.does, mistake.rule);
-            (0..mistake.variants.len()).map(move |variant| Suspect { name, does, rule, index: (number, variant) })
-        });
+        let variants = C::MISTAKES
+            .iter()
+            .enumerate()
+            .flat_map(|(number, mistake)| {
+                let (name, does, rule) = (mistake.name, mistake.does, mistake.rule);
+                (0..mistake.variants.len()).map(move |variant| Suspect {
+                    name,
+                    does,
+                    rule,
+                    index: (number, variant),
+                })
+            });
         variants.collect()
     }
 
@@ -177,7 +211,11 @@ impl<C: Game> Rules<C> for Builtin<C> {
 
     fn events(&self, case: &C) -> Vec<&'static str> {
         let events = case.signals().events;
-        (0..).zip(C::EVENTS).filter(|(bit, _)| events >> bit & 1 == 1).map(|(_, phrase)| *phrase).collect()
+        (0..)
+            .zip(C::EVENTS)
+            .filter(|(bit, _)| events >> bit & 1 == 1)
+            .map(|(_, phrase)| *phrase)
+            .collect()
     }
 
     fn other_reading(&self, case: &C) -> Option<(String, &'static str)> {
@@ -185,7 +223,13 @@ impl<C: Game> Rules<C> for Builtin<C> {
     }
 
     fn sample(&self, rng: &mut Rng) -> C {
-        let scale = rng.pick(&[Scale::Tiny, Scale::Tiny, Scale::Small, Scale::Small, Scale::Small]);
+        let scale = rng.pick(&[
+            Scale::Tiny,
+            Scale::Tiny,
+            Scale::Small,
+            Scale::Small,
+            Scale::Small,
+        ]);
         steer::any_shape(scale, rng)
     }
 
@@ -199,7 +243,10 @@ impl<C: Game> Rules<C> for Builtin<C> {
 
     fn enumerate(&self, bound: Bound) -> Enumeration<C> {
         let space = Space::<C>::new(bound);
-        Enumeration { count: space.count(), get: Box::new(move |index| space.get(index)) }
+        Enumeration {
+            count: space.count(),
+            get: Box::new(move |index| space.get(index)),
+        }
     }
 
     fn decode(&self, bytes: &[u8]) -> C {

@@ -69,7 +69,12 @@ pub(super) struct Steering<C> {
 
 impl<C: Game> Steering<C> {
     pub(super) fn new(block: u64) -> Self {
-        Self { block, place: 0, seen: vec![0; FEATURES], parents: Default::default() }
+        Self {
+            block,
+            place: 0,
+            seen: vec![0; FEATURES],
+            parents: Default::default(),
+        }
     }
 
     pub(super) fn next(&mut self, rng: &mut Rng) -> C {
@@ -103,7 +108,9 @@ impl<C: Game> Steering<C> {
             };
             let signals = case.signals();
             let mut novelty = 0;
-            for_each_feature(&signals, |feature| novelty += 0x10000 / (1 + u32::from(self.seen[feature])).pow(2));
+            for_each_feature(&signals, |feature| {
+                novelty += 0x10000 / (1 + u32::from(self.seen[feature])).pow(2)
+            });
             (novelty, signals, case)
         });
         let mut is_new = false;
@@ -121,7 +128,10 @@ impl<C: Game> Steering<C> {
 /// The first of the candidates with the highest score. There is at least one.
 fn best_of<A, B>(count: usize, mut candidate: impl FnMut(usize) -> (u32, A, B)) -> (u32, A, B) {
     let first = candidate(0);
-    (1..count).map(candidate).fold(first, |best, next| if next.0 > best.0 { next } else { best })
+    (1..count).map(candidate).fold(
+        first,
+        |best, next| if next.0 > best.0 { next } else { best },
+    )
 }
 
 /// A large case on which one count is as high as a few draws and mutations can make it.
@@ -136,7 +146,9 @@ fn climb<C: Game>(count: usize, rng: &mut Rng) -> C {
     let shapes = C::SHAPES.len();
     let start = rng.below(shapes);
     let draws = (tries / 2).max(tries.min(shapes));
-    let mut best = best_of(draws, |turn| scored((C::SHAPES[(start + turn) % shapes].draw)(rng, dims)));
+    let mut best = best_of(draws, |turn| {
+        scored((C::SHAPES[(start + turn) % shapes].draw)(rng, dims))
+    });
     for _ in draws..tries {
         let mutant = scored(best.2.mutate(rng));
         if mutant.0 >= best.0 {
@@ -164,7 +176,11 @@ pub(crate) fn for_each_feature(signals: &Signals, mut visit: impl FnMut(usize)) 
     }
     for (count, &value) in signals.counts.iter().enumerate() {
         let dropped_bits = value.max(4).ilog2() - 2;
-        visit(EVENT_FEATURES + count * STEPS_PER_COUNT + (4 * dropped_bits + (value >> dropped_bits)) as usize);
+        visit(
+            EVENT_FEATURES
+                + count * STEPS_PER_COUNT
+                + (4 * dropped_bits + (value >> dropped_bits)) as usize,
+        );
     }
 }
 
@@ -182,22 +198,41 @@ mod tests {
             for _ in 0..BLOCK {
                 let signals = steering.next(&mut rng).signals();
                 all.events |= signals.events;
-                all.counts = std::array::from_fn(|count| all.counts[count].max(signals.counts[count]));
+                all.counts =
+                    std::array::from_fn(|count| all.counts[count].max(signals.counts[count]));
             }
         }
-        assert_eq!(all.events, (1 << C::EVENTS.len()) - 1, "{} misses an event", C::NAME);
+        assert_eq!(
+            all.events,
+            (1 << C::EVENTS.len()) - 1,
+            "{} misses an event",
+            C::NAME
+        );
         all
     }
 
     #[track_caller]
     fn assert_at_least(found: Signals, floors: &[u32]) {
-        assert!(found.counts.iter().zip(floors).all(|(found, floor)| found >= floor), "{found:?}");
+        assert!(
+            found
+                .counts
+                .iter()
+                .zip(floors)
+                .all(|(found, floor)| found >= floor),
+            "{found:?}"
+        );
     }
 
     #[test]
     fn a_few_blocks_reach_every_event_and_come_near_each_extreme() {
-        assert_at_least(reached::<middle_school::Case>(), &[90, 180, 400, 350, 18, 160_000]);
+        assert_at_least(
+            reached::<middle_school::Case>(),
+            &[90, 180, 400, 350, 18, 160_000],
+        );
         assert_at_least(reached::<blizzard::Case>(), &[500, 30, 4000, 2000, 10_000]);
-        assert_at_least(reached::<firestorm::Case>(), &[4096, 400, 409_000, 1500, 1000]);
+        assert_at_least(
+            reached::<firestorm::Case>(),
+            &[4096, 400, 409_000, 1500, 1000],
+        );
     }
 }

@@ -10,14 +10,19 @@ use crate::custom;
 use crate::search::Shard;
 
 #[derive(Parser)]
-#[command(name = "sharkfuzz", version, about, after_help = "\
+#[command(
+    name = "sharkfuzz",
+    version,
+    about,
+    after_help = "\
 Examples:
   sharkfuzz stress blizzard my.py       find the smallest input that breaks my.py
   sharkfuzz explain blizzard case.in    see the right play on that input
   sharkfuzz stress problem.toml my.cpp  the same for a problem of your own (see `init`)
   sharkfuzz stress                      compare the built-in solvers with each other
 
-Exit codes: 0 nothing found, 1 a finding, 2 could not run, 130 interrupted.")]
+Exit codes: 0 nothing found, 1 a finding, 2 could not run, 130 interrupted."
+)]
 pub(super) struct Cli {
     #[command(subcommand)]
     pub(super) command: Command,
@@ -81,7 +86,9 @@ Examples:
     Gen(GenArgs),
 
     /// Print the right answers
-    #[command(after_help = "Examples:\n  sharkfuzz solve blizzard case.in\n  sharkfuzz gen 20058 | sharkfuzz solve 20058 --solver reference")]
+    #[command(
+        after_help = "Examples:\n  sharkfuzz solve blizzard case.in\n  sharkfuzz gen 20058 | sharkfuzz solve 20058 --solver reference"
+    )]
     Solve {
         #[command(flatten)]
         problem: ProblemArgs,
@@ -256,7 +263,12 @@ pub(super) struct Testing {
     #[arg(long, short, value_name = "J", value_parser = jobs)]
     pub(super) jobs: Option<NonZeroUsize>,
     /// Where findings are saved
-    #[arg(long, value_name = "DIR", env = "SHARKFUZZ_CORPUS", default_value = "corpus")]
+    #[arg(
+        long,
+        value_name = "DIR",
+        env = "SHARKFUZZ_CORPUS",
+        default_value = "corpus"
+    )]
     pub(super) corpus: PathBuf,
     /// Print the report as JSON
     #[arg(long)]
@@ -291,24 +303,39 @@ pub(super) struct Running {
 /// "30s", "1m30s", "500ms", or a bare number of seconds.
 fn duration(text: &str) -> Result<Duration, String> {
     const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
-    let bare = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let bare = text
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     let time = bare.or_else(|| humantime::parse_duration(text).ok());
-    time.filter(|time| !time.is_zero() && *time <= YEAR).ok_or_else(|| "give a time such as 500ms, 30s or 2m, up to a year".into())
+    time.filter(|time| !time.is_zero() && *time <= YEAR)
+        .ok_or_else(|| "give a time such as 500ms, 30s or 2m, up to a year".into())
 }
 
 /// "512M", "2G", or a bare number of MiB.
 fn mebibytes(text: &str) -> Result<u64, String> {
-    let (digits, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+    let (digits, unit) = text.split_at(
+        text.find(|c: char| !c.is_ascii_digit())
+            .unwrap_or(text.len()),
+    );
     let scale = match unit.trim().to_ascii_uppercase().as_str() {
         "" | "M" | "MB" | "MIB" => Some(1),
         "G" | "GB" | "GIB" => Some(1024),
         _ => None,
     };
-    let size = digits.parse::<u32>().ok().zip(scale).map(|(count, scale)| u64::from(count) * scale);
-    size.filter(|size| (1..=1 << 24).contains(size)).ok_or_else(|| "give a size such as 512M or 2G".into())
+    let size = digits
+        .parse::<u32>()
+        .ok()
+        .zip(scale)
+        .map(|(count, scale)| u64::from(count) * scale);
+    size.filter(|size| (1..=1 << 24).contains(size))
+        .ok_or_else(|| "give a size such as 512M or 2G".into())
 }
 
 fn jobs(text: &str) -> Result<NonZeroUsize, String> {
-    let jobs = text.parse().ok().filter(|jobs: &NonZeroUsize| jobs.get() <= 1024);
+    let jobs = text
+        .parse()
+        .ok()
+        .filter(|jobs: &NonZeroUsize| jobs.get() <= 1024);
     jobs.ok_or_else(|| "give a number from 1 to 1024".into())
 }

@@ -32,20 +32,39 @@ impl ProblemArgs {
 }
 
 pub(super) fn list(json: bool) -> Result<()> {
-    let listings: Vec<_> = registry::PROBLEMS.iter().filter_map(|problem| problem.listing()).collect();
+    let listings: Vec<_> = registry::PROBLEMS
+        .iter()
+        .filter_map(|problem| problem.listing())
+        .collect();
     if json {
         return print_json(&json!({ "format": 1, "problems": listings }));
     }
     let mut out = anstream::stdout().lock();
     for (index, listing) in listings.iter().enumerate() {
         let gap = if index > 0 { "\n" } else { "" };
-        writeln!(out, "{gap}{BOLD}{} {}{BOLD:#}: {}", listing.id, listing.name, listing.title)?;
-        for (heading, items) in [("solvers", &listing.solvers), ("profiles", &listing.profiles)] {
+        writeln!(
+            out,
+            "{gap}{BOLD}{} {}{BOLD:#}: {}",
+            listing.id, listing.name, listing.title
+        )?;
+        for (heading, items) in [
+            ("solvers", &listing.solvers),
+            ("profiles", &listing.profiles),
+        ] {
             writeln!(out, "  {heading}")?;
             // A mistake's variants share its sentence, so they share its line.
             for variants in items.chunk_by(|a, b| a.about == b.about) {
-                let more = if variants.len() > 1 { format!(" (/2 to /{})", variants.len()).replace("/2 to /2", "/2") } else { String::new() };
-                writeln!(out, "    {:<35} {}", format!("{}{more}", variants[0].name), variants[0].about)?;
+                let more = if variants.len() > 1 {
+                    format!(" (/2 to /{})", variants.len()).replace("/2 to /2", "/2")
+                } else {
+                    String::new()
+                };
+                writeln!(
+                    out,
+                    "    {:<35} {}",
+                    format!("{}{more}", variants[0].name),
+                    variants[0].about
+                )?;
             }
         }
     }
@@ -59,10 +78,20 @@ pub(super) fn generate(args: GenArgs) -> Result<()> {
     if args.seed.is_none() {
         _ = writeln!(io::stderr(), "seed {seed}");
     }
-    problem.generate(&Generate { seed, profile: args.profile, pairs, jobs: all_cores() })
+    problem.generate(&Generate {
+        seed,
+        profile: args.profile,
+        pairs,
+        jobs: all_cores(),
+    })
 }
 
-pub(super) fn solve(problem: &ProblemArgs, mut files: Vec<PathBuf>, solver: Option<&str>, json: bool) -> Result<()> {
+pub(super) fn solve(
+    problem: &ProblemArgs,
+    mut files: Vec<PathBuf>,
+    solver: Option<&str>,
+    json: bool,
+) -> Result<()> {
     let problem = problem.open()?;
     if files.is_empty() {
         files.push("-".into());
@@ -76,7 +105,11 @@ pub(super) fn solve(problem: &ProblemArgs, mut files: Vec<PathBuf>, solver: Opti
             io::stdout().write_all(answer.as_bytes())?;
         }
     }
-    if json { print_json(&json!({ "format": 1, "answers": answers })) } else { Ok(()) }
+    if json {
+        print_json(&json!({ "format": 1, "answers": answers }))
+    } else {
+        Ok(())
+    }
 }
 
 pub(super) fn validate(problem: &ProblemArgs, files: &[PathBuf], json: bool) -> Result<Status> {
@@ -84,7 +117,10 @@ pub(super) fn validate(problem: &ProblemArgs, files: &[PathBuf], json: bool) -> 
     let (mut status, mut results) = (Status::Clean, Vec::new());
     for file in files {
         let path = file.display().to_string();
-        let error = match problem.validate(file).map_err(anyhow::Error::downcast::<InputError>) {
+        let error = match problem
+            .validate(file)
+            .map_err(anyhow::Error::downcast::<InputError>)
+        {
             Ok(()) => None,
             Err(Ok(illegal)) => Some(illegal),
             Err(Err(trouble)) => return Err(trouble),
@@ -92,7 +128,10 @@ pub(super) fn validate(problem: &ProblemArgs, files: &[PathBuf], json: bool) -> 
         if error.is_some() {
             status = Status::Finding;
         }
-        let (line, cause) = error.as_ref().map(|error| (error.line, &error.cause)).unzip();
+        let (line, cause) = error
+            .as_ref()
+            .map(|error| (error.line, &error.cause))
+            .unzip();
         results.push(json!({ "path": path, "legal": error.is_none(), "line": line.flatten(), "cause": cause }));
         match error {
             _ if json => {}
@@ -107,11 +146,16 @@ pub(super) fn validate(problem: &ProblemArgs, files: &[PathBuf], json: bool) -> 
 }
 
 pub(super) fn init(file: &Path) -> Result<()> {
-    let written = File::create_new(file).and_then(|mut file| file.write_all(custom::STARTER.as_bytes()));
+    let written =
+        File::create_new(file).and_then(|mut file| file.write_all(custom::STARTER.as_bytes()));
     written.with_context(|| format!("cannot create {}", file.display()))?;
     let name = file.display().to_string();
     let next = command_line(["sharkfuzz", "stress", &name, "my.cpp"]);
-    Ok(writeln!(io::stdout(), "Wrote {}. Describe the input there, name a right program, and run:\n  {next}", escape(&name))?)
+    Ok(writeln!(
+        io::stdout(),
+        "Wrote {}. Describe the input there, name a right program, and run:\n  {next}",
+        escape(&name)
+    )?)
 }
 
 pub(super) fn completions(shell: clap_complete::Shell) -> Result<()> {

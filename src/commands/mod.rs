@@ -90,12 +90,26 @@ impl<P: Problem + 'static> AnyProblem for P {
 
 /// The problem's rules, which `purpose` cannot do without.
 fn rules_for<'a, P: Problem>(problem: &'a P, purpose: &str) -> Result<&'a dyn Rules<P::Case>> {
-    problem.rules().with_context(|| format!("{purpose} needs a built-in problem, and {} is not one", problem.name()))
+    problem.rules().with_context(|| {
+        format!(
+            "{purpose} needs a built-in problem, and {} is not one",
+            problem.name()
+        )
+    })
 }
 
 fn checked_profile<'a>(problem: &impl Problem, profile: Option<&'a str>) -> Result<&'a str> {
     let profile = profile.unwrap_or(DEFAULT_PROFILE);
-    let known: Vec<&str> = problem.profiles().into_iter().map(|profile| profile.0).collect();
-    ensure!(known.contains(&profile), "{} has no profile `{profile}`; it has {}", problem.name(), known.join(", "));
+    let known: Vec<&str> = problem
+        .profiles()
+        .into_iter()
+        .map(|profile| profile.0)
+        .collect();
+    ensure!(
+        known.contains(&profile),
+        "{} has no profile `{profile}`; it has {}",
+        problem.name(),
+        known.join(", ")
+    );
     Ok(profile)
 }

@@ -35,7 +35,10 @@ pub(crate) fn collect_inputs(paths: &[PathBuf]) -> Result<Vec<Input>> {
             if path.is_dir() && depth < DEEPEST {
                 walk(&path, depth + 1, inputs)?;
             } else if is_input(&path) || is_artifact(&path) {
-                inputs.push(Input { path, is_named: false });
+                inputs.push(Input {
+                    path,
+                    is_named: false,
+                });
             }
         }
         Ok(())
@@ -46,12 +49,20 @@ pub(crate) fn collect_inputs(paths: &[PathBuf]) -> Result<Vec<Input>> {
             walk(path, 1, &mut inputs)?;
             continue;
         }
-        path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
+        path.metadata()
+            .with_context(|| format!("cannot read {}", path.display()))?;
         // Any file of an entry stands for the entry, as a shell's `*` gives all three.
-        let is_companion = path.extension().is_some_and(|extension| extension == "out" || extension == "json");
-        let path = Some(path.with_extension("in")).filter(|input| is_companion && input.is_file()).unwrap_or(path.clone());
+        let is_companion = path
+            .extension()
+            .is_some_and(|extension| extension == "out" || extension == "json");
+        let path = Some(path.with_extension("in"))
+            .filter(|input| is_companion && input.is_file())
+            .unwrap_or(path.clone());
         if inputs.iter().all(|input| input.path != path) {
-            inputs.push(Input { path, is_named: true });
+            inputs.push(Input {
+                path,
+                is_named: true,
+            });
         }
     }
     Ok(inputs)
@@ -61,9 +72,21 @@ pub(crate) fn collect_inputs(paths: &[PathBuf]) -> Result<Vec<Input>> {
 /// mistyped input: a SHA-1, alone or after one of its prefixes.
 fn is_artifact(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let prefixes = ["crash-", "timeout-", "oom-", "leak-", "slow-unit-", "minimized-from-"];
+    let prefixes = [
+        "crash-",
+        "timeout-",
+        "oom-",
+        "leak-",
+        "slow-unit-",
+        "minimized-from-",
+    ];
     let is_hash = name.len() == 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
-    path.extension().is_none() && (is_hash || prefixes.iter().any(|prefix| name.strip_prefix(prefix).is_some_and(|hash| hash.len() == 40)))
+    path.extension().is_none()
+        && (is_hash
+            || prefixes.iter().any(|prefix| {
+                name.strip_prefix(prefix)
+                    .is_some_and(|hash| hash.len() == 40)
+            }))
 }
 
 /// Reads an input file or a libFuzzer artifact.
@@ -72,7 +95,8 @@ pub(super) fn read_case<P: Problem>(problem: &P, path: &Path) -> Result<P::Case>
         return files::read(problem, path);
     }
     let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(problem.input_limit()).read_to_end(&mut bytes));
+    let read =
+        File::open(path).and_then(|file| file.take(problem.input_limit()).read_to_end(&mut bytes));
     read.with_context(|| format!("cannot read {}", path.display()))?;
     Ok(rules_for(problem, "a libFuzzer artifact")?.decode(&bytes))
 }
@@ -99,14 +123,25 @@ pub(super) fn replay<P: Problem>(problem: &P, session: &Session, inputs: &[Input
             Ok((Verdict::Pass, _)) => run.cases += 1,
             Ok((Verdict::Fail(failure), case)) => {
                 run.cases += 1;
-                let mut finding = session.finding(problem, Witness { case, failure: *failure }, Some(&input.path));
+                let mut finding = session.finding(
+                    problem,
+                    Witness {
+                        case,
+                        failure: *failure,
+                    },
+                    Some(&input.path),
+                );
                 finding.replay = None;
                 run.add(finding, session.strict);
             }
         }
     }
     run.remarks = oracle.remarks();
-    Ok(Run { interrupted: interrupt::requested(), error: (!errors.is_empty()).then(|| errors.join("\n")), ..run })
+    Ok(Run {
+        interrupted: interrupt::requested(),
+        error: (!errors.is_empty()).then(|| errors.join("\n")),
+        ..run
+    })
 }
 
 fn judge<P: Problem>(oracle: &Oracle<'_, P>, case: &P::Case, path: &Path) -> Result<Verdict> {
@@ -115,32 +150,55 @@ fn judge<P: Problem>(oracle: &Oracle<'_, P>, case: &P::Case, path: &Path) -> Res
         None => oracle.confirm(case, &oracle.judge(case)?)?,
     };
     let answer_path = path.with_extension("out");
-    if !answer_path.is_file() || answer_path == path || (oracle.program().is_none() && verdict.failure().is_some()) {
+    if !answer_path.is_file()
+        || answer_path == path
+        || (oracle.program().is_none() && verdict.failure().is_some())
+    {
         return Ok(verdict);
     }
     let stored = files::load(&answer_path, oracle.problem.input_limit())?;
     let stored = stored.as_str();
-    let Some(right) = oracle.problem.answer(case)? else { return Ok(verdict) };
+    let Some(right) = oracle.problem.answer(case)? else {
+        return Ok(verdict);
+    };
     if same_tokens(&right, stored) || oracle.problem.accepts(case, &right, stored)? {
         return Ok(verdict);
     }
     // A stored answer is how the solvers themselves are checked, but never a reason to blame a program.
     let [shown, wanted] = [stored, &right].map(|answer| clip(&one_line(answer), 60));
-    ensure!(oracle.program().is_none(), "{} holds {shown}, but the right answer is {wanted}", answer_path.display());
+    ensure!(
+        oracle.program().is_none(),
+        "{} holds {shown}, but the right answer is {wanted}",
+        answer_path.display()
+    );
     let mut failure = Failure::wrong_answer(stored, &right, &right);
     failure.detail += " by the stored answer";
     Ok(failure.into())
 }
 
 /// The same verdict as a search would reach, in fresh processes.
-fn judge_program<P: Problem>(oracle: &Oracle<'_, P>, program: &ProgramOracle<'_, P>, case: &P::Case) -> Result<Verdict> {
+fn judge_program<P: Problem>(
+    oracle: &Oracle<'_, P>,
+    program: &ProgramOracle<'_, P>,
+    case: &P::Case,
+) -> Result<Verdict> {
     let patience = overtime::patience(program);
     let mut verdict = program.run(case, Mode::Fresh, patience)?.verdict;
     if verdict.is(Kind::Timeout) {
-        let inquiry = overtime::examine(oracle.problem, program, case, patience, overtime::Goal::Verdict)?;
+        let inquiry = overtime::examine(
+            oracle.problem,
+            program,
+            case,
+            patience,
+            overtime::Goal::Verdict,
+        )?;
         if let Some(shrunk) = inquiry.result {
             let expected = oracle.problem.answer(case)?.unwrap_or_default();
-            return Ok(Failure { expected, ..shrunk.witness.failure }.into());
+            return Ok(Failure {
+                expected,
+                ..shrunk.witness.failure
+            }
+            .into());
         }
         verdict = inquiry.verdict;
     }

@@ -16,14 +16,27 @@ pub(super) fn shown(frame: &Frame) -> Vec<(i32, bool)> {
 
 /// The board's rows, all of one width, with a dot for a blank cell and brackets round a marked one.
 pub(super) fn rows(frame: &Frame, blank: i32, styled: bool) -> Vec<String> {
-    let text = |(value, marked): (i32, bool)| if value == blank && !marked { ".".into() } else { value.to_string() };
-    let cells: Vec<(String, bool)> = shown(frame).into_iter().map(|cell| (text(cell), cell.1)).collect();
+    let text = |(value, marked): (i32, bool)| {
+        if value == blank && !marked {
+            ".".into()
+        } else {
+            value.to_string()
+        }
+    };
+    let cells: Vec<(String, bool)> = shown(frame)
+        .into_iter()
+        .map(|cell| (text(cell), cell.1))
+        .collect();
     let width = cells.iter().map(|cell| cell.0.len()).max().unwrap_or(1);
     let style = if styled { MARK } else { Style::new() };
     let row = |cells: &[(String, bool)]| {
         let mut row = String::new();
         for (text, marked) in cells {
-            _ = if *marked { write!(row, "{style}[{text:>width$}]{style:#}") } else { write!(row, " {text:>width$} ") };
+            _ = if *marked {
+                write!(row, "{style}[{text:>width$}]{style:#}")
+            } else {
+                write!(row, " {text:>width$} ")
+            };
         }
         row
     };

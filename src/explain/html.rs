@@ -29,17 +29,36 @@ struct PageFrame {
 
 impl Page {
     pub(crate) fn new(title: String, blank: i32) -> Self {
-        Self { title, offset: OFFSET, blank, frames: Vec::new() }
+        Self {
+            title,
+            offset: OFFSET,
+            blank,
+            frames: Vec::new(),
+        }
     }
 
     pub(crate) fn add(&mut self, frame: Frame) {
         let byte = |(value, marked): (i32, bool)| (value + OFFSET) as u8 | u8::from(marked) << 7;
-        let cells = BASE64_STANDARD.encode(board::shown(&frame).into_iter().map(byte).collect::<Vec<u8>>());
-        self.frames.push(PageFrame { round: frame.round, heading: heading(&frame), reason: frame.reason, score: frame.score, cells });
+        let cells = BASE64_STANDARD.encode(
+            board::shown(&frame)
+                .into_iter()
+                .map(byte)
+                .collect::<Vec<u8>>(),
+        );
+        self.frames.push(PageFrame {
+            round: frame.round,
+            heading: heading(&frame),
+            reason: frame.reason,
+            score: frame.score,
+            cells,
+        });
     }
 
     pub(crate) fn html(&self) -> serde_json::Result<String> {
         // Without a `<`, no text in the data can end the script element.
-        Ok(TEMPLATE.replace("@PLAY@", &serde_json::to_string(self)?.replace('<', "\\u003c")))
+        Ok(TEMPLATE.replace(
+            "@PLAY@",
+            &serde_json::to_string(self)?.replace('<', "\\u003c"),
+        ))
     }
 }

@@ -20,7 +20,11 @@ pub(crate) struct Report {
 
 impl Report {
     pub(crate) fn new(runs: Vec<Run>) -> Self {
-        Self { format: 1, version: env!("CARGO_PKG_VERSION"), runs }
+        Self {
+            format: 1,
+            version: env!("CARGO_PKG_VERSION"),
+            runs,
+        }
     }
 }
 
@@ -50,7 +54,11 @@ pub(crate) struct Run {
 
 impl Run {
     pub(crate) fn add(&mut self, finding: Finding, strict: bool) {
-        let list = if finding.kind.is_note() && !strict { &mut self.notes } else { &mut self.findings };
+        let list = if finding.kind.is_note() && !strict {
+            &mut self.notes
+        } else {
+            &mut self.findings
+        };
         list.push(finding);
     }
 }
@@ -65,7 +73,9 @@ pub(crate) struct Proof {
 impl std::fmt::Display for Proof {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "at most {} numbers", self.max_numbers)?;
-        self.max_cell.iter().try_for_each(|most| write!(f, " and no cell above {most}"))
+        self.max_cell
+            .iter()
+            .try_for_each(|most| write!(f, " and no cell above {most}"))
     }
 }
 

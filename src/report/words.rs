@@ -5,13 +5,19 @@ use std::fmt::Write;
 /// 61204 as "61,204".
 pub(crate) fn grouped(number: impl Into<u128>) -> String {
     let digits = number.into().to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    let groups: Vec<_> = digits
+        .as_bytes()
+        .rchunks(3)
+        .rev()
+        .map(String::from_utf8_lossy)
+        .collect();
     groups.join(",")
 }
 
 /// Characters that would move the cursor, recolour the terminal or reorder the text around them.
 fn is_unsafe(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
+    c.is_control()
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
 }
 
 /// The text as one line that a terminal shows and does not obey.
@@ -42,7 +48,9 @@ fn quote(word: &str) -> String {
     let mut quoted = String::from("$'");
     for c in word.chars() {
         if is_unsafe(c) || c == '\'' || c == '\\' {
-            c.to_string().bytes().for_each(|byte| _ = write!(quoted, "\\x{byte:02x}"));
+            c.to_string()
+                .bytes()
+                .for_each(|byte| _ = write!(quoted, "\\x{byte:02x}"));
         } else {
             quoted.push(c);
         }
@@ -56,7 +64,10 @@ mod tests {
 
     #[test]
     fn digits_are_grouped_in_threes() {
-        assert_eq!([0u64, 999, 1000, 52_670_939].map(grouped), ["0", "999", "1,000", "52,670,939"]);
+        assert_eq!(
+            [0u64, 999, 1000, 52_670_939].map(grouped),
+            ["0", "999", "1,000", "52,670,939"]
+        );
     }
 
     #[test]
@@ -67,6 +78,9 @@ mod tests {
     #[test]
     fn a_command_line_survives_the_shell() {
         let words = ["a b.py", "plain/x.in", "it's\n$(x)"];
-        assert_eq!(command_line(words), r"'a b.py' plain/x.in $'it\x27s\x0a$(x)'");
+        assert_eq!(
+            command_line(words),
+            r"'a b.py' plain/x.in $'it\x27s\x0a$(x)'"
+        );
     }
 }

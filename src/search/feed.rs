@@ -46,13 +46,21 @@ struct State<'a, C> {
 impl<'a, C: Clone + Send + Sync> Feed<'a, C> {
     pub(super) fn new(stored: &'a [C], blocks: Blocks<'a, C>, plan: &Plan) -> Self {
         let positions = -(stored.len() as Position)..0;
-        let stored = Block { positions, cases: Box::new(stored.iter().cloned().map(Ok)) };
+        let stored = Block {
+            positions,
+            cases: Box::new(stored.iter().cloned().map(Ok)),
+        };
         let open = BTreeMap::from([(stored.positions.start, stored)]);
         Self {
             blocks,
             stride: plan.shard.map_or(1, |shard| shard.count),
             end: plan.cases.unwrap_or(u64::MAX).min(Position::MAX as u64),
-            state: Mutex::new(State { next_block: plan.shard.map_or(0, |shard| shard.index), open, borrowed: 0, waiting: 0 }),
+            state: Mutex::new(State {
+                next_block: plan.shard.map_or(0, |shard| shard.index),
+                open,
+                borrowed: 0,
+                waiting: 0,
+            }),
             returned: Condvar::new(),
         }
     }
@@ -71,7 +79,10 @@ impl<'a, C: Clone + Send + Sync> Feed<'a, C> {
                     return None;
                 }
                 state.waiting += 1;
-                state = self.returned.wait(state).unwrap_or_else(|poisoned| poisoned.into_inner());
+                state = self
+                    .returned
+                    .wait(state)
+                    .unwrap_or_else(|poisoned| poisoned.into_inner());
                 state.waiting -= 1;
                 continue;
             };
@@ -97,9 +108,14 @@ impl<'a, C: Clone + Send + Sync> Feed<'a, C> {
             return Some(block);
         }
         let number = state.next_block;
-        let start = number.checked_mul(BLOCK).filter(|&start| start < self.end)?;
+        let start = number
+            .checked_mul(BLOCK)
+            .filter(|&start| start < self.end)?;
         state.next_block = number.saturating_add(self.stride);
         let positions = start as Position..self.end.min(start + BLOCK) as Position;
-        Some(Block { positions, cases: (self.blocks)(number) })
+        Some(Block {
+            positions,
+            cases: (self.blocks)(number),
+        })
     }
 }

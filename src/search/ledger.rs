@@ -21,8 +21,14 @@ impl<C> Bucket<C> {
     /// The smallest first, then the others in the order of the search.
     pub(crate) fn samples(&self) -> Vec<&Witness<C>> {
         let listed: BTreeSet<Position> = self.smallest.keys().map(|key| key.1).collect();
-        let others = self.earliest.iter().filter(|(position, _)| !listed.contains(position));
-        self.smallest.values().chain(others.map(|(_, witness)| witness)).collect()
+        let others = self
+            .earliest
+            .iter()
+            .filter(|(position, _)| !listed.contains(position));
+        self.smallest
+            .values()
+            .chain(others.map(|(_, witness)| witness))
+            .collect()
     }
 }
 
@@ -58,21 +64,34 @@ impl<C: Clone> Ledger<C> {
             Kind::Crash if self.diagnosable => (64, 4),
             _ => (1, 1),
         };
-        let bucket = self.buckets.entry(witness.failure.identity.clone()).or_insert_with(|| Bucket {
-            confirmed: witness.clone(),
-            earliest: BTreeMap::new(),
-            smallest: BTreeMap::new(),
-        });
+        let bucket = self
+            .buckets
+            .entry(witness.failure.identity.clone())
+            .or_insert_with(|| Bucket {
+                confirmed: witness.clone(),
+                earliest: BTreeMap::new(),
+                smallest: BTreeMap::new(),
+            });
         keep_lowest(&mut bucket.earliest, early, position, witness);
         keep_lowest(&mut bucket.smallest, small, (weight, position), witness);
     }
 
     pub(super) fn add_early_pass(&mut self, position: Position, case: &C) {
-        keep_lowest(&mut self.early_passes, if self.diagnosable { 512 } else { 16 }, position, case);
+        keep_lowest(
+            &mut self.early_passes,
+            if self.diagnosable { 512 } else { 16 },
+            position,
+            case,
+        );
     }
 
     pub(super) fn add_large_pass(&mut self, position: Position, work: u64, case: &C) {
-        keep_lowest(&mut self.largest_passes, if self.diagnosable { 12 } else { 3 }, (Reverse(work), position), case);
+        keep_lowest(
+            &mut self.largest_passes,
+            if self.diagnosable { 12 } else { 3 },
+            (Reverse(work), position),
+            case,
+        );
     }
 
     /// Forgets all that only warm runs vouch for.
@@ -88,9 +107,15 @@ impl<C: Clone> Ledger<C> {
     /// Forgets all failures that `counts` but the very first, whose later rivals depend on timing.
     pub(super) fn keep_only_first(&mut self, counts: impl Fn(Kind) -> bool) {
         let start = |bucket: &Bucket<C>| bucket.earliest.keys().next().copied();
-        let findings = self.buckets.iter().filter(|(identity, _)| counts(identity.kind));
-        let Some(first) = findings.filter_map(|(_, bucket)| start(bucket)).min() else { return };
-        self.timed.retain(|shrunk| !counts(shrunk.witness.failure.kind()));
+        let findings = self
+            .buckets
+            .iter()
+            .filter(|(identity, _)| counts(identity.kind));
+        let Some(first) = findings.filter_map(|(_, bucket)| start(bucket)).min() else {
+            return;
+        };
+        self.timed
+            .retain(|shrunk| !counts(shrunk.witness.failure.kind()));
         self.buckets.retain(|_, bucket| {
             bucket.smallest.clear();
             bucket.earliest.retain(|&position, _| position <= first);

@@ -59,7 +59,9 @@ impl str::FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers = text.split_once('/').map(|(index, count)| (index.parse(), count.parse()));
+        let numbers = text
+            .split_once('/')
+            .map(|(index, count)| (index.parse(), count.parse()));
         match numbers {
             Some((Ok(index), Ok(count))) if index < count => Ok(Self { index, count }),
             _ => Err("a shard is I/N, with I from 0 to N-1, as in 0/4"),
@@ -141,9 +143,15 @@ struct Worker {
 
 impl<P: Problem> Search<'_, '_, P> {
     fn run(self) -> Outcome<P::Case> {
-        let programs = self.oracle.program().map(|oracle| programs::Policy::new(&self, oracle));
+        let programs = self
+            .oracle
+            .program()
+            .map(|oracle| programs::Policy::new(&self, oracle));
         let workers = parallel::map(&vec![(); self.plan.jobs], self.plan.jobs, |()| {
-            let mut worker = Worker { clock: Clock::start(), tally: Tally::default() };
+            let mut worker = Worker {
+                clock: Clock::start(),
+                tally: Tally::default(),
+            };
             let result = match &programs {
                 Some(policy) => policy.work(&mut worker),
                 None => self.test_solver(&mut worker),
@@ -164,8 +172,16 @@ impl<P: Problem> Search<'_, '_, P> {
             result = result.and_then(|()| policy.finish(elapsed));
         }
         let error = result.err().filter(|error| !error.is::<Interrupted>());
-        let ledger = self.ledger.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
-        Outcome { ledger, tally, elapsed, error }
+        let ledger = self
+            .ledger
+            .into_inner()
+            .unwrap_or_else(|poisoned| poisoned.into_inner());
+        Outcome {
+            ledger,
+            tally,
+            elapsed,
+            error,
+        }
     }
 
     fn test_solver(&self, worker: &mut Worker) -> Result<()> {
@@ -191,20 +207,38 @@ impl<P: Problem> Search<'_, '_, P> {
         self.stopped.load(Relaxed)
             || position >= self.horizon.load(Relaxed)
             || interrupt::requested()
-            || self.plan.time.is_some_and(|time| worker.clock.elapsed() >= time)
+            || self
+                .plan
+                .time
+                .is_some_and(|time| worker.clock.elapsed() >= time)
     }
 
     fn advance(&self, worker: &Worker, count: u64) {
         if self.progress.is_shown() {
             let compared = self.compared.fetch_add(count, Relaxed) + count;
             let shards = self.plan.shard.map_or(1, |shard| shard.count);
-            let by_cases = self.plan.cases.map(|cases| compared.saturating_mul(shards) as f64 / cases as f64);
-            let by_time = self.plan.time.map(|time| worker.clock.elapsed().div_duration_f64(time));
-            self.progress.searching(compared, by_cases.into_iter().chain(by_time).fold(0.0, f64::max));
+            let by_cases = self
+                .plan
+                .cases
+                .map(|cases| compared.saturating_mul(shards) as f64 / cases as f64);
+            let by_time = self
+                .plan
+                .time
+                .map(|time| worker.clock.elapsed().div_duration_f64(time));
+            self.progress.searching(
+                compared,
+                by_cases.into_iter().chain(by_time).fold(0.0, f64::max),
+            );
         }
     }
 
-    fn record(&self, worker: &mut Worker, position: Position, case: P::Case, verdict: Verdict) -> Result<()> {
+    fn record(
+        &self,
+        worker: &mut Worker,
+        position: Position,
+        case: P::Case,
+        verdict: Verdict,
+    ) -> Result<()> {
         match verdict {
             Verdict::Skipped => worker.tally.skipped += 1,
             _ if position < 0 => worker.tally.stored += 1,
@@ -216,11 +250,22 @@ impl<P: Problem> Search<'_, '_, P> {
         self.record_failure(&mut worker.clock, position, case, verdict)
     }
 
-    fn record_failure(&self, clock: &mut Clock, position: Position, case: P::Case, mut verdict: Verdict) -> Result<()> {
-        let Some(identity) = verdict.identity().cloned() else { return Ok(()) };
+    fn record_failure(
+        &self,
+        clock: &mut Clock,
+        position: Position,
+        case: P::Case,
+        mut verdict: Verdict,
+    ) -> Result<()> {
+        let Some(identity) = verdict.identity().cloned() else {
+            return Ok(());
+        };
         let (is_known, is_dismissed) = {
             let ledger = lock(&self.ledger);
-            (ledger.buckets.contains_key(&identity), ledger.dismissed.contains(&identity))
+            (
+                ledger.buckets.contains_key(&identity),
+                ledger.dismissed.contains(&identity),
+            )
         };
         if !is_known {
             if is_dismissed {
@@ -232,7 +277,9 @@ impl<P: Problem> Search<'_, '_, P> {
             }
         }
         // A rerun that runs out of time is not yet known to be a hang.
-        let Verdict::Fail(failure) = verdict else { return Ok(()) };
+        let Verdict::Fail(failure) = verdict else {
+            return Ok(());
+        };
         if failure.kind() == Kind::Timeout {
             return Ok(());
         }
@@ -241,7 +288,14 @@ impl<P: Problem> Search<'_, '_, P> {
         }
         self.note_kind(position, failure.kind());
         let weight = self.oracle.problem.weight(&case);
-        lock(&self.ledger).add_failure(position, weight, &Witness { case, failure: *failure });
+        lock(&self.ledger).add_failure(
+            position,
+            weight,
+            &Witness {
+                case,
+                failure: *failure,
+            },
+        );
         Ok(())
     }
 
@@ -257,5 +311,7 @@ impl<P: Problem> Search<'_, '_, P> {
 
 /// A worker's panic is passed on when it is joined, so the others need not fail on the lock too.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+    mutex
+        .lock()
+        .unwrap_or_else(|poisoned| poisoned.into_inner())
 }
