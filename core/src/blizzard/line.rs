@@ -10,8 +10,6 @@ use crate::bits::{ones, word_at};
 
 /// Zeros before the first marble, so that a look back needs no special case.
 const MARGIN: usize = 8;
-/// The shortest run that explodes.
-const LONG_RUN: usize = 4;
 
 /// The bytes that a [`Line`] needs: two buffers, each with slack for the pairs of a whole block.
 pub(super) const fn room(side: usize) -> usize {
@@ -19,7 +17,7 @@ pub(super) const fn room(side: usize) -> usize {
 }
 
 pub(super) struct Line<'a> {
-    /// The line is `marbles[MARGIN..end]`, and a 0 follows it.
+    /// The line is `marbles[MARGIN..end]`. A 0 follows it, then stale bytes, which are below 128.
     marbles: &'a mut [u8],
     spare: &'a mut [u8],
     end: usize,
@@ -27,7 +25,6 @@ pub(super) struct Line<'a> {
     gaps: [(u16, u16); MAX_SIDE / 2],
     /// A bit for each of the `gaps` that is in use.
     live_gaps: u64,
-    run_ends: [u64; (MAX_SIDE * MAX_SIDE).div_ceil(BLOCK)],
 }
 
 impl<'a> Line<'a> {
@@ -42,7 +39,6 @@ impl<'a> Line<'a> {
             end,
             gaps: [(0, 0); _],
             live_gaps: 0,
-            run_ends: [0; _],
         }
     }
 
@@ -69,25 +65,28 @@ impl<'a> Line<'a> {
     /// Takes out all long runs at once, and returns the sum of their marbles.
     #[inline(always)]
     pub(super) fn explode(&mut self) -> u32 {
+        // Whether a seam explodes is hard to predict, so they are all sifted without a branch.
+        let seams = ones(std::mem::take(&mut self.live_gaps));
+        let exploding = seams
+            .map(|index| u64::from(self.four_meet_at(self.gaps[index].0.into())) << index)
+            .sum();
         let (mut points, mut scanned) = (0, 0);
-        for index in ones(std::mem::take(&mut self.live_gaps)) {
+        for index in ones(exploding) {
             let seam = usize::from(self.gaps[index].0);
-            let marble = self.marbles[seam];
-            if marble == 0 {
-                break;
+            // One run may span several seams, and the zeros around an empty line are no run.
+            if seam < scanned || seam == self.end {
+                continue;
             }
-            // A run that began further back has met an earlier seam, and is not counted again.
+            let marble = self.marbles[seam];
             let start = seam - self.unlike(marble, seam - 8).leading_zeros() as usize / 8;
             let mut end = seam;
             while self.unlike(marble, end) == 0 {
                 end += 8;
             }
             end += self.unlike(marble, end).trailing_zeros() as usize / 8;
-            // No branch here: whether a seam explodes is a toss of a coin.
-            let explodes = (end - start >= LONG_RUN) & (seam >= scanned);
-            points += u32::from(explodes) * u32::from(marble) * (end - start) as u32;
+            points += u32::from(marble) * (end - start) as u32;
             self.gaps[index] = (start as u16, end as u16);
-            self.live_gaps |= u64::from(explodes) << index;
+            self.live_gaps |= 1 << index;
             scanned = end;
         }
         self.close_gaps();
@@ -97,32 +96,22 @@ impl<'a> Line<'a> {
     /// Rewrites each run as its length and its value, and keeps the first `limit` marbles.
     #[inline(always)]
     pub(super) fn regroup(&mut self, kernel: impl Regroup, limit: usize) {
-        // Two passes: a store whose address waits for a compare would hold up the next block.
-        let len = self.end - MARGIN;
-        let blocks = || self.marbles[MARGIN - 2..].array_windows().step_by(BLOCK);
-        let (mut used, mut pairs) = (0, 0);
-        for (ends, near) in self.run_ends[..len.div_ceil(BLOCK)]
-            .iter_mut()
-            .zip(blocks())
-        {
-            *ends = kernel.run_ends(near);
-            pairs += ends.count_ones() as usize;
-            used += 1;
-            if 2 * pairs >= limit {
+        let (spare, mut written) = (&mut *self.spare, MARGIN);
+        let mut left = self.end - MARGIN;
+        for near in self.marbles[MARGIN - 2..].array_windows().step_by(BLOCK) {
+            let out = spare[written..].first_chunk_mut();
+            let ends = kernel.run_ends(near);
+            kernel.write_pairs(near, ends, out.expect("`room` leaves two blocks of slack"));
+            if left < BLOCK {
+                // What lies behind the line is stale.
+                written += 2 * (ends % (1 << left)).count_ones() as usize;
                 break;
             }
-        }
-        // What lies behind the line is stale.
-        if used * BLOCK > len {
-            self.run_ends[used - 1] &= (1 << (len % BLOCK)) - 1;
-        }
-        let (spare, mut written) = (&mut *self.spare, MARGIN);
-        for (&ends, near) in self.run_ends[..used].iter().zip(blocks()) {
-            let out = spare[written..]
-                .first_chunk_mut()
-                .expect("`room` leaves two blocks of slack");
-            kernel.write_pairs(near, ends, out);
             written += 2 * ends.count_ones() as usize;
+            left -= BLOCK;
+            if written >= MARGIN + limit {
+                break;
+            }
         }
         self.adopt_spare(written.min(MARGIN + limit));
     }
@@ -159,6 +148,17 @@ impl<'a> Line<'a> {
         self.marbles[end] = 0;
     }
 
+    /// Whether four equal marbles in a row include those on both sides of the seam.
+    #[inline(always)]
+    fn four_meet_at(&self, seam: usize) -> bool {
+        let near = word_at(self.marbles, seam - 3);
+        let changes = near ^ near >> 8;
+        // Each of the low three bytes is 0 if the four marbles from there on are equal, and only
+        // a 0 makes the subtraction borrow.
+        let fours = changes | changes >> 8 | changes >> 16;
+        fours.wrapping_sub(0x01_0101) & 0x80_8080 != 0
+    }
+
     /// The eight bytes from `at` on, with 0 for those that equal `marble`.
     #[inline(always)]
     fn unlike(&self, marble: u8, at: usize) -> u64 {
@@ -166,13 +166,16 @@ impl<'a> Line<'a> {
     }
 }
 
-/// Copies at least `count` bytes. A fixed number needs neither a call nor a loop.
+/// Copies at least `count` bytes. Whole strides have fewer branches to mispredict than `memcpy`.
 #[inline(always)]
 fn copy(from: &[u8], to: &mut [u8], count: usize) {
-    const SHORT: usize = 2 * BLOCK;
-    if count <= SHORT {
-        to[..SHORT].copy_from_slice(&from[..SHORT]);
-    } else {
-        to[..count].copy_from_slice(&from[..count]);
+    const STRIDE: usize = 2 * BLOCK;
+    let mut at = 0;
+    loop {
+        to[at..at + STRIDE].copy_from_slice(&from[at..at + STRIDE]);
+        at += STRIDE;
+        if at >= count {
+            return;
+        }
     }
 }

@@ -1,20 +1,22 @@
 //! Between the board and the line. Place 0 of the line is the statement's cell 1.
 
+use std::ops::Range;
+
 use sharkfuzz_problems::blizzard::{Case, Spell};
 
-/// Calls `visit` with each place of the line and its index in the board.
+/// Calls `visit` for each straight leg of the spiral, with its places, the board's index of the
+/// first, and the step from one index to the next.
 #[inline(always)]
-fn walk(side: usize, mut visit: impl FnMut(usize, usize)) {
-    let (mut place, mut at) = (0, side * side / 2);
+fn walk(side: usize, mut visit: impl FnMut(Range<usize>, usize, isize)) {
     let down = side as isize;
-    for leg in (2..side).step_by(2) {
-        for (step, count) in [(-1, 1), (down, leg - 1), (1, leg), (-down, leg), (-1, leg)] {
-            for _ in 0..count {
-                at = at.wrapping_add_signed(step);
-                visit(place, at);
-                place += 1;
-            }
-        }
+    for ring in 1..=side / 2 {
+        let (leg, inside) = (2 * ring, (2 * ring - 1).pow(2) - 1);
+        let places = |quarter| inside + quarter * leg..inside + (quarter + 1) * leg;
+        let (near, far) = (side / 2 - ring, side / 2 + ring);
+        visit(places(0), (near + 1) * side + near, down);
+        visit(places(1), far * side + near + 1, 1);
+        visit(places(2), (far - 1) * side + far, -down);
+        visit(places(3), near * side + far - 1, -1);
     }
 }
 
@@ -22,13 +24,21 @@ fn walk(side: usize, mut visit: impl FnMut(usize, usize)) {
 #[inline(always)]
 pub(super) fn unroll(case: &Case, line: &mut [u8]) -> usize {
     let cells = case.cells();
-    walk(case.side(), |place, at| line[place] = cells[at] as u8);
+    walk(case.side(), |places, mut at, step| {
+        for marble in &mut line[places] {
+            *marble = cells[at] as u8;
+            at = at.wrapping_add_signed(step);
+        }
+    });
     line[..cells.len() - 1].partition_point(|&marble| marble != 0)
 }
 
 pub(super) fn lay(marbles: &[u8], side: usize, cells: &mut [i8]) {
-    walk(side, |place, at| {
-        cells[at] = marbles.get(place).map_or(0, |&marble| marble as i8);
+    walk(side, |places, mut at, step| {
+        for place in places {
+            cells[at] = marbles.get(place).map_or(0, |&marble| marble as i8);
+            at = at.wrapping_add_signed(step);
+        }
     });
 }
 

@@ -15,7 +15,7 @@ pub(super) trait Tiles: HasWords {
     /// Byte `i` of the result is byte `order[i]` of the tile.
     fn permute(self, tile: &Tile, order: &Tile) -> Tile;
     fn nonzero(self, tile: &Tile) -> u64;
-    fn decrement(self, tile: &mut Tile, mask: u64);
+    fn decrement(self, tile: &Tile, mask: u64) -> Tile;
 }
 
 impl Tiles for Avx512 {
@@ -34,11 +34,12 @@ impl Tiles for Avx512 {
     }
 
     #[inline(always)]
-    fn decrement(self, tile: &mut Tile, mask: u64) {
+    fn decrement(self, tile: &Tile, mask: u64) -> Tile {
         let bytes = must_cast(tile.0);
         // SAFETY: `self` proves AVX-512.
-        tile.0 =
-            must_cast(unsafe { _mm512_mask_sub_epi8(bytes, mask, bytes, _mm512_set1_epi8(1)) });
+        Aligned(must_cast(unsafe {
+            _mm512_mask_sub_epi8(bytes, mask, bytes, _mm512_set1_epi8(1))
+        }))
     }
 }
 
@@ -46,15 +47,23 @@ impl Tiles for Avx2 {
     #[inline(always)]
     fn permute(self, tile: &Tile, order: &Tile) -> Tile {
         let mut halves: [__m256i; 2] = must_cast(order.0);
+        let [low, high]: [__m256i; 2] = must_cast(tile.0);
         for half in &mut halves {
             // SAFETY: `self` proves AVX2.
             *half = unsafe {
-                // A shuffle reaches only 16 bytes, and gives 0 where an index has its top bit set.
+                // A shuffle stays within each 16 bytes, and gives 0 for an index above 127.
                 let mut gathered = _mm256_setzero_si256();
-                for start in [0, 16, 32, 48] {
-                    let within = _mm256_sub_epi8(*half, _mm256_set1_epi8(start as i8));
+                for (source, starts) in [
+                    (low, [[0; 16], [16; 16]]),
+                    (_mm256_permute4x64_epi64::<0x4e>(low), [[16; 16], [0; 16]]),
+                    (high, [[32; 16], [48; 16]]),
+                    (
+                        _mm256_permute4x64_epi64::<0x4e>(high),
+                        [[48; 16], [32u8; 16]],
+                    ),
+                ] {
+                    let within = _mm256_sub_epi8(*half, must_cast(starts));
                     let within = _mm256_adds_epu8(within, _mm256_set1_epi8(0x70));
-                    let source = _mm256_broadcastsi128_si256(load(&tile.0, start));
                     gathered = _mm256_or_si256(gathered, _mm256_shuffle_epi8(source, within));
                 }
                 gathered
@@ -80,7 +89,7 @@ impl Tiles for Avx2 {
     }
 
     #[inline(always)]
-    fn decrement(self, tile: &mut Tile, mask: u64) {
+    fn decrement(self, tile: &Tile, mask: u64) -> Tile {
         const ROW: [u8; 64] = table!(|cell| cell as u8 / 8; 64);
         const COLUMN: [u8; 32] = table!(|cell| 1 << (cell % 8); 32);
         let mut halves: [__m256i; 2] = must_cast(tile.0);
@@ -92,6 +101,6 @@ impl Tiles for Avx2 {
                 _mm256_add_epi8(*half, _mm256_cmpeq_epi8(bits, must_cast(COLUMN)))
             };
         }
-        tile.0 = must_cast(halves);
+        Aligned(must_cast(halves))
     }
 }

@@ -33,6 +33,7 @@ fn play_sized<const SIDE: usize, const ACROSS: usize>(
                 isa,
                 tiles: [[Aligned([0; 64]); ACROSS]; ACROSS],
                 icy: Aligned([[0; 8]; ACROSS]),
+                melted: Aligned([[0; 8]; ACROSS]),
             };
             for (row, amounts) in case.cells().as_chunks::<SIDE>().0.iter().enumerate() {
                 for (tile, part) in ice.tiles[row / 8].iter_mut().zip(amounts.chunks(8)) {
@@ -58,11 +59,19 @@ struct Tiled<I, const ACROSS: usize> {
     tiles: [[Tile; ACROSS]; ACROSS],
     /// The icy cells of each tile, as the last turn left them.
     icy: Aligned<[[u64; 8]; ACROSS]>,
+    /// The cells that have yet to lose 1 for the last melt. The next turn loads each tile anyway.
+    melted: Aligned<[[u64; 8]; ACROSS]>,
 }
 
 impl<I: Tiles, const ACROSS: usize> Tiled<I, ACROSS> {
     #[inline(always)]
-    fn put(&mut self, (row, column): (usize, usize), tile: Tile) {
+    fn get(&self, row: usize, column: usize) -> Tile {
+        self.isa
+            .decrement(&self.tiles[row][column], self.melted.0[row][column])
+    }
+
+    #[inline(always)]
+    fn put(&mut self, row: usize, column: usize, tile: Tile) {
         self.icy.0[row][column] = self.isa.nonzero(&tile);
         self.tiles[row][column] = tile;
     }
@@ -72,8 +81,9 @@ impl<I: Tiles, const ACROSS: usize> Tiled<I, ACROSS> {
         for row in 0..ACROSS {
             for column in 0..ACROSS {
                 self.put(
-                    (row, column),
-                    self.isa.permute(&self.tiles[row][column], &order),
+                    row,
+                    column,
+                    self.isa.permute(&self.get(row, column), &order),
                 );
             }
         }
@@ -87,12 +97,12 @@ impl<I: Tiles, const ACROSS: usize> Tiled<I, ACROSS> {
             let (top, left) = (square * WIDTH / ACROSS * WIDTH, square * WIDTH % ACROSS);
             for cycle in 0..half * half {
                 let (mut i, mut j) = (cycle / half, cycle % half);
-                let mut carried = self.tiles[top + i][left + j];
+                let mut carried = self.get(top + i, left + j);
                 for _ in 0..4 {
                     (i, j) = (j, last - i);
                     let turned = self.isa.permute(&carried, &SOURCES[3]);
-                    carried = self.tiles[top + i][left + j];
-                    self.put((top + i, left + j), turned);
+                    carried = self.get(top + i, left + j);
+                    self.put(top + i, left + j, turned);
                 }
             }
         }
@@ -113,8 +123,7 @@ impl<I: Tiles, const SIDE: usize, const ACROSS: usize> Ice<SIDE> for Tiled<I, AC
     #[inline(always)]
     fn melt(&mut self) {
         let isa = self.isa;
-        let mut melting = [[0; 8]; ACROSS];
-        for (row, masks) in melting.iter_mut().enumerate() {
+        for (row, masks) in self.melted.0.iter_mut().enumerate() {
             let above = isa.words(if row > 0 { self.icy.0[row - 1] } else { [0; 8] });
             let below = isa.words(if row + 1 < ACROSS {
                 self.icy.0[row + 1]
@@ -123,19 +132,18 @@ impl<I: Tiles, const SIDE: usize, const ACROSS: usize> Ice<SIDE> for Tiled<I, AC
             });
             *masks = exposed(above, isa.words(self.icy.0[row]), below).to_array();
         }
-        for (tiles, masks) in self.tiles.iter_mut().zip(&melting) {
-            for (tile, &mask) in tiles.iter_mut().zip(masks) {
-                isa.decrement(tile, mask);
-            }
-        }
     }
 
     #[inline(always)]
     fn rows(&self) -> [[i8; SIDE]; SIDE] {
         let mut rows = [[0; SIDE]; SIDE];
-        for (row, amounts) in rows.iter_mut().enumerate() {
-            for (tile, part) in self.tiles[row / 8].iter().zip(amounts.chunks_mut(8)) {
-                part.copy_from_slice(bytemuck::cast_slice(&tile.0[row % 8 * 8..][..part.len()]));
+        for (row, band) in rows.chunks_mut(8).enumerate() {
+            for column in 0..ACROSS {
+                let (tile, width) = (self.get(row, column).0, SIDE.min(8));
+                for (amounts, part) in band.iter_mut().zip(tile.chunks(8)) {
+                    amounts[8 * column..][..width]
+                        .copy_from_slice(bytemuck::cast_slice(&part[..width]));
+                }
             }
         }
         rows
