@@ -1,3 +1,5 @@
+//! BOJ 20058
+
 #![no_main]
 
 use std::sync::LazyLock;

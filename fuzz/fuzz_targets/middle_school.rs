@@ -1,3 +1,5 @@
+//! BOJ 21609
+
 #![no_main]
 
 use std::sync::LazyLock;
