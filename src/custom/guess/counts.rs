@@ -100,8 +100,9 @@ pub(super) fn find(page: &Page<'_>) -> Vec<Count> {
         runs,
     };
     let mut counts = survey.tests();
+    let has_tests = !counts.is_empty() || page.lines.first().is_some_and(|line| *line == ["1"]);
     for line in (0..page.lines.len())
-        .filter(|&line| survey.is_header(line))
+        .filter(|&line| survey.is_header(line, has_tests))
         .take(MOST_HEADERS)
     {
         for (place, token) in page.lines[line].iter().enumerate() {
@@ -123,7 +124,7 @@ impl Survey<'_> {
         &self.runs[self.runs.partition_point(|run| run.end <= line)]
     }
 
-    fn is_header(&self, line: usize) -> bool {
+    fn is_header(&self, line: usize, has_tests: bool) -> bool {
         let (tokens, run) = (&self.lines[line], self.run_of(line));
         let after = self.lines.len() - line - 1;
         let counts_the_rest =
@@ -131,7 +132,7 @@ impl Survey<'_> {
         let stands_out = line == 0
             || run.len() == 1
             || (tokens.len() == 1 && (line + 1 == run.end || run.len() <= 3))
-            || (line == 1 && self.lines[0].len() == 1);
+            || (line == 1 && has_tests);
         after > 0 && tokens.len() <= WIDEST_HEADER && (stands_out || counts_the_rest)
     }
 
