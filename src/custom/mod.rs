@@ -122,11 +122,6 @@ impl Custom {
         })
     }
 
-    /// Whether a right output has exactly the tokens of the right program's.
-    pub(crate) fn has_one_answer(&self) -> bool {
-        self.checker.is_none() && self.tolerance.is_none()
-    }
-
     fn reference(&self) -> Result<&Reference> {
         let hint = if self.file.is_some() {
             "with `reference` in its file, or "
@@ -294,6 +289,10 @@ impl Problem for Custom {
 
     fn time_limit(&self) -> Option<TimeLimit> {
         self.time_limit
+    }
+
+    fn has_one_answer(&self) -> bool {
+        self.checker.is_none() && self.tolerance.is_none()
     }
 
     fn warm_up(&self, jobs: usize) -> Result<()> {
