@@ -21,6 +21,10 @@ use super::{Job, lock};
 /// Warm runs end once this many hosts are lost, if that is also over a third of all runs.
 const LOSSES_BORNE: u64 = 3;
 
+pub(super) fn fresh_remark(cause: &str) -> String {
+    format!("{cause}, so each case gets a fresh process")
+}
+
 /// The hosts of one program.
 pub(super) struct Pool {
     launch: Launch,
@@ -52,11 +56,7 @@ impl Pool {
     }
 
     pub(super) fn remark(&self) -> Option<String> {
-        self.closed.get().cloned()
-    }
-
-    fn give_up(&self, cause: &str) {
-        self.close(&format!("{cause}, so each case gets a fresh process"));
+        self.closed.get().map(|cause| fresh_remark(cause))
     }
 
     /// Starts hosts side by side until `count` are idle.
@@ -80,7 +80,7 @@ impl Pool {
         }
         let host = Host::start(&self.launch, layout)?;
         if host.is_none() {
-            self.give_up("its warm host does not start");
+            self.close("its warm host does not start");
         }
         Ok(host)
     }
@@ -110,7 +110,7 @@ impl Pool {
     fn lose(&self, cause: &str) {
         let losses = self.losses.fetch_add(1, Ordering::Relaxed) + 1;
         if losses >= LOSSES_BORNE && losses * 3 > self.runs.load(Ordering::Relaxed) {
-            self.give_up(cause);
+            self.close(cause);
         }
     }
 }

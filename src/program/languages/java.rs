@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow};
 use super::{Build, Language, Recipe, key_of};
 use crate::program::crash::{Fault, OUT_OF_MEMORY, number_after};
 use crate::program::source::Syntax;
-use crate::program::{regex, tool};
+use crate::program::{regex, tool, warm};
 
 pub(super) const JAVA: Language = Language {
     extensions: &["java"],
@@ -83,7 +83,7 @@ fn build(build: &Build) -> Result<Recipe> {
             recipe.host = Some(jvm.arg(classes).arg(main));
         }
         Err(error) if error.is::<crate::interrupt::Interrupted>() => return Err(error),
-        Err(cause) => (recipe.remarks).push(format!("{cause}, so each case gets a fresh process")),
+        Err(cause) => recipe.remarks.push(warm::fresh_remark(&cause.to_string())),
     }
     Ok(recipe)
 }

@@ -1,0 +1,93 @@
+//! Nothing is built twice, and nothing stale is used.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::process::Stdio;
+
+use crate::trial::{FEW, Trial, edit, fixture, or_skip};
+
+/// Gives the trial an empty cache, and a script at `path` that logs its calls and runs `body`.
+fn spy(trial: &mut Trial, path: &str, body: &str) -> String {
+    let in_desk = |name| trial.desk.path(name).display().to_string();
+    trial.desk.write("calls", "");
+    trial.desk.write(path, format!("#!/bin/sh\necho >> '{}'\n{body} \"$@\"\n", in_desk("calls")));
+    fs::set_permissions(trial.desk.path(path), fs::Permissions::from_mode(0o755)).unwrap();
+    let (script, cache) = (in_desk(path), in_desk("cache"));
+    trial.env.push(("SHARKFUZZ_CACHE", cache));
+    script
+}
+
+fn calls(trial: &Trial) -> usize {
+    trial.desk.read("calls").len()
+}
+
+#[test]
+fn c_is_compiled_again_only_when_a_header_or_a_flag_changes() {
+    let text = edit(&fixture("blizzard.c"), ">= 4", ">= LONG_RUN");
+    let mut trial = or_skip!(Trial::new("a.c", format!("#include \"my rules.h\"\n{text}")));
+    let compiler = spy(&mut trial, "cc", "exec gcc");
+    trial.env.push(("CC", compiler.clone()));
+    trial.desk.write("src/my rules.h", "#define LONG_RUN 4");
+    trial.passes(&[]);
+    assert_eq!(calls(&trial), 2, "the judged build and the sanitizer's");
+
+    trial.env.push(("CC", format!("'{compiler}' -O1")));
+    trial.passes(&[]);
+    assert_eq!(calls(&trial), 4);
+
+    trial.desk.write("src/my rules.h", "#define LONG_RUN 1");
+    trial.expect(&format!("{FEW} --first"), &["wrong-answer"], &[]);
+}
+
+#[test]
+fn rust_is_compiled_again_when_a_module_changes() {
+    let text = edit(&fixture("blizzard.rs"), "score = 0", "score = start::SCORE");
+    let trial = or_skip!(Trial::new("a.rs", format!("mod start;\n{text}")));
+    trial.desk.write("src/start.rs", "pub const SCORE: i32 = 0;");
+    trial.expect(FEW, &[], &[]);
+    trial.desk.write("src/start.rs", "pub const SCORE: i32 = 1;");
+    trial.expect(FEW, &["wrong-answer"], &[]);
+}
+
+#[test]
+fn java_and_its_host_are_compiled_once() {
+    let mut trial = or_skip!(Trial::new("a.java", fixture("blizzard.java")));
+    spy(&mut trial, "jdk/bin/java", "exec java");
+    trial.desk.write("jdk/bin/java", "#!/bin/sh\nexec java \"$@\"\n");
+    spy(&mut trial, "jdk/bin/javac", "exec javac");
+    trial.env.push(("JAVA_HOME", trial.desk.path("jdk").display().to_string()));
+    for _ in 0..2 {
+        trial.expect(FEW, &[], &[]);
+        assert_eq!(calls(&trial), 2);
+    }
+}
+
+#[test]
+fn a_shim_is_asked_again_only_when_a_version_file_changes() {
+    let mut trial = or_skip!(Trial::new("a.py", fixture("blizzard.py")));
+    let shim = spy(&mut trial, "manager/shims/python", "exec python3");
+    trial.env.push(("PYTHON", shim));
+    trial.passes(&[]);
+    assert_eq!(calls(&trial), 1);
+    trial.desk.write(".tool-versions", "");
+    trial.passes(&[]);
+    assert_eq!(calls(&trial), 2);
+}
+
+#[test]
+fn several_runs_can_fill_one_cache_at_once() {
+    let mut trial = or_skip!(Trial::new("a.c", fixture("blizzard.c")));
+    trial.env.push(("SHARKFUZZ_CACHE", trial.desk.path("cache").display().to_string()));
+    let start = |_| trial.process(&trial.stress_arguments(FEW)).stdout(Stdio::null()).spawn().unwrap();
+    for mut run in [0, 1, 2, 3].map(start) {
+        assert!(run.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn without_a_usable_home_a_temporary_cache_serves() {
+    let mut trial = or_skip!(Trial::new("a.c", fixture("blizzard.c")));
+    trial.env.push(("SHARKFUZZ_CACHE", String::new()));
+    trial.env.push(("XDG_CACHE_HOME", trial.desk.path("src/a.c").display().to_string()));
+    trial.passes(&[]);
+}

@@ -1,0 +1,11 @@
+//! Users' programs, through the binary and the real toolchains, both warm and with `--isolate`.
+
+mod cache;
+mod habits;
+mod languages;
+#[path = "../support/mod.rs"]
+mod support;
+mod trial;
+mod unruly;
+mod verdicts;
+mod warm;

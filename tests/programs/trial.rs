@@ -1,0 +1,162 @@
+//! A program on a desk, made from a right solution by small edits.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+use crate::support::{Desk, each, has_tool, in_checkout};
+
+pub(crate) const MODES: [&str; 2] = ["", "--isolate"];
+/// A few small cases: enough to show that a run does not depend on the one before.
+pub(crate) const FEW: &str = "--profile tiny --cases 4";
+
+/// The right solution in `tests/fixtures/programs`.
+pub(crate) fn fixture(name: &str) -> String {
+    fs::read_to_string(in_checkout(&format!("tests/fixtures/programs/{name}"))).unwrap()
+}
+
+#[track_caller]
+pub(crate) fn edit(text: &str, old: &str, new: &str) -> String {
+    assert!(text.contains(old), "no `{old}` in:\n{text}");
+    text.replacen(old, new, 1)
+}
+
+/// The solution of blizzard in a language, with `main` for the statement that prints `solve(...)`.
+pub(crate) fn blizzard(extension: &str, main: &str) -> String {
+    let text = fixture(&format!("blizzard.{extension}"));
+    let statement = text.lines().rfind(|line| line.contains("solve(")).unwrap();
+    edit(&text, statement.trim(), main)
+}
+
+pub(crate) struct Trial {
+    pub(crate) desk: Desk,
+    /// The problem and the subject, as arguments.
+    pub(crate) target: String,
+    pub(crate) env: Vec<(&'static str, String)>,
+}
+
+impl Trial {
+    /// Lays the program in the folder `src`. `None` if its toolchain is missing.
+    pub(crate) fn new(name: &str, text: impl AsRef<[u8]>) -> Option<Self> {
+        let tool = match name.rsplit('.').next().unwrap() {
+            "py" => "python3",
+            "c" => "gcc",
+            "cpp" => "g++",
+            "java" => "javac",
+            "js" => "node",
+            "rs" => "rustc",
+            _ => "sh",
+        };
+        let desk = Desk::new();
+        let path = format!("src/{name}");
+        desk.write(&path, text);
+        fs::create_dir(desk.path("tmp")).unwrap();
+        let target = format!("blizzard {}", shlex::try_quote(&path).unwrap());
+        let env = Vec::new();
+        has_tool(tool).then_some(Self { desk, target, env })
+    }
+
+    pub(crate) fn of(extension: &str, main: &str) -> Option<Self> {
+        Self::new(&format!("a.{extension}"), blizzard(extension, main))
+    }
+
+    pub(crate) fn process(&self, arguments: &str) -> Command {
+        let mut command = self.desk.process(arguments);
+        command.env("TMPDIR", self.desk.path("tmp"));
+        command.envs(self.env.iter().cloned());
+        command
+    }
+
+    /// Runs sharkfuzz, and checks that it leaves nothing behind and the user's folder as it was.
+    #[track_caller]
+    pub(crate) fn run(&self, arguments: &str) -> Output {
+        let before = contents(&self.desk.path("src"));
+        let output = self.process(arguments).output().unwrap();
+        assert_eq!(contents(&self.desk.path("src")), before);
+        self.assert_nothing_is_left();
+        output
+    }
+
+    pub(crate) fn stress_arguments(&self, options: &str) -> String {
+        format!("stress {} --seed 1 --no-corpus {options}", self.target)
+    }
+
+    /// What a user reads, on stdout and then on stderr.
+    #[track_caller]
+    pub(crate) fn text(&self, options: &str, code: i32) -> String {
+        let output = self.run(&self.stress_arguments(options));
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert_eq!(output.status.code(), Some(code), "{options}\n{text}");
+        text
+    }
+
+    /// Checks the kinds of the findings and then of the notes, and returns the report.
+    #[track_caller]
+    pub(crate) fn expect(&self, options: &str, findings: &[&str], notes: &[&str]) -> Value {
+        let text = self.text(&format!("{options} --json"), i32::from(!findings.is_empty()));
+        let report = serde_json::from_str::<Value>(&text).unwrap()["runs"][0].take();
+        assert_eq!(each(&report["findings"], "kind"), findings, "{text}");
+        assert_eq!(each(&report["notes"], "kind"), notes, "{text}");
+        report
+    }
+
+    /// Like [`Self::expect`], warm and then with `--isolate`.
+    #[track_caller]
+    pub(crate) fn expect_both(&self, options: &str, findings: &[&str], notes: &[&str]) -> [Value; 2] {
+        MODES.map(|mode| self.expect(&format!("{options} {mode}"), findings, notes))
+    }
+
+    /// Passes in both modes with just these remarks. None about fresh processes: it stayed warm.
+    #[track_caller]
+    pub(crate) fn passes(&self, remarks: &[&str]) {
+        for report in self.expect_both(FEW, &[], &[]) {
+            assert_eq!(report["cases"], 4);
+            assert_eq!(report["remarks"], Value::from(remarks));
+        }
+    }
+
+    /// The command lines of the processes that this trial has started, known by their `TMPDIR`.
+    pub(crate) fn processes(&self) -> Vec<String> {
+        let mark = self.desk.path("tmp").display().to_string();
+        let read = |path: PathBuf| String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned();
+        let cache = self.desk.path("cache").display().to_string();
+        let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
+        let is_ours = |process: &fs::DirEntry| {
+            let environment = read(process.path().join("environ"));
+            environment.contains(&mark) || environment.contains(&cache)
+        };
+        (processes.filter(is_ours).map(|process| read(process.path().join("cmdline")))).collect()
+    }
+
+    #[track_caller]
+    pub(crate) fn assert_nothing_is_left(&self) {
+        assert_eq!(self.processes(), [""; 0]);
+        assert_eq!(contents(&self.desk.path("tmp")), []);
+    }
+}
+
+/// Every path below a folder, and each file's bytes.
+fn contents(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+    let mut found = Vec::new();
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            found.extend(contents(&path));
+        }
+        found.push((path.clone(), fs::read(path).unwrap_or_default()));
+    }
+    found.sort();
+    found
+}
+
+/// The trial, or an early return from a test whose toolchain is missing.
+macro_rules! or_skip {
+    ($trial:expr) => {
+        match $trial {
+            Some(trial) => trial,
+            None => return,
+        }
+    };
+}
+pub(crate) use or_skip;
