@@ -68,7 +68,10 @@ impl Record {
                 loaded => loaded??,
             };
             let Versioned { format } = serde_json::from_str(text.as_str())?;
-            ensure!(format <= FORMAT, "it has format {format}, which needs a newer sharkfuzz");
+            ensure!(
+                format <= FORMAT,
+                "it has format {format}, which needs a newer sharkfuzz"
+            );
             Ok(Some(serde_json::from_str(text.as_str())?))
         };
         read().with_context(|| format!("cannot read the corpus record {}", path.display()))
@@ -90,7 +93,10 @@ impl Corpus {
     /// Saves the entry, or adds the sighting to the one that is there. Returns the `.in` file.
     pub(crate) fn save(&self, entry: Entry<'_>, sighting: &Sighting<'_>) -> Result<PathBuf> {
         let folder = self.root.join(entry.problem);
-        let hash: String = Sha256::digest(entry.input)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+        let hash: String = Sha256::digest(entry.input)[..8]
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect();
         let input = folder.join(format!("{hash}.in"));
         let write = || {
             fs::create_dir_all(&folder)?;
@@ -125,21 +131,32 @@ impl Corpus {
 
 fn stage(folder: &Path, text: &str) -> Result<tempfile::NamedTempFile> {
     // `File::create_new` gives the usual permissions, where a temporary file would be private.
-    let mut file = tempfile::Builder::new().suffix(".tmp").make_in(folder, |path| File::create_new(path))?;
+    let mut file = tempfile::Builder::new()
+        .suffix(".tmp")
+        .make_in(folder, |path| File::create_new(path))?;
     file.write_all(text.as_bytes())?;
     file.as_file().sync_data()?;
     Ok(file)
 }
 
 pub(crate) fn is_input(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
 }
 
 /// What a folder holds, less hidden files such as the `._*` that macOS leaves.
 pub(crate) fn sorted_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    let list = || fs::read_dir(folder)?.map(|file| Ok(file?.path())).collect::<std::io::Result<Vec<_>>>();
+    let list = || {
+        fs::read_dir(folder)?
+            .map(|file| Ok(file?.path()))
+            .collect::<std::io::Result<Vec<_>>>()
+    };
     let mut paths = list().with_context(|| format!("cannot read {}", folder.display()))?;
-    paths.retain(|path| !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")));
+    paths.retain(|path| {
+        !path
+            .file_name()
+            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+    });
     paths.sort();
     Ok(paths)
 }

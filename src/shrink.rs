@@ -39,13 +39,25 @@ impl Effort {
             Some(_) if oracle.is_warm() => (1500, 1),
             Some(_) => (40, jobs),
         };
-        let time = if interrupt::requested() { Some(1) } else { oracle.program().map(|_| 10) };
-        Self { leaps, time: time.map(Duration::from_secs), jobs }
+        let time = if interrupt::requested() {
+            Some(1)
+        } else {
+            oracle.program().map(|_| 10)
+        };
+        Self {
+            leaps,
+            time: time.map(Duration::from_secs),
+            jobs,
+        }
     }
 
     /// For failures whose every test is slow.
     pub(crate) fn brief(seconds: u64) -> Self {
-        Self { leaps: 0, time: Some(Duration::from_secs(seconds)), jobs: 1 }
+        Self {
+            leaps: 0,
+            time: Some(Duration::from_secs(seconds)),
+            jobs: 1,
+        }
     }
 }
 
@@ -70,15 +82,32 @@ pub(crate) struct Shrunk<C> {
 /// Returns the failure if the candidate shows the same one.
 pub(crate) type Test<'a, C> = &'a (dyn Fn(&C) -> Result<Option<Failure>> + Sync);
 
-pub(crate) fn shrink<P: Problem>(problem: &P, start: Witness<P::Case>, effort: Effort, test: Test<'_, P::Case>) -> Result<Shrunk<P::Case>> {
+pub(crate) fn shrink<P: Problem>(
+    problem: &P,
+    start: Witness<P::Case>,
+    effort: Effort,
+    test: Test<'_, P::Case>,
+) -> Result<Shrunk<P::Case>> {
     let from = problem.weight(&start.case).numbers;
     let deadline = effort.time.map(|time| Instant::now() + time);
-    let mut shrinker = Shrinker { problem, test, effort, deadline, best: start, tried: HashSet::new(), attempts: 0 };
+    let mut shrinker = Shrinker {
+        problem,
+        test,
+        effort,
+        deadline,
+        best: start,
+        tried: HashSet::new(),
+        attempts: 0,
+    };
     let minimality = match shrinker.run() {
         Err(error) if error.is::<Interrupted>() || error.is::<Spent>() => Minimality::CutShort,
         result => result?,
     };
-    Ok(Shrunk { witness: shrinker.best, from, minimality })
+    Ok(Shrunk {
+        witness: shrinker.best,
+        from,
+        minimality,
+    })
 }
 
 #[derive(Debug)]
@@ -106,11 +135,17 @@ impl<P: Problem> Shrinker<'_, P> {
     fn run(&mut self) -> Result<Minimality> {
         loop {
             while self.sweep()? {}
-            let Some(rules) = self.problem.rules() else { return Ok(Minimality::Local) };
+            let Some(rules) = self.problem.rules() else {
+                return Ok(Minimality::Local);
+            };
             let case = self.best.case.clone();
             let leaps = rules.leaps(&case, self.effort.leaps);
             if self.accept_first(&leaps.pass, 0)?.is_none() {
-                return Ok(if leaps.exhaustive { Minimality::Proven } else { Minimality::Local });
+                return Ok(if leaps.exhaustive {
+                    Minimality::Proven
+                } else {
+                    Minimality::Local
+                });
             }
         }
     }
@@ -122,7 +157,9 @@ impl<P: Problem> Shrinker<'_, P> {
             let case = self.best.case.clone();
             let passes = self.problem.passes(&case);
             loop {
-                let Some(pass) = passes.get(number) else { return Ok(helped) };
+                let Some(pass) = passes.get(number) else {
+                    return Ok(helped);
+                };
                 // After a success the same number is a new candidate, of the new case.
                 match self.accept_first(pass, index)? {
                     Some(accepted) => {
@@ -147,10 +184,16 @@ impl<P: Problem> Shrinker<'_, P> {
                 && let Some(index) = indices.next()
             {
                 watch.check()?;
-                if self.attempts >= ATTEMPTS || self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+                if self.attempts >= ATTEMPTS
+                    || self
+                        .deadline
+                        .is_some_and(|deadline| Instant::now() > deadline)
+                {
                     return Err(Spent.into());
                 }
-                let simpler = pass.candidate(index).filter(|case| problem.weight(case) < limit);
+                let simpler = pass
+                    .candidate(index)
+                    .filter(|case| problem.weight(case) < limit);
                 let keyed = simpler.map(|case| (index, fingerprint(&case), case));
                 batch.extend(keyed.filter(|(_, key, _)| !self.tried.contains(key)));
             }
@@ -158,11 +201,16 @@ impl<P: Problem> Shrinker<'_, P> {
                 return Ok(None);
             }
             let results = parallel::map(&batch, self.effort.jobs, |(_, _, case)| {
-                if problem.admits(case)? { test(case) } else { Ok(None) }
+                if problem.admits(case)? {
+                    test(case)
+                } else {
+                    Ok(None)
+                }
             });
             for ((index, key, case), result) in batch.into_iter().zip(results) {
                 if self.tried.insert(key) {
-                    self.attempts += 1 + problem.work(&case) / WORK_PER_ATTEMPT.max(problem.work(&case) / 500);
+                    self.attempts +=
+                        1 + problem.work(&case) / WORK_PER_ATTEMPT.max(problem.work(&case) / 500);
                 }
                 if let Some(failure) = result? {
                     self.best = Witness { case, failure };

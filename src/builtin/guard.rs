@@ -35,7 +35,9 @@ fn install_hook() {
         if !GUARDED.get() {
             return earlier(info);
         }
-        let file = info.location().and_then(|location| Path::new(location.file()).file_name());
+        let file = info
+            .location()
+            .and_then(|location| Path::new(location.file()).file_name());
         CAUGHT.set(Panic {
             file: file.unwrap_or_default().to_string_lossy().into_owned(),
             line: info.location().map(|location| location.line()),

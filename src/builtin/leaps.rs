@@ -25,10 +25,16 @@ pub(super) fn play_forward<C: Game>(case: &C) -> Pass<'_, C> {
 /// then disturbed.
 pub(super) fn below<C: Game>(case: &C, budget: usize) -> Leaps<'_, C> {
     let numbers = case.weight().numbers;
-    let space = Space::<C>::new(Bound { max_numbers: numbers - 1, max_cell: i8::MAX });
+    let space = Space::<C>::new(Bound {
+        max_numbers: numbers - 1,
+        max_cell: i8::MAX,
+    });
     if space.count() <= 4 * budget as u128 {
         let pass = Pass::new(space.count() as usize, move |index| space.get(index as u64));
-        return Leaps { pass, exhaustive: true };
+        return Leaps {
+            pass,
+            exhaustive: true,
+        };
     }
 
     let smaller: Vec<Dims> = space.dims().collect();
@@ -46,5 +52,8 @@ pub(super) fn below<C: Game>(case: &C, budget: usize) -> Leaps<'_, C> {
         let dims = smaller[rng.below(smaller.len()).max(rng.below(smaller.len()))];
         Some((C::SHAPES[rng.below(C::SHAPES.len())].draw)(&mut rng, dims))
     });
-    Leaps { pass, exhaustive: false }
+    Leaps {
+        pass,
+        exhaustive: false,
+    }
 }

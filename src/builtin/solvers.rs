@@ -15,18 +15,47 @@ use crate::verdict::{Failure, Kind, Verdict, one_line, same_tokens};
 type Boxed<'a, C> = Box<dyn Solver<C> + 'a>;
 
 pub(super) fn all<C: Game>(problem: &Builtin<C>) -> Vec<(Described, Boxed<'_, C>)> {
-    let described = |name: &str, about: &str| Described { name: name.into(), about: about.into() };
-    let core = |kernels| Box::new(RoundByRound { core: problem.core, kernels }) as Boxed<'_, C>;
-    let mut solvers =
-        vec![(described(DEFAULT_SOLVER, "the optimised solver, on every path that this machine supports"), core(Kernel::supported().collect()))];
+    let described = |name: &str, about: &str| Described {
+        name: name.into(),
+        about: about.into(),
+    };
+    let core = |kernels| {
+        Box::new(RoundByRound {
+            core: problem.core,
+            kernels,
+        }) as Boxed<'_, C>
+    };
+    let mut solvers = vec![(
+        described(
+            DEFAULT_SOLVER,
+            "the optimised solver, on every path that this machine supports",
+        ),
+        core(Kernel::supported().collect()),
+    )];
     for kernel in Kernel::supported() {
         let name = kernel.name();
-        solvers.push((described(&format!("core:{name}"), &format!("only its {name} path")), core(vec![kernel])));
+        solvers.push((
+            described(&format!("core:{name}"), &format!("only its {name} path")),
+            core(vec![kernel]),
+        ));
     }
-    let reference = Box::new(ByAnswer { problem, solve: |case: &C| case.output(C::RIGHT), trusted: true });
-    solvers.push((described("reference", "the plain solver, which mirrors a published solution"), reference));
+    let reference = Box::new(ByAnswer {
+        problem,
+        solve: |case: &C| case.output(C::RIGHT),
+        trusted: true,
+    });
+    solvers.push((
+        described(
+            "reference",
+            "the plain solver, which mirrors a published solution",
+        ),
+        reference,
+    ));
     for faulty in problem.faulty {
-        solvers.push((described(faulty.name, faulty.about), by_answer(problem, faulty.output)));
+        solvers.push((
+            described(faulty.name, faulty.about),
+            by_answer(problem, faulty.output),
+        ));
     }
     for suspect in problem.suspects() {
         let steps = Builtin::<C>::steps(suspect);
@@ -34,21 +63,35 @@ pub(super) fn all<C: Game>(problem: &Builtin<C>) -> Vec<(Described, Boxed<'_, C>
             0 => format!("mistake:{}", suspect.name),
             variant => format!("mistake:{}/{}", suspect.name, variant + 1),
         };
-        solvers.push((described(&name, suspect.does), by_answer(problem, move |case| case.output(steps))));
+        solvers.push((
+            described(&name, suspect.does),
+            by_answer(problem, move |case| case.output(steps)),
+        ));
     }
     solvers
 }
 
 pub(super) fn named<'a, C: Game>(problem: &'a Builtin<C>, name: &str) -> Result<Boxed<'a, C>> {
-    match all(problem).into_iter().find(|(described, _)| described.name == name) {
+    match all(problem)
+        .into_iter()
+        .find(|(described, _)| described.name == name)
+    {
         Some((_, solver)) => Ok(solver),
-        None => bail!("{} has no solver `{name}` on this machine; `sharkfuzz list` shows those that it has", C::NAME),
+        None => bail!(
+            "{} has no solver `{name}` on this machine; `sharkfuzz list` shows those that it has",
+            C::NAME
+        ),
     }
 }
 
 fn crash(panic: &Panic, expected: &str) -> Verdict {
-    let crash = Failure::new(Kind::Crash, "", expected, "").raised(&format!("panic in {}", panic.file), panic.line);
-    Failure { stderr: panic.message.clone(), ..crash }.into()
+    let crash = Failure::new(Kind::Crash, "", expected, "")
+        .raised(&format!("panic in {}", panic.file), panic.line);
+    Failure {
+        stderr: panic.message.clone(),
+        ..crash
+    }
+    .into()
 }
 
 /// A solver that is judged as a program would be: by its answer, against `core`.
@@ -58,8 +101,15 @@ struct ByAnswer<'a, C: Game, F> {
     trusted: bool,
 }
 
-fn by_answer<'a, C: Game>(problem: &'a Builtin<C>, solve: impl Fn(&C) -> String + Send + Sync + 'a) -> Boxed<'a, C> {
-    Box::new(ByAnswer { problem, solve, trusted: false })
+fn by_answer<'a, C: Game>(
+    problem: &'a Builtin<C>,
+    solve: impl Fn(&C) -> String + Send + Sync + 'a,
+) -> Boxed<'a, C> {
+    Box::new(ByAnswer {
+        problem,
+        solve,
+        trusted: false,
+    })
 }
 
 impl<C: Game, F: Fn(&C) -> String + Send + Sync> Solver<C> for ByAnswer<'_, C, F> {
@@ -98,7 +148,10 @@ impl History {
     fn state(&self, round: usize) -> Option<State<'_>> {
         let score = *self.scores.get(round)?;
         let size = self.cells.len() / self.scores.len();
-        Some(State { cells: &self.cells[round * size..][..size], score })
+        Some(State {
+            cells: &self.cells[round * size..][..size],
+            score,
+        })
     }
 }
 
@@ -110,7 +163,8 @@ thread_local! {
 impl<C: Game> Solver<C> for RoundByRound<C> {
     fn output(&self, case: &C) -> Result<String, String> {
         let kernel = self.kernels.last().copied().unwrap_or_else(Kernel::best);
-        guard::catch(|| format!("{}\n", (self.core)(case, kernel, None))).map_err(|panic| panic.message)
+        guard::catch(|| format!("{}\n", (self.core)(case, kernel, None)))
+            .map_err(|panic| panic.message)
     }
 
     fn judge(&self, case: &C) -> Verdict {
@@ -121,8 +175,13 @@ impl<C: Game> Solver<C> for RoundByRound<C> {
                 history.cells.extend_from_slice(state.cells);
                 history.scores.push(state.score);
             }));
-            let mut verdicts = self.kernels.iter().map(|&kernel| self.judge_kernel(case, kernel, history, expected));
-            verdicts.find(|verdict| verdict.failure().is_some()).unwrap_or(Verdict::Pass)
+            let mut verdicts = self
+                .kernels
+                .iter()
+                .map(|&kernel| self.judge_kernel(case, kernel, history, expected));
+            verdicts
+                .find(|verdict| verdict.failure().is_some())
+                .unwrap_or(Verdict::Pass)
         })
     }
 
@@ -132,7 +191,13 @@ impl<C: Game> Solver<C> for RoundByRound<C> {
 }
 
 impl<C: Game> RoundByRound<C> {
-    fn judge_kernel(&self, case: &C, kernel: Kernel, history: &History, expected: C::Answer) -> Verdict {
+    fn judge_kernel(
+        &self,
+        case: &C,
+        kernel: Kernel,
+        history: &History,
+        expected: C::Answer,
+    ) -> Verdict {
         let (mut rounds, mut mismatch) = (0, None);
         let mut watch = |state: State<'_>| {
             let wanted = history.state(rounds);
@@ -141,24 +206,50 @@ impl<C: Game> RoundByRound<C> {
                 mismatch = Some((rounds, difference(state, wanted)));
             }
             // A kernel that never ends its game must not take the run with it.
-            assert!(rounds <= history.scores.len() + 10_000, "the game does not end");
+            assert!(
+                rounds <= history.scores.len() + 10_000,
+                "the game does not end"
+            );
         };
         // Unwatched, a kernel may take another route, and that is the one that judges programs.
-        let answers = guard::catch(|| [(self.core)(case, kernel, Some(&mut watch)), (self.core)(case, kernel, None)]);
+        let answers = guard::catch(|| {
+            [
+                (self.core)(case, kernel, Some(&mut watch)),
+                (self.core)(case, kernel, None),
+            ]
+        });
         if mismatch.is_none() && rounds < history.scores.len() && answers.is_ok() {
-            mismatch = Some((rounds + 1, "the game has ended, but reference plays on".into()));
+            mismatch = Some((
+                rounds + 1,
+                "the game has ended, but reference plays on".into(),
+            ));
         }
-        if mismatch.is_none() && answers.as_ref().is_ok_and(|answers| *answers == [expected; 2]) {
+        if mismatch.is_none()
+            && answers
+                .as_ref()
+                .is_ok_and(|answers| *answers == [expected; 2])
+        {
             return Verdict::Pass;
         }
 
         let wrong = |answers: &[C::Answer; 2]| answers[usize::from(answers[0] == expected)];
-        let actual = answers.as_ref().map(|answers| format!("{}\n", wrong(answers))).unwrap_or_default();
+        let actual = answers
+            .as_ref()
+            .map(|answers| format!("{}\n", wrong(answers)))
+            .unwrap_or_default();
         let expected = format!("{expected}\n");
         let mut failure = match (mismatch, answers) {
             (Some((round, difference)), _) => {
-                let failure = Failure::new(Kind::StateMismatch, format!("after round {round}, {difference}"), &expected, &actual);
-                Failure { round: Some(round), ..failure }
+                let failure = Failure::new(
+                    Kind::StateMismatch,
+                    format!("after round {round}, {difference}"),
+                    &expected,
+                    &actual,
+                );
+                Failure {
+                    round: Some(round),
+                    ..failure
+                }
             }
             (None, Ok(_)) => Failure::wrong_answer(&expected, &actual, &one_line(&actual)),
             (None, Err(panic)) => return crash(&panic, &expected),
@@ -174,12 +265,23 @@ fn difference(found: State<'_>, wanted: Option<State<'_>>) -> String {
         return "the game goes on, but reference has ended it".into();
     };
     let side = wanted.cells.len().isqrt();
-    match found.cells.iter().zip(wanted.cells).position(|(found, wanted)| found != wanted) {
+    match found
+        .cells
+        .iter()
+        .zip(wanted.cells)
+        .position(|(found, wanted)| found != wanted)
+    {
         Some(at) => {
             let (row, column) = (at / side + 1, at % side + 1);
-            format!("cell ({row}, {column}) is {}, but reference has {}", found.cells[at], wanted.cells[at])
+            format!(
+                "cell ({row}, {column}) is {}, but reference has {}",
+                found.cells[at], wanted.cells[at]
+            )
         }
-        None => format!("the score is {}, but reference has {}", found.score, wanted.score),
+        None => format!(
+            "the score is {}, but reference has {}",
+            found.score, wanted.score
+        ),
     }
 }
 
@@ -192,26 +294,51 @@ mod tests {
 
     fn judge(core: Core<Case>) -> Failure {
         let two_levels = Case::decode(&[0, 1, 0, 9]);
-        let solver = RoundByRound { core, kernels: Kernel::supported().take(1).collect() };
-        solver.judge(&two_levels).failure().expect("a failure").clone()
+        let solver = RoundByRound {
+            core,
+            kernels: Kernel::supported().take(1).collect(),
+        };
+        solver
+            .judge(&two_levels)
+            .failure()
+            .expect("a failure")
+            .clone()
     }
 
     #[test]
     fn a_wrong_board_is_caught_even_if_the_answer_is_right() {
         let failure = judge(|case, _, mut watch| {
             case.rounds(Some(&mut |state| {
-                let cells: Vec<i8> = state.cells.iter().map(|&ice| if ice == 7 { 6 } else { ice }).collect();
-                watch.iter_mut().for_each(|watch| watch(State { cells: &cells, score: 0 }));
+                let cells: Vec<i8> = state
+                    .cells
+                    .iter()
+                    .map(|&ice| if ice == 7 { 6 } else { ice })
+                    .collect();
+                watch.iter_mut().for_each(|watch| {
+                    watch(State {
+                        cells: &cells,
+                        score: 0,
+                    })
+                });
             }))
         });
-        assert_eq!((failure.kind(), failure.round), (Kind::StateMismatch, Some(2)));
-        assert_eq!(failure.detail, "after round 2, cell (1, 1) is 6, but reference has 7 (on the portable path)");
+        assert_eq!(
+            (failure.kind(), failure.round),
+            (Kind::StateMismatch, Some(2))
+        );
+        assert_eq!(
+            failure.detail,
+            "after round 2, cell (1, 1) is 6, but reference has 7 (on the portable path)"
+        );
     }
 
     #[test]
     fn a_game_that_ends_early_is_caught() {
         let failure = judge(|case, _, _| case.rounds(None));
-        assert_eq!((failure.kind(), failure.round), (Kind::StateMismatch, Some(1)));
+        assert_eq!(
+            (failure.kind(), failure.round),
+            (Kind::StateMismatch, Some(1))
+        );
     }
 
     #[test]
@@ -220,12 +347,18 @@ mod tests {
             Some(watch) => case.rounds(Some(watch)),
             None => Answer { ice: 0, region: 0 },
         });
-        assert_eq!(failure.detail, "printed 0 0, expected 7 1 (on the portable path)");
+        assert_eq!(
+            failure.detail,
+            "printed 0 0, expected 7 1 (on the portable path)"
+        );
     }
 
     #[test]
     fn a_panic_is_a_finding() {
         let failure = judge(|_, _, _| panic!("planted"));
-        assert_eq!((failure.kind(), failure.stderr.as_str()), (Kind::Crash, "planted"));
+        assert_eq!(
+            (failure.kind(), failure.stderr.as_str()),
+            (Kind::Crash, "planted")
+        );
     }
 }

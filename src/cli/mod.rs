@@ -45,11 +45,29 @@ fn run(command: Command) -> Result<Status> {
         Command::Shrink(args) => return report(args.testing.json, || testing::shrink(args)),
         Command::Replay(args) => return report(args.testing.json, || testing::replay(args)),
         Command::Verify(args) => return report(args.testing.json, || testing::verify(args)),
-        Command::Validate { problem, files, json } => return simple::validate(&problem, &files, json),
-        Command::Solve { problem, files, solver, json } => simple::solve(&problem, files, solver.as_deref(), json),
-        Command::Explain { problem, file, plain, html } => {
-            let form = html.as_deref().map_or(if plain { Form::Plain } else { Form::Text }, Form::Html);
-            Running::default().open(Some(&problem))?.explain(&file, form)
+        Command::Validate {
+            problem,
+            files,
+            json,
+        } => return simple::validate(&problem, &files, json),
+        Command::Solve {
+            problem,
+            files,
+            solver,
+            json,
+        } => simple::solve(&problem, files, solver.as_deref(), json),
+        Command::Explain {
+            problem,
+            file,
+            plain,
+            html,
+        } => {
+            let form = html
+                .as_deref()
+                .map_or(if plain { Form::Plain } else { Form::Text }, Form::Html);
+            Running::default()
+                .open(Some(&problem))?
+                .explain(&file, form)
         }
         Command::Gen(args) => simple::generate(args),
         Command::List { json } => simple::list(json),
@@ -62,13 +80,38 @@ fn run(command: Command) -> Result<Status> {
 fn report(json: bool, command: impl FnOnce() -> Result<Vec<Run>>) -> Result<Status> {
     interrupt::listen()?;
     let mut report = Report::new(command()?);
-    for run in report.runs.iter_mut().filter(|run| run.cases + run.stored == 0 && !run.interrupted) {
-        run.error.get_or_insert_with(|| format!("no case of {} was compared, so nothing was tested", run.problem));
+    for run in report
+        .runs
+        .iter_mut()
+        .filter(|run| run.cases + run.stored == 0 && !run.interrupted)
+    {
+        run.error.get_or_insert_with(|| {
+            format!(
+                "no case of {} was compared, so nothing was tested",
+                run.problem
+            )
+        });
     }
-    let printed = if json { print_json(&report) } else { anstream::stdout().write_all(report::render(&report).as_bytes()).map_err(Into::into) };
+    let printed = if json {
+        print_json(&report)
+    } else {
+        anstream::stdout()
+            .write_all(report::render(&report).as_bytes())
+            .map_err(Into::into)
+    };
     // A reader that has left must not turn a finding into a success.
-    printed.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })?;
-    report.runs.iter().flat_map(|run| &run.error).for_each(|error| tell("error", error));
+    printed.or_else(|error| {
+        if is_closed_pipe(&error) {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    })?;
+    report
+        .runs
+        .iter()
+        .flat_map(|run| &run.error)
+        .for_each(|error| tell("error", error));
 
     let any = |holds: fn(&Run) -> bool| report.runs.iter().any(holds);
     Ok(match () {
@@ -80,17 +123,32 @@ fn report(json: bool, command: impl FnOnce() -> Result<Vec<Run>>) -> Result<Stat
 }
 
 fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    Ok(writeln!(io::stdout(), "{}", serde_json::to_string_pretty(value)?)?)
+    Ok(writeln!(
+        io::stdout(),
+        "{}",
+        serde_json::to_string_pretty(value)?
+    )?)
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     // One that has been given context is about some other pipe than stdout.
-    error.chain().count() == 1 && error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+    error.chain().count() == 1
+        && error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
 }
 
 /// Writes a labelled message to stderr. It may quote a program or a file, so it is escaped.
 fn tell(label: &str, message: &str) {
-    let style = if label == "error" { AnsiColor::Red.on_default().bold() } else { Style::new().dimmed() };
+    let style = if label == "error" {
+        AnsiColor::Red.on_default().bold()
+    } else {
+        Style::new().dimmed()
+    };
     let lines: Vec<String> = message.lines().map(escape).collect();
-    _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", lines.join("\n"));
+    _ = writeln!(
+        anstream::stderr(),
+        "{style}{label}:{style:#} {}",
+        lines.join("\n")
+    );
 }

@@ -21,9 +21,17 @@ pub(super) fn explain<P: Problem>(problem: &P, file: &Path, form: Form<'_>) -> R
     let answer = one_line(&problem.confirmed_answer(&case)?.unwrap_or_default());
 
     if let Form::Html(path) = form {
-        let mut page = Page::new(format!("{}: {}, whose answer is {answer}", problem.name(), file.display()), rules.blank());
+        let mut page = Page::new(
+            format!(
+                "{}: {}, whose answer is {answer}",
+                problem.name(),
+                file.display()
+            ),
+            rules.blank(),
+        );
         rules.story(None, &case, &mut |frame| page.add(frame));
-        return std::fs::write(path, page.html()?).with_context(|| format!("cannot write {}", path.display()));
+        return std::fs::write(path, page.html()?)
+            .with_context(|| format!("cannot write {}", path.display()));
     }
 
     let (mut out, mut written) = (BufWriter::new(anstream::stdout().lock()), Ok(()));
@@ -36,6 +44,14 @@ pub(super) fn explain<P: Problem>(problem: &P, file: &Path, form: Form<'_>) -> R
         }
     });
     written?;
-    writeln!(out, "{} {answer}", if let Form::Plain = form { "# answer" } else { "Answer:" })?;
+    writeln!(
+        out,
+        "{} {answer}",
+        if let Form::Plain = form {
+            "# answer"
+        } else {
+            "Answer:"
+        }
+    )?;
     Ok(out.flush()?)
 }

@@ -14,7 +14,11 @@ use crate::problem::{BLOCK, Problem};
 
 /// Reads a file, or stdin for `-`.
 pub(crate) fn load(file: &Path, limit: u64) -> Result<Text> {
-    let loaded = if file == Path::new("-") { Text::read_from("stdin", io::stdin().lock(), limit) } else { Text::load(file, limit) };
+    let loaded = if file == Path::new("-") {
+        Text::read_from("stdin", io::stdin().lock(), limit)
+    } else {
+        Text::load(file, limit)
+    };
     Ok(loaded.with_context(|| format!("cannot read {}", file.display()))??)
 }
 
@@ -25,23 +29,33 @@ pub(super) fn read<P: Problem>(problem: &P, file: &Path) -> Result<P::Case> {
 pub(super) fn check_reader(problem: &impl Problem, text: &Text) {
     let Ok(case) = problem.read(text) else { return };
     let printed = case.to_string();
-    let again = Text::decode("printed", printed.as_bytes()).ok().and_then(|text| problem.read(&text).ok());
+    let again = Text::decode("printed", printed.as_bytes())
+        .ok()
+        .and_then(|text| problem.read(&text).ok());
     assert_eq!(again.map(|case| case.to_string()).as_ref(), Some(&printed));
     let numbers = |text: &str| -> Vec<Option<i64>> {
-        text.split_whitespace().map(|word| word.replace('\u{2212}', "-").parse().ok()).collect()
+        text.split_whitespace()
+            .map(|word| word.replace('\u{2212}', "-").parse().ok())
+            .collect()
     };
     assert_eq!(numbers(&printed), numbers(text.as_str()));
 }
 
 fn right_answer<P: Problem>(problem: &P, case: &P::Case) -> Result<String> {
-    problem.answer(case)?.context("the right program ran out of time; --timeout gives it more")
+    problem
+        .answer(case)?
+        .context("the right program ran out of time; --timeout gives it more")
 }
 
 pub(super) fn solve<P: Problem>(problem: &P, file: &Path, solver: Option<&str>) -> Result<String> {
-    let solver = solver.map(|name| rules_for(problem, "--solver")?.solver(name)).transpose()?;
+    let solver = solver
+        .map(|name| rules_for(problem, "--solver")?.solver(name))
+        .transpose()?;
     let case = read(problem, file)?;
     match solver {
-        Some(solver) => solver.output(&case).map_err(|panic| anyhow!("{}: the solver panicked: {panic}", file.display())),
+        Some(solver) => solver
+            .output(&case)
+            .map_err(|panic| anyhow!("{}: the solver panicked: {panic}", file.display())),
         None => right_answer(problem, &case),
     }
 }
@@ -58,7 +72,10 @@ pub(crate) struct Generate {
 pub(super) fn generate<P: Problem>(problem: &P, request: &Generate) -> Result<()> {
     let profile = checked_profile(problem, request.profile.as_deref())?;
     let Some((count, folder)) = &request.pairs else {
-        let case = problem.block(profile, request.seed, 0).next().context("no case was generated")??;
+        let case = problem
+            .block(profile, request.seed, 0)
+            .next()
+            .context("no case was generated")??;
         return Ok(io::stdout().write_all(case.to_string().as_bytes())?);
     };
 
@@ -72,7 +89,9 @@ pub(super) fn generate<P: Problem>(problem: &P, request: &Generate) -> Result<()
     let workers: Vec<u64> = (0..stride as u64).collect();
     let results = parallel::map(&workers, stride, |&worker| {
         for block in (worker..blocks).step_by(stride) {
-            for (number, case) in (block * BLOCK + 1..=*count).zip(problem.block(profile, request.seed, block)) {
+            for (number, case) in
+                (block * BLOCK + 1..=*count).zip(problem.block(profile, request.seed, block))
+            {
                 watch.check()?;
                 let case = case?;
                 write(number, "out", &right_answer(problem, &case)?)?;

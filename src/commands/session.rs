@@ -25,15 +25,25 @@ pub(crate) struct Session {
 
 pub(crate) enum Choice {
     Solver(String),
-    Program { program: Box<Program>, timeout: Duration },
+    Program {
+        program: Box<Program>,
+        timeout: Duration,
+    },
 }
 
 impl Session {
     pub(crate) fn oracle<'a, P: Problem>(&'a self, problem: &'a P) -> Result<Oracle<'a, P>> {
         let subject = match &self.choice {
-            Choice::Program { program, timeout } => Subject::Program(ProgramOracle::new(problem, program, *timeout)),
+            Choice::Program { program, timeout } => {
+                Subject::Program(ProgramOracle::new(problem, program, *timeout))
+            }
             Choice::Solver(name) => {
-                let rules = problem.rules().with_context(|| format!("{} has no built-in solver; name a program to test", problem.name()))?;
+                let rules = problem.rules().with_context(|| {
+                    format!(
+                        "{} has no built-in solver; name a program to test",
+                        problem.name()
+                    )
+                })?;
                 Subject::Solver(rules.solver(name)?)
             }
         };
@@ -41,17 +51,34 @@ impl Session {
     }
 
     pub(super) fn empty_run(&self, problem: &impl Problem) -> Run {
-        Run { problem: problem.name().to_owned(), subject: self.label.clone(), ..Run::default() }
+        Run {
+            problem: problem.name().to_owned(),
+            subject: self.label.clone(),
+            ..Run::default()
+        }
     }
 
     /// A finding as far as the witness alone tells it. `path` is where its input can be replayed from.
-    pub(super) fn finding<P: Problem>(&self, problem: &P, witness: Witness<P::Case>, path: Option<&Path>) -> Finding {
+    pub(super) fn finding<P: Problem>(
+        &self,
+        problem: &P,
+        witness: Witness<P::Case>,
+        path: Option<&Path>,
+    ) -> Finding {
         let Witness { case, failure } = witness;
         let path = path.map(|path| path.display().to_string());
         let replay = path.as_deref().map(|path| {
-            let path = if path.starts_with('-') { format!("./{path}") } else { path.to_owned() };
+            let path = if path.starts_with('-') {
+                format!("./{path}")
+            } else {
+                path.to_owned()
+            };
             let options = [problem.arguments(), self.arguments.clone()].concat();
-            command_line(["sharkfuzz", "replay", &path].into_iter().chain(options.iter().map(String::as_str)))
+            command_line(
+                ["sharkfuzz", "replay", &path]
+                    .into_iter()
+                    .chain(options.iter().map(String::as_str)),
+            )
         });
         Finding {
             kind: failure.kind(),

@@ -23,7 +23,10 @@ impl StoredAnswers {
     pub(crate) fn open<'a>(name: &str, inputs: impl Iterator<Item = &'a Path>) -> Result<Self> {
         let text = |path: &Path| load(path, INPUT_LIMIT).map(|text| text.as_str().to_owned());
         let answers = inputs.map(|input| Ok((text(input)?, text(&input.with_extension("out"))?)));
-        Ok(Self { name: name.to_owned(), answers: answers.collect::<Result<_>>()? })
+        Ok(Self {
+            name: name.to_owned(),
+            answers: answers.collect::<Result<_>>()?,
+        })
     }
 }
 
@@ -55,7 +58,10 @@ impl Problem for StoredAnswers {
     }
 
     fn weight(&self, case: &String) -> Weight {
-        Weight { numbers: case.split_whitespace().count(), sum: 0 }
+        Weight {
+            numbers: case.split_whitespace().count(),
+            sum: 0,
+        }
     }
 
     fn work(&self, case: &String) -> u64 {
@@ -67,7 +73,11 @@ impl Problem for StoredAnswers {
     }
 
     fn answer(&self, case: &String) -> Result<Option<String>> {
-        self.answers.get(case).cloned().map(Some).context("an entry changed while it was being replayed")
+        self.answers
+            .get(case)
+            .cloned()
+            .map(Some)
+            .context("an entry changed while it was being replayed")
     }
 
     fn confirmed_answer(&self, case: &String) -> Result<Option<String>> {

@@ -24,7 +24,13 @@ fn heading(frame: &Frame) -> String {
 
 /// Marked cells are in brackets, so that nothing depends on colour.
 pub(crate) fn write_frame(out: &mut dyn Write, frame: &Frame, blank: i32) -> io::Result<()> {
-    writeln!(out, "{HEADING}{}{HEADING:#} · score {}\n{}", heading(frame), frame.score, frame.reason)?;
+    writeln!(
+        out,
+        "{HEADING}{}{HEADING:#} · score {}\n{}",
+        heading(frame),
+        frame.score,
+        frame.reason
+    )?;
     for row in board::rows(frame, blank, true) {
         writeln!(out, "  {}", row.trim_end())?;
     }
@@ -33,8 +39,20 @@ pub(crate) fn write_frame(out: &mut dyn Write, frame: &Frame, blank: i32) -> io:
 
 /// Only the numbers, as a debug print would have them, under a line that starts with `#`.
 pub(crate) fn write_plain_frame(out: &mut dyn Write, frame: &Frame) -> io::Result<()> {
-    writeln!(out, "# {}, score {}", heading(frame).to_lowercase(), frame.score)?;
-    frame.cells.chunks(frame.cells.len().isqrt()).try_for_each(|row| {
-        writeln!(out, "{}", row.iter().map(i32::to_string).collect::<Vec<_>>().join(" "))
-    })
+    writeln!(
+        out,
+        "# {}, score {}",
+        heading(frame).to_lowercase(),
+        frame.score
+    )?;
+    frame
+        .cells
+        .chunks(frame.cells.len().isqrt())
+        .try_for_each(|row| {
+            writeln!(
+                out,
+                "{}",
+                row.iter().map(i32::to_string).collect::<Vec<_>>().join(" ")
+            )
+        })
 }

@@ -49,12 +49,17 @@ impl<'a, P: Problem> Oracle<'a, P> {
 
     /// Whether the subject is a program that is being kept warm.
     pub(crate) fn is_warm(&self) -> bool {
-        self.program().is_some_and(|oracle| oracle.program.is_warm())
+        self.program()
+            .is_some_and(|oracle| oracle.program.is_warm())
     }
 
     pub(crate) fn remarks(&self) -> Vec<String> {
         let mut remarks = self.problem.remarks();
-        remarks.extend(self.program().into_iter().flat_map(|oracle| oracle.program.remarks()));
+        remarks.extend(
+            self.program()
+                .into_iter()
+                .flat_map(|oracle| oracle.program.remarks()),
+        );
         remarks
     }
 }

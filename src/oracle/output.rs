@@ -20,8 +20,14 @@ pub(super) enum Place {
 impl Place {
     /// The place that holds the answer in most of these (output, expected) pairs.
     pub(super) fn learn(samples: &[(String, String)]) -> Self {
-        let votes = |place: Self| samples.iter().filter(|(output, expected)| place.holds(output, expected)).count();
-        let steady = (0..=FARTHEST).flat_map(|words| [Self::FromEnd(words), Self::FromStart(words)]);
+        let votes = |place: Self| {
+            samples
+                .iter()
+                .filter(|(output, expected)| place.holds(output, expected))
+                .count()
+        };
+        let steady =
+            (0..=FARTHEST).flat_map(|words| [Self::FromEnd(words), Self::FromStart(words)]);
         let best = steady.min_by_key(|&place| std::cmp::Reverse(votes(place)));
         let is_common = |&place: &Self| 2 * votes(place) > samples.len();
         // A mostly clean output has its answer at both ends, and says nothing about the noisy ones.
@@ -34,8 +40,13 @@ impl Place {
         let wanted: Vec<&str> = expected.split_whitespace().collect();
         match self {
             _ if wanted.is_empty() => false,
-            Self::Unknown => [Self::FromEnd(0), Self::FromStart(0)].iter().any(|end| end.holds(output, expected)),
-            Self::Anywhere => words(output, expected).collect::<Vec<_>>().windows(wanted.len()).any(|found| found == wanted),
+            Self::Unknown => [Self::FromEnd(0), Self::FromStart(0)]
+                .iter()
+                .any(|end| end.holds(output, expected)),
+            Self::Anywhere => words(output, expected)
+                .collect::<Vec<_>>()
+                .windows(wanted.len())
+                .any(|found| found == wanted),
             Self::FromEnd(_) | Self::FromStart(_) => self.answer(output, expected) == Some(wanted),
         }
     }
@@ -59,12 +70,17 @@ impl Place {
 /// Whether there is more in the output than an answer.
 pub(super) fn has_extra(output: &str, expected: &str) -> bool {
     let count = expected.split_whitespace().count();
-    output.split_whitespace().nth(count).is_some() || !words(output, expected).eq(output.split_whitespace())
+    output.split_whitespace().nth(count).is_some()
+        || !words(output, expected).eq(output.split_whitespace())
 }
 
 /// Punctuation parts words too, as in `answer=12`, unless the right answer has some of its own.
-fn words<'a>(output: &'a str, expected: &str) -> impl DoubleEndedIterator<Item = &'a str> + use<'a> {
-    let is_punctuation = |c: char| !c.is_alphanumeric() && !c.is_whitespace() && c != '-' && c != '.';
+fn words<'a>(
+    output: &'a str,
+    expected: &str,
+) -> impl DoubleEndedIterator<Item = &'a str> + use<'a> {
+    let is_punctuation =
+        |c: char| !c.is_alphanumeric() && !c.is_whitespace() && c != '-' && c != '.';
     let splits = !expected.contains(is_punctuation);
     let parts = output.split(move |c: char| c.is_whitespace() || (splits && is_punctuation(c)));
     parts.filter(|word| !word.is_empty())
@@ -75,15 +91,31 @@ mod tests {
     use super::*;
 
     fn learn(print: fn(u32) -> String) -> Place {
-        Place::learn(&(10..20).map(|answer| (print(answer), answer.to_string())).collect::<Vec<_>>())
+        Place::learn(
+            &(10..20)
+                .map(|answer| (print(answer), answer.to_string()))
+                .collect::<Vec<_>>(),
+        )
     }
 
     #[test]
     fn the_place_of_the_answer_is_learned() {
-        assert_eq!(learn(|n| format!("{}{n}\n", "debug\n".repeat(n as usize))), Place::FromEnd(0));
-        assert_eq!(learn(|n| format!("{n}\n{}", "debug\n".repeat(n as usize))), Place::FromStart(0));
-        assert_eq!(learn(|n| format!("{} answer={n}\nall done", "x ".repeat(n as usize))), Place::FromEnd(2));
-        assert_eq!(learn(|n| format!("{0}{n} {0}", "x ".repeat(2 * n as usize))), Place::Anywhere);
+        assert_eq!(
+            learn(|n| format!("{}{n}\n", "debug\n".repeat(n as usize))),
+            Place::FromEnd(0)
+        );
+        assert_eq!(
+            learn(|n| format!("{n}\n{}", "debug\n".repeat(n as usize))),
+            Place::FromStart(0)
+        );
+        assert_eq!(
+            learn(|n| format!("{} answer={n}\nall done", "x ".repeat(n as usize))),
+            Place::FromEnd(2)
+        );
+        assert_eq!(
+            learn(|n| format!("{0}{n} {0}", "x ".repeat(2 * n as usize))),
+            Place::Anywhere
+        );
         assert_eq!(learn(|n| format!("{n}\n")), Place::Unknown);
         assert_eq!(learn(|_| "1 2 3".into()), Place::Unknown);
     }

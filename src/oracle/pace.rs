@@ -18,7 +18,11 @@ impl Pace {
 
     /// What the least costly class of case takes: about the price of a run.
     pub(crate) fn quickest(&self) -> Duration {
-        let known = self.0.iter().map(|micros| micros.load(Ordering::Relaxed)).filter(|&micros| micros > 0);
+        let known = self
+            .0
+            .iter()
+            .map(|micros| micros.load(Ordering::Relaxed))
+            .filter(|&micros| micros > 0);
         Duration::from_micros(known.min().unwrap_or(0))
     }
 
@@ -26,7 +30,9 @@ impl Pace {
     /// has ended yet.
     pub(crate) fn estimate(&self, work: u64) -> Option<Duration> {
         let class = work.max(1).ilog2() as usize;
-        let known = |below: usize| Some((below, self.0[below].load(Ordering::Relaxed))).filter(|known| known.1 > 0);
+        let known = |below: usize| {
+            Some((below, self.0[below].load(Ordering::Relaxed))).filter(|known| known.1 > 0)
+        };
         let (below, micros) = (0..=class).rev().find_map(known)?;
         let growth = 4u64.saturating_pow((class - below) as u32);
         Some(Duration::from_micros(micros.saturating_mul(growth)))

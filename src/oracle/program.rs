@@ -35,7 +35,13 @@ pub(crate) struct Timed {
 
 impl<'a, P: Problem> ProgramOracle<'a, P> {
     pub(crate) fn new(problem: &'a P, program: &'a Program, timeout: Duration) -> Self {
-        Self { problem, program, timeout, pace: Pace::new(), place: OnceLock::new() }
+        Self {
+            problem,
+            program,
+            timeout,
+            pace: Pace::new(),
+            place: OnceLock::new(),
+        }
     }
 
     /// The judge's limit for this program's language.
@@ -53,21 +59,32 @@ impl<'a, P: Problem> ProgramOracle<'a, P> {
 
     /// Long enough for the case to end, going by the runs so far.
     pub(crate) fn ample_time(&self, case: &P::Case) -> Duration {
-        let estimate = self.pace.estimate(self.problem.work(case)).unwrap_or(Duration::from_millis(50));
-        (estimate.saturating_mul(4).saturating_add(Duration::from_millis(60))).min(self.timeout)
+        let estimate = self
+            .pace
+            .estimate(self.problem.work(case))
+            .unwrap_or(Duration::from_millis(50));
+        (estimate
+            .saturating_mul(4)
+            .saturating_add(Duration::from_millis(60)))
+        .min(self.timeout)
     }
 
     /// For shrinking and diagnosis, where a candidate that hangs is of no interest and must not
     /// cost the whole timeout.
     pub(super) fn judge(&self, case: &P::Case) -> Result<Verdict> {
-        let limit = self.ample_time(case).max(Duration::from_secs(1).min(self.timeout));
+        let limit = self
+            .ample_time(case)
+            .max(Duration::from_secs(1).min(self.timeout));
         Ok(self.run(case, Mode::Fastest, limit)?.verdict)
     }
 
     pub(crate) fn run(&self, case: &P::Case, mode: Mode, limit: Duration) -> Result<Timed> {
         match self.problem.answer(case)? {
             Some(expected) => self.run_against(case, &expected, mode, limit),
-            None => Ok(Timed { verdict: Verdict::Skipped, elapsed: Duration::ZERO }),
+            None => Ok(Timed {
+                verdict: Verdict::Skipped,
+                elapsed: Duration::ZERO,
+            }),
         }
     }
 
@@ -80,7 +97,12 @@ impl<'a, P: Problem> ProgramOracle<'a, P> {
             return self.sanitize(case);
         }
         let started = Instant::now();
-        let fresh = || Ok::<_, anyhow::Error>(self.run_against(case, &expected, Mode::Fresh, self.timeout)?.verdict);
+        let fresh = || {
+            Ok::<_, anyhow::Error>(
+                self.run_against(case, &expected, Mode::Fresh, self.timeout)?
+                    .verdict,
+            )
+        };
         let first = fresh()?;
         for rerun in 2..=MOST_RERUNS {
             if rerun > FEWEST_RERUNS && started.elapsed() > RERUN_TIME {
@@ -92,7 +114,9 @@ impl<'a, P: Problem> ProgramOracle<'a, P> {
             }
         }
 
-        let same_question = seen.failure().is_none_or(|failure| failure.expected == expected);
+        let same_question = seen
+            .failure()
+            .is_none_or(|failure| failure.expected == expected);
         if seen.identity() == first.identity() || !same_question {
             return Ok(first);
         }
@@ -105,7 +129,8 @@ impl<'a, P: Problem> ProgramOracle<'a, P> {
 
     /// For when a warm run and a fresh one have differed.
     pub(crate) fn fall_back(&self) {
-        self.program.fall_back("it behaved differently when it was kept warm");
+        self.program
+            .fall_back("it behaved differently when it was kept warm");
     }
 
     /// What the sanitizer build reports on the case, as a note; `Pass` if it reports nothing.
@@ -120,18 +145,37 @@ impl<'a, P: Problem> ProgramOracle<'a, P> {
 
     fn start(&self, case: &P::Case, expected: &str, mode: Mode, timeout: Duration) -> Result<Run> {
         let keep = (self.problem.input_limit() as usize / 16).max(expected.len());
-        self.program.run(&Job { stdin: &case.to_string(), args: &[], files: &[], timeout, keep }, mode)
+        self.program.run(
+            &Job {
+                stdin: &case.to_string(),
+                args: &[],
+                files: &[],
+                timeout,
+                keep,
+            },
+            mode,
+        )
     }
 
-    fn run_against(&self, case: &P::Case, expected: &str, mode: Mode, limit: Duration) -> Result<Timed> {
+    fn run_against(
+        &self,
+        case: &P::Case,
+        expected: &str,
+        mode: Mode,
+        limit: Duration,
+    ) -> Result<Timed> {
         let warm = matches!(mode, Mode::Fastest) && self.program.is_warm();
         let run = self.start(case, expected, mode, limit)?;
-        let failure = |kind, detail: String| Failure::new(kind, detail, expected, &printed(&run)).into();
+        let failure =
+            |kind, detail: String| Failure::new(kind, detail, expected, &printed(&run)).into();
         let mut verdict = match &run.end {
             End::Finished => self.compare(case, expected, &run)?,
             End::Crashed(crash) => crashed(Kind::Crash, crash, &run, expected).into(),
             End::OutOfMemory => failure(Kind::Memory, "it went over the memory limit".into()),
-            End::TimedOut => failure(Kind::Timeout, format!("it was still running after {}", seconds(limit))),
+            End::TimedOut => failure(
+                Kind::Timeout,
+                format!("it was still running after {}", seconds(limit)),
+            ),
         };
         if let Verdict::Fail(failure) = &mut verdict {
             failure.warm = warm;
@@ -139,7 +183,10 @@ impl<'a, P: Problem> ProgramOracle<'a, P> {
         if matches!(run.end, End::Finished) {
             self.pace.record(self.problem.work(case), run.elapsed);
         }
-        Ok(Timed { verdict, elapsed: run.elapsed })
+        Ok(Timed {
+            verdict,
+            elapsed: run.elapsed,
+        })
     }
 
     fn compare(&self, case: &P::Case, expected: &str, run: &Run) -> Result<Verdict> {
@@ -150,34 +197,53 @@ impl<'a, P: Problem> ProgramOracle<'a, P> {
         if self.problem.accepts(case, expected, &output)? {
             return Ok(Verdict::Pass);
         }
-        let place = has_extra(&output, expected).then(|| *self.place.get_or_init(|| self.find_place()));
-        let holds = |answer: &str| same_tokens(&output, answer) || place.is_some_and(|place| place.holds(&output, answer));
+        let place =
+            has_extra(&output, expected).then(|| *self.place.get_or_init(|| self.find_place()));
+        let holds = |answer: &str| {
+            same_tokens(&output, answer) || place.is_some_and(|place| place.holds(&output, answer))
+        };
         // The answer may have been in the part that was left out.
         if holds(expected) || (place == Some(Place::Anywhere) && run.stdout.omitted > 0) {
             let detail = "it prints other text besides the right answer";
             return Ok(Failure::new(Kind::StrayOutput, detail, expected, &output).into());
         }
-        let other_reading = self.problem.rules().and_then(|rules| rules.other_reading(case));
+        let other_reading = self
+            .problem
+            .rules()
+            .and_then(|rules| rules.other_reading(case));
         if let Some((_, why)) = other_reading.filter(|(answer, _)| holds(answer)) {
             return Ok(Failure::new(Kind::Unsettled, why, expected, &output).into());
         }
-        let answer = place.and_then(|place| place.answer(&output, expected)).map(|words| words.join(" "));
+        let answer = place
+            .and_then(|place| place.answer(&output, expected))
+            .map(|words| words.join(" "));
         Ok(Failure::wrong_answer(expected, &output, answer.as_ref().unwrap_or(&output)).into())
     }
 
     /// Runs a fixed set of small cases with different answers, so that the result does not depend
     /// on which case showed the stray text first. Any trouble here only leaves the place unknown.
     fn find_place(&self) -> Place {
-        let cases = self.problem.block(DEFAULT_PROFILE, 0, 0).take(100).map_while(Result::ok);
+        let cases = self
+            .problem
+            .block(DEFAULT_PROFILE, 0, 0)
+            .take(100)
+            .map_while(Result::ok);
         let mut samples: Vec<(String, String)> = Vec::new();
         let started = Instant::now();
         for case in cases.filter(|case| self.is_small(case)) {
             if samples.len() == 12 || started.elapsed() > Duration::from_secs(3) {
                 break;
             }
-            let Ok(Some(expected)) = self.problem.answer(&case) else { break };
+            let Ok(Some(expected)) = self.problem.answer(&case) else {
+                break;
+            };
             if samples.iter().all(|sample| sample.1 != expected)
-                && let Ok(run) = self.start(&case, &expected, Mode::Fastest, self.timeout.min(Duration::from_secs(1)))
+                && let Ok(run) = self.start(
+                    &case,
+                    &expected,
+                    Mode::Fastest,
+                    self.timeout.min(Duration::from_secs(1)),
+                )
                 && matches!(run.end, End::Finished)
             {
                 samples.push((printed(&run), expected));
@@ -190,7 +256,10 @@ impl<'a, P: Problem> ProgramOracle<'a, P> {
 fn printed(run: &Run) -> String {
     match run.stdout.omitted {
         0 => format!("{}{}", run.stdout.head, run.stdout.tail),
-        omitted => format!("{}\n[{omitted} bytes left out]\n{}", run.stdout.head, run.stdout.tail),
+        omitted => format!(
+            "{}\n[{omitted} bytes left out]\n{}",
+            run.stdout.head, run.stdout.tail
+        ),
     }
 }
 
@@ -204,11 +273,26 @@ fn crashed(kind: Kind, crash: &Crash, run: &Run, expected: &str) -> Failure {
 
 /// Of two verdicts on one case, at least one is a failure.
 fn flaky(one: &Verdict, other: &Verdict) -> Verdict {
-    let (bad, other) = if one.failure().is_some() { (one, other) } else { (other, one) };
-    let Some(bad) = bad.failure() else { return Verdict::Skipped };
-    let other = other.failure().map_or("it passed", |failure| &failure.detail);
-    let detail = format!("runs on one input differ: {}; another time, {other}", bad.detail);
-    Failure { stderr: bad.stderr.clone(), ..Failure::new(Kind::Flaky, detail, &bad.expected, &bad.actual) }.into()
+    let (bad, other) = if one.failure().is_some() {
+        (one, other)
+    } else {
+        (other, one)
+    };
+    let Some(bad) = bad.failure() else {
+        return Verdict::Skipped;
+    };
+    let other = other
+        .failure()
+        .map_or("it passed", |failure| &failure.detail);
+    let detail = format!(
+        "runs on one input differ: {}; another time, {other}",
+        bad.detail
+    );
+    Failure {
+        stderr: bad.stderr.clone(),
+        ..Failure::new(Kind::Flaky, detail, &bad.expected, &bad.actual)
+    }
+    .into()
 }
 
 /// "10 s", "0.25 s".

@@ -8,7 +8,10 @@ pub(super) struct Clock {
 
 impl Clock {
     pub(super) fn start() -> Self {
-        Self { started: Instant::now(), paused: Duration::ZERO }
+        Self {
+            started: Instant::now(),
+            paused: Duration::ZERO,
+        }
     }
 
     pub(super) fn elapsed(&self) -> Duration {

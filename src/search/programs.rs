@@ -44,7 +44,10 @@ struct Spent {
 
 impl<'s, 'a, P: Problem> Policy<'s, 'a, P> {
     pub(super) fn new(search: &'s Search<'s, 'a, P>, oracle: &'s ProgramOracle<'s, P>) -> Self {
-        let share = search.plan.time.map_or(Duration::MAX, |time| (time / 4).max(Duration::from_secs(1)));
+        let share = search
+            .plan
+            .time
+            .map_or(Duration::MAX, |time| (time / 4).max(Duration::from_secs(1)));
         Self {
             search,
             oracle,
@@ -74,9 +77,19 @@ impl<'s, 'a, P: Problem> Policy<'s, 'a, P> {
         Ok(())
     }
 
-    fn try_case(&self, clock: &mut Clock, spent: &mut Spent, position: Position, case: &P::Case) -> Result<Verdict> {
+    fn try_case(
+        &self,
+        clock: &mut Clock,
+        spent: &mut Spent,
+        position: Position,
+        case: &P::Case,
+    ) -> Result<Verdict> {
         let work = self.search.oracle.problem.work(case);
-        let heavy_is_spent = self.search.plan.time.is_some_and(|time| spent.heavy > time / 4);
+        let heavy_is_spent = self
+            .search
+            .plan
+            .time
+            .is_some_and(|time| spent.heavy > time / 4);
         if heavy_is_spent && work >= self.heavy_work.load(Relaxed) {
             return Ok(Verdict::Skipped);
         }
@@ -96,7 +109,9 @@ impl<'s, 'a, P: Problem> Policy<'s, 'a, P> {
         lock(&self.search.ledger).add_large_pass(position, work, case);
 
         // A check takes at least as long as the case did, and a long one must wait for its share.
-        let is_due = |spent: Duration, clock: &Clock| (spent + elapsed) * CHECK_SHARE < clock.elapsed() + HEAVY;
+        let is_due = |spent: Duration, clock: &Clock| {
+            (spent + elapsed) * CHECK_SHARE < clock.elapsed() + HEAVY
+        };
         if self.oracle.program.is_warm() && is_due(spent.fresh, clock) {
             let started = Instant::now();
             let fresh = self.oracle.run(case, Mode::Fresh, limit)?.verdict;
@@ -107,13 +122,18 @@ impl<'s, 'a, P: Problem> Policy<'s, 'a, P> {
             }
         }
         // Overflows need size, so large cases may run the share a little over.
-        let allowance = if self.oracle.is_small(case) { spent.sanitized * 5 / 4 } else { spent.sanitized };
+        let allowance = if self.oracle.is_small(case) {
+            spent.sanitized * 5 / 4
+        } else {
+            spent.sanitized
+        };
         if is_due(allowance, clock) && self.oracle.program.has_sanitizer(false) {
             let started = Instant::now();
             let report = self.oracle.sanitize(case)?;
             spent.sanitized += started.elapsed();
             self.sanitized.fetch_add(1, Relaxed);
-            self.search.record_failure(clock, position, case.clone(), report)?;
+            self.search
+                .record_failure(clock, position, case.clone(), report)?;
         }
         Ok(verdict)
     }
@@ -125,34 +145,62 @@ impl<'s, 'a, P: Problem> Policy<'s, 'a, P> {
 
     fn limit(&self, case: &P::Case) -> Duration {
         let patience = Duration::from_micros(self.patience.load(Relaxed));
-        if self.hangs.load(Relaxed) { patience.min(self.oracle.ample_time(case)) } else { patience }
+        if self.hangs.load(Relaxed) {
+            patience.min(self.oracle.ample_time(case))
+        } else {
+            patience
+        }
     }
 
     /// The verdict on a case that ran for `limit` without ending.
     fn look_into(&self, position: Position, case: &P::Case, limit: Duration) -> Result<Verdict> {
         let _only_one = lock(&self.inquiry);
-        let known: Vec<Kind> = lock(&self.search.ledger).timed.iter().map(|shrunk| shrunk.witness.failure.kind()).collect();
+        let known: Vec<Kind> = lock(&self.search.ledger)
+            .timed
+            .iter()
+            .map(|shrunk| shrunk.witness.failure.kind())
+            .collect();
         // One note is enough for all large cases, but a small one may yet show a hang.
         if known.contains(&Kind::Timeout) || (!known.is_empty() && !self.oracle.is_small(case)) {
             return Ok(Verdict::Skipped);
         }
         if self.limit(case) > limit {
-            let again = self.oracle.run(case, Mode::Fastest, self.limit(case))?.verdict;
+            let again = self
+                .oracle
+                .run(case, Mode::Fastest, self.limit(case))?
+                .verdict;
             if !again.is(Kind::Timeout) {
                 return Ok(again);
             }
         }
 
-        self.search.progress.doing("looking into a case that did not end in time");
-        let inquiry = overtime::examine(self.search.oracle.problem, self.oracle, case, limit, overtime::Goal::Witness)?;
+        self.search
+            .progress
+            .doing("looking into a case that did not end in time");
+        let inquiry = overtime::examine(
+            self.search.oracle.problem,
+            self.oracle,
+            case,
+            limit,
+            overtime::Goal::Witness,
+        )?;
         if let Some(elapsed) = inquiry.ended_after {
             let longest = match (self.oracle.judge_limit(), &inquiry.result) {
                 (Some(judge_limit), None) => judge_limit,
                 _ => self.oracle.timeout,
             };
-            self.patience.fetch_max((2 * elapsed).min(longest).min(self.oracle.timeout).as_micros() as u64, Relaxed);
+            self.patience.fetch_max(
+                (2 * elapsed)
+                    .min(longest)
+                    .min(self.oracle.timeout)
+                    .as_micros() as u64,
+                Relaxed,
+            );
         }
-        if let Some(shrunk) = inquiry.result.filter(|shrunk| !known.contains(&shrunk.witness.failure.kind())) {
+        if let Some(shrunk) = inquiry
+            .result
+            .filter(|shrunk| !known.contains(&shrunk.witness.failure.kind()))
+        {
             let failure = &shrunk.witness.failure;
             self.hangs.store(failure.kind() == Kind::Timeout, Relaxed);
             self.search.progress.found(failure);
@@ -166,11 +214,24 @@ impl<'s, 'a, P: Problem> Policy<'s, 'a, P> {
     pub(super) fn finish(&self, searched: Duration) -> Result<()> {
         let has_first = self.search.horizon.load(Relaxed) < Position::MAX;
         let ledger = lock(&self.search.ledger);
-        let largest: Vec<_> = ledger.largest_passes.iter().map(|(key, case)| (key.1, case.clone())).collect();
-        let early = ledger.early_passes.iter().map(|(&position, case)| (position, case.clone()));
-        let early: Vec<_> = early.take(64u64.saturating_sub(self.sanitized.load(Relaxed)) as usize).collect();
+        let largest: Vec<_> = ledger
+            .largest_passes
+            .iter()
+            .map(|(key, case)| (key.1, case.clone()))
+            .collect();
+        let early = ledger
+            .early_passes
+            .iter()
+            .map(|(&position, case)| (position, case.clone()));
+        let early: Vec<_> = early
+            .take(64u64.saturating_sub(self.sanitized.load(Relaxed)) as usize)
+            .collect();
         drop(ledger);
-        if has_first || largest.is_empty() || interrupt::requested() || !self.oracle.program.has_sanitizer(true) {
+        if has_first
+            || largest.is_empty()
+            || interrupt::requested()
+            || !self.oracle.program.has_sanitizer(true)
+        {
             return Ok(());
         }
 
@@ -180,7 +241,8 @@ impl<'s, 'a, P: Problem> Policy<'s, 'a, P> {
             let mut clock = Clock::start();
             for (position, case) in cases {
                 let report = self.oracle.sanitize(&case)?;
-                self.search.record_failure(&mut clock, position, case, report)?;
+                self.search
+                    .record_failure(&mut clock, position, case, report)?;
                 if clock.elapsed() > share {
                     break;
                 }

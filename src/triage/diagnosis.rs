@@ -34,7 +34,12 @@ pub(super) enum Behaviour {
 }
 
 impl Behaviour {
-    pub(super) fn of_mistake<C>(rules: &dyn Rules<C>, suspect: Suspect, case: &C, expected: &str) -> Self {
+    pub(super) fn of_mistake<C>(
+        rules: &dyn Rules<C>,
+        suspect: Suspect,
+        case: &C,
+        expected: &str,
+    ) -> Self {
         match rules.imitate(suspect, case).map(|output| one_line(&output)) {
             None => Self::Crashed,
             Some(output) if output == one_line(expected) => Self::Right,
@@ -43,11 +48,20 @@ impl Behaviour {
     }
 
     fn of_failure(failure: &Failure) -> Self {
-        if failure.kind() == Kind::Crash { Self::Crashed } else { Self::Printed(failure.answer.clone()) }
+        if failure.kind() == Kind::Crash {
+            Self::Crashed
+        } else {
+            Self::Printed(failure.answer.clone())
+        }
     }
 }
 
-pub(super) fn reproduces<C>(rules: &dyn Rules<C>, suspect: Suspect, case: &C, failure: &Failure) -> bool {
+pub(super) fn reproduces<C>(
+    rules: &dyn Rules<C>,
+    suspect: Suspect,
+    case: &C,
+    failure: &Failure,
+) -> bool {
     Behaviour::of_mistake(rules, suspect, case, &failure.expected) == Behaviour::of_failure(failure)
 }
 
@@ -58,7 +72,13 @@ pub(super) fn diagnose<P: Problem>(
     identity: &Identity,
     failures: &[&Witness<P::Case>],
 ) -> Result<Vec<Suspect>> {
-    let mut inquest = Inquest { oracle, rules, identity, named: Vec::new(), evidence: Vec::new() };
+    let mut inquest = Inquest {
+        oracle,
+        rules,
+        identity,
+        named: Vec::new(),
+        evidence: Vec::new(),
+    };
     let mut open = failures.to_vec();
     while let Some(suspect) = inquest.next_mistake(&open)? {
         open.retain(|witness| !reproduces(rules, suspect, &witness.case, &witness.failure));
@@ -84,14 +104,24 @@ struct Inquest<'i, 'a, P: Problem> {
 
 impl<P: Problem> Inquest<'_, '_, P> {
     fn next_mistake(&mut self, failures: &[&Witness<P::Case>]) -> Result<Option<Suspect>> {
-        let mut screened: Vec<_> = failures.iter().step_by(1 + failures.len() / SCREENED).copied().collect();
+        let mut screened: Vec<_> = failures
+            .iter()
+            .step_by(1 + failures.len() / SCREENED)
+            .copied()
+            .collect();
         let work = |witness: &&Witness<P::Case>| self.oracle.problem.work(&witness.case);
         screened.sort_by_key(work);
-        screened.truncate(screened.partition_point(|witness| work(witness) < 10_000).max(2));
+        screened.truncate(
+            screened
+                .partition_point(|witness| work(witness) < 10_000)
+                .max(2),
+        );
 
         let mut suspects: Vec<(Suspect, Vec<P::Case>)> = Vec::new();
         for suspect in self.rules.suspects() {
-            let reproduced = screened.iter().filter(|witness| reproduces(self.rules, suspect, &witness.case, &witness.failure));
+            let reproduced = screened
+                .iter()
+                .filter(|witness| reproduces(self.rules, suspect, &witness.case, &witness.failure));
             let cases: Vec<P::Case> = reproduced.map(|witness| witness.case.clone()).collect();
             if !cases.is_empty() && self.named.iter().all(|named| named.name != suspect.name) {
                 suspects.push((suspect, cases));
@@ -119,13 +149,21 @@ impl<P: Problem> Inquest<'_, '_, P> {
     /// The suspect that explains the most runs, unless another explains nearly all of those too.
     fn clear_winner(&self, fitting: &[Suspect]) -> Option<Suspect> {
         let explained = |suspect: Suspect| -> BTreeSet<usize> {
-            let agrees = |seen: &Observation<P::Case>| seen.behaviour != Behaviour::Right && self.predict(suspect, seen) == seen.behaviour;
-            (0..self.evidence.len()).filter(|&index| agrees(&self.evidence[index])).collect()
+            let agrees = |seen: &Observation<P::Case>| {
+                seen.behaviour != Behaviour::Right && self.predict(suspect, seen) == seen.behaviour
+            };
+            (0..self.evidence.len())
+                .filter(|&index| agrees(&self.evidence[index]))
+                .collect()
         };
-        let scored: Vec<_> = fitting.iter().map(|&suspect| (suspect, explained(suspect))).collect();
+        let scored: Vec<_> = fitting
+            .iter()
+            .map(|&suspect| (suspect, explained(suspect)))
+            .collect();
         let (best, runs) = scored.iter().rev().max_by_key(|(_, runs)| runs.len())?;
         let mut rivals = scored.iter().filter(|(rival, _)| rival.name != best.name);
-        let is_tied = rivals.any(|(_, theirs)| 10 * runs.intersection(theirs).count() >= 9 * runs.len());
+        let is_tied =
+            rivals.any(|(_, theirs)| 10 * runs.intersection(theirs).count() >= 9 * runs.len());
         (!is_tied).then_some(*best)
     }
 
@@ -134,8 +172,15 @@ impl<P: Problem> Inquest<'_, '_, P> {
     }
 
     fn fits(&mut self, suspect: Suspect, reproduced: &[P::Case]) -> Result<bool> {
-        let passes = self.evidence.iter().filter(|seen| seen.behaviour == Behaviour::Right);
-        if passes.filter(|seen| self.predict(suspect, seen) != Behaviour::Right).nth(1).is_some() {
+        let passes = self
+            .evidence
+            .iter()
+            .filter(|seen| seen.behaviour == Behaviour::Right);
+        if passes
+            .filter(|seen| self.predict(suspect, seen) != Behaviour::Right)
+            .nth(1)
+            .is_some()
+        {
             return Ok(false);
         }
         let mut cases = CaseMaker::new(reproduced);
@@ -147,7 +192,9 @@ impl<P: Problem> Inquest<'_, '_, P> {
         let (mut passes, mut agreements, mut disagreements) = (0, 0, 0);
         let (mut outputs, mut agreed_outputs) = (BTreeSet::new(), BTreeSet::new());
         for _ in 0..2 * PROBES {
-            let Some((case, expected, predicted)) = cases.next(self, suspect, true)? else { break };
+            let Some((case, expected, predicted)) = cases.next(self, suspect, true)? else {
+                break;
+            };
             let behaviour = self.observe(&case, &expected)?;
             let output = (expected, predicted.clone());
             match behaviour {
@@ -169,14 +216,18 @@ impl<P: Problem> Inquest<'_, '_, P> {
             }
         }
         // Tiny cases repeat a few outputs over and over, so distinct outputs are counted as well.
-        Ok(agreements >= FEWEST_AGREEMENTS && 2 * agreements >= 3 * disagreements && 2 * agreed_outputs.len() > outputs.len())
+        Ok(agreements >= FEWEST_AGREEMENTS
+            && 2 * agreements >= 3 * disagreements
+            && 2 * agreed_outputs.len() > outputs.len())
     }
 
     /// A subject that also fails right beside those cases has some broader bug.
     fn passes_nearby(&mut self, suspect: Suspect, cases: &mut CaseMaker<P::Case>) -> Result<bool> {
         let (mut passes, mut failures) = (0, 0);
         for _ in 0..NEAR_MISSES {
-            let Some((case, expected, _)) = cases.next(self, suspect, false)? else { break };
+            let Some((case, expected, _)) = cases.next(self, suspect, false)? else {
+                break;
+            };
             match self.observe(&case, &expected)? {
                 Behaviour::Right => passes += 1,
                 Behaviour::Unrelated => {}
@@ -193,7 +244,11 @@ impl<P: Problem> Inquest<'_, '_, P> {
             Some(failure) if failure.identity == *self.identity => Behaviour::of_failure(failure),
             _ => Behaviour::Unrelated,
         };
-        self.evidence.push(Observation { case: case.clone(), expected: expected.to_owned(), behaviour: behaviour.clone() });
+        self.evidence.push(Observation {
+            case: case.clone(),
+            expected: expected.to_owned(),
+            behaviour: behaviour.clone(),
+        });
         Ok(behaviour)
     }
 }
@@ -209,12 +264,22 @@ struct CaseMaker<C> {
 
 impl<C: Clone + ToString> CaseMaker<C> {
     fn new(parents: &[C]) -> Self {
-        Self { rng: Rng::new(0, 0), parents: parents.to_vec(), made: HashSet::new(), draws: 0 }
+        Self {
+            rng: Rng::new(0, 0),
+            parents: parents.to_vec(),
+            made: HashSet::new(),
+            draws: 0,
+        }
     }
 
     /// A new case on which the suspect goes wrong, or does not, and no mistake named so far does.
     /// It comes with the right output and the suspect's.
-    fn next<P: Problem<Case = C>>(&mut self, inquest: &Inquest<'_, '_, P>, suspect: Suspect, wrong: bool) -> Result<Option<(C, String, Behaviour)>> {
+    fn next<P: Problem<Case = C>>(
+        &mut self,
+        inquest: &Inquest<'_, '_, P>,
+        suspect: Suspect,
+        wrong: bool,
+    ) -> Result<Option<(C, String, Behaviour)>> {
         let (problem, rules) = (inquest.oracle.problem, inquest.rules);
         let mut work = 0;
         while work < PROBE_WORK {
@@ -223,14 +288,19 @@ impl<C: Clone + ToString> CaseMaker<C> {
                 rules.sample(&mut self.rng)
             } else {
                 let parent = &self.parents[self.rng.below(self.parents.len())];
-                (0..self.rng.below(3)).fold(rules.mutate(parent, &mut self.rng), |case, _| rules.mutate(&case, &mut self.rng))
+                (0..self.rng.below(3)).fold(rules.mutate(parent, &mut self.rng), |case, _| {
+                    rules.mutate(&case, &mut self.rng)
+                })
             };
             work += problem.work(&case).max(500);
             let expected = problem.answer(&case)?.unwrap_or_default();
             let predict = |suspect| Behaviour::of_mistake(rules, suspect, &case, &expected);
             let predicted = predict(suspect);
             if (predicted != Behaviour::Right) == wrong
-                && inquest.named.iter().all(|&named| predict(named) == Behaviour::Right)
+                && inquest
+                    .named
+                    .iter()
+                    .all(|&named| predict(named) == Behaviour::Right)
                 && self.made.insert(case.to_string())
             {
                 return Ok(Some((case, expected, predicted)));
