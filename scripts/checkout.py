@@ -18,12 +18,16 @@ BINARY = TARGET / "release" / "sharkfuzz"
 
 
 def build() -> None:
-    subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
+    subprocess.run(
+        ["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True
+    )
 
 
 def sharkfuzz(*arguments: object) -> Json:
     """The JSON that a command prints. A finding is no error here."""
-    done = subprocess.run([BINARY, *map(str, arguments), "--json"], stdout=subprocess.PIPE, check=False)
+    done = subprocess.run(
+        [BINARY, *map(str, arguments), "--json"], stdout=subprocess.PIPE, check=False
+    )
     if done.returncode not in (0, 1):
         raise subprocess.CalledProcessError(done.returncode, done.args)
     return dict(json.loads(done.stdout))
