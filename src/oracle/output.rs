@@ -28,11 +28,11 @@ impl Place {
         };
         let steady =
             (0..=FARTHEST).flat_map(|words| [Self::FromEnd(words), Self::FromStart(words)]);
-        let best = steady.min_by_key(|&place| std::cmp::Reverse(votes(place)));
         let is_common = |&place: &Self| 2 * votes(place) > samples.len();
         // A mostly clean output has its answer at both ends, and says nothing about the noisy ones.
         let is_clean = [Self::FromStart(0), Self::FromEnd(0)].iter().all(is_common);
-        let learned = best.into_iter().chain([Self::Anywhere]).find(is_common);
+        // The nearest to an end wins, since a debug print may show the right value before a wrong one.
+        let learned = steady.chain([Self::Anywhere]).find(is_common);
         learned.filter(|_| !is_clean).unwrap_or(Self::Unknown)
     }
 
@@ -117,6 +117,7 @@ mod tests {
             Place::Anywhere
         );
         assert_eq!(learn(|n| format!("{n}\n")), Place::Unknown);
+        assert_eq!(learn(|n| format!("debug {n}\n{}", n + u32::from(n > 16))), Place::FromEnd(0));
         assert_eq!(learn(|_| "1 2 3".into()), Place::Unknown);
     }
 

@@ -112,7 +112,8 @@ impl<'s, 'a, P: Problem> Policy<'s, 'a, P> {
         let is_due = |spent: Duration, clock: &Clock| {
             (spent + elapsed) * CHECK_SHARE < clock.elapsed() + HEAVY
         };
-        if self.oracle.program.is_warm() && is_due(spent.fresh, clock) {
+        let is_unchecked = spent.fresh.is_zero() && self.oracle.is_small(case);
+        if self.oracle.program.is_warm() && (is_unchecked || is_due(spent.fresh, clock)) {
             let started = Instant::now();
             let fresh = self.oracle.run(case, Mode::Fresh, limit)?.verdict;
             spent.fresh += started.elapsed();
