@@ -46,6 +46,11 @@ pub(super) const SHAPES: &[Shape<Case>] = &[
         about: "the first spell sets off wave after wave",
         draw: chain,
     },
+    Shape {
+        name: "volley",
+        about: "every cell that the first spell hits joins two runs, so that chains meet",
+        draw: volley,
+    },
 ];
 
 fn capacity(dims: Dims) -> usize {
@@ -134,10 +139,33 @@ fn chain(rng: &mut Rng, dims: Dims) -> Case {
     }
     for hit in hits {
         let beside = [hit.wrapping_sub(1), hit].map(|at| marbles.get(at).copied());
-        let unlike = (1..=3).find(|&marble| !beside.contains(&Some(marble)));
-        marbles.insert(hit, unlike.unwrap_or(1));
+        marbles.insert(hit, unlike(beside));
     }
     Case::repaired(dims.side, marbles, spells)
+}
+
+fn volley(rng: &mut Rng, dims: Dims) -> Case {
+    let Case { board, mut spells } =
+        with_runs(rng, dims, capacity(dims), &[&[1, 2, 2, 3], &[2, 3]]);
+    let mut marbles = line::marbles(&board);
+    spells[0].distance = dims.side as u8 / 2;
+    for step in 1..=dims.side / 2 {
+        let hit = line::place(spells[0].direction, step);
+        let before = rng.within(1..=3);
+        let run =
+            hit.saturating_sub(before)..marbles.len().min(hit + 1 + rng.within(4 - before..=3));
+        let beside = [run.start.wrapping_sub(1), run.end].map(|at| marbles.get(at).copied());
+        marbles[run].fill(unlike(beside));
+        marbles[hit] = other_marble(rng, marbles[hit]);
+    }
+    Case::repaired(dims.side, marbles, spells)
+}
+
+/// A marble that joins neither of its neighbours' runs.
+fn unlike(beside: [Option<i8>; 2]) -> i8 {
+    (1..=3)
+        .find(|&marble| !beside.contains(&Some(marble)))
+        .unwrap_or(1)
 }
 
 fn uniform_line(rng: &mut Rng, dims: Dims, count: usize) -> Case {

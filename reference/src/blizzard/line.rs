@@ -11,7 +11,9 @@ pub(super) fn marbles(table: &Table) -> Vec<Marble> {
         .board
         .iter()
         .map(|&(x, y)| (table.beads[x][y], (x, y)));
-    all.filter(|marble| marble.0 != 0).collect()
+    let mut marbles: Vec<Marble> = all.collect();
+    marbles.retain(|marble| marble.0 != 0);
+    marbles
 }
 
 pub(super) fn runs(marbles: &[Marble]) -> impl DoubleEndedIterator<Item = &[Marble]> {

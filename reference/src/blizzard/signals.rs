@@ -16,6 +16,7 @@ phrases!(Event {
     LastCell: "a run that ends on the spiral's last cell explodes",
     SeveralRuns: "several runs explode in one wave",
     AdjacentRuns: "two neighbouring runs explode in one wave",
+    ChainsMeet: "at most three marbles lie between two runs that explode in one wave",
     SecondWave: "an explosion sets off another",
     FourWaves: "a chain has four waves",
     NoMarble: "no marble is left to rewrite",
@@ -79,12 +80,14 @@ pub(super) fn of(case: &Case) -> Signals {
 
 /// Returns whether anything is about to explode.
 fn note_coming_wave(signals: &mut Signals, table: &Table, marbles: &[Marble]) -> bool {
-    let (mut long_runs, mut previous_long) = (0, false);
+    let (mut long_runs, mut previous_long, mut since_long) = (0, false, 0);
     for (index, run) in line::runs(marbles).enumerate() {
         let long = is_long(&run);
         signals.note(Event::RunOfFive, run.len() > 4);
         signals.note(Event::FirstRun, long && index == 0);
         signals.note(Event::AdjacentRuns, long && previous_long);
+        signals.note(Event::ChainsMeet, long && long_runs > 0 && since_long <= 3);
+        since_long = if long { 0 } else { since_long + run.len() };
         long_runs += usize::from(long);
         previous_long = long;
     }

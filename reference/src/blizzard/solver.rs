@@ -42,7 +42,7 @@ pub(super) enum Moment {
 
 /// Walks each ring from the one inside it: left, down, right, up and left again.
 pub(super) fn spiral(n: usize) -> Vec<Cell> {
-    let mut board = Vec::new();
+    let mut board = Vec::with_capacity(n * n);
     let mut cell = (n / 2, n / 2);
     for i in 1..=n / 2 {
         let ring = n / 2 - i..=n / 2 + i;
@@ -87,7 +87,7 @@ pub(super) fn explode(Table { beads, board, boom }: &mut Table) -> bool {
     };
 
     let mut prev = 0;
-    let mut removes = Vec::new();
+    let mut removes = Vec::with_capacity(8);
     for (idx, &(i, j)) in board.iter().enumerate() {
         let now = beads[i][j];
         if now == 0 {
@@ -97,7 +97,8 @@ pub(super) fn explode(Table { beads, board, boom }: &mut Table) -> bool {
         } else {
             end_run(beads, prev, &removes);
             prev = now;
-            removes = vec![idx];
+            removes.clear();
+            removes.push(idx);
         }
     }
     end_run(beads, prev, &removes);
@@ -106,7 +107,7 @@ pub(super) fn explode(Table { beads, board, boom }: &mut Table) -> bool {
 
 pub(super) fn group(table: &Table) -> Vec<i32> {
     let (mut prev, mut cnt) = (0, 0);
-    let mut groups = Vec::new();
+    let mut groups = Vec::with_capacity(2 * table.board.len());
     for &(i, j) in &table.board {
         let now = table.beads[i][j];
         if now == 0 {
