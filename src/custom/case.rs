@@ -39,11 +39,10 @@ impl Case {
         }
     }
 
-    /// A case of which only the text is known. It loses trailing space, as on testcase.ac, whose
-    /// validators count on that.
+    /// A case of which only the text is known. Its lines lose their trailing space.
     pub(super) fn plain(text: &str) -> Self {
         let mut clean = String::with_capacity(text.len() + 1);
-        for line in text.trim_end().lines() {
+        for line in text.lines() {
             clean.push_str(line.trim_end());
             clean.push('\n');
         }

@@ -57,6 +57,7 @@ pub(super) fn read(folder: &Path, has_other_checker: bool) -> Result<Parts> {
     Ok(Parts {
         name: Some(name_of(folder)),
         reference: Some(reference),
+        is_testcase_ac: true,
         validator: programs("validator.").next(),
         checker,
         generators: programs("generator").collect(),

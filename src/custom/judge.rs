@@ -8,14 +8,13 @@ use super::helper::{Helper, last_words};
 use super::shown;
 use crate::program::{End, Job, Mode, Run};
 
-/// Why the validator refuses an input, if it does. Any end but a clean one refuses, so that
+/// Why the validator refused an input in this run, if it did. Any end but a clean one refuses, so that
 /// `assert` will do for a validator.
-pub(super) fn objection(validator: &Helper, input: &str) -> Result<Option<String>> {
-    let run = validator.run(&validator.job(input), Mode::Fastest)?;
+pub(super) fn objection(validator: &Helper, run: &Run, input: &str) -> Result<Option<String>> {
     let End::Crashed(crash) = &run.end else {
         return match run.end {
             End::Finished => Ok(None),
-            _ => Err(validator.failure(&run, "on this input", Some(input))),
+            _ => Err(validator.failure(run, "on this input", Some(input))),
         };
     };
     let printed = run
@@ -24,8 +23,7 @@ pub(super) fn objection(validator: &Helper, input: &str) -> Result<Option<String
         .lines()
         .next_back()
         .map(|line| super::cut_short(line, 200));
-    let words = last_words(&run)
-        .or(printed)
+    let words = last_words(run).or(printed)
         .unwrap_or_else(|| crash.error.clone());
     let place = crash
         .line

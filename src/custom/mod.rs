@@ -65,6 +65,7 @@ pub(crate) struct Custom {
     checker: Option<Helper>,
     generators: Vec<Helper>,
     fixed: Vec<Fixed>,
+    is_testcase_ac: bool,
     tolerance: Option<f64>,
     time_limit: Option<TimeLimit>,
     samples: OnceLock<Vec<Case>>,
@@ -114,6 +115,7 @@ impl Custom {
                 .map(helper("the generator"))
                 .collect(),
             fixed: parts.fixed,
+            is_testcase_ac: parts.is_testcase_ac,
             tolerance: parts.tolerance,
             time_limit: parts.time_limit,
             samples: OnceLock::new(),
@@ -145,19 +147,23 @@ impl Custom {
         {
             Some(Ok(case)) => case,
             Some(Err(error)) => return Ok(Err(error)),
-            None => Case::plain(text.as_str()),
+            None => self.plain(text.as_str()),
         };
-        Ok(self.objection(&case)?.map_or(Ok(case), |objection| {
+        let Some(validator) = &self.validator else {
+            return Ok(Ok(case));
+        };
+        let run = validator.run_fast(&validator.job(case.text()))?;
+        Ok(judge::objection(validator, &run, case.text())?.map_or(Ok(case), |objection| {
             let mut error = text.error(0, objection);
             error.line = None;
             Err(error)
         }))
     }
 
-    fn objection(&self, case: &Case) -> Result<Option<String>> {
-        self.validator.as_ref().map_or(Ok(None), |validator| {
-            judge::objection(validator, case.text())
-        })
+    /// A last line that is blank may be an empty list. But testcase.ac drops it, and its validators
+    /// count on that.
+    fn plain(&self, text: &str) -> Case {
+        Case::plain(if self.is_testcase_ac { text.trim_end() } else { text })
     }
 
     /// Passes an answer on, unless the case came with another.
@@ -247,20 +253,15 @@ impl Problem for Custom {
     fn passes<'a>(&'a self, case: &'a Case) -> Vec<Pass<'a, Case>> {
         // Another case that fails alike may lead where no edit of this one does.
         let others = Pass::new(supply::SAMPLES, |index| self.samples().get(index).cloned());
-        if let (Some(description), Some(columns)) = (&self.description, case.columns()) {
-            return description
-                .passes(columns)
-                .into_iter()
-                .chain([others])
-                .collect();
-        }
-        let mut passes = vec![others];
-        if self.validator.is_some() {
-            passes.extend(guess::passes(case.text()));
-        } else {
-            self.shrank_blindly.store(true, Ordering::Relaxed);
-        }
-        passes
+        let passes = match (&self.description, case.columns(), &self.validator) {
+            (Some(description), Some(columns), _) => description.passes(columns),
+            (.., Some(_)) => guess::passes(case.text()),
+            (.., None) => {
+                self.shrank_blindly.store(true, Ordering::Relaxed);
+                Vec::new()
+            }
+        };
+        passes.into_iter().chain([others]).collect()
     }
 
     fn admits(&self, candidate: &Case) -> Result<bool> {

@@ -23,6 +23,7 @@ pub(super) struct Parts {
     pub(super) checker: Option<PathBuf>,
     pub(super) generators: Vec<PathBuf>,
     pub(super) fixed: Vec<Fixed>,
+    pub(super) is_testcase_ac: bool,
     pub(super) tolerance: Option<f64>,
     pub(super) time_limit: Option<TimeLimit>,
 }

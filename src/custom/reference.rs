@@ -11,10 +11,10 @@ use super::Case;
 use super::case::Origin;
 use super::helper::Helper;
 use super::judge::same_tokens;
-use crate::program::{End, Job, Mode};
+use crate::program::{End, Mode};
 
-/// How much longer than on its quickest case it may take on a generated one.
-const PATIENCE: Duration = Duration::from_secs(1);
+/// On a case that the user did not ask for, it gets this fraction of the timeout, and time to start.
+const PATIENCE: u32 = 10;
 
 /// After time was lost on a case, none larger than those answered is tried for this many times as long.
 const REST: u32 = 5;
@@ -67,10 +67,11 @@ impl Reference {
                 pace.skipped += 1;
                 return Ok(None);
             }
+            let patience = job.timeout / PATIENCE;
             // Until one case is answered, it may just be slow to start.
             job.timeout = job.timeout.min(
                 pace.quickest
-                    .map_or(3 * PATIENCE, |quickest| PATIENCE + 3 * quickest),
+                    .map_or(3 * patience, |quickest| patience + 3 * quickest),
             );
         }
         let run = self.helper.run_fast(&job)?;
@@ -96,7 +97,7 @@ impl Reference {
 
     /// The answer of a fresh process.
     pub(super) fn confirmed_answer(&self, case: &Case) -> Result<Option<String>> {
-        let job: Job<'_> = self.helper.job(case.text());
+        let job = self.helper.job(case.text());
         let run = self.helper.run(&job, Mode::Fresh)?;
         if run.end == End::TimedOut {
             return Ok(None);

@@ -10,7 +10,7 @@ use super::case::Origin;
 use super::description::{Description, Scale};
 use super::folder::Fixed;
 use super::helper::Helper;
-use super::{Case, Custom, INPUT_LIMIT, shown};
+use super::{Case, Custom, INPUT_LIMIT, judge, shown};
 use crate::interrupt::Watch;
 use crate::problem::{BLOCK, Cases};
 use crate::program::{Job, Mode};
@@ -57,7 +57,11 @@ impl Custom {
                         Some(file) => file.error(mistake),
                         None => anyhow!(mistake.cause),
                     })?;
-            let Some(objection) = self.objection(&case)? else {
+            let Some(validator) = &self.validator else {
+                return Ok(case);
+            };
+            let run = validator.run(&validator.job(case.text()), Mode::Fastest)?;
+            let Some(objection) = judge::objection(validator, &run, case.text())? else {
                 return Ok(case);
             };
             rejections += 1;
@@ -113,8 +117,8 @@ impl Custom {
             },
             Mode::Fresh,
         )?;
-        let case = Case::plain(&generator.output(run, &format!("for seed {seed}"), None)?);
-        if case.text().is_empty() && self.description.is_none() && self.validator.is_none() {
+        let case = self.plain(&generator.output(run, &format!("for seed {seed}"), None)?);
+        if case.weight().numbers == 0 && self.description.is_none() && self.validator.is_none() {
             bail!("{generator} printed nothing for seed {seed}; it must print an input to stdout");
         }
         Ok(case)

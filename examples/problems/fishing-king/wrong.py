@@ -1,4 +1,4 @@
-"""Fishing King, with a mistake: of two sharks in one cell, the one that came last survives."""
+"""Fishing King, with a mistake: the sharks move before the catch, and not after it."""
 
 STEPS = {1: (-1, 0), 2: (1, 0), 3: (0, 1), 4: (0, -1)}
 
@@ -11,16 +11,16 @@ for _ in range(count):
 
 score = 0
 for column in range(1, columns + 1):
-    for row in range(1, rows + 1):
-        if (row, column) in sharks:
-            score += sharks.pop((row, column))[0]
-            break
-    moved = {}
-    for (r, c), (size, speed, dr, dc) in sharks.items():
+    before, sharks = sharks, {}
+    for (r, c), (size, speed, dr, dc) in before.items():
         for _ in range(speed):
             if not (1 <= r + dr <= rows and 1 <= c + dc <= columns):
                 dr, dc = -dr, -dc
             r, c = r + dr, c + dc
-        moved[r, c] = (size, speed, dr, dc)
-    sharks = moved
+        if (r, c) not in sharks or sharks[r, c][0] < size:
+            sharks[r, c] = (size, speed, dr, dc)
+    for row in range(1, rows + 1):
+        if (row, column) in sharks:
+            score += sharks.pop((row, column))[0]
+            break
 print(score)

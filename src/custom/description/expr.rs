@@ -122,7 +122,7 @@ impl Op {
     pub(super) fn solutions(self, limit: i128) -> Option<(i128, i128)> {
         // Far beyond any value, yet safe to calculate with.
         const FAR: i128 = 1 << 100;
-        let limit = limit.clamp(-FAR, FAR);
+        let limit = limit.clamp(-FAR / 2, FAR / 2);
         match self {
             Self::Less => Some((-FAR, limit - 1)),
             Self::AtMost => Some((-FAR, limit)),

@@ -15,7 +15,7 @@ use super::file::ProblemFile;
 use super::parts::Parts;
 
 /// Between them, these use all of the language.
-const INPUTS: [&str; 20] = [
+const INPUTS: [&str; 21] = [
     "N: 2..20, Q: 1..100; repeat N { cell[N]: 0..6 | 9 }; repeat Q { l: 1..N, r: l..N }; word[N]: 'ab#'; require count(cell, 9) == 1",
     "a: -2^63..2^63-1, b: 0..2^64-1",
     "N: 3..49 step 2; repeat N as r { a[N as c]: 0..if(r == c, 0, 9) }",
@@ -36,6 +36,7 @@ const INPUTS: [&str; 20] = [
     "N: 1..30, S: N..100; part[N]: 1..100; require sum(part) == S, descending(part)",
     "N: 1..20; point[N]: (x: -9..9, y: -9..9); k: min(x)..max(x); require distinct(x, y)",
     "N: 1..20; repeat N as i { k: 0..i, friend[k]: 1..N; require distinct(friend), count(friend, 1) < 2 or not abs(k - N) > 3 }",
+    "K: 0..3, N: 0..3, group[N]: (w[K]: 'ab', a[K]: 0..2); b[sum(a)]: 1; require count(b, 1) > -2^120",
 ];
 
 fn parts(file: &[u8]) -> Result<Parts, String> {

@@ -83,7 +83,7 @@ impl Description {
             } = self.columns[id];
             for other in self.columns[id].depends_on.clone() {
                 let other = &mut self.columns[other];
-                if other.role != Role::Token || other.depth > depth {
+                if other.role != Role::Token {
                     continue;
                 }
                 if role == Role::Length || size == Some(Size::Count) {

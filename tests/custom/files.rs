@@ -1,0 +1,119 @@
+//! Problem files.
+
+use snapbox::str;
+
+use crate::support::{Desk, in_checkout};
+use crate::{PROBLEM, RIGHT, SMALLEST, assert_says, desk, found, printed, replay_command};
+
+#[test]
+fn a_failure_is_shrunk_saved_and_replayed() {
+    let Some(desk) = desk() else { return };
+    let report = printed(&desk, "stress greatest.toml wrong.py --seed 1 --cases 100", 1);
+    let replay = replay_command(&report);
+    let entry = replay.split(' ').nth(1).unwrap();
+    assert!(entry.starts_with("corpus/greatest/"), "{entry}");
+    assert_eq!(desk.read(entry), SMALLEST);
+    desk.run(replay).code(1);
+    desk.run(&replay.replace("wrong.py", "right.py")).code(0);
+}
+
+#[test]
+fn a_replay_runs_no_program_that_only_the_entry_names() {
+    let Some(desk) = desk() else { return };
+    desk.run("stress greatest.toml wrong.py --seed 1 --cases 100").code(1);
+    desk.write("right.py", format!("open({:?}, 'w')\n{RIGHT}", desk.path("ran")));
+    desk.run("replay --program wrong.py").code(1);
+    assert!(!desk.path("ran").exists());
+    desk.run("replay --problem greatest.toml --program wrong.py").code(1);
+    assert!(desk.path("ran").exists());
+}
+
+#[test]
+fn the_starter_works_as_it_stands() {
+    let desk = Desk::new();
+    desk.run("init").code(0);
+    desk.write("1.in", printed(&desk, "gen problem.toml --seed 1", 0));
+    desk.run("validate problem.toml 1.in").code(0);
+}
+
+#[test]
+fn an_illegal_input_is_told_from_a_mistake_in_the_file() {
+    let desk = Desk::new();
+    desk.write("p.toml", PROBLEM).write("1.in", "2\n5 100\n");
+    assert_says(&desk, "validate p.toml 1.in", 1, &["1.in:2: a is 100, but must be from -99 to 99"]);
+    desk.write("p.toml", PROBLEM.replace("a[N]", "a[M]"));
+    desk.run("validate p.toml 1.in").code(2).stderr_eq(str![[r#"
+error: p.toml:5:3: no field before this is called M
+    a[M]: -99..99
+      ^
+
+"#]]);
+}
+
+#[test]
+fn a_rule_that_nothing_meets_gives_a_message() {
+    let desk = Desk::new();
+    desk.write("p.toml", "format = 1\ninput = 'a: 1..1e9'\nrequire = ['a * a == 2']\n");
+    assert_says(&desk, "gen p.toml", 2, &["p.toml:3:13: found no legal input", "`a * a == 2` does not hold"]);
+}
+
+#[test]
+fn sizes_can_be_capped() {
+    let desk = Desk::new();
+    desk.write("p.toml", PROBLEM);
+    assert!(printed(&desk, "gen p.toml --seed 1 --profile max --max N=4", 0).starts_with("4\n"));
+    assert_says(&desk, "gen p.toml --max M=4", 2, &["no number called M; it has N, a"]);
+}
+
+#[test]
+fn a_validator_adds_a_rule_to_generating_and_shrinking() {
+    let Some(desk) = desk() else { return };
+    desk.write("odd.py", "input()\nassert all(int(a) % 2 for a in input().split()), 'all must be odd'\n");
+    let report = desk.report("stress greatest.toml wrong.py --validator odd.py --seed 1 --cases 500 --first", 1);
+    assert_eq!(found(&report).replace('-', ""), "3\n1 1 1\n");
+    desk.write("1.in", "1\n2\n");
+    assert_says(&desk, "validate greatest.toml 1.in --validator odd.py", 1, &["1.in: the validator odd.py rejects it", "all must be odd"]);
+}
+
+#[test]
+fn the_cases_of_a_named_generator_are_shrunk_by_the_description() {
+    let Some(desk) = desk() else { return };
+    desk.write("greatest.toml", format!("{PROBLEM}generator = 'gen.py'\n"));
+    assert_eq!(found(&desk.report("stress greatest.toml wrong.py --seed 1 --cases 200 --first", 1)), SMALLEST);
+}
+
+#[test]
+fn a_tolerance_forgives_rounding_and_no_more() {
+    let Some(desk) = desk() else { return };
+    desk.write("greatest.toml", format!("{PROBLEM}tolerance = 1e-6\n"));
+    desk.write("near.py", RIGHT.replace("print(", "print(1e-7 + ")).write("far.py", RIGHT.replace("print(", "print(1e-5 + "));
+    desk.run("stress greatest.toml near.py --cases 50").code(0);
+    assert_eq!(found(&desk.report("stress greatest.toml far.py --seed 1 --cases 50", 1)), "1\n0\n");
+}
+
+/// Follows the page's own files and commands, and compares what they print.
+#[test]
+fn the_five_minute_page_is_true() {
+    let Some(desk) = desk() else { return };
+    let page = std::fs::read_to_string(in_checkout("docs/your-problem.md")).unwrap();
+    let (tour, _) = page.split_once("\n## With a generator").unwrap();
+    let pieces: Vec<&str> = tour.split("```").collect();
+    let mut commands = 0;
+    for pair in pieces.chunks_exact(2) {
+        let (language, block) = pair[1].split_once('\n').unwrap();
+        if language != "console" {
+            desk.write(pair[0].rsplit('`').nth(1).unwrap(), block);
+            continue;
+        }
+        for session in block.split("$ sharkfuzz ").skip(1) {
+            let (command, shown) = session.split_once('\n').unwrap();
+            let output = desk.command(command).output().unwrap();
+            let output = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+            // What follows a bracket is a count or a time.
+            let steady = |text: &str| text.lines().map(|line| line.split(" (").next().unwrap().to_owned()).collect::<Vec<_>>();
+            assert_eq!(steady(&output), steady(shown));
+            commands += 1;
+        }
+    }
+    assert!(commands >= 3);
+}

@@ -1,0 +1,70 @@
+//! Problems that the user brings, through the binary.
+
+mod examples;
+mod files;
+mod folders;
+mod helpers;
+#[path = "../support/mod.rs"]
+mod support;
+
+use serde_json::Value;
+use support::{Desk, has_tool};
+
+/// The problem of most tests: print the greatest of N numbers.
+const PROBLEM: &str = "format = 1\nreference = 'right.py'\ninput = '''\nN: 1..50\na[N]: -99..99\n'''\n";
+const RIGHT: &str = "input()\nprint(max(map(int, input().split())))\n";
+
+/// Forgets the last number of a list of three or more.
+const WRONG: &str = "n = int(input())\na = list(map(int, input().split()))\nprint(max(a[:-1] if n > 2 else a))\n";
+const SMALLEST: &str = "3\n0 0 1\n";
+
+const GENERATOR: &str = "\
+import random, sys
+random.seed(int(sys.argv[1]))
+n = random.randint(10, 20)
+print(n)
+print(*(random.randint(-99, 99) for _ in range(n)))
+";
+
+const VALIDATOR: &str = "\
+n = int(input())
+a = list(map(int, input().split()))
+assert 1 <= n == len(a), 'N must count the numbers'
+assert max(map(abs, a)) <= 99, 'a number is too large'
+";
+
+/// A desk with that problem's file and scripts, or `None` without Python.
+fn desk() -> Option<Desk> {
+    let desk = has_tool("python3").then(Desk::new)?;
+    desk.write("greatest.toml", PROBLEM).write("right.py", RIGHT).write("wrong.py", WRONG);
+    desk.write("gen.py", GENERATOR).write("valid.py", VALIDATOR);
+    Some(desk)
+}
+
+/// The input of a report's only finding.
+#[track_caller]
+fn found(report: &Value) -> &str {
+    assert_eq!(report["findings"].as_array().unwrap().len(), 1, "{report:#}");
+    report["findings"][0]["input"].as_str().unwrap()
+}
+
+/// All that a run prints, after checking its exit code.
+#[track_caller]
+fn printed(desk: &Desk, arguments: &str, code: i32) -> String {
+    let run = desk.run(arguments).code(code);
+    let output = run.get_output();
+    String::from_utf8([output.stdout.as_slice(), &output.stderr].concat()).unwrap()
+}
+
+#[track_caller]
+fn assert_says(desk: &Desk, arguments: &str, code: i32, words: &[&str]) {
+    let printed = printed(desk, arguments, code);
+    for words in words {
+        assert!(printed.contains(words), "`{words}` is not in:\n{printed}");
+    }
+}
+
+/// The arguments of the replay command in a report.
+fn replay_command(report: &str) -> &str {
+    report.lines().find_map(|line| line.trim().strip_prefix("replay: sharkfuzz ")).unwrap()
+}
