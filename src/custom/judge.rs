@@ -23,7 +23,8 @@ pub(super) fn objection(validator: &Helper, run: &Run, input: &str) -> Result<Op
         .lines()
         .next_back()
         .map(|line| super::cut_short(line, 200));
-    let words = last_words(run).or(printed)
+    let words = last_words(run)
+        .or(printed)
         .unwrap_or_else(|| crash.error.clone());
     let place = crash
         .line

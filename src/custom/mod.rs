@@ -153,17 +153,23 @@ impl Custom {
             return Ok(Ok(case));
         };
         let run = validator.run_fast(&validator.job(case.text()))?;
-        Ok(judge::objection(validator, &run, case.text())?.map_or(Ok(case), |objection| {
-            let mut error = text.error(0, objection);
-            error.line = None;
-            Err(error)
-        }))
+        Ok(
+            judge::objection(validator, &run, case.text())?.map_or(Ok(case), |objection| {
+                let mut error = text.error(0, objection);
+                error.line = None;
+                Err(error)
+            }),
+        )
     }
 
     /// A last line that is blank may be an empty list. But testcase.ac drops it, and its validators
     /// count on that.
     fn plain(&self, text: &str) -> Case {
-        Case::plain(if self.is_testcase_ac { text.trim_end() } else { text })
+        Case::plain(if self.is_testcase_ac {
+            text.trim_end()
+        } else {
+            text
+        })
     }
 
     /// Passes an answer on, unless the case came with another.

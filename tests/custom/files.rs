@@ -8,7 +8,11 @@ use crate::{PROBLEM, RIGHT, SMALLEST, assert_says, desk, found, printed, replay_
 #[test]
 fn a_failure_is_shrunk_saved_and_replayed() {
     let Some(desk) = desk() else { return };
-    let report = printed(&desk, "stress greatest.toml wrong.py --seed 1 --cases 100", 1);
+    let report = printed(
+        &desk,
+        "stress greatest.toml wrong.py --seed 1 --cases 100",
+        1,
+    );
     let replay = replay_command(&report);
     let entry = replay.split(' ').nth(1).unwrap();
     assert!(entry.starts_with("corpus/greatest/"), "{entry}");
@@ -20,11 +24,16 @@ fn a_failure_is_shrunk_saved_and_replayed() {
 #[test]
 fn a_replay_runs_no_program_that_only_the_entry_names() {
     let Some(desk) = desk() else { return };
-    desk.run("stress greatest.toml wrong.py --seed 1 --cases 100").code(1);
-    desk.write("right.py", format!("open({:?}, 'w')\n{RIGHT}", desk.path("ran")));
+    desk.run("stress greatest.toml wrong.py --seed 1 --cases 100")
+        .code(1);
+    desk.write(
+        "right.py",
+        format!("open({:?}, 'w')\n{RIGHT}", desk.path("ran")),
+    );
     desk.run("replay --program wrong.py").code(1);
     assert!(!desk.path("ran").exists());
-    desk.run("replay --problem greatest.toml --program wrong.py").code(1);
+    desk.run("replay --problem greatest.toml --program wrong.py")
+        .code(1);
     assert!(desk.path("ran").exists());
 }
 
@@ -40,7 +49,12 @@ fn the_starter_works_as_it_stands() {
 fn an_illegal_input_is_told_from_a_mistake_in_the_file() {
     let desk = Desk::new();
     desk.write("p.toml", PROBLEM).write("1.in", "2\n5 100\n");
-    assert_says(&desk, "validate p.toml 1.in", 1, &["1.in:2: a is 100, but must be from -99 to 99"]);
+    assert_says(
+        &desk,
+        "validate p.toml 1.in",
+        1,
+        &["1.in:2: a is 100, but must be from -99 to 99"],
+    );
     desk.write("p.toml", PROBLEM.replace("a[N]", "a[M]"));
     desk.run("validate p.toml 1.in").code(2).stderr_eq(str![[r#"
 error: p.toml:5:3: no field before this is called M
@@ -53,8 +67,19 @@ error: p.toml:5:3: no field before this is called M
 #[test]
 fn a_rule_that_nothing_meets_gives_a_message() {
     let desk = Desk::new();
-    desk.write("p.toml", "format = 1\ninput = 'a: 1..1e9'\nrequire = ['a * a == 2']\n");
-    assert_says(&desk, "gen p.toml", 2, &["p.toml:3:13: found no legal input", "`a * a == 2` does not hold"]);
+    desk.write(
+        "p.toml",
+        "format = 1\ninput = 'a: 1..1e9'\nrequire = ['a * a == 2']\n",
+    );
+    assert_says(
+        &desk,
+        "gen p.toml",
+        2,
+        &[
+            "p.toml:3:13: found no legal input",
+            "`a * a == 2` does not hold",
+        ],
+    );
 }
 
 #[test]
@@ -62,33 +87,59 @@ fn sizes_can_be_capped() {
     let desk = Desk::new();
     desk.write("p.toml", PROBLEM);
     assert!(printed(&desk, "gen p.toml --seed 1 --profile max --max N=4", 0).starts_with("4\n"));
-    assert_says(&desk, "gen p.toml --max M=4", 2, &["no number called M; it has N, a"]);
+    assert_says(
+        &desk,
+        "gen p.toml --max M=4",
+        2,
+        &["no number called M; it has N, a"],
+    );
 }
 
 #[test]
 fn a_validator_adds_a_rule_to_generating_and_shrinking() {
     let Some(desk) = desk() else { return };
-    desk.write("odd.py", "input()\nassert all(int(a) % 2 for a in input().split()), 'all must be odd'\n");
-    let report = desk.report("stress greatest.toml wrong.py --validator odd.py --seed 1 --cases 500 --first", 1);
+    desk.write(
+        "odd.py",
+        "input()\nassert all(int(a) % 2 for a in input().split()), 'all must be odd'\n",
+    );
+    let report = desk.report(
+        "stress greatest.toml wrong.py --validator odd.py --seed 1 --cases 500 --first",
+        1,
+    );
     assert_eq!(found(&report).replace('-', ""), "3\n1 1 1\n");
     desk.write("1.in", "1\n2\n");
-    assert_says(&desk, "validate greatest.toml 1.in --validator odd.py", 1, &["1.in: the validator odd.py rejects it", "all must be odd"]);
+    assert_says(
+        &desk,
+        "validate greatest.toml 1.in --validator odd.py",
+        1,
+        &["1.in: the validator odd.py rejects it", "all must be odd"],
+    );
 }
 
 #[test]
 fn the_cases_of_a_named_generator_are_shrunk_by_the_description() {
     let Some(desk) = desk() else { return };
     desk.write("greatest.toml", format!("{PROBLEM}generator = 'gen.py'\n"));
-    assert_eq!(found(&desk.report("stress greatest.toml wrong.py --seed 1 --cases 200 --first", 1)), SMALLEST);
+    assert_eq!(
+        found(&desk.report(
+            "stress greatest.toml wrong.py --seed 1 --cases 200 --first",
+            1
+        )),
+        SMALLEST
+    );
 }
 
 #[test]
 fn a_tolerance_forgives_rounding_and_no_more() {
     let Some(desk) = desk() else { return };
     desk.write("greatest.toml", format!("{PROBLEM}tolerance = 1e-6\n"));
-    desk.write("near.py", RIGHT.replace("print(", "print(1e-7 + ")).write("far.py", RIGHT.replace("print(", "print(1e-5 + "));
+    desk.write("near.py", RIGHT.replace("print(", "print(1e-7 + "))
+        .write("far.py", RIGHT.replace("print(", "print(1e-5 + "));
     desk.run("stress greatest.toml near.py --cases 50").code(0);
-    assert_eq!(found(&desk.report("stress greatest.toml far.py --seed 1 --cases 50", 1)), "1\n0\n");
+    assert_eq!(
+        found(&desk.report("stress greatest.toml far.py --seed 1 --cases 50", 1)),
+        "1\n0\n"
+    );
 }
 
 /// Follows the page's own files and commands, and compares what they print.
@@ -110,7 +161,11 @@ fn the_five_minute_page_is_true() {
             let output = desk.command(command).output().unwrap();
             let output = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
             // What follows a bracket is a count or a time.
-            let steady = |text: &str| text.lines().map(|line| line.split(" (").next().unwrap().to_owned()).collect::<Vec<_>>();
+            let steady = |text: &str| {
+                text.lines()
+                    .map(|line| line.split(" (").next().unwrap().to_owned())
+                    .collect::<Vec<_>>()
+            };
             assert_eq!(steady(&output), steady(shown));
             commands += 1;
         }

@@ -14,8 +14,14 @@ sys.exit(0 if actual.strip('-') == expected.strip('-') else 1)
 fn a_right_program_that_crashes_is_shown_with_its_input() {
     let Some(desk) = desk() else { return };
     desk.write("brute.py", "input()\nprint(input().split()[99])\n");
-    let words = ["the right program brute.py failed with IndexError at line 2 on this input:\n    "];
-    assert_says(&desk, "stress greatest.toml right.py --ref brute.py", 2, &words);
+    let words =
+        ["the right program brute.py failed with IndexError at line 2 on this input:\n    "];
+    assert_says(
+        &desk,
+        "stress greatest.toml right.py --ref brute.py",
+        2,
+        &words,
+    );
     assert!(!desk.path("corpus").exists());
 }
 
@@ -23,12 +29,26 @@ fn a_right_program_that_crashes_is_shown_with_its_input() {
 fn a_generator_at_fault_is_shown_with_its_seed() {
     let Some(desk) = desk() else { return };
     for (generator, words) in [
-        ("print(1 // 0)", "the generator bad.py failed with ZeroDivisionError at line 1 for seed 1"),
-        ("print(2); print(5)", "the generator bad.py printed an illegal input for seed 1:\n    2\n    5\nthe validator valid.py rejects it"),
-        ("print(1); print(5)", "the generator bad.py printed the same input for 48 seeds"),
+        (
+            "print(1 // 0)",
+            "the generator bad.py failed with ZeroDivisionError at line 1 for seed 1",
+        ),
+        (
+            "print(2); print(5)",
+            "the generator bad.py printed an illegal input for seed 1:\n    2\n    5\nthe validator valid.py rejects it",
+        ),
+        (
+            "print(1); print(5)",
+            "the generator bad.py printed the same input for 48 seeds",
+        ),
     ] {
         desk.write("bad.py", generator);
-        assert_says(&desk, "stress --gen bad.py --ref right.py --validator valid.py right.py --seed 0 --cases 60 --jobs 1", 2, &[words]);
+        assert_says(
+            &desk,
+            "stress --gen bad.py --ref right.py --validator valid.py right.py --seed 0 --cases 60 --jobs 1",
+            2,
+            &[words],
+        );
     }
 }
 
@@ -36,15 +56,29 @@ fn a_generator_at_fault_is_shown_with_its_seed() {
 fn a_validator_that_rejects_everything_ends_the_search() {
     let Some(desk) = desk() else { return };
     desk.write("valid.py", "raise SystemExit('never')");
-    assert_says(&desk, "stress greatest.toml right.py --validator valid.py --cases 1", 2, &["rejected 300 generated inputs in a row", "never"]);
+    assert_says(
+        &desk,
+        "stress greatest.toml right.py --validator valid.py --cases 1",
+        2,
+        &["rejected 300 generated inputs in a row", "never"],
+    );
 }
 
 #[test]
 fn a_checker_decides_between_different_outputs() {
     let Some(desk) = desk() else { return };
-    desk.write("check.py", CHECKER).write("negated.py", RIGHT.replace("print(", "print(-")).write("more.py", RIGHT.replace("print(", "print(1 + "));
-    desk.run("stress greatest.toml negated.py --checker check.py --cases 10").code(0);
-    assert_eq!(found(&desk.report("stress greatest.toml more.py --checker check.py --seed 1 --cases 1", 1)), "1\n0\n");
+    desk.write("check.py", CHECKER)
+        .write("negated.py", RIGHT.replace("print(", "print(-"))
+        .write("more.py", RIGHT.replace("print(", "print(1 + "));
+    desk.run("stress greatest.toml negated.py --checker check.py --cases 10")
+        .code(0);
+    assert_eq!(
+        found(&desk.report(
+            "stress greatest.toml more.py --checker check.py --seed 1 --cases 1",
+            1
+        )),
+        "1\n0\n"
+    );
 }
 
 #[test]
@@ -52,12 +86,26 @@ fn a_checker_that_fails_is_named() {
     let Some(desk) = desk() else { return };
     desk.write("other.py", "print('x')");
     for (checker, words) in [
-        ("raise SystemExit(3)", "the checker check.py failed with exit code 3"),
-        ("int('x')", "the checker check.py failed with ValueError at line 1 on the output `x`"),
-        ("raise SystemExit(1)", "the checker check.py rejects the right program's own output"),
+        (
+            "raise SystemExit(3)",
+            "the checker check.py failed with exit code 3",
+        ),
+        (
+            "int('x')",
+            "the checker check.py failed with ValueError at line 1 on the output `x`",
+        ),
+        (
+            "raise SystemExit(1)",
+            "the checker check.py rejects the right program's own output",
+        ),
     ] {
         desk.write("check.py", checker);
-        assert_says(&desk, "stress greatest.toml other.py --checker check.py --cases 1", 2, &[words]);
+        assert_says(
+            &desk,
+            "stress greatest.toml other.py --checker check.py --cases 1",
+            2,
+            &[words],
+        );
     }
     assert!(!desk.path("corpus").exists());
 }
@@ -65,7 +113,15 @@ fn a_checker_that_fails_is_named() {
 #[test]
 fn cases_too_large_for_a_brute_force_are_skipped_with_advice() {
     let Some(desk) = desk() else { return };
-    desk.write("brute.py", "import time\ntime.sleep(60 * (int(input()) > 9))\nprint(max(map(int, input().split())))\n");
+    desk.write(
+        "brute.py",
+        "import time\ntime.sleep(60 * (int(input()) > 9))\nprint(max(map(int, input().split())))\n",
+    );
     let words = ["the right program brute.py is too slow", "--max N=8"];
-    assert_says(&desk, "stress greatest.toml right.py --ref brute.py --seed 1 --cases 300", 0, &words);
+    assert_says(
+        &desk,
+        "stress greatest.toml right.py --ref brute.py --seed 1 --cases 300",
+        0,
+        &words,
+    );
 }

@@ -11,11 +11,13 @@ use serde_json::Value;
 use support::{Desk, has_tool};
 
 /// The problem of most tests: print the greatest of N numbers.
-const PROBLEM: &str = "format = 1\nreference = 'right.py'\ninput = '''\nN: 1..50\na[N]: -99..99\n'''\n";
+const PROBLEM: &str =
+    "format = 1\nreference = 'right.py'\ninput = '''\nN: 1..50\na[N]: -99..99\n'''\n";
 const RIGHT: &str = "input()\nprint(max(map(int, input().split())))\n";
 
 /// Forgets the last number of a list of three or more.
-const WRONG: &str = "n = int(input())\na = list(map(int, input().split()))\nprint(max(a[:-1] if n > 2 else a))\n";
+const WRONG: &str =
+    "n = int(input())\na = list(map(int, input().split()))\nprint(max(a[:-1] if n > 2 else a))\n";
 const SMALLEST: &str = "3\n0 0 1\n";
 
 const GENERATOR: &str = "\
@@ -36,7 +38,9 @@ assert max(map(abs, a)) <= 99, 'a number is too large'
 /// A desk with that problem's file and scripts, or `None` without Python.
 fn desk() -> Option<Desk> {
     let desk = has_tool("python3").then(Desk::new)?;
-    desk.write("greatest.toml", PROBLEM).write("right.py", RIGHT).write("wrong.py", WRONG);
+    desk.write("greatest.toml", PROBLEM)
+        .write("right.py", RIGHT)
+        .write("wrong.py", WRONG);
     desk.write("gen.py", GENERATOR).write("valid.py", VALIDATOR);
     Some(desk)
 }
@@ -44,7 +48,11 @@ fn desk() -> Option<Desk> {
 /// The input of a report's only finding.
 #[track_caller]
 fn found(report: &Value) -> &str {
-    assert_eq!(report["findings"].as_array().unwrap().len(), 1, "{report:#}");
+    assert_eq!(
+        report["findings"].as_array().unwrap().len(),
+        1,
+        "{report:#}"
+    );
     report["findings"][0]["input"].as_str().unwrap()
 }
 
@@ -66,5 +74,8 @@ fn assert_says(desk: &Desk, arguments: &str, code: i32, words: &[&str]) {
 
 /// The arguments of the replay command in a report.
 fn replay_command(report: &str) -> &str {
-    report.lines().find_map(|line| line.trim().strip_prefix("replay: sharkfuzz ")).unwrap()
+    report
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("replay: sharkfuzz "))
+        .unwrap()
 }

@@ -1,77 +1,21 @@
 //! Takes a walk's values from a random generator that favours small sizes, bounds and ties.
-//!
-//! Each attempt first draws a style for every column, since values drawn one by one from the whole
-//! range almost never tie, or sit on a bound, or stay all the same.
 
 use sharkfuzz_problems::Rng;
 
-use super::domain::{Domain, below};
+use super::caps::Caps;
+use super::domain::Domain;
 use super::expr::{Expr, Fold, Op, Values};
 use super::mend::Mender;
 use super::state::State;
+use super::style::{Scale, Style};
 use super::walk::{Source, Walk};
-use super::{
-    Block, Description, Fault, Id, Item, Loop, MOST_VALUES, Mistake, Role, RuleKind, Size,
-};
+use super::{Block, Description, Fault, Id, Loop, MOST_VALUES, Mistake, Role, RuleKind, Size};
 use crate::custom::Case;
 
 /// The search for one legal case ends after this many attempts, if its steps last that long.
 const MOST_ATTEMPTS: usize = 20_000;
 
-/// How large a case to draw.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::custom) enum Scale {
-    /// Each size is one of its three least values.
-    Tiny,
-    Small,
-    Medium,
-    /// Some sizes are at their limits, as far as that is quick to make and to run.
-    Large,
-    /// Every size is at its limit, as far as the rules allow.
-    Max,
-}
-
-/// For each column, the most that the user wants of it.
-#[derive(Default)]
-pub(in crate::custom) struct Caps(Vec<(Id, i128)>);
-
 impl Description {
-    /// Finds the columns that the user means: a field's values, or its length where that is open.
-    pub(in crate::custom) fn caps(&self, wanted: &[(String, i128)]) -> Result<Caps, String> {
-        let can_cap = |id: &Id| {
-            let column = &self.columns[*id];
-            let is_number = column.role == Role::Token && column.symbols.is_empty();
-            !column.name.is_empty() && (is_number || column.role == Role::OpenLength)
-        };
-        let ids = || (0..self.columns.len()).filter(can_cap);
-        let cap = |(name, most): &(String, i128)| {
-            let Some(id) = ids().find(|&id| self.columns[id].name == *name) else {
-                let names: Vec<&str> = ids().map(|id| self.columns[id].name.as_str()).collect();
-                return Err(format!(
-                    "--max {name}={most}: the problem has no number called {name}; it has {}",
-                    names.join(", ")
-                ));
-            };
-            match least(&self.root, id) {
-                Some(least) if least > *most => Err(format!(
-                    "--max {name}={most}: {} is at least {least}",
-                    self.label(id)
-                )),
-                _ => Ok((id, *most)),
-            }
-        };
-        wanted.iter().map(cap).collect::<Result<_, _>>().map(Caps)
-    }
-
-    /// The name of a size to suggest for a cap.
-    pub(in crate::custom) fn first_size(&self) -> Option<&str> {
-        let mut sizes = self
-            .columns
-            .iter()
-            .filter(|column| column.size.is_some() && !column.name.is_empty());
-        sizes.next().map(|column| column.name.as_str())
-    }
-
     /// Draws a legal case: of this scale, if the rules allow it.
     pub(in crate::custom) fn generate(
         &self,
@@ -137,76 +81,6 @@ impl Description {
                 "found no legal input{within} in {attempts} attempts, mostly because {why}{advice}"
             ),
         )
-    }
-}
-
-/// The least value of a column, if that is a constant.
-fn least(block: &Block, column: Id) -> Option<i128> {
-    let of_set = |set: &super::Set| {
-        let lows = set.iter().map(|part| {
-            if let Expr::Number(low) = part.low {
-                Some(low)
-            } else {
-                None
-            }
-        });
-        lows.min().flatten()
-    };
-    block.items.iter().find_map(|item| match item {
-        Item::Value(id, set) if *id == column => of_set(set),
-        Item::Loop(of) if of.column == column => of_set(&of.lengths),
-        Item::Loop(of) => least(&of.body, column),
-        Item::Either(_, branches) => branches.iter().find_map(|branch| least(branch, column)),
-        _ => None,
-    })
-}
-
-/// How the values of one column are drawn in one attempt.
-#[derive(Clone, Copy)]
-enum Style {
-    Uniform,
-    /// Within this distance of the value nearest to zero.
-    Near(i128),
-    /// As many of one number of digits as of another.
-    AnyMagnitude,
-    /// On a bound, or next to one.
-    Bounds,
-    Top,
-    /// The simplest value, but for this percentage.
-    Sparse(usize),
-    /// One of the column's first few values.
-    Ties(usize),
-    /// The last value plus up to this much, or minus.
-    Drift(i128),
-    /// A size: up to this many steps above the least.
-    Reach(i128),
-}
-
-impl Style {
-    fn of_value(rng: &mut Rng, scale: Scale) -> Self {
-        let small_first = if scale == Scale::Tiny { 40 } else { 15 };
-        if rng.chance(small_first) {
-            return Self::Near(rng.pick(&[1, 2, 3, 5, 10, 30]));
-        }
-        match rng.below(20) {
-            0..7 => Self::Uniform,
-            7..9 => Self::AnyMagnitude,
-            9..12 => Self::Bounds,
-            12 => Self::Top,
-            13..15 => Self::Sparse(rng.pick(&[5, 25, 50])),
-            15..18 => Self::Ties(rng.within(1..=4)),
-            _ => Self::Drift(rng.pick(&[-3, -1, 1, 3])),
-        }
-    }
-
-    fn of_size(rng: &mut Rng, scale: Scale) -> Self {
-        match scale {
-            Scale::Tiny => Self::Reach(2),
-            Scale::Small => Self::Reach(rng.pick(&[3, 5, 9])),
-            Scale::Medium => Self::Reach(rng.pick(&[5, 20, 60])),
-            Scale::Large if rng.chance(40) => Self::Reach(1 << rng.below(14)),
-            Scale::Large | Scale::Max => Self::Top,
-        }
     }
 }
 
@@ -345,8 +219,6 @@ impl<'a> Drawer<'a> {
     }
 
     fn draw(&mut self, column: Id, earlier: &[i128]) -> i128 {
-        let (rng, domain) = (&mut *self.rng, &self.domain);
-        let (low, high, simplest) = (domain.low(), domain.high(), domain.snap(0));
         self.draws += 1;
         let style = match (self.styles[column], self.failures) {
             (style, 0) | (style @ Style::Reach(_), _) => style,
@@ -356,35 +228,7 @@ impl<'a> Drawer<'a> {
             }
             _ => Style::Uniform,
         };
-        let near = |rng: &mut Rng, distance: i128| {
-            let (low, high) = (low.max(simplest - distance), high.min(simplest + distance));
-            domain.snap(low + below(rng, high - low + 1))
-        };
-        match style {
-            Style::Near(distance) => near(rng, distance),
-            Style::AnyMagnitude => {
-                let bits = rng.within(0..=(high - low + 1).ilog2() as usize + 1);
-                near(rng, 1 << bits)
-            }
-            Style::Bounds => {
-                let span = rng.pick(&domain.spans);
-                let inward = if rng.chance(25) { span.step } else { 0 };
-                domain.snap(rng.pick(&[span.low + inward, span.high - inward]))
-            }
-            Style::Top => high,
-            Style::Sparse(percent) if !rng.chance(percent) => simplest,
-            Style::Ties(few) if earlier.len() >= few => domain.snap(earlier[rng.below(few)]),
-            Style::Drift(most) if !earlier.is_empty() => domain.snap(
-                earlier[earlier.len() - 1]
-                    + most.signum() * rng.within(0..=most.unsigned_abs() as usize) as i128,
-            ),
-            Style::Reach(steps) => {
-                let step = domain.spans[0].step;
-                let steps = steps.min((high - low) / step);
-                domain.ceiling(low + below(rng, steps + 1) * step)
-            }
-            _ => domain.uniform(rng),
-        }
+        style.draw(self.rng, &self.domain, earlier)
     }
 }
 

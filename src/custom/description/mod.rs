@@ -5,6 +5,7 @@
 //! and rule. Reading, generating and shrinking differ only in that source, so they cannot disagree
 //! on what is legal.
 
+mod caps;
 mod domain;
 mod expr;
 mod generate;
@@ -15,15 +16,17 @@ mod read;
 mod redo;
 mod shrink;
 mod state;
+mod style;
 mod walk;
 
 use std::ops::Range;
 
 use indexmap::IndexSet;
 
+pub(super) use caps::Caps;
 use expr::{Expr, Set, Values};
-pub(super) use generate::{Caps, Scale};
 pub(super) use parse::{Mistake, Snippet};
+pub(super) use style::Scale;
 
 /// The most values (numbers, letters and lengths) that one input may hold.
 const MOST_VALUES: usize = 5_000_000;

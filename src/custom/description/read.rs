@@ -149,7 +149,11 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Source for Reader<'a, L> {
                 next.is_some_and(|(_, line)| !line.split_ascii_whitespace().eq(&of.until))
             }
             // A list that stops short is better reported by its length than by its next value.
-            LoopKind::List if done > 0 && (is_open || matches!(of.body.items[0], Item::Value(..))) => self.peek().is_some(),
+            LoopKind::List
+                if done > 0 && (is_open || matches!(of.body.items[0], Item::Value(..))) =>
+            {
+                self.peek().is_some()
+            }
             _ => true,
         })
     }

@@ -168,8 +168,14 @@ fn what_cannot_be_generated_is_named_at_its_place() {
 #[test]
 fn the_recipes_of_the_manual_work() {
     let page = include_str!("../../../docs/problem-files.md");
-    let recipes = page.split("\n## ").find(|section| section.starts_with("Recipes")).unwrap();
-    let recipes: Vec<&str> = recipes.lines().filter_map(|row| row.split('`').nth(1)).collect();
+    let recipes = page
+        .split("\n## ")
+        .find(|section| section.starts_with("Recipes"))
+        .unwrap();
+    let recipes: Vec<&str> = recipes
+        .lines()
+        .filter_map(|row| row.split('`').nth(1))
+        .collect();
     assert!(recipes.len() > 5);
     for description in recipes.into_iter().map(described) {
         for case in cases(&description, Scale::Small).take(10) {
