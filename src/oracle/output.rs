@@ -117,7 +117,10 @@ mod tests {
             Place::Anywhere
         );
         assert_eq!(learn(|n| format!("{n}\n")), Place::Unknown);
-        assert_eq!(learn(|n| format!("debug {n}\n{}", n + u32::from(n > 16))), Place::FromEnd(0));
+        assert_eq!(
+            learn(|n| format!("debug {n}\n{}", n + u32::from(n > 16))),
+            Place::FromEnd(0)
+        );
         assert_eq!(learn(|_| "1 2 3".into()), Place::Unknown);
     }
 

@@ -14,7 +14,10 @@ fn right_wrong_and_crashing(extension: &str, crash: &str, error: &str) {
     or_skip!(Trial::new(&name, &right)).expect_both("--cases 12", &[], &[]);
 
     // Runs of three explode too, which the very smallest boards can show.
-    let wrong = or_skip!(Trial::new(&name, right.replace(">= 4", ">= 3").replace("< 4", "< 3")));
+    let wrong = or_skip!(Trial::new(
+        &name,
+        right.replace(">= 4", ">= 3").replace("< 4", "< 3")
+    ));
     for report in wrong.expect_both("--profile tiny --cases 40 --first", &["wrong-answer"], &[]) {
         assert_eq!(report["findings"][0]["numbers"], 13);
         assert_eq!(report["findings"][0]["expected"], "0\n");
@@ -24,7 +27,10 @@ fn right_wrong_and_crashing(extension: &str, crash: &str, error: &str) {
     let text = blizzard(extension, crash);
     let line = text.lines().position(|line| line.contains(crash)).unwrap() + 1;
     for report in or_skip!(Trial::new(&name, text)).expect_both(FEW, &["crash"], &[]) {
-        assert_eq!(report["findings"][0]["detail"], format!("{error} at line {line}"));
+        assert_eq!(
+            report["findings"][0]["detail"],
+            format!("{error} at line {line}")
+        );
         assert_eq!(report["findings"][0]["source"], crash);
     }
 }
@@ -46,7 +52,11 @@ fn cpp() {
 
 #[test]
 fn java() {
-    right_wrong_and_crashing("java", "args[0].length();", "ArrayIndexOutOfBoundsException");
+    right_wrong_and_crashing(
+        "java",
+        "args[0].length();",
+        "ArrayIndexOutOfBoundsException",
+    );
 }
 
 #[test]
@@ -61,9 +71,16 @@ fn rust() {
 
 #[test]
 fn an_executable_is_run_as_it_is() {
-    let mut trial = or_skip!(Trial::new("solution", "#!/bin/sh\nexec \"$SHARKFUZZ\" solve blizzard\n"));
+    let mut trial = or_skip!(Trial::new(
+        "solution",
+        "#!/bin/sh\nexec \"$SHARKFUZZ\" solve blizzard\n"
+    ));
     assert_data_eq!(trial.text(FEW, 2), str![""]);
-    fs::set_permissions(trial.desk.path("src/solution"), fs::Permissions::from_mode(0o755)).unwrap();
+    fs::set_permissions(
+        trial.desk.path("src/solution"),
+        fs::Permissions::from_mode(0o755),
+    )
+    .unwrap();
     trial.env.push(("SHARKFUZZ", crate::support::BINARY.into()));
     trial.passes(&[]);
 }
@@ -76,10 +93,16 @@ fn a_command_runs_in_the_working_directory() {
         trial.passes(&[]);
     }
     trial.target = "blizzard --cmd 'kill -SEGV $$'".into();
-    assert_eq!(trial.expect(FEW, &["crash"], &[])["findings"][0]["detail"], "SIGSEGV");
+    assert_eq!(
+        trial.expect(FEW, &["crash"], &[])["findings"][0]["detail"],
+        "SIGSEGV"
+    );
     trial.target = "blizzard --cmd 'no-such-tool a.py'".into();
     let text = trial.text(FEW, 2);
-    assert!(text.contains("cannot run the command: sh: ") && text.contains("no-such-tool"), "{text}");
+    assert!(
+        text.contains("cannot run the command: sh: ") && text.contains("no-such-tool"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -92,9 +115,14 @@ fn a_compile_error_is_shown_with_the_users_path() {
         ("js", "src/a.js:26\n"),
         ("rs", "--> src/a.rs:28:"),
     ] {
-        let Some(trial) = Trial::of(extension, "x = = 1;") else { continue };
+        let Some(trial) = Trial::of(extension, "x = = 1;") else {
+            continue;
+        };
         let text = trial.text(FEW, 2);
-        assert!(text.starts_with(&format!("error: src/a.{extension} does not compile:\n")), "{text}");
+        assert!(
+            text.starts_with(&format!("error: src/a.{extension} does not compile:\n")),
+            "{text}"
+        );
         assert!(text.contains(place) && text.contains("x = = 1;"), "{text}");
     }
 }
@@ -107,7 +135,9 @@ fn a_missing_tool_is_named_with_how_to_get_it() {
         trial.desk.write(&format!("a.{extension}"), "");
         trial.target = format!("blizzard a.{extension}");
         let variables = ["PATH", "PYTHON", "CC", "CXX", "JAVA_HOME", "NODE", "RUSTC"];
-        trial.env.extend(variables.map(|name| (name, String::new())));
+        trial
+            .env
+            .extend(variables.map(|name| (name, String::new())));
         messages += &trial.text(FEW, 2);
     }
     assert_data_eq!(messages, str![""]);
@@ -115,10 +145,16 @@ fn a_missing_tool_is_named_with_how_to_get_it() {
 
 #[test]
 fn a_tool_and_its_flags_can_be_chosen() {
-    let python = or_skip!(Trial::of("py", "assert False\nprint(solve(sys.stdin.read()))"));
+    let python = or_skip!(Trial::of(
+        "py",
+        "assert False\nprint(solve(sys.stdin.read()))"
+    ));
     python.expect_both(&format!("{FEW} --python 'python3 -O'"), &[], &[]);
 
-    let mut c = or_skip!(Trial::new("a.c", edit(&fixture("blizzard.c"), ">= 4", ">= LONG_RUN")));
+    let mut c = or_skip!(Trial::new(
+        "a.c",
+        edit(&fixture("blizzard.c"), ">= 4", ">= LONG_RUN")
+    ));
     c.env.push(("CC", "gcc -DLONG_RUN=4".into()));
     c.passes(&[]);
 }

@@ -10,7 +10,9 @@ use crate::trial::{FEW, MODES, Trial, blizzard, edit, fixture, or_skip};
 fn assert_report(trial: &Trial, options: &str, code: i32, expected: impl Into<Data>) {
     let expected = expected.into();
     for mode in MODES {
-        let text = trial.text(&format!("{options} {mode}"), code).replace(" --isolate", "");
+        let text = trial
+            .text(&format!("{options} {mode}"), code)
+            .replace(" --isolate", "");
         let check = Assert::new().action_env(snapbox::assert::DEFAULT_ACTION_ENV);
         (check.redact_with(Redactions::new()).normalize_paths(false)).eq(text, expected.clone());
     }
@@ -18,7 +20,11 @@ fn assert_report(trial: &Trial, options: &str, code: i32, expected: impl Into<Da
 
 #[test]
 fn a_crash_and_a_wrong_answer_are_each_reported_once() {
-    let text = edit(&fixture("blizzard.py"), "score += burst", "score += burst + 1");
+    let text = edit(
+        &fixture("blizzard.py"),
+        "score += burst",
+        "score += burst + 1",
+    );
     let text = edit(&text, "    return score", "    return score + 0 * line[0]");
     let trial = or_skip!(Trial::new("a.py", text));
     assert_report(&trial, "--profile tiny --cases 60", 1, str![""]);
@@ -32,7 +38,10 @@ fn two_segfaults_are_told_apart_by_their_lines() {
     printf(\"%d\", answer);";
     let trial = or_skip!(Trial::of("c", main));
     for report in trial.expect_both("--profile tiny --cases 40", &["crash", "crash"], &[]) {
-        assert_eq!(each(&report["findings"], "detail"), ["SIGSEGV at line 43", "SIGSEGV at line 44"]);
+        assert_eq!(
+            each(&report["findings"], "detail"),
+            ["SIGSEGV at line 43", "SIGSEGV at line 44"]
+        );
     }
 }
 
@@ -47,7 +56,11 @@ fn stray_output_is_reported_once_and_is_escaped() {
 fn a_wrong_answer_is_found_beneath_stray_output() {
     let main = "score = solve(sys.stdin.read())\nprint('debug', score)\nprint(score + (score > 8))";
     let trial = or_skip!(Trial::of("py", main));
-    trial.expect_both("--profile tiny --cases 40", &["wrong-answer", "stray-output"], &[]);
+    trial.expect_both(
+        "--profile tiny --cases 40",
+        &["wrong-answer", "stray-output"],
+        &[],
+    );
 }
 
 #[test]
@@ -57,23 +70,40 @@ with open(os.environ['COUNTER'], 'a') as counter:
     counter.write('.')
     print(solve(sys.stdin.read()) + counter.tell() % 2)";
     let mut trial = or_skip!(Trial::of("py", main));
-    trial.env.push(("COUNTER", trial.desk.path("counter").display().to_string()));
+    trial
+        .env
+        .push(("COUNTER", trial.desk.path("counter").display().to_string()));
     trial.expect_both(&format!("{FEW} --jobs 1"), &["flaky"], &[]);
 }
 
 #[test]
 fn a_small_input_that_never_ends_is_a_timeout() {
-    let trial = or_skip!(Trial::of("c", "int answer = solve();\n while (!*(volatile int *)&size) {}\n printf(\"%d\", answer);"));
-    assert_report(&trial, "--profile tiny --cases 40 --timeout 1s", 1, str![""]);
+    let trial = or_skip!(Trial::of(
+        "c",
+        "int answer = solve();\n while (!*(volatile int *)&size) {}\n printf(\"%d\", answer);"
+    ));
+    assert_report(
+        &trial,
+        "--profile tiny --cases 40 --timeout 1s",
+        1,
+        str![""],
+    );
 }
 
 #[test]
 fn a_right_answer_over_the_judges_limit_is_a_note_unless_strict() {
     let main = "int answer = solve();\n if (!size) usleep(1200000);\n printf(\"%d\", answer);";
-    let trial = or_skip!(Trial::new("a.c", format!("#include <unistd.h>\n{}", blizzard("c", main))));
-    trial.desk.write("empty.in", "3 1\n0 0 0\n0 0 0\n0 0 0\n1 1\n");
+    let trial = or_skip!(Trial::new(
+        "a.c",
+        format!("#include <unistd.h>\n{}", blizzard("c", main))
+    ));
+    trial
+        .desk
+        .write("empty.in", "3 1\n0 0 0\n0 0 0\n0 0 0\n1 1\n");
     for (options, code, list) in [("", 0, "notes"), ("--isolate --strict", 1, "findings")] {
-        let report = trial.desk.report(&format!("shrink blizzard empty.in src/a.c {options}"), code);
+        let report = trial
+            .desk
+            .report(&format!("shrink blizzard empty.in src/a.c {options}"), code);
         assert_eq!(each(&report[list], "kind"), ["slow"]);
     }
 }
@@ -91,7 +121,11 @@ print(solve(text))";
 
 #[test]
 fn the_other_reading_of_a_lone_cell_is_a_note() {
-    let text = edit(&fixture("firestorm.py"), "return len(region)", "return len(region) * (len(region) > 1)");
+    let text = edit(
+        &fixture("firestorm.py"),
+        "return len(region)",
+        "return len(region) * (len(region) > 1)",
+    );
     let mut trial = or_skip!(Trial::new("a.py", text));
     trial.target = "firestorm src/a.py".into();
     assert_report(&trial, "--profile tiny --cases 40", 0, str![""]);

@@ -41,9 +41,16 @@ impl Desk {
     /// `arguments` are split as a shell would split them.
     pub(crate) fn process(&self, arguments: &str) -> std::process::Command {
         let mut command = std::process::Command::new(BINARY);
-        command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
-        command.env_remove("SHARKFUZZ_CORPUS").env_remove("CLICOLOR_FORCE");
-        command.env("SHARKFUZZ_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        command
+            .args(shlex::split(arguments).unwrap())
+            .current_dir(self.0.path());
+        command
+            .env_remove("SHARKFUZZ_CORPUS")
+            .env_remove("CLICOLOR_FORCE");
+        command.env(
+            "SHARKFUZZ_CACHE",
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
+        );
         command
     }
 
@@ -66,16 +73,28 @@ impl Desk {
 
 /// One field of each item of a list, such as the `kind` of each of a run's `findings`.
 pub(crate) fn each<'a>(list: &'a Value, field: &str) -> Vec<&'a Value> {
-    list.as_array().unwrap().iter().map(|item| &item[field]).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|item| &item[field])
+        .collect()
 }
 
 /// Whether the tool is installed. A test without it is skipped, except in CI.
 pub(crate) fn has_tool(tool: &str) -> bool {
-    let found = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(tool).is_file());
+    let found = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
+        .any(|folder| folder.join(tool).is_file());
     if !found {
-        assert!(std::env::var_os("CI").is_none(), "{tool} must be installed in CI");
+        assert!(
+            std::env::var_os("CI").is_none(),
+            "{tool} must be installed in CI"
+        );
         // `eprintln!` would be captured, and nobody would see it.
-        std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {tool} is not installed\n").as_bytes()).unwrap();
+        std::io::Write::write_all(
+            &mut std::io::stderr(),
+            format!("skipped: {tool} is not installed\n").as_bytes(),
+        )
+        .unwrap();
     }
     found
 }

@@ -1,0 +1,137 @@
+//! `list`, `gen`, `solve`, `completions`, and mistakes on the command line.
+
+use std::process::Stdio;
+
+use serde_json::Value;
+use snapbox::str;
+
+use crate::support::{Desk, each, in_checkout};
+use crate::{LAST_RUN, PROBLEMS};
+
+#[test]
+fn list_shows_each_problem_with_at_least_ten_mistakes() {
+    let listed = Desk::new().run("list --json").success();
+    let listed: Value = serde_json::from_slice(&listed.get_output().stdout).unwrap();
+    assert_eq!(each(&listed["problems"], "name"), PROBLEMS);
+    for solvers in each(&listed["problems"], "solvers") {
+        let names = each(solvers, "name")
+            .into_iter()
+            .map(|name| name.as_str().unwrap());
+        assert!(
+            names
+                .filter(|name| name.starts_with("mistake:") && !name.contains('/'))
+                .count()
+                >= 10
+        );
+    }
+    Desk::new()
+        .run("list")
+        .success()
+        .stdout_eq("21609 middle-school: Shark Middle School\n  solvers\n    core [..]\n...");
+}
+
+#[test]
+fn every_solver_gives_the_stored_answers_of_inputs_that_broke_real_solutions() {
+    for solver in ["core", "core:portable", "reference"] {
+        Desk::new()
+            .run(&format!(
+                "replay '{}' --solver {solver}",
+                in_checkout("tests/inputs")
+            ))
+            .success();
+    }
+}
+
+#[test]
+fn gen_repeats_itself_for_a_seed_and_writes_pairs_that_replay() {
+    let desk = Desk::new();
+    desk.run("gen 21609 --seed 7 --count 300 --out 21609")
+        .success();
+    desk.run("gen middle_school --seed 7")
+        .success()
+        .stdout_eq(desk.read("21609/001.in"))
+        .stderr_eq("");
+    desk.run("solve 21609 21609/300.in")
+        .success()
+        .stdout_eq(desk.read("21609/300.out"));
+    assert_eq!(desk.report("replay 21609", 0)["cases"], 300);
+    desk.run("gen 21609").success().stderr_eq("seed [..]\n");
+}
+
+#[test]
+fn solve_answers_in_order_and_survives_a_solver_that_panics() {
+    let desk = Desk::new();
+    desk.write("a", LAST_RUN)
+        .write("b", "3 2\n0 0 0\n1 0 0\n0 0 0\n1 1\n4 1\n");
+    desk.run("solve blizzard a b").success().stdout_eq("4\n0\n");
+    desk.run("solve blizzard a b --solver blog-first")
+        .code(2)
+        .stdout_eq("0\n")
+        .stderr_eq("error: b: the solver panicked: [..]\n");
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let desk = Desk::new();
+    desk.write("a", LAST_RUN);
+    let finding = "shrink blizzard a --solver blog-first";
+    for (arguments, code) in [
+        ("gen 20058 --seed 1 --profile max", 0),
+        ("list", 0),
+        ("explain 21611 a", 0),
+        ("completions zsh", 0),
+        (finding, 1),
+    ] {
+        let (_, closed) = std::io::pipe()
+            .map(|(reader, writer)| (drop(reader), writer))
+            .unwrap();
+        let output = desk
+            .process(arguments)
+            .stdout(closed)
+            .stderr(Stdio::piped())
+            .output()
+            .unwrap();
+        assert_eq!(
+            (output.status.code(), &output.stderr[..]),
+            (Some(code), &b""[..]),
+            "{arguments}"
+        );
+    }
+}
+
+#[test]
+fn completions_know_the_commands() {
+    Desk::new()
+        .run("completions bash")
+        .success()
+        .stdout_eq("...\n[..]sharkfuzz,stress)\n...");
+}
+
+#[test]
+fn a_mistake_on_the_command_line_is_named_with_a_way_out() {
+    let desk = Desk::new();
+    let commands = [
+        "stress blizard",
+        "stress blizzard --profile huge",
+        "stress firestorm --solver blog-first",
+        "stress --program my.py",
+        "stress blizzard --cases 100 --shard 1/2",
+        "replay",
+    ];
+    let errors = commands.map(|arguments| {
+        String::from_utf8(desk.run(arguments).code(2).get_output().stderr.clone()).unwrap()
+    });
+    snapbox::assert_data_eq!(errors.concat(), str![[""]]);
+    for arguments in [
+        "--shard 2/2",
+        "--time 0",
+        "--cases 0",
+        "--jobs 0",
+        "--memory 1T",
+        "a.py --solver core",
+    ] {
+        desk.run(&format!("stress blizzard {arguments}"))
+            .code(2)
+            .stdout_eq("");
+    }
+}

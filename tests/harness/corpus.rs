@@ -1,0 +1,200 @@
+//! Corpus entries, the shipped corpus, and `replay`.
+
+use serde_json::{Value, json};
+use sharkfuzz_problems::{Case, Text, blizzard};
+use snapbox::str;
+
+use crate::LAST_RUN;
+use crate::support::{Desk, each, in_checkout};
+
+/// `blog-first` fails on this, and no shrinking step helps. Its SHA-256 starts with `ENTRY`'s name.
+const SMALLEST: &str = "@SMALLEST@";
+const ENTRY: &str = "corpus/blizzard/@HASH@";
+
+fn manifest() -> Vec<(String, String)> {
+    let text = std::fs::read_to_string(in_checkout("corpus/manifest.txt")).unwrap();
+    let lines = text.lines().filter(|line| !line.starts_with('#'));
+    lines
+        .map(|line| {
+            line.split_once(' ')
+                .map(|(entry, solver)| (entry.into(), solver.into()))
+                .unwrap()
+        })
+        .collect()
+}
+
+#[test]
+fn the_whole_shipped_corpus_replays_clean() {
+    let desk = Desk::new();
+    for solver in ["core", "reference"] {
+        for problem in crate::PROBLEMS {
+            desk.run(&format!(
+                "replay --solver {solver} '{}'",
+                in_checkout(&format!("corpus/{problem}"))
+            ))
+            .success();
+        }
+    }
+}
+
+#[test]
+fn every_wrong_solver_has_a_shipped_witness_that_it_fails_on() {
+    let (desk, manifest) = (Desk::new(), manifest());
+    for (entry, solver) in &manifest {
+        desk.run(&format!(
+            "replay '{}.in' --solver {solver}",
+            in_checkout(&format!("corpus/{entry}"))
+        ))
+        .code(1);
+    }
+    let listed: Value =
+        serde_json::from_slice(&desk.run("list --json").get_output().stdout).unwrap();
+    for problem in listed["problems"].as_array().unwrap() {
+        let names = each(&problem["solvers"], "name")
+            .into_iter()
+            .map(|name| name.as_str().unwrap());
+        for name in names.filter(|name| !name.starts_with("core") && *name != "reference") {
+            let has_witness = |(entry, solver): &(String, String)| {
+                entry.starts_with(problem["name"].as_str().unwrap()) && solver == name
+            };
+            assert!(
+                manifest.iter().any(has_witness),
+                "{name} needs scripts/rebuild-corpus"
+            );
+        }
+    }
+}
+
+#[test]
+fn stress_tries_the_embedded_corpus_and_then_the_users_first() {
+    let desk = Desk::new();
+    let rare = desk.report(
+        "stress blizzard --solver mistake:only-group --cases 1 --first --seed 1",
+        1,
+    );
+    assert_eq!(rare["cases"], 0);
+
+    let stored = |desk: &Desk| {
+        desk.report("stress firestorm --cases 1", 0)["stored"]
+            .as_u64()
+            .unwrap()
+    };
+    let embedded = stored(&desk);
+    desk.run("gen firestorm --seed 1 --profile uniform --out corpus/firestorm")
+        .success();
+    desk.write("corpus/firestorm/broken.in", "2");
+    assert_eq!(stored(&desk), embedded + 1);
+    desk.run("stress firestorm --cases 1").stdout_eq(
+        "...\nremark: a corpus entry was passed over: corpus/firestorm/broken.in:1: [..]\n",
+    );
+    assert_eq!(
+        desk.report("stress firestorm --cases 1 --no-corpus", 0)["stored"],
+        0
+    );
+}
+
+#[test]
+fn saving_again_adds_a_sighting_and_keeps_unknown_fields() {
+    let desk = Desk::new();
+    desk.write("a", SMALLEST);
+    desk.write(
+        &format!("{ENTRY}.json"),
+        r#"{"format": 1, "problem": "blizzard", "sightings": [], "mine": 1}"#,
+    );
+    for solver in ["blog-first", "mistake:last-run", "blog-first"] {
+        desk.run(&format!("shrink blizzard a --solver {solver}"))
+            .code(1);
+    }
+    assert_eq!(
+        (
+            desk.read(&format!("{ENTRY}.in")),
+            desk.read(&format!("{ENTRY}.out"))
+        ),
+        (SMALLEST.into(), "4\n".into())
+    );
+    let sighting = |subject| json!({"subject": subject, "kind": "wrong-answer", "detail": "printed 0, expected 4", "seed": null});
+    let record = json!({"format": 1, "problem": "blizzard", "sightings": [sighting("blog-first"), sighting("mistake:last-run")], "mine": 1});
+    assert_eq!(
+        serde_json::from_str::<Value>(&desk.read(&format!("{ENTRY}.json"))).unwrap(),
+        record
+    );
+    assert_eq!(desk.path("corpus/blizzard").read_dir().unwrap().count(), 3);
+}
+
+#[test]
+fn a_finding_that_cannot_be_saved_is_still_printed_and_nothing_is_overwritten() {
+    let desk = Desk::new();
+    desk.write("a", SMALLEST)
+        .write("file", "")
+        .write(&format!("{ENTRY}.json"), r#"{"format": 2}"#);
+    for (corpus, cause) in [
+        ("file", "cannot save"),
+        ("corpus", "needs a newer sharkfuzz"),
+    ] {
+        let run = desk.report(
+            &format!("shrink blizzard a --solver blog-first --corpus {corpus}"),
+            1,
+        );
+        assert_eq!(
+            (&run["findings"][0]["input"], &run["findings"][0]["path"]),
+            (&SMALLEST.into(), &Value::Null)
+        );
+        assert!(run["remarks"][0].as_str().unwrap().contains(cause));
+    }
+    assert_eq!(desk.read(&format!("{ENTRY}.json")), r#"{"format": 2}"#);
+    assert_eq!(desk.path("corpus/blizzard").read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn replay_finds_the_problem_by_record_folder_or_option() {
+    let desk = Desk::new();
+    desk.write("loose/a.in", LAST_RUN)
+        .write("21611/a.in", LAST_RUN)
+        .write("moved/a.in", LAST_RUN);
+    desk.write(
+        "moved/a.json",
+        r#"{"format": 1, "problem": "blizzard", "sightings": []}"#,
+    );
+    for paths in [
+        "21611",
+        "moved/a.in moved/a.json",
+        "loose --problem blizzard",
+    ] {
+        assert_eq!(
+            desk.report(&format!("replay {paths} --solver blog-first"), 1)["cases"],
+            1
+        );
+    }
+    desk.run("replay loose")
+        .code(2)
+        .stderr_eq("error: nothing says which problem loose/a.in is an input of; add --problem\n");
+    assert!(!desk.path("corpus").exists());
+}
+
+#[test]
+fn replay_checks_the_stored_answer() {
+    let desk = Desk::new();
+    desk.write("blizzard/a.in", LAST_RUN)
+        .write("blizzard/a.out", "5\r\n");
+    desk.run("replay blizzard").code(1).stdout_eq(str![[""]]);
+    desk.run("replay blizzard --cmd 'echo 4'")
+        .code(2)
+        .stderr_eq("error: blizzard/a.out holds 5, but the right answer is 4\n");
+}
+
+#[test]
+fn replay_decodes_a_libfuzzer_artifact_but_no_other_binary_file() {
+    let desk = Desk::new();
+    let bytes = blizzard::Case::read(&Text::decode("case", LAST_RUN.as_bytes()).unwrap())
+        .unwrap()
+        .encode();
+    let artifact = format!("fuzz/artifacts/blizzard/crash-{}", "5a".repeat(20));
+    desk.write(&artifact, &bytes)
+        .write("blizzard/crash-notes", &bytes);
+    assert_eq!(
+        desk.report(&format!("replay {artifact} --solver blog-first"), 1)["findings"][0]["input"],
+        LAST_RUN
+    );
+    desk.run("replay fuzz/artifacts").success();
+    desk.run("replay blizzard/crash-notes").code(2);
+}

@@ -1,0 +1,86 @@
+//! Every known mistake is found without the corpus and named, and other bugs are not.
+
+use serde_json::Value;
+
+use crate::support::{Desk, each, has_tool, in_checkout};
+
+fn assert_each_mistake_is_found_and_named(problem: &str) {
+    let manifest = std::fs::read_to_string(in_checkout("corpus/manifest.txt")).unwrap();
+    let lines = manifest
+        .lines()
+        .filter(|line| line.starts_with(problem) && line.matches('/').count() == 1);
+    for name in lines.filter_map(|line| Some(line.split_once(" mistake:")?.1)) {
+        let run = Desk::new().report(&format!("stress {problem} --solver mistake:{name} --no-corpus --first --cases 20000 --seed 1"), 1);
+        assert_eq!(each(&run["findings"], "diagnosis"), [name]);
+    }
+}
+
+#[test]
+fn middle_schools_mistakes_are_found_and_named() {
+    assert_each_mistake_is_found_and_named("middle-school");
+}
+
+#[test]
+fn blizzards_mistakes_are_found_and_named() {
+    assert_each_mistake_is_found_and_named("blizzard");
+}
+
+#[test]
+fn firestorms_mistakes_are_found_and_named() {
+    assert_each_mistake_is_found_and_named("firestorm");
+}
+
+#[test]
+fn each_of_a_programs_two_bugs_is_named() {
+    if has_tool("python3") {
+        let run = Desk::new().report(
+            &format!(
+                "stress firestorm '{}' --profile tiny --cases 600 --seed 1",
+                in_checkout("examples/firestorm.py")
+            ),
+            1,
+        );
+        assert_eq!(each(&run["findings"], "detail")[0], "ValueError at line 28");
+        assert_eq!(
+            each(&run["findings"], "diagnosis"),
+            [&Value::Null, &"melt-in-place".into()]
+        );
+    }
+}
+
+/// The findings of a right solution to 21611 once some of its text is replaced.
+fn findings_with(edits: &[(&str, &str)]) -> Value {
+    let right = std::fs::read_to_string(in_checkout("benches/programs/blizzard.py")).unwrap();
+    let wrong = edits.iter().fold(right, |source, (old, new)| {
+        assert!(source.contains(old), "{old}");
+        source.replace(old, new)
+    });
+    Desk::new().write("my.py", wrong).report(
+        "stress blizzard my.py --profile tiny --cases 2000 --seed 1",
+        1,
+    )["findings"]
+        .take()
+}
+
+#[test]
+fn a_bug_that_only_contains_a_known_mistake_gets_no_name() {
+    if has_tool("python3") {
+        // Printing 0 agrees with several mistakes on most of the smallest inputs.
+        assert_eq!(
+            each(&findings_with(&[("print(score)", "print(0)")]), "diagnosis"),
+            [&Value::Null]
+        );
+    }
+}
+
+#[test]
+fn an_unknown_bug_is_described_by_the_events_that_it_needs() {
+    if has_tool("python3") {
+        let findings = findings_with(&[("score += gain", "score += gain + (runs[0][0] >= 4)")]);
+        assert_eq!(each(&findings, "diagnosis"), [&Value::Null]);
+        assert_eq!(
+            findings[0]["clues"][0],
+            "the line's first run explodes (as in 0% of the passing cases)"
+        );
+    }
+}
