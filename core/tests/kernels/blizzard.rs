@@ -113,7 +113,7 @@ fn a_line_may_end_anywhere_in_a_block() {
 }
 
 #[test]
-fn one_run_may_span_many_seams() {
+fn every_seam_may_explode_at_once() {
     // Three 1s and a 2 in turn: wherever a 2 is hit, the 1s on both sides meet.
     for shift in 0..4 {
         for direction in 1..=4 {
@@ -127,4 +127,19 @@ fn one_run_may_span_many_seams() {
             SOLVERS.check_text(&input(49, marble, &[(direction, 24); 3]));
         }
     }
+}
+
+#[test]
+fn one_run_may_span_several_seams() {
+    // Three chains of five waves end together, and leave twelve 1s in a row. The hits are in brackets.
+    let line = "232323 [2] 111 222 33 22 33 22 [1] 22 33 22 33 2 \
+                111 22 33 22 33 22 [1] 222 333 222 333 22 \
+                111 22 33 222 333 222 [1] 22 33 22 33 22 111";
+    let marbles: Vec<_> = line
+        .chars()
+        .filter_map(|digit| digit.to_digit(10))
+        .collect();
+    let marble = |place| marbles.get(place).map_or(0, |&marble: &u32| marble as i8);
+    let (_, score) = SOLVERS.check_text(&input(11, marble, &[(1, 4)]));
+    assert_eq!(score, 48 + 58 + 55 + 12);
 }
