@@ -112,6 +112,8 @@ fn without_noise(stderr: &str) -> String {
     let is_noise = |line: &str| {
         (line.starts_with("    at ") && line.contains("node:internal"))
             || line.starts_with("Node.js v")
+            || line.contains(" in __libc_start")
+            || line.contains(" in _start ")
             || line.starts_with("note: run with `RUST_BACKTRACE")
     };
     let lines = report.split_inclusive('\n');

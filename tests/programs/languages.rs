@@ -10,15 +10,13 @@ use crate::trial::{FEW, Trial, blizzard, edit, fixture, or_skip};
 /// `crash` is a statement that fails with `error`.
 fn right_wrong_and_crashing(extension: &str, crash: &str, error: &str) {
     let name = format!("a.{extension}");
-    let right = fixture(&format!("blizzard.{extension}"));
+    let right = fixture(&format!("blizzard.{extension}")).replace("score\n}", "return score\n}");
     or_skip!(Trial::new(&name, &right)).expect_both("--cases 12", &[], &[]);
 
-    // Runs of three explode too, which the very smallest boards can show.
-    let wrong = or_skip!(Trial::new(&name, right.replace(">= 4", ">= 3").replace("< 4", "< 3")));
-    for report in wrong.expect_both("--profile tiny --cases 40 --first", &["wrong-answer"], &[]) {
+    let wrong = or_skip!(Trial::new(&name, edit(&right, "return score", "return 1 + score")));
+    for report in wrong.expect_both(FEW, &["wrong-answer"], &[]) {
+        assert_eq!(report["findings"][0]["detail"], "printed 1, expected 0");
         assert_eq!(report["findings"][0]["numbers"], 13);
-        assert_eq!(report["findings"][0]["expected"], "0\n");
-        assert_eq!(report["findings"][0]["actual"], "3\n");
     }
 
     let text = blizzard(extension, crash);
@@ -86,7 +84,7 @@ fn a_command_runs_in_the_working_directory() {
 fn a_compile_error_is_shown_with_the_users_path() {
     for (extension, place) in [
         ("py", "File \"src/a.py\", line 28"),
-        ("c", "src/a.c:42:"),
+        ("c", "src/a.c:43:"),
         ("cpp", "src/a.cpp:38:"),
         ("java", "src/a.java:40: error"),
         ("js", "src/a.js:26\n"),

@@ -1,18 +1,17 @@
 //! Each finding and each note, as users read it.
 
-use snapbox::{Assert, Data, Redactions, str};
+use snapbox::data::Inline;
+use snapbox::{assert_data_eq, str};
 
 use crate::support::each;
 use crate::trial::{FEW, MODES, Trial, blizzard, edit, fixture, or_skip};
 
 /// The report reads the same warm and with `--isolate`, but for its timings.
 #[track_caller]
-fn assert_report(trial: &Trial, options: &str, code: i32, expected: impl Into<Data>) {
-    let expected = expected.into();
+fn assert_report(trial: &Trial, options: &str, code: i32, expected: Inline) {
     for mode in MODES {
-        let text = trial.text(&format!("{options} {mode}"), code).replace(" --isolate", "");
-        let check = Assert::new().action_env(snapbox::assert::DEFAULT_ACTION_ENV);
-        (check.redact_with(Redactions::new()).normalize_paths(false)).eq(text, expected.clone());
+        let text = trial.text(&format!("{options} {mode}"), code);
+        assert_data_eq!(text.replace(" --isolate", ""), expected.clone());
     }
 }
 
@@ -26,13 +25,13 @@ fn a_crash_and_a_wrong_answer_are_each_reported_once() {
 
 #[test]
 fn two_segfaults_are_told_apart_by_their_lines() {
-    let main = "int answer = solve(), *volatile nowhere = 0;
-    if (!size) *nowhere = 1;
-    if (size > 8) *nowhere = 2;
-    printf(\"%d\", answer);";
+    let main = "volatile int *volatile nowhere = 0;
+    if (solve()) *nowhere = 1;
+    if (size) *nowhere = 2;
+    puts(\"0\");";
     let trial = or_skip!(Trial::of("c", main));
     for report in trial.expect_both("--profile tiny --cases 40", &["crash", "crash"], &[]) {
-        assert_eq!(each(&report["findings"], "detail"), ["SIGSEGV at line 43", "SIGSEGV at line 44"]);
+        assert_eq!(each(&report["findings"], "detail"), ["SIGSEGV at line 44", "SIGSEGV at line 45"]);
     }
 }
 
@@ -45,7 +44,7 @@ fn stray_output_is_reported_once_and_is_escaped() {
 
 #[test]
 fn a_wrong_answer_is_found_beneath_stray_output() {
-    let main = "score = solve(sys.stdin.read())\nprint('debug', score)\nprint(score + (score > 8))";
+    let main = "score = solve(sys.stdin.read())\nprint('debug', 0)\nprint(score + (score > 8))";
     let trial = or_skip!(Trial::of("py", main));
     trial.expect_both("--profile tiny --cases 40", &["wrong-answer", "stray-output"], &[]);
 }
@@ -63,7 +62,7 @@ with open(os.environ['COUNTER'], 'a') as counter:
 
 #[test]
 fn a_small_input_that_never_ends_is_a_timeout() {
-    let trial = or_skip!(Trial::of("c", "int answer = solve();\n while (!*(volatile int *)&size) {}\n printf(\"%d\", answer);"));
+    let trial = or_skip!(Trial::of("c", "int answer = solve();\n while (*(volatile int *)&size) {}\n printf(\"%d\", answer);"));
     assert_report(&trial, "--profile tiny --cases 40 --timeout 1s", 1, str![""]);
 }
 

@@ -23,7 +23,7 @@ pub(super) const PYTHON: Language = Language {
 const INTERPRETER: Need = Need {
     names: &["python3", "python", "pypy3"],
     variable: "PYTHON",
-    advice: "install Python (`apt install python3`), pass --python",
+    advice: "install Python (`apt install python3`)",
     print_path: Some(&["-S", "-c", "import sys; print(sys.executable)"]),
 };
 
