@@ -264,7 +264,10 @@ fn a_host_outlives_the_thread_that_started_it() {
         assert_eq!(run(), first);
         program.fall_back("a reason");
         assert_ne!(run(), first);
-        assert_eq!(program.remarks(), ["a reason, so each case gets a fresh process"]);
+        assert_eq!(
+            program.remarks(),
+            ["a reason, so each case gets a fresh process"]
+        );
     }
 }
 

@@ -10,7 +10,10 @@ use crate::trial::{FEW, Trial, edit, fixture, or_skip};
 fn spy(trial: &mut Trial, path: &str, body: &str) -> String {
     let in_desk = |name| trial.desk.path(name).display().to_string();
     trial.desk.write("calls", "");
-    trial.desk.write(path, format!("#!/bin/sh\necho >> '{}'\n{body} \"$@\"\n", in_desk("calls")));
+    trial.desk.write(
+        path,
+        format!("#!/bin/sh\necho >> '{}'\n{body} \"$@\"\n", in_desk("calls")),
+    );
     fs::set_permissions(trial.desk.path(path), fs::Permissions::from_mode(0o755)).unwrap();
     let (script, cache) = (in_desk(path), in_desk("cache"));
     trial.env.push(("SHARKFUZZ_CACHE", cache));
@@ -24,7 +27,10 @@ fn calls(trial: &Trial) -> usize {
 #[test]
 fn c_is_compiled_again_only_when_a_header_or_a_flag_changes() {
     let text = edit(&fixture("blizzard.c"), ">= 4", ">= LONG_RUN");
-    let mut trial = or_skip!(Trial::new("a.c", format!("#include \"my rules.h\"\n{text}")));
+    let mut trial = or_skip!(Trial::new(
+        "a.c",
+        format!("#include \"my rules.h\"\n{text}")
+    ));
     let compiler = spy(&mut trial, "cc", "exec gcc");
     trial.env.push(("CC", compiler.clone()));
     trial.desk.write("src/my rules.h", "#define LONG_RUN 4");
@@ -43,9 +49,13 @@ fn c_is_compiled_again_only_when_a_header_or_a_flag_changes() {
 fn rust_is_compiled_again_when_a_module_changes() {
     let text = edit(&fixture("blizzard.rs"), "score = 0", "score = start::SCORE");
     let trial = or_skip!(Trial::new("a.rs", format!("mod start;\n{text}")));
-    trial.desk.write("src/start.rs", "pub const SCORE: i32 = 0;");
+    trial
+        .desk
+        .write("src/start.rs", "pub const SCORE: i32 = 0;");
     trial.expect(FEW, &[], &[]);
-    trial.desk.write("src/start.rs", "pub const SCORE: i32 = 1;");
+    trial
+        .desk
+        .write("src/start.rs", "pub const SCORE: i32 = 1;");
     trial.expect(FEW, &["wrong-answer"], &[]);
 }
 
@@ -53,9 +63,13 @@ fn rust_is_compiled_again_when_a_module_changes() {
 fn java_and_its_host_are_compiled_once() {
     let mut trial = or_skip!(Trial::new("a.java", fixture("blizzard.java")));
     spy(&mut trial, "jdk/bin/java", "exec java");
-    trial.desk.write("jdk/bin/java", "#!/bin/sh\nexec java \"$@\"\n");
+    trial
+        .desk
+        .write("jdk/bin/java", "#!/bin/sh\nexec java \"$@\"\n");
     spy(&mut trial, "jdk/bin/javac", "exec javac");
-    trial.env.push(("JAVA_HOME", trial.desk.path("jdk").display().to_string()));
+    trial
+        .env
+        .push(("JAVA_HOME", trial.desk.path("jdk").display().to_string()));
     for _ in 0..2 {
         trial.expect(FEW, &[], &[]);
         assert_eq!(calls(&trial), 2);
@@ -77,8 +91,17 @@ fn a_shim_is_asked_again_only_when_a_version_file_changes() {
 #[test]
 fn several_runs_can_fill_one_cache_at_once() {
     let mut trial = or_skip!(Trial::new("a.c", fixture("blizzard.c")));
-    trial.env.push(("SHARKFUZZ_CACHE", trial.desk.path("cache").display().to_string()));
-    let start = |_| trial.process(&trial.stress_arguments(FEW)).stdout(Stdio::null()).spawn().unwrap();
+    trial.env.push((
+        "SHARKFUZZ_CACHE",
+        trial.desk.path("cache").display().to_string(),
+    ));
+    let start = |_| {
+        trial
+            .process(&trial.stress_arguments(FEW))
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap()
+    };
     for mut run in [0, 1, 2, 3].map(start) {
         assert!(run.wait().unwrap().success());
     }
@@ -88,6 +111,9 @@ fn several_runs_can_fill_one_cache_at_once() {
 fn without_a_usable_home_a_temporary_cache_serves() {
     let mut trial = or_skip!(Trial::new("a.c", fixture("blizzard.c")));
     trial.env.push(("SHARKFUZZ_CACHE", String::new()));
-    trial.env.push(("XDG_CACHE_HOME", trial.desk.path("src/a.c").display().to_string()));
+    trial.env.push((
+        "XDG_CACHE_HOME",
+        trial.desk.path("src/a.c").display().to_string(),
+    ));
     trial.passes(&[]);
 }

@@ -13,23 +13,39 @@ fn supplied(name: &str) -> String {
 fn a_java_class_may_have_any_name_and_package_in_any_locale() {
     let head = "public class 블리자드 { // class Main { void main(\n static class Pair {}";
     let text = edit(&fixture("blizzard.java"), "public class Main {", head);
-    let mut trial = or_skip!(Trial::new("BOJ 21611.java", format!("package 백준.gold;\n{text}")));
+    let mut trial = or_skip!(Trial::new(
+        "BOJ 21611.java",
+        format!("package 백준.gold;\n{text}")
+    ));
     trial.env.push(("LC_ALL", "C".into()));
     trial.passes(&[]);
 }
 
 #[test]
 fn the_java_class_with_main_need_not_be_first_or_public() {
-    let text = edit(&fixture("blizzard.java"), "public class Main", "class Pair {}\nclass Solution");
+    let text = edit(
+        &fixture("blizzard.java"),
+        "public class Main",
+        "class Pair {}\nclass Solution",
+    );
     or_skip!(Trial::new("Main.java", text)).passes(&[]);
 }
 
 #[test]
 fn a_source_may_be_in_cp949_or_have_a_bom_and_crlf() {
-    for (extension, comment) in [("py", "#"), ("c", "//"), ("java", "//"), ("js", "//"), ("rs", "//")] {
+    for (extension, comment) in [
+        ("py", "#"),
+        ("c", "//"),
+        ("java", "//"),
+        ("js", "//"),
+        ("rs", "//"),
+    ] {
         let right = fixture(&format!("blizzard.{extension}"));
         let text = format!("{comment} 똠방각하 구슬\n{right}").replace('\n', "\r\n");
-        for bytes in [&*EUC_KR.encode(&text).0, format!("\u{feff}{text}").as_bytes()] {
+        for bytes in [
+            &*EUC_KR.encode(&text).0,
+            format!("\u{feff}{text}").as_bytes(),
+        ] {
             if let Some(trial) = Trial::new(&format!("a.{extension}"), bytes) {
                 trial.passes(&[]);
             }
@@ -58,7 +74,12 @@ fn a_file_name_may_hold_hangul_and_odd_spaces() {
 
 #[test]
 fn python_gets_the_case_under_the_name_that_it_opens() {
-    for name in ["input.txt", "inputs/21611", "../../입력.txt", "/home/me/input.txt"] {
+    for name in [
+        "input.txt",
+        "inputs/21611",
+        "../../입력.txt",
+        "/home/me/input.txt",
+    ] {
         let main = format!("sys.stdin = open('{name}')\nprint(solve(sys.stdin.read()))");
         or_skip!(Trial::of("py", &main)).passes(&[&supplied(name)]);
     }
@@ -67,13 +88,28 @@ fn python_gets_the_case_under_the_name_that_it_opens() {
 #[test]
 fn an_input_file_beside_the_source_does_not_stand_in_for_the_case() {
     for (extension, main) in [
-        ("py", "import pathlib\nprint(solve((pathlib.Path(__file__).parent / 'in.txt').read_text()))"),
-        ("js", "console.log(solve(fs.readFileSync(__dirname + '/in.txt', 'utf8')));"),
-        ("java", r#"System.out.println(solve(new FileInputStream("in.txt")));"#),
-        ("rs", r#"println!("{}", solve(&std::fs::read_to_string("in.txt").unwrap()));"#),
+        (
+            "py",
+            "import pathlib\nprint(solve((pathlib.Path(__file__).parent / 'in.txt').read_text()))",
+        ),
+        (
+            "js",
+            "console.log(solve(fs.readFileSync(__dirname + '/in.txt', 'utf8')));",
+        ),
+        (
+            "java",
+            r#"System.out.println(solve(new FileInputStream("in.txt")));"#,
+        ),
+        (
+            "rs",
+            r#"println!("{}", solve(&std::fs::read_to_string("in.txt").unwrap()));"#,
+        ),
     ] {
         if let Some(trial) = Trial::of(extension, main) {
-            trial.desk.write("src/in.txt", "stale").write("in.txt", "stale");
+            trial
+                .desk
+                .write("src/in.txt", "stale")
+                .write("in.txt", "stale");
             trial.passes(&[&supplied("in.txt")]);
         }
     }
@@ -81,7 +117,8 @@ fn an_input_file_beside_the_source_does_not_stand_in_for_the_case() {
 
 #[test]
 fn c_may_reopen_both_streams() {
-    let main = r#"freopen("a.in", "r", stdin); freopen("a.out", "w", stdout); printf("%d", solve());"#;
+    let main =
+        r#"freopen("a.in", "r", stdin); freopen("a.out", "w", stdout); printf("%d", solve());"#;
     let sent = "it sends its output to a.out, so that is read as its answer";
     or_skip!(Trial::of("c", main)).passes(&[&supplied("a.in"), sent]);
 }
@@ -115,8 +152,14 @@ fn modules_beside_the_source_are_found() {
     node.desk.write("src/right.js", fixture("blizzard.js"));
     node.passes(&[]);
 
-    let rust = or_skip!(Trial::new("a.rs", "mod right;\nfn main() { right::main() }"));
-    rust.desk.write("src/right.rs", edit(&fixture("blizzard.rs"), "fn main", "pub fn main"));
+    let rust = or_skip!(Trial::new(
+        "a.rs",
+        "mod right;\nfn main() { right::main() }"
+    ));
+    rust.desk.write(
+        "src/right.rs",
+        edit(&fixture("blizzard.rs"), "fn main", "pub fn main"),
+    );
     rust.passes(&[]);
 }
 
@@ -138,5 +181,22 @@ fn an_exception_after_the_right_answer_is_a_crash() {
 
 #[test]
 fn an_empty_file_is_called_empty() {
-    assert_data_eq!(or_skip!(Trial::new("a.py", "")).text(FEW, 1), str![""]);
+    assert_data_eq!(
+        or_skip!(Trial::new("a.py", "")).text(FEW, 1),
+        str![[r#"
+src/a.py fails in 1 way (4 cases in [..] s, seed 1)
+
+1. Wrong answer: printed nothing, expected 0
+   3 1
+   0 0 0
+   0 0 0
+   0 0 0
+   1 1
+   [..]13[..]
+   replay: sharkfuzz replay corpus/blizzard/9c7a2f13694414ad.in --program src/a.py
+
+remark: the file is empty
+
+"#]]
+    );
 }

@@ -13,7 +13,10 @@ fn right_wrong_and_crashing(extension: &str, crash: &str, error: &str) {
     let right = fixture(&format!("blizzard.{extension}")).replace("score\n}", "return score\n}");
     or_skip!(Trial::new(&name, &right)).expect_both("--cases 12", &[], &[]);
 
-    let wrong = or_skip!(Trial::new(&name, edit(&right, "return score", "return 1 + score")));
+    let wrong = or_skip!(Trial::new(
+        &name,
+        edit(&right, "return score", "return 1 + score")
+    ));
     for report in wrong.expect_both(FEW, &["wrong-answer"], &[]) {
         assert_eq!(report["findings"][0]["detail"], "printed 1, expected 0");
         assert_eq!(report["findings"][0]["numbers"], 13);
@@ -22,7 +25,10 @@ fn right_wrong_and_crashing(extension: &str, crash: &str, error: &str) {
     let text = blizzard(extension, crash);
     let line = text.lines().position(|line| line.contains(crash)).unwrap() + 1;
     for report in or_skip!(Trial::new(&name, text)).expect_both(FEW, &["crash"], &[]) {
-        assert_eq!(report["findings"][0]["detail"], format!("{error} at line {line}"));
+        assert_eq!(
+            report["findings"][0]["detail"],
+            format!("{error} at line {line}")
+        );
         assert_eq!(report["findings"][0]["source"], crash);
     }
 }
@@ -44,7 +50,11 @@ fn cpp() {
 
 #[test]
 fn java() {
-    right_wrong_and_crashing("java", "args[0].length();", "ArrayIndexOutOfBoundsException");
+    right_wrong_and_crashing(
+        "java",
+        "args[0].length();",
+        "ArrayIndexOutOfBoundsException",
+    );
 }
 
 #[test]
@@ -59,9 +69,22 @@ fn rust() {
 
 #[test]
 fn an_executable_is_run_as_it_is() {
-    let mut trial = or_skip!(Trial::new("solution", "#!/bin/sh\nexec \"$SHARKFUZZ\" solve blizzard\n"));
-    assert_data_eq!(trial.text(FEW, 2), str![""]);
-    fs::set_permissions(trial.desk.path("src/solution"), fs::Permissions::from_mode(0o755)).unwrap();
+    let mut trial = or_skip!(Trial::new(
+        "solution",
+        "#!/bin/sh\nexec \"$SHARKFUZZ\" solve blizzard\n"
+    ));
+    assert_data_eq!(
+        trial.text(FEW, 2),
+        str![[r#"
+error: src/solution is neither an executable nor a source file of a known kind (.py, .c, .cpp, .java, .js, .rs); use --cmd to say how it is run
+
+"#]]
+    );
+    fs::set_permissions(
+        trial.desk.path("src/solution"),
+        fs::Permissions::from_mode(0o755),
+    )
+    .unwrap();
     trial.env.push(("SHARKFUZZ", crate::support::BINARY.into()));
     trial.passes(&[]);
 }
@@ -74,10 +97,16 @@ fn a_command_runs_in_the_working_directory() {
         trial.passes(&[]);
     }
     trial.target = "blizzard --cmd 'kill -SEGV $$'".into();
-    assert_eq!(trial.expect(FEW, &["crash"], &[])["findings"][0]["detail"], "SIGSEGV");
+    assert_eq!(
+        trial.expect(FEW, &["crash"], &[])["findings"][0]["detail"],
+        "SIGSEGV"
+    );
     trial.target = "blizzard --cmd 'no-such-tool a.py'".into();
     let text = trial.text(FEW, 2);
-    assert!(text.contains("cannot run the command: sh: ") && text.contains("no-such-tool"), "{text}");
+    assert!(
+        text.contains("cannot run the command: sh: ") && text.contains("no-such-tool"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -87,12 +116,17 @@ fn a_compile_error_is_shown_with_the_users_path() {
         ("c", "src/a.c:43:"),
         ("cpp", "src/a.cpp:38:"),
         ("java", "src/a.java:40: error"),
-        ("js", "src/a.js:26\n"),
+        ("js", "src/a.js:25\n"),
         ("rs", "--> src/a.rs:28:"),
     ] {
-        let Some(trial) = Trial::of(extension, "x = = 1;") else { continue };
+        let Some(trial) = Trial::of(extension, "x = = 1;") else {
+            continue;
+        };
         let text = trial.text(FEW, 2);
-        assert!(text.starts_with(&format!("error: src/a.{extension} does not compile:\n")), "{text}");
+        assert!(
+            text.starts_with(&format!("error: src/a.{extension} does not compile:\n")),
+            "{text}"
+        );
         assert!(text.contains(place) && text.contains("x = = 1;"), "{text}");
     }
 }
@@ -105,18 +139,37 @@ fn a_missing_tool_is_named_with_how_to_get_it() {
         trial.desk.write(&format!("a.{extension}"), "");
         trial.target = format!("blizzard a.{extension}");
         let variables = ["PATH", "PYTHON", "CC", "CXX", "JAVA_HOME", "NODE", "RUSTC"];
-        trial.env.extend(variables.map(|name| (name, String::new())));
+        trial
+            .env
+            .extend(variables.map(|name| (name, String::new())));
         messages += &trial.text(FEW, 2);
     }
-    assert_data_eq!(messages, str![""]);
+    assert_data_eq!(
+        messages,
+        str![[r#"
+error: cannot find `python3`; install Python (`apt install python3`), or set PYTHON
+error: cannot find `gcc`; install a C compiler (`apt install gcc`), or set CC
+error: cannot find `g++`; install a C++ compiler (`apt install g++`), or set CXX
+error: cannot find `javac`; install a JDK (`apt install default-jdk`), or set JAVA_HOME
+error: cannot find `node`; install Node.js (`apt install nodejs`), or set NODE
+error: cannot find `rustc`; install Rust (https://rustup.rs), or set RUSTC
+
+"#]]
+    );
 }
 
 #[test]
 fn a_tool_and_its_flags_can_be_chosen() {
-    let python = or_skip!(Trial::of("py", "assert False\nprint(solve(sys.stdin.read()))"));
+    let python = or_skip!(Trial::of(
+        "py",
+        "assert False\nprint(solve(sys.stdin.read()))"
+    ));
     python.expect_both(&format!("{FEW} --python 'python3 -O'"), &[], &[]);
 
-    let mut c = or_skip!(Trial::new("a.c", edit(&fixture("blizzard.c"), ">= 4", ">= LONG_RUN")));
+    let mut c = or_skip!(Trial::new(
+        "a.c",
+        edit(&fixture("blizzard.c"), ">= 4", ">= LONG_RUN")
+    ));
     c.env.push(("CC", "gcc -DLONG_RUN=4".into()));
     c.passes(&[]);
 }

@@ -95,7 +95,10 @@ impl Trial {
     /// Checks the kinds of the findings and then of the notes, and returns the report.
     #[track_caller]
     pub(crate) fn expect(&self, options: &str, findings: &[&str], notes: &[&str]) -> Value {
-        let text = self.text(&format!("{options} --json"), i32::from(!findings.is_empty()));
+        let text = self.text(
+            &format!("{options} --json"),
+            i32::from(!findings.is_empty()),
+        );
         let report = serde_json::from_str::<Value>(&text).unwrap()["runs"][0].take();
         assert_eq!(each(&report["findings"], "kind"), findings, "{text}");
         assert_eq!(each(&report["notes"], "kind"), notes, "{text}");
@@ -104,7 +107,12 @@ impl Trial {
 
     /// Like [`Self::expect`], warm and then with `--isolate`.
     #[track_caller]
-    pub(crate) fn expect_both(&self, options: &str, findings: &[&str], notes: &[&str]) -> [Value; 2] {
+    pub(crate) fn expect_both(
+        &self,
+        options: &str,
+        findings: &[&str],
+        notes: &[&str],
+    ) -> [Value; 2] {
         MODES.map(|mode| self.expect(&format!("{options} {mode}"), findings, notes))
     }
 
@@ -120,14 +128,19 @@ impl Trial {
     /// The command lines of the processes that this trial has started, known by their `TMPDIR`.
     pub(crate) fn processes(&self) -> Vec<String> {
         let mark = self.desk.path("tmp").display().to_string();
-        let read = |path: PathBuf| String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned();
+        let read = |path: PathBuf| {
+            String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
+        };
         let cache = self.desk.path("cache").display().to_string();
         let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
         let is_ours = |process: &fs::DirEntry| {
             let environment = read(process.path().join("environ"));
             environment.contains(&mark) || environment.contains(&cache)
         };
-        (processes.filter(is_ours).map(|process| read(process.path().join("cmdline")))).collect()
+        (processes
+            .filter(is_ours)
+            .map(|process| read(process.path().join("cmdline"))))
+        .collect()
     }
 
     #[track_caller]
@@ -140,7 +153,10 @@ impl Trial {
 /// Every path below a folder, and each file's bytes.
 fn contents(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
     let mut found = Vec::new();
-    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+    for path in fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+    {
         if path.is_dir() {
             found.extend(contents(&path));
         }

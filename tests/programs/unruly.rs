@@ -11,7 +11,10 @@ use crate::trial::{FEW, MODES, Trial, blizzard, or_skip};
 
 #[test]
 fn endless_output_on_both_streams_is_a_timeout() {
-    let trial = or_skip!(Trial::new("a.py", "import os\nwhile True: os.write(1, b'x' * 9999); os.write(2, b'y' * 9999)"));
+    let trial = or_skip!(Trial::new(
+        "a.py",
+        "import os\nwhile True: os.write(1, b'x' * 9999); os.write(2, b'y' * 9999)"
+    ));
     for report in trial.expect_both(&format!("{FEW} --timeout 500ms --first"), &["timeout"], &[]) {
         assert!(report.to_string().len() < 50_000);
     }
@@ -21,18 +24,33 @@ fn endless_output_on_both_streams_is_a_timeout() {
 fn a_great_deal_of_output_is_only_stray() {
     let main = "for _ in range(85): print('x' * 1_000_000)\nprint(solve(sys.stdin.read()))";
     let trial = or_skip!(Trial::of("py", main));
-    trial.expect_both("--profile tiny --cases 1 --timeout 60s", &["stray-output"], &[]);
+    trial.expect_both(
+        "--profile tiny --cases 1 --timeout 60s",
+        &["stray-output"],
+        &[],
+    );
 }
 
 #[test]
 fn a_memory_hog_is_stopped() {
     for (extension, main) in [
-        ("py", "hoard = []\nwhile True: hoard.append(b'x' * (len(hoard) + 10**6))"),
+        (
+            "py",
+            "hoard = []\nwhile True: hoard.append(b'x' * (len(hoard) + 10**6))",
+        ),
         ("c", "for (;;) *(volatile char *)malloc(4000) = 1;"),
-        ("java", "for (List<long[]> hoard = new ArrayList<>(); ; ) hoard.add(new long[99999]);"),
-        ("js", "for (const hoard = []; ; ) hoard.push(new Array(99999).fill(0.5));"),
+        (
+            "java",
+            "for (List<long[]> hoard = new ArrayList<>(); ; ) hoard.add(new long[99999]);",
+        ),
+        (
+            "js",
+            "for (const hoard = []; ; ) hoard.push(new Array(99999).fill(0.5));",
+        ),
     ] {
-        let Some(trial) = Trial::of(extension, main) else { continue };
+        let Some(trial) = Trial::of(extension, main) else {
+            continue;
+        };
         trial.expect_both("--profile tiny --cases 1 --memory 48M", &["memory"], &[]);
     }
 }
@@ -40,7 +58,22 @@ fn a_memory_hog_is_stopped() {
 #[test]
 fn a_memory_finding_reads_well() {
     let trial = or_skip!(Trial::of("py", "print([0] * 10**15)"));
-    assert_data_eq!(trial.text(FEW, 1), str![""]);
+    assert_data_eq!(
+        trial.text(FEW, 1),
+        str![[r#"
+src/a.py fails in 1 way (4 cases in [..] s, seed 1)
+
+1. Out of memory: it went over the memory limit
+   3 1
+   0 0 0
+   0 0 0
+   0 0 0
+   1 1
+   expected 0 · [..]13[..]
+   replay: sharkfuzz replay corpus/blizzard/9c7a2f13694414ad.in --program src/a.py
+
+"#]]
+    );
 }
 
 #[test]
@@ -57,9 +90,15 @@ subprocess.Popen(['sh', '-c', 'sleep 600 & sleep 600'], start_new_session=True)
 
 #[test]
 fn children_that_are_left_behind_are_killed() {
-    let python = or_skip!(Trial::of("py", &format!("{LEAVE_CHILDREN}print(solve(sys.stdin.read()))")));
+    let python = or_skip!(Trial::of(
+        "py",
+        &format!("{LEAVE_CHILDREN}print(solve(sys.stdin.read()))")
+    ));
     let main = "if (!fork()) for (setsid();;) pause();\n printf(\"%d\", solve());";
-    let c = or_skip!(Trial::new("a.c", format!("#include <unistd.h>\n{}", blizzard("c", main))));
+    let c = or_skip!(Trial::new(
+        "a.c",
+        format!("#include <unistd.h>\n{}", blizzard("c", main))
+    ));
     for trial in [python, c] {
         trial.expect_both(FEW, &[], &[]);
     }
@@ -78,7 +117,10 @@ fn interrupt(trial: &Trial, options: &str, word: &str, signal: Signal) -> std::p
 fn wait_until(holds: impl Fn() -> bool) {
     let start = Instant::now();
     while !holds() {
-        assert!(start.elapsed() < Duration::from_secs(120), "it never happened");
+        assert!(
+            start.elapsed() < Duration::from_secs(120),
+            "it never happened"
+        );
         thread::sleep(Duration::from_millis(10));
     }
 }
@@ -86,9 +128,17 @@ fn wait_until(holds: impl Fn() -> bool) {
 #[cfg(target_os = "linux")]
 #[test]
 fn ctrl_c_leaves_nothing_behind() {
-    let trial = or_skip!(Trial::of("py", &format!("{LEAVE_CHILDREN}while True: pass")));
+    let trial = or_skip!(Trial::of(
+        "py",
+        &format!("{LEAVE_CHILDREN}while True: pass")
+    ));
     for mode in MODES {
-        let status = interrupt(&trial, &format!("--timeout 600s {mode}"), "sleep", Signal::INT);
+        let status = interrupt(
+            &trial,
+            &format!("--timeout 600s {mode}"),
+            "sleep",
+            Signal::INT,
+        );
         assert_eq!(status.code(), Some(130));
         trial.assert_nothing_is_left();
     }
@@ -99,7 +149,12 @@ fn ctrl_c_leaves_nothing_behind() {
 fn a_program_dies_with_sharkfuzz_even_after_sigkill() {
     let trial = or_skip!(Trial::of("py", "while True: pass"));
     for mode in MODES {
-        interrupt(&trial, &format!("--timeout 600s {mode}"), "\0Main.py\0", Signal::KILL);
+        interrupt(
+            &trial,
+            &format!("--timeout 600s {mode}"),
+            "\0Main.py\0",
+            Signal::KILL,
+        );
         wait_until(|| trial.processes().is_empty());
     }
 }
@@ -108,11 +163,22 @@ fn a_program_dies_with_sharkfuzz_even_after_sigkill() {
 #[test]
 fn a_sanitizer_build_holds_up_neither_the_first_finding_nor_ctrl_c() {
     let mut trial = or_skip!(Trial::of("c", "puts(\"-1\");"));
-    trial.desk.write("cc.sh", "case \"$*\" in *sanitize*) sleep 600;; esac\nexec gcc \"$@\"\n");
-    trial.env.push(("CC", format!("sh '{}'", trial.desk.path("cc.sh").display())));
-    trial.env.push(("SHARKFUZZ_CACHE", trial.desk.path("cache").display().to_string()));
+    trial.desk.write(
+        "cc.sh",
+        "case \"$*\" in *sanitize*) sleep 600;; esac\nexec gcc \"$@\"\n",
+    );
+    trial
+        .env
+        .push(("CC", format!("sh '{}'", trial.desk.path("cc.sh").display())));
+    trial.env.push((
+        "SHARKFUZZ_CACHE",
+        trial.desk.path("cache").display().to_string(),
+    ));
     trial.expect_both(&format!("{FEW} --first"), &["wrong-answer"], &[]);
 
-    assert_eq!(interrupt(&trial, "--time 600s", "sleep", Signal::INT).code(), Some(130));
+    assert_eq!(
+        interrupt(&trial, "--time 600s", "sleep", Signal::INT).code(),
+        Some(130)
+    );
     trial.assert_nothing_is_left();
 }

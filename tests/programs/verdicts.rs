@@ -1,7 +1,7 @@
 //! Each finding and each note, as users read it.
 
 use snapbox::data::Inline;
-use snapbox::{assert_data_eq, str};
+use snapbox::{Assert, str};
 
 use crate::support::each;
 use crate::trial::{FEW, MODES, Trial, blizzard, edit, fixture, or_skip};
@@ -11,16 +11,52 @@ use crate::trial::{FEW, MODES, Trial, blizzard, edit, fixture, or_skip};
 fn assert_report(trial: &Trial, options: &str, code: i32, expected: Inline) {
     for mode in MODES {
         let text = trial.text(&format!("{options} {mode}"), code);
-        assert_data_eq!(text.replace(" --isolate", ""), expected.clone());
+        let check = Assert::new().normalize_paths(false);
+        check.eq(text.replace(" --isolate", ""), expected.clone());
     }
 }
 
 #[test]
 fn a_crash_and_a_wrong_answer_are_each_reported_once() {
-    let text = edit(&fixture("blizzard.py"), "score += burst", "score += burst + 1");
+    let text = edit(
+        &fixture("blizzard.py"),
+        "score += burst",
+        "score += burst + 1",
+    );
     let text = edit(&text, "    return score", "    return score + 0 * line[0]");
     let trial = or_skip!(Trial::new("a.py", text));
-    assert_report(&trial, "--profile tiny --cases 60", 1, str![""]);
+    assert_report(
+        &trial,
+        "--profile tiny --cases 60",
+        1,
+        str![[r#"
+src/a.py fails in 2 ways (60 cases in [..] s, seed 1)
+
+1. Crash: IndexError at line 25        return score + 0 * line[0]
+   3 1
+   0 0 0
+   0 0 0
+   0 0 0
+   1 1
+   expected 0 · [..]13[..]
+...
+   stderr: IndexError: list index out of range
+   likely cause: it reads the first marble of a line that has none[..]
+...
+   replay: sharkfuzz replay corpus/blizzard/9c7a2f13694414ad.in --program src/a.py
+
+2. Wrong answer: printed 5, expected 4
+   3 1
+   1 2 1
+   1 0 1
+   1 2 1
+   1 1
+   [..]13[..]
+...
+   replay: sharkfuzz replay corpus/blizzard/4be03b6f293b6e73.in --program src/a.py
+
+"#]],
+    );
 }
 
 #[test]
@@ -31,7 +67,10 @@ fn two_segfaults_are_told_apart_by_their_lines() {
     puts(\"0\");";
     let trial = or_skip!(Trial::of("c", main));
     for report in trial.expect_both("--profile tiny --cases 40", &["crash", "crash"], &[]) {
-        assert_eq!(each(&report["findings"], "detail"), ["SIGSEGV at line 44", "SIGSEGV at line 45"]);
+        assert_eq!(
+            each(&report["findings"], "detail"),
+            ["SIGSEGV at line 44", "SIGSEGV at line 45"]
+        );
     }
 }
 
@@ -39,14 +78,37 @@ fn two_segfaults_are_told_apart_by_their_lines() {
 fn stray_output_is_reported_once_and_is_escaped() {
     let main = "print('\\x1b[2Jdebug')\nprint(solve(sys.stdin.read()))";
     let trial = or_skip!(Trial::new("it's mine.py", blizzard("py", main)));
-    assert_report(&trial, FEW, 1, str![""]);
+    assert_report(
+        &trial,
+        FEW,
+        1,
+        str![[r#"
+src/it's mine.py fails in 1 way (4 cases in [..] s, seed 1)
+
+1. Stray output: it prints other text besides the right answer
+   3 1
+   0 0 0
+   0 0 0
+   0 0 0
+   1 1
+   expected 0 · [..]13[..]
+   stdout: \u{1b}[2Jdebug
+   stdout: 0
+   replay: sharkfuzz replay corpus/blizzard/9c7a2f13694414ad.in --program "src/it's mine.py"
+
+"#]],
+    );
 }
 
 #[test]
 fn a_wrong_answer_is_found_beneath_stray_output() {
     let main = "score = solve(sys.stdin.read())\nprint('debug', 0)\nprint(score + (score > 8))";
     let trial = or_skip!(Trial::of("py", main));
-    trial.expect_both("--profile tiny --cases 40", &["wrong-answer", "stray-output"], &[]);
+    trial.expect_both(
+        "--profile tiny --cases 40",
+        &["wrong-answer", "stray-output"],
+        &[],
+    );
 }
 
 #[test]
@@ -56,23 +118,48 @@ with open(os.environ['COUNTER'], 'a') as counter:
     counter.write('.')
     print(solve(sys.stdin.read()) + counter.tell() % 2)";
     let mut trial = or_skip!(Trial::of("py", main));
-    trial.env.push(("COUNTER", trial.desk.path("counter").display().to_string()));
+    trial
+        .env
+        .push(("COUNTER", trial.desk.path("counter").display().to_string()));
     trial.expect_both(&format!("{FEW} --jobs 1"), &["flaky"], &[]);
 }
 
 #[test]
 fn a_small_input_that_never_ends_is_a_timeout() {
-    let trial = or_skip!(Trial::of("c", "int answer = solve();\n while (*(volatile int *)&size) {}\n printf(\"%d\", answer);"));
-    assert_report(&trial, "--profile tiny --cases 40 --timeout 1s", 1, str![""]);
+    let trial = or_skip!(Trial::of(
+        "c",
+        "int answer = solve();\n while (*(volatile int *)&size) {}\n printf(\"%d\", answer);"
+    ));
+    assert_report(
+        &trial,
+        "--profile tiny --cases 40 --timeout 1s",
+        1,
+        str![[r#"
+src/a.c fails in 1 way ([..], seed 1)
+
+1. Timeout: it was still running after 1 s
+...
+   expected 0 · [..]13[..]
+   replay: sharkfuzz replay corpus/blizzard/[..].in --program src/a.c --timeout 1s
+
+"#]],
+    );
 }
 
 #[test]
 fn a_right_answer_over_the_judges_limit_is_a_note_unless_strict() {
     let main = "int answer = solve();\n if (!size) usleep(1200000);\n printf(\"%d\", answer);";
-    let trial = or_skip!(Trial::new("a.c", format!("#include <unistd.h>\n{}", blizzard("c", main))));
-    trial.desk.write("empty.in", "3 1\n0 0 0\n0 0 0\n0 0 0\n1 1\n");
+    let trial = or_skip!(Trial::new(
+        "a.c",
+        format!("#include <unistd.h>\n{}", blizzard("c", main))
+    ));
+    trial
+        .desk
+        .write("empty.in", "3 1\n0 0 0\n0 0 0\n0 0 0\n1 1\n");
     for (options, code, list) in [("", 0, "notes"), ("--isolate --strict", 1, "findings")] {
-        let report = trial.desk.report(&format!("shrink blizzard empty.in src/a.c {options}"), code);
+        let report = trial
+            .desk
+            .report(&format!("shrink blizzard empty.in src/a.c {options}"), code);
         assert_eq!(each(&report[list], "kind"), ["slow"]);
     }
 }
@@ -90,14 +177,51 @@ print(solve(text))";
 
 #[test]
 fn the_other_reading_of_a_lone_cell_is_a_note() {
-    let text = edit(&fixture("firestorm.py"), "return len(region)", "return len(region) * (len(region) > 1)");
+    let text = edit(
+        &fixture("firestorm.py"),
+        "return len(region)",
+        "return len(region) * (len(region) > 1)",
+    );
     let mut trial = or_skip!(Trial::new("a.py", text));
     trial.target = "firestorm src/a.py".into();
-    assert_report(&trial, "--profile tiny --cases 40", 0, str![""]);
+    assert_report(
+        &trial,
+        "--profile tiny --cases 40",
+        0,
+        str![[r#"
+src/a.py passes, with 1 note (40 cases in [..] s, seed 1)
+
+Note. Unsettled: the statement does not say whether a lone icy cell is a region of 1 or of 0
+   2 1
+...
+   expected 1 1 · printed 1 0 · shrunk from [..] numbers to 19[..]
+   replay: sharkfuzz replay corpus/firestorm/[..].in --program src/a.py
+
+"#]],
+    );
 }
 
 #[test]
 fn an_overflow_that_does_no_harm_is_a_note() {
     let main = "int answer = solve();\n volatile int unused = 2147483647 + size;\n printf(\"%d\", answer);";
-    assert_report(&or_skip!(Trial::of("c", main)), FEW, 0, str![""]);
+    assert_report(
+        &or_skip!(Trial::of("c", main)),
+        FEW,
+        0,
+        str![[r#"
+src/a.c passes, with 1 note (4 cases in [..] s, seed 1)
+
+Note. Undefined behavior: signed integer overflow at line 44        volatile int unused = 2147483647 + size;
+   3 1
+   0 0 0
+   1 0 0
+   0 0 0
+   1 1
+   expected 0 · [..]13[..]
+   stderr: src/a.c:44:[..]: runtime error: signed integer overflow: [..]
+   stderr:     #0 [..] in main src/a.c:44
+   replay: sharkfuzz replay corpus/blizzard/0efe7bd139ac4ddf.in --program src/a.c
+
+"#]],
+    );
 }

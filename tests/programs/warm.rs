@@ -19,7 +19,10 @@ fn stays_warm(extension: &str, mains: &[&str]) {
 fn falls_back(extension: &str, main: &str, cause: &str) {
     let trial = or_skip!(Trial::of(extension, main));
     let [warm, isolated] = trial.expect_both(&format!("{FEW} --jobs 1"), &[], &[]);
-    assert_eq!(warm["remarks"], json!([format!("{cause}, so each case gets a fresh process")]));
+    assert_eq!(
+        warm["remarks"],
+        json!([format!("{cause}, so each case gets a fresh process")])
+    );
     assert_eq!(isolated["remarks"], json!([]));
 }
 
@@ -34,8 +37,12 @@ fn one_process_serves_many_cases_unless_isolated() {
         ("java", format!("{java_log}{JAVA_PRINT}")),
         ("c", format!("{c_log} printf(\"%d\", solve());")),
     ] {
-        let Some(mut trial) = Trial::of(extension, &main) else { continue };
-        trial.env.push(("LOG", trial.desk.path("log").display().to_string()));
+        let Some(mut trial) = Trial::of(extension, &main) else {
+            continue;
+        };
+        trial
+            .env
+            .push(("LOG", trial.desk.path("log").display().to_string()));
         let repeats = MODES.map(|mode| {
             trial.desk.write("log", "");
             trial.expect(&format!("{FEW} --jobs 1 {mode}"), &[], &[]);
@@ -48,12 +55,24 @@ fn one_process_serves_many_cases_unless_isolated() {
 
 #[test]
 fn python_may_exit() {
-    stays_warm("py", &[&format!("{READ_AND_PRINT}\nexit()\nprint(1)"), &format!("{READ_AND_PRINT}\nsys.exit(0)\nprint(1)")]);
+    stays_warm(
+        "py",
+        &[
+            &format!("{READ_AND_PRINT}\nexit()\nprint(1)"),
+            &format!("{READ_AND_PRINT}\nsys.exit(0)\nprint(1)"),
+        ],
+    );
 }
 
 #[test]
 fn python_may_reach_stdin_in_any_way() {
-    stays_warm("py", &["print(solve(open(0).read()))", "print(solve(open('/dev/stdin').read()))"]);
+    stays_warm(
+        "py",
+        &[
+            "print(solve(open(0).read()))",
+            "print(solve(open('/dev/stdin').read()))",
+        ],
+    );
 }
 
 #[test]
@@ -88,44 +107,67 @@ sys.stdin = sys.stdout = builtins.print = None";
 
 #[test]
 fn threads_are_waited_for() {
-    let python = "import threading\nthreading.Timer(0.02, lambda: print(solve(sys.stdin.read()))).start()";
+    let python =
+        "import threading\nthreading.Timer(0.02, lambda: print(solve(sys.stdin.read()))).start()";
     stays_warm("py", &[python]);
-    let java = format!("new Thread(null, () -> {{ {JAVA_PRINT} System.exit(0); }}, \"\", 1 << 26).start();");
+    let java = format!(
+        "new Thread(null, () -> {{ {JAVA_PRINT} System.exit(0); }}, \"\", 1 << 26).start();"
+    );
     stays_warm("java", &[&java]);
 }
 
 #[test]
 fn java_may_exit_and_close_its_streams_and_keeps_no_static_state() {
-    let main = format!("{JAVA_PRINT} System.in.close(); System.out.close(); System.exit(0); throw new Error();");
-    stays_warm("java", &[&main, r#"System.out.println(solve(new FileInputStream("/dev/stdin")));"#]);
+    let main = format!(
+        "{JAVA_PRINT} System.in.close(); System.out.close(); System.exit(0); throw new Error();"
+    );
+    stays_warm(
+        "java",
+        &[
+            &main,
+            r#"System.out.println(solve(new FileInputStream("/dev/stdin")));"#,
+        ],
+    );
 }
 
 #[test]
 fn cpp_may_exit_with_unflushed_output_and_keeps_no_static_state() {
-    let main = "static int runs; ios::sync_with_stdio(false); cout << solve(cin) + runs++; exit(0);";
+    let main =
+        "static int runs; ios::sync_with_stdio(false); cout << solve(cin) + runs++; exit(0);";
     stays_warm("cpp", &[main]);
 }
 
 #[test]
 fn a_program_that_ends_its_host_gets_fresh_processes() {
     let cause = "it keeps ending its warm host";
-    falls_back("py", "import os\nprint(solve(sys.stdin.read()), flush=True)\nos._exit(0)", cause);
-    falls_back("java", &format!("{JAVA_PRINT} Runtime.getRuntime().halt(0);"), cause);
-    let stubborn = format!("{JAVA_PRINT} while (true) try {{ System.exit(0); }} catch (Throwable e) {{}}");
+    falls_back(
+        "py",
+        "import os\nprint(solve(sys.stdin.read()), flush=True)\nos._exit(0)",
+        cause,
+    );
+    falls_back(
+        "java",
+        &format!("{JAVA_PRINT} Runtime.getRuntime().halt(0);"),
+        cause,
+    );
+    let stubborn =
+        format!("{JAVA_PRINT} while (true) try {{ System.exit(0); }} catch (Throwable e) {{}}");
     falls_back("java", &stubborn, cause);
 }
 
 #[test]
 fn a_program_that_leaves_things_behind_gets_fresh_processes() {
     let cause = "it leaves threads, processes or files behind";
-    let daemon = "import threading\nthreading.Thread(target=threading.Event().wait, daemon=True).start()";
+    let daemon =
+        "import threading\nthreading.Thread(target=threading.Event().wait, daemon=True).start()";
     falls_back("py", &format!("{daemon}\n{READ_AND_PRINT}"), cause);
     falls_back("py", &format!("open('lock', 'x')\n{READ_AND_PRINT}"), cause);
 }
 
 #[test]
 fn a_java_shutdown_hook_needs_fresh_processes() {
-    let main = format!("Runtime.getRuntime().addShutdownHook(new Thread(() -> {{ {JAVA_PRINT} }}));");
+    let main =
+        format!("Runtime.getRuntime().addShutdownHook(new Thread(() -> {{ {JAVA_PRINT} }}));");
     falls_back("java", &main, "it uses addShutdownHook");
 }
 
@@ -155,11 +197,20 @@ fn a_crash_of_the_host_is_judged_in_a_fresh_process() {
 #[test]
 fn a_host_that_hangs_is_replaced() {
     for (extension, main) in [
-        ("py", "score = solve(sys.stdin.read())\nwhile score > 8: pass\nprint(score)"),
-        ("java", "for (solve(System.in); score > 8; ) Thread.sleep(9); System.out.println(score);"),
+        (
+            "py",
+            "score = solve(sys.stdin.read())\nwhile score > 8: pass\nprint(score)",
+        ),
+        (
+            "java",
+            "for (solve(System.in); score > 8; ) Thread.sleep(9); System.out.println(score);",
+        ),
     ] {
-        let Some(trial) = Trial::of(extension, main) else { continue };
-        for report in trial.expect_both("--profile tiny --cases 20 --timeout 2s", &["timeout"], &[]) {
+        let Some(trial) = Trial::of(extension, main) else {
+            continue;
+        };
+        for report in trial.expect_both("--profile tiny --cases 20 --timeout 2s", &["timeout"], &[])
+        {
             assert_eq!(report["remarks"], json!([]));
         }
     }
