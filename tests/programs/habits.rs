@@ -181,5 +181,22 @@ fn an_exception_after_the_right_answer_is_a_crash() {
 
 #[test]
 fn an_empty_file_is_called_empty() {
-    assert_data_eq!(or_skip!(Trial::new("a.py", "")).text(FEW, 1), str![""]);
+    assert_data_eq!(
+        or_skip!(Trial::new("a.py", "")).text(FEW, 1),
+        str![[r#"
+src/a.py fails in 1 way (4 cases in [..] s, seed 1)
+
+1. Wrong answer: printed nothing, expected 0
+   3 1
+   0 0 0
+   0 0 0
+   0 0 0
+   1 1
+   [..]13[..]
+   replay: sharkfuzz replay corpus/blizzard/9c7a2f13694414ad.in --program src/a.py
+
+remark: the file is empty
+
+"#]]
+    );
 }

@@ -10,18 +10,16 @@ use crate::trial::{FEW, Trial, blizzard, edit, fixture, or_skip};
 /// `crash` is a statement that fails with `error`.
 fn right_wrong_and_crashing(extension: &str, crash: &str, error: &str) {
     let name = format!("a.{extension}");
-    let right = fixture(&format!("blizzard.{extension}"));
+    let right = fixture(&format!("blizzard.{extension}")).replace("score\n}", "return score\n}");
     or_skip!(Trial::new(&name, &right)).expect_both("--cases 12", &[], &[]);
 
-    // Runs of three explode too, which the very smallest boards can show.
     let wrong = or_skip!(Trial::new(
         &name,
-        right.replace(">= 4", ">= 3").replace("< 4", "< 3")
+        edit(&right, "return score", "return 1 + score")
     ));
-    for report in wrong.expect_both("--profile tiny --cases 40 --first", &["wrong-answer"], &[]) {
+    for report in wrong.expect_both(FEW, &["wrong-answer"], &[]) {
+        assert_eq!(report["findings"][0]["detail"], "printed 1, expected 0");
         assert_eq!(report["findings"][0]["numbers"], 13);
-        assert_eq!(report["findings"][0]["expected"], "0\n");
-        assert_eq!(report["findings"][0]["actual"], "3\n");
     }
 
     let text = blizzard(extension, crash);
@@ -75,7 +73,13 @@ fn an_executable_is_run_as_it_is() {
         "solution",
         "#!/bin/sh\nexec \"$SHARKFUZZ\" solve blizzard\n"
     ));
-    assert_data_eq!(trial.text(FEW, 2), str![""]);
+    assert_data_eq!(
+        trial.text(FEW, 2),
+        str![[r#"
+error: src/solution is neither an executable nor a source file of a known kind (.py, .c, .cpp, .java, .js, .rs); use --cmd to say how it is run
+
+"#]]
+    );
     fs::set_permissions(
         trial.desk.path("src/solution"),
         fs::Permissions::from_mode(0o755),
@@ -109,10 +113,10 @@ fn a_command_runs_in_the_working_directory() {
 fn a_compile_error_is_shown_with_the_users_path() {
     for (extension, place) in [
         ("py", "File \"src/a.py\", line 28"),
-        ("c", "src/a.c:42:"),
+        ("c", "src/a.c:43:"),
         ("cpp", "src/a.cpp:38:"),
         ("java", "src/a.java:40: error"),
-        ("js", "src/a.js:26\n"),
+        ("js", "src/a.js:25\n"),
         ("rs", "--> src/a.rs:28:"),
     ] {
         let Some(trial) = Trial::of(extension, "x = = 1;") else {
@@ -140,7 +144,18 @@ fn a_missing_tool_is_named_with_how_to_get_it() {
             .extend(variables.map(|name| (name, String::new())));
         messages += &trial.text(FEW, 2);
     }
-    assert_data_eq!(messages, str![""]);
+    assert_data_eq!(
+        messages,
+        str![[r#"
+error: cannot find `python3`; install Python (`apt install python3`), or set PYTHON
+error: cannot find `gcc`; install a C compiler (`apt install gcc`), or set CC
+error: cannot find `g++`; install a C++ compiler (`apt install g++`), or set CXX
+error: cannot find `javac`; install a JDK (`apt install default-jdk`), or set JAVA_HOME
+error: cannot find `node`; install Node.js (`apt install nodejs`), or set NODE
+error: cannot find `rustc`; install Rust (https://rustup.rs), or set RUSTC
+
+"#]]
+    );
 }
 
 #[test]

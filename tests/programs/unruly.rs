@@ -58,7 +58,22 @@ fn a_memory_hog_is_stopped() {
 #[test]
 fn a_memory_finding_reads_well() {
     let trial = or_skip!(Trial::of("py", "print([0] * 10**15)"));
-    assert_data_eq!(trial.text(FEW, 1), str![""]);
+    assert_data_eq!(
+        trial.text(FEW, 1),
+        str![[r#"
+src/a.py fails in 1 way (4 cases in [..] s, seed 1)
+
+1. Out of memory: it went over the memory limit
+   3 1
+   0 0 0
+   0 0 0
+   0 0 0
+   1 1
+   expected 0 · [..]13[..]
+   replay: sharkfuzz replay corpus/blizzard/9c7a2f13694414ad.in --program src/a.py
+
+"#]]
+    );
 }
 
 #[test]
