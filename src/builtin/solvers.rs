@@ -211,11 +211,17 @@ impl<C: Game> RoundByRound<C> {
                 "the game does not end"
             );
         };
-        // Unwatched, a kernel may take another route, and that is the one that judges programs.
         let answers = guard::catch(|| {
+            let watched = (self.core)(case, kernel, Some(&mut watch));
+            // Unwatched, a kernel may take another route, and the best one's is what judges programs.
+            let is_best = self.kernels.last() == Some(&kernel);
             [
-                (self.core)(case, kernel, Some(&mut watch)),
-                (self.core)(case, kernel, None),
+                watched,
+                if is_best {
+                    (self.core)(case, kernel, None)
+                } else {
+                    watched
+                },
             ]
         });
         if mismatch.is_none() && rounds < history.scores.len() && answers.is_ok() {

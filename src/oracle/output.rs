@@ -1,5 +1,7 @@
 //! Finds the answer in an output that has other text in it.
 
+use std::collections::HashSet;
+
 /// How many words may stand between the answer and the nearer end of the output.
 const FARTHEST: usize = 16;
 
@@ -74,6 +76,14 @@ pub(super) fn has_extra(output: &str, expected: &str) -> bool {
         || !words(output, expected).eq(output.split_whitespace())
 }
 
+/// Whether the output has a token that is no number, and not in the right answer either.
+pub(super) fn has_new_words(output: &str, expected: &str) -> bool {
+    let known: HashSet<&str> = expected.split_whitespace().collect();
+    output
+        .split_whitespace()
+        .any(|token| token.parse::<f64>().is_err() && !known.contains(token))
+}
+
 /// Punctuation parts words too, as in `answer=12`, unless the right answer has some of its own.
 fn words<'a>(
     output: &'a str,
@@ -128,6 +138,12 @@ mod tests {
     fn the_right_answer_in_the_noise_does_not_hide_a_wrong_one() {
         assert!(!Place::FromEnd(0).holds("0 0 0\n4\n", "0\n"));
         assert!(Place::FromEnd(0).holds("4 4 4\n0\n", "0\n"));
+    }
+
+    #[test]
+    fn one_item_too_many_is_not_a_debug_print() {
+        assert!(!has_new_words("1 2\n", "1\n") && !has_new_words("YES YES\n", "YES\n"));
+        assert!(has_new_words("here\n1\n", "1\n"));
     }
 
     #[test]

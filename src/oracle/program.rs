@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use sharkfuzz_problems::TimeLimit;
 
-use super::output::{Place, has_extra};
+use super::output::{Place, has_extra, has_new_words};
 use super::pace::Pace;
 use crate::problem::{DEFAULT_PROFILE, Problem};
 use crate::program::{Crash, End, Job, Mode, Program, Run};
@@ -199,6 +199,9 @@ impl<'a, P: Problem> ProgramOracle<'a, P> {
         }
         let place =
             has_extra(&output, expected).then(|| *self.place.get_or_init(|| self.find_place()));
+        // In a user's problem an answer may be a list, and one number too many is then just wrong.
+        let may_be_list = self.problem.rules().is_none() && !has_new_words(&output, expected);
+        let place = place.filter(|&place| place != Place::Unknown || !may_be_list);
         let holds = |answer: &str| {
             same_tokens(&output, answer) || place.is_some_and(|place| place.holds(&output, answer))
         };
