@@ -8,8 +8,8 @@ use crate::LAST_RUN;
 use crate::support::{Desk, each, in_checkout};
 
 /// `blog-first` fails on this, and no shrinking step helps. Its SHA-256 starts with `ENTRY`'s name.
-const SMALLEST: &str = "@SMALLEST@";
-const ENTRY: &str = "corpus/blizzard/@HASH@";
+const SMALLEST: &str = "3 1\n1 2 1\n1 0 1\n1 2 1\n1 1\n";
+const ENTRY: &str = "corpus/blizzard/4be03b6f293b6e73";
 
 fn manifest() -> Vec<(String, String)> {
     let text = std::fs::read_to_string(in_checkout("corpus/manifest.txt")).unwrap();
