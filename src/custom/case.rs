@@ -46,7 +46,11 @@ impl Case {
             clean.push_str(line.trim_end());
             clean.push('\n');
         }
-        let mut weight = Weight { numbers: 0, sum: 0 };
+        let blank_lines = clean.lines().filter(|line| line.is_empty()).count();
+        let mut weight = Weight {
+            numbers: 0,
+            sum: blank_lines as u128,
+        };
         for token in clean.split_ascii_whitespace() {
             let size = match integer(token) {
                 Some(number) => number.unsigned_abs(),

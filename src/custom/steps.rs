@@ -17,8 +17,9 @@ pub(super) const FEW: usize = 256;
 /// Up to this many values, every pair of them is tried together.
 const VERY_FEW: usize = 16;
 
-/// 0, 1, 2, and then a step down by a half, a quarter and so on: a binary search in effect.
-const TARGETS: usize = 3 + 64;
+/// Each digit, and then a step down by a half, a quarter and so on: a binary search in effect.
+const DIGITS: usize = 10;
+const TARGETS: usize = DIGITS + 64;
 
 /// The `most` longest stretches of `0..len`. If there are more, tails of every magnitude follow,
 /// so that a size which has to be large can still be brought to its exact threshold.
@@ -34,8 +35,10 @@ pub(super) fn cuts(len: usize, most: usize) -> Vec<Range<usize>> {
 fn target(value: i128, number: usize) -> Option<i128> {
     let size = value.abs();
     let lower = match number {
-        0..3 => number as i128,
-        _ => Some(size - (size >> (number - 2))).filter(|&lower| lower > 2)?,
+        0..DIGITS => number as i128,
+        _ => {
+            Some(size - (size >> (number + 1 - DIGITS))).filter(|&lower| lower >= DIGITS as i128)?
+        }
     };
     (lower < size).then_some(if number == 1 {
         lower

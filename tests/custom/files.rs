@@ -158,7 +158,10 @@ fn the_five_minute_page_is_true() {
         }
         for session in block.split("$ sharkfuzz ").skip(1) {
             let (command, shown) = session.split_once('\n').unwrap();
-            let output = desk.command(command).output().unwrap();
+            let output = desk
+                .command(&command.replace("--first", "--first --jobs 1"))
+                .output()
+                .unwrap();
             let output = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
             // What follows a bracket is a count or a time.
             let steady = |text: &str| {

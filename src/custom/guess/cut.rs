@@ -19,6 +19,8 @@ enum Labels {
     Keep,
     /// Those above the new count come down to it, in the header too.
     Clamp,
+    /// Those up to half the count, such as distances from a centre, come down to half the new one.
+    ClampToHalf,
     /// They follow their items.
     Follow,
     /// They close ranks, in the first this many places of each line.
@@ -50,6 +52,7 @@ pub(super) fn pass<'a>(
                 &[
                     Labels::Keep,
                     Labels::Clamp,
+                    Labels::ClampToHalf,
                     Labels::Follow,
                     Labels::Rank(2),
                     Labels::Rank(usize::MAX),
@@ -59,12 +62,9 @@ pub(super) fn pass<'a>(
         for mut items in cuts(count.value, most) {
             // Few problems allow nothing at all, and most allow one.
             items.start += usize::from(items.len() == count.value && count.value > 1);
-            let is_grid_tail =
-                count.targets.len() > 1 && items.end == count.value && items.len() > 1;
-            for both_ends in [false, true]
-                .into_iter()
-                .take(1 + usize::from(is_grid_tail))
-            {
+            let is_at_edge = items.start == 0 || items.end == count.value;
+            let is_frame = count.targets.len() > 1 && is_at_edge && items.len() > 1;
+            for both_ends in [false, true].into_iter().take(1 + usize::from(is_frame)) {
                 all.extend(labels.iter().map(|&labels| Cut {
                     count: number,
                     items: items.clone(),
@@ -132,6 +132,9 @@ impl Cut {
             let is_in_reach = match self.labels {
                 Labels::Keep => false,
                 Labels::Clamp => spot.0 >= count.spot.0,
+                Labels::ClampToHalf => {
+                    self.both_ends && spot.0 > count.spot.0 && !lost_tokens.contains_key(&spot.0)
+                }
                 Labels::Follow => spot.0 > count.spot.0,
                 Labels::Rank(places) => spot.0 > count.spot.0 && spot.1 < places,
             };
@@ -171,6 +174,7 @@ impl Cut {
                     Labels::Follow if old > end => old - (end - start),
                     Labels::Follow => old.min(start.max(1)),
                     Labels::Rank(_) => ranks.partition_point(|&lower| lower < old) as i128 + 1,
+                    Labels::ClampToHalf if 2 * old <= count.value as i128 => old.min(left / 2),
                     _ => old.min(left),
                 };
                 has_relabelled |= new != old;

@@ -81,7 +81,7 @@ pub(super) fn passes(text: &str) -> Vec<Pass<'_, Case>> {
     count_spots.dedup();
     let mut passes = vec![
         cut::pass(Rc::clone(&page), counts, count_spots.clone()),
-        drop_lines(Rc::clone(&page)),
+        drop_lines(text),
         drop_pieces(Rc::clone(&page)),
     ];
 
@@ -112,13 +112,10 @@ pub(super) fn passes(text: &str) -> Vec<Pass<'_, Case>> {
 }
 
 /// For inputs that run to the end of the file, or to a closing line.
-fn drop_lines(page: Rc<Page<'_>>) -> Pass<'_, Case> {
-    Pass::over(cuts(page.lines.len(), FEW / 4), move |lines| {
-        let case = page.rewritten(|(line, _), token, text| {
-            if !lines.contains(&line) {
-                text.push_str(token);
-            }
-        });
+fn drop_lines(text: &str) -> Pass<'_, Case> {
+    let lines: Vec<&str> = text.split_inclusive('\n').collect();
+    Pass::over(cuts(lines.len(), FEW / 4), move |cut| {
+        let case = Case::plain(&[&lines[..cut.start], &lines[cut.end..]].concat().concat());
         (case.weight().numbers > 0).then_some(case)
     })
 }

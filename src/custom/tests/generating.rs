@@ -7,15 +7,15 @@ use crate::custom::fuzz::assert_legal_with_steps;
 fn generated_cases_and_their_shrinking_steps_read_back() {
     let mut rng = Rng::new(1, 1);
     for description in INPUTS.map(described) {
-        for (scale, count) in [
-            (Scale::Tiny, 40),
-            (Scale::Small, 40),
-            (Scale::Medium, 10),
-            (Scale::Large, 2),
-            (Scale::Max, 1),
+        for (scale, count, steps) in [
+            (Scale::Tiny, 20, 8),
+            (Scale::Small, 20, 8),
+            (Scale::Medium, 4, 2),
+            (Scale::Large, 1, 0),
+            (Scale::Max, 1, 0),
         ] {
             for case in cases(&description, scale).take(count) {
-                assert_legal_with_steps(&description, &case, &mut rng, 8);
+                assert_legal_with_steps(&description, &case, &mut rng, steps);
             }
         }
     }

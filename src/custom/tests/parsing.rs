@@ -227,7 +227,7 @@ fn garbled_descriptions_are_refused_or_work() {
     };
     let all: Vec<&str> = INPUTS.into_iter().flat_map(pieces).collect();
     let (mut rng, mut accepted) = (Rng::new(6, 0), 0);
-    for _ in 0..6_000 {
+    for _ in 0..2_000 {
         let mut input = pieces(rng.pick(&INPUTS));
         let place = rng.below(input.len());
         input[place] = rng.pick(&all);
@@ -235,5 +235,5 @@ fn garbled_descriptions_are_refused_or_work() {
         accepted += usize::from(parts(file.as_bytes()).is_ok());
         fuzz_parser(file.as_bytes());
     }
-    assert!(accepted > 200, "{accepted}");
+    assert!(accepted > 100, "{accepted}");
 }

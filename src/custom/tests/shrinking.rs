@@ -9,7 +9,15 @@ use crate::custom::guess;
 type Bug = fn(&[Vec<i128>], &str) -> bool;
 
 /// A description, a bug, and the smallest input that shows it.
-const PLANTED: [(&str, Bug, &str); 12] = [
+const PLANTED: [(&str, Bug, &str); 13] = [
+    (
+        "N: 3..49 step 2, M: 1..9; repeat N as r { a[N as c]: 0..if(r == c == N/2 + 1, 0, 3) }; repeat M { d: 1..4, s: 1..N/2 }",
+        |lines, _| {
+            let (side, spell) = (lines[0][0] as usize, &lines[lines.len() - 1]);
+            lines[side / 2 + 1][side / 2 - 1] > 0 && spell[1] == lines[0][0] / 2
+        },
+        "3 1\n0 0 0\n1 0 0\n0 0 0\n1 1\n",
+    ),
     (
         "N: 1..99; a[N]: 1..1e18",
         |lines, _| lines[1].iter().any(|&a| a > 1 << 32),
