@@ -381,7 +381,7 @@ fn shown(input: &str) -> String {
         .collect();
     match input.lines().count() {
         0 => lines.push("    (nothing)".to_owned()),
-        ..=LINES => {}
+        1..=LINES => {}
         all => lines.push(format!("    ... and {} more lines", all - LINES)),
     }
     lines.join("\n")
