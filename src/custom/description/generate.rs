@@ -7,7 +7,7 @@ use super::domain::Domain;
 use super::expr::{Expr, Fold, Op, Values};
 use super::mend::Mender;
 use super::state::State;
-use super::style::{Scale, Style};
+use super::style::{NO_LIMIT, Scale, Style};
 use super::walk::{Source, Walk};
 use super::{Block, Description, Fault, Id, Loop, MOST_VALUES, Mistake, Role, RuleKind, Size};
 use crate::custom::Case;
@@ -24,15 +24,16 @@ impl Description {
         caps: &Caps,
     ) -> Result<Case, Mistake> {
         let mut faults: Vec<(Fault, usize)> = Vec::new();
-        let (mut attempts, mut steps) = (0, 0);
+        let (mut attempts, mut oversized, mut steps) = (0, 0, 0);
         while attempts < MOST_ATTEMPTS && steps < self.most_steps {
-            let mut drawer = Drawer::new(self, rng, caps, scale, attempts);
+            let mut drawer = Drawer::new(self, rng, caps, scale, attempts, oversized);
             let most_values = drawer.most_values;
             let mut walk = Walk::new(self, &mut drawer);
             (walk.most_values, walk.most_steps) = (most_values, self.most_steps);
             let draft = walk.run();
             steps += walk.state.steps.get() + self.columns.len();
             attempts += 1;
+            oversized += usize::from(draft == Err(Fault::TooLarge));
             // Mending for one rule may have broken another, or a bound.
             let case = draft.and_then(|draft| match drawer.mender.has_changed_values {
                 true => self.redo(&draft, None),
@@ -105,6 +106,8 @@ struct Drawer<'a> {
     draws: usize,
     peak: usize,
     failures: usize,
+    /// For each column, how far [`Style::Sweep`] has got.
+    sweeps: Vec<i128>,
     domain: Domain,
 }
 
@@ -115,6 +118,7 @@ impl<'a> Drawer<'a> {
         caps: &'a Caps,
         scale: Scale,
         attempt: usize,
+        oversized: usize,
     ) -> Self {
         let mut most_values = match scale {
             Scale::Tiny | Scale::Small => 1_000,
@@ -129,10 +133,15 @@ impl<'a> Drawer<'a> {
             Some(_) => most_values = most_values.max(attempt * 100).min(MOST_VALUES),
             None => {}
         }
-        let scale = if scale == Scale::Max && attempt > 1 {
+        let scale = if scale == Scale::Max && attempt - oversized > 1 {
             Scale::Large
         } else {
             scale
+        };
+        // Sizes that multiply may be too much together: one is tried alone, then two, then three.
+        let top = match oversized {
+            0 => NO_LIMIT,
+            factors => (most_values as f64 / 4.0).powf(1.0 / factors as f64) as i128,
         };
         let styles = description
             .columns
@@ -145,7 +154,7 @@ impl<'a> Drawer<'a> {
                     Style::of_value(rng, scale)
                 }
                 (Some(_), Some(reach)) => Style::Reach(reach),
-                (Some(_), None) => Style::of_size(rng, scale),
+                (Some(_), None) => Style::of_size(rng, scale, top),
             });
         let styles = styles.collect();
         let totals = description.rules.iter().filter_map(|rule| {
@@ -169,6 +178,11 @@ impl<'a> Drawer<'a> {
         });
         let totals = totals.collect();
         let mender = Mender::new(description);
+        let sweeps = description
+            .columns
+            .iter()
+            .map(|_| rng.word().into())
+            .collect();
         Self {
             description,
             rng,
@@ -180,6 +194,7 @@ impl<'a> Drawer<'a> {
             draws: 0,
             peak: 0,
             failures: 0,
+            sweeps,
             domain: Domain::default(),
         }
     }
@@ -223,8 +238,13 @@ impl<'a> Drawer<'a> {
         let style = match (self.styles[column], self.failures) {
             (style, 0) | (style @ Style::Reach(_), _) => style,
             // The style may be what made the repetition fail.
-            (_, 1..3) if self.description.columns[column].size.is_none() => {
+            (_, 1..=3) if self.description.columns[column].size.is_none() => {
                 Style::Near(2 * earlier.len() as i128 + 2)
+            }
+            // Chance alone is slow to find the last few values of a permutation.
+            (_, failures @ 4..) if failures % 2 == 0 => {
+                self.sweeps[column] += 1;
+                Style::Sweep(self.sweeps[column])
             }
             _ => Style::Uniform,
         };

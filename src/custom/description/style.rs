@@ -5,6 +5,12 @@ use sharkfuzz_problems::Rng;
 
 use super::domain::{Domain, below};
 
+/// Wider than any domain.
+pub(super) const NO_LIMIT: i128 = 1 << 66;
+
+/// A prime, so that its multiples visit every remainder of a smaller number.
+const SWEEP_STRIDE: i128 = 2_654_435_761;
+
 /// How large a case to draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::custom) enum Scale {
@@ -28,7 +34,8 @@ pub(super) enum Style {
     AnyMagnitude,
     /// On a bound, or next to one.
     Bounds,
-    Top,
+    /// The greatest value, or as far as this above the least.
+    Top(i128),
     /// The simplest value, but for this percentage.
     Sparse(usize),
     /// One of the column's first few values.
@@ -37,6 +44,8 @@ pub(super) enum Style {
     Drift(i128),
     /// A size: up to this many steps above the least.
     Reach(i128),
+    /// The value at this place of a scrambled tour of all values.
+    Sweep(i128),
 }
 
 impl Style {
@@ -49,20 +58,20 @@ impl Style {
             0..7 => Self::Uniform,
             7..9 => Self::AnyMagnitude,
             9..12 => Self::Bounds,
-            12 => Self::Top,
+            12 => Self::Top(NO_LIMIT),
             13..15 => Self::Sparse(rng.pick(&[5, 25, 50])),
             15..18 => Self::Ties(rng.within(1..=4)),
             _ => Self::Drift(rng.pick(&[-3, -1, 1, 3])),
         }
     }
 
-    pub(super) fn of_size(rng: &mut Rng, scale: Scale) -> Self {
+    pub(super) fn of_size(rng: &mut Rng, scale: Scale, top: i128) -> Self {
         match scale {
             Scale::Tiny => Self::Reach(2),
             Scale::Small => Self::Reach(rng.pick(&[3, 5, 9])),
             Scale::Medium => Self::Reach(rng.pick(&[5, 20, 60])),
             Scale::Large if rng.chance(40) => Self::Reach(1 << rng.below(14)),
-            Scale::Large | Scale::Max => Self::Top,
+            Scale::Large | Scale::Max => Self::Top(top),
         }
     }
 
@@ -84,7 +93,8 @@ impl Style {
                 let inward = if rng.chance(25) { span.step } else { 0 };
                 domain.snap(rng.pick(&[span.low + inward, span.high - inward]))
             }
-            Self::Top => high,
+            Self::Top(most) => domain.floor(low + most),
+            Self::Sweep(place) => domain.ceiling(low + place * SWEEP_STRIDE % (high - low + 1)),
             Self::Sparse(percent) if !rng.chance(percent) => simplest,
             Self::Ties(few) if earlier.len() >= few => domain.snap(earlier[rng.below(few)]),
             Self::Drift(most) if !earlier.is_empty() => domain.snap(

@@ -21,6 +21,12 @@ pub(super) struct Count {
     pub(super) is_likely: bool,
 }
 
+impl Count {
+    pub(super) fn is_of_tests(&self) -> bool {
+        matches!(self.targets[..], [Target::Tests(_)])
+    }
+}
+
 #[derive(Clone, PartialEq)]
 pub(super) enum Target {
     Lines {

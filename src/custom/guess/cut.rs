@@ -42,10 +42,9 @@ pub(super) fn pass<'a>(
 ) -> Pass<'a, Case> {
     let mut all = Vec::new();
     for (number, count) in counts.iter().enumerate() {
-        let is_tests = matches!(count.targets[..], [Target::Tests(_)]);
         let (most, labels): (_, &[Labels]) = match count.targets.len() {
             0 => (0, &[Labels::Clamp, Labels::Rank(2)]),
-            _ if is_tests => (FEW, &[Labels::Keep]),
+            _ if count.is_of_tests() => (FEW, &[Labels::Keep]),
             _ if !count.is_likely => (FEW / 16, &[Labels::Keep, Labels::Clamp]),
             _ => (
                 FEW / 2,

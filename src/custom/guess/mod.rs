@@ -79,7 +79,10 @@ pub(super) fn passes(text: &str) -> Vec<Pass<'_, Case>> {
         .map(|count| count.spot)
         .collect();
     count_spots.dedup();
+    // Whole tests go first, since each brings many counts of its own to guess at.
+    let (tests, counts) = counts.into_iter().partition(counts::Count::is_of_tests);
     let mut passes = vec![
+        cut::pass(Rc::clone(&page), tests, Vec::new()),
         cut::pass(Rc::clone(&page), counts, count_spots.clone()),
         drop_lines(text),
         drop_pieces(Rc::clone(&page)),

@@ -45,6 +45,15 @@ fn the_largest_cases_have_their_sizes_at_the_limits() {
 }
 
 #[test]
+fn sizes_that_are_too_much_together_still_give_a_large_case() {
+    let description = described("R: 1e3..1e9, C: 1..1e9; repeat R { a[C]: 0 }");
+    let mut sizes = cases(&description, Scale::Large)
+        .map(|case| case.weight().numbers)
+        .take(3);
+    assert!(sizes.any(|numbers| numbers > 100_000));
+}
+
+#[test]
 fn a_total_goes_to_many_small_tests_or_to_one_large() {
     let description =
         described("T: 1..100; repeat T { N: 1..1000; a[N]: 0..1 }; require sum(N) <= 1000");
