@@ -2,11 +2,12 @@
 
 mod clues;
 mod diagnosis;
+mod native;
 
 use anyhow::Result;
 
 use crate::interrupt::{self, Interrupted};
-use crate::oracle::{Oracle, ProgramOracle};
+use crate::oracle::Oracle;
 use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::rules::{Rules, Suspect};
@@ -14,9 +15,8 @@ use crate::search::{Bucket, Ledger};
 use crate::shrink::{Effort, Minimality, Shrunk, shrink};
 use crate::verdict::{Failure, Identity, Kind, Verdict, Witness};
 use diagnosis::{Behaviour, reproduces};
-
-/// How many of a native crash's cases go through the sanitizer, in search of different lines.
-const CRASHES_TO_LOCATE: usize = 16;
+pub(crate) use native::locate;
+use native::{is_native_crash, sanitizer_line, split_by_line};
 
 pub(crate) struct Conclusion<C> {
     pub(crate) shrunk: Shrunk<C>,
@@ -124,12 +124,8 @@ impl<P: Problem> Triage<'_, '_, P> {
             match (class.membership, self.oracle.problem.rules()) {
                 _ if conclusion.shrunk.witness.failure.kind() != identity.kind => {}
                 (Membership::ReproducedBy(cause), _) => conclusion.cause = Some(cause),
-                (_, Some(rules)) if matches!(identity.kind, Kind::WrongAnswer | Kind::Crash) => {
-                    let failing = class.samples.iter().map(|witness| &witness.case);
-                    let failing: Vec<_> = std::iter::once(&conclusion.shrunk.witness.case)
-                        .chain(failing)
-                        .collect();
-                    conclusion.clues = clues::find(self.oracle.problem, rules, &failing, passes);
+                (_, Some(rules)) if is_diagnosable(identity) => {
+                    self.describe(rules, &mut conclusion, &class.samples, passes)?;
                 }
                 _ => {}
             }
@@ -148,6 +144,40 @@ impl<P: Problem> Triage<'_, '_, P> {
             );
         }
         Ok(conclusions)
+    }
+
+    /// Says what can be said of a finding that no known mistake was named for.
+    fn describe(
+        &self,
+        rules: &dyn Rules<P::Case>,
+        conclusion: &mut Conclusion<P::Case>,
+        samples: &[&Witness<P::Case>],
+        passes: &[&P::Case],
+    ) -> Result<()> {
+        let (problem, shrunk) = (self.oracle.problem, &conclusion.shrunk.witness);
+        match samples {
+            // One large failure may have been the work of several bugs, and its shrunk form of one.
+            [only]
+                if problem.weight(&shrunk.case) < problem.weight(&only.case)
+                    && !interrupt::requested() =>
+            {
+                let suspects =
+                    diagnosis::diagnose(self.oracle, rules, &shrunk.failure.identity, &[shrunk])?;
+                conclusion.cause = suspects.first().map(|&suspect| Cause {
+                    suspect,
+                    explains: (1, 1),
+                });
+            }
+            _ => {
+                let failing: Vec<_> = [&shrunk]
+                    .into_iter()
+                    .chain(samples)
+                    .map(|witness| &witness.case)
+                    .collect();
+                conclusion.clues = clues::find(problem, rules, &failing, passes);
+            }
+        }
+        Ok(())
     }
 
     /// One identity can hide several bugs: wrong answers have no line, and neither has a segfault.
@@ -181,7 +211,7 @@ impl<P: Problem> Triage<'_, '_, P> {
         identity: &Identity,
         samples: &[&'b Witness<P::Case>],
     ) -> Result<Vec<Class<'b, P::Case>>> {
-        if !matches!(identity.kind, Kind::WrongAnswer | Kind::Crash) {
+        if !is_diagnosable(identity) {
             return Ok(Vec::new());
         }
         let samples = affordable(self.oracle.problem, samples.iter().copied(), |witness| {
@@ -309,6 +339,10 @@ impl<P: Problem> Triage<'_, '_, P> {
     }
 }
 
+fn is_diagnosable(identity: &Identity) -> bool {
+    matches!(identity.kind, Kind::WrongAnswer | Kind::Crash)
+}
+
 /// Two mistakes together give outputs that neither gives alone, so with several, a failure is
 /// only new where none of them comes into play.
 fn is_unexplained<C>(
@@ -339,62 +373,4 @@ fn affordable<P: Problem, T>(
         fits
     };
     items.filter(fits).collect()
-}
-
-fn is_native_crash(identity: &Identity) -> bool {
-    identity.kind == Kind::Crash
-        && identity.line.is_none()
-        && !identity.error.starts_with("exit code")
-}
-
-fn sanitizer_line<P: Problem>(
-    program: &ProgramOracle<'_, P>,
-    case: &P::Case,
-) -> Result<Option<u32>> {
-    Ok(program
-        .sanitize(case)?
-        .identity()
-        .and_then(|identity| identity.line))
-}
-
-fn split_by_line<'b, P: Problem>(
-    program: &ProgramOracle<'_, P>,
-    samples: &[&'b Witness<P::Case>],
-) -> Result<Vec<Class<'b, P::Case>>> {
-    let mut by_line = std::collections::BTreeMap::<u32, Vec<_>>::new();
-    if program.program.has_sanitizer(true) {
-        for &witness in samples.iter().take(CRASHES_TO_LOCATE) {
-            if let Some(line) = sanitizer_line(program, &witness.case)? {
-                by_line.entry(line).or_default().push(witness);
-            }
-        }
-    }
-    Ok(by_line
-        .into_iter()
-        .map(|(line, samples)| Class {
-            samples,
-            membership: Membership::AtLine(line),
-        })
-        .collect())
-}
-
-/// Gives a crash of the optimised build the line that the sanitizer build reports.
-pub(crate) fn locate<P: Problem>(
-    program: &ProgramOracle<'_, P>,
-    case: &P::Case,
-    crash: &mut Failure,
-) -> Result<()> {
-    if is_native_crash(&crash.identity)
-        && program.program.has_sanitizer(true)
-        && let Verdict::Fail(report) = program.sanitize(case)?
-    {
-        let error = crash.identity.error.clone();
-        let located = Failure {
-            source: report.source,
-            stderr: report.stderr,
-            ..crash.clone()
-        };
-        *crash = located.raised(&error, report.identity.line);
-    }
-    Ok(())
 }

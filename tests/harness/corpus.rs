@@ -176,7 +176,19 @@ fn replay_checks_the_stored_answer() {
     let desk = Desk::new();
     desk.write("blizzard/a.in", LAST_RUN)
         .write("blizzard/a.out", "5\r\n");
-    desk.run("replay blizzard").code(1).stdout_eq(str![[""]]);
+    desk.run("replay blizzard").code(1).stdout_eq(str![[r#"
+core fails on 1 input (1 case in [..] s)
+
+1. Wrong answer: printed 4, expected 5 by the stored answer
+   3 1
+   1 2 1
+   2 0 1
+   2 2 1
+   1 1
+   13 numbers
+   file: blizzard/a.in
+
+"#]]);
     desk.run("replay blizzard --cmd 'echo 4'")
         .code(2)
         .stderr_eq("error: blizzard/a.out holds 5, but the right answer is 4\n");

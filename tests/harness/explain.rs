@@ -11,7 +11,52 @@ fn blizzard_is_told_wave_by_wave() {
         .write("a", LAST_RUN)
         .run("explain blizzard a")
         .success()
-        .stdout_eq(str![[""]]);
+        .stdout_eq(str![[r#"
+Start · score 0
+The line of marbles starts left of the centre, and winds counter-clockwise.
+   1  2  1
+   2  .  1
+   2  2  1
+
+Round 1, spell · score 0
+The spell `1 1` reaches 1 cell up and destroys 1 marble, for no score.
+   1 [2] 1
+   2  .  1
+   2  2  1
+
+Round 1, slide · score 0
+The marbles slide inward.
+   .  1  1
+   2  .  1
+   2  2  1
+
+Round 1, explode · score 4
+A run of 4 marbles of value 1 explodes: +4.
+   . [1][1]
+   2  . [1]
+   2  2 [1]
+
+Round 1, slide · score 4
+There is no gap to close.
+   .  .  .
+   2  .  .
+   2  2  .
+
+Round 1, rewrite · score 4
+Each run becomes its length and its value: 2 marbles.
+   .  .  .
+   3  .  .
+   2  .  .
+
+End · score 4
+The last spell is done.
+   .  .  .
+   3  .  .
+   2  .  .
+
+Answer: 4
+
+"#]]);
 }
 
 #[test]
@@ -20,7 +65,40 @@ fn middle_school_gives_the_reason_for_each_choice() {
         .write("a", "2 2\n1 0\n-1 2\n")
         .run("explain middle-school a")
         .success()
-        .stdout_eq(str![[""]]);
+        .stdout_eq(str![[r#"
+Start · score 0
+-1 is a black block, 0 a rainbow, and the others are colours.
+    1   0
+   -1   2
+
+Round 1, remove · score 4
+The group at (2, 2), of 2 blocks with 1 rainbow, ties in size and rainbows, and its anchor has the greatest row: +4.
+    1 [ 0]
+   -1 [ 2]
+
+Round 1, fall · score 4
+Nothing can fall.
+    1   .
+   -1   .
+
+Round 1, turn · score 4
+The board turns a quarter counter-clockwise.
+    .   .
+    1  -1
+
+Round 1, fall · score 4
+Nothing can fall.
+    .   .
+    1  -1
+
+End · score 4
+No group is left.
+    .   .
+    1  -1
+
+Answer: 4
+
+"#]]);
 }
 
 #[test]
@@ -29,7 +107,45 @@ fn firestorm_marks_what_melts_and_the_largest_region() {
     Desk::new()
         .run(&format!("explain firestorm '{input}'"))
         .success()
-        .stdout_eq(str![[""]]);
+        .stdout_eq(str![[r#"
+Start · score 4
+Each cell shows its ice. The score is the sum, and at the end the largest region.
+   .  2  .  .
+   2  .  .  .
+   .  .  .  .
+   .  .  .  .
+
+Round 1, turn · score 4
+Level 1 turns each 2×2 square a quarter clockwise.
+   2  .  .  .
+   .  2  .  .
+   .  .  .  .
+   .  .  .  .
+
+Round 1, melt · score 2
+Ice with fewer than three icy neighbours loses 1: 2 cells.
+  [1] .  .  .
+   . [1] .  .
+   .  .  .  .
+   .  .  .  .
+
+End · score 2
+The sum of the ice is the first line of the answer.
+   1  .  .  .
+   .  1  .  .
+   .  .  .  .
+   .  .  .  .
+
+Region · score 1
+The size of the largest of 2 regions is the second line.
+  [1] .  .  .
+   .  1  .  .
+   .  .  .  .
+   .  .  .  .
+
+Answer: 2 1
+
+"#]]);
 }
 
 #[test]
@@ -38,7 +154,28 @@ fn the_plain_form_has_only_numbers_and_comments() {
         .write("a", "2 1\n1 1\n-1 -1\n")
         .run("explain 21609 a --plain")
         .success()
-        .stdout_eq(str![[""]]);
+        .stdout_eq(str![[r#"
+# start, score 0
+1 1
+-1 -1
+# round 1, remove, score 4
+-2 -2
+-1 -1
+# round 1, fall, score 4
+-2 -2
+-1 -1
+# round 1, turn, score 4
+-2 -1
+-2 -1
+# round 1, fall, score 4
+-2 -1
+-2 -1
+# end, score 4
+-2 -1
+-2 -1
+# answer 4
+
+"#]]);
 }
 
 /// The page's heading and title as Chromium shows them after these keys.

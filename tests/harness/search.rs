@@ -79,7 +79,49 @@ fn a_report_reads_well() {
     Desk::new()
         .run("stress blizzard --solver blog-first --no-corpus --cases 1000 --seed 7")
         .code(1)
-        .stdout_eq(str![[""]]);
+        .stdout_eq(str![[r#"
+blog-first fails in 3 ways (1,000 cases in [..] s, seed 7)
+
+1. Crash: panic in blog_first.rs at line 31
+   3 2
+   0 0 0
+   2 0 0
+   1 0 0
+   1 1
+   1 1
+   expected 0 · 15 numbers · proven smallest
+   stderr: removal index (is 6) should be < len (is 6)
+   replay: sharkfuzz replay corpus/blizzard/0246a5af4050b5c7.in --solver blog-first
+
+2. Wrong answer: printed 0, expected 6
+   3 1
+   1 1 1
+   2 0 2
+   1 1 1
+   4 1
+   13 numbers · proven smallest
+   likely cause: a run at the end of the line never explodes (explains 175 of 191 wrong answers)
+   the rule: Every run of four or more explodes whole, wherever it lies.
+   it parts from the right play at "Round 1, explode": A run of 6 marbles of value 1 explodes: +6.
+     right: explode, score 6    mistake: rewrite, score 0
+     . [1][1]                   .  .  .
+     2  . [1]                   1  .  .
+    [1][1][1]                   2  6  1
+   replay: sharkfuzz replay corpus/blizzard/5052d7b875db95b7.in --solver blog-first
+
+3. Wrong answer: printed 12, expected 0
+   5 2
+   0 0 0 1 1
+   1 1 1 3 1
+   3 1 0 3 3
+   3 1 1 3 3
+   2 2 1 2 3
+   2 2
+   2 2
+   shrunk from 33 numbers to 31
+   replay: sharkfuzz replay corpus/blizzard/cb89087f3195e379.in --solver blog-first
+
+"#]]);
 }
 
 #[test]

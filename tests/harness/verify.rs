@@ -20,7 +20,10 @@ fn core_equals_reference_on_every_small_input() {
 
 #[test]
 fn it_gives_the_count_first_and_then_says_what_it_proved() {
-    Desk::new().run("verify firestorm").success().stderr_eq(str![[""]]).stdout_eq(str![[r#"
+    Desk::new().run("verify firestorm").success().stderr_eq(str![[r#"
+verifying 196,608 inputs: all with at most 19 numbers and no cell above 1
+
+"#]]).stdout_eq(str![[r#"
 core passes (196,608 cases in [..] s)
 Proved: it is right on every legal input with at most 19 numbers and no cell above 1. This says nothing of other inputs.
 
@@ -54,8 +57,14 @@ fn a_bound_with_no_input_or_no_end_is_refused() {
     let desk = Desk::new();
     desk.run("verify firestorm --max-numbers 19")
         .code(2)
-        .stderr_eq(str![[""]]);
+        .stderr_eq(str![[r#"
+error: over 10^18 inputs have at most 19 numbers, and the limit is 100,000,000,000; lower --max-numbers or --max-cell
+
+"#]]);
     desk.run("verify firestorm --max-numbers 18")
         .code(2)
-        .stderr_eq(str![[""]]);
+        .stderr_eq(str![[r#"
+error: no legal input of firestorm has at most 18 numbers
+
+"#]]);
 }
