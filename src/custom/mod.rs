@@ -272,6 +272,8 @@ impl Problem for Custom {
 
     fn admits(&self, candidate: &Case) -> Result<bool> {
         match &self.validator {
+            // It would not be the same input when it is read back from the corpus.
+            _ if self.is_testcase_ac && candidate.text().ends_with("\n\n") => Ok(false),
             Some(validator) => judge::admits(validator, candidate.text()),
             None => Ok(true),
         }

@@ -147,3 +147,14 @@ fn testlib_is_found_in_the_checkout_or_asked_for() {
         .code(0)
         .stdout_eq("7\n");
 }
+
+#[test]
+fn a_shrunk_input_of_a_folder_never_ends_in_a_blank_line() {
+    let Some(desk) = desk() else { return };
+    desk.write("p/correct.py", "print(1)")
+        .write("zero.py", "print(0)")
+        .write("1.in", "a\n\nb\n");
+    desk.write("p/validator.py", "assert len(open(0).readlines()) >= 2");
+    let report = printed(&desk, "shrink p 1.in zero.py", 1);
+    desk.run(replay_command(&report)).code(1);
+}
