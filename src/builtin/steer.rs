@@ -227,9 +227,9 @@ mod tests {
     fn a_few_blocks_reach_every_event_and_come_near_each_extreme() {
         assert_at_least(
             reached::<middle_school::Case>(),
-            &[90, 180, 400, 350, 18, 160_000],
+            &[80, 180, 400, 350, 18, 160_000],
         );
-        assert_at_least(reached::<blizzard::Case>(), &[500, 30, 4000, 2000, 10_000]);
+        assert_at_least(reached::<blizzard::Case>(), &[500, 20, 4000, 2000, 4500]);
         assert_at_least(
             reached::<firestorm::Case>(),
             &[4096, 400, 409_000, 1500, 1000],

@@ -4,7 +4,7 @@
 //! chance. It is then put to the test: the subject is run on new cases on which the mistake goes
 //! wrong, and on near misses of those on which it does not.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use anyhow::Result;
 use sharkfuzz_problems::Rng;
@@ -184,48 +184,65 @@ impl<P: Problem> Inquest<'_, '_, P> {
             return Ok(false);
         }
         let mut cases = CaseMaker::new(reproduced);
-        Ok(self.fails_alike(suspect, &mut cases)? && self.passes_nearby(suspect, &mut cases)?)
+        match self.fails_alike(suspect, &mut cases)? {
+            Some(usual) => self.passes_nearby(suspect, &mut cases, &usual),
+            None => Ok(false),
+        }
     }
 
     /// Where the mistake goes wrong, the subject must almost never pass, and mostly print the same.
-    fn fails_alike(&mut self, suspect: Suspect, cases: &mut CaseMaker<P::Case>) -> Result<bool> {
-        let (mut passes, mut agreements, mut disagreements) = (0, 0, 0);
-        let (mut outputs, mut agreed_outputs) = (BTreeSet::new(), BTreeSet::new());
+    /// If so, returns what it prints most often.
+    fn fails_alike(
+        &mut self,
+        suspect: Suspect,
+        cases: &mut CaseMaker<P::Case>,
+    ) -> Result<Option<Behaviour>> {
+        let (mut passes, mut disagreements) = (0, 0);
+        // How often the subject agreed, for each output of the mistake.
+        let mut agreed = BTreeMap::<Behaviour, usize>::new();
         for _ in 0..2 * PROBES {
-            let Some((case, expected, predicted)) = cases.next(self, suspect, true)? else {
+            let Some((case, expected, predicted)) = cases.next(self, suspect, None)? else {
                 break;
             };
             let behaviour = self.observe(&case, &expected)?;
-            let output = (expected, predicted.clone());
+            let agrees = behaviour == predicted;
             match behaviour {
                 Behaviour::Unrelated => continue,
                 Behaviour::Right => passes += 1,
-                _ if behaviour == predicted => {
-                    agreements += 1;
-                    agreed_outputs.insert(output.clone());
-                }
-                _ => disagreements += 1,
+                _ => disagreements += usize::from(!agrees),
             }
-            outputs.insert(output);
+            *agreed.entry(predicted).or_default() += usize::from(agrees);
             cases.parents.push(case);
             if passes > 1 || 5 * disagreements > 2 * PROBES {
-                return Ok(false);
+                return Ok(None);
             }
-            if agreements + disagreements == PROBES {
+            if agreed.values().sum::<usize>() + disagreements == PROBES {
                 break;
             }
         }
-        // Tiny cases repeat a few outputs over and over, so distinct outputs are counted as well.
-        Ok(agreements >= FEWEST_AGREEMENTS
+        let agreements: usize = agreed.values().sum();
+        // Many bugs print 0 on tiny cases, so most of the different outputs must be matched too.
+        let matched = agreed.values().filter(|&&count| count > 0).count();
+        let fits = agreements >= FEWEST_AGREEMENTS
             && 2 * agreements >= 3 * disagreements
-            && 2 * agreed_outputs.len() > outputs.len())
+            && 2 * matched > agreed.len();
+        Ok(agreed
+            .into_iter()
+            .max_by_key(|output| output.1)
+            .map(|output| output.0)
+            .filter(|_| fits))
     }
 
     /// A subject that also fails right beside those cases has some broader bug.
-    fn passes_nearby(&mut self, suspect: Suspect, cases: &mut CaseMaker<P::Case>) -> Result<bool> {
+    fn passes_nearby(
+        &mut self,
+        suspect: Suspect,
+        cases: &mut CaseMaker<P::Case>,
+        usual: &Behaviour,
+    ) -> Result<bool> {
         let (mut passes, mut failures) = (0, 0);
         for _ in 0..NEAR_MISSES {
-            let Some((case, expected, _)) = cases.next(self, suspect, false)? else {
+            let Some((case, expected, _)) = cases.next(self, suspect, Some(usual))? else {
                 break;
             };
             match self.observe(&case, &expected)? {
@@ -272,16 +289,17 @@ impl<C: Clone + ToString> CaseMaker<C> {
         }
     }
 
-    /// A new case on which the suspect goes wrong, or does not, and no mistake named so far does.
-    /// It comes with the right output and the suspect's.
+    /// A new case on which the suspect goes wrong, with the right output and the suspect's. Given
+    /// `unlike`, it is a near miss instead, whose answer is not that usual wrong output: a pass on
+    /// that would prove nothing. No mistake that has been named goes wrong on either.
     fn next<P: Problem<Case = C>>(
         &mut self,
         inquest: &Inquest<'_, '_, P>,
         suspect: Suspect,
-        wrong: bool,
+        unlike: Option<&Behaviour>,
     ) -> Result<Option<(C, String, Behaviour)>> {
         let (problem, rules) = (inquest.oracle.problem, inquest.rules);
-        let mut work = 0;
+        let (wrong, mut work) = (unlike.is_none(), 0);
         while work < PROBE_WORK {
             self.draws += 1;
             let case = if wrong && self.draws < 3000 && !self.draws.is_multiple_of(40) {
@@ -297,6 +315,7 @@ impl<C: Clone + ToString> CaseMaker<C> {
             let predict = |suspect| Behaviour::of_mistake(rules, suspect, &case, &expected);
             let predicted = predict(suspect);
             if (predicted != Behaviour::Right) == wrong
+                && unlike != Some(&Behaviour::Printed(one_line(&expected)))
                 && inquest
                     .named
                     .iter()

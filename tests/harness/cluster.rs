@@ -100,6 +100,12 @@ fn start_sshd(desk: &Desk) -> Sshd {
             .assert()
             .success();
     }
+    // As root, sshd needs this folder, and PAM to let in an account without a password.
+    let is_root = rustix::process::geteuid().is_root();
+    if is_root {
+        std::fs::create_dir_all("/run/sshd").unwrap();
+    }
+    let pam = if is_root { "yes" } else { "no" };
     let port = TcpListener::bind("127.0.0.1:0")
         .unwrap()
         .local_addr()
@@ -107,7 +113,7 @@ fn start_sshd(desk: &Desk) -> Sshd {
         .port();
     desk.write("sshd.conf", format!(
         "ListenAddress 127.0.0.1:{port}\nHostKey {folder}host-key\nAuthorizedKeysFile {folder}user-key.pub\n\
-         StrictModes no\nPidFile none\nPasswordAuthentication no\nKbdInteractiveAuthentication no\nUsePAM yes\n"
+         StrictModes no\nPidFile none\nPasswordAuthentication no\nKbdInteractiveAuthentication no\nUsePAM {pam}\n"
     ));
     desk.write(
         "known",

@@ -121,7 +121,9 @@ fn a_mistake_on_the_command_line_is_named_with_a_way_out() {
     let errors = commands.map(|arguments| {
         String::from_utf8(desk.run(arguments).code(2).get_output().stderr.clone()).unwrap()
     });
-    snapbox::assert_data_eq!(errors.concat(), str![[r#"
+    snapbox::assert_data_eq!(
+        errors.concat(),
+        str![[r#"
 error: `blizard` is no file, no folder and no built-in problem; those are middle-school (21609), blizzard (21611), firestorm (20058)
 error: blizzard has no profile `huge`; it has mixed, tiny, max, uniform, scattered, full, long-runs, draining, chain, volley
 error: firestorm has no solver `blog-first` on this machine; `sharkfuzz list` shows those that it has
@@ -129,7 +131,8 @@ error: name the problem that the program solves, as in `sharkfuzz stress blizzar
 error: no case of blizzard was compared, so nothing was tested
 error: cannot read corpus: [..]
 
-"#]]);
+"#]]
+    );
     for arguments in [
         "--shard 2/2",
         "--time 0",

@@ -68,11 +68,9 @@ fn every_wrong_solver_has_a_shipped_witness_that_it_fails_on() {
 #[test]
 fn stress_tries_the_embedded_corpus_and_then_the_users_first() {
     let desk = Desk::new();
-    let rare = desk.report(
-        "stress blizzard --solver mistake:only-group --cases 1 --first --seed 1",
-        1,
-    );
-    assert_eq!(rare["cases"], 0);
+    let rare = "stress blizzard --solver mistake:only-group --cases 1 --seed 1";
+    desk.run(&format!("{rare} --no-corpus")).success();
+    desk.run(rare).code(1);
 
     let stored = |desk: &Desk| {
         desk.report("stress firestorm --cases 1", 0)["stored"]
