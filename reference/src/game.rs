@@ -48,7 +48,7 @@ pub struct Signals {
     /// Bit `i` is set if [`Game::EVENTS`]`[i]` happened.
     pub events: u32,
     /// The greatest value that each of [`Game::COUNTS`] reached.
-    pub counts: [u32; 6],
+    pub counts: [u32; 8],
 }
 
 impl Signals {

@@ -161,7 +161,7 @@ fn climb<C: Game>(count: usize, rng: &mut Rng) -> C {
 const EVENT_FEATURES: usize = 32 * 32;
 const STEPS_PER_COUNT: usize = 128;
 /// How many features there are.
-pub(crate) const FEATURES: usize = EVENT_FEATURES + 6 * STEPS_PER_COUNT;
+pub(crate) const FEATURES: usize = EVENT_FEATURES + 8 * STEPS_PER_COUNT;
 
 /// Numbers each event, each pair of events, and each count to within a quarter of its size.
 pub(crate) fn for_each_feature(signals: &Signals, mut visit: impl FnMut(usize)) {
@@ -227,7 +227,7 @@ mod tests {
     fn a_few_blocks_reach_every_event_and_come_near_each_extreme() {
         assert_at_least(
             reached::<middle_school::Case>(),
-            &[80, 180, 400, 350, 18, 160_000],
+            &[110, 180, 400, 350, 18, 160_000, 150],
         );
         assert_at_least(reached::<blizzard::Case>(), &[500, 20, 4000, 2000, 4500]);
         assert_at_least(

@@ -68,7 +68,10 @@ pub(super) fn list(json: bool) -> Result<()> {
             }
         }
     }
-    Ok(())
+    Ok(writeln!(
+        out,
+        "\nA mistake's other variants run as mistake:NAME/2 and so on."
+    )?)
 }
 
 pub(super) fn generate(args: GenArgs) -> Result<()> {

@@ -35,7 +35,7 @@ impl Session {
     pub(crate) fn oracle<'a, P: Problem>(&'a self, problem: &'a P) -> Result<Oracle<'a, P>> {
         let subject = match &self.choice {
             Choice::Program { program, timeout } => {
-                Subject::Program(ProgramOracle::new(problem, program, *timeout))
+                Subject::Program(Box::new(ProgramOracle::new(problem, program, *timeout)))
             }
             Choice::Solver(name) => {
                 let rules = problem.rules().with_context(|| {

@@ -19,7 +19,7 @@ pub(crate) struct Oracle<'a, P: Problem> {
 
 pub(crate) enum Subject<'a, P: Problem> {
     Solver(Box<dyn Solver<P::Case> + 'a>),
-    Program(ProgramOracle<'a, P>),
+    Program(Box<ProgramOracle<'a, P>>),
 }
 
 impl<'a, P: Problem> Oracle<'a, P> {

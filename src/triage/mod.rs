@@ -86,6 +86,17 @@ impl<P: Problem> Triage<'_, '_, P> {
         }
         conclusions.extend(ledger.timed.into_iter().map(Conclusion::from));
 
+        // The sanitizer has nothing to add about a line that is already known to crash.
+        let place = |conclusion: &Conclusion<P::Case>| {
+            let identity = &conclusion.shrunk.witness.failure.identity;
+            (identity.kind, identity.line)
+        };
+        let places: Vec<_> = conclusions.iter().map(place).collect();
+        conclusions.retain(|conclusion| match place(conclusion) {
+            (Kind::UndefinedBehavior, line @ Some(_)) => !places.contains(&(Kind::Crash, line)),
+            _ => true,
+        });
+
         let key = |conclusion: &Conclusion<P::Case>| {
             let cause = conclusion.cause.map(|cause| cause.suspect.name);
             (

@@ -40,6 +40,16 @@ pub(super) const SHAPES: &[Shape<Case>] = &[
         about: "one group over the whole board, or winding through it",
         draw: one_group,
     },
+    Shape {
+        name: "rooms",
+        about: "tiles of two in small rooms, whose black walls keep them whole: the longest games",
+        draw: rooms,
+    },
+    Shape {
+        name: "rivals",
+        about: "two large groups of about one size, with unlike shares of rainbows",
+        draw: rivals,
+    },
 ];
 
 /// The odds of each kind of block, in per cent.
@@ -118,6 +128,43 @@ fn one_group(rng: &mut Rng, dims: Dims) -> Case {
     });
     Case {
         colours: palette.colours,
+        board,
+    }
+}
+
+fn rooms(rng: &mut Rng, dims: Dims) -> Case {
+    let (colours, height, width) = (
+        rng.pick(&[3, 5, 5]),
+        rng.within(3..=5),
+        rng.pick(&[3, 5, 7]),
+    );
+    let board = Board::from_fn(dims.side, |row, column| {
+        if row % height == height - 1 || column % width == width - 1 {
+            return BLACK;
+        }
+        1 + ((column % width / 2 + 2 * row) % colours as usize) as i8
+    });
+    Case { colours, board }
+}
+
+/// Two bands with a wall between them. The rest can fall into the second, so their order tells.
+fn rivals(rng: &mut Rng, dims: Dims) -> Case {
+    let height = (dims.side * rng.within(2..=4) / 10).max(1);
+    let shares = [rng.pick(&[50, 95, 95]), rng.pick(&[0, 0, 0, 50])];
+    let mut board = Board::from_fn(dims.side, |row, _| match row {
+        _ if row == height => BLACK,
+        _ if row > 2 * height => rng.pick(&[BLACK, 3, 4, MAX_COLOURS]),
+        _ if rng.chance(shares[usize::from(row > height)]) => RAINBOW,
+        _ => 1 + i8::from(row > height),
+    });
+    for _ in 0..rng.below(3) {
+        let at = rng.below(dims.side.min(2 * height + 1) * dims.side);
+        board.cells[at] = BLACK;
+    }
+    // The rest goes on top, so that it falls as soon as the second band is gone.
+    board.cells.reverse();
+    Case {
+        colours: MAX_COLOURS,
         board,
     }
 }

@@ -36,6 +36,7 @@ phrases!(Count {
     Rewritten: "marbles in a rewritten line",
     Exploded: "marbles exploded in a round",
     Score: "score",
+    RunLength: "marbles in a run",
 });
 
 pub(super) fn of(case: &Case) -> Signals {
@@ -83,6 +84,7 @@ fn note_coming_wave(signals: &mut Signals, table: &Table, marbles: &[Marble]) ->
     let (mut long_runs, mut previous_long, mut since_long) = (0, false, 0);
     for (index, run) in line::runs(marbles).enumerate() {
         let long = is_long(&run);
+        signals.raise(Count::RunLength, run.len());
         signals.note(Event::RunOfFive, run.len() > 4);
         signals.note(Event::FirstRun, long && index == 0);
         signals.note(Event::AdjacentRuns, long && previous_long);

@@ -30,6 +30,7 @@ phrases!(Count {
     Rainbows: "rainbows in a group",
     Fall: "cells fallen",
     Score: "score",
+    RivalSize: "blocks in the second-best group",
 });
 
 pub(super) fn of(case: &Case) -> Signals {
@@ -60,6 +61,10 @@ fn note_choice(signals: &mut Signals, groups: &[Group]) {
     let rainbows = &chosen.blocks[chosen.size - chosen.rainbows..];
     signals.raise(Count::Groups, groups.len());
     signals.raise(Count::GroupSize, chosen.size);
+    signals.raise(
+        Count::RivalSize,
+        groups.get(1).map_or(0, |rival| rival.size),
+    );
     signals.raise(Count::Rainbows, chosen.rainbows);
     signals.note(Event::OneColouredBlock, chosen.size == chosen.rainbows + 1);
     let shares = |other: &Group| {
