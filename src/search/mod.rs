@@ -257,7 +257,11 @@ impl<P: Problem> Search<'_, '_, P> {
         case: P::Case,
         mut verdict: Verdict,
     ) -> Result<()> {
-        let Some(identity) = verdict.identity().cloned() else {
+        // A hang has been confirmed by the time that it is known to be one, and kept apart.
+        let identity = verdict
+            .identity()
+            .filter(|identity| identity.kind != Kind::Timeout);
+        let Some(identity) = identity.cloned() else {
             return Ok(());
         };
         let (is_known, is_dismissed) = {
