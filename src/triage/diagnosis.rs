@@ -117,13 +117,17 @@ impl<P: Problem> Inquest<'_, '_, P> {
                 .max(2),
         );
 
+        let is_lone = failures.len() == 1 && self.named.is_empty();
         let mut suspects: Vec<(Suspect, Vec<P::Case>)> = Vec::new();
         for suspect in self.rules.suspects() {
             let reproduced = screened
                 .iter()
                 .filter(|witness| reproduces(self.rules, suspect, &witness.case, &witness.failure));
             let cases: Vec<P::Case> = reproduced.map(|witness| witness.case.clone()).collect();
-            if !cases.is_empty() && self.named.iter().all(|named| named.name != suspect.name) {
+            // Among many failures, some unrelated bug is bound to agree with a rare mistake once.
+            let is_common =
+                cases.len() >= screened.len().div_ceil(8).max(if is_lone { 1 } else { 2 });
+            if is_common && self.named.iter().all(|named| named.name != suspect.name) {
                 suspects.push((suspect, cases));
             }
         }

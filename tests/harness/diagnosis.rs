@@ -48,6 +48,17 @@ fn each_of_a_programs_two_bugs_is_named() {
     }
 }
 
+#[test]
+fn a_mistake_that_agrees_with_a_few_of_many_failures_is_not_named() {
+    // On the shipped witness of `only-group`, another fault of this solver gives the same answer.
+    let run = Desk::new().report(
+        "stress blizzard --solver blog-first --cases 200 --seed 1",
+        1,
+    );
+    let named = each(&run["findings"], "diagnosis");
+    assert_eq!(named, [&Value::Null, &"last-run".into(), &Value::Null]);
+}
+
 /// The findings of a right solution to 21611 once some of its text is replaced.
 fn findings_with(edits: &[(&str, &str)]) -> Value {
     let right = std::fs::read_to_string(in_checkout("benches/programs/blizzard.py")).unwrap();

@@ -93,21 +93,21 @@ blog-first fails in 3 ways (1,000 cases in [..] s, seed 7)
    stderr: removal index (is 6) should be < len (is 6)
    replay: sharkfuzz replay corpus/blizzard/0246a5af4050b5c7.in --solver blog-first
 
-2. Wrong answer: printed 0, expected 6
+2. Wrong answer: printed 0, expected 4
    3 1
-   1 1 1
-   2 0 2
-   1 1 1
-   4 1
+   1 2 1
+   1 0 1
+   1 2 1
+   1 1
    13 numbers · proven smallest
-   likely cause: a run at the end of the line never explodes (explains 175 of 191 wrong answers)
+   likely cause: a run at the end of the line never explodes (explains 182 of 198 wrong answers)
    the rule: Every run of four or more explodes whole, wherever it lies.
-   it parts from the right play at "Round 1, explode": A run of 6 marbles of value 1 explodes: +6.
-     right: explode, score 6    mistake: rewrite, score 0
-     . [1][1]                   .  .  .
-     2  . [1]                   1  .  .
-    [1][1][1]                   2  6  1
-   replay: sharkfuzz replay corpus/blizzard/5052d7b875db95b7.in --solver blog-first
+   it parts from the right play at "Round 1, explode": A run of 4 marbles of value 1 explodes: +4.
+     right: explode, score 4    mistake: rewrite, score 0
+     . [1][1]                   .  .  1
+     1  . [1]                   2  .  4
+     1  2 [1]                   1  1  2
+   replay: sharkfuzz replay corpus/blizzard/4be03b6f293b6e73.in --solver blog-first
 
 3. Wrong answer: printed 12, expected 0
    5 2
