@@ -41,7 +41,6 @@ pub(super) fn find<P: Problem>(
         .filter(|clue| clue.0 <= RARE)
         .collect();
     clues.sort();
-    let phrase =
-        |(percent, event)| format!("{event} (true of only {percent}% of the passing cases)");
+    let phrase = |(percent, event)| format!("{event} (and in {percent}% of the passing cases)");
     clues.into_iter().take(3).map(phrase).collect()
 }

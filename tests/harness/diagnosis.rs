@@ -91,7 +91,7 @@ fn an_unknown_bug_is_described_by_the_events_that_it_needs() {
         assert_eq!(each(&findings, "diagnosis"), [&Value::Null]);
         assert_eq!(
             findings[0]["clues"][0],
-            "the line's first run explodes (true of only 0% of the passing cases)"
+            "the line's first run explodes (and in 0% of the passing cases)"
         );
     }
 }

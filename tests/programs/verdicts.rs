@@ -47,13 +47,13 @@ src/a.py fails in 2 ways (60 cases in [..] s, seed 1)
 
 2. Wrong answer: printed 5, expected 4
    3 1
-   1 2 1
-   1 0 1
-   1 2 1
-   1 1
+   0 1 1
+   1 0 2
+   2 1 1
+   4 1
    [..]13[..]
 ...
-   replay: sharkfuzz replay corpus/blizzard/4be03b6f293b6e73.in --program src/a.py
+   replay: sharkfuzz replay corpus/blizzard/308cf494a3c6d0cc.in --program src/a.py
 
 "#]],
     );
