@@ -10,9 +10,8 @@ use anyhow::{Context, Result};
 use sharkfuzz_problems::{Pass, Text, TimeLimit, Weight};
 
 use super::load;
+use crate::custom::INPUT_LIMIT;
 use crate::problem::{Cases, Problem};
-
-const INPUT_LIMIT: u64 = 64 << 20;
 
 pub(crate) struct StoredAnswers {
     name: String,

@@ -131,10 +131,6 @@ pub(super) fn is_close(expected: &str, actual: &str, tolerance: f64) -> bool {
     all_match && actual.next().is_none()
 }
 
-pub(super) fn same_tokens(first: &str, second: &str) -> bool {
-    first.split_whitespace().eq(second.split_whitespace())
-}
-
 #[cfg(test)]
 mod tests {
     use super::is_close;

@@ -30,6 +30,7 @@ use sharkfuzz_problems::{InputError, Pass, Text, TimeLimit, Weight};
 
 use crate::problem::{Cases, Problem};
 use crate::program;
+use crate::verdict::same_tokens;
 pub(crate) use args::Args;
 use case::{Case, Origin};
 use description::{Caps, Description};
@@ -44,7 +45,7 @@ use reference::Reference;
 pub(crate) const STARTER: &str = include_str!("starter.toml");
 
 /// The most bytes in an input, or in a helper's output.
-const INPUT_LIMIT: u64 = 64 << 20;
+pub(crate) const INPUT_LIMIT: u64 = 64 << 20;
 
 /// How to run a problem's helpers.
 #[derive(Clone)]
@@ -181,7 +182,7 @@ impl Custom {
                 answer: Some(stored),
             },
         ) = (&answer, &case.origin)
-            && !judge::same_tokens(answer, stored)
+            && !same_tokens(answer, stored)
             && !self.accepts(case, stored, answer)?
         {
             let (program, answer, stored) = (

@@ -10,8 +10,8 @@ use sharkfuzz_problems::Weight;
 use super::Case;
 use super::case::Origin;
 use super::helper::Helper;
-use super::judge::same_tokens;
 use crate::program::{End, Mode};
+use crate::verdict::same_tokens;
 
 /// On a case that the user did not ask for, it gets this fraction of the timeout, and time to start.
 const PATIENCE: u32 = 10;
