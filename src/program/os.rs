@@ -160,11 +160,22 @@ fn strays() -> Vec<Pid> {
     let main_thread = format!("/proc/self/task/{}", std::process::id());
     let owned = lock(&OWNED);
     let mut strays = children(Path::new(&main_thread));
-    strays.retain(|pid| {
-        let is_foreign = |session| Ok(session) != sys::getsid(None);
-        !owned.contains(pid) && sys::getsid(Some(*pid)).is_ok_and(is_foreign)
-    });
+    let is_foreign = |theirs| Some(theirs) != session(sys::getpid());
+    strays.retain(|pid| !owned.contains(pid) && session(*pid).is_some_and(is_foreign));
     strays
+}
+
+/// A process's session. In a container it may be 0, for one that began outside, and
+/// `rustix::process::getsid` cannot return that.
+fn session(pid: Pid) -> Option<u32> {
+    session_in(&fs::read(format!("/proc/{pid}/stat")).ok()?)
+}
+
+fn session_in(stat: &[u8]) -> Option<u32> {
+    // The name may hold any byte. After it come the state, the parent, the group and the session.
+    let after_name = stat.rsplit(|&byte| byte == b')').next()?;
+    let mut fields = str::from_utf8(after_name).ok()?.split_whitespace();
+    fields.nth(3)?.parse().ok()
 }
 
 fn children(thread: &Path) -> Vec<Pid> {
@@ -297,5 +308,20 @@ mod native {
 
     pub(super) fn memory_file() -> Option<File> {
         None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::session_in;
+
+    #[test]
+    fn a_session_is_read_even_if_it_began_outside_the_container() {
+        assert_eq!(session_in(b"31 (sharkfuzz) R 30 0 0 0 -1 4194304"), Some(0));
+        assert_eq!(
+            session_in(b"32 (a) 1 2 3 4 \xff) Z 31 33 34 0 -1"),
+            Some(34)
+        );
+        assert_eq!(session_in(b""), None);
     }
 }
