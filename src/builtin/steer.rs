@@ -229,7 +229,10 @@ mod tests {
             reached::<middle_school::Case>(),
             &[110, 180, 400, 350, 18, 160_000, 150],
         );
-        assert_at_least(reached::<blizzard::Case>(), &[500, 20, 4000, 2000, 4500]);
+        assert_at_least(
+            reached::<blizzard::Case>(),
+            &[500, 20, 4000, 2000, 4500, 21],
+        );
         assert_at_least(
             reached::<firestorm::Case>(),
             &[4096, 400, 409_000, 1500, 1000],

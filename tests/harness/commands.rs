@@ -125,7 +125,7 @@ fn a_mistake_on_the_command_line_is_named_with_a_way_out() {
         errors.concat(),
         str![[r#"
 error: `blizard` is no file, no folder and no built-in problem; those are middle-school (21609), blizzard (21611), firestorm (20058)
-error: blizzard has no profile `huge`; it has mixed, tiny, max, uniform, scattered, full, long-runs, draining, chain, volley
+error: blizzard has no profile `huge`; it has mixed, tiny, max, uniform, scattered, full, long-runs, draining, chain, volley, avalanche
 error: firestorm has no solver `blog-first` on this machine; `sharkfuzz list` shows those that it has
 error: name the problem that the program solves, as in `sharkfuzz stress blizzard my.py`
 error: no case of blizzard was compared, so nothing was tested

@@ -47,13 +47,13 @@ src/a.py fails in 2 ways (60 cases in [..] s, seed 1)
 
 2. Wrong answer: printed 5, expected 4
    3 1
-   0 1 1
-   1 0 2
-   2 1 1
-   4 1
+   0 0 2
+   1 0 1
+   1 2 1
+   2 1
    [..]13[..]
-...
-   replay: sharkfuzz replay corpus/blizzard/308cf494a3c6d0cc.in --program src/a.py
+   in every failing case: a run explodes (and in 0% of the passing cases)
+   replay: sharkfuzz replay corpus/blizzard/1858d91e5c4fc17e.in --program src/a.py
 
 "#]],
     );

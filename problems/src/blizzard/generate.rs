@@ -1,4 +1,5 @@
-use super::{Case, MAX_SIDE, MAX_SPELLS, Spell, line};
+use super::line::{self, LONGEST_RUN};
+use super::{Case, MAX_SIDE, MAX_SPELLS, Spell};
 use crate::{Dims, Rng, Shape};
 
 pub(super) const SHAPES: &[Shape<Case>] = &[
@@ -50,6 +51,11 @@ pub(super) const SHAPES: &[Shape<Case>] = &[
         name: "volley",
         about: "every cell that the first spell hits joins two runs, so that chains meet",
         draw: volley,
+    },
+    Shape {
+        name: "avalanche",
+        about: "many chains end in the same wave, and leave one very long run",
+        draw: avalanche,
     },
 ];
 
@@ -114,10 +120,7 @@ fn chain(rng: &mut Rng, dims: Dims) -> Case {
     } else {
         rng.within(1..=reach)
     };
-    spells[0].distance = distance as u8;
-    let hits: Vec<usize> = (1..=distance)
-        .map(|step| line::place(spells[0].direction, step))
-        .collect();
+    let hits = aim(&mut spells[0], distance);
 
     let before = hits[distance - 1] + 1 - distance;
     let splits: &[(usize, usize)] = rng.pick(&[
@@ -137,20 +140,57 @@ fn chain(rng: &mut Rng, dims: Dims) -> Case {
     for _ in 0..rng.pick(&[0, 0, 1, 2, capacity(dims)]) {
         marbles.push(any_marble(rng));
     }
-    for hit in hits {
+    Case::repaired(dims.side, with_victims(marbles, &hits), spells)
+}
+
+/// Like [`chain`], but with a chain at every cell that the spell hits. Where the hits lie far
+/// enough apart, the chains have as many waves, and three equal marbles wait between each two.
+fn avalanche(rng: &mut Rng, dims: Dims) -> Case {
+    let mut spells = spells(rng, dims);
+    let hits = aim(&mut spells[0], dims.side / 2);
+    let gaps = hits
+        .windows(2)
+        .map(|pair| pair[1] - pair[0] - 1 - LONGEST_RUN);
+    let waves = gaps.clone().max().unwrap_or(1).div_ceil(2 * LONGEST_RUN);
+    let waiting = any_marble(rng);
+    // What a chain takes on one side, in the order of its waves.
+    let arm = |length: usize| {
+        (0..waves).flat_map(move |wave| {
+            let marble = (waiting + (wave % 2) as i8) % 3 + 1;
+            std::iter::repeat_n(marble, (length + wave) / waves)
+        })
+    };
+    let mut marbles = vec![waiting; hits[0]];
+    for gap in gaps.chain([4 * waves]) {
+        marbles.extend(arm(gap / 2));
+        marbles.extend([waiting; LONGEST_RUN]);
+        marbles.extend(arm(gap - gap / 2).rev());
+    }
+    Case::repaired(dims.side, with_victims(marbles, &hits), spells)
+}
+
+/// Sets the spell's distance, and returns the places on the line that it then hits.
+fn aim(spell: &mut Spell, distance: usize) -> Vec<usize> {
+    spell.distance = distance as u8;
+    (1..=distance)
+        .map(|step| line::place(spell.direction, step))
+        .collect()
+}
+
+/// The line that becomes `marbles` once the places `hits` are destroyed.
+fn with_victims(mut marbles: Vec<i8>, hits: &[usize]) -> Vec<i8> {
+    for &hit in hits {
         let beside = [hit.wrapping_sub(1), hit].map(|at| marbles.get(at).copied());
         marbles.insert(hit, unlike(beside));
     }
-    Case::repaired(dims.side, marbles, spells)
+    marbles
 }
 
 fn volley(rng: &mut Rng, dims: Dims) -> Case {
     let Case { board, mut spells } =
         with_runs(rng, dims, capacity(dims), &[&[1, 2, 2, 3], &[2, 3]]);
     let mut marbles = line::marbles(&board);
-    spells[0].distance = dims.side as u8 / 2;
-    for step in 1..=dims.side / 2 {
-        let hit = line::place(spells[0].direction, step);
+    for hit in aim(&mut spells[0], dims.side / 2) {
         let before = rng.within(1..=3);
         let run =
             hit.saturating_sub(before)..marbles.len().min(hit + 1 + rng.within(4 - before..=3));
