@@ -34,9 +34,12 @@ pub(super) enum Moment {
 
 pub(super) fn rotate(graph: &mut Grid, k: u8) {
     let (m, s) = (graph.len(), 1 << k);
+    let mut tmp = vec![vec![0; s]; s];
     for x in (0..m).step_by(s) {
         for y in (0..m).step_by(s) {
-            let tmp: Grid = (x..x + s).map(|i| graph[i][y..y + s].to_vec()).collect();
+            for (row, original) in tmp.iter_mut().zip(&graph[x..]) {
+                row.copy_from_slice(&original[y..y + s]);
+            }
             for (i, j) in grid::cells(s) {
                 graph[x + j][y + s - 1 - i] = tmp[i][j];
             }
