@@ -43,7 +43,7 @@ pub(crate) trait Rules<C>: Sync {
     /// A case much like this one.
     fn mutate(&self, case: &C, rng: &mut Rng) -> C;
 
-    /// About `budget` inputs with fewer numbers, for when no shrinking step helps.
+    /// About `budget` other inputs that may be simpler, for when no shrinking step helps.
     fn leaps<'a>(&'a self, case: &'a C, budget: usize) -> Leaps<'a, C>;
 
     /// Every input within the bound.
@@ -77,7 +77,7 @@ pub(crate) struct Suspect {
 
 pub(crate) struct Leaps<'a, C> {
     pub(crate) pass: Pass<'a, C>,
-    /// Whether these are all the inputs with fewer numbers.
+    /// Whether these include all the inputs with fewer numbers.
     pub(crate) exhaustive: bool,
 }
 

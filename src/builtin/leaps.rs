@@ -5,6 +5,9 @@ use sharkfuzz_reference::Game;
 
 use crate::rules::Leaps;
 
+/// A case of up to this much work counts as one against a budget.
+const LIGHT_WORK: u64 = 1000;
+
 /// Starts the case from the board that some of its rounds leave: nearly all, half, ..., one.
 pub(super) fn play_forward<C: Game>(case: &C) -> Pass<'_, C> {
     let counts = std::iter::successors(case.dims().steps.checked_sub(1), |rounds| Some(rounds / 2));
@@ -21,15 +24,18 @@ pub(super) fn play_forward<C: Game>(case: &C) -> Pass<'_, C> {
 }
 
 /// A failure may need a whole other board to show on a smaller one. Where the smaller inputs are
-/// few, these are all of them. Otherwise half are new draws, and half are the case cut down and
-/// then disturbed.
+/// few, these are all of them, and those of the same size too if they are few as well. Otherwise
+/// half are new draws, and half are the case cut down and then disturbed.
 pub(super) fn below<C: Game>(case: &C, budget: usize) -> Leaps<'_, C> {
     let numbers = case.weight().numbers;
-    let space = Space::<C>::new(Bound {
-        max_numbers: numbers - 1,
-        max_cell: i8::MAX,
-    });
-    if space.count() <= 4 * budget as u128 {
+    let up_to = |max_numbers| {
+        Space::<C>::new(Bound {
+            max_numbers,
+            max_cell: i8::MAX,
+        })
+    };
+    let mut spaces = [numbers, numbers - 1].into_iter().map(up_to);
+    if let Some(space) = spaces.find(|space| space.count() <= 4 * budget as u128) {
         let pass = Pass::new(space.count() as usize, move |index| space.get(index as u64));
         return Leaps {
             pass,
@@ -37,12 +43,15 @@ pub(super) fn below<C: Game>(case: &C, budget: usize) -> Leaps<'_, C> {
         };
     }
 
-    let smaller: Vec<Dims> = space.dims().collect();
+    // A smaller board with very many steps has fewer numbers, but would take far longer to try.
+    let work = C::work(case.dims());
+    let mut smaller: Vec<Dims> = up_to(numbers - 1).dims().collect();
+    smaller.retain(|&dims| C::work(dims) <= work + LIGHT_WORK);
     let edits = case.passes();
     let cuts: Vec<C> = (edits.iter().take(2))
         .flat_map(|pass| (0..pass.count().min(64)).filter_map(|index| pass.candidate(index)))
         .collect();
-    let count = budget / (1 + C::work(case.dims()) as usize / 1000);
+    let count = budget / (1 + work / LIGHT_WORK) as usize;
     let pass = Pass::new(count, move |index| {
         let mut rng = Rng::new(numbers as u64, index as u64);
         if index % 2 == 1 && !cuts.is_empty() {
@@ -55,5 +64,22 @@ pub(super) fn below<C: Game>(case: &C, budget: usize) -> Leaps<'_, C> {
     Leaps {
         pass,
         exhaustive: false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sharkfuzz_problems::{Case, firestorm};
+
+    use super::*;
+
+    #[test]
+    fn no_leap_is_far_heavier_than_its_case() {
+        let dims = Dims { side: 32, steps: 1 };
+        let case = firestorm::Case::uniform(&mut Rng::new(1, 0), dims);
+        let pass = below(&case, 400).pass;
+        let leaps = (0..pass.count()).filter_map(|index| pass.candidate(index));
+        let heaviest = leaps.map(|leap| firestorm::Case::work(leap.dims())).max();
+        assert!((1024..=2024).contains(&heaviest.unwrap()), "{heaviest:?}");
     }
 }

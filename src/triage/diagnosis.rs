@@ -65,6 +65,11 @@ pub(super) fn reproduces<C>(
     Behaviour::of_mistake(rules, suspect, case, &failure.expected) == Behaviour::of_failure(failure)
 }
 
+/// Whether it takes long to try every mistake on the case.
+pub(super) fn is_heavy<P: Problem>(problem: &P, case: &P::Case) -> bool {
+    problem.work(case) >= 10_000
+}
+
 /// The mistakes behind failures of one identity, the commonest first.
 pub(super) fn diagnose<P: Problem>(
     oracle: &Oracle<'_, P>,
@@ -109,13 +114,10 @@ impl<P: Problem> Inquest<'_, '_, P> {
             .step_by(1 + failures.len() / SCREENED)
             .copied()
             .collect();
-        let work = |witness: &&Witness<P::Case>| self.oracle.problem.work(&witness.case);
-        screened.sort_by_key(work);
-        screened.truncate(
-            screened
-                .partition_point(|witness| work(witness) < 10_000)
-                .max(2),
-        );
+        let problem = self.oracle.problem;
+        screened.sort_by_key(|witness| problem.work(&witness.case));
+        let light = screened.partition_point(|witness| !is_heavy(problem, &witness.case));
+        screened.truncate(light.max(2));
 
         let is_lone = failures.len() == 1 && self.named.is_empty();
         let mut suspects: Vec<(Suspect, Vec<P::Case>)> = Vec::new();

@@ -14,7 +14,7 @@ use crate::rules::{Rules, Suspect};
 use crate::search::{Bucket, Ledger};
 use crate::shrink::{Effort, Minimality, Shrunk, shrink};
 use crate::verdict::{Failure, Identity, Kind, Verdict, Witness};
-use diagnosis::{Behaviour, reproduces};
+use diagnosis::{Behaviour, is_heavy, reproduces};
 pub(crate) use native::locate;
 use native::{is_native_crash, sanitizer_line, split_by_line};
 
@@ -169,7 +169,8 @@ impl<P: Problem> Triage<'_, '_, P> {
         match samples {
             // One large failure may have been the work of several bugs, and its shrunk form of one.
             [only]
-                if problem.weight(&shrunk.case) < problem.weight(&only.case)
+                if (problem.weight(&shrunk.case) < problem.weight(&only.case)
+                    || is_heavy(problem, &only.case))
                     && !interrupt::requested() =>
             {
                 let suspects =
@@ -222,7 +223,9 @@ impl<P: Problem> Triage<'_, '_, P> {
         identity: &Identity,
         samples: &[&'b Witness<P::Case>],
     ) -> Result<Vec<Class<'b, P::Case>>> {
-        if !is_diagnosable(identity) {
+        // A lone heavy failure is diagnosed once it has been shrunk, which is far quicker.
+        let can_wait = matches!(samples, [only] if is_heavy(self.oracle.problem, &only.case));
+        if can_wait || !is_diagnosable(identity) {
             return Ok(Vec::new());
         }
         let samples = affordable(self.oracle.problem, samples.iter().copied(), |witness| {

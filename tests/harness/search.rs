@@ -47,17 +47,20 @@ fn the_blogs_first_attempt_shrinks_to_the_proven_minimum() {
             &format!("stress blizzard --solver blog-first --no-corpus --cases 1500 --seed {seed}"),
             1,
         );
-        for (finding, (kind, numbers)) in run["findings"]
+        for (finding, (kind, numbers, sum)) in run["findings"]
             .as_array()
             .unwrap()
             .iter()
-            .zip([("crash", 15), ("wrong-answer", 13)])
+            .zip([("crash", 15, 12), ("wrong-answer", 13, 16)])
         {
             assert_eq!(
                 (&finding["kind"], &finding["numbers"]),
                 (&kind.into(), &numbers.into())
             );
             assert_eq!(finding["shrinking"]["proven_smallest"], true);
+            let values = finding["input"].as_str().unwrap().split_whitespace();
+            let values = values.map(|value| value.parse::<u32>().unwrap());
+            assert_eq!(values.sum::<u32>(), sum);
             let replay = finding["replay"]
                 .as_str()
                 .unwrap()
@@ -85,13 +88,13 @@ blog-first fails in 3 ways (1,000 cases in [..] s, seed 7)
 1. Crash: panic in blog_first.rs at line 31
    3 2
    0 0 0
-   2 0 0
    1 0 0
+   2 0 0
    1 1
    1 1
    expected 0 · 15 numbers · proven smallest
    stderr: removal index (is 6) should be < len (is 6)
-   replay: sharkfuzz replay corpus/blizzard/0246a5af4050b5c7.in --solver blog-first
+   replay: sharkfuzz replay corpus/blizzard/c7be3dda967d907a.in --solver blog-first
 
 2. Wrong answer: printed 0, expected 4
    3 1
@@ -100,7 +103,7 @@ blog-first fails in 3 ways (1,000 cases in [..] s, seed 7)
    1 2 1
    1 1
    13 numbers · proven smallest
-   likely cause: a run at the end of the line never explodes (explains 182 of 198 wrong answers)
+   likely cause: a run at the end of the line never explodes (explains 183 of 200 wrong answers)
    the rule: Every run of four or more explodes whole, wherever it lies.
    it parts from the right play at "Round 1, explode": A run of 4 marbles of value 1 explodes: +4.
      right: explode, score 4    mistake: rewrite, score 0
@@ -109,17 +112,17 @@ blog-first fails in 3 ways (1,000 cases in [..] s, seed 7)
      1  2 [1]                   1  1  2
    replay: sharkfuzz replay corpus/blizzard/4be03b6f293b6e73.in --solver blog-first
 
-3. Wrong answer: printed 12, expected 0
+3. Wrong answer: printed 0, expected 12
    5 2
-   0 0 0 1 1
+   3 3 3 1 1
    1 1 1 3 1
-   3 1 0 3 3
+   3 1 0 1 2
    3 1 1 3 3
-   2 2 1 2 3
+   3 1 1 1 3
+   4 2
    2 2
-   2 2
-   shrunk from 33 numbers to 31
-   replay: sharkfuzz replay corpus/blizzard/cb89087f3195e379.in --solver blog-first
+   shrunk from 35 numbers to 31
+   replay: sharkfuzz replay corpus/blizzard/5b85d243aca5be26.in --solver blog-first
 
 "#]]);
 }
