@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU8, Ordering};
 use std::{env, fs, process};
 
 use anyhow::{Context, Result};
-use sharkfuzz_problems::Text;
+use sharkfuzz_problems::{Case, Rng, Scale, Text, resize};
 use sharkfuzz_reference::Game;
 
 use crate::builtin::{Builtin, FEATURES, for_each_feature};
@@ -19,6 +19,9 @@ use crate::{custom, registry};
 
 /// Seeds of more work than this would slow the fuzzer down for the whole run.
 const MOST_SEED_WORK: u64 = 50_000;
+
+/// Mutants of more work than this are made rarer in proportion, so that each size gets as much time.
+const COMMON_WORK: u64 = 1000;
 
 /// libFuzzer keeps an input that sets one of these for the first time, as it does for a new branch.
 /// The search of `stress` steers by the same features.
@@ -134,6 +137,22 @@ impl<C: Game> Target<C> {
     }
 }
 
+/// Follows up one of libFuzzer's mutations, which left `length` bytes in `room`, and returns the new
+/// length. Most large mutants become small ones, and bytes that mean nothing are dropped, so that
+/// the next mutation is not spent on them.
+pub fn tame<C: Case>(room: &mut [u8], length: usize, seed: u32) -> usize {
+    let mut rng = Rng::new(seed.into(), 0);
+    let mut case = C::decode(&room[..length]);
+    if rng.below(C::work(case.dims()) as usize) as u64 >= COMMON_WORK {
+        resize::<C>(&mut room[..length], Scale::Small.dims::<C>(&mut rng));
+        case = C::decode(&room[..length]);
+    }
+    let bytes = case.encode();
+    let length = bytes.len().min(room.len());
+    room[..length].copy_from_slice(&bytes[..length]);
+    length
+}
+
 /// Reads the bytes as an input file of every built-in problem.
 ///
 /// # Panics
@@ -158,7 +177,7 @@ pub fn check_problem_file(bytes: &[u8]) {
 mod tests {
     use std::panic::{AssertUnwindSafe, catch_unwind};
 
-    use sharkfuzz_problems::{Case, blizzard};
+    use sharkfuzz_problems::blizzard;
 
     use super::*;
 
@@ -193,6 +212,23 @@ mod tests {
             saved[0].display()
         );
         assert!(panic.downcast_ref::<String>().unwrap().contains(&replay));
+    }
+
+    #[test]
+    fn most_large_mutants_become_small_and_the_others_keep_their_meaning() {
+        let largest = blizzard::Case::busiest(&mut Rng::new(1, 0));
+        let padded = [largest.encode(), vec![7; 99]].concat();
+        let tamed = (0..2000).map(|seed| {
+            let mut room = padded.clone();
+            let length = tame::<blizzard::Case>(&mut room, padded.len(), seed);
+            room.truncate(length);
+            room
+        });
+        let kept: Vec<_> = tamed
+            .filter(|bytes| blizzard::Case::decode(bytes).side() > 8)
+            .collect();
+        assert!((1..40).contains(&kept.len()), "{}", kept.len());
+        assert!(kept.iter().all(|bytes| *bytes == largest.encode()));
     }
 
     #[test]

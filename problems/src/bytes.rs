@@ -4,6 +4,8 @@
 //! place, and the other cells follow. No offset depends on a size, so a mutation of one byte
 //! changes one thing, and a small case is a short string. Missing bytes read as 0.
 
+use std::iter::empty;
+
 use crate::board::Board;
 use crate::{Case, Dims};
 
@@ -45,6 +47,17 @@ impl<'a> Layout<&'a [u8]> {
 
     pub(crate) fn step(&self, index: usize) -> u8 {
         self.byte(Self::step_offset(index))
+    }
+}
+
+/// Gives a fuzzer's bytes other dimensions, which must be legal. The cells and steps stay as they are.
+pub fn resize<C: Case>(bytes: &mut [u8], dims: Dims) {
+    let second = dims.steps - C::STEPS.start();
+    let header = encode::<C>(dims.side, second, empty(), empty());
+    // A problem without steps has its own use for the second number.
+    let changed = if *C::STEPS.end() == 0 { 1 } else { HEADER };
+    for (byte, new) in bytes.iter_mut().zip(&header[..changed]) {
+        *byte = *new;
     }
 }
 

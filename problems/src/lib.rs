@@ -18,6 +18,7 @@ mod shrink;
 mod space;
 mod text;
 
+pub use bytes::resize;
 pub use case::{Case, Dims, Scale, Shape, State, TimeLimit};
 pub use rng::Rng;
 pub use shrink::{Pass, Weight, chunks};

@@ -6,7 +6,7 @@ use proptest::collection::vec;
 use proptest::prelude::any;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use sharkfuzz_problems::{
-    Bound, Case, Rng, Scale, Space, Text, blizzard, firestorm, middle_school,
+    Bound, Case, Rng, Scale, Space, Text, blizzard, firestorm, middle_school, resize,
 };
 
 /// The reader is the judge of what is legal.
@@ -93,6 +93,18 @@ macro_rules! properties {
             fn zeros_decode_to_the_simplest_case() {
                 assert_eq!(C::decode(&[]).to_string(), $simplest);
                 assert_eq!(C::decode(&[0; 99]).to_string(), $simplest);
+            }
+
+            #[test]
+            fn resizing_bytes_changes_the_dimensions_alone() {
+                let mut rng = Rng::new(3, 0);
+                for case in generated::<C>(&SCALES, 2) {
+                    let (mut bytes, dims) = (case.encode(), Scale::Any.dims::<C>(&mut rng));
+                    resize::<C>(&mut bytes, dims);
+                    assert_eq!(C::decode(&bytes).dims(), dims);
+                    resize::<C>(&mut bytes, case.dims());
+                    assert_eq!(C::decode(&bytes), case);
+                }
             }
 
             #[test]
