@@ -82,6 +82,11 @@ impl Text {
         Ok(Self { origin, content })
     }
 
+    /// The name that errors call it by.
+    pub fn origin(&self) -> &str {
+        &self.origin
+    }
+
     /// The whole text.
     pub fn as_str(&self) -> &str {
         &self.content

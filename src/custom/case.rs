@@ -20,8 +20,8 @@ pub(crate) struct Case {
 pub(super) enum Origin {
     /// Generated or shrunk. Another will do if the right program is slow on it.
     Made,
-    /// The user asked for this very input.
-    Given,
+    /// The user asked for the input in this very file, or it is in the corpus.
+    Given(Arc<str>),
     /// It came with the problem, perhaps with its answer.
     Fixed {
         name: Arc<str>,
@@ -39,11 +39,14 @@ impl Case {
         }
     }
 
-    /// A case of which only the text is known. Its lines lose their trailing space.
+    /// A case of which only the text is known. Lines of numbers lose their trailing space, but on
+    /// any other line that may be a cell of a grid, or a letter.
     pub(super) fn plain(text: &str) -> Self {
         let mut clean = String::with_capacity(text.len() + 1);
         for line in text.lines() {
-            clean.push_str(line.trim_end());
+            let mut tokens = line.split_ascii_whitespace().peekable();
+            let is_of_numbers = tokens.peek().is_some() && tokens.all(is_number);
+            clean.push_str(if is_of_numbers { line.trim_end() } else { line });
             clean.push('\n');
         }
         let blank_lines = clean.lines().filter(|line| line.is_empty()).count();
@@ -91,4 +94,8 @@ pub(super) fn integer(token: &str) -> Option<i128> {
     let digits = token.strip_prefix('-').unwrap_or(token);
     let is_plain = token == "0" || digits.starts_with(|first| matches!(first, '1'..='9'));
     (is_plain && digits.len() <= 20).then(|| token.parse().ok())?
+}
+
+fn is_number(token: &str) -> bool {
+    token.ends_with(|last: char| last.is_ascii_digit()) && token.parse::<f64>().is_ok()
 }

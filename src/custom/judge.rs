@@ -8,14 +8,22 @@ use super::helper::{Helper, last_words};
 use super::shown;
 use crate::program::{End, Job, Mode, Run};
 
-/// Why the validator refused an input in this run, if it did. Any end but a clean one refuses, so that
+/// Errors that come from a program's own text, whatever its input.
+const OWN_FAULTS: [&str; 5] = [
+    "AttributeError",
+    "ImportError",
+    "ModuleNotFoundError",
+    "NameError",
+    "ReferenceError",
+];
+
+/// Why the validator refused an input in this run, if it did. Nearly any crash refuses, so that
 /// `assert` will do for a validator.
 pub(super) fn objection(validator: &Helper, run: &Run, input: &str) -> Result<Option<String>> {
-    let End::Crashed(crash) = &run.end else {
-        return match run.end {
-            End::Finished => Ok(None),
-            _ => Err(validator.failure(run, "on this input", Some(input))),
-        };
+    let crash = match &run.end {
+        End::Finished => return Ok(None),
+        End::Crashed(crash) if !OWN_FAULTS.contains(&crash.error.as_str()) => crash,
+        _ => return Err(validator.failure(run, "on this input", Some(input))),
     };
     let printed = run
         .stdout

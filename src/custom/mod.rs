@@ -21,8 +21,8 @@ mod supply;
 mod tests;
 
 use std::path::Path;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -71,6 +71,8 @@ pub(crate) struct Custom {
     time_limit: Option<TimeLimit>,
     samples: OnceLock<Vec<Case>>,
     shrank_blindly: AtomicBool,
+    /// A file that the subject failed on, and that nothing shows to be legal.
+    unchecked: OnceLock<Arc<str>>,
 }
 
 impl Custom {
@@ -121,6 +123,7 @@ impl Custom {
             time_limit: parts.time_limit,
             samples: OnceLock::new(),
             shrank_blindly: AtomicBool::new(false),
+            unchecked: OnceLock::new(),
             settings,
         })
     }
@@ -163,14 +166,14 @@ impl Custom {
         )
     }
 
-    /// A last line that is blank may be an empty list. But testcase.ac drops it, and its validators
-    /// count on that.
+    /// Space at the end of a line or of the input may mean something. But testcase.ac drops it, and
+    /// its validators count on that.
     fn plain(&self, text: &str) -> Case {
-        Case::plain(if self.is_testcase_ac {
-            text.trim_end()
-        } else {
-            text
-        })
+        if !self.is_testcase_ac || self.validator.is_none() {
+            return Case::plain(text);
+        }
+        let lines: Vec<&str> = text.trim_end().lines().map(str::trim_end).collect();
+        Case::plain(&lines.join("\n"))
     }
 
     /// Passes an answer on, unless the case came with another.
@@ -231,7 +234,7 @@ impl Problem for Custom {
 
     fn read(&self, text: &Text) -> Result<Case> {
         let mut case = self.parse(text)??;
-        case.origin = Origin::Given;
+        case.origin = Origin::Given(text.origin().into());
         Ok(case)
     }
 
@@ -241,7 +244,9 @@ impl Problem for Custom {
             .iter()
             .map(|fixed| self.load_fixed(fixed))
             .collect::<Result<Vec<_>>>()?;
-        cases.sort_by_key(Case::weight);
+        // Of two equal cases only the first is run, so that must be the one with an answer.
+        let lacks_answer = |case: &Case| matches!(case.origin, Origin::Fixed { answer: None, .. });
+        cases.sort_by_key(|case| (case.weight(), lacks_answer(case)));
         Ok(cases)
     }
 
@@ -265,6 +270,9 @@ impl Problem for Custom {
             (.., Some(_)) => guess::passes(case.text()),
             (.., None) => {
                 self.shrank_blindly.store(true, Ordering::Relaxed);
+                if let Origin::Given(name) = &case.origin {
+                    self.unchecked.get_or_init(|| Arc::clone(name));
+                }
                 Vec::new()
             }
         };
@@ -274,7 +282,7 @@ impl Problem for Custom {
     fn admits(&self, candidate: &Case) -> Result<bool> {
         match &self.validator {
             // It would not be the same input when it is read back from the corpus.
-            _ if self.is_testcase_ac && candidate.text().ends_with("\n\n") => Ok(false),
+            Some(_) if self.is_testcase_ac && candidate.text().ends_with("\n\n") => Ok(false),
             Some(validator) => judge::admits(validator, candidate.text()),
             None => Ok(true),
         }
@@ -285,7 +293,8 @@ impl Problem for Custom {
     }
 
     fn confirmed_answer(&self, case: &Case) -> Result<Option<String>> {
-        self.agreed(case, self.reference()?.confirmed_answer(case)?)
+        let is_as_good = |first: &str, second: &str| self.accepts(case, first, second);
+        self.agreed(case, self.reference()?.confirmed_answer(case, is_as_good)?)
     }
 
     fn accepts(&self, case: &Case, expected: &str, actual: &str) -> Result<bool> {
@@ -333,10 +342,11 @@ impl Problem for Custom {
             .filter(|_| self.generators.is_empty())
         {
             Some(description) => format!(
-                "cap the sizes with, say, --max {}=8",
+                "cap the sizes with --max {}=..., or raise --timeout",
                 description.first_size().unwrap_or("N")
             ),
-            None => "have the generator print smaller ones, or try --profile tiny".to_owned(),
+            None => "have the generator print smaller ones, try --profile tiny, or raise --timeout"
+                .to_owned(),
         };
         let helpers = self
             .reference
@@ -356,6 +366,12 @@ impl Problem for Custom {
                     .to_owned(),
             );
         }
+        remarks.extend(self.unchecked.get().map(|name| {
+            format!(
+                "nothing shows that {name} is a legal input; if a faulty generator left it in the corpus, delete it"
+            )
+        }));
+        remarks.extend(self.description.as_ref().and_then(Description::remark));
         remarks
     }
 }

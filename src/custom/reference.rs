@@ -4,12 +4,12 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use sharkfuzz_problems::Weight;
 
-use super::Case;
 use super::case::Origin;
 use super::helper::Helper;
+use super::{Case, excerpt, shown};
 use crate::program::{End, Mode};
 use crate::verdict::same_tokens;
 
@@ -61,7 +61,7 @@ impl Reference {
 
     pub(super) fn answer(&self, case: &Case) -> Result<Option<String>> {
         let (mut job, weight) = (self.helper.job(case.text()), case.weight());
-        if !matches!(case.origin, Origin::Given) {
+        if !matches!(case.origin, Origin::Given(_)) {
             let mut pace = self.pace();
             if pace.is_hopeless(weight) {
                 pace.skipped += 1;
@@ -95,21 +95,38 @@ impl Reference {
             .map(Some)
     }
 
-    /// The answer of a fresh process.
-    pub(super) fn confirmed_answer(&self, case: &Case) -> Result<Option<String>> {
-        let job = self.helper.job(case.text());
-        let run = self.helper.run(&job, Mode::Fresh)?;
-        if run.end == End::TimedOut {
+    /// The answer of a fresh process, which another run must bear out. `is_as_good` tells whether
+    /// two different outputs may both be right.
+    pub(super) fn confirmed_answer(
+        &self,
+        case: &Case,
+        is_as_good: impl Fn(&str, &str) -> Result<bool>,
+    ) -> Result<Option<String>> {
+        let (helper, job) = (&self.helper, self.helper.job(case.text()));
+        let fresh = || match helper.run(&job, Mode::Fresh)? {
+            run if run.end == End::TimedOut => Ok(None),
+            run => helper.output(run, &on(case), Some(case.text())).map(Some),
+        };
+        let Some(answer) = fresh()? else {
             return Ok(None);
-        }
-        let answer = self.helper.output(run, &on(case), Some(case.text()))?;
-        if self.helper.program()?.is_warm() {
-            let warm = self.helper.run(&job, Mode::Fastest)?;
-            if warm.end != End::Finished || !same_tokens(&warm.stdout.head, &answer) {
-                self.helper.fall_back()?;
+        };
+        if helper.program()?.is_warm() {
+            let warm = helper.run(&job, Mode::Fastest)?;
+            if warm.end == End::Finished && same_tokens(&warm.stdout.head, &answer) {
+                return Ok(Some(answer));
             }
+            helper.fall_back()?;
         }
-        Ok(Some(answer))
+        match fresh()? {
+            Some(other) if !same_tokens(&answer, &other) && !is_as_good(&answer, &other)? => bail!(
+                "{helper} prints `{}` in one run and `{}` in another {}:\n{}",
+                excerpt(answer.trim()),
+                excerpt(other.trim()),
+                on(case),
+                shown(case.text())
+            ),
+            _ => Ok(Some(answer)),
+        }
     }
 
     /// `advice` says how to get smaller cases.
@@ -130,7 +147,7 @@ impl Reference {
 
 fn on(case: &Case) -> String {
     match &case.origin {
-        Origin::Fixed { name, .. } => format!("on {name}"),
-        Origin::Made | Origin::Given => "on this input".to_owned(),
+        Origin::Fixed { name, .. } | Origin::Given(name) => format!("on {name}"),
+        Origin::Made => "on this input".to_owned(),
     }
 }

@@ -228,6 +228,7 @@ fn scale(profile: &str, block: u64, index: u64, rng: &mut Rng) -> Scale {
         ("max", ..) => Scale::Max,
         (_, 0, 0..16) => Scale::Tiny,
         (_, 0, 40 | 100 | 200) | (_, 1.., 255) => Scale::Large,
+        _ if index % 32 == 28 => Scale::Ample,
         _ => match rng.below(10) {
             0..2 => Scale::Tiny,
             2..8 => Scale::Small,

@@ -117,11 +117,67 @@ fn cases_too_large_for_a_brute_force_are_skipped_with_advice() {
         "brute.py",
         "import time\ntime.sleep(60 * (int(input()) > 9))\nprint(max(map(int, input().split())))\n",
     );
-    let words = ["the right program brute.py is too slow", "--max N=8"];
+    let words = [
+        "the right program brute.py is too slow",
+        "--max N=..., or raise --timeout",
+    ];
     assert_says(
         &desk,
         "stress greatest.toml right.py --ref brute.py --seed 1 --cases 300",
         0,
         &words,
     );
+}
+
+#[test]
+fn a_right_program_that_disagrees_with_itself_is_named() {
+    let Some(desk) = desk() else { return };
+    desk.write("brute.py", "import time\nprint(time.time_ns())\n");
+    let words = ["the right program brute.py prints `", "in another on this"];
+    assert_says(
+        &desk,
+        "stress greatest.toml right.py --ref brute.py",
+        2,
+        &words,
+    );
+}
+
+#[test]
+fn a_validator_that_cannot_run_is_not_taken_to_reject() {
+    let Some(desk) = desk() else { return };
+    desk.write("valid.py", "import no_such_module");
+    assert_says(
+        &desk,
+        "stress --gen gen.py --ref right.py --validator valid.py right.py",
+        2,
+        &["error: the validator valid.py failed with ModuleNotFoundError"],
+    );
+}
+
+#[test]
+fn spaces_that_end_a_row_reach_the_program_but_not_those_after_numbers() {
+    let Some(desk) = desk() else { return };
+    let generator = "import sys\nprint(sys.argv[1], '')\nprint('# ')\nprint('  ')";
+    let strict = "assert input().isdigit()\nprint(len(input() + input()))";
+    desk.write("rows.py", generator)
+        .write("four.py", "print(4)")
+        .write("strict.py", strict);
+    desk.run("stress --gen rows.py --ref four.py strict.py --cases 3")
+        .code(0);
+}
+
+#[test]
+fn a_stored_input_that_nothing_checks_is_named() {
+    let Some(desk) = desk() else { return };
+    desk.write(
+        "p.toml",
+        "format = 1\nreference = 'right.py'\ngenerator = 'gen.py'",
+    )
+    .write("corpus/p/old.in", "3\n1 2 3 4\n");
+    let words = ["nothing shows that corpus/p/old.in is a legal input"];
+    assert_says(&desk, "stress p.toml wrong.py --first", 1, &words);
+    std::fs::remove_dir_all(desk.path("corpus")).unwrap();
+    desk.write("corpus/p/old.in", "3\n");
+    let words = ["right.py failed with EOFError at line 2 on corpus/p/old.in"];
+    assert_says(&desk, "stress p.toml wrong.py --first", 2, &words);
 }

@@ -7,6 +7,7 @@
 
 mod caps;
 mod domain;
+mod draw;
 mod expr;
 mod generate;
 mod mend;
@@ -48,6 +49,7 @@ pub(super) struct Description {
     rules: Vec<Rule>,
     /// How much work may go into finding one legal case.
     pub(super) most_steps: usize,
+    large_draws: generate::LargeDraws,
 }
 
 /// A field, or something that is recorded like one although the text does not show it.

@@ -18,6 +18,8 @@ pub(in crate::custom) enum Scale {
     Tiny,
     Small,
     Medium,
+    /// Sizes up to a few thousand: past the usual limits on recursion, and still quick.
+    Ample,
     /// Some sizes are at their limits, as far as that is quick to make and to run.
     Large,
     /// Every size is at its limit, as far as the rules allow.
@@ -70,6 +72,7 @@ impl Style {
             Scale::Tiny => Self::Reach(2),
             Scale::Small => Self::Reach(rng.pick(&[3, 5, 9])),
             Scale::Medium => Self::Reach(rng.pick(&[5, 20, 60])),
+            Scale::Ample => Self::Reach(rng.pick(&[200, 1000, 5000])),
             Scale::Large if rng.chance(40) => Self::Reach(1 << rng.below(14)),
             Scale::Large | Scale::Max => Self::Top(top),
         }

@@ -5,6 +5,7 @@
 
 mod counts;
 mod cut;
+mod graph;
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -46,7 +47,10 @@ impl<'a> Page<'a> {
                     text.push(' ');
                 }
             }
-            if tokens.is_empty() || text.len() > start {
+            if text.len() > start {
+                text.pop();
+                text.push('\n');
+            } else if tokens.is_empty() {
                 text.push('\n');
             }
         }
@@ -80,9 +84,10 @@ pub(super) fn passes(text: &str) -> Vec<Pass<'_, Case>> {
         .collect();
     count_spots.dedup();
     // Whole tests go first, since each brings many counts of its own to guess at.
-    let (tests, counts) = counts.into_iter().partition(counts::Count::is_of_tests);
+    let (tests, counts): (_, Vec<_>) = counts.into_iter().partition(counts::Count::is_of_tests);
     let mut passes = vec![
         cut::pass(Rc::clone(&page), tests, Vec::new()),
+        graph::pass(Rc::clone(&page), &counts),
         cut::pass(Rc::clone(&page), counts, count_spots.clone()),
         drop_lines(text),
         drop_pieces(Rc::clone(&page)),

@@ -11,6 +11,7 @@ fn generated_cases_and_their_shrinking_steps_read_back() {
             (Scale::Tiny, 20, 8),
             (Scale::Small, 20, 8),
             (Scale::Medium, 4, 2),
+            (Scale::Ample, 1, 0),
             (Scale::Large, 1, 0),
             (Scale::Max, 1, 0),
         ] {
@@ -51,6 +52,26 @@ fn sizes_that_are_too_much_together_still_give_a_large_case() {
         .map(|case| case.weight().numbers)
         .take(3);
     assert!(sizes.any(|numbers| numbers > 100_000));
+}
+
+#[test]
+fn each_size_reaches_its_limit_even_if_all_together_cannot() {
+    let description = described("T: 1..100; repeat T { N: 1..1e5; a[N]: 0 }");
+    let has_longest = |case: Case| case.text().contains("\n100000\n");
+    assert!(cases(&description, Scale::Max).take(8).any(has_longest));
+}
+
+#[test]
+fn a_rule_that_keeps_cases_small_is_named() {
+    for (rule, is_named) in [
+        ("count(a, 1) == N / 2", false),
+        ("count(a, 1) * 2 == N", true),
+    ] {
+        let description = described(&format!("N: 2..1e4; a[N]: 0..9; require {rule}"));
+        assert_eq!(cases(&description, Scale::Max).take(3).count(), 3);
+        let remark = description.remark().unwrap_or_default();
+        assert_eq!(remark.contains(rule), is_named, "{remark}");
+    }
 }
 
 #[test]

@@ -41,6 +41,13 @@ fn each_mistake_in_a_description_has_a_place_and_a_cause() {
             "N: 1..5, a[2N]: 1",
             "3:12: `2N` is not a number; a product needs `*`",
         ),
+        ("N: 1..100,000", "3:11: a number cannot start with 0"),
+        ("N: 1..min(1,000, 9)", "3:13: a number cannot start with 0"),
+        ("N: 1..2,500", "3:8: a comma parts fields, so write 100000"),
+        (
+            "a[2]: 1; require sum(a*a) > 1",
+            "3:18: `sum` takes one field",
+        ),
         ("N: 5..1", "3:4: the range from 5 to 1 is empty"),
         (
             "N: 1..2^64",

@@ -156,6 +156,23 @@ fn they_do_so_with_no_description_too_given_a_validator() {
 }
 
 #[test]
+fn a_vertex_of_a_connected_graph_goes_together_with_its_edges() {
+    let description = described(
+        "N: 2..9, M: 1..20; repeat M { u: 1..N, v: 1..N }; require simple(u, v), connected(u, v, 1..N)",
+    );
+    let star_with_a_cycle = Case::plain("6 6\n1 2\n1 3\n1 4\n4 5\n1 5\n1 6\n");
+    let has_cycle = |case: &Case| {
+        read(&description, case.text()).is_ok() && numbers(case)[0][1] >= numbers(case)[0][0]
+    };
+    let shrunk = shrink(
+        star_with_a_cycle,
+        |case, take| take(guess::passes(case.text())),
+        has_cycle,
+    );
+    assert_eq!(numbers(&shrunk)[0], [3, 3]);
+}
+
+#[test]
 fn guessing_copes_with_any_text() {
     let tokens = [
         "0",

@@ -247,6 +247,9 @@ impl<'a> Parser<'a> {
         let is_of_one_name = self.ahead(1).text == ")";
         match function.text {
             "len" => Ok(Expr::Fold(Fold::Len, self.many()?)),
+            "sum" if self.peek().kind == Kind::Name && !is_of_one_name => function.mistake(
+                "`sum` takes one field; for the size of all grids, lists or words called x together, write len(x)",
+            ),
             "sum" => Ok(Expr::Fold(Fold::Sum, self.many_numbers()?)),
             "min" if is_of_one_name => Ok(Expr::Fold(Fold::Min, self.many_numbers()?)),
             "max" if is_of_one_name => Ok(Expr::Fold(Fold::Max, self.many_numbers()?)),

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use sharkfuzz_problems::Text;
 
-use super::lex::{Kind, Token};
+use super::lex::{Kind, NO_COMMAS, Token};
 use super::{Field, Mistake, Parser};
 use crate::custom::description::expr::{Expr, Part, Set};
 use crate::custom::description::{Item, LoopKind, Role};
@@ -32,6 +32,7 @@ impl<'a> Parser<'a> {
             } else {
                 self.constant()?
             };
+            self.refuse_thousands()?;
             let is_last = !self.eat(",");
             if let Item::Loop(of) = &item
                 && self.made.columns[of.column].role == Role::OpenLength
@@ -55,6 +56,17 @@ impl<'a> Parser<'a> {
                 return Ok(items);
             }
         }
+    }
+
+    /// `1..2,500` would silently be a field up to 2, and then the constant 500.
+    fn refuse_thousands(&self) -> Result<(), Mistake> {
+        let (before, comma, after) = (self.tokens[self.next - 1], self.peek(), self.ahead(1));
+        let is_number = |token: Token<'_>| matches!(token.kind, Kind::Number(_));
+        let is_group = after.text.len() == 3 && after.offset == comma.offset + 1;
+        if comma.text == "," && is_number(before) && is_number(after) && is_group {
+            return comma.mistake(format!("{NO_COMMAS}, or put a space after it"));
+        }
+        Ok(())
     }
 
     fn constant(&mut self) -> Result<Item, Mistake> {

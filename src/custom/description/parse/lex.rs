@@ -41,6 +41,8 @@ impl<'a> Token<'a> {
     }
 }
 
+pub(super) const NO_COMMAS: &str = "a comma parts fields, so write 100000 or 100_000 for 100,000";
+
 const SIGNS: [&str; 22] = [
     "..", "<=", ">=", "==", "!=", "<", ">", "+", "-", "*", "/", "%", "^", "(", ")", "[", "]", "{",
     "}", ",", ":", "|",
@@ -123,6 +125,9 @@ fn number(word: &str) -> Result<i128, String> {
     let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
     if !is_digits(mantissa) || !is_digits(exponent) {
         return Err(format!("`{word}` is not a number; a product needs `*`"));
+    }
+    if mantissa.len() > 1 && mantissa.starts_with('0') {
+        return Err(format!("a number cannot start with 0; {NO_COMMAS}"));
     }
     let value = || {
         mantissa
