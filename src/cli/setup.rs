@@ -10,7 +10,7 @@ use super::args::{Running, Testing};
 use crate::commands::{AnyProblem, Choice, Session};
 use crate::corpus::Corpus;
 use crate::custom::{Custom, Settings};
-use crate::program::{Options, Program, Source};
+use crate::program::{Options, Program, Source, is_source};
 use crate::progress::Progress;
 use crate::registry;
 use crate::rules::DEFAULT_SOLVER;
@@ -61,6 +61,11 @@ impl Running {
                 "{name} is built in, and takes none of the options for your own problem; for a folder, write ./{name}"
             );
             return Ok(Opened::Builtin(problem));
+        }
+        if let Some(name) = name.filter(|name| is_source(Path::new(name))) {
+            bail!(
+                "`{name}` is a program, and the problem comes first, as in `sharkfuzz stress blizzard {name}`"
+            );
         }
         if let Some(name) = name.filter(|name| !Path::new(name).exists()) {
             let listings = registry::PROBLEMS

@@ -138,13 +138,40 @@ pub(super) fn replay(args: ReplayArgs) -> Result<Vec<Run>> {
 
     let session = testing.session(None)?;
     let groups = match given {
-        Some(problem) => vec![(problem, inputs)],
+        Some(problem) => {
+            let inputs = without_other_problems(inputs, &problem.folder_name())?;
+            vec![(problem, inputs)]
+        }
         None => group_by_problem(inputs, &session.choice)?,
     };
     let groups = groups.iter().take_while(|_| !interrupt::requested());
     groups
         .map(|(problem, inputs)| problem.replay(&session, inputs))
         .collect()
+}
+
+/// The name of the problem that an input's record or its folder names, and that record.
+fn problem_of(input: &Input) -> Result<(Option<String>, Option<Record>)> {
+    let record = Record::beside(&input.path)?;
+    let path = std::path::absolute(&input.path)?;
+    let folder = path
+        .parent()
+        .and_then(|folder| folder.file_name()?.to_str());
+    let recorded = record.as_ref().map(|record| record.problem.as_str());
+    let builtin = recorded.or(folder).and_then(registry::find);
+    let name = builtin.map(|problem| problem.folder_name());
+    Ok((name.or(recorded.map(str::to_owned)), record))
+}
+
+/// From a folder of several problems, such as a whole corpus, takes those of the wanted one.
+fn without_other_problems(inputs: Vec<Input>, wanted: &str) -> Result<Vec<Input>> {
+    let names = inputs.iter().map(|input| Ok(problem_of(input)?.0));
+    let names: Vec<Option<String>> = names.collect::<Result<_>>()?;
+    let has_wanted = names.iter().flatten().any(|name| name == wanted);
+    let kept = inputs.into_iter().zip(names).filter(|(input, name)| {
+        !has_wanted || input.is_named || name.as_ref().is_none_or(|name| name == wanted)
+    });
+    Ok(kept.map(|(input, _)| input).collect())
 }
 
 /// Sorts inputs by the problem that their record or their folder names, and drops the groups that
@@ -154,33 +181,15 @@ fn group_by_problem(inputs: Vec<Input>, choice: &Choice) -> Result<Vec<(Opened, 
     let mut passed_over = Vec::new();
     for input in inputs {
         let path = input.path.display();
-        let record = Record::beside(&input.path)?;
-        let folder = std::path::absolute(&input.path)?
-            .parent()
-            .and_then(|folder| folder.file_name())
-            .map(|name| name.to_string_lossy().into_owned());
-        let builtin = record
-            .as_ref()
-            .map(|record| &record.problem)
-            .or(folder.as_ref())
-            .and_then(|name| registry::find(name));
-        let name = match (builtin, record) {
-            (Some(problem), _) => problem.folder_name(),
-            (
-                None,
-                Some(Record {
-                    problem,
-                    source: Some(source),
-                    ..
-                }),
-            ) if source.one_answer && matches!(choice, Choice::Program { .. }) => problem,
-            (
-                None,
-                Some(Record {
-                    source: Some(source),
-                    ..
-                }),
-            ) => {
+        let (name, record) = problem_of(&input)?;
+        let name = match (name, record.and_then(|record| record.source)) {
+            (Some(name), _) if registry::find(&name).is_some() => name,
+            (Some(name), Some(source))
+                if source.one_answer && matches!(choice, Choice::Program { .. }) =>
+            {
+                name
+            }
+            (_, Some(source)) => {
                 let options = command_line(source.arguments.iter().map(String::as_str));
                 let why = format!(
                     "{path} is of a problem that is not built in; to run the programs that it names, add {options} --program FILE"
@@ -189,7 +198,7 @@ fn group_by_problem(inputs: Vec<Input>, choice: &Choice) -> Result<Vec<(Opened, 
                 passed_over.push(why);
                 continue;
             }
-            (None, _) => bail!("nothing says which problem {path} is an input of; add --problem"),
+            _ => bail!("nothing says which problem {path} is an input of; add --problem"),
         };
         by_name.entry(name).or_default().push(input);
     }

@@ -58,6 +58,16 @@ impl Session {
         }
     }
 
+    /// What a command line must start with for the program to be built in the same way.
+    fn environment(&self) -> String {
+        let setting = match &self.choice {
+            Choice::Program { program, .. } => program.tool_override(),
+            Choice::Solver(_) => None,
+        };
+        let assign = |(name, value): (_, String)| format!("{name}={} ", command_line([&*value]));
+        setting.map(assign).unwrap_or_default()
+    }
+
     /// A finding as far as the witness alone tells it. `path` is where its input can be replayed from.
     pub(super) fn finding<P: Problem>(
         &self,
@@ -74,11 +84,8 @@ impl Session {
                 path.to_owned()
             };
             let options = [problem.arguments(), self.arguments.clone()].concat();
-            command_line(
-                ["sharkfuzz", "replay", &path]
-                    .into_iter()
-                    .chain(options.iter().map(String::as_str)),
-            )
+            let words = ["sharkfuzz", "replay", &path].into_iter();
+            self.environment() + &command_line(words.chain(options.iter().map(String::as_str)))
         });
         Finding {
             kind: failure.kind(),

@@ -9,7 +9,7 @@ use sharkfuzz_problems::TimeLimit;
 use super::output::{Place, has_extra, has_new_words};
 use super::pace::Pace;
 use crate::problem::{DEFAULT_PROFILE, Problem};
-use crate::program::{Crash, End, Job, Mode, Program, Run};
+use crate::program::{Crash, EXIT_CODE, End, Job, Mode, Program, Run};
 use crate::verdict::{Failure, Kind, Verdict, clip, same_tokens};
 
 /// A failure is run again at least this often before it is reported, and a quick one up to
@@ -104,11 +104,18 @@ impl<'a, P: Problem> ProgramOracle<'a, P> {
             )
         };
         let first = fresh()?;
+        // Memory is only sampled, so a run that seems to stay within the limit disproves nothing.
+        if let Some(&over) = [&first, seen].iter().find(|run| run.is(Kind::Memory)) {
+            return Ok(over.clone());
+        }
         for rerun in 2..=MOST_RERUNS {
             if rerun > FEWEST_RERUNS && started.elapsed() > RERUN_TIME {
                 break;
             }
             let again = fresh()?;
+            if again.is(Kind::Memory) {
+                return Ok(again);
+            }
             if again.identity() != first.identity() {
                 return Ok(flaky(&first, &again));
             }
@@ -267,11 +274,20 @@ fn printed(run: &Run) -> String {
 }
 
 fn crashed(kind: Kind, crash: &Crash, run: &Run, expected: &str) -> Failure {
-    Failure {
+    let output = printed(run);
+    let mut failure = Failure {
         source: crash.line_text.as_deref().map(|text| clip(text, 200)),
         stderr: run.stderr_tail.clone(),
-        ..Failure::new(kind, "", expected, &printed(run)).raised(&crash.error, crash.line)
+        ..Failure::new(kind, "", expected, &output).raised(&crash.error, crash.line)
+    };
+    // `void main` and `return answer` give another code for each input, but are one bug.
+    if crash.error.starts_with(EXIT_CODE) {
+        failure.identity.error = EXIT_CODE.to_owned();
+        if same_tokens(&output, expected) {
+            failure.detail += ", although the answer is right";
+        }
     }
+    failure
 }
 
 /// Of two verdicts on one case, at least one is a failure.

@@ -1,8 +1,10 @@
 //! Collects a stream of any length in bounded memory.
 
 use std::collections::VecDeque;
+use std::fs::File;
 use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsFd, BorrowedFd};
+use std::path::Path;
 
 use super::Output;
 
@@ -53,6 +55,17 @@ impl Capture {
     /// All that was read since the last call.
     pub(super) fn take(&mut self) -> Output {
         std::mem::take(&mut self.ends).into_output()
+    }
+}
+
+/// Both ends of a file, as if it had come through a pipe.
+pub(super) fn of_file(path: &Path, keep: usize) -> io::Result<Output> {
+    let (mut file, mut chunk, mut ends) = (File::open(path)?, vec![0; CHUNK], Ends::default());
+    loop {
+        match file.read(&mut chunk)? {
+            0 => return Ok(ends.into_output()),
+            length => ends.push(&chunk[..length], keep),
+        }
     }
 }
 

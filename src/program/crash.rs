@@ -4,7 +4,7 @@ use super::languages::{self, Language};
 use super::os::{self, Status};
 use super::process::{Ending, Stop};
 use super::source::SourceFile;
-use super::{Crash, End, Mode, regex};
+use super::{Crash, EXIT_CODE, End, Mode, regex};
 
 const STDERR_TAIL: usize = 2 << 10;
 /// The error of a [`Fault`] that means that memory ran out.
@@ -88,7 +88,7 @@ fn name(status: Status, origin: Origin<'_>) -> String {
         // This is how a shell passes on a signal.
         Status::Exited(code) => os::signal_name(code - 128)
             .filter(|_| origin.is_none())
-            .map_or_else(|| format!("exit code {code}"), str::to_owned),
+            .map_or_else(|| format!("{EXIT_CODE} {code}"), str::to_owned),
     }
 }
 
@@ -110,7 +110,8 @@ pub(super) fn stderr_tail(ending: &Ending, origin: Origin<'_>) -> String {
 fn without_noise(stderr: &str) -> String {
     let report = stderr.split("Shadow bytes around").next().unwrap_or(stderr);
     let is_noise = |line: &str| {
-        (line.starts_with("    at ") && line.contains("node:internal"))
+        (line.starts_with("    at ") && line.contains("node:"))
+            || regex!(r"^(  (errno|code|syscall|path): .*|\})\n").is_match(line)
             || line.starts_with("Node.js v")
             || line.contains(" in __libc_start")
             || line.contains(" in _start ")

@@ -19,8 +19,8 @@ mod tests;
 mod tool;
 mod warm;
 
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -33,6 +33,9 @@ use self::sanitizer::Sanitizer;
 use self::scratch::{Layout, Scratch};
 use self::source::SourceFile;
 use self::warm::Pool;
+
+/// How the error of a [`Crash`] starts if nothing is known but its exit code.
+pub(crate) const EXIT_CODE: &str = "exit code";
 
 /// What to run.
 pub(crate) enum Source {
@@ -113,7 +116,7 @@ pub(crate) enum End {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Crash {
-    /// The same for every input, warm or fresh: `IndexError`, `SIGSEGV`, `exit code 3`.
+    /// The same warm or fresh: `IndexError`, `SIGSEGV`, `exit code 3`.
     pub(crate) error: String,
     /// The innermost line in the user's file.
     pub(crate) line: Option<u32>,
@@ -130,6 +133,8 @@ pub(crate) struct Program {
     hosts: Option<Pool>,
     sanitizer: Option<Sanitizer>,
     remarks: Vec<String>,
+    /// The first file that an answer was read from.
+    answer_file: OnceLock<String>,
     /// May be a temporary folder, which has to outlive the runs.
     _cache: Option<Arc<Cache>>,
 }
@@ -151,39 +156,40 @@ impl Program {
             hosts: None,
             sanitizer: None,
             remarks: Vec::new(),
+            answer_file: OnceLock::new(),
             _cache: None,
         })
     }
 
     fn build(language: &'static Language, source: SourceFile, options: &Options) -> Result<Self> {
         let cache = Arc::new(Cache::open()?);
-        let (own_files, text) = OwnFiles::find(&source.text, language.syntax);
-        let build = Build {
+        let mut layout = Layout {
+            own_files: OwnFiles::find(&source.text, language.syntax),
+            ..Layout::default()
+        };
+        let mut build = Build {
             language,
             source: source.clone(),
-            text,
+            text: layout.own_files.confine(&source.text),
             options: options.clone(),
             cache: Arc::clone(&cache),
             cancel: Arc::default(),
         };
-        let Recipe {
-            fresh,
-            host,
-            script,
-            mut remarks,
-        } = (language.build)(&build)?;
-        remarks.extend(own_files.remarks());
+        let recipe = fit_own_files(&mut build, &mut layout)?;
+        let mut remarks = recipe.remarks;
+        remarks.extend(layout.remark());
         if source.text.trim().is_empty() {
             remarks.push("the file is empty".to_owned());
         }
         let sanitized = language.sanitized.filter(|_| options.sanitize);
         Ok(Self {
             origin: Some((language, source)),
-            fresh,
-            layout: Layout { own_files, script },
-            hosts: host.filter(|_| !options.isolate).map(Pool::new),
+            fresh: recipe.fresh,
+            layout,
+            hosts: recipe.host.filter(|_| !options.isolate).map(Pool::new),
             sanitizer: sanitized.map(|compile| Sanitizer::start(build, compile)),
             remarks,
+            answer_file: OnceLock::new(),
             _cache: Some(cache),
         })
     }
@@ -220,6 +226,9 @@ impl Program {
 
     fn describe(&self, ending: Ending, mode: Mode) -> Run {
         let origin = self.origin.as_ref();
+        if let Some(name) = &ending.answer_file {
+            self.answer_file.get_or_init(|| name.clone());
+        }
         Run {
             end: crash::classify(&ending, origin, mode),
             stderr_tail: crash::stderr_tail(&ending, origin),
@@ -253,13 +262,46 @@ impl Program {
         }
     }
 
+    /// The variable that chose the compiler or interpreter, with its value.
+    pub(crate) fn tool_override(&self) -> Option<(&'static str, String)> {
+        self.origin.as_ref()?.0.tool?.setting()
+    }
+
     /// What the user should know about how the program is run.
     pub(crate) fn remarks(&self) -> Vec<String> {
         let mut remarks = self.remarks.clone();
+        let sent = |name| format!("it sends its output to {name}, so that is read as its answer");
+        remarks.extend(self.answer_file.get().map(sent));
         remarks.extend(self.hosts.as_ref().and_then(Pool::remark));
         remarks.extend(self.sanitizer.as_ref().and_then(Sanitizer::remark));
         remarks
     }
+}
+
+/// Whether the file's extension is that of a known language.
+pub(crate) fn is_source(path: &Path) -> bool {
+    Language::of(path).is_some()
+}
+
+/// Builds the program, and supplies its own files only if it does not read stdin without them.
+/// The judge has no such files, and their presence may well turn on a program's debug prints.
+fn fit_own_files(build: &mut Build, layout: &mut Layout) -> Result<Recipe> {
+    let compile = |build: &Build, layout: &mut Layout| {
+        let mut recipe = (build.language.build)(build)?;
+        layout.script = recipe.script.take();
+        anyhow::Ok(recipe)
+    };
+    let recipe = compile(build, layout)?;
+    if layout.own_files.names().is_empty() {
+        return Ok(recipe);
+    }
+    layout.supplied = !process::reads_stdin(&recipe.fresh, &Scratch::new(layout)?)?;
+    if layout.supplied {
+        return Ok(recipe);
+    }
+    layout.own_files.keep_only_test_inputs();
+    build.text = layout.own_files.confine(&build.source.text);
+    compile(build, layout)
 }
 
 /// Locks even after a panic elsewhere, since processes must still be cleaned up then.

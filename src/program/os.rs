@@ -244,9 +244,9 @@ pub(super) fn overwrite(file: &File, bytes: &[u8]) -> io::Result<()> {
     file.set_len(bytes.len() as u64)
 }
 
-/// Makes `path` another name for the stdout of whoever opens it.
-pub(super) fn link_to_stdout(path: &Path) -> io::Result<()> {
-    std::os::unix::fs::symlink("/dev/stdout", path)
+/// Whether all that was written to the pipe has been read.
+pub(super) fn is_drained(pipe: &io::PipeReader) -> io::Result<bool> {
+    Ok(rustix::io::ioctl_fionread(pipe)? == 0)
 }
 
 pub(super) fn is_executable(path: &Path) -> bool {

@@ -1,99 +1,114 @@
-//! Finds the files that a program opens in place of stdin and stdout, as it did at its author's desk.
+//! Finds the files that a program may use in place of stdin and stdout, as it did at its author's
+//! desk. These are guesses from its text. Only a run tells whether it does use them.
 
+use std::ops::Range;
 use std::path::{Component, Path};
 
 use super::regex;
-use super::source::Syntax;
+use super::source::{Lexed, Syntax};
 
 /// Paths as the program spells them. Even an absolute one stands for a place in the scratch folder.
 #[derive(Debug, Default)]
-pub(super) struct OwnFiles {
-    pub(super) inputs: Vec<String>,
-    /// The file that it sends stdout to.
-    pub(super) output: Option<String>,
-    /// Whether it seems to open them only away from the judge, so that a remark would mislead.
-    guarded: bool,
-}
+pub(super) struct OwnFiles(Vec<Mention>);
 
-enum Use {
-    Input,
-    Stdout,
+#[derive(Debug)]
+struct Mention {
+    name: String,
+    /// Where its spelling starts in the source.
+    start: usize,
 }
 
 impl OwnFiles {
-    /// Also returns the text to build, in which the absolute ones among these paths are relative.
-    pub(super) fn find(text: &str, syntax: Syntax) -> (Self, String) {
+    pub(super) fn find(text: &str, syntax: Syntax) -> Self {
         let lexed = syntax.lex(text);
-        let mut files = Self::default();
-        let mut edited = text.to_owned();
         if !regex!(r"open\s*\(|File|fstream|Path|read_to_string|ReadStream").is_match(&lexed.code) {
-            return (files, edited);
+            return Self::default();
         }
-        for literal in lexed.literals.iter().rev() {
-            let start_of_line = text[..literal.start].rfind('\n').map_or(0, |end| end + 1);
-            let start = start_of_line.max(literal.start.saturating_sub(200));
-            let before = &lexed.code[lexed.code.ceil_char_boundary(start)..literal.start];
-            let after = &text[literal.end..text.ceil_char_boundary(literal.end + 40)];
-            let spelling = &text[literal.clone()];
-            let Some(usage) = usage(before, spelling, after) else {
-                continue;
-            };
-            let Some(name) = path_of(before, spelling) else {
-                continue;
-            };
-            if name.starts_with('/') {
-                edited.insert(literal.start, '.');
-            }
-            if files.names().any(|other| collide(other, &name)) {
-                continue;
-            }
-            match usage {
-                Use::Input => files.inputs.insert(0, name),
-                Use::Stdout => files.output = Some(name),
-            }
-        }
-        files.guarded = regex!(r"ONLINE_JUDGE|process\.platform|#\s*if(def |\s+defined|.*BOJ)")
-            .is_match(&lexed.code);
-        (files, edited)
+        let mentions = (0..lexed.literals.len()).filter_map(|last| mention(text, &lexed, last));
+        Self(mentions.collect())
     }
 
-    fn names(&self) -> impl Iterator<Item = &String> {
-        self.inputs.iter().chain(&self.output)
+    /// The text to build, in which the absolute ones among these paths are relative.
+    pub(super) fn confine(&self, text: &str) -> String {
+        let mut edited = text.to_owned();
+        for mention in self.0.iter().rev() {
+            if mention.name.starts_with('/') {
+                edited.insert(mention.start, '.');
+            }
+        }
+        edited
+    }
+
+    /// For a program that reads stdin: a test input at its author's desk must still be out of
+    /// reach, but its other files are its own business.
+    pub(super) fn keep_only_test_inputs(&mut self) {
+        let is_test_input = regex!(r"(?i)(\bin\.|input)[^/]*$|\.inp?$");
+        self.0.retain(|file| is_test_input.is_match(&file.name));
+    }
+
+    /// Each file once.
+    pub(super) fn names(&self) -> Vec<&str> {
+        let mut names: Vec<&str> = Vec::new();
+        for Mention { name, .. } in &self.0 {
+            if !names.iter().any(|other| collide(other, name)) {
+                names.push(name);
+            }
+        }
+        names
     }
 
     /// How far above the working directory a name may reach.
     pub(super) fn levels_up(&self) -> usize {
         let is_up = |part: &Component<'_>| *part == Component::ParentDir;
-        let levels = |name| Path::new(name).components().filter(is_up).count();
-        self.names().map(levels).max().unwrap_or(0)
-    }
-
-    pub(super) fn remarks(&self) -> Vec<String> {
-        let inputs = (self.inputs.iter())
-            .map(|name| format!("it opens {name}, so each case is supplied under that name"));
-        let output = (self.output.iter())
-            .map(|name| format!("it sends its output to {name}, so that is read as its answer"));
-        inputs.chain(output).filter(|_| !self.guarded).collect()
+        let levels = |file: &Mention| Path::new(&file.name).components().filter(is_up).count();
+        self.0.iter().map(levels).max().unwrap_or(0)
     }
 }
 
-/// What a literal is for, by the code around it. `before` and `after` include its quotes.
-fn usage(before: &str, spelling: &str, after: &str) -> Option<Use> {
+pub(super) fn looks_like_output(name: &str) -> bool {
+    regex!(r"(?i)(\bout\.|output)[^/]*$|\.(out|ans)$").is_match(name)
+}
+
+/// The file whose path ends in the literal with this number, if there is one.
+fn mention(text: &str, lexed: &Lexed, last: usize) -> Option<Mention> {
+    let before = |literal: &Range<usize>| {
+        let start_of_line = text[..literal.start].rfind('\n').map_or(0, |end| end + 1);
+        let start = start_of_line.max(literal.start.saturating_sub(200));
+        &lexed.code[lexed.code.ceil_char_boundary(start)..literal.start]
+    };
+    let literal = &lexed.literals[last];
+    let after = &text[literal.end..text.ceil_char_boundary(literal.end + 40)];
+    if !is_file(before(literal), &text[literal.clone()], after) {
+        return None;
+    }
+    // `join(here, "data", "in.txt")` and `here / "data" / "in.txt"` spell a path in pieces.
+    let follows_piece = regex!(r#"(join|resolve|Path\S*)\(.*["']\s*,\s*.$|["']\)?\s*/\s*.$"#);
+    let is_first = |&number: &usize| !follows_piece.is_match(before(&lexed.literals[number]));
+    let pieces = &lexed.literals[(0..=last).rev().find(is_first)?..=last];
+    let spelling: Vec<&str> = pieces.iter().map(|piece| &text[piece.clone()]).collect();
+    Some(Mention {
+        name: path_of(before(&pieces[0]), &spelling.join("/"))?,
+        start: pieces[0].start,
+    })
+}
+
+/// Whether a literal may name the input or the answer. `before` and `after` include its quotes.
+fn is_file(before: &str, spelling: &str, after: &str) -> bool {
     let is_stdout = regex!(r#"^.\s*,\s*"w\w?"\s*,\s*stdout"#).is_match(after)
         || regex!(r"(sys\.stdout\s*=\s*open|System\.setOut[\w\s(]*)\(\s*\w?.$").is_match(before);
-    if is_stdout {
-        return Some(Use::Stdout);
-    }
-    let is_written = regex!(r#"^.\s*,\s*(mode\s*=\s*)?["'][wax]"#).is_match(after)
+    let is_written = regex!(r#"^.(\s*,\s*(mode\s*=\s*)?["'][wax]|\)\.write_)"#).is_match(after)
         || regex!(r"(Writer|OutputStream|PrintStream|ofstream|writeFile|create\b)[\w\s(]*.$")
             .is_match(before);
+    if is_stdout || is_written {
+        return is_stdout || looks_like_output(spelling);
+    }
     let opener = regex!(concat!(
         r"(\b(f?open|freopen|File|FileInputStream|FileReader|readFile|readFileSync",
         r"|createReadStream|read_to_string|Path|Path\.of|Paths\.get)|fstream\s+\w+)\s*[({]\s*\w?.$"
     ));
-    let is_read =
-        opener.is_match(before) || regex!(r"(?i)[^.]\.(txt|in|inp|input|dat)$").is_match(spelling);
-    (is_read && !is_written).then_some(Use::Input)
+    let is_continued = regex!(r#"^.(\s*\+|\)?\s*/|\s*,\s*["'][^"']{4})"#).is_match(after);
+    let has_data_name = regex!(r"(?i)[^.]\.(txt|in|inp|input|dat|out|ans)$|dev/stdin$");
+    (opener.is_match(before) && !is_continued) || has_data_name.is_match(spelling)
 }
 
 /// The path that a literal spells.
@@ -127,4 +142,42 @@ fn collide(first: &str, second: &str) -> bool {
     let [first, second] = [first, second]
         .map(|name| Path::new(name.trim_start_matches("./").trim_start_matches('/')));
     first.starts_with(second) || second.starts_with(first)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Syntax::{C, JavaScript, Python};
+
+    #[test]
+    fn files_are_told_from_other_strings() {
+        let cases: &[(_, _, &[&str])] = &[
+            (Python, "sys.stdin = open('input', 'r')", &["input"]),
+            (Python, "name = '입력 1.txt'\nopen(name)", &["입력 1.txt"]),
+            (Python, r"open(r'C:\new\a.txt')", &[r"C:\new\a.txt"]),
+            (Python, "open(f'{here}/a.txt')", &["a.txt"]),
+            (Python, "open('a.txt'); open('./a.txt')", &["a.txt"]),
+            (Python, "open(join(here, 'b', 'a.txt'))", &["b/a.txt"]),
+            (Python, "Path('c') / 'b' / 'a.txt'", &["c/b/a.txt"]),
+            (Python, "# sys.stdin = open('a.txt')", &[]),
+            (Python, "'''\nopen('a.txt')\n'''", &[]),
+            (Python, "open('/dev/stdin'); open('log.txt', 'w')", &[]),
+            (Python, "Path('/tmp/pid').write_text('1')", &[]),
+            (Python, "print('a.txt')", &[]),
+            (C, r#"c = '"'; ifstream in("../a");"#, &["../a"]),
+            (C, r#"/* fopen("a.txt") */ ofstream out("b.txt");"#, &[]),
+            (C, r#"ofstream out("results/b.out");"#, &["results/b.out"]),
+            (C, r#"new FileInputStream("src\\a.txt")"#, &[r"src\a.txt"]),
+            (C, r#"Paths.get("src", "a.txt")"#, &["src/a.txt"]),
+            (JavaScript, "readFileSync(__dirname + '/a.txt')", &["a.txt"]),
+            (JavaScript, "readFileSync(`${__dirname}/a.in`)", &["a.in"]),
+            (JavaScript, "readFile(join(x, '..', 'a.in'))", &["../a.in"]),
+            (JavaScript, "readFile(x ? 'dev/stdin' : 0)", &["dev/stdin"]),
+        ];
+        for &(syntax, text, expected) in cases {
+            let files = OwnFiles::find(text, syntax);
+            assert_eq!(files.names(), expected, "{text}");
+            assert_eq!(files.confine(text), text);
+        }
+    }
 }

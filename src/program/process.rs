@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
-use std::io::{self, Seek};
+use std::io::{self, Seek, Write};
 use std::os::fd::BorrowedFd;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -22,6 +22,8 @@ use crate::interrupt::{Interrupted, Watch};
 const TICK: Duration = Duration::from_millis(10);
 /// For this long, output waits in its pipe. A short run then wakes us once, not at every write.
 const UNDISTURBED: Duration = Duration::from_millis(2);
+/// A program that has not read stdin after this long is taken never to do so.
+const FIRST_READ: Duration = Duration::from_secs(3);
 /// Enough for the longest stack trace that Java prints, whose first line matters most.
 const STDERR_KEEP: usize = 256 << 10;
 
@@ -106,6 +108,20 @@ pub(super) struct Ending {
     pub(super) stdout: Output,
     pub(super) stderr: String,
     pub(super) elapsed: Duration,
+    /// The file that `stdout` was read from, if the program printed nothing itself.
+    pub(super) answer_file: Option<String>,
+}
+
+impl Ending {
+    /// Takes the answer from a file, if that is where the program put it.
+    pub(super) fn or_answer_file(mut self, scratch: &Scratch, job: &Job<'_>) -> Self {
+        if self.stdout.head.is_empty()
+            && let Some((name, text)) = scratch.answer_file(job)
+        {
+            (self.answer_file, self.stdout) = (Some(name), text);
+        }
+        self
+    }
 }
 
 /// Our ends of a process's standard streams.
@@ -181,6 +197,7 @@ impl Streams {
                 _ => format!("{}\n{}", stderr.head, stderr.tail),
             },
             elapsed,
+            answer_file: None,
         })
     }
 }
@@ -238,7 +255,34 @@ pub(super) fn run(launch: &Launch, job: &Job<'_>, scratch: &Scratch) -> Result<E
             _ => command.arg(arg),
         };
     }
-    run_command(command, launch, job)
+    let ending = run_command(command, launch, job)?;
+    Ok(match launch.directory {
+        Some(_) => ending,
+        None => ending.or_answer_file(scratch, job),
+    })
+}
+
+/// Whether the program reads stdin. It is ended as soon as it does.
+pub(super) fn reads_stdin(launch: &Launch, scratch: &Scratch) -> Result<bool> {
+    let failed = || launch.failed_to_start();
+    let mut command = launch.command(scratch.path());
+    let mut streams = Streams::attach(&mut command).with_context(failed)?;
+    // A pipe shows a read however it is made, even through `/dev/stdin`.
+    let (bait, mut writer) = io::pipe()?;
+    writer.write_all(b"1")?;
+    drop(writer);
+    command.stdin(bait.try_clone()?);
+    let job = Job {
+        timeout: FIRST_READ,
+        ..Job::chore("")
+    };
+    let limits = Limits::start(launch, &job)?;
+    let child = Child::spawn(command, launch.stack, Vec::new()).with_context(failed)?;
+    streams.supervise(&child, &limits, None, || {
+        let has_read = os::is_drained(&bait)?.then_some(Status::Exited(0));
+        Ok(has_read.or(child.status()?))
+    })?;
+    Ok(os::is_drained(&bait)?)
 }
 
 /// Runs a command that was made from `launch`.

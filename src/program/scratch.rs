@@ -3,28 +3,42 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use super::own_files::OwnFiles;
-use super::{Job, os};
+use super::own_files::{OwnFiles, looks_like_output};
+use super::{Job, Output, capture, os};
 
 /// What every scratch folder of a program holds.
 #[derive(Default)]
 pub(super) struct Layout {
     pub(super) own_files: OwnFiles,
+    /// Whether those files hold the case. If not, only their folders are there.
+    pub(super) supplied: bool,
     /// The name and text of an interpreted program. Run from here, it finds its input file beside
     /// itself, and writes nothing beside the original.
     pub(super) script: Option<(String, String)>,
+}
+
+impl Layout {
+    pub(super) fn remark(&self) -> Option<String> {
+        let mut names = self.own_files.names();
+        names.retain(|name| self.supplied && !looks_like_output(name));
+        let list = names.join(" and ");
+        (!names.is_empty())
+            .then(|| format!("it does not read stdin, so each case is supplied as {list}"))
+    }
 }
 
 /// A folder that is removed when this is dropped.
 pub(super) struct Scratch {
     _root: TempDir,
     work: PathBuf,
-    inputs: Vec<File>,
+    /// The program's own files, each under its name in [`Self::work`].
+    supplied: Vec<(PathBuf, File)>,
+    script: Option<String>,
 }
 
 impl Scratch {
@@ -43,15 +57,14 @@ impl Scratch {
             work.push("work");
             fs::create_dir(&work)?;
         }
-        let place = |name: &String| {
-            let path = work.join(name.trim_start_matches('/'));
-            fs::create_dir_all(path.parent().unwrap_or(&work)).map(|()| path)
-        };
-        let inputs = (layout.own_files.inputs.iter())
-            .map(|name| File::create(place(name)?))
-            .collect::<io::Result<_>>()?;
-        if let Some(name) = &layout.own_files.output {
-            os::link_to_stdout(&place(name)?)?;
+        let mut supplied = Vec::new();
+        for name in layout.own_files.names() {
+            let name = PathBuf::from(name.trim_start_matches("./").trim_start_matches('/'));
+            let path = work.join(&name);
+            fs::create_dir_all(path.parent().unwrap_or(&work))?;
+            if layout.supplied {
+                supplied.push((name, File::create(path)?));
+            }
         }
         if let Some((name, text)) = &layout.script {
             fs::write(work.join(name), text)?;
@@ -59,7 +72,8 @@ impl Scratch {
         Ok(Self {
             _root: root,
             work,
-            inputs,
+            supplied,
+            script: layout.script.as_ref().map(|(name, _)| name.clone()),
         })
     }
 
@@ -67,16 +81,41 @@ impl Scratch {
         &self.work
     }
 
-    /// Lays out the job's files, and its input under each name that the program opens.
+    /// Lays out the job's files, and its input under each name that the program may open.
     pub(super) fn supply(&self, job: &Job<'_>) -> Result<()> {
         let failed = || format!("cannot write to {}", self.work.display());
-        for input in &self.inputs {
-            os::overwrite(input, job.stdin.as_bytes()).with_context(failed)?;
+        for (_, file) in &self.supplied {
+            let written = os::overwrite(file, job.stdin.as_bytes());
+            (written.and_then(|()| backdate(file))).with_context(failed)?;
         }
         for (name, text) in job.files {
             fs::write(self.work.join(name), text).with_context(failed)?;
         }
         Ok(())
+    }
+
+    /// The name and text of the file that holds the answer, for a run that printed nothing: the
+    /// only one that it wrote, logs apart.
+    pub(super) fn answer_file(&self, job: &Job<'_>) -> Option<(String, Output)> {
+        let is_laid = |name: &Path| {
+            let mut laid = (job.files.iter().map(|file| file.0)).chain(self.script.as_deref());
+            laid.any(|other| name == Path::new(other))
+        };
+        let entries = fs::read_dir(&self.work).ok()?.flatten();
+        let mut names: Vec<PathBuf> = entries.map(|entry| entry.file_name().into()).collect();
+        names.extend(self.supplied.iter().map(|(name, _)| name.clone()));
+        names.sort();
+        names.dedup();
+        names.retain(|name| {
+            let is_log = super::regex!(r"(?i)log|debug|err").is_match(&name.to_string_lossy());
+            let file = fs::symlink_metadata(self.work.join(name));
+            !is_laid(name)
+                && !is_log
+                && file.is_ok_and(|file| file.is_file() && file.len() > 0 && !is_backdated(&file))
+        });
+        let [name] = &names[..] else { return None };
+        let output = capture::of_file(&self.work.join(name), job.keep).ok()?;
+        Some((name.display().to_string(), output))
     }
 }
 
@@ -86,17 +125,22 @@ pub(super) struct Seal(File);
 impl Seal {
     pub(super) fn new(scratch: &Scratch) -> io::Result<Self> {
         let folder = File::open(scratch.path())?;
-        // A time long past, since the clock may not move between now and the first change.
-        folder.set_modified(Self::time())?;
+        backdate(&folder)?;
         Ok(Self(folder))
     }
 
-    fn time() -> SystemTime {
-        SystemTime::UNIX_EPOCH + std::time::Duration::from_secs(1 << 30)
-    }
-
     pub(super) fn is_intact(&self) -> bool {
-        let modified = self.0.metadata().and_then(|folder| folder.modified());
-        modified.is_ok_and(|time| time == Self::time())
+        self.0.metadata().is_ok_and(|folder| is_backdated(&folder))
     }
+}
+
+/// Any change moves a time long past, while the clock may not move between now and that change.
+const LONG_AGO: Duration = Duration::from_secs(1 << 30);
+
+fn backdate(file: &File) -> io::Result<()> {
+    file.set_modified(SystemTime::UNIX_EPOCH + LONG_AGO)
+}
+
+fn is_backdated(file: &fs::Metadata) -> bool {
+    (file.modified()).is_ok_and(|time| time == SystemTime::UNIX_EPOCH + LONG_AGO)
 }

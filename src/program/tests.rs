@@ -4,8 +4,6 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use super::own_files::OwnFiles;
-use super::source::Syntax;
 use super::{End, Job, Mode, Options, Program, Source, tool};
 
 const JOB: Job<'_> = Job {
@@ -268,31 +266,5 @@ fn a_host_outlives_the_thread_that_started_it() {
             program.remarks(),
             ["a reason, so each case gets a fresh process"]
         );
-    }
-}
-
-#[test]
-fn input_files_are_told_from_other_strings() {
-    use Syntax::{C, JavaScript, Python};
-    let cases: [(_, _, &[&str]); 14] = [
-        (Python, "sys.stdin = open('input', 'r')", &["input"]),
-        (Python, "name = '입력 1.txt'\nopen(name)", &["입력 1.txt"]),
-        (Python, r"open(r'C:\new\a.txt')", &[r"C:\new\a.txt"]),
-        (Python, "open(f'{here}/a.txt')", &["a.txt"]),
-        (Python, "open('a.txt'); open('./a.txt')", &["./a.txt"]),
-        (Python, "# sys.stdin = open('a.txt')", &[]),
-        (Python, "'''\nopen('a.txt')\n'''", &[]),
-        (Python, "open('/dev/stdin'); open('log.txt', 'w')", &[]),
-        (Python, "print('a.txt')", &[]),
-        (C, r#"c = '"'; ifstream in("../a");"#, &["../a"]),
-        (C, r#"/* fopen("a.txt") */ ofstream out("b.txt");"#, &[]),
-        (C, r#"new FileInputStream("src\\a.txt")"#, &[r"src\a.txt"]),
-        (JavaScript, "readFileSync(__dirname + '/a.txt')", &["a.txt"]),
-        (JavaScript, "readFileSync(`${__dirname}/a.in`)", &["a.in"]),
-    ];
-    for (syntax, text, expected) in cases {
-        let (files, edited) = OwnFiles::find(text, syntax);
-        assert_eq!(files.inputs, expected, "{text}");
-        assert_eq!(edited, text);
     }
 }

@@ -46,7 +46,7 @@ pub(super) struct Tool {
 impl Need {
     /// Finds the tool: `chosen` if given, else as the environment says, else by its usual names.
     pub(super) fn find(&self, chosen: Option<&str>, cache: &Cache) -> Result<Tool> {
-        let from_environment = env::var(self.variable).ok();
+        let from_environment = self.setting().map(|(_, value)| value);
         let chosen = chosen.or(from_environment.as_deref());
         let (mut program, words) = match chosen.filter(|line| !line.trim().is_empty()) {
             Some(line) => self.parse(line)?,
@@ -75,6 +75,12 @@ impl Need {
             flags,
             key,
         })
+    }
+
+    /// The variable and its value, if it is set.
+    pub(super) fn setting(&self) -> Option<(&'static str, String)> {
+        let value = env::var(self.variable).ok()?;
+        (!value.trim().is_empty()).then_some((self.variable, value))
     }
 
     fn parse(&self, line: &str) -> Result<(PathBuf, Vec<String>)> {

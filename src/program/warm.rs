@@ -166,7 +166,8 @@ impl Host {
         let limits = Limits::start(launch, job)?;
         // If the host is dead, the wait for its reply finds that out.
         let _ = self.requests.write(&[0]);
-        self.await_reply(&limits)
+        let (ending, state) = self.await_reply(&limits)?;
+        Ok((ending.or_answer_file(&self.scratch, job), state))
     }
 
     fn await_reply(&mut self, limits: &Limits<'_>) -> Result<(Ending, State)> {

@@ -118,7 +118,9 @@ impl<'s, 'a, P: Problem> Policy<'s, 'a, P> {
             let fresh = self.oracle.run(case, Mode::Fresh, limit)?.verdict;
             spent.fresh += started.elapsed();
             if fresh.identity() != verdict.identity() && !fresh.is(Kind::Timeout) {
-                self.oracle.fall_back();
+                if !fresh.is(Kind::Memory) {
+                    self.oracle.fall_back();
+                }
                 return Ok(fresh);
             }
         }

@@ -7,15 +7,14 @@ use anyhow::Result;
 use super::{Class, Membership};
 use crate::oracle::ProgramOracle;
 use crate::problem::Problem;
+use crate::program::EXIT_CODE;
 use crate::verdict::{Failure, Identity, Kind, Verdict, Witness};
 
 /// How many of a native crash's cases go through the sanitizer, in search of different lines.
 const CRASHES_TO_LOCATE: usize = 16;
 
 pub(super) fn is_native_crash(identity: &Identity) -> bool {
-    identity.kind == Kind::Crash
-        && identity.line.is_none()
-        && !identity.error.starts_with("exit code")
+    identity.kind == Kind::Crash && identity.line.is_none() && identity.error != EXIT_CODE
 }
 
 pub(super) fn sanitizer_line<P: Problem>(

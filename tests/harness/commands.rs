@@ -115,6 +115,7 @@ fn a_mistake_on_the_command_line_is_named_with_a_way_out() {
         "stress blizzard --profile huge",
         "stress firestorm --solver blog-first",
         "stress --program my.py",
+        "stress my.py",
         "stress blizzard --cases 100 --shard 1/2",
         "replay",
     ];
@@ -128,6 +129,7 @@ error: `blizard` is no file, no folder and no built-in problem; those are middle
 error: blizzard has no profile `huge`; it has mixed, tiny, max, uniform, scattered, full, long-runs, draining, chain, volley, avalanche
 error: firestorm has no solver `blog-first` on this machine; `sharkfuzz list` shows those that it has
 error: name the problem that the program solves, as in `sharkfuzz stress blizzard my.py`
+error: `my.py` is a program, and the problem comes first, as in `sharkfuzz stress blizzard my.py`
 error: no case of blizzard was compared, so nothing was tested
 error: cannot read corpus: [..]
 

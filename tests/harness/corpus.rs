@@ -99,7 +99,7 @@ fn saving_again_adds_a_sighting_and_keeps_unknown_fields() {
         &format!("{ENTRY}.json"),
         r#"{"format": 1, "problem": "blizzard", "sightings": [], "mine": 1}"#,
     );
-    for solver in ["blog-first", "mistake:last-run", "blog-first"] {
+    for solver in ["blog-first", "mistake:last-run/2", "blog-first"] {
         desk.run(&format!("shrink blizzard a --solver {solver}"))
             .code(1);
     }
@@ -111,7 +111,7 @@ fn saving_again_adds_a_sighting_and_keeps_unknown_fields() {
         (SMALLEST.into(), "4\n".into())
     );
     let sighting = |subject| json!({"subject": subject, "kind": "wrong-answer", "detail": "printed 0, expected 4", "seed": null});
-    let record = json!({"format": 1, "problem": "blizzard", "sightings": [sighting("blog-first"), sighting("mistake:last-run")], "mine": 1});
+    let record = json!({"format": 1, "problem": "blizzard", "sightings": [sighting("blog-first"), sighting("mistake:last-run/2")], "mine": 1});
     assert_eq!(
         serde_json::from_str::<Value>(&desk.read(&format!("{ENTRY}.json"))).unwrap(),
         record
@@ -163,6 +163,8 @@ fn replay_finds_the_problem_by_record_folder_or_option() {
             1
         );
     }
+    desk.write("firestorm/a.in", "not an input of blizzard");
+    assert_eq!(desk.report("replay . --problem blizzard", 0)["cases"], 3);
     desk.run("replay loose")
         .code(2)
         .stderr_eq("error: nothing says which problem loose/a.in is an input of; add --problem\n");

@@ -6,7 +6,7 @@ use snapbox::{assert_data_eq, str};
 use crate::trial::{FEW, Trial, blizzard, edit, fixture, or_skip};
 
 fn supplied(name: &str) -> String {
-    format!("it opens {name}, so each case is supplied under that name")
+    format!("it does not read stdin, so each case is supplied as {name}")
 }
 
 #[test]
@@ -121,6 +121,79 @@ fn c_may_reopen_both_streams() {
         r#"freopen("a.in", "r", stdin); freopen("a.out", "w", stdout); printf("%d", solve());"#;
     let sent = "it sends its output to a.out, so that is read as its answer";
     or_skip!(Trial::of("c", main)).passes(&[&supplied("a.in"), sent]);
+}
+
+#[test]
+fn an_answer_is_found_in_whatever_file_it_is_written_to() {
+    for (opening, name) in [
+        (
+            "OUT = 'output.txt'; sys.stdout = open(OUT, 'w')",
+            "output.txt",
+        ),
+        (
+            "f = open('/home/me/a.out', 'w'); sys.stdout = f",
+            "home/me/a.out",
+        ),
+        ("_, sys.stdout = 0, open('r' + 'esult', 'w')", "result"),
+    ] {
+        let main = format!("{opening}\nprint(solve(open('in.txt').read()))");
+        for report in or_skip!(Trial::of("py", &main)).expect_both(FEW, &[], &[]) {
+            let sent = format!("it sends its output to {name}, so that is read as its answer");
+            assert_eq!(report["remarks"][0], supplied("in.txt"));
+            assert_eq!(report["remarks"][1], sent);
+        }
+    }
+}
+
+#[test]
+fn a_program_that_reads_stdin_gets_no_file_to_turn_its_debug_prints_on() {
+    let main = "import os
+if os.path.exists('input.txt'): sys.stdin = open('input.txt'); print('at my desk')
+print(solve(sys.stdin.read()))";
+    or_skip!(Trial::of("py", main)).passes(&[]);
+}
+
+#[test]
+fn a_program_that_reads_stdin_keeps_its_other_files_but_not_its_test_input() {
+    let trial = or_skip!(Trial::of("py", ""));
+    let [input, bonus] = ["input.txt", "bonus.txt"].map(|name| trial.desk.path(name));
+    let main = format!(
+        "import os
+text = open({input:?} if os.path.exists({input:?}) else 0).read()
+print(solve(text) + int(open({bonus:?}).read()))"
+    );
+    let desk = trial.desk.write("src/a.py", blizzard("py", &main));
+    desk.write("input.txt", "stale").write("bonus.txt", "0");
+    trial.passes(&[]);
+}
+
+#[test]
+fn node_may_choose_its_input_by_the_platform() {
+    for (name, remarks) in [
+        ("/dev/stdin", &[][..]),
+        ("./dev/stdin", &[&*supplied("./dev/stdin and in.txt")]),
+    ] {
+        let path = format!("process.platform !== 'win32' ? '{name}' : 'in.txt'");
+        let main = format!("console.log(solve(fs.readFileSync({path}, 'utf8')));");
+        or_skip!(Trial::of("js", &main)).passes(remarks);
+    }
+}
+
+#[test]
+fn a_missing_file_is_named_in_nodes_own_words() {
+    let trial = or_skip!(Trial::of("js", "fs.statSync('no' + 'where');"));
+    let text = trial.text(FEW, 1);
+    assert!(text.contains("stderr: Error: ENOENT"), "{text}");
+}
+
+#[test]
+fn a_main_that_returns_its_answer_is_one_finding() {
+    let main = "int answer = solve(); printf(\"%d\", answer); return answer + 1;";
+    let trial = or_skip!(Trial::of("c", main));
+    for report in trial.expect_both("--profile tiny --cases 40", &["crash"], &[]) {
+        let detail = &report["findings"][0]["detail"];
+        assert_eq!(detail, "exit code 1, although the answer is right");
+    }
 }
 
 #[test]

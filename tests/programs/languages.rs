@@ -174,6 +174,11 @@ fn a_tool_and_its_flags_can_be_chosen() {
     ));
     c.env.push(("CC", "gcc -DLONG_RUN=4".into()));
     c.passes(&[]);
+
+    c.env.push(("CC", "gcc -DLONG_RUN=3".into()));
+    let report = c.expect("--profile tiny --cases 40", &["wrong-answer"], &[]);
+    let replay = report["findings"][0]["replay"].as_str().unwrap();
+    assert_data_eq!(replay, "CC='gcc -DLONG_RUN=3' sharkfuzz replay [..]");
 }
 
 #[test]

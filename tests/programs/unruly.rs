@@ -56,6 +56,20 @@ fn a_memory_hog_is_stopped() {
 }
 
 #[test]
+fn memory_that_only_some_runs_show_is_not_flaky() {
+    let main = "import os, time
+with open(os.environ['COUNTER'], 'a') as counter:
+    counter.write('.')
+    if counter.tell() == 1: hoard = b'x' * 10**8; time.sleep(60)
+print(solve(sys.stdin.read()))";
+    let mut trial = or_skip!(Trial::of("py", main));
+    let counter = trial.desk.path("counter").display().to_string();
+    trial.env.push(("COUNTER", counter));
+    let options = "--profile tiny --cases 1 --memory 48M --isolate";
+    trial.expect(options, &["memory"], &[]);
+}
+
+#[test]
 fn a_memory_finding_reads_well() {
     let trial = or_skip!(Trial::of("py", "print([0] * 10**15)"));
     assert_data_eq!(

@@ -15,6 +15,7 @@ use crate::program::tool::Need;
 pub(super) const C: Language = Language {
     extensions: &["c"],
     syntax: Syntax::C,
+    tool: Some(&C_DIALECT.compiler),
     allowance: |limit| limit,
     build: |build| optimised(build, &C_DIALECT),
     sanitized: Some(|build| sanitized(build, &C_DIALECT)),
@@ -23,6 +24,7 @@ pub(super) const C: Language = Language {
 
 pub(super) const CPP: Language = Language {
     extensions: &["cpp", "cc", "cxx", "c++", "C"],
+    tool: Some(&CPP_DIALECT.compiler),
     build: |build| optimised(build, &CPP_DIALECT),
     sanitized: Some(|build| sanitized(build, &CPP_DIALECT)),
     ..C

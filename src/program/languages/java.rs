@@ -14,6 +14,7 @@ use crate::program::{regex, tool, warm};
 pub(super) const JAVA: Language = Language {
     extensions: &["java"],
     syntax: Syntax::C,
+    tool: None,
     allowance: |limit| limit * 2 + Duration::from_secs(1),
     build,
     sanitized: None,

@@ -13,6 +13,7 @@ use crate::program::tool::Need;
 pub(super) const JAVASCRIPT: Language = Language {
     extensions: &["js", "cjs", "mjs"],
     syntax: Syntax::JavaScript,
+    tool: Some(&NODE),
     allowance: |limit| limit * 3 + Duration::from_secs(2),
     build,
     sanitized: None,

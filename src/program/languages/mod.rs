@@ -21,6 +21,7 @@ use super::crash::{self, Fault};
 use super::os::Status;
 use super::process::{self, Launch, Stop};
 use super::source::{SourceFile, Syntax};
+use super::tool::Need;
 use super::{Job, Options};
 
 const ALL: [&Language; 6] = [
@@ -37,6 +38,8 @@ pub(super) struct Language {
     /// The first is the one that our copy of the source gets.
     extensions: &'static [&'static str],
     pub(super) syntax: Syntax,
+    /// The compiler or interpreter, if a variable can give it flags.
+    pub(super) tool: Option<&'static Need>,
     /// The judge's time limit for this language, from the problem's.
     pub(super) allowance: fn(Duration) -> Duration,
     pub(super) build: fn(&Build) -> Result<Recipe>,

@@ -14,6 +14,7 @@ use crate::program::tool::Need;
 pub(super) const PYTHON: Language = Language {
     extensions: &["py"],
     syntax: Syntax::Python,
+    tool: Some(&INTERPRETER),
     allowance: |limit| limit * 3 + Duration::from_secs(2),
     build,
     sanitized: None,

@@ -10,6 +10,7 @@ use crate::program::tool::Need;
 pub(super) const RUST: Language = Language {
     extensions: &["rs"],
     syntax: Syntax::C,
+    tool: Some(&RUSTC),
     allowance: |limit| limit,
     build,
     sanitized: None,
