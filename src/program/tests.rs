@@ -104,6 +104,19 @@ if choice == 9: print(7); threading.Thread(target=fail).start()
 }
 
 #[test]
+fn python_recurses_as_deep_warm_as_fresh() {
+    let text = "\
+import sys
+def down(n): return n and 1 + down(n - 1)
+choice = int(input())
+if choice > 1: sys.setrecursionlimit(sys.getrecursionlimit() + 500)
+print(down([998, 999, 1498, 1499][choice]))
+";
+    let too_deep = "RecursionError at 2";
+    assert_outcomes("a.py", text, &["998", too_deep, "1498", too_deep]);
+}
+
+#[test]
 fn java_endings_are_the_same_warm_and_fresh() {
     let text = r#"import java.util.*;
 class A {

@@ -22,6 +22,15 @@ if TYPE_CHECKING:
 Module = type(sys)
 real_import = builtins.__import__
 
+DIVE = """
+def dive():
+    try:
+        return dive() + 1
+    except RecursionError:
+        return 1
+calls = dive()
+"""
+
 
 class Modules:
     """Undoes what a case did to the modules that it imported."""
@@ -100,6 +109,18 @@ class Settings:
             posix.environ.update(self.environment)
 
 
+def hide_own_frames(calls: int) -> None:
+    """Given how deep a script can recurse here, makes that as deep as it is afresh."""
+    get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
+    # Run afresh, the script's own frame is the only one below those calls.
+    hidden = get_limit() - 1 - calls
+    vars(sys).update(
+        getrecursionlimit=lambda: get_limit() - hidden,
+        setrecursionlimit=lambda limit: set_limit(min(limit + hidden, 2**31 - 1)),
+    )
+    set_limit(get_limit() + hidden)
+
+
 def text_stream(fd: int, errors: str = "strict") -> io.TextIOWrapper:
     raw = io.FileIO(fd, "w" if fd else "r", closefd=False)
     buffer = io.BufferedWriter(raw) if fd else io.BufferedReader(raw)
@@ -169,6 +190,9 @@ def serve(script: str, folders: list[str]) -> None:
     originals = [(os.dup(fd), fd) for fd in range(3)]
     pid = os.getpid()
     host = sys.modules["__main__"]
+    execute(compile(DIVE, "<dive>", "exec"))
+    hide_own_frames(sys.modules["__main__"].calls)
+    sys.modules["__main__"] = host
     modules, settings = Modules(own_folders), Settings()
     system = vars(sys)
     freeze = getattr(gc, "freeze", int)
