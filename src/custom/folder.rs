@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use sharkfuzz_problems::TimeLimit;
 
+use super::Args;
 use super::file::ProblemFile;
 use super::parts::{Parts, name_from};
 
@@ -21,7 +22,7 @@ pub(super) struct Fixed {
     pub(super) answer: Option<PathBuf>,
 }
 
-pub(super) fn read(folder: &Path, has_other_checker: bool) -> Result<Parts> {
+pub(super) fn read(folder: &Path, args: &Args) -> Result<Parts> {
     let problem_file = folder.join("problem.toml");
     if problem_file.is_file() {
         let parts = ProblemFile::load(&problem_file)?.parse()?;
@@ -37,16 +38,24 @@ pub(super) fn read(folder: &Path, has_other_checker: bool) -> Result<Parts> {
             .map(|name| folder.join(name))
             .filter(|path| language(path).is_some())
     };
-    let Some(reference) = programs("correct").min_by_key(|path| language(path)) else {
-        bail!(
-            "{} is not a problem folder: it holds no problem.toml, and no right program `correct*` in C, C++, Java, JavaScript, Python or Rust",
-            folder.display()
-        );
-    };
+    let reference = programs("correct").min_by_key(|path| language(path));
+    if reference.is_none() && args.reference.is_none() {
+        let folder = folder.display();
+        match names.iter().find(|name| name.starts_with("correct")) {
+            Some(name) => bail!(
+                "{folder}: {name} is in a language that sharkfuzz cannot run; build it, and name the executable with --ref"
+            ),
+            None => bail!(
+                "{folder} is not a problem folder: it holds no problem.toml, and no right program `correct*`"
+            ),
+        }
+    }
     let metadata = fs::read(folder.join("metadata.yaml")).unwrap_or_default();
     let metadata = String::from_utf8_lossy(&metadata);
     let checker = programs("checker.").next();
-    if value(&metadata, "isSpecialJudge") == Some("true") && checker.is_none() && !has_other_checker
+    if value(&metadata, "isSpecialJudge") == Some("true")
+        && checker.is_none()
+        && args.checker.is_none()
     {
         bail!(
             "{}: the problem has several right answers (isSpecialJudge) but no checker; name one with --checker",
@@ -56,7 +65,7 @@ pub(super) fn read(folder: &Path, has_other_checker: bool) -> Result<Parts> {
     let milliseconds = value(&metadata, "timeLimitMs").and_then(|limit| limit.parse().ok());
     Ok(Parts {
         name: Some(name_of(folder)),
-        reference: Some(reference),
+        reference,
         is_testcase_ac: true,
         validator: programs("validator.").next(),
         checker,

@@ -32,7 +32,7 @@ impl Parts {
     /// A helper on the command line replaces the problem's own.
     pub(super) fn gather(path: Option<&Path>, args: &Args) -> Result<Self> {
         let mut parts = match path {
-            Some(path) if path.is_dir() => folder::read(path, args.checker.is_some())?,
+            Some(path) if path.is_dir() => folder::read(path, args)?,
             Some(path) => ProblemFile::load(path)?.parse()?,
             None => Self::default(),
         };

@@ -158,3 +158,14 @@ fn a_shrunk_input_of_a_folder_never_ends_in_a_blank_line() {
     let report = printed(&desk, "shrink p 1.in zero.py", 1);
     desk.run(replay_command(&report)).code(1);
 }
+
+#[test]
+fn a_right_program_in_another_language_can_be_replaced() {
+    let Some(desk) = desk() else { return };
+    desk.write("p/correct.go", "package main")
+        .write("p/generator.py", crate::GENERATOR);
+    let words = ["p: correct.go is in a language that sharkfuzz cannot run"];
+    assert_says(&desk, "stress p right.py", 2, &words);
+    desk.run("stress p right.py --ref right.py --cases 2")
+        .code(0);
+}
