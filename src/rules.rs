@@ -40,6 +40,9 @@ pub(crate) trait Rules<C>: Sync {
     /// A small case of any shape.
     fn sample(&self, rng: &mut Rng) -> C;
 
+    /// Whether the default search takes the case at this position toward the extreme of a count.
+    fn is_extreme(&self, position: u64) -> bool;
+
     /// A case much like this one.
     fn mutate(&self, case: &C, rng: &mut Rng) -> C;
 

@@ -233,6 +233,10 @@ impl<C: Game> Rules<C> for Builtin<C> {
         steer::any_shape(scale, rng)
     }
 
+    fn is_extreme(&self, position: u64) -> bool {
+        steer::climbed_count::<C>(position).is_some()
+    }
+
     fn mutate(&self, case: &C, rng: &mut Rng) -> C {
         case.mutate(rng)
     }

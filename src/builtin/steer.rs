@@ -59,8 +59,8 @@ fn is_affordable<C: Game>(dims: Dims, rng: &mut Rng) -> bool {
 }
 
 pub(super) struct Steering<C> {
-    block: u64,
-    place: u64,
+    /// Of the next case, in the whole search.
+    position: u64,
     /// How many of the block's cases had each feature.
     seen: Vec<u16>,
     /// Tiny and small cases that brought something new, to be mutated.
@@ -70,25 +70,20 @@ pub(super) struct Steering<C> {
 impl<C: Game> Steering<C> {
     pub(super) fn new(block: u64) -> Self {
         Self {
-            block,
-            place: 0,
+            position: block * BLOCK,
             seen: vec![0; FEATURES],
             parents: Default::default(),
         }
     }
 
     pub(super) fn next(&mut self, rng: &mut Rng) -> C {
-        self.place += 1;
-        let counts = C::COUNTS.len() as u64;
-        if self.block == 0 && self.place.is_multiple_of(EARLY) {
-            match self.place / EARLY - 1 {
-                0 => return C::busiest(rng),
-                turn if turn <= counts => return climb(turn as usize - 1, rng),
-                _ => {}
-            }
+        let position = self.position;
+        self.position += 1;
+        if position + 1 == EARLY {
+            return C::busiest(rng);
         }
-        if self.place == BLOCK / 2 {
-            return climb((self.block % counts) as usize, rng);
+        if let Some(count) = climbed_count::<C>(position) {
+            return climb(count, rng);
         }
         match any_size::<C>(rng) {
             // Some cases stay plain draws, for the bugs that no event stands for.
@@ -134,6 +129,17 @@ fn best_of<A, B>(count: usize, mut candidate: impl FnMut(usize) -> (u32, A, B)) 
     )
 }
 
+/// The count whose extreme the case at this position of a search is climbed toward, if any.
+pub(super) fn climbed_count<C: Game>(position: u64) -> Option<usize> {
+    let (number, counts) = (position + 1, C::COUNTS.len() as u64);
+    let count = match number / EARLY {
+        turn if number.is_multiple_of(EARLY) && (2..counts + 2).contains(&turn) => turn - 2,
+        _ if number % BLOCK == BLOCK / 2 => position / BLOCK % counts,
+        _ => return None,
+    };
+    Some(count as usize)
+}
+
 /// A large case on which one count is as high as a few draws and mutations can make it.
 fn climb<C: Game>(count: usize, rng: &mut Rng) -> C {
     let mut dims = Scale::Max.dims::<C>(rng);
@@ -145,7 +151,7 @@ fn climb<C: Game>(count: usize, rng: &mut Rng) -> C {
     // Shapes differ far more than mutants do, so every shape is tried first.
     let shapes = C::SHAPES.len();
     let start = rng.below(shapes);
-    let draws = (tries / 2).max(tries.min(shapes));
+    let draws = if tries > 0 { shapes.max(tries / 2) } else { 1 };
     let mut best = best_of(draws, |turn| {
         scored((C::SHAPES[(start + turn) % shapes].draw)(rng, dims))
     });
@@ -224,18 +230,24 @@ mod tests {
     }
 
     #[test]
+    fn every_count_is_climbed_early_and_then_in_turn() {
+        let climbs = (0..3 * BLOCK).filter_map(climbed_count::<blizzard::Case>);
+        assert_eq!(climbs.collect::<Vec<_>>(), [0, 1, 2, 3, 4, 5, 0, 1, 2]);
+    }
+
+    #[test]
     fn a_few_blocks_reach_every_event_and_come_near_each_extreme() {
         assert_at_least(
             reached::<middle_school::Case>(),
-            &[110, 180, 400, 350, 18, 160_000, 150],
+            &[110, 300, 400, 350, 18, 160_000, 150],
         );
         assert_at_least(
             reached::<blizzard::Case>(),
-            &[500, 20, 4000, 2000, 4500, 21],
+            &[500, 20, 4000, 2000, 4500, 33],
         );
         assert_at_least(
             reached::<firestorm::Case>(),
-            &[4096, 400, 409_000, 1500, 1000],
+            &[4096, 400, 409_000, 1500, 1000, 200],
         );
     }
 }

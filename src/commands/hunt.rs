@@ -42,14 +42,15 @@ pub(super) fn stress<P: Problem>(problem: &P, session: &Session, request: &Stres
     } else {
         Vec::new()
     };
-    hunt(
-        &oracle,
-        session,
-        &stored,
-        &|number| problem.block(profile, request.seed, number),
-        &request.plan,
-        run,
-    )
+    let blocks = |number| problem.block(profile, request.seed, number);
+    let mut run = hunt(&oracle, session, &stored, &blocks, &request.plan, run)?;
+    let is_out_of_time = (request.plan.time).is_some_and(|time| run.seconds >= time.as_secs_f64());
+    if is_out_of_time && run.cases == 0 && run.stored > 0 {
+        let remark =
+            "the stored cases took all the time; to search too, raise --time or use --no-corpus";
+        run.remarks.push(remark.to_owned());
+    }
+    Ok(run)
 }
 
 /// The problem's own cases and the corpus's, smallest first.

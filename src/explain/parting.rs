@@ -44,11 +44,17 @@ impl Parting {
             wrong,
             blank,
         } = self;
-        let mut lines = vec![format!(
-            "it parts from the right play at \"{}\": {}",
-            heading(right),
-            right.reason
-        )];
+        let step = heading(right);
+        let mut lines = vec![match wrong {
+            Some(_) => format!(
+                "it parts from the right play at \"{step}\": {}",
+                right.reason
+            ),
+            None => format!(
+                "it crashes at \"{step}\". In the right play: {}",
+                right.reason
+            ),
+        }];
         let column = |who: &str, frame: &Frame| {
             let rows = board::rows(frame, *blank, false)
                 .into_iter()

@@ -57,6 +57,10 @@ impl<'a, P: Problem> ProgramOracle<'a, P> {
         self.problem.weight(case).numbers <= 100 && self.problem.work(case) <= 2000
     }
 
+    pub(crate) fn knows_place_of_answer(&self) -> bool {
+        self.place.get().is_some()
+    }
+
     /// Long enough for the case to end, going by the runs so far.
     pub(crate) fn ample_time(&self, case: &P::Case) -> Duration {
         let estimate = self

@@ -21,7 +21,11 @@ impl Clock {
     pub(super) fn pause_for<T>(&mut self, work: impl FnOnce() -> T) -> T {
         let paused_at = Instant::now();
         let result = work();
-        self.paused += paused_at.elapsed();
+        self.refund(paused_at.elapsed());
         result
+    }
+
+    pub(super) fn refund(&mut self, time: Duration) {
+        self.paused += time;
     }
 }

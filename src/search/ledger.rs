@@ -41,6 +41,8 @@ pub(crate) struct Ledger<C> {
     /// Findings and notes about time, which are shrunk as soon as they are seen.
     pub(crate) timed: Vec<Shrunk<C>>,
     pub(crate) early_passes: BTreeMap<Position, C>,
+    /// Passes that were climbed toward an extreme, which is where an array overflows unseen.
+    pub(super) extreme_passes: BTreeMap<Position, C>,
     /// By work, greatest first.
     pub(super) largest_passes: BTreeMap<(Reverse<u64>, Position), C>,
 }
@@ -53,6 +55,7 @@ impl<C: Clone> Ledger<C> {
             dismissed: BTreeSet::new(),
             timed: Vec::new(),
             early_passes: BTreeMap::new(),
+            extreme_passes: BTreeMap::new(),
             largest_passes: BTreeMap::new(),
         }
     }
@@ -85,6 +88,10 @@ impl<C: Clone> Ledger<C> {
         );
     }
 
+    pub(super) fn add_extreme_pass(&mut self, position: Position, case: &C) {
+        keep_lowest(&mut self.extreme_passes, 32, position, case);
+    }
+
     pub(super) fn add_large_pass(&mut self, position: Position, work: u64, case: &C) {
         keep_lowest(
             &mut self.largest_passes,
@@ -101,6 +108,7 @@ impl<C: Clone> Ledger<C> {
             bucket.earliest = BTreeMap::from([(Position::MAX, bucket.confirmed.clone())]);
         }
         self.early_passes.clear();
+        self.extreme_passes.clear();
         self.largest_passes.clear();
     }
 

@@ -95,7 +95,13 @@ impl<'s, 'a, P: Problem> Policy<'s, 'a, P> {
         }
 
         let limit = self.limit(case);
+        let was_calibrated = self.oracle.knows_place_of_answer();
+        let started = Instant::now();
         let Timed { verdict, elapsed } = self.oracle.run(case, Mode::Fastest, limit)?;
+        // Learning where the answer stands among debug prints takes runs of its own.
+        if !was_calibrated && self.oracle.knows_place_of_answer() {
+            clock.refund(started.elapsed().saturating_sub(elapsed));
+        }
         if self.is_heavy(case, elapsed) {
             spent.heavy += elapsed;
             self.heavy_work.fetch_min(work, Relaxed);
@@ -107,6 +113,10 @@ impl<'s, 'a, P: Problem> Policy<'s, 'a, P> {
             return Ok(verdict);
         }
         lock(&self.search.ledger).add_large_pass(position, work, case);
+        let rules = self.search.oracle.problem.rules();
+        if rules.is_some_and(|rules| position >= 0 && rules.is_extreme(position as u64)) {
+            lock(&self.search.ledger).add_extreme_pass(position, case);
+        }
 
         // A check takes at least as long as the case did, and a long one must wait for its share.
         let is_due = |spent: Duration, clock: &Clock| {
@@ -213,7 +223,7 @@ impl<'s, 'a, P: Problem> Policy<'s, 'a, P> {
         Ok(inquiry.verdict)
     }
 
-    /// Puts the largest cases through the sanitizer, and some small ones if its build came late.
+    /// Sanitizes the largest and the most extreme cases, and some small ones if the build came late.
     pub(super) fn finish(&self, searched: Duration) -> Result<()> {
         let has_first = self.search.horizon.load(Relaxed) < Position::MAX;
         let ledger = lock(&self.search.ledger);
@@ -229,6 +239,7 @@ impl<'s, 'a, P: Problem> Policy<'s, 'a, P> {
         let early: Vec<_> = early
             .take(64u64.saturating_sub(self.sanitized.load(Relaxed)) as usize)
             .collect();
+        let extreme = ledger.extreme_passes.clone().into_iter().collect();
         drop(ledger);
         if has_first
             || largest.is_empty()
@@ -240,7 +251,7 @@ impl<'s, 'a, P: Problem> Policy<'s, 'a, P> {
 
         self.search.progress.doing("running the sanitizer");
         let share = (searched / CHECK_SHARE).max(Duration::from_millis(500));
-        for cases in [largest, early] {
+        for cases in [largest, extreme, early] {
             let mut clock = Clock::start();
             for (position, case) in cases {
                 let report = self.oracle.sanitize(&case)?;

@@ -103,7 +103,7 @@ blog-first fails in 3 ways (1,000 cases in [..] s, seed 7)
    1 2 1
    1 1
    13 numbers · proven smallest
-   likely cause: a run at the end of the line never explodes (explains 183 of 200 wrong answers)
+   likely cause: a run at the end of the line never explodes (explains 186 of 208 wrong answers)
    the rule: Every run of four or more explodes whole, wherever it lies.
    it parts from the right play at "Round 1, explode": A run of 4 marbles of value 1 explodes: +4.
      right: explode, score 4    mistake: rewrite, score 0
@@ -121,7 +121,7 @@ blog-first fails in 3 ways (1,000 cases in [..] s, seed 7)
    3 1 1 1 3
    4 2
    2 2
-   shrunk from 35 numbers to 31
+   shrunk from 37 numbers to 31
    replay: sharkfuzz replay corpus/blizzard/5b85d243aca5be26.in --solver blog-first
 
 "#]]);

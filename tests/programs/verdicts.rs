@@ -225,3 +225,27 @@ Note. Undefined behavior: signed integer overflow at line 44        volatile int
 "#]],
     );
 }
+
+#[test]
+fn a_run_that_never_got_past_the_stored_cases_says_so() {
+    let main = "import time\ntime.sleep(0.1)\nprint(solve(sys.stdin.read()))";
+    let trial = or_skip!(Trial::of("py", main));
+    let report = trial
+        .desk
+        .report("stress blizzard src/a.py --time 50ms --jobs 1", 0);
+    snapbox::assert_data_eq!(
+        report["remarks"][0].as_str().unwrap(),
+        "the stored cases took all the time; [..]"
+    );
+}
+
+#[test]
+fn finding_the_answer_among_debug_prints_is_not_charged_to_the_budget() {
+    let main = "import time
+score = solve(sys.stdin.read())
+time.sleep(0.5 * (score > 0))
+print('debug', score)";
+    let trial = or_skip!(Trial::of("py", main));
+    let report = trial.expect("--profile tiny --time 1s --jobs 1", &["stray-output"], &[]);
+    assert_ne!(report["cases"], 1);
+}

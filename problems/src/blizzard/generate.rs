@@ -20,7 +20,7 @@ pub(super) const SHAPES: &[Shape<Case>] = &[
                 rng,
                 dims,
                 count,
-                &[&[1, 2, 3], &[1, 1, 2], &[1, 2, 2, 3, 3]],
+                &[&[1], &[1, 2, 3], &[1, 1, 2], &[1, 2, 2, 3, 3]],
             )
         },
     },
@@ -54,7 +54,7 @@ pub(super) const SHAPES: &[Shape<Case>] = &[
     },
     Shape {
         name: "avalanche",
-        about: "many chains end in the same wave, and leave one very long run",
+        about: "many chains end in the same wave, and meet or leave one very long run",
         draw: avalanche,
     },
 ];
@@ -144,28 +144,40 @@ fn chain(rng: &mut Rng, dims: Dims) -> Case {
 }
 
 /// Like [`chain`], but with a chain at every cell that the spell hits. Where the hits lie far
-/// enough apart, the chains have as many waves, and three equal marbles wait between each two.
+/// enough apart, the chains have as many waves, and a few equal marbles wait between each two.
 fn avalanche(rng: &mut Rng, dims: Dims) -> Case {
     let mut spells = spells(rng, dims);
     let hits = aim(&mut spells[0], dims.side / 2);
-    let gaps = hits
-        .windows(2)
-        .map(|pair| pair[1] - pair[0] - 1 - LONGEST_RUN);
-    let waves = gaps.clone().max().unwrap_or(1).div_ceil(2 * LONGEST_RUN);
     let waiting = any_marble(rng);
-    // What a chain takes on one side, in the order of its waves.
-    let arm = |length: usize| {
+    let between = vec![waiting; rng.pick(&[0, 1, LONGEST_RUN, LONGEST_RUN])];
+    let gaps = (hits.windows(2)).map(|pair| pair[1] - pair[0] - 1 - between.len());
+    let waves = gaps.clone().max().unwrap_or(1).div_ceil(2 * LONGEST_RUN);
+    // What a chain takes on one side, wave by wave. A wave's two sides make four marbles or more.
+    let arm = |chain: usize, length: usize, is_inner: bool| {
         (0..waves).flat_map(move |wave| {
-            let marble = (waiting + (wave % 2) as i8) % 3 + 1;
-            std::iter::repeat_n(marble, (length + wave) / waves)
+            let marble = (waiting + ((chain + wave) % 2) as i8) % 3 + 1;
+            let extra = if is_inner { waves - 1 - wave } else { wave };
+            std::iter::repeat_n(marble, (length + extra) / waves)
         })
     };
-    let mut marbles = vec![waiting; hits[0]];
-    for gap in gaps.chain([4 * waves]) {
-        marbles.extend(arm(gap / 2));
-        marbles.extend([waiting; LONGEST_RUN]);
-        marbles.extend(arm(gap - gap / 2).rev());
+    // From the end of the line inward, each chain leaves the next as much of the gap as it can.
+    let longest = LONGEST_RUN * waves;
+    let (mut marbles, mut outer) = (between.clone(), longest);
+    for (chain, gap) in gaps.enumerate().rev() {
+        let inner = (4 * waves - outer).max(gap.saturating_sub(longest));
+        let inner = inner.min(gap).min(longest);
+        marbles.extend(arm(chain + 1, outer, false).rev());
+        marbles.extend(arm(chain + 1, inner, true));
+        marbles.extend(&between);
+        outer = gap - inner;
     }
+    marbles.extend(arm(0, outer, false).rev());
+    marbles.extend(
+        arm(0, longest, true)
+            .chain([waiting; LONGEST_RUN])
+            .take(hits[0]),
+    );
+    marbles.reverse();
     Case::repaired(dims.side, with_victims(marbles, &hits), spells)
 }
 

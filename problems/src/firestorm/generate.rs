@@ -47,6 +47,11 @@ pub(super) const SHAPES: &[Shape<Case>] = &[
         about: "one thin region that winds over the whole board",
         draw: snake,
     },
+    Shape {
+        name: "tree",
+        about: "one region that forks again and again, so that a flood's queue grows long",
+        draw: tree,
+    },
 ];
 
 /// Levels that are free, or all alike, or only the lowest and the highest.
@@ -81,11 +86,27 @@ fn scatter(rng: &mut Rng, dims: Dims, icy_percent: usize, amounts: RangeInclusiv
 }
 
 fn snake(rng: &mut Rng, dims: Dims) -> Case {
+    figure(rng, dims, |row, column| on_snake(dims.side, row, column))
+}
+
+/// A stem from the top to the centre, and there an H with a smaller H at each of its tips.
+fn tree(rng: &mut Rng, dims: Dims) -> Case {
+    let arms = || (1..exponent(dims.side) - 1).map(|bits| 1 << bits);
+    figure(rng, dims, |row, column| {
+        let is_on_h = |arm: usize| {
+            let [down, across] = [row, column].map(|at| (at % (4 * arm)).abs_diff(2 * arm));
+            (down == 0 && across <= arm) || (across == arm && down <= arm)
+        };
+        (column == dims.side / 2 && row <= column) || arms().any(is_on_h)
+    })
+}
+
+fn figure(rng: &mut Rng, dims: Dims, is_icy: impl Fn(usize, usize) -> bool) -> Case {
     let amount = rng.pick(&[MOST, MOST.min(dims.steps + 1)]) as i8;
     let board = Board::from_fn(dims.side, |row, column| {
-        amount * i8::from(on_snake(dims.side, row, column))
+        amount * i8::from(is_icy(row, column))
     });
-    // The lowest and the highest level leave the path in one piece.
+    // The lowest and the highest level leave the figure in one piece.
     let (top, whole) = (exponent(dims.side), rng.chance(60));
     let level = |_| {
         if whole {

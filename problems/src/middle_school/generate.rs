@@ -50,6 +50,11 @@ pub(super) const SHAPES: &[Shape<Case>] = &[
         about: "two large groups of about one size, with unlike shares of rainbows",
         draw: rivals,
     },
+    Shape {
+        name: "lattice",
+        about: "a repeating pattern, in which each rainbow may serve four groups",
+        draw: lattice,
+    },
 ];
 
 /// The odds of each kind of block, in per cent.
@@ -165,6 +170,18 @@ fn rivals(rng: &mut Rng, dims: Dims) -> Case {
     board.cells.reverse();
     Case {
         colours: MAX_COLOURS,
+        board,
+    }
+}
+
+fn lattice(rng: &mut Rng, dims: Dims) -> Case {
+    let colours = rng.pick(&[2, 3, 4, 4, 4, 5]);
+    let (slant, shift) = (rng.within(1..=colours), rng.below(colours + 1));
+    let board = Board::from_fn(dims.side, |row, column| {
+        ((shift + row + slant * column) % (colours + 1)) as i8
+    });
+    Case {
+        colours: colours as i8,
         board,
     }
 }

@@ -9,9 +9,14 @@ pub(super) fn regions(graph: &Grid) -> Vec<Vec<Cell>> {
 
 /// Regions whose cells are one of `moves` apart.
 pub(super) fn regions_by(graph: &Grid, moves: &[(isize, isize)]) -> Vec<Vec<Cell>> {
+    flood(graph, moves).0
+}
+
+/// Also returns the most cells that waited in the queue at one time.
+pub(super) fn flood(graph: &Grid, moves: &[(isize, isize)]) -> (Vec<Vec<Cell>>, usize) {
     let mut left = graph.clone();
     let mut claim = |(x, y): Cell| std::mem::take(&mut left[x][y]) > 0;
-    let mut regions = Vec::new();
+    let (mut regions, mut longest_queue) = (Vec::new(), 0);
     for start in grid::cells(graph.len()) {
         if !claim(start) {
             continue;
@@ -23,8 +28,9 @@ pub(super) fn regions_by(graph: &Grid, moves: &[(isize, isize)]) -> Vec<Vec<Cell
                 .filter_map(|&step| grid::step(graph.len(), cell, step));
             region.extend(around.filter(|&neighbour| claim(neighbour)));
             next += 1;
+            longest_queue = longest_queue.max(region.len() - next);
         }
         regions.push(region);
     }
-    regions
+    (regions, longest_queue)
 }

@@ -1,6 +1,6 @@
 use sharkfuzz_problems::firestorm::Case;
 
-use super::regions::regions;
+use super::regions::flood;
 use super::solver::{self, Moment, RIGHT};
 use crate::Signals;
 use crate::game::phrases;
@@ -30,6 +30,7 @@ phrases!(Count {
     Ice: "ice left",
     Melting: "cells melting in a round",
     LastMelt: "rounds in which ice melts",
+    Queue: "cells waiting in a flood's queue",
 });
 
 pub(super) fn of(case: &Case) -> Signals {
@@ -80,7 +81,9 @@ fn note_coming_melt(signals: &mut Signals, graph: &Grid) -> usize {
 }
 
 fn note_regions(signals: &mut Signals, graph: &Grid) {
-    let sizes: Vec<usize> = regions(graph).iter().map(Vec::len).collect();
+    let (regions, longest_queue) = flood(graph, &SIDES);
+    signals.raise(Count::Queue, longest_queue);
+    let sizes: Vec<usize> = regions.iter().map(Vec::len).collect();
     let largest = sizes.iter().copied().max().unwrap_or(0);
     signals.note(Event::EndsBare, largest == 0);
     signals.note(Event::EndsSolid, largest == graph.len().pow(2));
