@@ -1,4 +1,5 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{panic, thread};
 
 /// Applies `work` to every item on up to `jobs` threads, and keeps their order.
@@ -30,4 +31,10 @@ pub(crate) fn map<T: Sync, R: Send>(
     });
     results.sort_by_key(|result| result.0);
     results.into_iter().map(|result| result.1).collect()
+}
+
+/// Locks even after a panic elsewhere. That is passed on when its thread is joined, and until then
+/// processes must still be cleaned up.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,7 +1,7 @@
 //! Gets answers from the user's right program, which is often a brute force, without letting the
 //! cases that are too large for it use up the search's time.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
@@ -10,6 +10,7 @@ use sharkfuzz_problems::Weight;
 use super::case::Origin;
 use super::helper::Helper;
 use super::{Case, excerpt, shown};
+use crate::parallel::lock;
 use crate::program::{End, Mode};
 use crate::verdict::same_tokens;
 
@@ -55,14 +56,10 @@ impl Reference {
         }
     }
 
-    fn pace(&self) -> MutexGuard<'_, Pace> {
-        self.pace.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub(super) fn answer(&self, case: &Case) -> Result<Option<String>> {
         let (mut job, weight) = (self.helper.job(case.text()), case.weight());
         if !matches!(case.origin, Origin::Given(_)) {
-            let mut pace = self.pace();
+            let mut pace = lock(&self.pace);
             if pace.is_hopeless(weight) {
                 pace.skipped += 1;
                 return Ok(None);
@@ -75,7 +72,7 @@ impl Reference {
             );
         }
         let run = self.helper.run_fast(&job)?;
-        let mut pace = self.pace();
+        let mut pace = lock(&self.pace);
         if run.end == End::TimedOut {
             pace.skipped += 1;
             pace.too_slow.push(weight);
@@ -131,7 +128,7 @@ impl Reference {
 
     /// `advice` says how to get smaller cases.
     pub(super) fn remark(&self, advice: &str) -> Option<String> {
-        let pace = self.pace();
+        let pace = lock(&self.pace);
         let least = pace.too_slow.iter().map(|weight| weight.numbers).min()?;
         let (helper, skipped) = (&self.helper, pace.skipped);
         let cases = if skipped == 1 {

@@ -20,7 +20,7 @@ mod tool;
 mod warm;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -302,11 +302,6 @@ fn fit_own_files(build: &mut Build, layout: &mut Layout) -> Result<Recipe> {
     layout.own_files.keep_only_test_inputs();
     build.text = layout.own_files.confine(&build.source.text);
     compile(build, layout)
-}
-
-/// Locks even after a panic elsewhere, since processes must still be cleaned up then.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Compiles a pattern once.

@@ -19,7 +19,7 @@ use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::io::{Errno, FdFlags};
 use rustix::process::{self as sys, Pid, Resource, Signal, WaitId, WaitIdOptions, WaitOptions};
 
-use super::lock;
+use crate::parallel::lock;
 
 pub(super) const IS_LINUX: bool = cfg!(target_os = "linux");
 pub(super) const UTF8_LOCALE: &str = if IS_LINUX { "C.UTF-8" } else { "en_US.UTF-8" };

@@ -13,10 +13,11 @@ use std::thread;
 
 use anyhow::{Context, Result};
 
+use super::Job;
 use super::os::{self, Child, Status};
 use super::process::{Ending, Launch, Limits, Stop, Streams};
 use super::scratch::{Layout, Scratch, Seal};
-use super::{Job, lock};
+use crate::parallel::lock;
 
 /// Warm runs end once this many hosts are lost, if that is also over a third of all runs.
 const LOSSES_BORNE: u64 = 3;

@@ -1,11 +1,12 @@
 //! Deals cases to the workers.
 
 use std::collections::BTreeMap;
-use std::sync::{Condvar, Mutex};
+use std::sync::{Condvar, Mutex, PoisonError};
 
 use anyhow::Result;
 
-use super::{Plan, Position, lock};
+use super::{Plan, Position};
+use crate::parallel::lock;
 use crate::problem::{BLOCK, Cases};
 
 /// Makes the block with a given number.
@@ -82,7 +83,7 @@ impl<'a, C: Clone + Send + Sync> Feed<'a, C> {
                 state = self
                     .returned
                     .wait(state)
-                    .unwrap_or_else(|poisoned| poisoned.into_inner());
+                    .unwrap_or_else(PoisonError::into_inner);
                 state.waiting -= 1;
                 continue;
             };

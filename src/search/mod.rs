@@ -6,7 +6,7 @@ mod ledger;
 mod programs;
 
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 use std::{fmt, str};
 
@@ -17,7 +17,7 @@ pub(crate) use ledger::{Bucket, Ledger};
 
 use crate::interrupt::{self, Interrupted};
 use crate::oracle::Oracle;
-use crate::parallel;
+use crate::parallel::{self, lock};
 use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::verdict::{Kind, Verdict, Witness};
@@ -175,7 +175,7 @@ impl<P: Problem> Search<'_, '_, P> {
         let ledger = self
             .ledger
             .into_inner()
-            .unwrap_or_else(|poisoned| poisoned.into_inner());
+            .unwrap_or_else(PoisonError::into_inner);
         Outcome {
             ledger,
             tally,
@@ -311,11 +311,4 @@ impl<P: Problem> Search<'_, '_, P> {
             self.stopped.fetch_or(self.plan.cases.is_none(), Relaxed);
         }
     }
-}
-
-/// A worker's panic is passed on when it is joined, so the others need not fail on the lock too.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex
-        .lock()
-        .unwrap_or_else(|poisoned| poisoned.into_inner())
 }

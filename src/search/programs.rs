@@ -8,10 +8,11 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::clock::Clock;
-use super::{Position, Search, Worker, lock};
+use super::{Position, Search, Worker};
 use crate::interrupt;
 use crate::oracle::{ProgramOracle, Timed};
 use crate::overtime;
+use crate::parallel::lock;
 use crate::problem::Problem;
 use crate::program::Mode;
 use crate::verdict::{Kind, Verdict};
