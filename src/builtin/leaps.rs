@@ -1,5 +1,7 @@
 //! Shrinking steps that no single edit of the input amounts to.
 
+use std::cmp::Reverse;
+
 use sharkfuzz_problems::{Bound, Dims, Pass, Rng, Space};
 use sharkfuzz_reference::Game;
 
@@ -47,6 +49,9 @@ pub(super) fn below<C: Game>(case: &C, budget: usize) -> Leaps<'_, C> {
     let work = C::work(case.dims());
     let mut smaller: Vec<Dims> = up_to(numbers - 1).dims().collect();
     smaller.retain(|&dims| C::work(dims) <= work + LIGHT_WORK);
+    // More steps give a failure more chances, and the passes can cut them afterwards.
+    smaller.sort_by_key(|dims| (dims.side, Reverse(dims.steps)));
+    smaller.dedup_by_key(|dims| dims.side);
     let edits = case.passes();
     let cuts: Vec<C> = (edits.iter().take(2))
         .flat_map(|pass| (0..pass.count().min(64)).filter_map(|index| pass.candidate(index)))
@@ -57,7 +62,7 @@ pub(super) fn below<C: Game>(case: &C, budget: usize) -> Leaps<'_, C> {
         if index % 2 == 1 && !cuts.is_empty() {
             return Some(cuts[rng.below(cuts.len())].mutate(&mut rng));
         }
-        // The sizes just below are the likeliest to fail too.
+        // The boards just below are the likeliest to fail too.
         let dims = smaller[rng.below(smaller.len()).max(rng.below(smaller.len()))];
         Some((C::SHAPES[rng.below(C::SHAPES.len())].draw)(&mut rng, dims))
     });

@@ -137,6 +137,7 @@ impl<P: Problem> Triage<'_, '_, P> {
                 (Membership::ReproducedBy(cause), _) => conclusion.cause = Some(cause),
                 (_, Some(rules)) if is_diagnosable(identity) => {
                     self.describe(rules, &mut conclusion, &class.samples, passes)?;
+                    self.shrink_by_cause(identity, &mut conclusion)?;
                 }
                 _ => {}
             }
@@ -187,6 +188,25 @@ impl<P: Problem> Triage<'_, '_, P> {
                     .map(|witness| &witness.case)
                     .collect();
                 conclusion.clues = clues::find(problem, rules, &failing, passes);
+            }
+        }
+        Ok(())
+    }
+
+    /// A cause that was named only after shrinking can still lead a program to a smaller input.
+    fn shrink_by_cause(
+        &self,
+        identity: &Identity,
+        Conclusion { shrunk, cause, .. }: &mut Conclusion<P::Case>,
+    ) -> Result<()> {
+        let may_help = self.oracle.program().is_some() && shrunk.minimality != Minimality::CutShort;
+        if let Some(cause) = cause.filter(|_| may_help) {
+            let class = Class {
+                samples: vec![&shrunk.witness],
+                membership: Membership::ReproducedBy(cause),
+            };
+            if let Some(again) = self.settle(identity, &class)? {
+                (shrunk.witness, shrunk.minimality) = (again.witness, again.minimality);
             }
         }
         Ok(())
