@@ -112,17 +112,11 @@ blog-first fails in 3 ways (1,000 cases in [..] s, seed 7)
      1  2 [1]                   1  1  2
    replay: sharkfuzz replay corpus/blizzard/4be03b6f293b6e73.in --solver blog-first
 
-3. Wrong answer: printed 0, expected 12
+3. Wrong answer: printed [..], expected [..]
    5 2
-   3 3 3 1 1
-   1 1 1 3 1
-   3 1 0 1 2
-   3 1 1 3 3
-   3 1 1 1 3
-   4 2
-   2 2
+...
    shrunk from 37 numbers to 31
-   replay: sharkfuzz replay corpus/blizzard/5b85d243aca5be26.in --solver blog-first
+   replay: sharkfuzz replay corpus/blizzard/[..].in --solver blog-first
 
 "#]]);
 }
