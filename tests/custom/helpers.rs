@@ -175,9 +175,9 @@ fn a_stored_input_that_nothing_checks_is_named() {
     )
     .write("corpus/p/old.in", "3\n1 2 3 4\n");
     let words = ["nothing shows that corpus/p/old.in is a legal input"];
-    assert_says(&desk, "stress p.toml wrong.py --first", 1, &words);
+    assert_says(&desk, "stress p.toml wrong.py --first --jobs 1", 1, &words);
     std::fs::remove_dir_all(desk.path("corpus")).unwrap();
     desk.write("corpus/p/old.in", "3\n");
     let words = ["right.py failed with EOFError at line 2 on corpus/p/old.in"];
-    assert_says(&desk, "stress p.toml wrong.py --first", 2, &words);
+    assert_says(&desk, "stress p.toml wrong.py --first --jobs 1", 2, &words);
 }

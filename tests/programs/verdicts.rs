@@ -243,7 +243,7 @@ fn a_run_that_never_got_past_the_stored_cases_says_so() {
 fn finding_the_answer_among_debug_prints_is_not_charged_to_the_budget() {
     let main = "import time
 score = solve(sys.stdin.read())
-time.sleep(0.5 * (score > 0))
+time.sleep(0.25 * (score > 0))
 print('debug', score)";
     let trial = or_skip!(Trial::of("py", main));
     let report = trial.expect("--profile tiny --time 1s --jobs 1", &["stray-output"], &[]);
