@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use sharkfuzz_problems::{Case, Rng, Scale, Text, resize};
 use sharkfuzz_reference::Game;
 
-use crate::builtin::{Builtin, FEATURES, for_each_feature};
+use crate::builtin::{Builtin, FEATURES, for_each_feature, is_affordable};
 use crate::commands::{Choice, Session, load, report_failure};
 use crate::corpus::Corpus;
 use crate::problem::{DEFAULT_PROFILE, Problem};
@@ -143,7 +143,7 @@ impl<C: Game> Target<C> {
 pub fn tame<C: Case>(room: &mut [u8], length: usize, seed: u32) -> usize {
     let mut rng = Rng::new(seed.into(), 0);
     let mut case = C::decode(&room[..length]);
-    if rng.below(C::work(case.dims()) as usize) as u64 >= COMMON_WORK {
+    if !is_affordable::<C>(case.dims(), COMMON_WORK, &mut rng) {
         resize::<C>(&mut room[..length], Scale::Small.dims::<C>(&mut rng));
         case = C::decode(&room[..length]);
     }

@@ -10,7 +10,7 @@ use sharkfuzz_core::Kernel;
 use sharkfuzz_problems::{Bound, Case, Pass, Rng, Scale, Space, State, Text, TimeLimit, Weight};
 use sharkfuzz_reference::{Frame, Game};
 
-pub(crate) use steer::{FEATURES, for_each_feature};
+pub(crate) use steer::{FEATURES, for_each_feature, is_affordable};
 
 use crate::problem::{BLOCK, Cases, DEFAULT_PROFILE, Problem};
 use crate::rules::{Described, Enumeration, Leaps, Listing, Rules, Solver, Suspect};

@@ -5,7 +5,7 @@
 //! case is instead climbed toward the extreme of one count. Nothing here depends on the subject or
 //! on another block, which keeps runs reproducible and shards disjoint.
 
-use sharkfuzz_problems::{Dims, Rng, Scale};
+use sharkfuzz_problems::{Case, Dims, Rng, Scale};
 use sharkfuzz_reference::{Game, Signals};
 
 use crate::problem::BLOCK;
@@ -48,14 +48,15 @@ pub(super) fn any_size<C: Game>(rng: &mut Rng) -> (Scale, Dims) {
         });
         let scale = drawn.map_or(Scale::Tiny, |drawn| drawn.0);
         let dims = scale.dims::<C>(rng);
-        if is_affordable::<C>(dims, rng) {
+        if is_affordable::<C>(dims, COMMON_WORK, rng) {
             return (scale, dims);
         }
     }
 }
 
-fn is_affordable<C: Game>(dims: Dims, rng: &mut Rng) -> bool {
-    (rng.below(C::work(dims) as usize) as u64) < COMMON_WORK
+/// Always true up to `common_work`, and beyond it with a chance that falls in proportion.
+pub(crate) fn is_affordable<C: Case>(dims: Dims, common_work: u64, rng: &mut Rng) -> bool {
+    (rng.below(C::work(dims) as usize) as u64) < common_work
 }
 
 pub(super) struct Steering<C> {
@@ -143,7 +144,7 @@ pub(super) fn climbed_count<C: Game>(position: u64) -> Option<usize> {
 /// A large case on which one count is as high as a few draws and mutations can make it.
 fn climb<C: Game>(count: usize, rng: &mut Rng) -> C {
     let mut dims = Scale::Max.dims::<C>(rng);
-    if !is_affordable::<C>(dims, rng) {
+    if !is_affordable::<C>(dims, COMMON_WORK, rng) {
         dims.steps = Scale::Wide.dims::<C>(rng).steps;
     }
     let tries = (CLIMB_WORK / C::work(dims)).min(40) as usize;

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::helper::{Helper, last_words};
 use super::shown;
-use crate::program::{End, Job, Mode, Run};
+use crate::program::{EXIT_CODE, End, Job, Mode, Run};
 
 /// Errors that come from a program's own text, whatever its input.
 const OWN_FAULTS: [&str; 5] = [
@@ -102,7 +102,7 @@ fn verdict(checker: &Helper, input: &str, expected: &str, actual: &str) -> Resul
         End::Crashed(crash)
             if REJECTIONS
                 .iter()
-                .any(|code| crash.error == format!("exit code {code}")) =>
+                .any(|code| crash.error == format!("{EXIT_CODE} {code}")) =>
         {
             Ok(Err(run))
         }

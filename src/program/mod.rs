@@ -300,7 +300,11 @@ fn fit_own_files(build: &mut Build, layout: &mut Layout) -> Result<Recipe> {
         return Ok(recipe);
     }
     layout.own_files.keep_only_test_inputs();
-    build.text = layout.own_files.confine(&build.source.text);
+    let text = layout.own_files.confine(&build.source.text);
+    if text == build.text {
+        return Ok(recipe);
+    }
+    build.text = text;
     compile(build, layout)
 }
 

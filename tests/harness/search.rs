@@ -112,11 +112,17 @@ blog-first fails in 3 ways (1,000 cases in [..] s, seed 7)
      1  2 [1]                   1  1  2
    replay: sharkfuzz replay corpus/blizzard/4be03b6f293b6e73.in --solver blog-first
 
-3. Wrong answer: printed [..], expected [..]
+3. Wrong answer: printed 12, expected 0
    5 2
-...
+   0 0 0 1 1
+   2 3 3 1 1
+   1 1 0 1 3
+   2 2 2 1 3
+   2 1 1 1 3
+   3 2
+   2 2
    shrunk from 37 numbers to 31
-   replay: sharkfuzz replay corpus/blizzard/[..].in --solver blog-first
+   replay: sharkfuzz replay corpus/blizzard/b5bc4eccc568b012.in --solver blog-first
 
 "#]]);
 }
