@@ -9,6 +9,8 @@ mod corpus;
 mod diagnosis;
 mod explain;
 mod inputs;
+mod promises;
+mod released_api;
 mod search;
 mod verify;
 
