@@ -1,5 +1,6 @@
 //! Saved inputs. `docs/corpus.md` has the format.
 
+use std::env;
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -34,6 +35,7 @@ pub(crate) struct Record {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Source {
     /// The options of `replay` that name it. They are shown to the user, and never acted on.
+    /// A pair of Rust functions has none.
     pub(crate) arguments: Vec<String>,
     /// Whether the `.out` is the only right output.
     pub(crate) one_answer: bool,
@@ -79,14 +81,22 @@ impl Record {
 }
 
 impl Corpus {
-    /// The `.in` files of a problem, in order.
-    pub(crate) fn inputs(&self, problem: &str) -> Result<Vec<PathBuf>> {
+    /// The folder in `SHARKFUZZ_CORPUS`, or `./corpus`.
+    pub(crate) fn from_env() -> Self {
+        let root = env::var_os("SHARKFUZZ_CORPUS").filter(|it| !it.is_empty());
+        Self {
+            root: root.unwrap_or_else(|| "corpus".into()).into(),
+        }
+    }
+
+    /// The `.in` files of a problem, in order. `source` is that of its entries.
+    pub(crate) fn inputs(&self, problem: &str, source: Option<&Source>) -> Result<Vec<PathBuf>> {
         let folder = self.root.join(problem);
         if !folder.is_dir() {
             return Ok(Vec::new());
         }
         let mut files = sorted_files(&folder)?;
-        files.retain(|path| is_input(path));
+        files.retain(|path| is_input(path) && (source.is_some() || !is_of_namesake(path, problem)));
         Ok(files)
     }
 
@@ -97,7 +107,10 @@ impl Corpus {
             .iter()
             .map(|byte| format!("{byte:02x}"))
             .collect();
-        let input = folder.join(format!("{hash}.in"));
+        let mut input = folder.join(format!("{hash}.in"));
+        if entry.source.is_none() && is_of_namesake(&input, entry.problem) {
+            input.set_file_name(format!("{hash}-built-in.in"));
+        }
         let write = || {
             fs::create_dir_all(&folder)?;
             // Shards may share a corpus. Where there are no locks, a sighting is all that is at risk.
@@ -127,6 +140,12 @@ impl Corpus {
         write().with_context(|| format!("cannot save {}", input.display()))?;
         Ok(input)
     }
+}
+
+/// Whether an input belongs to a user's problem of this name, which may be older than the built-in one.
+fn is_of_namesake(input: &Path, builtin: &str) -> bool {
+    let record = Record::beside(input).ok().flatten();
+    record.is_some_and(|record| record.source.is_some() && record.problem == builtin)
 }
 
 fn stage(folder: &Path, text: &str) -> Result<tempfile::NamedTempFile> {

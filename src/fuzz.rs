@@ -1,24 +1,26 @@
-//! All that the libFuzzer targets in `fuzz/` do, so that `cargo test` covers it.
+//! All that sharkfuzz's own libFuzzer targets do, so that `cargo test` covers it. For a target of
+//! your own, see [`Differential::fuzz`](crate::Differential::fuzz).
 
-use std::any::Any;
-use std::path::{Path, PathBuf};
+use std::env;
+use std::marker::PhantomData;
+use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering};
-use std::{env, fs, process};
 
 use anyhow::{Context, Result};
-use sharkfuzz_problems::{Case, Rng, Scale, Text, resize};
+use sharkfuzz_problems::{self as problems, Rng, Scale, Text, resize};
 use sharkfuzz_reference::Game;
 
-use crate::builtin::{Builtin, FEATURES, for_each_feature, is_affordable};
-use crate::commands::{Choice, Session, load, report_failure};
+use crate::case::Case;
+use crate::commands::fuzz::Fuzzing;
+use crate::commands::session::{Choice, Command};
 use crate::corpus::Corpus;
-use crate::problem::{DEFAULT_PROFILE, Problem};
-use crate::report::{Report, render};
-use crate::rules::{DEFAULT_SOLVER, Rules, Solver};
-use crate::{custom, registry};
-
-/// Seeds of more work than this would slow the fuzzer down for the whole run.
-const MOST_SEED_WORK: u64 = 50_000;
+use crate::feedback::{FEATURES, for_each_feature};
+use crate::input::described::Described;
+use crate::input::description::caps::Caps;
+use crate::input::properties;
+use crate::input::typed::steer::is_affordable;
+use crate::problem::{DEFAULT_SOLVER, file, registry};
 
 /// Mutants of more work than this are made rarer in proportion, so that each size gets as much time.
 const COMMON_WORK: u64 = 1000;
@@ -41,9 +43,8 @@ struct Counters([AtomicU8; FEATURES]);
 
 /// Tests one built-in solver on the cases of one problem.
 pub struct Target<C: Game> {
-    problem: &'static Builtin<C>,
-    solver: Box<dyn Solver<C>>,
-    session: Session,
+    fuzzing: Fuzzing,
+    case: PhantomData<C>,
 }
 
 impl<C: Game> Target<C> {
@@ -51,65 +52,24 @@ impl<C: Game> Target<C> {
     /// or `./corpus`. If `SHARKFUZZ_SEEDS` names a folder, this fills it with seeds for libFuzzer.
     /// A bad setting ends the process with code 2.
     pub fn from_env() -> Self {
-        let setting = |name| env::var_os(name).filter(|value| !value.is_empty());
-        let solver = setting("SHARKFUZZ_SOLVER").unwrap_or_else(|| DEFAULT_SOLVER.into());
-        let corpus = setting("SHARKFUZZ_CORPUS").unwrap_or_else(|| "corpus".into());
-        let target = Self::new(&solver.to_string_lossy(), corpus.into()).and_then(|target| {
-            setting("SHARKFUZZ_SEEDS")
-                .iter()
-                .try_for_each(|folder| target.write_seeds(folder.as_ref()))?;
-            Ok(target)
-        });
-        target.unwrap_or_else(|error| {
-            eprintln!("error: {error:#}");
-            process::exit(2)
-        })
-    }
-
-    fn new(solver: &str, corpus: PathBuf) -> Result<Self> {
-        let problem = registry::PROBLEMS
-            .iter()
-            .find_map(|&problem| (problem as &dyn Any).downcast_ref::<Builtin<C>>());
-        let problem = problem.with_context(|| format!("{} is not in the registry", C::NAME))?;
-        let session = Session {
-            choice: Choice::Solver(solver.to_owned()),
-            label: solver.to_owned(),
-            arguments: vec!["--solver".to_owned(), solver.to_owned()],
-            corpus: Corpus { root: corpus },
-            jobs: 1,
-            strict: false,
-        };
-        Ok(Self {
-            problem,
-            solver: problem.solver(solver)?,
-            session,
-        })
-    }
-
-    /// The corpus's cases and one block of generated ones, as the bytes that decode to them.
-    fn write_seeds(&self, folder: &Path) -> Result<()> {
-        let mut cases = self.problem.fixed_cases()?;
-        for path in self.session.corpus.inputs(C::NAME)? {
-            cases.push(
-                self.problem
-                    .read(&load(&path, self.problem.input_limit())?)?,
-            );
+        let solver = env::var_os("SHARKFUZZ_SOLVER").filter(|it| !it.is_empty());
+        let solver = solver.unwrap_or_else(|| DEFAULT_SOLVER.into());
+        let fuzzing = Fuzzing::start(Self::open(&solver.to_string_lossy(), Corpus::from_env()));
+        Self {
+            fuzzing,
+            case: PhantomData,
         }
-        let generated = self
-            .problem
-            .block(DEFAULT_PROFILE, 0, 0)
-            .collect::<Result<Vec<C>>>()?;
-        cases.extend(
-            generated
-                .into_iter()
-                .filter(|case| C::work(case.dims()) <= MOST_SEED_WORK),
-        );
-        let write = |(number, case): (usize, &C)| {
-            fs::write(folder.join(format!("seed-{number}")), case.encode())
+    }
+
+    fn open(solver: &str, corpus: Corpus) -> Result<Fuzzing> {
+        let builtin =
+            registry::find(C::NAME).with_context(|| format!("{} is not built in", C::NAME))?;
+        let command = Command {
+            start: "sharkfuzz".into(),
+            options: vec!["--solver".into(), solver.into()],
         };
-        let written =
-            fs::create_dir_all(folder).and_then(|()| cases.iter().enumerate().try_for_each(write));
-        written.with_context(|| format!("cannot write seeds in {}", folder.display()))
+        let (problem, choice) = (Arc::clone(&builtin.problem), Choice::Solver(solver.into()));
+        Fuzzing::new(problem, choice, solver, Some(command), corpus)
     }
 
     /// Compares the solver with the trusted side.
@@ -120,27 +80,14 @@ impl<C: Game> Target<C> {
         for_each_feature(&case.signals(), |feature| {
             COUNTERS.0[feature].store(1, Ordering::Relaxed)
         });
-        if self.solver.judge(&case).failure().is_none() {
-            return;
-        }
-        match self
-            .session
-            .oracle(self.problem)
-            .and_then(|oracle| report_failure(&oracle, &self.session, case))
-        {
-            Ok(run) => panic!(
-                "\n{}",
-                anstream::adapter::strip_str(&render(&Report::new(vec![run])))
-            ),
-            Err(error) => panic!("{error:#}"),
-        }
+        self.fuzzing.check(&Case::new(case));
     }
 }
 
 /// Follows up one of libFuzzer's mutations, which left `length` bytes in `room`, and returns the new
 /// length. Most large mutants become small ones, and bytes that mean nothing are dropped, so that
 /// the next mutation is not spent on them.
-pub fn tame<C: Case>(room: &mut [u8], length: usize, seed: u32) -> usize {
+pub fn tame<C: problems::Case>(room: &mut [u8], length: usize, seed: u32) -> usize {
     let mut rng = Rng::new(seed.into(), 0);
     let mut case = C::decode(&room[..length]);
     if !is_affordable::<C>(case.dims(), COMMON_WORK, &mut rng) {
@@ -158,26 +105,44 @@ pub fn tame<C: Case>(room: &mut [u8], length: usize, seed: u32) -> usize {
 /// # Panics
 /// If a reader does, or if a case that it accepts does not read back the same from its own text.
 pub fn check_readers(bytes: &[u8]) {
-    if let Ok(text) = Text::decode("fuzzed", bytes) {
-        registry::PROBLEMS
-            .iter()
-            .for_each(|problem| problem.check_reader(&text));
+    let Ok(text) = Text::decode("fuzzed", bytes) else {
+        return;
+    };
+    let numbers = |text: &str| -> Vec<Option<i64>> {
+        let words = text.split_whitespace();
+        words
+            .map(|word| word.replace('\u{2212}', "-").parse().ok())
+            .collect()
+    };
+    for inputs in registry::PROBLEMS.iter().map(|it| &*it.problem.inputs) {
+        if let Ok(case) = inputs.read(&text) {
+            properties::assert_legal(inputs, &case, "reading");
+            assert_eq!(numbers(&case.text()), numbers(text.as_str()));
+        }
     }
 }
 
 /// Reads the bytes as a problem file. No program is run and no file is touched.
 ///
 /// # Panics
-/// If the parser does, or if a file that it accepts generates or shrinks to an illegal input.
+/// If the parser does, or if a file that it accepts generates, shrinks, mutates, decodes or
+/// enumerates an illegal input.
 pub fn check_problem_file(bytes: &[u8]) {
-    custom::fuzz_parser(bytes);
+    let text = Text::decode("fuzz.toml", bytes).ok();
+    let parts = text.and_then(|text| file::parse(Path::new("fuzz.toml"), &text).ok());
+    if let Some((mut description, text)) = parts.and_then(|parts| parts.description) {
+        description.most_steps = 20_000;
+        let inputs = Described::new(Arc::new(description), text, Caps::default(), None);
+        properties::check_briefly(&inputs, bytes);
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
     use std::panic::{AssertUnwindSafe, catch_unwind};
 
-    use sharkfuzz_problems::blizzard;
+    use sharkfuzz_problems::{Case as _, blizzard};
 
     use super::*;
 
@@ -185,9 +150,17 @@ mod tests {
     fn a_mismatch_is_shrunk_saved_and_reported_before_the_target_fails() {
         let corpus = tempfile::tempdir().unwrap();
         let seeds = corpus.path().join("seeds");
-        let [right, wrong] = ["core", "blog-first"]
-            .map(|name| Target::<blizzard::Case>::new(name, corpus.path().into()).unwrap());
-        right.write_seeds(&seeds).unwrap();
+        let [right, wrong] = ["core", "blog-first"].map(|name| Target::<blizzard::Case> {
+            fuzzing: Target::<blizzard::Case>::open(
+                name,
+                Corpus {
+                    root: corpus.path().into(),
+                },
+            )
+            .unwrap(),
+            case: PhantomData,
+        });
+        right.fuzzing.write_seeds(&seeds).unwrap();
         let bytes = crate::corpus::sorted_files(&seeds)
             .unwrap()
             .into_iter()
@@ -206,7 +179,11 @@ mod tests {
             .into_iter()
             .find_map(|case| catch_unwind(AssertUnwindSafe(|| wrong.check(case))).err())
             .unwrap();
-        let saved = wrong.session.corpus.inputs("blizzard").unwrap();
+        let saved = Corpus {
+            root: corpus.path().into(),
+        }
+        .inputs("blizzard", None)
+        .unwrap();
         let replay = format!(
             "sharkfuzz replay {} --solver blog-first",
             saved[0].display()

@@ -1,6 +1,20 @@
+//! Work on several threads.
+
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{panic, thread};
+
+/// The stack of a thread that may call a user's function, which may recurse deeply.
+const STACK: usize = 64 << 20;
+
+/// Describes such a thread.
+pub(crate) fn deep_thread() -> thread::Builder {
+    thread::Builder::new().stack_size(STACK)
+}
+
+pub(crate) fn all_cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
 
 /// Applies `work` to every item on up to `jobs` threads, and keeps their order.
 pub(crate) fn map<T: Sync, R: Send>(
@@ -20,7 +34,11 @@ pub(crate) fn map<T: Sync, R: Send>(
     };
     let mut results: Vec<(usize, R)> = thread::scope(|scope| {
         let threads: Vec<_> = (0..jobs.min(items.len()))
-            .map(|_| scope.spawn(worker))
+            .map(|_| {
+                deep_thread()
+                    .spawn_scoped(scope, worker)
+                    .expect("a new thread")
+            })
             .collect();
         let joined = threads.into_iter().map(|thread| {
             thread

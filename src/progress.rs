@@ -4,12 +4,15 @@ use std::collections::BTreeSet;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle, WeakProgressBar};
 
-use crate::report::{escape, grouped};
+use crate::parallel::lock;
+use crate::text::{escape, grouped};
 use crate::verdict::Failure;
 
 const STEPS: u64 = 1000;
+
+static LATEST: Mutex<Option<WeakProgressBar>> = Mutex::new(None);
 
 pub(crate) struct Progress {
     bar: Option<ProgressBar>,
@@ -26,9 +29,21 @@ impl Progress {
             bar.set_style(style.progress_chars("=> "));
             bar.set_prefix(escape(title));
             bar.enable_steady_tick(Duration::from_millis(100));
+            // A search that was left behind for a stuck call never ends its own bar.
+            let earlier = lock(&LATEST).replace(bar.downgrade());
+            earlier
+                .and_then(|it| it.upgrade())
+                .inspect(|it| it.finish_and_clear());
         }
         Self {
             bar,
+            found: Mutex::default(),
+        }
+    }
+
+    pub(crate) fn hidden() -> Self {
+        Self {
+            bar: None,
             found: Mutex::default(),
         }
     }
@@ -47,13 +62,14 @@ impl Progress {
     }
 
     pub(crate) fn found(&self, failure: &Failure) {
-        if let Ok(mut found) = self.found.lock() {
-            found.insert(failure.kind().into());
+        if self.is_shown() {
+            lock(&self.found).insert(failure.kind().into());
         }
     }
 
     pub(crate) fn doing(&self, activity: &str) {
-        if let (Some(bar), Ok(found)) = (&self.bar, self.found.lock()) {
+        if let Some(bar) = &self.bar {
+            let found = lock(&self.found);
             let found: String = found.iter().map(|kind| format!(" · {kind}")).collect();
             bar.set_message(format!("{activity}{found}"));
         }

@@ -6,13 +6,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use sharkfuzz_problems::Pass;
+use sharkfuzz_problems::{Pass, Weight};
 
+use crate::case::Case;
+use crate::input::Inputs;
 use crate::interrupt::{self, Interrupted};
-use crate::oracle::Oracle;
-use crate::parallel;
-use crate::problem::Problem;
-use crate::verdict::{Failure, Witness};
+use crate::subject::Overhead;
+use crate::verdict::{Verdict, Witness};
+use crate::{clock, parallel};
 
 /// The cap on attempts. One on a large case counts as several, by its work.
 const ATTEMPTS: u64 = 400_000;
@@ -21,42 +22,33 @@ const WORK_PER_ATTEMPT: u64 = 2000;
 /// What shrinking may spend.
 #[derive(Clone, Copy)]
 pub(crate) struct Effort {
-    /// How many unrelated smaller inputs to try once no pass helps.
-    pub(crate) leaps: usize,
-    /// Only programs have a cap on time.
-    pub(crate) time: Option<Duration>,
+    /// How many other inputs to try once no pass helps.
+    pub(crate) alternatives: usize,
+    time: Duration,
     /// How many candidates to test at once.
-    pub(crate) jobs: usize,
+    jobs: usize,
 }
 
 impl Effort {
-    pub(crate) const SOLVER_LEAPS: usize = 50_000;
-
-    pub(crate) fn for_subject<P: Problem>(oracle: &Oracle<'_, P>, jobs: usize) -> Self {
-        // A thread for each candidate pays only where a run costs a process.
-        let (leaps, jobs) = match oracle.program() {
-            None => (Self::SOLVER_LEAPS, 1),
-            Some(_) if oracle.is_warm() => (1500, 1),
-            Some(_) => (40, jobs),
-        };
-        let time = if interrupt::requested() {
-            Some(1)
-        } else {
-            oracle.program().map(|_| 10)
-        };
-        Self {
-            leaps,
-            time: time.map(Duration::from_secs),
-            jobs,
-        }
-    }
-
     /// For failures whose every test is slow.
-    pub(crate) fn brief(seconds: u64) -> Self {
+    pub(crate) const BRIEF: Self = Self {
+        alternatives: 0,
+        time: Duration::from_secs(4),
+        jobs: 1,
+    };
+
+    pub(crate) fn new(overhead: Overhead, jobs: usize) -> Self {
+        // A thread for each candidate pays only where a run costs a process.
+        let (alternatives, seconds, jobs) = match overhead {
+            Overhead::Call => (50_000, 60, 1),
+            Overhead::Warm => (1500, 10, 1),
+            Overhead::Process => (40, 10, jobs),
+        };
+        let time = Duration::from_secs(if interrupt::requested() { 1 } else { seconds });
         Self {
-            leaps: 0,
-            time: Some(Duration::from_secs(seconds)),
-            jobs: 1,
+            alternatives,
+            time,
+            jobs,
         }
     }
 }
@@ -72,32 +64,43 @@ pub(crate) enum Minimality {
     CutShort,
 }
 
-pub(crate) struct Shrunk<C> {
-    pub(crate) witness: Witness<C>,
+pub(crate) struct Shrunk {
+    pub(crate) witness: Witness,
     /// How many numbers the input had before.
     pub(crate) from: usize,
     pub(crate) minimality: Minimality,
 }
 
-/// Returns the failure if the candidate shows the same one.
-pub(crate) type Test<'a, C> = &'a (dyn Fn(&C) -> Result<Option<Failure>> + Sync);
+impl Shrunk {
+    pub(crate) fn as_found(witness: Witness) -> Self {
+        let from = witness.case.weight().numbers;
+        Self {
+            witness,
+            from,
+            minimality: Minimality::CutShort,
+        }
+    }
+}
 
-pub(crate) fn shrink<P: Problem>(
-    problem: &P,
-    start: Witness<P::Case>,
+/// Fails only if the candidate shows the same failure.
+pub(crate) type Test<'a> = &'a (dyn Fn(&Case) -> Result<Verdict> + Sync);
+
+pub(crate) fn shrink(
+    inputs: &dyn Inputs,
+    start: Witness,
     effort: Effort,
-    test: Test<'_, P::Case>,
-) -> Result<Shrunk<P::Case>> {
-    let from = problem.weight(&start.case).numbers;
-    let deadline = effort.time.map(|time| Instant::now() + time);
+    test: Test<'_>,
+) -> Result<Shrunk> {
+    let from = start.case.weight().numbers;
     let mut shrinker = Shrinker {
-        problem,
+        inputs,
         test,
         effort,
-        deadline,
+        deadline: clock::now() + effort.time,
         best: start,
         tried: HashSet::new(),
         attempts: 0,
+        least_skipped: None,
     };
     let minimality = match shrinker.run() {
         Err(error) if error.is::<Interrupted>() || error.is::<Spent>() => Minimality::CutShort,
@@ -121,30 +124,34 @@ impl std::fmt::Display for Spent {
 
 impl std::error::Error for Spent {}
 
-struct Shrinker<'a, P: Problem> {
-    problem: &'a P,
-    test: Test<'a, P::Case>,
+struct Shrinker<'a> {
+    inputs: &'a dyn Inputs,
+    test: Test<'a>,
     effort: Effort,
-    deadline: Option<Instant>,
-    best: Witness<P::Case>,
+    deadline: Instant,
+    best: Witness,
     tried: HashSet<u64>,
     attempts: u64,
+    /// The simplest candidate that could not be compared. No proof can cover it.
+    least_skipped: Option<Weight>,
 }
 
-impl<P: Problem> Shrinker<'_, P> {
+impl Shrinker<'_> {
     fn run(&mut self) -> Result<Minimality> {
         loop {
             while self.sweep()? {}
-            let Some(rules) = self.problem.rules() else {
+            let Some(structure) = self.inputs.structure() else {
                 return Ok(Minimality::Local);
             };
             let case = self.best.case.clone();
-            let leaps = rules.leaps(&case, self.effort.leaps);
-            if self.accept_first(&leaps.pass, 0)?.is_none() {
-                return Ok(if leaps.exhaustive {
-                    Minimality::Proven
-                } else {
-                    Minimality::Local
+            let alternatives = structure.alternatives(&case, self.effort.alternatives);
+            if self.accept_first(&alternatives.pass, 0)?.is_none() {
+                let has_gap = self
+                    .least_skipped
+                    .is_some_and(|least| least < case.weight());
+                return Ok(match alternatives.is_proof && !has_gap {
+                    true => Minimality::Proven,
+                    false => Minimality::Local,
                 });
             }
         }
@@ -155,7 +162,7 @@ impl<P: Problem> Shrinker<'_, P> {
         let (mut number, mut index, mut helped) = (0, 0, false);
         loop {
             let case = self.best.case.clone();
-            let passes = self.problem.passes(&case);
+            let passes = self.inputs.passes(&case);
             loop {
                 let Some(pass) = passes.get(number) else {
                     return Ok(helped);
@@ -174,9 +181,9 @@ impl<P: Problem> Shrinker<'_, P> {
 
     /// Accepts the lowest-numbered candidate that passes the gate, and returns its number. Those
     /// tested beside it leave no trace, so the result is the same for any number of jobs.
-    fn accept_first(&mut self, pass: &Pass<'_, P::Case>, from: usize) -> Result<Option<usize>> {
-        let (problem, test, watch) = (self.problem, self.test, interrupt::Watch::start());
-        let limit = problem.weight(&self.best.case);
+    fn accept_first(&mut self, pass: &Pass<'_, Case>, from: usize) -> Result<Option<usize>> {
+        let (inputs, test, watch) = (self.inputs, self.test, interrupt::Watch::start());
+        let limit = self.best.case.weight();
         let mut indices = from..pass.count();
         loop {
             let mut batch = Vec::new();
@@ -184,16 +191,10 @@ impl<P: Problem> Shrinker<'_, P> {
                 && let Some(index) = indices.next()
             {
                 watch.check()?;
-                if self.attempts >= ATTEMPTS
-                    || self
-                        .deadline
-                        .is_some_and(|deadline| Instant::now() > deadline)
-                {
+                if self.attempts >= ATTEMPTS || clock::now() > self.deadline {
                     return Err(Spent.into());
                 }
-                let simpler = pass
-                    .candidate(index)
-                    .filter(|case| problem.weight(case) < limit);
+                let simpler = pass.candidate(index).filter(|case| case.weight() < limit);
                 let keyed = simpler.map(|case| (index, fingerprint(&case), case));
                 batch.extend(keyed.filter(|(_, key, _)| !self.tried.contains(key)));
             }
@@ -201,28 +202,37 @@ impl<P: Problem> Shrinker<'_, P> {
                 return Ok(None);
             }
             let results = parallel::map(&batch, self.effort.jobs, |(_, _, case)| {
-                if problem.admits(case)? {
+                if inputs.admits(case)? {
                     test(case)
                 } else {
-                    Ok(None)
+                    Ok(Verdict::Pass)
                 }
             });
             for ((index, key, case), result) in batch.into_iter().zip(results) {
                 if self.tried.insert(key) {
-                    self.attempts +=
-                        1 + problem.work(&case) / WORK_PER_ATTEMPT.max(problem.work(&case) / 500);
+                    self.attempts += 1 + case.work() / WORK_PER_ATTEMPT.max(case.work() / 500);
                 }
-                if let Some(failure) = result? {
-                    self.best = Witness { case, failure };
-                    return Ok(Some(index));
+                match result? {
+                    Verdict::Fail(failure) => {
+                        self.best = Witness {
+                            case,
+                            failure: *failure,
+                        };
+                        return Ok(Some(index));
+                    }
+                    Verdict::Skipped => {
+                        self.least_skipped =
+                            Some(self.least_skipped.unwrap_or(limit).min(case.weight()));
+                    }
+                    Verdict::Pass => {}
                 }
             }
         }
     }
 }
 
-fn fingerprint(case: &impl ToString) -> u64 {
+fn fingerprint(case: &Case) -> u64 {
     let mut hasher = DefaultHasher::new();
-    case.to_string().hash(&mut hasher);
+    case.text().hash(&mut hasher);
     hasher.finish()
 }

@@ -2,6 +2,10 @@
 
 use serde::Serialize;
 
+use crate::case::Case;
+use crate::execution::Crash;
+use crate::text::{clip, one_line, same_tokens};
+
 #[derive(Clone, Debug)]
 pub(crate) enum Verdict {
     Pass,
@@ -56,9 +60,29 @@ impl From<Kind> for &'static str {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Identity {
     pub(crate) kind: Kind,
-    /// The type of a crash, such as `IndexError`. Empty for most other kinds.
+    /// The type of a crash, such as `IndexError`. Empty for a bare exit code, and for most
+    /// other kinds.
     pub(crate) error: String,
     pub(crate) line: Option<u32>,
+}
+
+impl Identity {
+    /// Two findings are the same one if their keys are. `diagnosis` is a known mistake's name.
+    pub(crate) fn key(&self, diagnosis: Option<&str>) -> String {
+        let line = self.line.map(|line| line.to_string()).unwrap_or_default();
+        [
+            self.kind.into(),
+            &*self.error,
+            &line,
+            diagnosis.unwrap_or(""),
+        ]
+        .join(":")
+    }
+
+    /// Whether it is a crash that a signal caused, which comes with no line.
+    pub(crate) fn is_native_crash(&self) -> bool {
+        self.kind == Kind::Crash && self.line.is_none() && !self.error.is_empty()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -109,6 +133,20 @@ impl Failure {
         }
     }
 
+    /// A crash, or with another `kind` a sanitizer's report.
+    pub(crate) fn crash(kind: Kind, crash: &Crash, expected: &str, actual: &str) -> Self {
+        let mut failure = Self::new(kind, "", expected, actual).raised(&crash.error, crash.line);
+        failure.source = crash.line_text.as_deref().map(|text| clip(text, 200));
+        // `void main` and `return answer` give another code for each input, but are one bug.
+        if crash.exit_code.is_some() {
+            failure.identity.error.clear();
+            if same_tokens(actual, expected) {
+                failure.detail += ", although the answer is right";
+            }
+        }
+        failure
+    }
+
     /// Gives a crash, or a sanitizer's report, its type and place.
     pub(crate) fn raised(mut self, error: &str, line: Option<u32>) -> Self {
         self.detail = match line {
@@ -155,19 +193,19 @@ impl Verdict {
         self.failure().is_some_and(|failure| failure.kind() == kind)
     }
 
-    /// The failure, if it is this very one.
-    pub(crate) fn matching(self, identity: &Identity) -> Option<Failure> {
-        match self {
-            Self::Fail(failure) if failure.identity == *identity => Some(*failure),
-            _ => None,
+    /// The verdict with any failure but this very one taken for a pass.
+    pub(crate) fn only(self, identity: &Identity) -> Self {
+        match &self {
+            Self::Fail(failure) if failure.identity != *identity => Self::Pass,
+            _ => self,
         }
     }
 }
 
 /// A case, and how the subject failed on it.
-#[derive(Clone, Debug)]
-pub(crate) struct Witness<C> {
-    pub(crate) case: C,
+#[derive(Clone)]
+pub(crate) struct Witness {
+    pub(crate) case: Case,
     pub(crate) failure: Failure,
 }
 
@@ -199,23 +237,4 @@ fn describe_difference(expected: &str, answer: &str, actual: &str) -> String {
         show(answer),
         show(&one_line(expected))
     )
-}
-
-/// The tokens, with single spaces between them.
-pub(crate) fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-pub(crate) fn same_tokens(a: &str, b: &str) -> bool {
-    a.split_whitespace().eq(b.split_whitespace())
-}
-
-/// The head and tail of a text that is over about `limit` bytes.
-pub(crate) fn clip(text: &str, limit: usize) -> String {
-    if text.len() <= limit {
-        return text.to_owned();
-    }
-    let head = text.floor_char_boundary(limit / 2);
-    let tail = text.ceil_char_boundary(text.len() - limit / 2);
-    format!("{} [...] {}", &text[..head], &text[tail..])
 }

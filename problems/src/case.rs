@@ -52,6 +52,7 @@ pub trait Case: Clone + Debug + Display + Eq + Hash + Send + Sync + 'static {
     /// The order in which shrinking goes down.
     fn weight(&self) -> Weight;
     /// The ways to propose a simpler case, boldest first. Every case has the same list of passes.
+    /// The one that shrinks the board is named `crop`, and the one that drops steps or lines `cut`.
     fn passes(&self) -> Vec<Pass<'_, Self>>;
     /// The case that starts from `cells`, the board after `rounds` rounds, if that is legal.
     fn resume(&self, _rounds: usize, _cells: &[i8]) -> Option<Self> {

@@ -4,7 +4,7 @@ use std::num::IntErrorKind;
 use std::ops::RangeInclusive;
 
 use crate::board::Board;
-use crate::{InputError, Text};
+use crate::text::{InputError, Text, excerpt};
 
 /// A number's name in the statement, and its legal values.
 pub(crate) type Field<'a> = (&'a str, RangeInclusive<i64>);
@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
         let cause = format!(
             "the input is complete at line {}, but `{}` follows",
             self.line,
-            excerpt(rest)
+            excerpt(rest, 24)
         );
         Err(self.text.error(line, cause))
     }
@@ -104,7 +104,7 @@ impl<'a> Reader<'a> {
         self.line = line;
         let words: Vec<&str> = content.split_ascii_whitespace().collect();
         if let Some(word) = words.iter().find(|word| integer(word).is_none()) {
-            let word = excerpt(word);
+            let word = excerpt(word, 24);
             return Err(self.error(format!(
                 "`{word}` is not an integer; {what} is integers with spaces between them"
             )));
@@ -123,7 +123,7 @@ impl<'a> Reader<'a> {
         integer(word)
             .filter(|value| range.contains(value))
             .ok_or_else(|| {
-                let (word, low, high) = (excerpt(word), range.start(), range.end());
+                let (word, low, high) = (excerpt(word, 24), range.start(), range.end());
                 self.error(format!(
                     "{name} is {word}, but must be from {low} to {high}"
                 ))
@@ -142,12 +142,5 @@ fn integer(word: &str) -> Option<i64> {
         Ok(&value) => Some(value),
         Err(IntErrorKind::PosOverflow | IntErrorKind::NegOverflow) => Some(i64::MAX),
         Err(_) => None,
-    }
-}
-
-fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(24) {
-        Some((cut, _)) => format!("{}...", &text[..cut]),
-        None => text.to_owned(),
     }
 }

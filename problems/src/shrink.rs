@@ -16,6 +16,7 @@ pub struct Weight {
 /// Candidates are made on demand and by number, so that after a success the shrinker can go on
 /// from the same place instead of trying the earlier ones again.
 pub struct Pass<'a, C> {
+    name: &'static str,
     count: usize,
     make: Box<dyn Fn(usize) -> Option<C> + 'a>,
 }
@@ -24,7 +25,11 @@ impl<'a, C: 'a> Pass<'a, C> {
     /// A pass of `count` candidates. `make` returns `None` for one that would be illegal.
     pub fn new(count: usize, make: impl Fn(usize) -> Option<C> + 'a) -> Self {
         let make = Box::new(make);
-        Self { count, make }
+        Self {
+            name: "",
+            count,
+            make,
+        }
     }
 
     /// A pass with one candidate for each of the edits.
@@ -34,6 +39,16 @@ impl<'a, C: 'a> Pass<'a, C> {
     ) -> Self {
         let edits: Vec<E> = edits.into_iter().collect();
         Self::new(edits.len(), move |index| make(&edits[index]))
+    }
+
+    /// Gives the pass a name that says what it does, such as `crop`.
+    pub fn named(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
+
+    /// Its name, which is empty if it was given none.
+    pub fn name(&self) -> &'static str {
+        self.name
     }
 
     /// How many candidates there are.

@@ -1,9 +1,23 @@
 //! Turns a file, however it was saved, into plain text.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
+/// The text of any file that sharkfuzz reads: UTF-8, CP949, or what a byte order mark says.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // A short comment fits many code pages, and the judge's users mostly write Korean.
+    detector
+        .guess(Some(b"kr"), Utf8Detection::Allow)
+        .decode(bytes)
+        .0
+}
 
 /// An input's text, with LF line ends and ASCII spaces, and the name that errors call it by.
 #[derive(Clone, Debug)]
@@ -57,26 +71,32 @@ impl Text {
         Ok(Self::decode(origin, &bytes))
     }
 
-    /// Decodes UTF-8 or UTF-16, with or without a byte order mark, and refuses binary data.
+    /// The text of a file's bytes, by [`decode`]. Binary data is refused.
     pub fn decode(origin: &str, bytes: &[u8]) -> Result<Self, InputError> {
-        let mut content = String::with_capacity(bytes.len());
+        Self::new(origin, &decode(bytes))
+    }
+
+    /// Gives a text plain line ends and spaces, and drops its invisible characters.
+    pub fn new(origin: &str, text: &str) -> Result<Self, InputError> {
+        let mut content = String::with_capacity(text.len());
         let mut after_return = false;
-        for decoded in characters(without_end_mark(bytes)) {
-            match decoded {
-                Some('\n') if after_return => {}
-                Some('\r') if after_return => {}
-                Some('\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}') => content.push('\n'),
-                Some('\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}') => {}
-                Some(space) if space.is_whitespace() => content.push(' '),
-                Some(visible) if !visible.is_control() => content.push(visible),
-                _ => {
+        // Windows' `copy` ends a text file with Ctrl-Z.
+        for next in text.strip_suffix('\x1a').unwrap_or(text).chars() {
+            match next {
+                // A run of CRs before one LF is a line end that was converted twice.
+                '\n' | '\r' if after_return => {}
+                '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => content.push('\n'),
+                '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}' => {}
+                space if space.is_whitespace() => content.push(' '),
+                _ if next.is_control() || next == char::REPLACEMENT_CHARACTER => {
                     let line = content.matches('\n').count() + 1;
-                    let cause = "this is binary data, or text that is neither UTF-8 nor UTF-16";
+                    let cause =
+                        "this is binary data, or text in an unknown encoding; save it as UTF-8";
                     return Err(error(origin, Some(line), cause));
                 }
+                visible => content.push(visible),
             }
-            // A run of CRs before one LF is a line end that was converted twice.
-            after_return = decoded == Some('\r');
+            after_return = next == '\r';
         }
         let origin = origin.to_owned();
         Ok(Self { origin, content })
@@ -113,26 +133,12 @@ fn error(origin: &str, line: Option<usize>, cause: impl Into<String>) -> InputEr
     }
 }
 
-/// Windows' `copy` ends a text file with Ctrl-Z.
-fn without_end_mark(bytes: &[u8]) -> &[u8] {
-    bytes.strip_suffix(b"\x1a").unwrap_or(bytes)
-}
-
-/// The characters of the bytes, with `None` for what does not decode.
-fn characters(bytes: &[u8]) -> Box<dyn Iterator<Item = Option<char>> + '_> {
-    let unit: fn([u8; 2]) -> u16 = match bytes {
-        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => u16::from_be_bytes,
-        _ => return Box::new(bytes.utf8_chunks().flat_map(utf8_characters)),
-    };
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let decoded = char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok);
-    Box::new(decoded.chain(odd_byte.iter().map(|_| None)))
-}
-
-fn utf8_characters(chunk: std::str::Utf8Chunk<'_>) -> impl Iterator<Item = Option<char>> + '_ {
-    // A lone 0xA0 is the no-break space of a file saved in a Windows code page.
-    let stray = |&byte: &u8| (byte == 0xa0).then_some(' ');
-    let valid = chunk.valid().chars().map(Some);
-    valid.chain(chunk.invalid().iter().map(stray))
+/// The start of a text, fit to quote in one line of an error.
+pub fn excerpt(text: &str, most: usize) -> String {
+    let visible = |next: char| if next.is_control() { ' ' } else { next };
+    let mut short: String = text.chars().take(most).map(visible).collect();
+    if text.chars().nth(most).is_some() {
+        short.push_str("...");
+    }
+    short
 }

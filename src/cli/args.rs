@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
 
-use crate::custom;
+use crate::problem::options::HelperOptions;
 use crate::search::Shard;
 
 #[derive(Parser)]
@@ -56,7 +56,8 @@ Examples:
     #[command(after_help = "\
 Examples:
   sharkfuzz verify blizzard my.py
-  sharkfuzz verify firestorm --max-numbers 19 --max-cell 1")]
+  sharkfuzz verify firestorm --max-numbers 19 --max-cell 1
+  sharkfuzz verify problem.toml my.py --max-numbers 4 --max-cell 2")]
     Verify(VerifyArgs),
 
     /// Show the right play on an input, step by step
@@ -157,27 +158,8 @@ pub(super) struct StressArgs {
     /// The source file or executable to test [default: the solver `core`]
     #[arg(value_name = "SUBJECT", group = "tested")]
     pub(super) subject: Option<PathBuf>,
-    /// Seed of the generated cases [default: random]
-    #[arg(long, value_name = "S")]
-    pub(super) seed: Option<u64>,
-    /// Stop after this many generated cases
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
-    pub(super) cases: Option<u64>,
-    /// Search for this long; compiling and shrinking come on top [default: 10s, unless --cases is given]
-    #[arg(long, value_parser = duration)]
-    pub(super) time: Option<Duration>,
-    /// Stop at the first finding
-    #[arg(long)]
-    pub(super) first: bool,
-    /// Run only generated cases of this profile
-    #[arg(long, value_name = "P")]
-    pub(super) profile: Option<String>,
-    /// Don't try stored cases first; findings are still saved
-    #[arg(long)]
-    pub(super) no_corpus: bool,
-    /// Run only part I of N of the cases, I from 0; give every part the same --seed
-    #[arg(long, value_name = "I/N")]
-    pub(super) shard: Option<Shard>,
+    #[command(flatten)]
+    pub(super) search: Search,
     #[command(flatten)]
     pub(super) testing: Testing,
 }
@@ -210,26 +192,66 @@ pub(super) struct ReplayArgs {
 
 #[derive(Args)]
 pub(super) struct VerifyArgs {
-    /// A built-in problem's id or name
+    /// An id or a name from `list`, or a problem file
+    #[arg(value_hint = ValueHint::AnyPath)]
     pub(super) problem: String,
     /// The source file or executable to test [default: the solver `core`]
     #[arg(value_name = "SUBJECT", group = "tested")]
     pub(super) subject: Option<PathBuf>,
-    /// The most numbers in an input [default: what ends within seconds]
-    #[arg(long, value_name = "T")]
-    pub(super) max_numbers: Option<usize>,
-    /// The greatest value of a cell [default: with --max-numbers, the statement's limit]
-    #[arg(long, value_name = "V", value_parser = value_parser!(i8).range(0..))]
-    pub(super) max_cell: Option<i8>,
-    /// Stop at the first finding
-    #[arg(long)]
-    pub(super) first: bool,
+    #[command(flatten)]
+    pub(super) bounds: Bounds,
     #[command(flatten)]
     pub(super) testing: Testing,
 }
 
 #[derive(Args)]
 pub(super) struct GenArgs {
+    #[command(flatten)]
+    pub(super) drawing: Drawing,
+    #[command(flatten)]
+    pub(super) problem: ProblemArgs,
+}
+
+#[derive(Args)]
+pub(super) struct Search {
+    /// Seed of the generated cases [default: random]
+    #[arg(long, value_name = "S")]
+    pub(super) seed: Option<u64>,
+    /// Stop after this many generated cases
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pub(super) cases: Option<u64>,
+    /// Search for this long; compiling and shrinking come on top [default: 10s, unless --cases is given]
+    #[arg(long, value_parser = duration)]
+    pub(super) time: Option<Duration>,
+    /// Stop at the first finding
+    #[arg(long)]
+    pub(super) first: bool,
+    /// Run only generated cases of this profile
+    #[arg(long, value_name = "P")]
+    pub(super) profile: Option<String>,
+    /// Don't try stored cases first; findings are still saved
+    #[arg(long)]
+    pub(super) no_corpus: bool,
+    /// Run only part I of N of the cases, I from 0; give every part the same --seed
+    #[arg(long, value_name = "I/N")]
+    pub(super) shard: Option<Shard>,
+}
+
+#[derive(Args)]
+pub(super) struct Bounds {
+    /// The most numbers in an input [default: what ends within seconds]
+    #[arg(long, value_name = "T")]
+    pub(super) max_numbers: Option<usize>,
+    /// The greatest value of a cell; of a description, the greatest absolute value of a number that is not a size [default: with --max-numbers, the statement's limit]
+    #[arg(long, value_name = "V")]
+    pub(super) max_cell: Option<u64>,
+    /// Stop at the first finding
+    #[arg(long)]
+    pub(super) first: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Drawing {
     /// Seed of the cases [default: random, and printed on stderr]
     #[arg(long, value_name = "S")]
     pub(super) seed: Option<u64>,
@@ -242,23 +264,10 @@ pub(super) struct GenArgs {
     /// The folder to write them in
     #[arg(long, value_name = "DIR")]
     pub(super) out: Option<PathBuf>,
-    #[command(flatten)]
-    pub(super) problem: ProblemArgs,
 }
 
-/// The options of every command that tests a subject.
 #[derive(Args)]
-#[command(group = clap::ArgGroup::new("tested"))]
-pub(super) struct Testing {
-    /// Test this built-in solver
-    #[arg(long, value_name = "NAME", group = "tested")]
-    pub(super) solver: Option<String>,
-    /// Test this source file or executable
-    #[arg(long, value_name = "FILE", group = "tested")]
-    pub(super) program: Option<PathBuf>,
-    /// Test this shell command
-    #[arg(long, value_name = "COMMAND", group = "tested", value_hint = ValueHint::CommandString)]
-    pub(super) cmd: Option<String>,
+pub(super) struct Common {
     /// How many cases to run at once [default: all cores]
     #[arg(long, short, value_name = "J", value_parser = jobs)]
     pub(super) jobs: Option<NonZeroUsize>,
@@ -276,6 +285,23 @@ pub(super) struct Testing {
     /// Count notes as findings
     #[arg(long)]
     pub(super) strict: bool,
+}
+
+/// The options of every command that tests a subject.
+#[derive(Args)]
+#[command(group = clap::ArgGroup::new("tested"))]
+pub(super) struct Testing {
+    /// Test this built-in solver
+    #[arg(long, value_name = "NAME", group = "tested")]
+    pub(super) solver: Option<String>,
+    /// Test this source file or executable
+    #[arg(long, value_name = "FILE", group = "tested")]
+    pub(super) program: Option<PathBuf>,
+    /// Test this shell command
+    #[arg(long, value_name = "COMMAND", group = "tested", value_hint = ValueHint::CommandString)]
+    pub(super) cmd: Option<String>,
+    #[command(flatten)]
+    pub(super) common: Common,
     #[command(flatten)]
     pub(super) running: Running,
 }
@@ -297,11 +323,11 @@ pub(super) struct Running {
     #[arg(long, value_name = "COMMAND")]
     pub(super) python: Option<String>,
     #[command(flatten)]
-    pub(super) custom: custom::Args,
+    pub(super) helpers: HelperOptions,
 }
 
 /// "30s", "1m30s", "500ms", or a bare number of seconds.
-fn duration(text: &str) -> Result<Duration, String> {
+pub(super) fn duration(text: &str) -> Result<Duration, String> {
     const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
     let bare = text
         .parse()

@@ -1,44 +1,31 @@
-//! Turns options into a problem and a session.
+//! Turns options into a problem, a session and a request.
 
-use std::ops::Deref;
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
-use super::args::{Running, Testing};
-use crate::commands::{AnyProblem, Choice, Session};
+use super::args::{Bounds, Common, Drawing, Running, Search, Testing};
+use crate::commands::generate::Generate;
+use crate::commands::session::{Choice, Command, Session};
+use crate::commands::stress::Stress;
+use crate::commands::verify::Verify;
 use crate::corpus::Corpus;
-use crate::custom::{Custom, Settings};
-use crate::program::{Options, Program, Source, is_source};
+use crate::judge::timing::DEFAULT_TIMEOUT;
+use crate::parallel::all_cores;
+use crate::problem::{DEFAULT_SOLVER, Problem, registry, user};
+use crate::program::{Options, Origin, Program, is_source};
 use crate::progress::Progress;
-use crate::registry;
-use crate::rules::DEFAULT_SOLVER;
+use crate::search::Plan;
+use crate::text::command_line;
 
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
-
-pub(super) enum Opened {
-    Builtin(&'static dyn AnyProblem),
-    Owned(Box<dyn AnyProblem>),
-}
-
-impl Deref for Opened {
-    type Target = dyn AnyProblem;
-
-    fn deref(&self) -> &Self::Target {
-        match self {
-            Self::Builtin(problem) => *problem,
-            Self::Owned(problem) => problem.as_ref(),
-        }
-    }
-}
-
-pub(super) fn all_cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
-}
+const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
 
 impl Running {
-    fn settings(&self) -> Settings {
+    fn options(&self) -> Options {
         let mut program = Options {
             isolate: self.isolate,
             python: self.python.clone(),
@@ -47,20 +34,17 @@ impl Running {
         if let Some(mebibytes) = self.memory {
             program.memory = mebibytes << 20;
         }
-        Settings {
-            program,
-            timeout: self.timeout.unwrap_or(DEFAULT_TIMEOUT),
-        }
+        program
     }
 
     /// A built-in problem, a problem file or folder, or with no name the loose scripts.
-    pub(super) fn open(&self, name: Option<&str>) -> Result<Opened> {
-        if let Some((name, problem)) = name.zip(name.and_then(registry::find)) {
+    pub(super) fn open(&self, name: Option<&str>) -> Result<Arc<Problem>> {
+        if let Some((name, builtin)) = name.zip(name.and_then(registry::resolve)) {
             ensure!(
-                self.custom.is_empty(),
+                self.helpers.is_empty(),
                 "{name} is built in, and takes none of the options for your own problem; for a folder, write ./{name}"
             );
-            return Ok(Opened::Builtin(problem));
+            return Ok(Arc::clone(&builtin.problem));
         }
         if let Some(name) = name.filter(|name| is_source(Path::new(name))) {
             bail!(
@@ -68,32 +52,22 @@ impl Running {
             );
         }
         if let Some(name) = name.filter(|name| !Path::new(name).exists()) {
-            let listings = registry::PROBLEMS
-                .iter()
-                .filter_map(|problem| problem.listing());
-            let known: Vec<_> = listings
-                .map(|listing| format!("{} ({})", listing.name, listing.id))
+            let known = registry::PROBLEMS.iter();
+            let known: Vec<_> = known
+                .map(|it| format!("{} ({})", it.problem.name, it.id))
                 .collect();
             bail!(
                 "`{name}` is no file, no folder and no built-in problem; those are {}",
                 known.join(", ")
             );
         }
-        Ok(Opened::Owned(Box::new(Custom::open(
-            name.map(Path::new),
-            &self.custom,
-            &self.settings(),
-        )?)))
+        let timeout = self.timeout.unwrap_or(DEFAULT_TIMEOUT);
+        user::open(name.map(Path::new), &self.helpers, self.options(), timeout).map(Arc::new)
     }
 
-    /// The options that were given and that bear on a verdict.
+    /// The options for programs that were given and that bear on a verdict.
     fn arguments(&self) -> Vec<String> {
         let options = [
-            (
-                "--timeout",
-                self.timeout
-                    .map(|time| humantime::format_duration(time).to_string()),
-            ),
             (
                 "--memory",
                 self.memory.map(|mebibytes| format!("{mebibytes}M")),
@@ -132,12 +106,12 @@ impl Testing {
             (Some(path), _) => (
                 "--program",
                 path.display().to_string(),
-                Some(Source::File(path)),
+                Some(Origin::File(path)),
             ),
             (None, Some(command)) => (
                 "--cmd",
                 command.clone(),
-                Some(Source::Command(command.clone())),
+                Some(Origin::Command(command.clone())),
             ),
             (None, None) => (
                 "--solver",
@@ -145,37 +119,108 @@ impl Testing {
                 None,
             ),
         };
+        let mut start = "sharkfuzz".to_owned();
         let choice = match source {
             None => Choice::Solver(label.clone()),
-            Some(source) => {
+            Some(origin) => {
                 let progress = Progress::new(&label);
                 progress.doing("compiling");
-                let Settings { program, timeout } = self.running.settings();
-                let program = Program::prepare(
-                    &source,
-                    &Options {
-                        sanitize: true,
-                        ..program
-                    },
-                )?;
-                Choice::Program {
-                    program: Box::new(program),
-                    timeout,
+                let options = Options {
+                    sanitize: true,
+                    ..self.running.options()
+                };
+                let program = Program::prepare(&origin, &options)?;
+                // A replay must build the program in the same way.
+                if let Some((name, value)) = program.tool_override() {
+                    start = format!("{name}={} {start}", command_line([&*value]));
                 }
+                Choice::Program(Arc::new(program))
             }
         };
-        let mut arguments = [option(flag, label.clone()), self.running.arguments()].concat();
-        arguments.extend(self.strict.then(|| "--strict".to_owned()));
-        let jobs = self.jobs.map_or_else(all_cores, usize::from);
-        Ok(Session {
+        let options = [option(flag, label.clone()), self.running.arguments()].concat();
+        Ok(self.common.session(
             choice,
             label,
-            arguments,
+            Command { start, options },
+            self.running.timeout,
+        ))
+    }
+}
+
+impl Common {
+    pub(super) fn session(
+        &self,
+        choice: Choice,
+        label: String,
+        mut command: Command,
+        timeout: Option<Duration>,
+    ) -> Session {
+        let given = timeout.map(|time| humantime::format_duration(time).to_string());
+        command
+            .options
+            .extend(given.into_iter().flat_map(|time| option("--timeout", time)));
+        command
+            .options
+            .extend(self.strict.then(|| "--strict".to_owned()));
+        Session {
+            choice,
+            label,
+            command: Some(command),
             corpus: Corpus {
                 root: self.corpus.clone(),
             },
-            jobs,
+            jobs: self.jobs.map_or_else(all_cores, usize::from),
             strict: self.strict,
-        })
+            timeout: timeout.unwrap_or(DEFAULT_TIMEOUT),
+        }
+    }
+}
+
+/// Short enough to type again, and exact in any JSON reader.
+pub(super) fn random_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000_000
+}
+
+impl Search {
+    /// The request for each of so many problems, which share the time.
+    pub(super) fn request(&self, session: &Session, problems: usize) -> Stress {
+        let time = self.time.or(self.cases.is_none().then_some(DEFAULT_BUDGET));
+        Stress {
+            seed: self.seed.unwrap_or_else(random_seed),
+            profile: self.profile.clone(),
+            use_corpus: !self.no_corpus,
+            plan: Plan {
+                cases: self.cases,
+                time: time.map(|time| time / problems as u32),
+                first: self.first,
+                shard: self.shard,
+                ..session.plan()
+            },
+        }
+    }
+}
+
+impl Bounds {
+    pub(super) fn request(&self) -> Verify {
+        Verify {
+            max_numbers: self.max_numbers,
+            max_cell: self.max_cell,
+            first: self.first,
+        }
+    }
+}
+
+impl Drawing {
+    /// Prints the seed if it has to choose one.
+    pub(super) fn request(self) -> Generate {
+        let seed = self.seed.unwrap_or_else(random_seed);
+        if self.seed.is_none() {
+            _ = writeln!(io::stderr(), "seed {seed}");
+        }
+        Generate {
+            seed,
+            profile: self.profile,
+            pairs: self.out.map(|folder| (self.count.unwrap_or(1), folder)),
+        }
     }
 }

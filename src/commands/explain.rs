@@ -1,12 +1,14 @@
+//! `explain`: the right play on one input.
+
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::{files, rules_for};
 use crate::explain::{Page, write_frame, write_plain_frame};
+use crate::input::file;
 use crate::problem::Problem;
-use crate::verdict::one_line;
+use crate::text::one_line;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Form<'a> {
@@ -15,31 +17,41 @@ pub(crate) enum Form<'a> {
     Html(&'a Path),
 }
 
-pub(super) fn explain<P: Problem>(problem: &P, file: &Path, form: Form<'_>) -> Result<()> {
-    let rules = rules_for(problem, "explain")?;
-    let case = files::read(problem, file)?;
-    let answer = one_line(&problem.confirmed_answer(&case)?.unwrap_or_default());
+pub(crate) fn explain(problem: &Problem, input: &Path, form: Form<'_>) -> Result<()> {
+    let story = (problem.story.as_ref()).with_context(|| {
+        format!(
+            "explain needs a built-in problem, and {} is not one",
+            problem.name
+        )
+    })?;
+    let case = file::read(&*problem.inputs, input)?;
+    let answer = one_line(
+        &problem
+            .reference()?
+            .confirmed_answer(&case)?
+            .unwrap_or_default(),
+    );
 
     if let Form::Html(path) = form {
         let mut page = Page::new(
             format!(
                 "{}: {}, whose answer is {answer}",
-                problem.name(),
-                file.display()
+                problem.name,
+                input.display()
             ),
-            rules.blank(),
+            story.blank,
         );
-        rules.story(None, &case, &mut |frame| page.add(frame));
+        (story.play)(&case, &mut |frame| page.add(frame));
         return std::fs::write(path, page.html()?)
             .with_context(|| format!("cannot write {}", path.display()));
     }
 
     let (mut out, mut written) = (BufWriter::new(anstream::stdout().lock()), Ok(()));
-    rules.story(None, &case, &mut |frame| {
+    (story.play)(&case, &mut |frame| {
         if written.is_ok() {
             written = match form {
                 Form::Plain => write_plain_frame(&mut out, &frame),
-                _ => write_frame(&mut out, &frame, rules.blank()),
+                _ => write_frame(&mut out, &frame, story.blank),
             };
         }
     });

@@ -1,109 +1,211 @@
-//! What the commands that test a subject share.
+//! What the commands that test a subject share: search, triage, save and report.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use crate::corpus::Corpus;
-use crate::oracle::{Oracle, ProgramOracle, Subject};
+use crate::case::Case;
+use crate::corpus::{Corpus, Entry, Sighting};
+use crate::explain::Divergence;
+use crate::interrupt;
+use crate::judge::Judge;
+use crate::judge::output::ByOutput;
+use crate::oracle::Oracle;
 use crate::problem::Problem;
-use crate::program::Program;
-use crate::report::{Finding, Run, command_line};
+use crate::progress::Progress;
+use crate::report::{Explanation, Finding, Run, Shrinking};
+use crate::search::{Blocks, Outcome, Plan, search};
+use crate::shrink::Minimality;
+use crate::subject::Subject;
+use crate::text::command_line;
+use crate::triage::{Conclusion, Triage};
 use crate::verdict::Witness;
 
 pub(crate) struct Session {
     pub(crate) choice: Choice,
     /// The subject's name in reports.
     pub(crate) label: String,
-    /// The options that make `replay` test the same subject in the same way.
-    pub(crate) arguments: Vec<String>,
+    /// `None` where no command is known to replay a finding, as in a test. No progress is shown then.
+    pub(crate) command: Option<Command>,
     pub(crate) corpus: Corpus,
     pub(crate) jobs: usize,
     pub(crate) strict: bool,
+    pub(crate) timeout: Duration,
 }
 
+/// What the user has chosen to test.
 pub(crate) enum Choice {
+    /// The problem's own solver with this name.
     Solver(String),
-    Program {
-        program: Box<Program>,
-        timeout: Duration,
-    },
+    Program(Arc<dyn Subject>),
+    Function(Arc<dyn Subject>),
+}
+
+/// What a replay needs, besides the input and the problem, to test the same subject in the same way.
+pub(crate) struct Command {
+    /// All before `replay`, quoted for a shell.
+    pub(crate) start: String,
+    pub(crate) options: Vec<String>,
 }
 
 impl Session {
-    pub(crate) fn oracle<'a, P: Problem>(&'a self, problem: &'a P) -> Result<Oracle<'a, P>> {
-        let subject = match &self.choice {
-            Choice::Program { program, timeout } => {
-                Subject::Program(Box::new(ProgramOracle::new(problem, program, *timeout)))
-            }
-            Choice::Solver(name) => {
-                let rules = problem.rules().with_context(|| {
-                    format!(
-                        "{} has no built-in solver; name a program to test",
-                        problem.name()
-                    )
-                })?;
-                Subject::Solver(rules.solver(name)?)
-            }
+    pub(crate) fn judge(&self, problem: &Problem) -> Result<Arc<dyn Judge>> {
+        let by_output = |subject: &Arc<dyn Subject>| {
+            let reference = Arc::clone(problem.reference()?);
+            anyhow::Ok(ByOutput::new(
+                Arc::clone(subject),
+                reference,
+                problem.comparison.clone(),
+            ))
         };
-        Ok(Oracle { problem, subject })
+        Ok(match &self.choice {
+            Choice::Solver(name) => Arc::clone(&problem.solver(name)?.judge),
+            Choice::Program(it) => Arc::new(by_output(it)?.lenient(Arc::clone(&problem.inputs))),
+            Choice::Function(it) => Arc::new(by_output(it)?),
+        })
     }
 
-    pub(super) fn empty_run(&self, problem: &impl Problem) -> Run {
+    pub(super) fn oracle<'a>(&self, problem: &'a Problem) -> Result<Oracle<'a>> {
+        Oracle::new(problem, self.judge(problem)?, self.timeout)
+    }
+
+    pub(crate) fn plan(&self) -> Plan {
+        Plan {
+            strict: self.strict,
+            jobs: self.jobs,
+            ..Plan::default()
+        }
+    }
+
+    pub(super) fn progress(&self, problem: &Problem) -> Progress {
+        match self.command {
+            Some(_) => Progress::new(&format!("{} {}", problem.name, self.label)),
+            None => Progress::hidden(),
+        }
+    }
+
+    /// Searches, and shrinks and saves what fails. `seed` is that of the blocks.
+    pub(super) fn find_failures<'a>(
+        &self,
+        oracle: &Oracle<'_>,
+        stored: &'a [Case],
+        blocks: Blocks<'a>,
+        plan: &Plan,
+        seed: Option<u64>,
+    ) -> Result<Run> {
+        let progress = self.progress(oracle.problem);
+        progress.doing("warming up");
+        oracle.problem.warm_up(plan.jobs)?;
+        oracle.subject().warm_up(plan.jobs)?;
+
+        let outcome = search(oracle, stored, &|number| blocks(number), plan, &progress);
+        let mut run = Run {
+            seed,
+            shard: plan.shard.map(|it| it.to_string()),
+            ..self.summary(oracle.problem, &outcome)
+        };
+        let triage = Triage {
+            oracle,
+            jobs: self.jobs,
+            progress: &progress,
+        };
+        let conclusions = triage.conclude(outcome.samples, &mut run.remarks);
+        let cases: Vec<&Case> = conclusions
+            .iter()
+            .map(|it| &it.shrunk.witness.case)
+            .collect();
+        let remarks = oracle.remarks(&cases);
+        for conclusion in conclusions {
+            self.save(oracle.problem, conclusion, &mut run);
+        }
+        run.remarks.extend(remarks);
+        run.interrupted = interrupt::requested();
+        Ok(run)
+    }
+
+    /// Tests one case, and shrinks and saves it if it fails.
+    pub(super) fn test_case(&self, problem: &Problem, case: &Case) -> Result<Run> {
+        let plan = Plan {
+            cases: Some(1),
+            jobs: 1,
+            ..self.plan()
+        };
+        let once = |_| Box::new(std::iter::once(Ok(case.clone()))) as _;
+        self.find_failures(&self.oracle(problem)?, &[], &once, &plan, None)
+    }
+
+    /// A run with no findings yet.
+    pub(super) fn summary(&self, problem: &Problem, outcome: &Outcome) -> Run {
         Run {
-            problem: problem.name().to_owned(),
+            problem: problem.name.clone(),
             subject: self.label.clone(),
+            cases: outcome.generated,
+            stored: outcome.stored,
+            skipped: outcome.skipped,
+            seconds: outcome.elapsed.as_secs_f64(),
+            interrupted: interrupt::requested(),
+            error: outcome.error.as_ref().map(|error| format!("{error:#}")),
             ..Run::default()
         }
     }
 
-    /// What a command line must start with for the program to be built in the same way.
-    fn environment(&self) -> String {
-        let setting = match &self.choice {
-            Choice::Program { program, .. } => program.tool_override(),
-            Choice::Solver(_) => None,
+    fn save(&self, problem: &Problem, conclusion: Conclusion<'_>, run: &mut Run) {
+        let diagnosis = conclusion.diagnosis();
+        let Conclusion {
+            shrunk,
+            cause,
+            clues,
+        } = conclusion;
+        let Witness { case, failure } = &shrunk.witness;
+        let entry = Entry {
+            problem: &problem.name,
+            source: problem.source.clone(),
+            input: &case.text(),
+            answer: &failure.expected,
         };
-        let assign = |(name, value): (_, String)| format!("{name}={} ", command_line([&*value]));
-        setting.map(assign).unwrap_or_default()
+        let sighting = Sighting {
+            subject: &self.label,
+            kind: failure.kind(),
+            detail: &failure.detail,
+            seed: run.seed,
+        };
+        let saved = self.corpus.save(entry, &sighting);
+        let path = saved
+            .inspect_err(|error| run.remarks.push(format!("{error:#}")))
+            .ok();
+        let explanation = cause.map(|cause| Explanation {
+            does: cause.mistake.does,
+            rule: cause.mistake.rule,
+            explains: cause.explains,
+            divergence: (problem.story.as_ref())
+                .and_then(|it| Divergence::find(it, cause.mistake, case)),
+        });
+        let finding = Finding {
+            shrinking: Some(Shrinking {
+                from_numbers: shrunk.from,
+                proven_smallest: shrunk.minimality == Minimality::Proven,
+                cut_short: shrunk.minimality == Minimality::CutShort,
+            }),
+            replay: path
+                .as_deref()
+                .and_then(|path| self.replay_command(problem, path)),
+            explanation,
+            clues,
+            ..Finding::new(shrunk.witness, path.as_deref(), diagnosis)
+        };
+        run.add(finding, self.strict);
     }
 
-    /// A finding as far as the witness alone tells it. `path` is where its input can be replayed from.
-    pub(super) fn finding<P: Problem>(
-        &self,
-        problem: &P,
-        witness: Witness<P::Case>,
-        path: Option<&Path>,
-    ) -> Finding {
-        let Witness { case, failure } = witness;
-        let path = path.map(|path| path.display().to_string());
-        let replay = path.as_deref().map(|path| {
-            let path = if path.starts_with('-') {
-                format!("./{path}")
-            } else {
-                path.to_owned()
-            };
-            let options = [problem.arguments(), self.arguments.clone()].concat();
-            let words = ["sharkfuzz", "replay", &path].into_iter();
-            self.environment() + &command_line(words.chain(options.iter().map(String::as_str)))
-        });
-        Finding {
-            kind: failure.kind(),
-            detail: failure.detail,
-            input: case.to_string(),
-            expected: failure.expected,
-            actual: failure.actual,
-            path,
-            diagnosis: None,
-            round: failure.round,
-            line: failure.identity.line,
-            source: failure.source,
-            stderr: failure.stderr,
-            numbers: problem.weight(&case).numbers,
-            shrinking: None,
-            clues: Vec::new(),
-            replay,
-            explanation: None,
+    fn replay_command(&self, problem: &Problem, path: &Path) -> Option<String> {
+        let (command, mut path) = (self.command.as_ref()?, path.display().to_string());
+        if path.starts_with('-') {
+            path.insert_str(0, "./");
         }
+        let options = problem.source.iter().flat_map(|source| &source.arguments);
+        let options = options.chain(&command.options).map(String::as_str);
+        let words = command_line(["replay", &path].into_iter().chain(options));
+        Some(format!("{} {words}", command.start))
     }
 }

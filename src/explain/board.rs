@@ -1,3 +1,5 @@
+//! A frame's board as rows of text.
+
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};

@@ -1,8 +1,11 @@
+//! A play as a web page.
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 use sharkfuzz_reference::Frame;
 
-use super::{board, heading};
+use super::board;
+use super::text::heading;
 
 const TEMPLATE: &str = include_str!("page.html");
 /// Added to a cell's value to make it a byte. The top bit is the mark.

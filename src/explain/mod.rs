@@ -1,58 +1,10 @@
 //! Shows a play step by step: as text, as plain boards to diff, or as a web page.
 
 mod board;
+mod divergence;
 mod html;
-mod parting;
+mod text;
 
-use std::io::{self, Write};
-
-use anstyle::Style;
-use sharkfuzz_reference::Frame;
-
+pub(crate) use divergence::Divergence;
 pub(crate) use html::Page;
-pub(crate) use parting::Parting;
-
-const HEADING: Style = Style::new().bold();
-
-/// "Round 2, explode".
-fn heading(frame: &Frame) -> String {
-    match frame.round {
-        0 => frame.step[..1].to_uppercase() + &frame.step[1..],
-        round => format!("Round {round}, {}", frame.step),
-    }
-}
-
-/// Marked cells are in brackets, so that nothing depends on colour.
-pub(crate) fn write_frame(out: &mut dyn Write, frame: &Frame, blank: i32) -> io::Result<()> {
-    writeln!(
-        out,
-        "{HEADING}{}{HEADING:#} · score {}\n{}",
-        heading(frame),
-        frame.score,
-        frame.reason
-    )?;
-    for row in board::rows(frame, blank, true) {
-        writeln!(out, "  {}", row.trim_end())?;
-    }
-    writeln!(out)
-}
-
-/// Only the numbers, as a debug print would have them, under a line that starts with `#`.
-pub(crate) fn write_plain_frame(out: &mut dyn Write, frame: &Frame) -> io::Result<()> {
-    writeln!(
-        out,
-        "# {}, score {}",
-        heading(frame).to_lowercase(),
-        frame.score
-    )?;
-    frame
-        .cells
-        .chunks(frame.cells.len().isqrt())
-        .try_for_each(|row| {
-            writeln!(
-                out,
-                "{}",
-                row.iter().map(i32::to_string).collect::<Vec<_>>().join(" ")
-            )
-        })
-}
+pub(crate) use text::{write_frame, write_plain_frame};

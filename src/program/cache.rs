@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
 use tempfile::{NamedTempFile, TempDir};
 
-use super::regex;
+use super::pattern::regex;
 
 const UNUSED_LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 

@@ -6,7 +6,7 @@ use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::path::Path;
 
-use super::Output;
+use crate::execution::Output;
 
 const CHUNK: usize = 64 << 10;
 /// More than a pipe holds, yet a bound: an endless writer must not keep us from the clock.

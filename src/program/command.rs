@@ -5,9 +5,10 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::job::Options;
 use super::os::{self, Status};
 use super::process::{Ending, Launch, Stop};
-use super::{Options, languages, tool};
+use super::{languages, tool};
 
 pub(super) fn executable(path: &Path, options: &Options) -> Result<Launch> {
     let name = path.display();

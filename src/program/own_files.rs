@@ -4,7 +4,7 @@
 use std::ops::Range;
 use std::path::{Component, Path};
 
-use super::regex;
+use super::pattern::regex;
 use super::source::{Lexed, Syntax};
 
 /// Paths as the program spells them. Even an absolute one stands for a place in the scratch folder.

@@ -13,9 +13,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use super::capture::Capture;
+use super::job::Job;
 use super::os::{self, Child, Status};
 use super::scratch::Scratch;
-use super::{Job, Output};
+use crate::execution::Output;
 use crate::interrupt::{Interrupted, Watch};
 
 /// How often memory and Ctrl-C are checked.
@@ -233,7 +234,7 @@ impl<'a> Limits<'a> {
 
 impl<'a> Job<'a> {
     /// A job for a tool of ours, such as a compiler.
-    pub(super) fn chore(stdin: &'a str) -> Self {
+    pub(super) fn for_tool(stdin: &'a str) -> Self {
         Self {
             stdin,
             args: &[],
@@ -274,7 +275,7 @@ pub(super) fn reads_stdin(launch: &Launch, scratch: &Scratch) -> Result<bool> {
     command.stdin(bait.try_clone()?);
     let job = Job {
         timeout: FIRST_READ,
-        ..Job::chore("")
+        ..Job::for_tool("")
     };
     let limits = Limits::start(launch, &job)?;
     let child = Child::spawn(command, launch.stack, Vec::new()).with_context(failed)?;

@@ -6,11 +6,11 @@ use std::thread::{self, JoinHandle};
 
 use anyhow::{Result, anyhow};
 
-use super::languages::Build;
+use super::build::Build;
 use super::process::Launch;
 use crate::interrupt::Interrupted;
 
-pub(super) struct Sanitizer {
+pub(crate) struct Sanitizer {
     outcome: Arc<OnceLock<Result<Launch>>>,
     cancel: Arc<AtomicBool>,
     compiler: Option<JoinHandle<()>>,
@@ -32,6 +32,11 @@ impl Sanitizer {
             cancel,
             compiler: Some(compiler),
         }
+    }
+
+    /// Whether its build can be run. With `wait`, blocks until that is known.
+    pub(crate) fn is_ready(&self, wait: bool) -> bool {
+        self.launch(wait).is_some()
     }
 
     pub(super) fn launch(&self, wait: bool) -> Option<&Launch> {

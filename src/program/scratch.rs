@@ -8,8 +8,11 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
+use super::job::Job;
 use super::own_files::{OwnFiles, looks_like_output};
-use super::{Job, Output, capture, os};
+use super::pattern::regex;
+use super::{capture, os};
+use crate::execution::Output;
 
 /// What every scratch folder of a program holds.
 #[derive(Default)]
@@ -107,7 +110,7 @@ impl Scratch {
         names.sort();
         names.dedup();
         names.retain(|name| {
-            let is_log = super::regex!(r"(?i)log|debug|err").is_match(&name.to_string_lossy());
+            let is_log = regex!(r"(?i)log|debug|err").is_match(&name.to_string_lossy());
             let file = fs::symlink_metadata(self.work.join(name));
             !is_laid(name)
                 && !is_log

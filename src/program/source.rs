@@ -5,9 +5,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use encoding_rs::{EUC_KR, Encoding};
+use sharkfuzz_problems::decode;
 
-use super::regex;
+use super::pattern::regex;
 
 #[derive(Clone)]
 pub(super) struct SourceFile {
@@ -21,14 +21,19 @@ pub(super) struct SourceFile {
 }
 
 impl SourceFile {
-    pub(super) fn read(path: &Path) -> Result<Self> {
+    /// `as_declared` gives the text of a file that names its own encoding.
+    pub(super) fn read(
+        path: &Path,
+        as_declared: impl FnOnce(&[u8]) -> Result<Option<String>>,
+    ) -> Result<Self> {
         let name = path.display().to_string();
         let failed = || format!("cannot read {name}");
         let bytes = fs::read(path).with_context(failed)?;
         let path = fs::canonicalize(path).with_context(failed)?;
+        let text = as_declared(&bytes)?.unwrap_or_else(|| decode(&bytes).into_owned());
         Ok(Self {
             folder: path.parent().unwrap_or(&path).to_owned(),
-            text: decode(&bytes).replace("\r\n", "\n").replace('\r', "\n"),
+            text: text.replace("\r\n", "\n").replace('\r', "\n"),
             name,
             path,
         })
@@ -38,16 +43,14 @@ impl SourceFile {
         let line = self.text.lines().nth(number.checked_sub(1)? as usize)?;
         Some(line.trim().to_owned())
     }
-}
 
-fn decode(bytes: &[u8]) -> String {
-    if let Some((encoding, _)) = Encoding::for_bom(bytes) {
-        return encoding.decode(bytes).0.into_owned();
-    }
-    match str::from_utf8(bytes) {
-        Ok(text) => text.to_owned(),
-        // What Korean editions of Windows write: this decoder covers all of CP949.
-        Err(_) => EUC_KR.decode(bytes).0.into_owned(),
+    /// Puts the user's path wherever a tool named our copy of the source.
+    pub(super) fn restore_name(&self, text: &str) -> String {
+        if !text.contains("Main.") && !text.contains("<anon>") {
+            return text.to_owned();
+        }
+        let copy = regex!(r#"((file://)?/[^\s"(]*/|\./|\b)Main\.(py|[cm]?js|c|cpp)\b|<anon>"#);
+        (copy.replace_all(text, regex_lite::NoExpand(&self.name))).into_owned()
     }
 }
 

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use super::{End, Job, Mode, Options, Program, Source, tool};
+use super::{Job, Options, Origin, Program, tool};
+use crate::execution::{End, Mode};
 
 const JOB: Job<'_> = Job {
     stdin: "3 4\n",
@@ -32,7 +33,7 @@ fn prepare(name: &str, text: &str, options: &Options) -> Option<Program> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);
     fs::write(&path, text).unwrap();
-    Some(Program::prepare(&Source::File(path), options).unwrap())
+    Some(Program::prepare(&Origin::File(path), options).unwrap())
 }
 
 fn outcome(program: &Program, job: &Job<'_>, mode: Mode) -> String {
@@ -188,7 +189,11 @@ fn the_sanitizer_names_the_error_and_its_line_and_lets_leaks_pass() {
     let Some(program) = prepare("a.cpp", CPP, &options) else {
         return;
     };
-    assert!(program.has_sanitizer(true), "{:?}", program.remarks());
+    assert!(
+        program.sanitizer().unwrap().is_ready(true),
+        "{:?}",
+        program.remarks()
+    );
     for (stdin, expected) in [
         ("0", "2000000"),
         ("1", "SIGSEGV at 10"),
@@ -256,7 +261,7 @@ fn arguments_and_files_reach_the_program() {
         files: &[("answer", "six")],
         ..JOB
     };
-    let command = Source::Command(r#"echo "$(cat "$1")" "$2""#.to_owned());
+    let command = Origin::Command(r#"echo "$(cat "$1")" "$2""#.to_owned());
     let command = Program::prepare(&command, &Options::default()).ok();
     for program in [command.unwrap()]
         .into_iter()

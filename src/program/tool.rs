@@ -7,9 +7,10 @@ use std::{env, fs};
 use anyhow::{Context, Result, anyhow};
 
 use super::cache::{Cache, Key};
+use super::job::Job;
 use super::os::{self, Status};
+use super::pattern::regex;
 use super::process::{self, Launch, Stop};
-use super::{Job, regex};
 
 /// The files through which version managers choose a version for a folder and all below it.
 const VERSION_FILES: [&str; 7] = [
@@ -178,7 +179,7 @@ fn ask(program: &Path, arguments: &[&str]) -> Result<String> {
     let mut launch = Launch::new([program], u64::MAX).args(arguments);
     launch.directory = Some(".".into());
     let command = launch.command(&env::temp_dir());
-    let ending = process::run_command(command, &launch, &Job::chore(""))?;
+    let ending = process::run_command(command, &launch, &Job::for_tool(""))?;
     (ending.stop == Stop::Ended(Status::Exited(0)))
         .then(|| ending.stdout.head.trim().to_owned())
         .with_context(|| {

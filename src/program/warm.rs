@@ -13,14 +13,14 @@ use std::thread;
 
 use anyhow::{Context, Result};
 
-use super::Job;
+use super::job::Job;
 use super::os::{self, Child, Status};
 use super::process::{Ending, Launch, Limits, Stop, Streams};
 use super::scratch::{Layout, Scratch, Seal};
 use crate::parallel::lock;
 
 /// Warm runs end once this many hosts are lost, if that is also over a third of all runs.
-const LOSSES_BORNE: u64 = 3;
+const MOST_LOSSES: u64 = 3;
 
 pub(super) fn fresh_remark(cause: &str) -> String {
     format!("{cause}, so each case gets a fresh process")
@@ -99,7 +99,7 @@ impl Pool {
             // The memory may have been the host's own.
             (Stop::OutOfMemory, _) => return Ok(None),
             (_, State::Clean) => lock(&self.idle).push(host),
-            (_, State::Soiled) => self.lose("it leaves threads, processes or files behind"),
+            (_, State::Dirty) => self.lose("it leaves threads, processes or files behind"),
             (_, State::Dead) => {
                 self.lose("it keeps ending its warm host");
                 return Ok(None);
@@ -110,7 +110,7 @@ impl Pool {
 
     fn lose(&self, cause: &str) {
         let losses = self.losses.fetch_add(1, Ordering::Relaxed) + 1;
-        if losses >= LOSSES_BORNE && losses * 3 > self.runs.load(Ordering::Relaxed) {
+        if losses >= MOST_LOSSES && losses * 3 > self.runs.load(Ordering::Relaxed) {
             self.close(cause);
         }
     }
@@ -120,7 +120,7 @@ impl Pool {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum State {
     Clean,
-    Soiled,
+    Dirty,
     Dead,
 }
 
@@ -139,7 +139,7 @@ impl Host {
     fn start(launch: &Launch, layout: &Layout) -> Result<Option<Self>> {
         let scratch = Scratch::new(layout)?;
         let mut host = Self::spawn(launch, scratch).with_context(|| launch.failed_to_start())?;
-        let (_, state) = host.await_reply(&Limits::start(launch, &Job::chore(""))?)?;
+        let (_, state) = host.await_reply(&Limits::start(launch, &Job::for_tool(""))?)?;
         Ok((state == State::Clean).then_some(host))
     }
 
@@ -177,13 +177,9 @@ impl Host {
             let mut reply = [0; 4];
             match (&self.replies).read(&mut reply) {
                 Ok(3) => {
-                    let [code, signal, soiled, _] = reply;
-                    let is_clean = soiled == 0 && self.seal.is_intact();
-                    state = if is_clean {
-                        State::Clean
-                    } else {
-                        State::Soiled
-                    };
+                    let [code, signal, dirty, _] = reply;
+                    let is_clean = dirty == 0 && self.seal.is_intact();
+                    state = if is_clean { State::Clean } else { State::Dirty };
                     Ok(Some(match signal {
                         0 => Status::Exited(code.into()),
                         _ => Status::Killed(signal.into()),

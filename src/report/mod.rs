@@ -1,15 +1,14 @@
 //! What a command found, as data. `--json` prints it as it is, and `text` words it.
 
-mod text;
-mod words;
+pub(crate) mod text;
+
+use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde::Serialize;
 
-pub(crate) use text::render;
-pub(crate) use words::{command_line, escape, grouped};
-
-use crate::explain::Parting;
-use crate::verdict::Kind;
+use crate::explain::Divergence;
+use crate::verdict::{Kind, Witness};
 
 #[derive(Serialize)]
 pub(crate) struct Report {
@@ -19,7 +18,17 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    pub(crate) fn new(runs: Vec<Run>) -> Self {
+    pub(crate) fn new(mut runs: Vec<Run>) -> Self {
+        for run in runs
+            .iter_mut()
+            .filter(|run| run.cases + run.stored == 0 && !run.interrupted)
+        {
+            let error = format!(
+                "no case of {} was compared, so nothing was tested",
+                run.problem
+            );
+            run.error.get_or_insert(error);
+        }
         Self {
             format: 1,
             version: env!("CARGO_PKG_VERSION"),
@@ -67,21 +76,34 @@ impl Run {
 pub(crate) struct Proof {
     pub(crate) max_numbers: usize,
     /// `None` stands for the statement's own limit.
-    pub(crate) max_cell: Option<i8>,
+    pub(crate) max_cell: Option<u64>,
+    /// Whether `max_cell` is a limit on the absolute value.
+    #[serde(skip)]
+    pub(crate) is_absolute: bool,
+    /// The greatest value of each of these fields.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) max: BTreeMap<String, i128>,
 }
 
 impl std::fmt::Display for Proof {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "at most {} numbers", self.max_numbers)?;
-        self.max_cell
-            .iter()
-            .try_for_each(|most| write!(f, " and no cell above {most}"))
+        for (name, most) in &self.max {
+            write!(f, ", {name} at most {most}")?;
+        }
+        match (self.max_cell, self.is_absolute) {
+            (Some(most), true) => write!(f, " and every value but the sizes within ±{most}"),
+            (Some(most), false) => write!(f, " and no cell above {most}"),
+            (None, _) => Ok(()),
+        }
     }
 }
 
 #[derive(Serialize)]
 pub(crate) struct Finding {
     pub(crate) kind: Kind,
+    /// Equal for the same finding of two runs.
+    pub(crate) identity: String,
     pub(crate) detail: String,
     pub(crate) input: String,
     pub(crate) expected: String,
@@ -103,6 +125,36 @@ pub(crate) struct Finding {
     pub(crate) explanation: Option<Explanation>,
 }
 
+impl Finding {
+    /// A finding as far as the witness alone tells it. `path` is that of its input.
+    pub(crate) fn new(
+        witness: Witness,
+        path: Option<&Path>,
+        diagnosis: Option<&'static str>,
+    ) -> Self {
+        let Witness { case, failure } = witness;
+        Self {
+            kind: failure.kind(),
+            identity: failure.identity.key(diagnosis),
+            detail: failure.detail,
+            input: case.to_string(),
+            expected: failure.expected,
+            actual: failure.actual,
+            path: path.map(|path| path.display().to_string()),
+            diagnosis,
+            round: failure.round,
+            line: failure.identity.line,
+            source: failure.source,
+            stderr: failure.stderr,
+            numbers: case.weight().numbers,
+            shrinking: None,
+            clues: Vec::new(),
+            replay: None,
+            explanation: None,
+        }
+    }
+}
+
 #[derive(Serialize)]
 pub(crate) struct Shrinking {
     pub(crate) from_numbers: usize,
@@ -115,5 +167,5 @@ pub(crate) struct Explanation {
     pub(crate) does: &'static str,
     pub(crate) rule: &'static str,
     pub(crate) explains: (usize, usize),
-    pub(crate) parting: Option<Parting>,
+    pub(crate) divergence: Option<Divergence>,
 }

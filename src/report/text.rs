@@ -4,15 +4,15 @@ use std::fmt::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Explanation, Finding, Report, Run, escape, grouped};
-use crate::verdict::{Kind, clip, one_line};
+use super::{Explanation, Finding, Report, Run};
+use crate::text::{clip, clip_lines, escape, grouped, one_line};
+use crate::verdict::Kind;
 
 const BAD: Style = AnsiColor::Red.on_default().bold();
 const GOOD: Style = AnsiColor::Green.on_default().bold();
 const NOTE: Style = AnsiColor::Yellow.on_default().bold();
 const DIM: Style = Style::new().dimmed();
 
-const WIDEST_LINE: usize = 200;
 const INPUT_LINES: usize = 24;
 const OUTPUT_LINES: usize = 6;
 
@@ -29,6 +29,16 @@ pub(crate) fn render(report: &Report) -> String {
         }
         // Writing to a `String` cannot fail.
         _ = write_run(&mut text, run, report.runs.len() > 1);
+    }
+    text
+}
+
+/// The report without colours, for the message of a panic.
+pub(crate) fn render_plain(report: &Report) -> String {
+    let mut text = anstream::adapter::strip_str(&render(report)).to_string();
+    for error in report.runs.iter().flat_map(|run| &run.error) {
+        let lines: Vec<String> = error.lines().map(escape).collect();
+        text += &format!("error: {}\n", lines.join("\n"));
     }
     text
 }
@@ -213,21 +223,13 @@ fn summary(finding: &Finding) -> String {
 
 /// The first and last lines of a text, `most` in all. A finding's file has the whole input.
 fn write_lines(out: &mut String, label: &str, text: &str, most: usize) -> fmt::Result {
-    let lines: Vec<&str> = text.lines().collect();
-    let hidden = most / 2..lines.len().saturating_sub(most / 2);
     let label = if label.is_empty() {
         String::new()
     } else {
         format!("{DIM}{label}{DIM:#}")
     };
-    for (index, line) in lines.iter().enumerate() {
-        if !hidden.contains(&index) || hidden.len() == 1 {
-            writeln!(out, "   {label}{}", escape(&clip(line, WIDEST_LINE)))?;
-        } else if index == hidden.start {
-            writeln!(out, "   {label}[...]")?;
-        }
-    }
-    Ok(())
+    let mut lines = clip_lines(text, most).into_iter();
+    lines.try_for_each(|line| writeln!(out, "   {label}{}", escape(&line)))
 }
 
 fn write_explanation(out: &mut String, kind: Kind, explanation: &Explanation) -> fmt::Result {
@@ -250,11 +252,11 @@ fn write_explanation(out: &mut String, kind: Kind, explanation: &Explanation) ->
         explanation.does
     )?;
     writeln!(out, "   the rule: {}", explanation.rule)?;
-    let parting = explanation
-        .parting
+    let divergence = explanation
+        .divergence
         .iter()
-        .flat_map(|parting| parting.lines());
-    parting
+        .flat_map(|divergence| divergence.lines());
+    divergence
         .into_iter()
         .try_for_each(|line| writeln!(out, "   {line}"))
 }

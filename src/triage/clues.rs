@@ -1,8 +1,8 @@
 //! Where no known mistake fits: the events that every failing case has, and passing ones mostly lack.
 
-use super::affordable;
-use crate::problem::Problem;
-use crate::rules::Rules;
+use super::diagnosis::affordable;
+use crate::case::Case;
+use crate::feedback::Feedback;
 
 /// With fewer cases than these, common events would be chance.
 const FEWEST_FAILING: usize = 8;
@@ -10,16 +10,17 @@ const FEWEST_PASSING: usize = 30;
 /// The share of passing cases, in per cent, that may have the event too.
 const RARE: usize = 30;
 
-pub(super) fn find<P: Problem>(
-    problem: &P,
-    rules: &dyn Rules<P::Case>,
-    failing: &[&P::Case],
-    passing: &[&P::Case],
-) -> Vec<String> {
-    let events = |cases: &[&P::Case]| -> Vec<Vec<&'static str>> {
-        affordable(problem, cases.iter().copied(), |case| case)
+pub(super) fn find(feedback: &dyn Feedback, failing: &[&Case], passing: &[&Case]) -> Vec<String> {
+    let phrases = |case: &Case| {
+        let (bits, all) = (feedback.observe(case).events, (0..).zip(feedback.events()));
+        all.filter(|(bit, _)| bits >> bit & 1 == 1)
+            .map(|it| *it.1)
+            .collect()
+    };
+    let events = |cases: &[&Case]| -> Vec<Vec<&'static str>> {
+        affordable(cases.iter().copied(), |case| case)
             .into_iter()
-            .map(|case| rules.events(case))
+            .map(phrases)
             .collect()
     };
     if failing.len() < FEWEST_FAILING || passing.len() < FEWEST_PASSING {

@@ -9,10 +9,12 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use anyhow::Result;
 use sharkfuzz_problems::Rng;
 
+use crate::case::Case;
+use crate::input::Structure;
 use crate::oracle::Oracle;
-use crate::problem::Problem;
-use crate::rules::{Rules, Suspect};
-use crate::verdict::{Failure, Identity, Kind, Witness, one_line};
+use crate::problem::Mistake;
+use crate::text::one_line;
+use crate::verdict::{Failure, Identity, Kind, Witness};
 
 /// How many failures are compared with every mistake, to choose the suspects.
 const SCREENED: usize = 48;
@@ -34,13 +36,8 @@ pub(super) enum Behaviour {
 }
 
 impl Behaviour {
-    pub(super) fn of_mistake<C>(
-        rules: &dyn Rules<C>,
-        suspect: Suspect,
-        case: &C,
-        expected: &str,
-    ) -> Self {
-        match rules.imitate(suspect, case).map(|output| one_line(&output)) {
+    pub(super) fn of_mistake(suspect: &Mistake, case: &Case, expected: &str) -> Self {
+        match (suspect.output)(case).map(|output| one_line(&output)) {
             None => Self::Crashed,
             Some(output) if output == one_line(expected) => Self::Right,
             Some(output) => Self::Printed(output),
@@ -56,76 +53,76 @@ impl Behaviour {
     }
 }
 
-pub(super) fn reproduces<C>(
-    rules: &dyn Rules<C>,
-    suspect: Suspect,
-    case: &C,
-    failure: &Failure,
-) -> bool {
-    Behaviour::of_mistake(rules, suspect, case, &failure.expected) == Behaviour::of_failure(failure)
+pub(super) fn reproduces(suspect: &Mistake, case: &Case, failure: &Failure) -> bool {
+    Behaviour::of_mistake(suspect, case, &failure.expected) == Behaviour::of_failure(failure)
+}
+
+pub(super) fn is_diagnosable(identity: &Identity) -> bool {
+    matches!(identity.kind, Kind::WrongAnswer | Kind::Crash)
 }
 
 /// Whether it takes long to try every mistake on the case.
-pub(super) fn is_heavy<P: Problem>(problem: &P, case: &P::Case) -> bool {
-    problem.work(case) >= 10_000
+pub(super) fn is_heavy(case: &Case) -> bool {
+    case.work() >= 10_000
 }
 
 /// The mistakes behind failures of one identity, the commonest first.
-pub(super) fn diagnose<P: Problem>(
-    oracle: &Oracle<'_, P>,
-    rules: &dyn Rules<P::Case>,
+pub(super) fn diagnose<'a>(
+    oracle: &Oracle<'a>,
     identity: &Identity,
-    failures: &[&Witness<P::Case>],
-) -> Result<Vec<Suspect>> {
-    let mut inquest = Inquest {
+    failures: &[&Witness],
+) -> Result<Vec<&'a Mistake>> {
+    let Some(structure) = oracle.problem.inputs.structure() else {
+        return Ok(Vec::new());
+    };
+    let mut diagnoser = Diagnoser {
         oracle,
-        rules,
+        structure,
         identity,
         named: Vec::new(),
         evidence: Vec::new(),
     };
     let mut open = failures.to_vec();
-    while let Some(suspect) = inquest.next_mistake(&open)? {
-        open.retain(|witness| !reproduces(rules, suspect, &witness.case, &witness.failure));
-        inquest.named.push(suspect);
+    while let Some(suspect) = diagnoser.next_mistake(&open)? {
+        open.retain(|witness| !reproduces(suspect, &witness.case, &witness.failure));
+        diagnoser.named.push(suspect);
     }
-    Ok(inquest.named)
+    Ok(diagnoser.named)
 }
 
 /// A run of the subject.
-struct Observation<C> {
-    case: C,
+struct Observation {
+    case: Case,
     expected: String,
     behaviour: Behaviour,
 }
 
-struct Inquest<'i, 'a, P: Problem> {
-    oracle: &'i Oracle<'a, P>,
-    rules: &'i dyn Rules<P::Case>,
+struct Diagnoser<'i, 'a> {
+    oracle: &'i Oracle<'a>,
+    structure: &'i dyn Structure,
     identity: &'i Identity,
-    named: Vec<Suspect>,
-    evidence: Vec<Observation<P::Case>>,
+    named: Vec<&'a Mistake>,
+    evidence: Vec<Observation>,
 }
 
-impl<P: Problem> Inquest<'_, '_, P> {
-    fn next_mistake(&mut self, failures: &[&Witness<P::Case>]) -> Result<Option<Suspect>> {
+impl<'a> Diagnoser<'_, 'a> {
+    fn next_mistake(&mut self, failures: &[&Witness]) -> Result<Option<&'a Mistake>> {
         let mut screened: Vec<_> = failures
             .iter()
             .step_by(1 + failures.len() / SCREENED)
             .copied()
             .collect();
-        let problem = self.oracle.problem;
-        screened.sort_by_key(|witness| problem.work(&witness.case));
-        let light = screened.partition_point(|witness| !is_heavy(problem, &witness.case));
+        screened.sort_by_key(|witness| witness.case.work());
+        let light = screened.partition_point(|witness| !is_heavy(&witness.case));
         screened.truncate(light.max(2));
 
         let is_lone = failures.len() == 1 && self.named.is_empty();
-        let mut suspects: Vec<(Suspect, Vec<P::Case>)> = Vec::new();
-        for suspect in self.rules.suspects() {
+        let mut suspects: Vec<(&'a Mistake, Vec<Case>)> = Vec::new();
+        for suspect in &self.oracle.problem.mistakes {
             let reproduced = screened
                 .iter()
-                .filter(|witness| reproduces(self.rules, suspect, &witness.case, &witness.failure));
-            let cases: Vec<P::Case> = reproduced.map(|witness| witness.case.clone()).collect();
+                .filter(|witness| reproduces(suspect, &witness.case, &witness.failure));
+            let cases: Vec<Case> = reproduced.map(|witness| witness.case.clone()).collect();
             // Among many failures, some unrelated bug is bound to agree with a rare mistake once.
             let is_common =
                 cases.len() >= screened.len().div_ceil(8).max(if is_lone { 1 } else { 2 });
@@ -153,9 +150,9 @@ impl<P: Problem> Inquest<'_, '_, P> {
     }
 
     /// The suspect that explains the most runs, unless another explains nearly all of those too.
-    fn clear_winner(&self, fitting: &[Suspect]) -> Option<Suspect> {
-        let explained = |suspect: Suspect| -> BTreeSet<usize> {
-            let agrees = |seen: &Observation<P::Case>| {
+    fn clear_winner(&self, fitting: &[&'a Mistake]) -> Option<&'a Mistake> {
+        let explained = |suspect: &Mistake| -> BTreeSet<usize> {
+            let agrees = |seen: &Observation| {
                 seen.behaviour != Behaviour::Right && self.predict(suspect, seen) == seen.behaviour
             };
             (0..self.evidence.len())
@@ -173,11 +170,11 @@ impl<P: Problem> Inquest<'_, '_, P> {
         (!is_tied).then_some(*best)
     }
 
-    fn predict(&self, suspect: Suspect, seen: &Observation<P::Case>) -> Behaviour {
-        Behaviour::of_mistake(self.rules, suspect, &seen.case, &seen.expected)
+    fn predict(&self, suspect: &Mistake, seen: &Observation) -> Behaviour {
+        Behaviour::of_mistake(suspect, &seen.case, &seen.expected)
     }
 
-    fn fits(&mut self, suspect: Suspect, reproduced: &[P::Case]) -> Result<bool> {
+    fn fits(&mut self, suspect: &Mistake, reproduced: &[Case]) -> Result<bool> {
         let passes = self
             .evidence
             .iter()
@@ -200,8 +197,8 @@ impl<P: Problem> Inquest<'_, '_, P> {
     /// If so, returns what it prints most often.
     fn fails_alike(
         &mut self,
-        suspect: Suspect,
-        cases: &mut CaseMaker<P::Case>,
+        suspect: &Mistake,
+        cases: &mut CaseMaker,
     ) -> Result<Option<Behaviour>> {
         let (mut passes, mut disagreements) = (0, 0);
         // How often the subject agreed, for each output of the mistake.
@@ -242,8 +239,8 @@ impl<P: Problem> Inquest<'_, '_, P> {
     /// A subject that also fails right beside those cases has some broader bug.
     fn passes_nearby(
         &mut self,
-        suspect: Suspect,
-        cases: &mut CaseMaker<P::Case>,
+        suspect: &Mistake,
+        cases: &mut CaseMaker,
         usual: &Behaviour,
     ) -> Result<bool> {
         let (mut passes, mut failures) = (0, 0);
@@ -260,7 +257,7 @@ impl<P: Problem> Inquest<'_, '_, P> {
         Ok(passes >= failures)
     }
 
-    fn observe(&mut self, case: &P::Case, expected: &str) -> Result<Behaviour> {
+    fn observe(&mut self, case: &Case, expected: &str) -> Result<Behaviour> {
         let verdict = self.oracle.judge(case)?;
         let behaviour = match verdict.failure() {
             _ if verdict.answer_is_right() => Behaviour::Right,
@@ -278,15 +275,15 @@ impl<P: Problem> Inquest<'_, '_, P> {
 
 /// Makes cases for one suspect. New draws are independent of the failures, so they come first; a
 /// rare mistake needs mutants of the cases that show it.
-struct CaseMaker<C> {
+struct CaseMaker {
     rng: Rng,
-    parents: Vec<C>,
+    parents: Vec<Case>,
     made: HashSet<String>,
     draws: usize,
 }
 
-impl<C: Clone + ToString> CaseMaker<C> {
-    fn new(parents: &[C]) -> Self {
+impl CaseMaker {
+    fn new(parents: &[Case]) -> Self {
         Self {
             rng: Rng::new(0, 0),
             parents: parents.to_vec(),
@@ -298,31 +295,37 @@ impl<C: Clone + ToString> CaseMaker<C> {
     /// A new case on which the suspect goes wrong, with the right output and the suspect's. Given
     /// `unlike`, it is a near miss instead, whose answer is not that usual wrong output: a pass on
     /// that would prove nothing. No mistake that has been named goes wrong on either.
-    fn next<P: Problem<Case = C>>(
+    fn next(
         &mut self,
-        inquest: &Inquest<'_, '_, P>,
-        suspect: Suspect,
+        diagnoser: &Diagnoser<'_, '_>,
+        suspect: &Mistake,
         unlike: Option<&Behaviour>,
-    ) -> Result<Option<(C, String, Behaviour)>> {
-        let (problem, rules) = (inquest.oracle.problem, inquest.rules);
+    ) -> Result<Option<(Case, String, Behaviour)>> {
+        let structure = diagnoser.structure;
         let (wrong, mut work) = (unlike.is_none(), 0);
         while work < PROBE_WORK {
             self.draws += 1;
             let case = if wrong && self.draws < 3000 && !self.draws.is_multiple_of(40) {
-                rules.sample(&mut self.rng)
+                structure.sample(&mut self.rng)
             } else {
-                let parent = &self.parents[self.rng.below(self.parents.len())];
-                (0..self.rng.below(3)).fold(rules.mutate(parent, &mut self.rng), |case, _| {
-                    rules.mutate(&case, &mut self.rng)
-                })
+                let parent = self.parents[self.rng.below(self.parents.len())].clone();
+                let mutations = 0..=self.rng.below(3);
+                Some(mutations.fold(parent, |case, _| {
+                    structure.mutate(&case, &case, &mut self.rng)
+                }))
             };
-            work += problem.work(&case).max(500);
-            let expected = problem.answer(&case)?.unwrap_or_default();
-            let predict = |suspect| Behaviour::of_mistake(rules, suspect, &case, &expected);
+            work += case.as_ref().map_or(0, Case::work).max(500);
+            let Some(case) = case else { continue };
+            let expected = diagnoser
+                .oracle
+                .reference
+                .answer(&case)?
+                .unwrap_or_default();
+            let predict = |suspect| Behaviour::of_mistake(suspect, &case, &expected);
             let predicted = predict(suspect);
             if (predicted != Behaviour::Right) == wrong
                 && unlike != Some(&Behaviour::Printed(one_line(&expected)))
-                && inquest
+                && diagnoser
                     .named
                     .iter()
                     .all(|&named| predict(named) == Behaviour::Right)
@@ -333,4 +336,16 @@ impl<C: Clone + ToString> CaseMaker<C> {
         }
         Ok(None)
     }
+}
+
+/// As many of the items as the plain solver can go through in a moment, and at least the first.
+pub(super) fn affordable<T>(items: impl Iterator<Item = T>, case: impl Fn(&T) -> &Case) -> Vec<T> {
+    let (mut left, mut is_first) = (5_000_000u64, true);
+    let fits = |item: &T| {
+        let work = case(item).work();
+        let fits = std::mem::take(&mut is_first) || work <= left / 4;
+        left = left.saturating_sub(if fits { work } else { 0 });
+        fits
+    };
+    items.filter(fits).collect()
 }

@@ -1,5 +1,6 @@
 //! Input as people save it, and input that is not legal.
 
+use encoding_rs::EUC_KR;
 use snapbox::str;
 
 use crate::LAST_RUN;
@@ -19,7 +20,6 @@ fn a_file_reads_the_same_however_it_was_saved() {
         format!("\u{feff}{crlf}\x1a").into(),
         utf16(&format!("\u{feff}{crlf}"), u16::to_le_bytes),
         utf16(&format!("\u{feff}{crlf}"), u16::to_be_bytes),
-        utf16(LAST_RUN, u16::to_le_bytes),
         LAST_RUN.replace(' ', "\t").into(),
         format!("\n \n{}", LAST_RUN.replace('\n', "  \n\n  ")).into(),
         LAST_RUN.trim_end().into(),
@@ -28,10 +28,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
             .replace(' ', "\u{200b}\u{3000}")
             .replace('\n', "\u{200b}\n")
             .into(),
-        LAST_RUN
-            .bytes()
-            .map(|byte| if byte == b' ' { 0xa0 } else { byte })
-            .collect(),
+        EUC_KR.encode(&LAST_RUN.replace(' ', "\u{3000}")).0.into(),
     ];
     for form in forms {
         Desk::new()
@@ -70,6 +67,7 @@ fn an_illegal_input_is_reported_with_its_line_and_cause() {
         ("run", b"3 1\n0 0 0\n1 0 0\n1 1 1\n1 1\n"),
         ("centre", b"3 1\n0 0 0\n0 1 0\n0 0 0\n1 1\n"),
         ("binary", b"3 1\n\x00\x01\xff"),
+        ("unmarked", &utf16(LAST_RUN, u16::to_le_bytes)),
         ("empty", b""),
     ];
     let names = inputs.map(|(name, input)| {
@@ -93,7 +91,8 @@ error: word:2: `1,2,1` is not an integer; row 1 is integers with spaces between 
 error: gap:4: the spiral has a gap: the marble at (3, 2) comes after the empty cell (3, 1)
 error: run:4: the marble at (3, 3) is the fourth 1 in a row along the spiral, but a run may be 3 long at most
 error: centre:3: the centre (2, 2) is the shark's cell, and must be 0
-error: binary:2: this is binary data, or text that is neither UTF-8 nor UTF-16
+error: binary:2: this is binary data, or text in an unknown encoding; save it as UTF-8
+error: unmarked:1: this is binary data, or text in an unknown encoding; save it as UTF-8
 error: empty:1: the input ends before the first line
 
 "#]]);

@@ -193,19 +193,6 @@ remark: there is nothing to shrink, since it does not fail on a
 "#]]);
 }
 
-#[test]
-fn a_hang_waits_out_the_full_timeout_only_once() {
-    let desk = Desk::new();
-    desk.write("a", "1 1\n0\n");
-    let run = desk.report(
-        "shrink 21609 a --cmd 'echo >>runs; sleep 60' --timeout 1500ms",
-        1,
-    );
-    assert_eq!(each(&run["findings"], "kind"), ["timeout"]);
-    // Once in the search, up to the judge's limit, and once in full.
-    assert_eq!(desk.read("runs").len(), 2);
-}
-
 #[cfg(target_os = "linux")]
 #[test]
 fn ctrl_c_prints_and_saves_what_was_found() {

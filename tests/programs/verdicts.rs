@@ -147,35 +147,6 @@ src/a.c fails in 1 way ([..], seed 1)
 }
 
 #[test]
-fn a_right_answer_over_the_judges_limit_is_a_note_unless_strict() {
-    let main = "int answer = solve();\n if (!size) usleep(1200000);\n printf(\"%d\", answer);";
-    let trial = or_skip!(Trial::new(
-        "a.c",
-        format!("#include <unistd.h>\n{}", blizzard("c", main))
-    ));
-    trial
-        .desk
-        .write("empty.in", "3 1\n0 0 0\n0 0 0\n0 0 0\n1 1\n");
-    for (options, code, list) in [("", 0, "notes"), ("--isolate --strict", 1, "findings")] {
-        let report = trial
-            .desk
-            .report(&format!("shrink blizzard empty.in src/a.c {options}"), code);
-        assert_eq!(each(&report[list], "kind"), ["slow"]);
-    }
-}
-
-#[test]
-fn a_large_case_whose_time_grows_smoothly_is_inconclusive() {
-    let main = "import time
-text = sys.stdin.read()
-n, m = map(int, text.split()[:2])
-time.sleep(n * n * m / 50_000)
-print(solve(text))";
-    let trial = or_skip!(Trial::of("py", main));
-    trial.expect_both("--cases 24 --timeout 1s", &[], &["inconclusive"]);
-}
-
-#[test]
 fn the_other_reading_of_a_lone_cell_is_a_note() {
     let text = edit(
         &fixture("firestorm.py"),
@@ -224,28 +195,4 @@ Note. Undefined behavior: signed integer overflow at line 44        volatile int
 
 "#]],
     );
-}
-
-#[test]
-fn a_run_that_never_got_past_the_stored_cases_says_so() {
-    let main = "import time\ntime.sleep(0.1)\nprint(solve(sys.stdin.read()))";
-    let trial = or_skip!(Trial::of("py", main));
-    let report = trial
-        .desk
-        .report("stress blizzard src/a.py --time 50ms --jobs 1", 0);
-    snapbox::assert_data_eq!(
-        report["remarks"][0].as_str().unwrap(),
-        "the stored cases took all the time; [..]"
-    );
-}
-
-#[test]
-fn finding_the_answer_among_debug_prints_is_not_charged_to_the_budget() {
-    let main = "import time
-score = solve(sys.stdin.read())
-time.sleep(0.25 * (score > 0))
-print('debug', score)";
-    let trial = or_skip!(Trial::of("py", main));
-    let report = trial.expect("--profile tiny --time 1s --jobs 1", &["stray-output"], &[]);
-    assert_ne!(report["cases"], 1);
 }

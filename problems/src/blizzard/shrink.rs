@@ -32,13 +32,16 @@ pub(super) fn passes(case: &Case) -> Vec<Pass<'_, Case>> {
                 marbles.drain(..marbles.len().saturating_sub(side * side - 1));
             }
             Some(Case::repaired(side, marbles, case.spells.clone()))
-        }),
+        })
+        .named("crop"),
         Pass::over(chunks(case.spells.len()), move |cut| {
             with_spells(without(&case.spells, cut))
-        }),
+        })
+        .named("cut"),
         Pass::over(chunks(marbles().len()), move |cut| {
             with_marbles(without(&marbles(), cut))
-        }),
+        })
+        .named("drop marbles"),
         Pass::over(value_pairs(3), move |&pair| {
             with_marbles(
                 marbles()
@@ -46,14 +49,16 @@ pub(super) fn passes(case: &Case) -> Vec<Pass<'_, Case>> {
                     .map(|marble| exchange(marble, pair))
                     .collect(),
             )
-        }),
-        lower_each(marbles(), with_marbles),
+        })
+        .named("swap values"),
+        lower_each(marbles(), with_marbles).named("lower cells"),
         lower_each(spell_numbers.collect(), move |numbers| {
             let spell = |pair: &[i8]| Spell {
                 direction: pair[0] as u8,
                 distance: pair[1] as u8,
             };
             with_spells(numbers.chunks(2).map(spell).collect())
-        }),
+        })
+        .named("lower spells"),
     ]
 }

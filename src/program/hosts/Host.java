@@ -54,13 +54,13 @@ public final class Host {
                 Case run = new Case();
                 current = run;
                 run.execute(new Loader(Paths.get(args[0])), args[1]);
-                boolean soiled = joinThreads();
+                boolean dirty = joinThreads();
                 current = null;
                 // A closed descriptor makes these throw, which ends the host.
                 STDOUT.flush();
                 STDERR.flush();
-                soiled |= !FileDescriptor.in.valid() || !FileDescriptor.out.valid();
-                replies.write(new byte[] {(byte) run.status, 0, (byte) (soiled ? 1 : 0)});
+                dirty |= !FileDescriptor.in.valid() || !FileDescriptor.out.valid();
+                replies.write(new byte[] {(byte) run.status, 0, (byte) (dirty ? 1 : 0)});
                 if (!properties.equals(System.getProperties())) {
                     System.setProperties((Properties) properties.clone());
                 }

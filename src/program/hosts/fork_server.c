@@ -30,11 +30,11 @@ static void prepare_streams(void) {
 #endif
 }
 
-static void reply(long pipe, int status, int soiled) {
+static void reply(long pipe, int status, int dirty) {
     unsigned char bytes[3];
     bytes[0] = (unsigned char)(WIFEXITED(status) ? WEXITSTATUS(status) : 0);
     bytes[1] = (unsigned char)(WIFSIGNALED(status) ? WTERMSIG(status) : 0);
-    bytes[2] = (unsigned char)soiled;
+    bytes[2] = (unsigned char)dirty;
     if (syscall(SYS_write, pipe, bytes, sizeof bytes) < 0) _exit(1);
 }
 

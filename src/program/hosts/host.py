@@ -211,7 +211,7 @@ def serve(script: str, folders: list[str]) -> None:
             return
 
         status = execute(code)
-        soiled = join_threads()
+        dirty = join_threads()
         atexit._run_exitfuncs()
         flush(sys.stdout, sys.stderr)
         gc.collect()  # As at exit. It puts a writer ahead of its file for the next one.
@@ -223,7 +223,7 @@ def serve(script: str, folders: list[str]) -> None:
         flush(*streams[1:])
         if os.getpid() != pid:
             os._exit(status)
-        os.write(replies, bytes((status, 0, soiled or has_children())))
+        os.write(replies, bytes((status, 0, dirty or has_children())))
         if grown:
             freeze()  # Later collections then look at the program's objects alone.
 

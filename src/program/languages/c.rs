@@ -4,11 +4,11 @@ use std::path::{self, Path};
 
 use anyhow::Result;
 
-use super::{Build, Language, Recipe, key_of};
-use crate::program::crash::{Fault, OUT_OF_MEMORY, number_after};
+use crate::program::build::{Build, Language, Recipe, key_of};
+use crate::program::fault::{Fault, OUT_OF_MEMORY, number_after};
 use crate::program::os::IS_LINUX;
+use crate::program::pattern::regex;
 use crate::program::process::Launch;
-use crate::program::regex;
 use crate::program::source::Syntax;
 use crate::program::tool::Need;
 
@@ -17,6 +17,7 @@ pub(super) const C: Language = Language {
     syntax: Syntax::C,
     tool: Some(&C_DIALECT.compiler),
     allowance: |limit| limit,
+    decode_as_declared: None,
     build: |build| optimised(build, &C_DIALECT),
     sanitized: Some(|build| sanitized(build, &C_DIALECT)),
     fault,
@@ -25,6 +26,7 @@ pub(super) const C: Language = Language {
 pub(super) const CPP: Language = Language {
     extensions: &["cpp", "cc", "cxx", "c++", "C"],
     tool: Some(&CPP_DIALECT.compiler),
+    decode_as_declared: None,
     build: |build| optimised(build, &CPP_DIALECT),
     sanitized: Some(|build| sanitized(build, &CPP_DIALECT)),
     ..C

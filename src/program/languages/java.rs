@@ -6,16 +6,18 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::{Build, Language, Recipe, key_of};
-use crate::program::crash::{Fault, OUT_OF_MEMORY, number_after};
+use crate::program::build::{Build, Language, Recipe, key_of};
+use crate::program::fault::{Fault, OUT_OF_MEMORY, number_after};
+use crate::program::pattern::regex;
 use crate::program::source::Syntax;
-use crate::program::{regex, tool, warm};
+use crate::program::{tool, warm};
 
 pub(super) const JAVA: Language = Language {
     extensions: &["java"],
     syntax: Syntax::C,
     tool: None,
     allowance: |limit| limit * 2 + Duration::from_secs(1),
+    decode_as_declared: None,
     build,
     sanitized: None,
     fault,

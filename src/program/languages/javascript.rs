@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Build, Language, Recipe};
-use crate::program::crash::{Fault, OUT_OF_MEMORY};
-use crate::program::regex;
+use crate::program::build::{Build, Language, Recipe};
+use crate::program::fault::{Fault, OUT_OF_MEMORY};
+use crate::program::pattern::regex;
 use crate::program::source::Syntax;
 use crate::program::tool::Need;
 
@@ -15,6 +15,7 @@ pub(super) const JAVASCRIPT: Language = Language {
     syntax: Syntax::JavaScript,
     tool: Some(&NODE),
     allowance: |limit| limit * 3 + Duration::from_secs(2),
+    decode_as_declared: None,
     build,
     sanitized: None,
     fault,

@@ -1,13 +1,19 @@
 //! Python: CPython or PyPy.
 
-use std::env;
 use std::time::Duration;
+use std::{env, fs};
 
 use anyhow::Result;
+use regex_lite::Regex;
 
-use super::{Build, Language, Recipe};
-use crate::program::crash::{Fault, OUT_OF_MEMORY, number_after};
-use crate::program::regex;
+use crate::program::build::{Build, Language, Recipe};
+use crate::program::cache::Cache;
+use crate::program::fault::{Fault, OUT_OF_MEMORY, number_after};
+use crate::program::job::{Job, Options};
+use crate::program::os::Status;
+use crate::program::pattern::regex;
+use crate::program::process::{self, Launch, Stop};
+use crate::program::scratch::{Layout, Scratch};
 use crate::program::source::Syntax;
 use crate::program::tool::Need;
 
@@ -16,6 +22,7 @@ pub(super) const PYTHON: Language = Language {
     syntax: Syntax::Python,
     tool: Some(&INTERPRETER),
     allowance: |limit| limit * 3 + Duration::from_secs(2),
+    decode_as_declared: Some(decode_as_declared),
     build,
     sanitized: None,
     fault,
@@ -31,11 +38,38 @@ const INTERPRETER: Need = Need {
 const CHECK_SYNTAX: &str =
     "import sys; sys.tracebacklimit = 0; compile(open('Main.py', 'rb').read(), 'Main.py', 'exec')";
 
+/// Python's own reading of a source. It knows more names of encodings than any crate does.
+const PRINT_DECODED: &str = "import sys, importlib.util as util
+sys.stdout.buffer.write(util.decode_source(open(sys.argv[1], 'rb').read()).encode())";
+
+/// A coding declaration, as in `# coding: latin-1`. The group holds all before the name.
+fn declaration() -> &'static Regex {
+    regex!(r"^((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
+}
+
+/// `None` if nothing is declared, or if the bytes are not in the declared encoding, as when an
+/// editor has converted the file and left the comment.
+fn decode_as_declared(bytes: &[u8], options: &Options, cache: &Cache) -> Result<Option<String>> {
+    if bytes.is_ascii() || !declaration().is_match(&String::from_utf8_lossy(bytes)) {
+        return Ok(None);
+    }
+    let tool = INTERPRETER.find(options.python.as_deref(), cache)?;
+    let scratch = Scratch::new(&Layout::default())?;
+    fs::write(scratch.path().join("source"), bytes)?;
+    let python = Launch::new(&tool.command, options.memory);
+    let python = python.args(["-S", "-c", PRINT_DECODED, "source"]);
+    let job = Job {
+        keep: 4 * bytes.len(),
+        ..Job::for_tool("")
+    };
+    let ending = process::run(&python, &job, &scratch)?;
+    Ok((ending.stop == Stop::Ended(Status::Exited(0))).then_some(ending.stdout.head))
+}
+
 fn build(build: &Build) -> Result<Recipe> {
     let tool = INTERPRETER.find(build.options.python.as_deref(), &build.cache)?;
     // Our copy is UTF-8, whatever the original declared.
-    let declaration = regex!(r"^((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+");
-    let text = declaration.replace(&build.text, "${1}utf-8").into_owned();
+    let text = declaration().replace(&build.text, "${1}utf-8").into_owned();
     // With a fixed hash seed, a set of strings has the same order in every run.
     let seed = env::var_os("PYTHONHASHSEED").unwrap_or_else(|| "0".into());
     let mut python = (build.launch(&tool.command).args(&tool.flags))

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::{Build, Language, Recipe, key_of};
-use crate::program::crash::{Fault, OUT_OF_MEMORY, number_after};
+use crate::program::build::{Build, Language, Recipe, key_of};
+use crate::program::fault::{Fault, OUT_OF_MEMORY, number_after};
 use crate::program::source::Syntax;
 use crate::program::tool::Need;
 
@@ -12,6 +12,7 @@ pub(super) const RUST: Language = Language {
     syntax: Syntax::C,
     tool: Some(&RUSTC),
     allowance: |limit| limit,
+    decode_as_declared: None,
     build,
     sanitized: None,
     fault,

@@ -1,0 +1,140 @@
+//! `replay`: which problem each input is of.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+
+use super::args::ReplayArgs;
+use super::exit::tell;
+use crate::commands::replay::{self, InputFile, collect_inputs};
+use crate::commands::session::Choice;
+use crate::corpus::{Record, Source};
+use crate::interrupt;
+use crate::problem::{Problem, registry, user};
+use crate::report::Run;
+use crate::text::command_line;
+
+type Group = (Arc<Problem>, Vec<InputFile>);
+
+pub(super) fn replay(args: ReplayArgs) -> Result<Vec<Run>> {
+    let (testing, corpus) = (&args.testing, &args.testing.common.corpus);
+    let is_named = args.problem.is_some() || testing.running.helpers.names_scripts();
+    let given = is_named
+        .then(|| testing.running.open(args.problem.as_deref()))
+        .transpose()?;
+    let paths = match &given {
+        _ if !args.paths.is_empty() => args.paths,
+        Some(problem) => vec![corpus.join(&problem.name)],
+        None => vec![corpus.clone()],
+    };
+    let inputs = collect_inputs(&paths)?;
+    let session = testing.session(None)?;
+    let groups = match given {
+        Some(problem) => vec![(
+            Arc::clone(&problem),
+            without_other_problems(inputs, &problem)?,
+        )],
+        None => group_by_problem(inputs, &session.choice)?,
+    };
+    let groups = groups.iter().take_while(|_| !interrupt::requested());
+    groups
+        .map(|(problem, inputs)| replay::replay(problem, &session, inputs))
+        .collect()
+}
+
+/// The problem that an input's record or its folder names, and its source if it is a user's. A
+/// user's problem may have the name of a later built-in one, so the source decides.
+fn problem_of(input: &InputFile) -> Result<Option<(String, Option<Source>)>> {
+    let path = std::path::absolute(&input.path)?;
+    let folder = path
+        .parent()
+        .and_then(|folder| folder.file_name()?.to_str());
+    let builtin = |name: &str| registry::find(name).map(|it| it.problem.name.clone());
+    Ok(match Record::beside(&input.path)? {
+        Some(record) if record.source.is_some() => Some((record.problem, record.source)),
+        Some(record) => Some((builtin(&record.problem).unwrap_or(record.problem), None)),
+        None => folder.and_then(builtin).map(|name| (name, None)),
+    })
+}
+
+/// From a folder of several problems, such as a whole corpus, takes those of the wanted one.
+pub(super) fn without_other_problems(
+    inputs: Vec<InputFile>,
+    wanted: &Problem,
+) -> Result<Vec<InputFile>> {
+    let is_wanted = |(name, source): (String, Option<Source>)| {
+        name == wanted.name && (source.is_none() || wanted.source.is_some())
+    };
+    let marks = inputs
+        .iter()
+        .map(|input| Ok(problem_of(input)?.map(is_wanted)));
+    let marks: Vec<Option<bool>> = marks.collect::<Result<_>>()?;
+    let has_wanted = marks.contains(&Some(true));
+    let kept = (inputs.into_iter().zip(marks))
+        .filter(|(input, mark)| !has_wanted || input.is_named || *mark != Some(false));
+    Ok(kept.map(|(input, _)| input).collect())
+}
+
+/// Sorts inputs by their problems, and drops the groups that are plainly not meant for this subject.
+fn group_by_problem(inputs: Vec<InputFile>, choice: &Choice) -> Result<Vec<Group>> {
+    // By name, and by whether the problem is a user's.
+    let mut groups = BTreeMap::<(String, bool), Group>::new();
+    let mut passed_over = Vec::new();
+    for input in inputs {
+        let path = input.path.display();
+        let (problem, is_users) = match problem_of(&input)? {
+            Some((name, None)) if let Some(builtin) = registry::find(&name) => {
+                (Arc::clone(&builtin.problem), false)
+            }
+            Some((name, Some(source)))
+                if source.one_answer && !matches!(choice, Choice::Solver(_)) =>
+            {
+                (Arc::new(user::stored(&name)), true)
+            }
+            Some((_, Some(source))) => {
+                let why = match &*command_line(source.arguments.iter().map(String::as_str)) {
+                    "" => format!(
+                        "{path} is of a pair of Rust functions; replay it with their own binary, or add --program FILE"
+                    ),
+                    options => format!(
+                        "{path} is of a problem that is not built in; to run the programs that it names, add {options} --program FILE"
+                    ),
+                };
+                ensure!(!input.is_named, why);
+                passed_over.push(why);
+                continue;
+            }
+            _ => bail!("nothing says which problem {path} is an input of; add --problem"),
+        };
+        let group = groups.entry((problem.name.clone(), is_users));
+        group.or_insert((problem, Vec::new())).1.push(input);
+    }
+    if let Some(first) = passed_over.first() {
+        ensure!(!groups.is_empty(), "{first}");
+        tell(
+            "remark",
+            &format!(
+                "{} passed over, the first because {first}",
+                passed_over.len()
+            ),
+        );
+    }
+
+    let mut names: Vec<String> = groups.keys().map(|key| key.0.clone()).collect();
+    names.dedup();
+    let mut groups: Vec<Group> = groups.into_values().collect();
+    let Choice::Solver(solver) = choice else {
+        ensure!(
+            names.len() == 1,
+            "these inputs are of {}, and a program solves one; name its folder, or add --problem",
+            names.join(", ")
+        );
+        return Ok(groups);
+    };
+    let has_solver = |group: &Group| group.0.solver(solver).is_ok();
+    if groups.iter().any(has_solver) {
+        groups.retain(|group| has_solver(group) || group.1.iter().any(|input| input.is_named));
+    }
+    Ok(groups)
+}

@@ -1,0 +1,124 @@
+//! What a libFuzzer target does with each case.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::{env, fs, process};
+
+use anyhow::{Context, Result};
+
+use super::session::{Choice, Command, Session};
+use super::stress::stored_cases;
+use crate::case::Case;
+use crate::corpus::Corpus;
+use crate::execution::Mode;
+use crate::input::{DEFAULT_PROFILE, Structure};
+use crate::judge::Judge;
+use crate::judge::timing::DEFAULT_TIMEOUT;
+use crate::problem::Problem;
+use crate::report::Report;
+use crate::report::text::render_plain;
+
+/// Seeds of more work than this would slow the fuzzer down for the whole run.
+const MOST_SEED_WORK: u64 = 50_000;
+
+pub(crate) struct Fuzzing {
+    problem: Arc<Problem>,
+    session: Session,
+    judge: Arc<dyn Judge>,
+}
+
+impl Fuzzing {
+    pub(crate) fn new(
+        problem: Arc<Problem>,
+        choice: Choice,
+        label: &str,
+        command: Option<Command>,
+        corpus: Corpus,
+    ) -> Result<Self> {
+        let session = Session {
+            choice,
+            label: label.to_owned(),
+            command,
+            corpus,
+            jobs: 1,
+            strict: false,
+            timeout: DEFAULT_TIMEOUT,
+        };
+        Ok(Self {
+            judge: session.judge(&problem)?,
+            problem,
+            session,
+        })
+    }
+
+    /// Writes seeds if `SHARKFUZZ_SEEDS` names a folder. An error ends the process with code 2.
+    pub(crate) fn start(opened: Result<Self>) -> Self {
+        let folder = env::var_os("SHARKFUZZ_SEEDS").filter(|it| !it.is_empty());
+        let started = opened.and_then(|fuzzing| {
+            folder
+                .iter()
+                .try_for_each(|it| fuzzing.write_seeds(it.as_ref()))?;
+            Ok(fuzzing)
+        });
+        started.unwrap_or_else(|error| exit(&error))
+    }
+
+    /// The stored cases and one block of generated ones, as the bytes that decode to them.
+    pub(crate) fn write_seeds(&self, folder: &Path) -> Result<()> {
+        let inputs = &self.problem.inputs;
+        let structure = self.structure()?;
+        let mut cases = stored_cases(&self.problem, &self.session.corpus, &mut Vec::new())?;
+        for case in inputs.block(DEFAULT_PROFILE, 0, 0) {
+            cases.extend(Some(case?).filter(|case| case.work() <= MOST_SEED_WORK));
+        }
+        let write = |(number, case)| {
+            fs::write(
+                folder.join(format!("seed-{number}")),
+                structure.encode(case),
+            )
+        };
+        let written =
+            fs::create_dir_all(folder).and_then(|()| cases.iter().enumerate().try_for_each(write));
+        written.with_context(|| format!("cannot write seeds in {}", folder.display()))
+    }
+
+    pub(crate) fn check_bytes(&self, bytes: &[u8]) {
+        self.check(&self.decode(bytes).unwrap_or_else(|error| exit(&error)));
+    }
+
+    fn decode(&self, bytes: &[u8]) -> Result<Case> {
+        self.structure()?.decode(bytes)
+    }
+
+    fn structure(&self) -> Result<&dyn Structure> {
+        self.problem
+            .inputs
+            .structure()
+            .context("these inputs have no bytes")
+    }
+
+    /// Panics with the report if the case fails, once it has been shrunk and saved.
+    pub(crate) fn check(&self, case: &Case) {
+        let seen = self.judge.judge(case, Mode::Fastest, self.session.timeout);
+        let seen = seen.unwrap_or_else(|error| panic!("{error:#}"));
+        let Some(failure) = seen.verdict.failure() else {
+            return;
+        };
+        match self.session.test_case(&self.problem, case) {
+            Ok(run) if run.findings.is_empty() && run.error.is_none() => {
+                panic!(
+                    "a failure did not repeat: {}, on this input:\n{case}",
+                    failure.detail
+                )
+            }
+            Ok(run) => panic!("\n{}", render_plain(&Report::new(vec![run]))),
+            Err(error) => panic!("{error:#}"),
+        }
+    }
+}
+
+/// For an error that has nothing to do with the bytes. libFuzzer would take a panic for a finding.
+fn exit(error: &anyhow::Error) -> ! {
+    eprintln!("error: {error:#}");
+    process::exit(2)
+}

@@ -1,0 +1,70 @@
+//! `gen`: prints one input, or writes inputs with their answers.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::solve::right_answer;
+use crate::input::{BLOCK, DEFAULT_PROFILE};
+use crate::interrupt::Watch;
+use crate::parallel;
+use crate::problem::Problem;
+
+pub(crate) struct Generate {
+    pub(crate) seed: u64,
+    pub(crate) profile: Option<String>,
+    /// How many pairs to write, and where. Without it, one case goes to stdout.
+    pub(crate) pairs: Option<(u64, PathBuf)>,
+}
+
+/// The cases are the first ones that `stress` makes from the same seed and profile.
+pub(crate) fn generate(problem: &Problem, request: &Generate) -> Result<()> {
+    let profile = checked_profile(problem, request.profile.as_deref())?;
+    let Some((count, folder)) = &request.pairs else {
+        let case = problem
+            .inputs
+            .block(profile, request.seed, 0)
+            .next()
+            .context("no case was generated")??;
+        return Ok(io::stdout().write_all(case.text().as_bytes())?);
+    };
+
+    fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
+    let (width, watch) = (count.to_string().len(), Watch::start());
+    let write = |number: u64, extension: &str, text: &str| {
+        let path = folder.join(format!("{number:0width$}.{extension}"));
+        fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))
+    };
+    let (blocks, stride) = (count.div_ceil(BLOCK), parallel::all_cores());
+    let workers: Vec<u64> = (0..stride as u64).collect();
+    let results = parallel::map(&workers, stride, |&worker| {
+        for block in (worker..blocks).step_by(stride) {
+            for (number, case) in
+                (block * BLOCK + 1..=*count).zip(problem.inputs.block(profile, request.seed, block))
+            {
+                watch.check()?;
+                let case = case?;
+                write(number, "out", &right_answer(problem, &case)?)?;
+                write(number, "in", &case.text())?;
+            }
+        }
+        Ok(())
+    });
+    results.into_iter().collect()
+}
+
+pub(super) fn checked_profile<'a>(problem: &Problem, profile: Option<&'a str>) -> Result<&'a str> {
+    let (profile, known) = (
+        profile.unwrap_or(DEFAULT_PROFILE),
+        problem.inputs.profiles(),
+    );
+    ensure!(
+        known.contains(&profile),
+        "{} has no profile `{profile}`; it has {}",
+        problem.name,
+        known.join(", ")
+    );
+    Ok(profile)
+}

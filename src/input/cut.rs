@@ -1,0 +1,76 @@
+//! Takes items out of an input: which repetitions go, and what becomes of the numbers that refer to
+//! items, such as the ends of an edge. Those numbers are called labels.
+
+use std::ops::Range;
+
+use sharkfuzz_problems::chunks;
+
+/// How many stretches, or single values, of one list a pass tries.
+pub(super) const FEW: usize = 256;
+
+/// The `most` longest stretches of `0..len`. If there are more, tails of every magnitude follow,
+/// so that a size which has to be large can still be brought to its exact threshold.
+pub(super) fn cuts(len: usize, most: usize) -> Vec<Range<usize>> {
+    let mut all = chunks(len);
+    let mut cuts: Vec<_> = all.by_ref().take(most).collect();
+    if all.next().is_some() {
+        cuts.extend((0..=len.ilog2()).rev().map(|bits| len - (1 << bits)..len));
+    }
+    cuts
+}
+
+/// Some of the items that a size counts, to be taken out.
+#[derive(Clone)]
+pub(super) struct Removal {
+    /// Counted from 0.
+    pub(super) items: Range<usize>,
+    pub(super) size: usize,
+    /// Half go from each end instead, which keeps a grid's centre.
+    pub(super) both_ends: bool,
+}
+
+impl Removal {
+    /// The repetitions that a loop loses as it goes from `had` of them to `kept`, in order.
+    pub(super) fn losses(&self, had: usize, kept: usize) -> [Range<usize>; 2] {
+        let lost = had - kept;
+        if self.both_ends {
+            return [0..lost / 2, kept + lost / 2..had];
+        }
+        let start = if self.items.end >= self.size && self.items.start > 0 {
+            kept
+        } else {
+            // A loop of 2^N or of 4*M repetitions has several for each item.
+            kept.min((self.items.start as u128 * had as u128).div_ceil(self.size as u128) as usize)
+        };
+        [start..start + lost, had..had]
+    }
+
+    /// The label of the same item afterwards, where the first item's is `first`. If the item is
+    /// gone, the error is the label of the one before.
+    pub(super) fn follow(&self, label: i128, first: i128) -> Result<i128, i128> {
+        let [start, end] = [self.items.start, self.items.end].map(|item| first + item as i128);
+        match label {
+            _ if label >= end => Ok(label - (end - start)),
+            _ if label >= start => Err(start - 1),
+            _ => Ok(label),
+        }
+    }
+}
+
+/// Numbers the labels that remain in order and without gaps, which keeps a permutation one.
+#[derive(Default)]
+pub(super) struct Ranks(Vec<i128>);
+
+impl Ranks {
+    pub(super) fn new(labels: impl Iterator<Item = i128>) -> Self {
+        let mut labels: Vec<i128> = labels.collect();
+        labels.sort_unstable();
+        labels.dedup();
+        Self(labels)
+    }
+
+    /// Counted from 0.
+    pub(super) fn of(&self, label: i128) -> Option<i128> {
+        self.0.binary_search(&label).ok().map(|rank| rank as i128)
+    }
+}

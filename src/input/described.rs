@@ -1,0 +1,250 @@
+//! The inputs that a description states, less any that a validator rejects.
+
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Result, anyhow, bail};
+use sharkfuzz_problems::{Pass, Rng, Text, Weight};
+
+use super::description::Description;
+use super::description::caps::Caps;
+use super::description::style::Magnitude;
+use super::samples::Samples;
+use super::validator::Validator;
+use super::{Alternatives, BLOCK, Bound, Cases, Inputs, Space, Structure};
+use crate::case::Case;
+use crate::interrupt::Watch;
+use crate::text::indented;
+
+/// How many drawn cases in a row the validator may reject.
+const MOST_REJECTIONS: usize = 300;
+
+/// A walk takes far longer than a typed problem's draw, so no budget buys more alternatives.
+const MOST_ALTERNATIVES: usize = 12_000;
+
+pub(crate) struct Described {
+    description: Arc<Description>,
+    /// The text that holds the description, for errors to point into.
+    source: Text,
+    caps: Caps,
+    validator: Option<Validator>,
+    samples: Samples,
+    /// An error is kept as its text.
+    simplest: OnceLock<Result<Case, String>>,
+}
+
+impl Described {
+    pub(crate) fn new(
+        description: Arc<Description>,
+        source: Text,
+        caps: Caps,
+        validator: Option<Validator>,
+    ) -> Self {
+        Self {
+            description,
+            source,
+            caps,
+            validator,
+            samples: Samples::default(),
+            simplest: OnceLock::new(),
+        }
+    }
+
+    fn generate(&self, rng: &mut Rng, magnitude: Magnitude) -> Result<Case> {
+        let case = self.description.generate(rng, magnitude, &self.caps);
+        case.map_err(|error| error.in_text(&self.source))
+    }
+
+    /// Draws until the validator accepts a case.
+    fn draw(&self, rng: &mut Rng, mut magnitude: Magnitude) -> Result<Case> {
+        let Some(validator) = &self.validator else {
+            return self.generate(rng, magnitude);
+        };
+        let (watch, mut rejections) = (Watch::start(), 0);
+        loop {
+            watch.check()?;
+            let case = self.generate(rng, magnitude)?;
+            let Some(objection) = validator.objection(&case)? else {
+                return Ok(case);
+            };
+            rejections += 1;
+            if rejections == MOST_REJECTIONS {
+                bail!(
+                    "the validator rejected {rejections} generated inputs in a row; say more of its rules in `input`, or name a `generator`. \
+                     The last was:\n{}\n{objection}",
+                    indented(&case.text())
+                );
+            }
+            // A rule that the description lacks may hold only at other sizes.
+            if rejections >= 8 {
+                magnitude = rng.pick(&[Magnitude::Tiny, Magnitude::Small, Magnitude::Medium]);
+            }
+        }
+    }
+
+    /// Any small case, shrunk for as long as a pass finds a simpler legal one.
+    fn find_simplest(&self) -> Result<Case> {
+        let mut case = match self.description.zeros() {
+            Some(case) => case,
+            None => self.generate(&mut Rng::new(0, 0), Magnitude::Tiny)?,
+        };
+        let mut attempts = 0..self.description.most_steps as u64 / 20 / (1 + case.work());
+        loop {
+            let mut passes = self.description.passes(&case);
+            passes.push(self.alternatives(&case, 1000).pass);
+            let candidates = passes
+                .iter()
+                .flat_map(|pass| (0..pass.count()).map(|index| pass.candidate(index)));
+            let mut candidates = attempts.by_ref().zip(candidates).filter_map(|(_, it)| it);
+            let simpler = candidates.find(|candidate| candidate.weight() < case.weight());
+            drop(candidates);
+            drop(passes);
+            match simpler {
+                Some(simpler) => case = simpler,
+                None => return Ok(case),
+            }
+        }
+    }
+
+    /// Every input that is simpler than this weight, if there are at most `most`, or failing that
+    /// every one with fewer numbers.
+    fn all_simpler(&self, Weight { numbers, sum }: Weight, most: u128) -> Option<Pass<'_, Case>> {
+        let few = |numbers: usize, sum: Option<u128>| {
+            let bound = Bound {
+                numbers,
+                ..Bound::default()
+            };
+            let space = self
+                .description
+                .enumerate(bound, &Caps::default(), sum, most);
+            (space.is_complete && space.count <= most).then_some(space)
+        };
+        let fewer = few(numbers.checked_sub(1)?, None)?;
+        // That no input has fewer numbers proves nothing about this one's values.
+        let lower = match few(numbers, Some(sum.saturating_sub(1))) {
+            None if fewer.count == 0 => return None,
+            lower => lower,
+        };
+        let count = fewer.count + lower.as_ref().map_or(0, |lower| lower.count);
+        Some(Pass::new(count as usize, move |index| {
+            match (index as u64).checked_sub(fewer.count as u64) {
+                None => (fewer.get)(index as u64),
+                Some(index) => (lower.as_ref()?.get)(index),
+            }
+        }))
+    }
+}
+
+impl Inputs for Described {
+    fn read(&self, text: &Text) -> Result<Case> {
+        let case = self.description.read(text)?;
+        match &self.validator {
+            Some(validator) => validator.check(case, text),
+            None => Ok(case),
+        }
+    }
+
+    fn block(&self, profile: &str, seed: u64, number: u64) -> Cases<'_> {
+        let mut rng = Rng::new(seed, number);
+        let fixed = match profile {
+            "tiny" => Some(Magnitude::Tiny),
+            "max" => Some(Magnitude::Max),
+            _ => None,
+        };
+        Box::new((0..BLOCK).map(move |index| {
+            let magnitude = fixed.unwrap_or_else(|| mixed(number, index, &mut rng));
+            self.draw(&mut rng, magnitude)
+        }))
+    }
+
+    fn passes<'a>(&'a self, case: &'a Case) -> Vec<Pass<'a, Case>> {
+        let sample = |seed: u32| {
+            self.generate(&mut Rng::new(0, seed.into()), Magnitude::Tiny)
+                .ok()
+        };
+        let mut passes = self.description.passes(case);
+        passes.push(self.samples.pass(sample));
+        passes
+    }
+
+    fn admits(&self, case: &Case) -> Result<bool> {
+        match &self.validator {
+            Some(validator) => Ok(validator.objection(case)?.is_none()),
+            None => Ok(true),
+        }
+    }
+
+    fn structure(&self) -> Option<&dyn Structure> {
+        Some(self)
+    }
+
+    fn remarks(&self, _shrunk: &[&Case]) -> Vec<String> {
+        self.description.remark().into_iter().collect()
+    }
+}
+
+impl Structure for Described {
+    fn sample(&self, rng: &mut Rng) -> Option<Case> {
+        self.description.sample(rng)
+    }
+
+    fn mutate(&self, case: &Case, other: &Case, rng: &mut Rng) -> Case {
+        self.description.mutate(case, other, rng)
+    }
+
+    fn decode(&self, bytes: &[u8]) -> Result<Case> {
+        let find = || self.find_simplest().map_err(|error| format!("{error:#}"));
+        match self.simplest.get_or_init(find) {
+            Ok(simplest) => Ok(self.description.decode(bytes, simplest)),
+            Err(cause) => Err(anyhow!("{cause}")),
+        }
+    }
+
+    fn encode(&self, case: &Case) -> Vec<u8> {
+        self.description.encode(case)
+    }
+
+    fn enumerate(&self, bound: Bound, most: u128) -> Space<'_> {
+        self.description.enumerate(bound, &self.caps, None, most)
+    }
+
+    fn alternatives<'a>(&'a self, case: &'a Case, budget: usize) -> Alternatives<'a> {
+        let budget = budget.min(MOST_ALTERNATIVES);
+        if let Some(pass) = self.all_simpler(case.weight(), 4 * budget as u128) {
+            return Alternatives {
+                pass,
+                is_proof: true,
+            };
+        }
+        let count = budget / (1 + case.work() / 1000) as usize;
+        let pass = Pass::new(count, move |index| {
+            let mut rng = Rng::new(case.weight().numbers as u64, index as u64);
+            let sample = self.sample(&mut rng);
+            if index % 4 == 0 {
+                return sample;
+            }
+            // Two edits together can get past a point where no single one helps.
+            let other = sample.as_ref().unwrap_or(case);
+            let mutant = self.mutate(case, other, &mut rng);
+            Some(self.mutate(&mutant, other, &mut rng))
+        });
+        Alternatives {
+            pass,
+            is_proof: false,
+        }
+    }
+}
+
+/// The size of a case of the `mixed` profile. It starts with the smallest, and soon tries large ones.
+fn mixed(block: u64, index: u64, rng: &mut Rng) -> Magnitude {
+    match (block, index) {
+        (0, 0..16) => Magnitude::Tiny,
+        (0, 40 | 100 | 200) | (1.., 255) => Magnitude::Large,
+        _ if index % 32 == 28 => Magnitude::Ample,
+        _ => match rng.below(10) {
+            0..2 => Magnitude::Tiny,
+            2..8 => Magnitude::Small,
+            _ if block == 0 && index < 32 => Magnitude::Small,
+            _ => Magnitude::Medium,
+        },
+    }
+}

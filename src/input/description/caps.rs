@@ -1,0 +1,67 @@
+//! The user's limits on generated sizes, for a right program that is slow.
+
+use anyhow::{Result, anyhow};
+
+use super::expr::{Expr, Set};
+use super::{Block, Description, Id, Item, Role};
+
+/// For each column, the most that the user wants of it.
+#[derive(Default)]
+pub(crate) struct Caps(pub(super) Vec<(Id, i128)>);
+
+impl Description {
+    /// Finds the columns that the user means: a field's values, or its length where that is open.
+    pub(crate) fn caps(&self, wanted: &[(String, i128)]) -> Result<Caps> {
+        let can_cap = |id: &Id| {
+            let column = &self.columns[*id];
+            let is_number = column.role == Role::Token && column.symbols.is_empty();
+            !column.name.is_empty() && (is_number || column.role == Role::OpenLength)
+        };
+        let ids = || (0..self.columns.len()).filter(can_cap);
+        let cap = |(name, most): &(String, i128)| {
+            let Some(id) = ids().find(|&id| self.columns[id].name == *name) else {
+                let names: Vec<&str> = ids().map(|id| self.columns[id].name.as_str()).collect();
+                return Err(anyhow!(
+                    "--max {name}={most}: the problem has no number called {name}; it has {}",
+                    names.join(", ")
+                ));
+            };
+            match least(&self.root, id) {
+                Some(least) if least > *most => Err(anyhow!(
+                    "--max {name}={most}: {} is at least {least}",
+                    self.label(id)
+                )),
+                _ => Ok((id, *most)),
+            }
+        };
+        wanted.iter().map(cap).collect::<Result<_, _>>().map(Caps)
+    }
+
+    /// What to do about cases that are too large for the right program.
+    pub(crate) fn advice_on_caps(&self) -> String {
+        let mut sizes = self.ids(|column| column.size.is_some() && !column.name.is_empty());
+        let name = sizes.next().map_or("N", |id| &self.columns[id].name);
+        format!("cap the sizes with --max {name}=..., or raise --timeout")
+    }
+}
+
+/// The least value of a column, if that is a constant.
+pub(super) fn least(block: &Block, column: Id) -> Option<i128> {
+    let of_set = |set: &Set| {
+        let lows = set.iter().map(|part| {
+            if let Expr::Number(low) = part.low {
+                Some(low)
+            } else {
+                None
+            }
+        });
+        lows.min().flatten()
+    };
+    block.items.iter().find_map(|item| match item {
+        Item::Value(id, set) if *id == column => of_set(set),
+        Item::Loop(of) if of.column == column => of_set(&of.lengths),
+        Item::Loop(of) => least(&of.body, column),
+        Item::Either(_, branches) => branches.iter().find_map(|branch| least(branch, column)),
+        _ => None,
+    })
+}

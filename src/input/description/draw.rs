@@ -1,0 +1,257 @@
+//! Takes a walk's values from a random generator that favours small sizes, bounds and ties.
+
+use sharkfuzz_problems::Rng;
+
+use super::caps::Caps;
+use super::domain::Domain;
+use super::expr::{Expr, Fold, Op, Values};
+use super::repair::Repairer;
+use super::state::State;
+use super::style::{Magnitude, NO_LIMIT, Style};
+use super::walk::Choices;
+use super::{Block, Description, Id, Loop, MOST_VALUES, Role, RuleKind, Size, Violation};
+
+/// This many attempts keep to the magnitude that was asked for.
+pub(super) const FAITHFUL_ATTEMPTS: usize = 8;
+
+/// A rule of the form `sum(x) <= limit`, which the drawer keeps within reach as it goes.
+struct Total<'a> {
+    values: Values,
+    op: Op,
+    limit: &'a Expr,
+    /// Whether each value takes about its share, rather than all that is left.
+    is_shared: bool,
+}
+
+pub(super) struct Drawer<'a> {
+    description: &'a Description,
+    rng: &'a mut Rng,
+    caps: &'a Caps,
+    styles: Vec<Style>,
+    totals: Vec<Total<'a>>,
+    pub(super) repairer: Repairer,
+    pub(super) most_values: usize,
+    /// The draws so far, the most values that were held, and the failures of this repetition.
+    draws: usize,
+    peak: usize,
+    failures: usize,
+    /// For each column, how far [`Style::Sweep`] has got.
+    sweeps: Vec<i128>,
+    domain: Domain,
+}
+
+impl<'a> Drawer<'a> {
+    pub(super) fn new(
+        description: &'a Description,
+        rng: &'a mut Rng,
+        caps: &'a Caps,
+        magnitude: Magnitude,
+        attempt: usize,
+        oversized: usize,
+    ) -> Self {
+        let mut most_values = match magnitude {
+            Magnitude::Tiny | Magnitude::Small => 1_000,
+            Magnitude::Medium => 5_000,
+            Magnitude::Ample => 20_000,
+            Magnitude::Large => 600_000,
+            Magnitude::Max => MOST_VALUES,
+        };
+        // After some failures any magnitude will do, down to the least sizes, however long that input is.
+        let reach =
+            (attempt >= FAITHFUL_ATTEMPTS).then(|| (1 << rng.below((attempt / 8).min(18))) - 1);
+        match reach {
+            Some(0) => most_values = MOST_VALUES,
+            Some(_) => most_values = most_values.max(attempt * 100).min(MOST_VALUES),
+            None => {}
+        }
+        let magnitude = if magnitude == Magnitude::Max && attempt - oversized > 1 {
+            Magnitude::Large
+        } else {
+            magnitude
+        };
+        // Sizes that multiply may be too much together: one is tried alone, then two, then three.
+        let top = match oversized {
+            0 => NO_LIMIT,
+            factors => (most_values as f64 / 4.0).powf(1.0 / factors as f64) as i128,
+        };
+        // Or one is as large as can be beside the others' least, as in one test of the largest size.
+        let mut counts: Vec<Id> = (0..description.columns.len()).collect();
+        counts.retain(|&id| description.columns[id].size == Some(Size::Count));
+        let favourite =
+            (oversized == 1 && !counts.is_empty() && rng.chance(60)).then(|| rng.pick(&counts));
+        let styles =
+            description
+                .columns
+                .iter()
+                .enumerate()
+                .map(|(id, column)| match (column.size, reach) {
+                    (None, _) => Style::of_value(rng, magnitude),
+                    (Some(_), None) if favourite == Some(id) => Style::Top(top),
+                    (Some(Size::Count), None) if favourite.is_some() => Style::Reach(2),
+                    (Some(Size::Bound), _)
+                        if !matches!(magnitude, Magnitude::Tiny | Magnitude::Max)
+                            && rng.chance(15) =>
+                    {
+                        Style::of_value(rng, magnitude)
+                    }
+                    (Some(_), Some(reach)) => Style::Reach(reach),
+                    (Some(_), None) => Style::of_size(rng, magnitude, top),
+                });
+        let styles = styles.collect();
+        let totals = description.rules.iter().filter_map(|rule| {
+            let RuleKind::Holds(condition) = &rule.kind else {
+                return None;
+            };
+            let (&Expr::Fold(Fold::Sum, values), op, limit) = condition.comparison()? else {
+                return None;
+            };
+            let mut needs = Vec::new();
+            limit.mentions(&mut needs);
+            let is_known = needs
+                .iter()
+                .all(|&id| id < values.column && description.columns[id].depth <= rule.depth);
+            is_known.then(|| Total {
+                values,
+                op,
+                limit,
+                is_shared: rng.chance(50),
+            })
+        });
+        let totals = totals.collect();
+        let repairer = Repairer::new(description);
+        let sweeps = description
+            .columns
+            .iter()
+            .map(|_| rng.word().into())
+            .collect();
+        Self {
+            description,
+            rng,
+            caps,
+            styles,
+            totals,
+            repairer,
+            most_values,
+            draws: 0,
+            peak: 0,
+            failures: 0,
+            sweeps,
+            domain: Domain::default(),
+        }
+    }
+
+    /// Sets `self.domain` to the part of `legal` that the user's caps leave.
+    fn cap(&mut self, column: Id, legal: &Domain) {
+        self.domain.spans.clone_from(&legal.spans);
+        for &(_, most) in self.caps.0.iter().filter(|(id, _)| *id == column) {
+            self.domain.narrow(i128::MIN, most);
+        }
+    }
+
+    /// Leaves the values still to come enough to meet each total, if their bounds are like these.
+    fn narrow_to_totals(&mut self, column: Id, state: &State) -> Option<()> {
+        for total in self
+            .totals
+            .iter()
+            .filter(|total| total.values.column == column)
+        {
+            let (least, most) = total.op.solutions(state.eval(total.limit).ok()?)?;
+            let so_far = state.fold(Fold::Sum, total.values).ok()?;
+            let frames = state.frames[total.values.depth + 1..]
+                .iter()
+                .filter(|frame| frame.length > 0);
+            let to_come = frames.fold(0, |outer, frame| {
+                (outer * frame.length + frame.length - frame.index - 1).min(MOST_VALUES)
+            }) as i128;
+            let (low, high) = (self.domain.low(), self.domain.high());
+            let least = least - so_far - to_come * high;
+            let share = if total.is_shared {
+                (most - so_far).max(0) * 2 / (to_come + 1)
+            } else {
+                high
+            };
+            self.domain
+                .narrow(least, (most - so_far - to_come * low).min(share.max(least)));
+        }
+        Some(())
+    }
+
+    /// The part of `legal` from which it would draw the column's next value.
+    pub(super) fn prepare(&mut self, column: Id, legal: &Domain, state: &State) -> &Domain {
+        self.cap(column, legal);
+        self.repairer.note(column, &self.domain);
+        self.narrow_to_totals(column, state);
+        &self.domain
+    }
+
+    /// The length of a loop, unless the case would be too large with it.
+    pub(super) fn affordable(&self, length: i128) -> Result<usize, Violation> {
+        let length = usize::try_from(length).ok();
+        length
+            .filter(|&length| length <= self.most_values)
+            .ok_or(Violation::TooLarge)
+    }
+
+    fn draw(&mut self, column: Id, earlier: &[i128]) -> i128 {
+        self.draws += 1;
+        let style = match (self.styles[column], self.failures) {
+            (style, 0) | (style @ Style::Reach(_), _) => style,
+            // The style may be what made the repetition fail.
+            (_, 1..=3) if self.description.columns[column].size.is_none() => {
+                Style::Near(2 * earlier.len() as i128 + 2)
+            }
+            // Chance alone is slow to find the last few values of a permutation.
+            (_, failures @ 4..) if failures % 2 == 0 => {
+                self.sweeps[column] += 1;
+                Style::Sweep(self.sweeps[column])
+            }
+            _ => Style::Uniform,
+        };
+        style.draw(self.rng, &self.domain, earlier)
+    }
+}
+
+impl Choices for Drawer<'_> {
+    fn value(&mut self, column: Id, legal: &Domain, state: &State) -> Result<i128, Violation> {
+        self.prepare(column, legal, state);
+        Ok(self.draw(column, &state.columns[column]))
+    }
+
+    fn begin(&mut self, of: &Loop, lengths: &Domain, _: &State) -> Result<usize, Violation> {
+        self.cap(of.column, lengths);
+        let is_open = self.description.columns[of.column].role == Role::OpenLength;
+        let length = if is_open {
+            self.draw(of.column, &[])
+        } else {
+            lengths.low()
+        };
+        self.affordable(length)
+    }
+
+    fn proceed(&mut self, _: &Loop, _: usize) -> Result<bool, Violation> {
+        self.failures = 0;
+        Ok(true)
+    }
+
+    fn choose(&mut self, column: Id, branches: &[Block], _: &State) -> Result<usize, Violation> {
+        let is_skewed = matches!(self.styles[column], Style::Sparse(_) | Style::Bounds);
+        Ok(if is_skewed && self.rng.chance(60) {
+            0
+        } else {
+            self.rng.below(branches.len())
+        })
+    }
+
+    fn retry(&mut self, values_so_far: usize) -> bool {
+        self.failures += 1;
+        self.draws += 1;
+        self.peak = self.peak.max(values_so_far);
+        // Drawing all of n distinct values takes about n ln n draws.
+        self.draws < 300 + 40 * self.peak
+    }
+
+    fn repair(&mut self, rule: usize, state: &mut State) {
+        self.repairer
+            .repair(self.description, rule, state, self.rng);
+    }
+}

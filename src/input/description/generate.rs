@@ -1,0 +1,139 @@
+//! Looks for a legal case by drawing one attempt after another, and says what stood in the way.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use sharkfuzz_problems::Rng;
+
+use super::caps::Caps;
+use super::diagnostic::Diagnostic;
+use super::draw::{Drawer, FAITHFUL_ATTEMPTS};
+use super::style::Magnitude;
+use super::walk::{Choices, Walk};
+use super::{Columns, Description, LargeDraws, Violation};
+use crate::case::Case;
+
+/// The search for one legal case ends after this many attempts, if its steps last that long.
+const MOST_ATTEMPTS: usize = 20_000;
+
+const ADVICE: &str = "say it with bounds if you can, or name a `generator`";
+
+impl Description {
+    /// Draws a legal case: of this magnitude, if the rules allow it.
+    pub(crate) fn generate(
+        &self,
+        rng: &mut Rng,
+        magnitude: Magnitude,
+        caps: &Caps,
+    ) -> Result<Case, Diagnostic> {
+        let mut violations: Vec<(Violation, usize)> = Vec::new();
+        let (mut attempts, mut oversized, mut steps) = (0, 0, 0);
+        while attempts < MOST_ATTEMPTS && steps < self.most_steps {
+            let mut drawer = Drawer::new(self, rng, caps, magnitude, attempts, oversized);
+            let most_values = drawer.most_values;
+            let (draft, spent) = self.draft(&mut drawer, most_values);
+            steps += spent;
+            attempts += 1;
+            oversized += usize::from(draft == Err(Violation::TooLarge));
+            let case = draft.and_then(|draft| self.finish(draft, &drawer));
+            match case {
+                Ok(case) => {
+                    if matches!(magnitude, Magnitude::Large | Magnitude::Max) {
+                        let gave_way =
+                            (attempts > FAITHFUL_ATTEMPTS).then(|| commonest(violations));
+                        self.large_draws.record(gave_way);
+                    }
+                    return Ok(case);
+                }
+                Err(violation) => {
+                    match violations.iter_mut().find(|(known, _)| *known == violation) {
+                        Some((_, times)) => *times += 1,
+                        None => violations.push((violation, 1)),
+                    }
+                }
+            }
+        }
+        Err(self.gave_up(&commonest(violations), attempts, caps))
+    }
+
+    /// One attempt at a small case.
+    pub(crate) fn sample(&self, rng: &mut Rng) -> Option<Case> {
+        let (caps, magnitude) = (
+            Caps::default(),
+            rng.pick(&[Magnitude::Tiny, Magnitude::Small]),
+        );
+        let mut drawer = Drawer::new(self, rng, &caps, magnitude, 0, 0);
+        let most_values = drawer.most_values;
+        let draft = self.draft(&mut drawer, most_values).0.ok()?;
+        self.finish(draft, &drawer).ok()
+    }
+
+    /// One walk that may repair its values, and the steps that it took.
+    pub(super) fn draft(
+        &self,
+        choices: &mut impl Choices,
+        most_values: usize,
+    ) -> (Result<Columns, Violation>, usize) {
+        let mut walk = Walk::new(self, choices);
+        (walk.most_values, walk.most_steps) = (most_values, self.most_steps);
+        (walk.run(), walk.state.steps.get() + self.columns.len())
+    }
+
+    pub(super) fn finish(&self, draft: Columns, drawer: &Drawer<'_>) -> Result<Case, Violation> {
+        // A repair for one rule may have broken another, or a bound.
+        match drawer.repairer.has_changed_values {
+            true => self.refit(&draft, None),
+            false => self.verified(draft),
+        }
+    }
+
+    /// Says if a rule has kept most of the cases small that were meant to be large.
+    pub(crate) fn remark(&self) -> Option<String> {
+        let draws = &self.large_draws;
+        let rule = &self.rules[*draws.rule.get()?].text;
+        (2 * draws.made_smaller.load(Relaxed) > draws.all.load(Relaxed)).then(|| {
+            format!("large cases seldom meet `{rule}`, so smaller ones were drawn; {ADVICE}")
+        })
+    }
+
+    fn gave_up(&self, violation: &Violation, attempts: usize, caps: &Caps) -> Diagnostic {
+        let at = match *violation {
+            Violation::Broken { rule } => self.rules[rule].at,
+            Violation::NoValue { column } => self.columns[column].at,
+            Violation::Arithmetic { at, .. } => at,
+            Violation::TooLarge | Violation::Malformed(_) => {
+                self.columns.first().map_or(0, |first| first.at)
+            }
+        };
+        let within = if caps.0.is_empty() {
+            ""
+        } else {
+            " within --max"
+        };
+        let mut why = self.explain(violation);
+        if matches!(violation, Violation::Broken { .. }) {
+            why = format!("{why}; {ADVICE}");
+        }
+        Diagnostic::new(
+            at,
+            format!("found no legal input{within} in {attempts} attempts, mostly because {why}"),
+        )
+    }
+}
+
+/// Larger attempts are made only because the small ones failed, so any other violation says more.
+fn commonest(violations: Vec<(Violation, usize)>) -> Violation {
+    let violations = violations.into_iter();
+    let commonest =
+        violations.max_by_key(|(violation, times)| (*violation != Violation::TooLarge, *times));
+    commonest.map_or(Violation::TooLarge, |(violation, _)| violation)
+}
+
+impl LargeDraws {
+    fn record(&self, gave_way_to: Option<Violation>) {
+        self.all.fetch_add(1, Relaxed);
+        if let Some(Violation::Broken { rule }) = gave_way_to {
+            self.made_smaller.fetch_add(1, Relaxed);
+            self.rule.get_or_init(|| rule);
+        }
+    }
+}

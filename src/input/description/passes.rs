@@ -1,0 +1,110 @@
+//! The ways to simplify a described case. Each edits the columns, and an [editor](super::edit) refits them.
+
+use sharkfuzz_problems::Pass;
+
+use super::edit::{Cut, Labels};
+use super::print::columns;
+use super::{Columns, Description, Id, Role};
+use crate::case::Case;
+use crate::input::cut::{FEW, Removal, cuts};
+use crate::input::lower;
+
+/// Up to this size, every row is tried with every column.
+const SMALL_GRID: usize = 8;
+
+impl Description {
+    /// Every case has the same list.
+    pub(crate) fn passes<'a>(&'a self, case: &'a Case) -> Vec<Pass<'a, Case>> {
+        let old = columns(case);
+        let ids = || 0..self.columns.len();
+        let mut passes = Vec::new();
+        for size in ids().filter(|&id| self.columns[id].size.is_some()) {
+            passes.push(
+                Pass::over(self.cuts(old, size), move |cut| {
+                    self.refit(old, Some(cut)).ok()
+                })
+                .named("cut items"),
+            );
+        }
+        let fields: Vec<Id> = ids().filter(|&id| self.is_editable(id)).collect();
+        for &field in &fields {
+            passes.extend(lower::bulk(old[field].as_slice(), move |new| {
+                self.replace(old, &[field], new)
+            }));
+        }
+        // Values of different fields may only matter by being equal, or by their order.
+        let numbers =
+            |&id: &Id| self.columns[id].size.is_none() && self.columns[id].symbols.is_empty();
+        let plain: Vec<Id> = fields.iter().copied().filter(numbers).collect();
+        let all: Vec<i128> = plain.iter().flat_map(|&id| &old[id]).copied().collect();
+        let rebuild = move |new| self.replace(old, &plain, new);
+        passes.extend(lower::together(&all, rebuild.clone()));
+        for field in fields {
+            passes.push(lower::each(old[field].as_slice(), move |new| {
+                self.replace(old, &[field], new)
+            }));
+        }
+        passes.push(lower::pairs(&all, rebuild));
+        passes
+    }
+
+    fn is_editable(&self, id: Id) -> bool {
+        let column = &self.columns[id];
+        matches!(column.role, Role::Token | Role::Letter) && !column.name.is_empty()
+    }
+
+    /// The case in which `fields`, one after the other, have the `new` values.
+    fn replace(&self, old: &Columns, fields: &[Id], new: Vec<i128>) -> Option<Case> {
+        let (mut columns, mut new) = (old.clone(), new.into_iter());
+        for &field in fields {
+            columns[field] = new.by_ref().take(old[field].len()).collect();
+        }
+        self.refit(&columns, None).ok()
+    }
+
+    fn cuts(&self, old: &Columns, column: Id) -> Vec<Cut> {
+        let loops = self.loops_of(column).count();
+        let has_labels = (0..self.columns.len()).any(|id| self.is_label(id, column));
+        let labels: &[Labels] = match has_labels {
+            true => &[Labels::Follow, Labels::Rank, Labels::Clear, Labels::Keep],
+            false => &[Labels::Keep],
+        };
+        let occurrences = old[column].len().clamp(1, FEW);
+        let mut all = Vec::new();
+        for (occurrence, &size) in old[column].iter().enumerate().take(occurrences) {
+            let size = usize::try_from(size.min(1 << 62)).unwrap_or(0);
+            let most = if loops > 0 || self.columns[column].role == Role::OpenLength {
+                FEW
+            } else {
+                16
+            };
+            for items in cuts(size, most / occurrences) {
+                let last = size - items.len();
+                let mut places = vec![(items.start, false)];
+                if loops > 1 {
+                    let others = (0..=last).take(if size <= SMALL_GRID { size } else { 1 });
+                    let others = others.chain((size > SMALL_GRID).then_some(last));
+                    let others = others.filter(|&start| start != items.start);
+                    places.extend(others.map(|start| (start, false)));
+                }
+                if loops > 0 && items.end == size {
+                    places.push((items.start, true));
+                }
+                for (others_at, both_ends) in places {
+                    all.extend(labels.iter().map(|&labels| Cut {
+                        column,
+                        occurrence,
+                        removal: Removal {
+                            items: items.clone(),
+                            size,
+                            both_ends,
+                        },
+                        others_at,
+                        labels,
+                    }));
+                }
+            }
+        }
+        all
+    }
+}

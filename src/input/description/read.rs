@@ -1,0 +1,229 @@
+//! Takes a walk's values from a text, and words what is wrong with them.
+
+use std::iter::Peekable;
+use std::num::IntErrorKind;
+use std::str::SplitAsciiWhitespace;
+
+use sharkfuzz_problems::{InputError, Text};
+
+use super::domain::Domain;
+use super::print::columns;
+use super::state::State;
+use super::walk::{Choices, Walk};
+use super::{Block, Columns, Description, Id, Item, Loop, LoopKind, Role, Violation};
+use crate::case::Case;
+use crate::input::SIZE_LIMIT;
+use crate::text::excerpt;
+
+impl Description {
+    /// Reads a case, or says why the text is not one.
+    pub(crate) fn read(&self, text: &Text) -> Result<Case, InputError> {
+        let mut reader = Reader {
+            description: self,
+            lines: text.lines().peekable(),
+            line: 0,
+            tokens: None,
+            letters: "",
+        };
+        let walked = Walk::new(self, &mut reader).run();
+        let columns =
+            walked.map_err(|violation| text.error(reader.line.max(1), self.explain(&violation)))?;
+        match reader.lines.next() {
+            None => Ok(self.print(columns)),
+            Some((line, rest)) => {
+                let (last, rest) = (reader.line, excerpt(rest));
+                Err(text.error(
+                    line,
+                    format!("the input is complete at line {last}, but `{rest}` follows"),
+                ))
+            }
+        }
+    }
+
+    /// The case for values that did not come from a text, if its text reads back as those values.
+    pub(super) fn verified(&self, values: Columns) -> Result<Case, Violation> {
+        let case = self.print(values);
+        if case.work() > SIZE_LIMIT {
+            return Err(Violation::TooLarge);
+        }
+        // One of a loop's own lines may look like its end.
+        if self.has_open_block {
+            let again = Text::new("", &case.text()).and_then(|text| self.read(&text));
+            if !again.is_ok_and(|again| columns(&again) == columns(&case)) {
+                return malformed("a reader cannot tell where a loop ends".to_owned());
+            }
+        }
+        Ok(case)
+    }
+
+    /// The constants with which the items begin.
+    pub(super) fn constants<'a>(&'a self, items: &'a [Item]) -> impl Iterator<Item = &'a String> {
+        let items = items.iter().filter(|item| !matches!(item, Item::Check(_)));
+        items.map_while(|item| match item {
+            Item::Value(id, _) if self.columns[*id].name.is_empty() => {
+                self.columns[*id].symbols.first()
+            }
+            _ => None,
+        })
+    }
+}
+
+struct Reader<'a, L: Iterator> {
+    description: &'a Description,
+    lines: Peekable<L>,
+    /// The number of the line begun last.
+    line: usize,
+    /// What is left of it. A line is begun by its first token, since blank ones are skipped.
+    tokens: Option<Peekable<SplitAsciiWhitespace<'a>>>,
+    /// What is left of the present word.
+    letters: &'a str,
+}
+
+fn malformed<T>(cause: String) -> Result<T, Violation> {
+    Err(Violation::Malformed(cause))
+}
+
+impl<'a, L: Iterator<Item = (usize, &'a str)>> Reader<'a, L> {
+    fn peek(&mut self) -> Option<&'a str> {
+        if self.tokens.is_none() {
+            let (line, content) = self.lines.next()?;
+            self.line = line;
+            self.tokens = Some(content.split_ascii_whitespace().peekable());
+        }
+        self.tokens.as_mut()?.peek().copied()
+    }
+
+    fn expect(&mut self, what: impl FnOnce() -> String) -> Result<&'a str, Violation> {
+        match self.peek() {
+            Some(token) => Ok(token),
+            None if self.tokens.is_some() => malformed(format!("this line ends before {}", what())),
+            None => {
+                self.line += 1;
+                malformed(format!("the input ends before {}", what()))
+            }
+        }
+    }
+
+    fn take(&mut self, column: Id) -> Result<&'a str, Violation> {
+        let column = &self.description.columns[column];
+        let token = self.expect(|| match column.symbols.first() {
+            Some(constant) if column.name.is_empty() => format!("`{constant}`"),
+            _ => column.name.clone(),
+        })?;
+        self.tokens.as_mut().map(Iterator::next);
+        Ok(token)
+    }
+}
+
+impl<'a, L: Iterator<Item = (usize, &'a str)>> Choices for Reader<'a, L> {
+    fn value(&mut self, id: Id, domain: &Domain, _: &State) -> Result<i128, Violation> {
+        let column = &self.description.columns[id];
+        let token = if column.role == Role::Letter {
+            let (letter, rest) = self.letters.split_at(self.letters.ceil_char_boundary(1));
+            self.letters = rest;
+            letter
+        } else {
+            self.take(id)?
+        };
+        let value = match column.symbols.is_empty() {
+            true => integer(token),
+            false => column
+                .symbols
+                .get_index_of(token)
+                .map(|index| index as i128),
+        };
+        if let Some(value) = value.filter(|&value| domain.contains(value)) {
+            return Ok(value);
+        }
+        let (label, token) = (self.description.label(id), excerpt(token));
+        malformed(match value {
+            Some(_) => format!("{label} is {token}, but must be {domain}"),
+            None if column.symbols.is_empty() => {
+                format!("{label} is `{token}`, but must be an integer")
+            }
+            None if column.role == Role::Letter => {
+                let alphabet: String = column.symbols.iter().map(String::as_str).collect();
+                format!("{label} is `{token}`, but must be one of \"{alphabet}\"")
+            }
+            None => format!(
+                "{label} is `{token}`, but must be {}",
+                choices(column.symbols.iter())
+            ),
+        })
+    }
+
+    fn begin(&mut self, of: &Loop, lengths: &Domain, _: &State) -> Result<usize, Violation> {
+        if of.kind == LoopKind::Word && lengths.high() > 0 {
+            self.letters = self.take(of.column)?;
+            return Ok(self.letters.chars().count());
+        }
+        Ok(usize::try_from(lengths.high()).unwrap_or(usize::MAX))
+    }
+
+    fn proceed(&mut self, of: &Loop, done: usize) -> Result<bool, Violation> {
+        let is_open = self.description.columns[of.column].role == Role::OpenLength;
+        Ok(match of.kind {
+            LoopKind::Lines if is_open => {
+                let next = self.lines.peek();
+                next.is_some_and(|(_, line)| !line.split_ascii_whitespace().eq(&of.until))
+            }
+            // A list that stops short is better reported by its length than by its next value.
+            LoopKind::List
+                if done > 0 && (is_open || matches!(of.body.items[0], Item::Value(..))) =>
+            {
+                self.peek().is_some()
+            }
+            _ => true,
+        })
+    }
+
+    fn choose(&mut self, _: Id, branches: &[Block], _: &State) -> Result<usize, Violation> {
+        let description = self.description;
+        let heads = || {
+            branches
+                .iter()
+                .filter_map(|branch| description.constants(&branch.items).next())
+        };
+        let token = self.expect(|| format!("a line that starts with {}", choices(heads())))?;
+        heads().position(|head| head == token).ok_or_else(|| {
+            let (token, heads) = (excerpt(token), choices(heads()));
+            Violation::Malformed(format!(
+                "this line starts with `{token}`, but must start with {heads}"
+            ))
+        })
+    }
+
+    fn end_line(&mut self) -> Result<(), Violation> {
+        match self.tokens.take().and_then(|mut tokens| tokens.next()) {
+            Some(extra) => malformed(format!(
+                "this line is complete, but `{}` follows",
+                excerpt(extra)
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+fn choices<'a>(words: impl Iterator<Item = &'a String>) -> String {
+    words
+        .map(|word| format!("`{word}`"))
+        .collect::<Vec<_>>()
+        .join(" or ")
+}
+
+/// Saturates, so that a huge number is called out of range rather than not a number.
+fn integer(token: &str) -> Option<i128> {
+    match token.parse::<i128>() {
+        Ok(value) => Some(value),
+        Err(error)
+            if matches!(
+                error.kind(),
+                IntErrorKind::PosOverflow | IntErrorKind::NegOverflow
+            ) =>
+        {
+            Some(i128::MAX)
+        }
+        // Web pages and word processors set the minus sign as U+2212.
+        Err(_) => integer(&format!("-{}", token.strip_prefix('\u{2212}')?)),
+    }
+}

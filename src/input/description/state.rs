@@ -1,0 +1,236 @@
+//! The values that a walk has so far, and what expressions and rules make of them.
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+
+use super::domain::Domain;
+use super::expr::{Arithmetic, Expr, Fold, Op, Set, Values};
+use super::{Columns, Id, RuleKind};
+
+pub(super) struct State {
+    pub(super) columns: Columns,
+    /// The whole input, then each enclosing repetition or branch.
+    pub(super) frames: Vec<Frame>,
+    /// How long the columns of each frame's block were when the frame began.
+    pub(super) marks: Vec<usize>,
+    /// The work done so far, which a walk limits.
+    pub(super) steps: Cell<usize>,
+    /// A bound such as `1..max(a)` is asked for at every value, so folds go on where they stopped.
+    folds: RefCell<Vec<Folded>>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Frame {
+    /// The block's first column, and the place of its mark.
+    pub(super) first: Id,
+    pub(super) first_mark: usize,
+    /// The column of its loop or its `either`.
+    pub(super) owner: Id,
+    /// Whether this repetition, or one around it, has failed before.
+    pub(super) is_retry: bool,
+    /// Which repetition this is, from 0, and of how many. For a branch: which one, and 0.
+    pub(super) index: usize,
+    pub(super) length: usize,
+    /// No two frames of a walk have the same.
+    pub(super) serial: usize,
+}
+
+struct Folded {
+    of: (Fold, Values),
+    serial: usize,
+    length: usize,
+    result: Option<i128>,
+}
+
+impl State {
+    pub(super) fn new(columns: usize) -> Self {
+        Self {
+            columns: vec![Vec::new(); columns],
+            frames: vec![Frame::default()],
+            marks: vec![0; columns],
+            steps: Cell::new(0),
+            folds: RefCell::default(),
+        }
+    }
+
+    pub(super) fn charge(&self, steps: usize) {
+        self.steps.set(self.steps.get() + steps);
+    }
+
+    pub(super) fn is_retry(&self) -> bool {
+        self.frames.last().is_some_and(|frame| frame.is_retry)
+    }
+
+    fn start(&self, values: Values) -> usize {
+        let frame = &self.frames[values.depth];
+        self.marks[frame.first_mark + values.column - frame.first]
+    }
+
+    pub(super) fn get(&self, values: Values) -> &[i128] {
+        &self.columns[values.column][self.start(values)..]
+    }
+
+    pub(super) fn get_mut(&mut self, values: Values) -> &mut [i128] {
+        let start = self.start(values);
+        self.folds.get_mut().clear();
+        &mut self.columns[values.column][start..]
+    }
+
+    /// To be called when the columns from `first` on have lost values.
+    pub(super) fn forget_folds(&mut self, first: Id) {
+        self.folds
+            .get_mut()
+            .retain(|known| known.of.1.column < first);
+    }
+
+    pub(super) fn last(&self, column: Id) -> i128 {
+        self.columns[column].last().copied().unwrap_or(0)
+    }
+
+    pub(super) fn eval(&self, expr: &Expr) -> Result<i128, Arithmetic> {
+        self.charge(1);
+        match expr {
+            Expr::Number(number) => Ok(*number),
+            Expr::Last(column) => Ok(self.last(*column)),
+            Expr::Index { depth, .. } => Ok(self.frames[*depth].index as i128 + 1),
+            Expr::Binary(op, operands) => match (op, self.eval(&operands[0])?) {
+                (Op::And, 0) => Ok(0),
+                (Op::Or, 1) => Ok(1),
+                (_, left) => op.apply(left, self.eval(&operands[1])?),
+            },
+            Expr::If(operands) => {
+                let holds = self.eval(&operands[0])? != 0;
+                self.eval(&operands[if holds { 1 } else { 2 }])
+            }
+            Expr::Fold(fold, values) => self.fold(*fold, *values),
+            Expr::Count(values, set) => {
+                let (domain, values) = (self.domain(set)?, self.get(*values));
+                self.charge(values.len() * set.len());
+                Ok(values
+                    .iter()
+                    .filter(|&&value| domain.contains(value))
+                    .count() as i128)
+            }
+        }
+    }
+
+    pub(super) fn fold(&self, fold: Fold, values: Values) -> Result<i128, Arithmetic> {
+        let all = self.get(values);
+        let (combine, empty): (fn(i128, i128) -> i128, _) = match fold {
+            Fold::Len => return Ok(all.len() as i128),
+            Fold::Sum => (|sum, value| sum + value, Some(0)),
+            Fold::Min => (i128::min, None),
+            Fold::Max => (i128::max, None),
+        };
+        let (of, serial) = ((fold, values), self.frames[values.depth].serial);
+        let mut folds = self.folds.borrow_mut();
+        let known = folds.iter().position(|known| known.of == of);
+        let known = known.map(|place| folds.swap_remove(place));
+        let known = known.filter(|known| known.serial == serial);
+        let (done, so_far) = known.map_or((0, empty), |known| (known.length, known.result));
+        self.charge(all.len() - done + folds.len());
+        let result = so_far
+            .into_iter()
+            .chain(all[done..].iter().copied())
+            .reduce(combine);
+        folds.push(Folded {
+            of,
+            serial,
+            length: all.len(),
+            result,
+        });
+        result.ok_or("takes the least or greatest of no values")
+    }
+
+    pub(super) fn domain(&self, set: &Set) -> Result<Domain, Arithmetic> {
+        let mut domain = Domain::default();
+        self.fill(&mut domain, set).map(|()| domain)
+    }
+
+    /// Like [`State::domain`], without allocating.
+    pub(super) fn fill(&self, domain: &mut Domain, set: &Set) -> Result<(), Arithmetic> {
+        domain.spans.clear();
+        for part in set {
+            let low = self.eval(&part.low)?;
+            let high = part.high.as_ref().map_or(Ok(low), |high| self.eval(high))?;
+            if low <= high {
+                domain.add(within_64_bits(low)?, within_64_bits(high)?, part.step);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a rule holds. `distinct` and `simple` are checked as their values come instead.
+    pub(super) fn meets(&self, rule: &RuleKind) -> Result<bool, Arithmetic> {
+        Ok(match rule {
+            RuleKind::Holds(condition) => self.eval(condition)? != 0,
+            RuleKind::Distinct(_) | RuleKind::Simple(_) => true,
+            RuleKind::Sorted { values, descending } => {
+                let values = self.get(*values).iter();
+                self.charge(values.len());
+                if *descending {
+                    values.rev().is_sorted()
+                } else {
+                    values.is_sorted()
+                }
+            }
+            RuleKind::Once(values, set) => {
+                let (domain, mut found) = (self.domain(set)?, self.get(*values).to_vec());
+                self.charge(found.len() * set.len());
+                found.retain(|&value| domain.contains(value));
+                found.sort_unstable();
+                domain.members(found.len()) == Some(found)
+            }
+            RuleKind::Connected {
+                ends,
+                vertices,
+                tree,
+            } => {
+                let (vertices, [from, to]) =
+                    (self.domain(vertices)?, ends.map(|end| self.get(end)));
+                self.charge(from.len());
+                let mut parts = Components::default();
+                let edges = from.iter().zip(to);
+                let joins = edges.filter(|&(&from, &to)| parts.join(from, to)).count();
+                from.iter().chain(to).all(|&end| vertices.contains(end))
+                    && vertices.members(joins + 1).is_some()
+                    && (!tree || joins == from.len())
+            }
+        })
+    }
+}
+
+pub(super) fn within_64_bits(value: i128) -> Result<i128, Arithmetic> {
+    let fits = (i128::from(i64::MIN)..=i128::from(u64::MAX)).contains(&value);
+    fits.then_some(value)
+        .ok_or("gives a bound that does not fit 64 bits")
+}
+
+/// Union-find. The least vertex of a component stands for it.
+#[derive(Default)]
+pub(super) struct Components {
+    parents: HashMap<i128, i128>,
+}
+
+impl Components {
+    pub(super) fn find(&mut self, mut vertex: i128) -> i128 {
+        while let Some(&parent) = self.parents.get(&vertex) {
+            let Some(&grandparent) = self.parents.get(&parent) else {
+                return parent;
+            };
+            self.parents.insert(vertex, grandparent);
+            vertex = grandparent;
+        }
+        vertex
+    }
+
+    /// Whether the two were apart until now.
+    pub(super) fn join(&mut self, first: i128, second: i128) -> bool {
+        let (first, second) = (self.find(first), self.find(second));
+        first != second
+            && self
+                .parents
+                .insert(first.max(second), first.min(second))
+                .is_none()
+    }
+}

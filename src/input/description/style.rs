@@ -1,0 +1,115 @@
+//! Ways to draw a column's values. Drawn one by one from the whole range, they would almost never
+//! tie, or sit on a bound, or stay all the same.
+
+use sharkfuzz_problems::Rng;
+
+use super::domain::{Domain, below};
+
+/// Wider than any domain.
+pub(super) const NO_LIMIT: i128 = 1 << 66;
+
+/// A prime, so that its multiples visit every remainder of a smaller number.
+const SWEEP_STRIDE: i128 = 2_654_435_761;
+
+/// How large a case to draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Magnitude {
+    /// Each size is one of its three least values.
+    Tiny,
+    Small,
+    Medium,
+    /// Sizes up to a few thousand: past the usual limits on recursion, and still quick.
+    Ample,
+    /// Some sizes are at their limits, as far as that is quick to make and to run.
+    Large,
+    /// Every size is at its limit, as far as the rules allow.
+    Max,
+}
+
+/// How the values of one column are drawn in one attempt.
+#[derive(Clone, Copy)]
+pub(super) enum Style {
+    Uniform,
+    /// Within this distance of the value nearest to zero.
+    Near(i128),
+    /// As many of one number of digits as of another.
+    AnyMagnitude,
+    /// On a bound, or next to one.
+    Bounds,
+    /// The greatest value, or as far as this above the least.
+    Top(i128),
+    /// The simplest value, but for this percentage.
+    Sparse(usize),
+    /// One of the column's first few values.
+    Ties(usize),
+    /// The last value plus up to this much, or minus.
+    Drift(i128),
+    /// A size: up to this many steps above the least.
+    Reach(i128),
+    /// The value at this place of a scrambled tour of all values.
+    Sweep(i128),
+}
+
+impl Style {
+    pub(super) fn of_value(rng: &mut Rng, magnitude: Magnitude) -> Self {
+        let small_first = if magnitude == Magnitude::Tiny { 40 } else { 15 };
+        if rng.chance(small_first) {
+            return Self::Near(rng.pick(&[1, 2, 3, 5, 10, 30]));
+        }
+        match rng.below(20) {
+            0..7 => Self::Uniform,
+            7..9 => Self::AnyMagnitude,
+            9..12 => Self::Bounds,
+            12 => Self::Top(NO_LIMIT),
+            13..15 => Self::Sparse(rng.pick(&[5, 25, 50])),
+            15..18 => Self::Ties(rng.within(1..=4)),
+            _ => Self::Drift(rng.pick(&[-3, -1, 1, 3])),
+        }
+    }
+
+    pub(super) fn of_size(rng: &mut Rng, magnitude: Magnitude, top: i128) -> Self {
+        match magnitude {
+            Magnitude::Tiny => Self::Reach(2),
+            Magnitude::Small => Self::Reach(rng.pick(&[3, 5, 9])),
+            Magnitude::Medium => Self::Reach(rng.pick(&[5, 20, 60])),
+            Magnitude::Ample => Self::Reach(rng.pick(&[200, 1000, 5000])),
+            Magnitude::Large if rng.chance(40) => Self::Reach(1 << rng.below(14)),
+            Magnitude::Large | Magnitude::Max => Self::Top(top),
+        }
+    }
+
+    /// A value of the domain, given the column's `earlier` ones.
+    pub(super) fn draw(self, rng: &mut Rng, domain: &Domain, earlier: &[i128]) -> i128 {
+        let (low, high, simplest) = (domain.low(), domain.high(), domain.snap(0));
+        let near = |rng: &mut Rng, distance: i128| {
+            let (low, high) = (low.max(simplest - distance), high.min(simplest + distance));
+            domain.snap(low + below(rng, high - low + 1))
+        };
+        match self {
+            Self::Near(distance) => near(rng, distance),
+            Self::AnyMagnitude => {
+                let bits = rng.within(0..=(high - low + 1).ilog2() as usize + 1);
+                near(rng, 1 << bits)
+            }
+            Self::Bounds => {
+                let span = rng.pick(&domain.spans);
+                let inward = if rng.chance(25) { span.step } else { 0 };
+                domain.snap(rng.pick(&[span.low + inward, span.high - inward]))
+            }
+            Self::Top(most) => domain.floor(low + most),
+            Self::Sweep(place) => domain.ceiling(low + place * SWEEP_STRIDE % (high - low + 1)),
+            Self::Sparse(percent) if !rng.chance(percent) => simplest,
+            Self::Ties(few) if earlier.len() >= few => domain.snap(earlier[rng.below(few)]),
+            Self::Drift(most) if !earlier.is_empty() => domain.snap(
+                earlier[earlier.len() - 1]
+                    + most.signum() * rng.within(0..=most.unsigned_abs() as usize) as i128,
+            ),
+            Self::Reach(steps) => {
+                let step = domain.spans[0].step;
+                let steps = steps.min((high - low) / step);
+                domain.ceiling(low + below(rng, steps + 1) * step)
+            }
+            _ => domain.uniform(rng),
+        }
+    }
+}

@@ -1,0 +1,245 @@
+//! The one definition of a legal input: a walk through the description that checks all it is given.
+
+use indexmap::IndexSet;
+
+use super::domain::Domain;
+use super::expr::Set;
+use super::state::{Frame, State};
+use super::{Block, Columns, Description, Id, Item, Loop, MOST_VALUES, Role, RuleKind, Violation};
+
+/// About ten seconds' work, which no reasonable description needs for its largest input.
+const MOST_STEPS: usize = 400_000_000;
+
+/// The source of a walk's values.
+pub(super) trait Choices {
+    /// The next value of a column, which must be in the domain.
+    fn value(&mut self, column: Id, domain: &Domain, state: &State) -> Result<i128, Violation>;
+
+    /// Begins a loop, and says how long it may get. That need not be among `lengths`.
+    fn begin(&mut self, of: &Loop, lengths: &Domain, state: &State) -> Result<usize, Violation>;
+
+    /// Whether the loop goes on, after `done` repetitions.
+    fn proceed(&mut self, _of: &Loop, _done: usize) -> Result<bool, Violation> {
+        Ok(true)
+    }
+
+    fn end(&mut self, _of: &Loop) {}
+
+    /// Which branch of an `either` follows.
+    fn choose(&mut self, column: Id, branches: &[Block], state: &State)
+    -> Result<usize, Violation>;
+
+    fn end_line(&mut self) -> Result<(), Violation> {
+        Ok(())
+    }
+
+    /// Whether to forget the repetition that has just failed, and to ask for it again.
+    fn retry(&mut self, _values_so_far: usize) -> bool {
+        false
+    }
+
+    /// A chance to change the values so far before a rule is checked.
+    fn repair(&mut self, _rule: usize, _state: &mut State) {}
+}
+
+pub(super) struct Walk<'a, S> {
+    description: &'a Description,
+    source: &'a mut S,
+    /// Off for a dry run, whose result is not used.
+    pub(super) checks_rules: bool,
+    pub(super) most_values: usize,
+    pub(super) most_steps: usize,
+    pub(super) state: State,
+    values: usize,
+    frames_begun: usize,
+    /// What `distinct` and `simple` have seen: the rule, its frame's serial, and the key.
+    seen: IndexSet<Vec<i128>>,
+    key: Vec<i128>,
+    domain: Domain,
+}
+
+impl<'a, S: Choices> Walk<'a, S> {
+    pub(super) fn new(description: &'a Description, source: &'a mut S) -> Self {
+        Self {
+            description,
+            source,
+            checks_rules: true,
+            most_values: MOST_VALUES,
+            most_steps: MOST_STEPS,
+            state: State::new(description.columns.len()),
+            values: 0,
+            frames_begun: 0,
+            seen: IndexSet::new(),
+            key: Vec::new(),
+            domain: Domain::default(),
+        }
+    }
+
+    pub(super) fn run(&mut self) -> Result<Columns, Violation> {
+        self.items(&self.description.root.items)?;
+        Ok(std::mem::take(&mut self.state.columns))
+    }
+
+    fn items(&mut self, items: &[Item]) -> Result<(), Violation> {
+        for item in items {
+            self.state.charge(1);
+            if self.values > self.most_values || self.state.steps.get() > self.most_steps {
+                return Err(Violation::TooLarge);
+            }
+            match item {
+                Item::Value(column, set) => {
+                    self.fill_domain(*column, set)?;
+                    let value = self.source.value(*column, &self.domain, &self.state)?;
+                    self.record(*column, value)?;
+                }
+                Item::Loop(of) => self.repeat(of)?,
+                Item::Either(column, branches) => {
+                    let choice = self.source.choose(*column, branches, &self.state)?;
+                    self.block(&branches[choice], *column, choice, 0)?;
+                    self.record(*column, choice as i128)?;
+                }
+                Item::Check(rule) => self.check(*rule)?,
+                Item::EndLine => self.source.end_line()?,
+            }
+        }
+        Ok(())
+    }
+
+    fn fill_domain(&mut self, column: Id, set: &Set) -> Result<(), Violation> {
+        let at = self.description.columns[column].at;
+        let filled = self.state.fill(&mut self.domain, set);
+        filled.map_err(|why| Violation::Arithmetic { at, why })?;
+        if self.domain.is_empty() {
+            return Err(Violation::NoValue { column });
+        }
+        Ok(())
+    }
+
+    fn repeat(&mut self, of: &Loop) -> Result<(), Violation> {
+        self.fill_domain(of.column, &of.lengths)?;
+        if self.domain.low() < 0 {
+            let at = self.description.columns[of.column].at;
+            return Err(Violation::Arithmetic {
+                at,
+                why: "gives a negative count",
+            });
+        }
+        let lengths = self.domain.clone();
+        let most = self.source.begin(of, &lengths, &self.state)?;
+        let mut done = 0;
+        while done < most && self.source.proceed(of, done)? {
+            self.block(&of.body, of.column, done, most)?;
+            done += 1;
+        }
+        self.source.end(of);
+        if !lengths.contains(done as i128) {
+            let label = self.description.label(of.column);
+            return Err(Violation::Malformed(format!(
+                "{label} is {done}, but must be {lengths}"
+            )));
+        }
+        self.record(of.column, done as i128)
+    }
+
+    /// One repetition or branch, tried as often as the source likes.
+    fn block(
+        &mut self,
+        block: &Block,
+        owner: Id,
+        index: usize,
+        length: usize,
+    ) -> Result<(), Violation> {
+        let (first, first_mark) = (block.columns.start, self.state.marks.len());
+        let lengths = self.state.columns[block.columns.clone()]
+            .iter()
+            .map(Vec::len);
+        self.state.marks.extend(lengths);
+        let (values, seen) = (self.values, self.seen.len());
+        let mut is_retry = self.state.is_retry();
+        let result = loop {
+            self.frames_begun += 1;
+            let serial = self.frames_begun;
+            self.state.charge(block.columns.len());
+            self.state.frames.push(Frame {
+                first,
+                first_mark,
+                owner,
+                is_retry,
+                index,
+                length,
+                serial,
+            });
+            let result = self.items(&block.items);
+            self.state.frames.pop();
+            if matches!(result, Ok(()) | Err(Violation::TooLarge))
+                || !self.source.retry(self.values)
+            {
+                break result;
+            }
+            let columns = self.state.columns[block.columns.clone()].iter_mut();
+            for (column, &mark) in columns.zip(&self.state.marks[first_mark..]) {
+                column.truncate(mark);
+            }
+            self.state.forget_folds(first);
+            self.seen.truncate(seen);
+            self.values = values;
+            is_retry = true;
+        };
+        self.state.marks.truncate(first_mark);
+        result
+    }
+
+    fn record(&mut self, column: Id, value: i128) -> Result<(), Violation> {
+        self.state.columns[column].push(value);
+        self.values += 1;
+        for &rule in &self.description.columns[column].completes {
+            if self.checks_rules && !self.is_new(rule) {
+                return Err(Violation::Broken { rule });
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the key that was just completed is the first of its kind.
+    fn is_new(&mut self, id: usize) -> bool {
+        let (rule, state) = (&self.description.rules[id], &self.state);
+        self.key.clear();
+        self.key
+            .push((state.frames[rule.depth].serial as i128) << 32 | id as i128);
+        match &rule.kind {
+            RuleKind::Simple(ends) => {
+                let [from, to] = ends.map(|end| state.last(end));
+                if from == to {
+                    return false;
+                }
+                self.key.extend([from.min(to), from.max(to)]);
+            }
+            RuleKind::Distinct(columns) => {
+                for &column in columns {
+                    self.key.push(state.last(column));
+                    if self.description.columns[column].role != Role::Token {
+                        let letters = &state.columns[column + 1];
+                        self.key
+                            .extend(&letters[letters.len() - state.last(column) as usize..]);
+                    }
+                }
+            }
+            _ => {}
+        }
+        state.charge(self.key.len());
+        !self.seen.contains(&self.key) && self.seen.insert(self.key.clone())
+    }
+
+    fn check(&mut self, rule: usize) -> Result<(), Violation> {
+        if !self.checks_rules {
+            return Ok(());
+        }
+        self.source.repair(rule, &mut self.state);
+        let stated = &self.description.rules[rule];
+        match self.state.meets(&stated.kind) {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(Violation::Broken { rule }),
+            Err(why) => Err(Violation::Arithmetic { at: stated.at, why }),
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Reads inputs from files.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use sharkfuzz_problems::Text;
+
+use super::Inputs;
+use crate::case::{Case, CaseFile};
+
+/// The text of a file, or of stdin for `-`.
+pub(crate) fn load(file: &Path, limit: u64) -> Result<Text> {
+    let loaded = if file == Path::new("-") {
+        Text::read_from("stdin", io::stdin().lock(), limit)
+    } else {
+        Text::load(file, limit)
+    };
+    Ok(loaded.with_context(|| format!("cannot read {}", file.display()))??)
+}
+
+/// The case in a text file.
+pub(crate) fn read(inputs: &dyn Inputs, path: &Path) -> Result<Case> {
+    let text = load(path, inputs.size_limit())?;
+    Ok(chosen(inputs.read(&text)?, text.origin().as_ref()))
+}
+
+/// The case in a text file or in a libFuzzer artifact.
+pub(crate) fn read_or_decode(inputs: &dyn Inputs, path: &Path) -> Result<Case> {
+    if !is_artifact(path) {
+        return read(inputs, path);
+    }
+    let (name, mut bytes) = (path.display(), Vec::new());
+    let structure = inputs.structure().with_context(|| {
+        format!("{name} holds a fuzzer's bytes, which only a built-in problem or a description can decode")
+    })?;
+    let read =
+        File::open(path).and_then(|file| file.take(inputs.size_limit()).read_to_end(&mut bytes));
+    read.with_context(|| format!("cannot read {name}"))?;
+    let case = structure.decode(&bytes)?;
+    ensure!(
+        inputs.admits(&case)?,
+        "the validator rejects the input that {name} stands for"
+    );
+    Ok(chosen(case, path))
+}
+
+fn chosen(case: Case, path: &Path) -> Case {
+    case.with_file(CaseFile {
+        path: path.to_owned(),
+        is_fixed: false,
+        answer: None,
+    })
+}
+
+/// Any bytes decode to a case, so only libFuzzer's names for its files can tell them from a
+/// mistyped input: a SHA-1, alone or after one of its prefixes.
+pub(crate) fn is_artifact(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let prefixes = [
+        "crash-",
+        "timeout-",
+        "oom-",
+        "leak-",
+        "slow-unit-",
+        "minimized-from-",
+    ];
+    let is_hash = name.len() == 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+    path.extension().is_none()
+        && (is_hash
+            || prefixes.iter().any(|prefix| {
+                name.strip_prefix(prefix)
+                    .is_some_and(|hash| hash.len() == 40)
+            }))
+}

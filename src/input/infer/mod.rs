@@ -1,0 +1,12 @@
+//! Shrinking with no description. Every candidate is a guess, and the validator decides.
+//!
+//! Cutting lines or numbers alone breaks any input that says how many there are. So [`counts`]
+//! looks for numbers that equal the length of something after them, and lowers both together.
+
+mod counts;
+mod cut;
+mod graph;
+mod page;
+mod passes;
+
+pub(super) use passes::passes;

@@ -1,0 +1,129 @@
+//! What a legal input is, and how to get one: by reading, drawing, editing or enumerating.
+
+mod cut;
+pub(crate) mod described;
+pub(crate) mod description;
+pub(crate) mod file;
+pub(crate) mod generated;
+mod infer;
+mod lower;
+pub(crate) mod plain;
+pub(crate) mod properties;
+mod samples;
+#[cfg(test)]
+pub(crate) mod tests;
+mod tokens;
+pub(crate) mod typed;
+pub(crate) mod validator;
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use sharkfuzz_problems::{Pass, Rng, Text};
+
+use crate::case::Case;
+
+/// Cases come in blocks of this many, which depend on the seed and the block's number alone.
+pub(crate) const BLOCK: u64 = 256;
+
+/// The profile of a search that names none.
+pub(crate) const DEFAULT_PROFILE: &str = "mixed";
+
+/// The most bytes in an input, unless its problem allows fewer.
+pub(crate) const SIZE_LIMIT: u64 = 64 << 20;
+
+/// Cases, made as they are asked for.
+pub(crate) type Cases<'a> = Box<dyn Iterator<Item = Result<Case>> + Send + 'a>;
+
+/// The inputs of one problem. An error means that the problem is at fault (its file, its
+/// generator, its validator), and is never held against the subject.
+pub(crate) trait Inputs: Send + Sync {
+    /// An illegal input is an [`InputError`](sharkfuzz_problems::InputError).
+    fn read(&self, text: &Text) -> Result<Case>;
+
+    /// The [`BLOCK`] cases of one block. `profile` is one of [`Inputs::profiles`].
+    fn block(&self, profile: &str, seed: u64, number: u64) -> Cases<'_>;
+
+    /// The ways to propose a simpler case, boldest first. Every case has the same list.
+    fn passes<'a>(&'a self, case: &'a Case) -> Vec<Pass<'a, Case>>;
+
+    /// Whether a case that was edited, decoded or enumerated is legal, where that takes a program.
+    fn admits(&self, _case: &Case) -> Result<bool> {
+        Ok(true)
+    }
+
+    /// What else can be done with inputs whose form is known.
+    fn structure(&self) -> Option<&dyn Structure>;
+
+    fn profiles(&self) -> Vec<&'static str> {
+        vec![DEFAULT_PROFILE, "tiny", "max"]
+    }
+
+    /// The most bytes that an input file may have.
+    fn size_limit(&self) -> u64 {
+        SIZE_LIMIT
+    }
+
+    /// What the user should know about the run, given the cases of its findings.
+    fn remarks(&self, _shrunk: &[&Case]) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// Inputs whose form is known: those of a typed problem or of a description.
+pub(crate) trait Structure: Send + Sync {
+    /// A small case, unless this one attempt fails.
+    fn sample(&self, rng: &mut Rng) -> Option<Case>;
+
+    /// A case much like this one, perhaps with parts of `other`.
+    fn mutate(&self, case: &Case, other: &Case, rng: &mut Rng) -> Case;
+
+    /// The case that a fuzzer's bytes stand for. Any bytes will do, and zeros give the simplest.
+    fn decode(&self, bytes: &[u8]) -> Result<Case>;
+
+    /// Bytes that decode to this case.
+    fn encode(&self, case: &Case) -> Vec<u8>;
+
+    /// Every input within the bound. The counting may end once there are more than `most`.
+    fn enumerate(&self, bound: Bound, most: u128) -> Space<'_>;
+
+    /// About `budget` cases that may be simpler than this one, for when no pass helps.
+    fn alternatives<'a>(&'a self, case: &'a Case, budget: usize) -> Alternatives<'a>;
+}
+
+/// Which inputs to enumerate.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Bound {
+    /// The most numbers and words in an input.
+    pub(crate) numbers: usize,
+    /// The greatest value that is not a size.
+    pub(crate) cell: Option<u64>,
+    /// The greatest size. A word's length and a graph's order add nothing to `numbers`.
+    pub(crate) size: Option<usize>,
+}
+
+/// The inputs within a [`Bound`], numbered so that those with fewer numbers come first.
+pub(crate) struct Space<'a> {
+    /// Saturates.
+    pub(crate) count: u128,
+    /// False if the counting ended early, so that there may be many more.
+    pub(crate) is_complete: bool,
+    pub(crate) get: Box<dyn Fn(u64) -> Option<Case> + Sync + 'a>,
+    pub(crate) limits: Limits,
+}
+
+/// The limits that kept a legal input out of a [`Space`], besides that on its numbers.
+#[derive(Clone, Default)]
+pub(crate) struct Limits {
+    pub(crate) cell: Option<u64>,
+    /// Whether `cell` is a limit on the absolute value.
+    pub(crate) is_absolute: bool,
+    /// The greatest value of each of these fields.
+    pub(crate) fields: BTreeMap<String, i128>,
+}
+
+pub(crate) struct Alternatives<'a> {
+    pub(crate) pass: Pass<'a, Case>,
+    /// Whether the case is proven smallest if none of these fails.
+    pub(crate) is_proof: bool,
+}

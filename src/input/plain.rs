@@ -1,0 +1,79 @@
+//! Inputs that nothing describes: any text, or any that a validator accepts.
+
+use anyhow::{Result, anyhow};
+use sharkfuzz_problems::{Pass, Text};
+
+use super::tokens::Tokens;
+use super::validator::Validator;
+use super::{Cases, Inputs, Structure, infer};
+use crate::case::Case;
+
+#[derive(Default)]
+pub(crate) struct Plain {
+    pub(crate) validator: Option<Validator>,
+    /// Whether to drop space at the end of each line and of the input. It may mean something, but
+    /// testcase.ac drops it, and its validators count on that.
+    pub(crate) trims: bool,
+}
+
+impl Inputs for Plain {
+    fn read(&self, text: &Text) -> Result<Case> {
+        let case = if self.trims {
+            let lines: Vec<&str> = text
+                .as_str()
+                .trim_end()
+                .lines()
+                .map(str::trim_end)
+                .collect();
+            Tokens::case(&lines.join("\n"))
+        } else {
+            Tokens::case(text.as_str())
+        };
+        match &self.validator {
+            Some(validator) => validator.check(case, text),
+            None => Ok(case),
+        }
+    }
+
+    fn block(&self, _profile: &str, _seed: u64, _number: u64) -> Cases<'_> {
+        let error = anyhow!("the problem has no generator; name one with --gen");
+        Box::new(std::iter::once(Err(error)))
+    }
+
+    fn passes<'a>(&'a self, case: &'a Case) -> Vec<Pass<'a, Case>> {
+        match self.validator {
+            Some(_) => infer::passes(&case.get::<Tokens>().text),
+            None => Vec::new(),
+        }
+    }
+
+    fn admits(&self, case: &Case) -> Result<bool> {
+        // It would not be the same input when it is read back from the corpus.
+        if self.trims && case.text().ends_with("\n\n") {
+            return Ok(false);
+        }
+        self.validator
+            .as_ref()
+            .map_or(Ok(true), |it| it.accepts_guess(case))
+    }
+
+    fn structure(&self) -> Option<&dyn Structure> {
+        None
+    }
+
+    fn remarks(&self, shrunk: &[&Case]) -> Vec<String> {
+        if self.validator.is_some() || shrunk.is_empty() {
+            return Vec::new();
+        }
+        let unedited = "with no validator an edited input might be illegal, so only the generator's own were tried; \
+                        to shrink further, add --validator FILE or describe the input (sharkfuzz init)";
+        let mut files = shrunk.iter().filter_map(|case| case.file());
+        let unchecked = files.find(|file| !file.is_fixed).map(|file| {
+            format!(
+                "nothing shows that {} is a legal input; if a faulty generator left it in the corpus, delete it",
+                file.path.display()
+            )
+        });
+        [unedited.to_owned()].into_iter().chain(unchecked).collect()
+    }
+}

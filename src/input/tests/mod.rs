@@ -1,0 +1,95 @@
+//! Tests that run no program. Those that do go through the binary.
+
+mod generating;
+mod parsing;
+mod reading;
+mod shrinking;
+mod structure;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use sharkfuzz_problems::{Rng, Text};
+
+use super::described::Described;
+use super::description::Description;
+use super::description::caps::Caps;
+use super::description::style::Magnitude;
+use crate::case::Case;
+use crate::problem::file::parse;
+use crate::problem::parts::Parts;
+
+/// Between them, these use all of the language.
+const INPUTS: [&str; 21] = [
+    "N: 2..20, Q: 1..100; repeat N { cell[N]: 0..6 | 9 }; repeat Q { l: 1..N, r: l..N }; word[N]: 'ab#'; require count(cell, 9) == 1",
+    "a: -2^63..2^63-1, b: 0..2^64-1",
+    "N: 3..49 step 2; repeat N as r { a[N as c]: 0..if(r == c, 0, 9) }",
+    "N: 1..5, Q: 1..9; repeat 2^N { a[2^N]: 0..100 }; level[Q]: 0..N",
+    "T: 1..1000; repeat T { N: 1..1e4; a[N]: 1..1e9; require sorted(a), distinct(a) }; require sum(N) <= 1e4",
+    "N: 1..3000; p[N]: 1..N; require distinct(p)",
+    "N: 1..3000; p[N]: 0..N-1; require once(p, 0..N-1)",
+    "N: 1..3000; w[N]: 1..9; repeat N-1 { u: 1..N, v: 1..N }; require tree(u, v, 1..N)",
+    "N: 2..300; parent[N-1 as i]: 1..i",
+    "N: 2..40, M: N-1..N*(N-1)/2; repeat M { u: 1..N-1, v: u+1..N, w: 1..9 }; require simple(u, v), connected(u, v, 1..N)",
+    "N: 1..1000, M: 0..min(N*(N-1)/2, 2000); repeat M { u: 1..N, v: 1..N }; require simple(u, v)",
+    "R: 1..99, C: 1..99; repeat R { row[C]: '.#SE' }; require count(row, 'S') == 1, once(row, 'E'), 4 <= R*C <= 500",
+    "N: 1..50; repeat N { name[1..6]: 'a'..'c' | '가', kind: 'cat' | 'dog' }; require distinct(name)",
+    "s[1..100]: '()'; Q: 1..20; repeat Q { l: 1..len(s), r: l..len(s) }",
+    "N: 1..9, Q: 1..50; repeat Q { either { 1, i: 1..N, x: -5..5 } or { 'ask', l: 1..N, r: 1..N; require l <= r } }",
+    "repeat 1..20 { n: 0..5, m: 0..1; a[n]: 1..3 }; 0, 0",
+    "repeat 0..9 { k: 1..9, x[1..4]: 0..k; '' }",
+    "N: 1..30, S: N..100; part[N]: 1..100; require sum(part) == S, descending(part)",
+    "N: 1..20; point[N]: (x: -9..9, y: -9..9); k: min(x)..max(x); require distinct(x, y)",
+    "N: 1..20; repeat N as i { k: 0..i, friend[k]: 1..N; require distinct(friend), count(friend, 1) < 2 or not abs(k - N) > 3 }",
+    "K: 0..3, N: 0..3, group[N]: (w[K]: 'ab', a[K]: 0..2); b[sum(a)]: 1; require count(b, 1) > -2^120",
+];
+
+fn parts(file: &[u8]) -> Result<Parts, String> {
+    let text = Text::decode("p.toml", file).map_err(|error| error.to_string())?;
+    parse(Path::new("p.toml"), &text).map_err(|error| error.to_string())
+}
+
+/// A problem file whose description starts on line 3.
+fn file(input: &str) -> String {
+    format!("format = 1\ninput = '''\n{input}\n'''\n")
+}
+
+fn described(input: &str) -> Description {
+    parts(file(input).as_bytes())
+        .unwrap()
+        .description
+        .unwrap()
+        .0
+}
+
+fn inputs_of_file(file: &str) -> Described {
+    let (description, text) = parts(file.as_bytes()).unwrap().description.unwrap();
+    Described::new(Arc::new(description), text, Caps::default(), None)
+}
+
+pub(crate) fn inputs(input: &str) -> Described {
+    inputs_of_file(&file(input))
+}
+
+fn read(description: &Description, text: &str) -> Result<Case, String> {
+    let text = Text::decode("in", text.as_bytes());
+    text.and_then(|text| description.read(&text))
+        .map_err(|error| error.to_string())
+}
+
+fn cases(description: &Description, magnitude: Magnitude) -> impl Iterator<Item = Case> {
+    (0..).map(move |seed| {
+        description
+            .generate(&mut Rng::new(seed, 0), magnitude, &Caps::default())
+            .unwrap()
+    })
+}
+
+fn numbers(case: &Case) -> Vec<Vec<i128>> {
+    let line = |line: &str| {
+        line.split_whitespace()
+            .filter_map(|token| token.parse().ok())
+            .collect()
+    };
+    case.text().lines().map(line).collect()
+}

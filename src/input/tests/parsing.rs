@@ -1,0 +1,247 @@
+use super::*;
+use crate::fuzz::check_problem_file;
+use crate::problem::file::STARTER;
+use crate::problem::name::name_from;
+
+#[test]
+fn a_mistake_is_shown_in_its_line() {
+    let error = parts(file("N: 1..9\nrepeat N { cell[n]: 0..6 }").as_bytes())
+        .err()
+        .unwrap();
+    let lines = [
+        "p.toml:4:17: no field before this is called n; did you mean N?",
+        "    repeat N { cell[n]: 0..6 }",
+        "                    ^",
+    ];
+    assert_eq!(error, lines.join("\n"));
+}
+
+#[test]
+fn each_mistake_in_a_description_has_a_place_and_a_cause() {
+    let deep_blocks = "repeat 1 { ".repeat(17) + "a: 1";
+    let deep_brackets = format!("a: {}1", "(".repeat(500));
+    let long_sum = format!("a: 1, b: a{}", "+a".repeat(101));
+    for (input, start) in [
+        ("N 1..5", "3:1: a field needs its range, as in `N: 1..100`"),
+        ("N = 5", "3:3: write `:` to declare a field"),
+        (
+            "N: 1..5 M: 1..5",
+            "3:9: expected `,` or the end of the line, but found `M`",
+        ),
+        (
+            "N: 1..",
+            "3:7: expected a number or a name, but the line ends",
+        ),
+        ("N: 1..=5", "3:5: write `..` for `..=`"),
+        ("N: 1..10**9", "3:9: write `^` for `**`"),
+        (
+            "N: 0.5..1",
+            "3:5: a range is `low..high`, and all numbers are integers",
+        ),
+        (
+            "N: 1..5, a[2N]: 1",
+            "3:12: `2N` is not a number; a product needs `*`",
+        ),
+        ("N: 1..100,000", "3:11: a number cannot start with 0"),
+        ("N: 1..min(1,000, 9)", "3:13: a number cannot start with 0"),
+        ("N: 1..2,500", "3:8: a comma parts fields, so write 100000"),
+        (
+            "a[2]: 1; require sum(a*a) > 1",
+            "3:18: `sum` takes one field",
+        ),
+        ("N: 5..1", "3:4: the range from 5 to 1 is empty"),
+        (
+            "N: 1..2^64",
+            "3:4: 18446744073709551616 does not fit 64 bits",
+        ),
+        ("N: 1..2^200", "3:8: this overflows 128 bits"),
+        (
+            "N: 1..9 step 0",
+            "3:14: a step must be a constant, 1 or more",
+        ),
+        ("N: 1..5, N: 1..5", "3:10: the name N is already taken"),
+        ("N: 1..N", "3:7: no field before this is called N"),
+        (
+            "a[2][2]: 0..1",
+            "3:5: a grid is `repeat R { cell[C]: ... }`",
+        ),
+        ("a[2]: 0..1, b: 0..a", "3:19: a has many values here"),
+        (
+            "a[1..3]: 0..1, b: 1",
+            "3:1: a list whose length is not in the input must end its line",
+        ),
+        (
+            "w[0..3]: 'a'",
+            "3:1: a length that is not in the input must start at a number, 1 or more",
+        ),
+        (
+            "w[3]: 'a b'",
+            "3:7: a word or an alphabet needs visible characters",
+        ),
+        (
+            "w[3]: 'a-z'",
+            "3:7: for a range of letters write \"a\"..\"z\"",
+        ),
+        ("w[3]: \"ab", "3:7: this quote is not closed"),
+        (
+            "w[3]: 'ab'; require count(w, 'c') == 1",
+            "3:30: w cannot hold `c`",
+        ),
+        ("repeat 2 { a: 1", "3:10: this `{` is not closed"),
+        ("repeat -1 { a: 1 }", "3:8: a count cannot be negative"),
+        (
+            "repeat 1..3 { a: 1 }; b: 1",
+            "3:1: a `repeat` over a range must come last",
+        ),
+        (
+            "either { 1, a: 1 } or { 1, b: 1 }",
+            "3:23: each branch must start with a constant of its own",
+        ),
+        (
+            "a: 1..5; require a",
+            "3:18: expected a condition such as `a < b`, but this is a number",
+        ),
+        (
+            "repeat 2 { a: 1..5; require distinct(a) }",
+            "3:38: a is a single value here",
+        ),
+        (
+            "a[2]: 1..5, b[2]: 1..5; require distinct(a, b)",
+            "3:45: the fields of one `distinct` must repeat together",
+        ),
+        (
+            "repeat 2 { u: 1..3, v: 1..3 }; require tree(u, v)",
+            "3:49: expected the vertices too",
+        ),
+        (
+            "a[2]: 1..5; require unique(a)",
+            "3:21: there is no function `unique`",
+        ),
+        ("# nothing", "3:1: `input` describes nothing"),
+        (&deep_blocks, "3:186: this is nested more than 16 deep"),
+        (&deep_brackets, "3:20: this is nested more than 16 deep"),
+        (
+            &long_sum,
+            "3:211: an expression may have at most 100 operators",
+        ),
+    ] {
+        let error = parts(file(input).as_bytes())
+            .err()
+            .unwrap_or_else(|| panic!("{input} was accepted"));
+        assert!(error.starts_with(&format!("p.toml:{start}")), "{error}");
+    }
+}
+
+#[test]
+fn each_mistake_in_the_keys_has_a_place_and_a_cause() {
+    for (file, start) in [
+        (
+            "input = 'a: 1'",
+            "1:1: a problem file needs the line `format = 1`",
+        ),
+        (
+            "format = 2\nnovelty = 1",
+            "1:10: format 2 needs a newer sharkfuzz",
+        ),
+        (
+            "format = 1\nrefrence = 'a.py'",
+            "2:1: unknown key `refrence`, expected one of",
+        ),
+        (
+            "format = 1",
+            "1:1: a problem file needs an `input`, or else a `generator`",
+        ),
+        (
+            "format = 1\ninput = 'a: 1'\nname = '../up'",
+            "3:8: a name is up to 64 bytes",
+        ),
+        (
+            "format = 1\ninput = 'a: 1'\nname = 'Middle_School'",
+            "3:8: `Middle_School` is the name of a built-in",
+        ),
+        (
+            "format = 1\ninput = 'a: 1'\ntolerance = nan",
+            "3:13: `tolerance` must be from 0 to 1",
+        ),
+        (
+            "format = 1\ninput = 'a: 1'\nrequire = ['a > 0', 'b > 0']",
+            "3:22: no field before this is called b",
+        ),
+        (
+            "format = 1\ninput = \"a: 1\\nb\"",
+            "2:9: a field needs its range",
+        ),
+    ] {
+        let error = parts(file.as_bytes())
+            .err()
+            .unwrap_or_else(|| panic!("{file} was accepted"));
+        assert!(error.starts_with(&format!("p.toml:{start}")), "{error}");
+    }
+}
+
+#[test]
+fn a_file_reads_the_same_however_it_was_saved() {
+    let generated = |file: &[u8]| {
+        let description = parts(file).unwrap().description.unwrap().0;
+        cases(&description, Magnitude::Small)
+            .take(5)
+            .map(|case| case.to_string())
+            .collect::<Vec<_>>()
+    };
+    let utf16 = format!("\u{feff}{STARTER}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let saved = [
+        STARTER.replace('\n', "\r\n"),
+        STARTER.replace('\n', "\r"),
+        format!("\u{feff}{STARTER}"),
+        STARTER.replace(' ', "\t"),
+        STARTER.replace(' ', "\u{a0}"),
+        STARTER
+            .replace('\n', "  \n\n   ")
+            .replace("..", " .. ")
+            .replace(':', " : "),
+        STARTER
+            .replace(": ", ":")
+            .replace(", ", ",")
+            .replace(" { ", "{"),
+    ];
+    let saved = saved.map(String::into_bytes);
+    for file in saved.into_iter().chain([utf16]) {
+        assert_eq!(generated(&file), generated(STARTER.as_bytes()));
+    }
+}
+
+#[test]
+fn any_file_name_gives_a_safe_name_that_is_not_reserved() {
+    for (file, name) in [
+        ("two sum", "two-sum"),
+        ("..", "problem"),
+        ("21611", "my-21611"),
+        ("-구간 합", "구간-합"),
+    ] {
+        assert_eq!(name_from([file.as_ref()]), name);
+    }
+}
+
+/// The fuzz target's own check, on descriptions whose pieces are swapped at random.
+#[test]
+fn garbled_descriptions_are_refused_or_work() {
+    let pieces = |input: &'static str| {
+        input
+            .split_inclusive([' ', '(', '[', '.'])
+            .collect::<Vec<_>>()
+    };
+    let all: Vec<&str> = INPUTS.into_iter().flat_map(pieces).collect();
+    let (mut rng, mut accepted) = (Rng::new(6, 0), 0);
+    for _ in 0..2_000 {
+        let mut input = pieces(rng.pick(&INPUTS));
+        let place = rng.below(input.len());
+        input[place] = rng.pick(&all);
+        let file = file(&input.concat());
+        accepted += usize::from(parts(file.as_bytes()).is_ok());
+        check_problem_file(file.as_bytes());
+    }
+    assert!(accepted > 100, "{accepted}");
+}

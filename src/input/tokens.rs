@@ -1,0 +1,63 @@
+//! A case of which only the text is known.
+
+use std::borrow::Cow;
+
+use sharkfuzz_problems::Weight;
+
+use crate::case::{Case, Content};
+
+pub(super) struct Tokens {
+    pub(super) text: String,
+    weight: Weight,
+}
+
+impl Tokens {
+    /// Lines of numbers lose their trailing space. On any other line that may be a cell of a grid.
+    pub(super) fn case(text: &str) -> Case {
+        let mut clean = String::with_capacity(text.len() + 1);
+        for line in text.lines() {
+            let mut tokens = line.split_ascii_whitespace().peekable();
+            let is_of_numbers = tokens.peek().is_some() && tokens.all(is_number);
+            clean.push_str(if is_of_numbers { line.trim_end() } else { line });
+            clean.push('\n');
+        }
+        let blank_lines = clean.lines().filter(|line| line.is_empty()).count();
+        let mut weight = Weight {
+            numbers: 0,
+            sum: blank_lines as u128,
+        };
+        for token in clean.split_ascii_whitespace() {
+            let size = match integer(token) {
+                Some(number) => number.unsigned_abs(),
+                None => token.bytes().map(u128::from).sum(),
+            };
+            weight.numbers += 1;
+            weight.sum += size;
+        }
+        Case::new(Self {
+            text: clean,
+            weight,
+        })
+    }
+}
+
+impl Content for Tokens {
+    fn text(&self) -> Cow<'_, str> {
+        Cow::Borrowed(&self.text)
+    }
+
+    fn weight(&self) -> Weight {
+        self.weight
+    }
+}
+
+/// The value of a token that is an integer as a program would print it. `0110` is a word.
+pub(super) fn integer(token: &str) -> Option<i128> {
+    let digits = token.strip_prefix('-').unwrap_or(token);
+    let is_plain = token == "0" || digits.starts_with(|first| matches!(first, '1'..='9'));
+    (is_plain && digits.len() <= 20).then(|| token.parse().ok())?
+}
+
+fn is_number(token: &str) -> bool {
+    token.ends_with(|last: char| last.is_ascii_digit()) && token.parse::<f64>().is_ok()
+}

@@ -1,0 +1,73 @@
+//! Asks the user's validator, which exits with 0 only on a legal input.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use sharkfuzz_problems::{Text, excerpt};
+
+use crate::case::Case;
+use crate::execution::{End, Execution, Mode};
+use crate::program::{Helper, Job, last_words};
+
+/// Errors that come from a program's own text, whatever its input.
+const OWN_FAULTS: [&str; 5] = [
+    "AttributeError",
+    "ImportError",
+    "ModuleNotFoundError",
+    "NameError",
+    "ReferenceError",
+];
+
+pub(crate) struct Validator(pub(crate) Arc<Helper>);
+
+impl Validator {
+    /// Passes on the case that was read from `text`, unless it is illegal.
+    pub(super) fn check(&self, case: Case, text: &Text) -> Result<Case> {
+        let run = self.0.run_fast(&self.0.job(&case.text()))?;
+        let Some(objection) = self.objection_in(&run, &case)? else {
+            return Ok(case);
+        };
+        let mut error = text.error(0, objection);
+        error.line = None;
+        Err(error.into())
+    }
+
+    /// Why it rejects a case of the right form, if it does.
+    pub(super) fn objection(&self, case: &Case) -> Result<Option<String>> {
+        let run = self.0.run(&self.0.job(&case.text()), Mode::Fastest)?;
+        self.objection_in(&run, case)
+    }
+
+    /// Whether it accepts a case that may have any form. One that hangs on a wrong count has said no.
+    pub(super) fn accepts_guess(&self, case: &Case) -> Result<bool> {
+        let input = case.text();
+        // A second, and another for each megabyte.
+        let timeout = Duration::from_micros(1_000_000 + input.len() as u64);
+        let job = Job {
+            timeout,
+            ..self.0.job(&input)
+        };
+        Ok(self.0.run(&job, Mode::Fastest)?.end == End::Finished)
+    }
+
+    /// Nearly any crash is a rejection, so that `assert` will do for a validator.
+    fn objection_in(&self, run: &Execution, case: &Case) -> Result<Option<String>> {
+        let crash = match &run.end {
+            End::Finished => return Ok(None),
+            End::Crashed(crash) if !OWN_FAULTS.contains(&crash.error.as_str()) => crash,
+            _ => return Err(self.0.failure(run, "on this input", Some(&case.text()))),
+        };
+        let printed = run.stdout.head.lines().next_back();
+        let words = last_words(run)
+            .or(printed.map(|line| excerpt(line, 200)))
+            .unwrap_or_else(|| crash.error.clone());
+        let place = crash.line.map(|line| format!(" at its line {line}"));
+        Ok(Some(format!(
+            "{} rejects it{}: {}",
+            self.0,
+            place.unwrap_or_default(),
+            words.trim_start_matches("FAIL ")
+        )))
+    }
+}

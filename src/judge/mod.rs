@@ -1,0 +1,73 @@
+//! Says how a subject did on a case.
+
+pub(crate) mod comparison;
+pub(crate) mod output;
+pub(crate) mod reference;
+pub(crate) mod rounds;
+mod stray;
+pub(crate) mod timing;
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::case::Case;
+use crate::execution::Mode;
+use crate::subject::Subject;
+use crate::verdict::Verdict;
+
+/// Runs one subject and turns each run into a verdict. An error is the fault of the problem or of
+/// the surroundings, and is never held against the subject.
+pub(crate) trait Judge: Send + Sync {
+    fn subject(&self) -> &dyn Subject;
+
+    /// One run. A `Timeout` only means that it did not end within `limit`.
+    fn judge(&self, case: &Case, mode: Mode, limit: Duration) -> Result<Timed>;
+
+    /// The verdict that can be reported, given the one that was `seen`.
+    fn confirm(&self, case: &Case, seen: &Verdict, limit: Duration) -> Result<Verdict>;
+}
+
+/// Where right answers come from.
+pub(crate) trait Reference: Send + Sync {
+    /// The right output, or `None` if the case is too large to get one in time.
+    fn answer(&self, case: &Case) -> Result<Option<String>>;
+
+    /// The right output once more, by a second way, before a subject is blamed on its strength.
+    fn confirmed_answer(&self, case: &Case) -> Result<Option<String>> {
+        self.answer(case)
+    }
+
+    /// Where the statement can be read in two ways: the other answer, and a sentence on why.
+    fn other_reading(&self, _case: &Case) -> Option<(String, &'static str)> {
+        None
+    }
+
+    /// Whether every answer is known to have the same number of tokens.
+    fn has_fixed_length(&self) -> bool {
+        false
+    }
+
+    /// What the user should know about how it did in this run.
+    fn remark(&self) -> Option<String> {
+        None
+    }
+}
+
+/// A verdict, and how long the run took.
+pub(crate) struct Timed {
+    pub(crate) verdict: Verdict,
+    pub(crate) elapsed: Duration,
+    /// The time of other runs that the judge needed once, to learn how the subject prints.
+    pub(crate) setup: Duration,
+}
+
+impl From<Verdict> for Timed {
+    fn from(verdict: Verdict) -> Self {
+        Self {
+            verdict,
+            elapsed: Duration::ZERO,
+            setup: Duration::ZERO,
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Tells a subject that hangs from one that is merely slow.
+//!
+//! The case is shrunk for as long as candidates run far longer than their size suggests. A hang
+//! comes out of that small, or at a cliff where slightly smaller inputs end at once, and it still
+//! outlasts the full timeout. Anything else is at most a note.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::timer::Timer;
+use super::{CLIFF, is_small};
+use crate::case::Case;
+use crate::execution::Mode;
+use crate::input::Inputs;
+use crate::judge::{Reference, Timed};
+use crate::shrink::{Effort, Shrunk, shrink};
+use crate::subject::Overhead;
+use crate::text::{grouped, seconds};
+use crate::verdict::{Failure, Kind, Verdict, Witness};
+
+pub(crate) struct Examiner<'a> {
+    pub(crate) timer: &'a Timer,
+    pub(crate) inputs: &'a dyn Inputs,
+    pub(crate) reference: &'a dyn Reference,
+    /// Whether a note is to be saved, and so is worth shrinking.
+    pub(crate) shrinks_notes: bool,
+}
+
+pub(super) struct Examination {
+    /// The verdict on the case's output, apart from its time.
+    pub(super) verdict: Verdict,
+    /// How long the case took, if it ended.
+    pub(super) ended_after: Option<Duration>,
+    /// A `timeout`, `slow` or `inconclusive`.
+    pub(super) finding: Option<Shrunk>,
+}
+
+impl Examiner<'_> {
+    /// Examines a case that had not ended after `waited`.
+    pub(super) fn examine(&self, case: &Case, waited: Duration) -> Result<Examination> {
+        let timer = self.timer;
+        let shrunk =
+            self.shrink_while_over(case, |candidate| timer.ample_time(candidate).min(waited))?;
+        let (shrunk, run) = match self.in_full(&shrunk.witness.case)? {
+            run if run.verdict.is(Kind::Timeout) || !is_smaller(&shrunk, case) => (shrunk, run),
+            _ => (unshrunk(case), self.in_full(case)?),
+        };
+
+        if let Some(timeout) = run
+            .verdict
+            .failure()
+            .filter(|it| it.kind() == Kind::Timeout)
+        {
+            let case = &shrunk.witness.case;
+            let is_hang = is_small(case)
+                || timer
+                    .estimate(case)
+                    .is_some_and(|time| time < timer.timeout / CLIFF);
+            let (finding, verdict) = match is_hang {
+                true => (with_failure(shrunk, timeout.clone()), run.verdict),
+                false => (self.inconclusive(shrunk, timeout)?, Verdict::Skipped),
+            };
+            return Ok(Examination {
+                verdict,
+                ended_after: None,
+                finding: Some(finding),
+            });
+        }
+
+        let subject = timer.judge.subject();
+        let is_slow_when_warm = subject.overhead() == Overhead::Warm
+            && run.elapsed < waited / 4
+            && timer
+                .run(case, Mode::Fastest, waited)?
+                .verdict
+                .is(Kind::Timeout);
+        if is_slow_when_warm {
+            subject.fall_back();
+        }
+        let limit = timer
+            .judge_limit
+            .filter(|&limit| run.verdict.answer_is_right() && run.elapsed > limit);
+        let finding = limit.map(|limit| self.slow(case, run.elapsed, limit));
+        Ok(Examination {
+            verdict: run.verdict,
+            ended_after: Some(run.elapsed),
+            finding: finding.transpose()?,
+        })
+    }
+
+    fn in_full(&self, case: &Case) -> Result<Timed> {
+        self.timer.run(case, Mode::Fresh, self.timer.timeout)
+    }
+
+    fn shrink_while_over(
+        &self,
+        case: &Case,
+        limit: impl Fn(&Case) -> Duration + Sync,
+    ) -> Result<Shrunk> {
+        let start = unshrunk(case).witness;
+        let identity = start.failure.identity.clone();
+        shrink(self.inputs, start, Effort::BRIEF, &|candidate| {
+            let run = self.timer.run(candidate, Mode::Fastest, limit(candidate))?;
+            Ok(run.verdict.only(&identity))
+        })
+    }
+
+    fn shrink_note(&self, case: &Case, limit: Duration) -> Result<Shrunk> {
+        match self.shrinks_notes {
+            true => self.shrink_while_over(case, |_| limit),
+            false => Ok(unshrunk(case)),
+        }
+    }
+
+    fn note(&self, kind: Kind, detail: String, shrunk: Shrunk) -> Result<Shrunk> {
+        let expected = self.reference.confirmed_answer(&shrunk.witness.case)?;
+        let note = Failure::new(kind, detail, &expected.unwrap_or_default(), "");
+        Ok(with_failure(shrunk, note))
+    }
+
+    fn slow(&self, case: &Case, elapsed: Duration, limit: Duration) -> Result<Shrunk> {
+        let shrunk = self.shrink_note(case, limit)?;
+        let again = is_smaller(&shrunk, case).then(|| self.in_full(&shrunk.witness.case));
+        let (shrunk, elapsed) = match again.transpose()? {
+            None => (shrunk, elapsed),
+            Some(run) if run.verdict.answer_is_right() && run.elapsed > limit => {
+                (shrunk, run.elapsed)
+            }
+            Some(_) => (unshrunk(case), elapsed),
+        };
+        let [elapsed, limit] = [elapsed, limit].map(seconds);
+        let detail =
+            format!("the answer is right, but it took {elapsed}, and the judge allows {limit}");
+        self.note(Kind::Slow, detail, shrunk)
+    }
+
+    /// Shrinking against the full timeout would take minutes, so this shrinks against a lower one.
+    fn inconclusive(&self, large: Shrunk, timeout: &Failure) -> Result<Shrunk> {
+        let limit = self.timer.patience();
+        let numbers = grouped(large.witness.case.weight().numbers as u64);
+        let shrunk = Shrunk {
+            from: large.from,
+            ..self.shrink_note(&large.witness.case, limit)?
+        };
+        let detail = format!(
+            "on {numbers} numbers {}, but its time grows smoothly with size; this input takes over {}",
+            timeout.detail,
+            seconds(limit),
+        );
+        self.note(Kind::Inconclusive, detail, shrunk)
+    }
+}
+
+fn unshrunk(case: &Case) -> Shrunk {
+    Shrunk::as_found(Witness {
+        case: case.clone(),
+        failure: Failure::new(Kind::Timeout, "", "", ""),
+    })
+}
+
+fn is_smaller(shrunk: &Shrunk, case: &Case) -> bool {
+    shrunk.witness.case.weight() < case.weight()
+}
+
+fn with_failure(mut shrunk: Shrunk, failure: Failure) -> Shrunk {
+    shrunk.witness.failure = failure;
+    shrunk
+}

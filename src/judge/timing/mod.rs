@@ -1,0 +1,62 @@
+//! Every decision that depends on time: how long a run may take, what a slow one means, and how a
+//! search spends its budget. The figures are all here.
+//!
+//! | Module | Decides |
+//! | --- | --- |
+//! | [`timer`] | How long a case should take, going by the runs so far. |
+//! | [`pacer`] | How long a search waits for a case, and which cases it skips. |
+//! | [`examine`] | Whether a case that did not end is a hang, or just slow. |
+//! | [`budget`] | What share of the time goes to large cases and to checks. |
+//! | [`brute_force`] | Which cases a slow right program is spared. |
+
+pub(crate) mod brute_force;
+pub(crate) mod budget;
+pub(crate) mod examine;
+pub(crate) mod pacer;
+#[cfg(test)]
+mod tests;
+pub(crate) mod timer;
+
+use std::time::Duration;
+
+use crate::case::Case;
+use crate::clock;
+
+/// The limit for one run, unless the user sets another.
+pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// More than any sound subject needs for a small case.
+pub(crate) const SMALL_CASE: Duration = Duration::from_secs(1);
+
+/// How long a case may run before it is examined, where the judge's limit is not known.
+const DEFAULT_PATIENCE: Duration = Duration::from_secs(2);
+
+/// A case hangs if it outlasts the timeout, and that is this many times the estimate for its size.
+const CLIFF: u32 = 8;
+
+/// A large case that runs this long is heavy.
+const HEAVY: Duration = Duration::from_millis(50);
+
+/// Heavy cases get one part in this many of a budget, and no single wait takes more.
+const HEAVY_SHARE: u32 = 4;
+
+/// Fresh runs that check warm ones, and sanitized runs, each get one part in this many of the time.
+const CHECK_SHARE: u32 = 10;
+
+/// On a case that the user did not ask for, a right program gets one part in this many of the timeout.
+const BRUTE_FORCE_SHARE: u32 = 10;
+
+/// After it has lost time on a case, it gets no larger one than it has answered for this many times as long.
+const BRUTE_FORCE_REST: u32 = 5;
+
+/// Whether the case is too small for any sound method to be slow on it.
+pub(crate) fn is_small(case: &Case) -> bool {
+    case.weight().numbers <= 100 && case.work() <= 2000
+}
+
+/// One item for each further run that confirms a failure, after a first that starts now: at least
+/// one, and up to seven if they are quick.
+pub(crate) fn reruns() -> impl Iterator<Item = usize> {
+    let started = clock::now();
+    (0..7).take_while(move |&done| done == 0 || clock::since(started) <= Duration::from_millis(60))
+}

@@ -1,0 +1,221 @@
+//! The timing policy, on a fake subject and a fake clock. Nothing here waits.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use sharkfuzz_problems::TimeLimit;
+
+use super::brute_force::BruteForce;
+use crate::case::{Case, CaseFile};
+use crate::clock;
+use crate::execution::{End, Execution};
+use crate::fake::{FOREVER, FakeSubject, Fixture, kinds, list, millis, sum};
+use crate::verdict::Kind;
+
+fn taking(time: fn(&[usize]) -> Duration) -> Fixture {
+    Fixture::new(FakeSubject::taking(move |list, _| time(list)))
+}
+
+#[test]
+fn a_small_input_that_never_ends_is_a_hang_and_waits_out_the_timeout_once() {
+    let fixture = taking(|list| {
+        if list.contains(&7) {
+            FOREVER
+        } else {
+            millis(1)
+        }
+    });
+    let run = fixture.stress_cases(300);
+    assert_eq!(kinds(&run.findings), [Kind::Timeout]);
+    assert_eq!(run.findings[0].input, "1\n7\n");
+    assert_eq!(run.findings[0].detail, "it was still running after 10 s");
+    assert_eq!(
+        fixture.time_of(|_, time| time > millis(1000)),
+        millis(10_000)
+    );
+    // Later hangs are given up long before the judge's limit.
+    assert!(fixture.time_of(|_, _| true) < millis(10_000 + 300 * run.skipped as usize));
+    assert!(run.skipped > 50 && run.cases + run.skipped == 300);
+}
+
+#[test]
+fn a_large_input_at_a_cliff_is_a_hang() {
+    let run = taking(|list| {
+        if list.len() >= 300 {
+            FOREVER
+        } else {
+            millis(1)
+        }
+    })
+    .stress_cases(300);
+    assert_eq!(
+        (kinds(&run.findings), kinds(&run.notes)),
+        (vec![Kind::Timeout], vec![])
+    );
+    assert!(run.findings[0].numbers > 300);
+}
+
+#[test]
+fn time_that_grows_smoothly_past_the_timeout_is_only_a_note() {
+    let mut fixture = taking(|list| millis(1 + list.len().pow(2) / 20));
+    fixture.problem.time_limit = None;
+    fixture.session.timeout = millis(2000);
+    let run = fixture.stress_cases(300);
+    assert_eq!(
+        (kinds(&run.findings), kinds(&run.notes)),
+        (vec![], vec![Kind::Inconclusive])
+    );
+}
+
+#[test]
+fn a_right_answer_over_the_judges_limit_is_one_note_unless_strict() {
+    let mut fixture = taking(|list| millis(if list.len() > 20 { 1500 } else { 1 }));
+    let run = fixture.stress_cases(200);
+    assert_eq!(
+        (kinds(&run.findings), kinds(&run.notes)),
+        (vec![], vec![Kind::Slow])
+    );
+    assert_eq!(
+        run.notes[0].detail,
+        "the answer is right, but it took 1.5 s, and the judge allows 1 s"
+    );
+    // The search has learned to wait, so those cases are still compared.
+    assert_eq!((run.cases, run.skipped), (200, 0));
+
+    fixture.session.strict = true;
+    assert_eq!(kinds(&fixture.stress_cases(200).findings), [Kind::Slow]);
+    fixture.problem.time_limit = Some(TimeLimit::Extended(millis(1000)));
+    assert!(fixture.stress_cases(200).findings.is_empty());
+}
+
+#[test]
+fn a_subject_that_is_slow_only_when_warm_falls_back_and_is_not_blamed() {
+    let time = |list: &[usize], is_warm| {
+        if is_warm && list.len() > 3 {
+            FOREVER
+        } else {
+            millis(1)
+        }
+    };
+    let fixture = Fixture::new(FakeSubject::taking(time));
+    let run = fixture.stress_cases(100);
+    assert!(run.findings.is_empty() && run.notes.is_empty());
+    assert_eq!(
+        (run.cases, fixture.subject.is_warm.load(Relaxed)),
+        (100, false)
+    );
+}
+
+#[test]
+fn heavy_cases_are_skipped_once_they_have_had_a_quarter_of_the_budget() {
+    let fixture = taking(|list| millis(if list.len() > 100 { 400 } else { 1 }));
+    let run = fixture.stress_for(millis(10_000));
+    let heavy = fixture.time_of(|is_warm, time| is_warm && time == millis(400));
+    // After that quarter, a case is still tried if it is smaller than every heavy one so far.
+    assert!((millis(2500)..millis(5000)).contains(&heavy), "{heavy:?}");
+    assert!(run.skipped > 0 && run.cases > 4000, "{}", run.cases);
+}
+
+#[test]
+fn fresh_checks_get_about_a_tenth_of_the_time() {
+    let fixture = Fixture::new(FakeSubject::taking(|_, is_warm| {
+        millis(if is_warm { 1 } else { 20 })
+    }));
+    fixture.stress_for(millis(2000));
+    let fresh = fixture.time_of(|is_warm, _| !is_warm);
+    assert!((millis(180)..=millis(240)).contains(&fresh), "{fresh:?}");
+}
+
+#[test]
+fn examining_and_confirming_are_not_charged_to_the_budget() {
+    let mut subject =
+        FakeSubject::taking(|list, _| if list == [7] { FOREVER } else { millis(100) });
+    subject.output = Box::new(|list, _| {
+        if list.len() == 2 {
+            Err(1)
+        } else {
+            Ok(sum(list))
+        }
+    });
+    let fixture = Fixture::new(subject);
+    std::fs::create_dir(fixture.folder.path().join("sum")).unwrap();
+    std::fs::write(fixture.folder.path().join("sum/a.in"), "1\n7\n").unwrap();
+    let (started, run) = (clock::now(), fixture.stress_for(millis(4000)));
+    assert_eq!(kinds(&run.findings), [Kind::Crash, Kind::Timeout]);
+    assert!((4.0..4.3).contains(&run.seconds), "{}", run.seconds);
+    assert!(clock::since(started) > millis(14_000));
+}
+
+#[test]
+fn finding_the_answer_among_debug_prints_is_not_charged_either() {
+    let mut subject = FakeSubject::taking(|_, _| millis(250));
+    subject.output = Box::new(|list, _| Ok(format!("debug {}", sum(list))));
+    let run = Fixture::new(subject).stress_for(millis(1000));
+    assert_eq!(
+        (kinds(&run.findings), run.cases),
+        (vec![Kind::StrayOutput], 3)
+    );
+}
+
+#[test]
+fn a_run_that_never_got_past_the_stored_cases_says_so() {
+    let mut fixture = taking(|_| millis(100));
+    let stored = [[1], [2]].map(|list| fixture.case(&list));
+    fixture.problem.fixed_cases = Box::new(move |_| Ok(stored.to_vec()));
+    let run = fixture.stress_for(millis(50));
+    assert_eq!((run.stored, run.cases), (1, 0));
+    assert!(run.remarks[0].starts_with("the stored cases took all the time"));
+}
+
+#[test]
+fn a_brute_force_is_spared_cases_as_large_as_one_that_it_lost_time_on() {
+    let (fixture, timing) = (
+        taking(|_| FOREVER),
+        BruteForce::new(millis(10_000), None, "cap it".into()),
+    );
+    // The limit that the case is given, if it is run at all. Lists of ten or more never end.
+    let limit = |case: &Case| {
+        let mut given = None;
+        let run = |limit| {
+            let is_slow = list(case).len() >= 10;
+            let (end, elapsed) = if is_slow {
+                (End::TimedOut, limit)
+            } else {
+                (End::Finished, millis(10))
+            };
+            given = Some(limit);
+            clock::fake::advance(elapsed);
+            Ok(Execution {
+                end,
+                elapsed,
+                ..Execution::default()
+            })
+        };
+        timing.run(case, run).unwrap();
+        given
+    };
+    let ones = |count| fixture.case(&vec![1; count]);
+    assert_eq!(limit(&ones(3)), Some(millis(3000)));
+    assert_eq!(limit(&ones(20)), Some(millis(1030)));
+    // For a while it gets nothing larger than it has answered.
+    assert_eq!(
+        [limit(&ones(3)), limit(&ones(5))],
+        [Some(millis(1030)), None]
+    );
+    clock::fake::advance(5 * millis(1030));
+    assert_eq!(
+        [limit(&ones(5)), limit(&ones(30))],
+        [Some(millis(1030)), None]
+    );
+
+    let chosen = CaseFile {
+        path: "a.in".into(),
+        is_fixed: false,
+        answer: None,
+    };
+    assert_eq!(limit(&ones(30).with_file(chosen)), Some(millis(10_000)));
+    assert_eq!(
+        timing.remark("brute.py").unwrap(),
+        "brute.py is too slow on an input of 21 numbers, so 4 large cases were skipped; cap it"
+    );
+}

@@ -1,0 +1,94 @@
+//! Times a subject's runs, to know what the next one should take.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use anyhow::Result;
+use sharkfuzz_problems::TimeLimit;
+
+use super::{DEFAULT_PATIENCE, SMALL_CASE};
+use crate::case::Case;
+use crate::execution::Mode;
+use crate::judge::{Judge, Timed};
+use crate::verdict::{Kind, Verdict};
+
+pub(crate) struct Timer {
+    pub(crate) judge: Arc<dyn Judge>,
+    /// The user's limit for one run.
+    pub(crate) timeout: Duration,
+    /// The judge's limit for this subject.
+    pub(super) judge_limit: Option<Duration>,
+    /// For each power of two of work, the longest run that ended, in microseconds.
+    longest: [AtomicU64; 64],
+}
+
+fn class(case: &Case) -> usize {
+    case.work().max(1).ilog2() as usize
+}
+
+impl Timer {
+    pub(crate) fn new(judge: Arc<dyn Judge>, timeout: Duration, limit: Option<TimeLimit>) -> Self {
+        let judge_limit = limit.map(|limit| match limit {
+            TimeLimit::Flat(limit) => limit,
+            TimeLimit::Extended(limit) => judge.subject().extend_limit(limit),
+        });
+        Self {
+            judge,
+            timeout,
+            judge_limit,
+            longest: std::array::from_fn(|_| AtomicU64::new(0)),
+        }
+    }
+
+    pub(crate) fn run(&self, case: &Case, mode: Mode, limit: Duration) -> Result<Timed> {
+        let timed = self.judge.judge(case, mode, limit)?;
+        let has_finished =
+            || timed.verdict.answer_is_right() || timed.verdict.is(Kind::WrongAnswer);
+        if !timed.elapsed.is_zero() && mode != Mode::Sanitized && has_finished() {
+            self.longest[class(case)].fetch_max(timed.elapsed.as_micros().max(1) as u64, Relaxed);
+        }
+        Ok(timed)
+    }
+
+    /// For shrinking and diagnosis, where a candidate that hangs is of no interest and must not
+    /// cost the whole timeout.
+    pub(crate) fn run_briefly(&self, case: &Case) -> Result<Verdict> {
+        let limit = self.ample_time(case).max(SMALL_CASE.min(self.timeout));
+        Ok(self.run(case, Mode::Fastest, limit)?.verdict)
+    }
+
+    /// How long a case may run before it is worth examining.
+    pub(super) fn patience(&self) -> Duration {
+        self.judge_limit
+            .unwrap_or(DEFAULT_PATIENCE)
+            .min(self.timeout)
+    }
+
+    /// What the least costly class of case takes: about the price of a run.
+    pub(super) fn quickest(&self) -> Duration {
+        let known = self.longest.iter().map(|micros| micros.load(Relaxed));
+        Duration::from_micros(known.filter(|&micros| micros > 0).min().unwrap_or(0))
+    }
+
+    /// A generous estimate: time may grow with the square of the work. `None` if no run this small
+    /// has ended yet.
+    pub(super) fn estimate(&self, case: &Case) -> Option<Duration> {
+        let class = class(case);
+        let known = |below: usize| {
+            Some((below, self.longest[below].load(Relaxed))).filter(|known| known.1 > 0)
+        };
+        let (below, micros) = (0..=class).rev().find_map(known)?;
+        let growth = 4u64.saturating_pow((class - below) as u32);
+        Some(Duration::from_micros(micros.saturating_mul(growth)))
+    }
+
+    /// Long enough for the case to end, going by the runs so far.
+    pub(super) fn ample_time(&self, case: &Case) -> Duration {
+        let estimate = self.estimate(case).unwrap_or(Duration::from_millis(50));
+        let ample = estimate
+            .saturating_mul(4)
+            .saturating_add(Duration::from_millis(60));
+        ample.min(self.timeout)
+    }
+}

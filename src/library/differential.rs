@@ -1,0 +1,205 @@
+//! Two functions that should agree, and the three ways to find out whether they do.
+
+use std::fmt::{self, Display};
+use std::process::ExitCode;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::input::Input;
+use crate::cli;
+use crate::commands::fuzz::Fuzzing;
+use crate::commands::session::{Choice, Session};
+use crate::commands::stress::{Stress, stress};
+use crate::corpus::Corpus;
+use crate::judge::timing::DEFAULT_TIMEOUT;
+use crate::parallel::all_cores;
+use crate::problem::pair::{Pair, Solve};
+use crate::report::text::render_plain;
+use crate::report::{Report, Run};
+use crate::search::Plan;
+use crate::subject::function::Calls;
+
+/// The search of [`Differential::test`] ends at whichever of these comes first.
+const TEST_CASES: u64 = 10_000;
+const TEST_TIME: Duration = Duration::from_secs(3);
+
+/// A description of the legal inputs, a function that is plainly right, and one to test against it.
+///
+/// Both functions return anything that is [`Display`], and what they print is compared by tokens.
+/// They may be called from several threads at once.
+///
+/// ```
+/// use sharkfuzz::{Differential, Input};
+///
+/// Differential::new("triangle", "N: 0..1000")
+///     .reference(|input: &Input| (1..=input.int("N")).sum::<i64>())
+///     .subject(|input: &Input| input.int("N") * (input.int("N") + 1) / 2)
+///     .test();
+/// ```
+#[must_use = "nothing is tested until `main`, `test` or `fuzz` is called"]
+pub struct Differential {
+    pair: Pair,
+    fuzzing: OnceLock<Fuzzing>,
+}
+
+impl Differential {
+    /// `name` is that of its folder in the corpus: letters, digits, `-` and `_`. `description` is in
+    /// the language of a problem file's `input`, with its rules on lines that start with `require`.
+    ///
+    /// An error in either is reported when the pair is first used.
+    pub fn new(name: &str, description: &str) -> Self {
+        let (name, description) = (name.to_owned(), description.to_owned());
+        Self::of(Pair {
+            name,
+            description,
+            reference: None,
+            subject: None,
+        })
+    }
+
+    fn of(pair: Pair) -> Self {
+        Self {
+            pair,
+            fuzzing: OnceLock::new(),
+        }
+    }
+
+    /// Sets the function that gives the right answers. If it panics, the run ends with an error
+    /// that names it. Large cases on which it is too slow are skipped.
+    pub fn reference<T: Display>(
+        self,
+        function: impl Fn(&Input<'_>) -> T + Send + Sync + 'static,
+    ) -> Self {
+        Self::of(Pair {
+            reference: Some(solve_with(function)),
+            ..self.pair
+        })
+    }
+
+    /// Sets the function to test. A wrong answer, a panic and a hang are each a finding.
+    pub fn subject<T: Display>(
+        self,
+        function: impl Fn(&Input<'_>) -> T + Send + Sync + 'static,
+    ) -> Self {
+        Self::of(Pair {
+            subject: Some(solve_with(function)),
+            ..self.pair
+        })
+    }
+
+    /// Runs this process's command line: `stress`, `gen`, `shrink`, `replay` or `verify`, as in the
+    /// `sharkfuzz` binary but with no PROBLEM and no SUBJECT.
+    ///
+    /// ```no_run
+    /// # fn pair() -> sharkfuzz::Differential { sharkfuzz::Differential::new("pair", "N: 0..9") }
+    /// fn main() -> std::process::ExitCode {
+    ///     pair().main()
+    /// }
+    /// ```
+    pub fn main(&self) -> ExitCode {
+        cli::library::main(self.pair.clone())
+    }
+
+    /// Tries the corpus, and then the cases of seed 0: 10,000 of them, or as many as fit in 3 s.
+    /// The corpus is the folder in `SHARKFUZZ_CORPUS`, or `./corpus`.
+    ///
+    /// # Panics
+    /// With the report, once its findings have been shrunk and saved; or if it could not run.
+    #[track_caller]
+    pub fn test(&self) {
+        let pair = self.pair.clone();
+        let report = match Calls::watch(move |calls| short_search(&pair, calls)) {
+            Ok(run) => Report::new(vec![run]),
+            Err(error) => panic!("{error:#}"),
+        };
+        let (run, text) = (&report.runs[0], render_plain(&report));
+        assert!(run.findings.is_empty() && run.error.is_none(), "\n{text}");
+        print!("{text}");
+    }
+
+    /// Tests the case that a fuzzer's bytes stand for. Any bytes give a legal input, and zeros the
+    /// simplest. If `SHARKFUZZ_SEEDS` names a folder, the first call fills it with seeds.
+    ///
+    /// ```
+    /// use std::sync::LazyLock;
+    /// use sharkfuzz::{Differential, Input};
+    ///
+    /// static PAIR: LazyLock<Differential> = LazyLock::new(|| {
+    ///     Differential::new("parity", "x: 0..2^32 - 1")
+    ///         .reference(|input: &Input| input.int("x") % 2)
+    ///         .subject(|input: &Input| input.int("x") & 1)
+    /// });
+    ///
+    /// // In a target: libfuzzer_sys::fuzz_target!(|bytes: &[u8]| PAIR.fuzz(bytes));
+    /// PAIR.fuzz(b"any bytes");
+    /// ```
+    ///
+    /// # Panics
+    /// With the report, once the mismatch has been shrunk and saved; or if the reference panics. A
+    /// bad description ends the process with code 2 instead, so that it is not taken for a finding.
+    pub fn fuzz(&self, bytes: &[u8]) {
+        let fuzzing = self.fuzzing.get_or_init(|| {
+            Fuzzing::start(
+                self.pair
+                    .open(Calls::InPlace, &[], DEFAULT_TIMEOUT)
+                    .and_then(|(problem, subject)| {
+                        let choice = Choice::Function(Arc::new(subject));
+                        Fuzzing::new(
+                            Arc::new(problem),
+                            choice,
+                            &self.pair.name,
+                            None,
+                            Corpus::from_env(),
+                        )
+                    }),
+            )
+        });
+        fuzzing.check_bytes(bytes);
+    }
+}
+
+impl fmt::Debug for Differential {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Pair {
+            name, description, ..
+        } = &self.pair;
+        (f.debug_struct("Differential")
+            .field("name", name)
+            .field("description", description))
+        .finish_non_exhaustive()
+    }
+}
+
+fn solve_with<T: Display>(function: impl Fn(&Input<'_>) -> T + Send + Sync + 'static) -> Solve {
+    Arc::new(move |description, case| function(&Input::new(description, case)).to_string())
+}
+
+fn short_search(pair: &Pair, calls: Calls) -> Result<Run> {
+    let (problem, subject) = pair.open(calls, &[], DEFAULT_TIMEOUT)?;
+    let session = Session {
+        choice: Choice::Function(Arc::new(subject)),
+        label: pair.name.clone(),
+        command: None,
+        corpus: Corpus::from_env(),
+        jobs: all_cores(),
+        strict: false,
+        timeout: DEFAULT_TIMEOUT,
+    };
+    let plan = Plan {
+        cases: Some(TEST_CASES),
+        time: Some(TEST_TIME),
+        ..session.plan()
+    };
+    stress(
+        &problem,
+        &session,
+        &Stress {
+            seed: 0,
+            profile: None,
+            use_corpus: true,
+            plan,
+        },
+    )
+}

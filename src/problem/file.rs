@@ -1,0 +1,169 @@
+//! Reads a problem file: its keys, and the place of each error in it.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use serde::Deserialize;
+use sharkfuzz_problems::{Text, TimeLimit};
+use toml::Spanned;
+
+use super::name::check_name;
+use super::parts::Parts;
+use crate::input::description::Description;
+use crate::input::description::diagnostic::{Diagnostic, Snippet};
+use crate::input::file;
+
+/// What `sharkfuzz init` writes.
+pub(crate) const STARTER: &str = include_str!("starter.toml");
+
+const FORMAT: i64 = 1;
+
+/// The most bytes in a problem file.
+const SIZE_LIMIT: u64 = 1 << 20;
+
+/// Read first and alone, since a later format may have other keys.
+#[derive(Deserialize)]
+struct Version {
+    format: Option<Spanned<i64>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Keys {
+    #[serde(rename = "format")]
+    _format: i64,
+    name: Option<Spanned<String>>,
+    input: Option<Spanned<String>>,
+    #[serde(default)]
+    require: Vec<Spanned<String>>,
+    reference: Option<PathBuf>,
+    validator: Option<PathBuf>,
+    checker: Option<PathBuf>,
+    generator: Option<PathBuf>,
+    tolerance: Option<Spanned<f64>>,
+    time_limit: Option<Spanned<f64>>,
+}
+
+/// Reads the problem file at a path.
+pub(super) fn load(path: &Path) -> Result<Parts> {
+    // Not an `InputError` any more, which would stand for an illegal input.
+    let text = file::load(path, SIZE_LIMIT).map_err(|error| anyhow!("{error:#}"))?;
+    parse(path, &text)
+}
+
+/// Opens no other file.
+pub(crate) fn parse(path: &Path, text: &Text) -> Result<Parts> {
+    ProblemFile { path, text }
+        .parts()
+        .map_err(|error| error.in_text(text))
+}
+
+struct ProblemFile<'a> {
+    path: &'a Path,
+    text: &'a Text,
+}
+
+impl ProblemFile<'_> {
+    fn parts(&self) -> Result<Parts, Diagnostic> {
+        let keys = self.keys()?;
+        let folder = self.path.parent().unwrap_or(Path::new(""));
+        let beside = |path: &Option<PathBuf>| path.as_ref().map(|path| folder.join(path));
+        let name = keys.name.as_ref().map(|name| {
+            check_name(name.get_ref())
+                .map_err(|cause| Diagnostic::new(name.span().start, cause))?;
+            Ok(name.get_ref().clone())
+        });
+        if let (Some(tolerance), Some(_)) = (&keys.tolerance, &keys.checker) {
+            return Err(Diagnostic::new(
+                tolerance.span().start,
+                "a checker decides alone, so leave out `tolerance`",
+            ));
+        }
+        let seconds = between(
+            &keys.time_limit,
+            0.001,
+            3600.0,
+            "`time_limit` is in seconds, from 0.001 to 3600",
+        )?;
+        Ok(Parts {
+            name: name.transpose()?,
+            description: self.description(&keys)?.map(|it| (it, self.text.clone())),
+            reference: beside(&keys.reference),
+            validator: beside(&keys.validator),
+            checker: beside(&keys.checker),
+            generators: beside(&keys.generator).into_iter().collect(),
+            tolerance: between(&keys.tolerance, 0.0, 1.0, "`tolerance` must be from 0 to 1")?,
+            time_limit: seconds.map(|seconds| TimeLimit::Flat(Duration::from_secs_f64(seconds))),
+            ..Parts::default()
+        })
+    }
+
+    fn keys(&self) -> Result<Keys, Diagnostic> {
+        let placed = |error: toml::de::Error| {
+            let cause = error.message().replace("unknown field", "unknown key");
+            Diagnostic::new(error.span().map_or(0, |span| span.start), cause)
+        };
+        let version: Version = toml::from_str(self.text.as_str()).map_err(placed)?;
+        let Some(format) = version.format else {
+            let cause = format!(
+                "a problem file needs the line `format = {FORMAT}`; `sharkfuzz init` writes one to start from"
+            );
+            return Err(Diagnostic::new(0, cause));
+        };
+        let cause = match *format.get_ref() {
+            FORMAT => return toml::from_str(self.text.as_str()).map_err(placed),
+            newer if newer > FORMAT => {
+                format!("format {newer} needs a newer sharkfuzz; this one reads format {FORMAT}")
+            }
+            other => format!("there is no format {other}; write `format = {FORMAT}`"),
+        };
+        Err(Diagnostic::new(format.span().start, cause))
+    }
+
+    fn description(&self, keys: &Keys) -> Result<Option<Description>, Diagnostic> {
+        let rules: Vec<Snippet<'_>> = keys.require.iter().map(|rule| self.snippet(rule)).collect();
+        let Some(input) = keys.input.as_ref().map(|input| self.snippet(input)) else {
+            return match rules.first() {
+                Some(rule) => Err(Diagnostic::new(
+                    rule.start,
+                    "`require` needs an `input` to speak of",
+                )),
+                None if keys.generator.is_none() => Err(Diagnostic::new(
+                    0,
+                    "a problem file needs an `input`, or else a `generator`",
+                )),
+                None => Ok(None),
+            };
+        };
+        Description::parse(&input, &rules).map(Some)
+    }
+
+    fn snippet<'a>(&self, string: &'a Spanned<String>) -> Snippet<'a> {
+        let (text, span) = (string.get_ref(), string.span());
+        let offset = self
+            .text
+            .as_str()
+            .get(span.clone())
+            .and_then(|quoted| quoted.find(text.as_str()));
+        Snippet {
+            text,
+            start: span.start + offset.unwrap_or(0),
+            is_verbatim: offset.is_some(),
+        }
+    }
+}
+
+fn between(
+    number: &Option<Spanned<f64>>,
+    low: f64,
+    high: f64,
+    cause: &str,
+) -> Result<Option<f64>, Diagnostic> {
+    match number {
+        Some(number) if !(low..=high).contains(number.get_ref()) => {
+            Err(Diagnostic::new(number.span().start, cause))
+        }
+        _ => Ok(number.as_ref().map(|number| *number.get_ref())),
+    }
+}

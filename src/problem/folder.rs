@@ -1,0 +1,133 @@
+//! Reads a problem folder in the layout of testcase.ac.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use sharkfuzz_problems::{TimeLimit, decode};
+
+use super::file;
+use super::name::name_from;
+use super::options::HelperOptions;
+use super::parts::{Fixed, Parts};
+
+/// The extensions of programs that can be run. Of several right programs, the fastest kind is taken.
+const RUNNABLE: [&str; 7] = ["cpp", "c", "rs", "java", "js", "py", ""];
+
+pub(super) fn read(folder: &Path, options: &HelperOptions) -> Result<Parts> {
+    let problem_file = folder.join("problem.toml");
+    if problem_file.is_file() {
+        let parts = file::load(&problem_file)?;
+        return Ok(Parts {
+            name: parts.name.clone().or_else(|| Some(name_of(folder))),
+            ..parts
+        });
+    }
+    let names = file_names(folder).with_context(|| format!("cannot read {}", folder.display()))?;
+    let programs = |prefix: &'static str| {
+        let names = names.iter().filter(move |name| name.starts_with(prefix));
+        names
+            .map(|name| folder.join(name))
+            .filter(|path| language(path).is_some())
+    };
+    let reference = programs("correct").min_by_key(|path| language(path));
+    if reference.is_none() && options.reference.is_none() {
+        let folder = folder.display();
+        match names.iter().find(|name| name.starts_with("correct")) {
+            Some(name) => bail!(
+                "{folder}: {name} is in a language that sharkfuzz cannot run; build it, and name the executable with --ref"
+            ),
+            None => bail!(
+                "{folder} is not a problem folder: it holds no problem.toml, and no right program `correct*`"
+            ),
+        }
+    }
+    let metadata = fs::read(folder.join("metadata.yaml")).unwrap_or_default();
+    let metadata = decode(&metadata);
+    let checker = programs("checker.").next();
+    if value(&metadata, "isSpecialJudge") == Some("true")
+        && checker.is_none()
+        && options.checker.is_none()
+    {
+        bail!(
+            "{}: the problem has several right answers (isSpecialJudge) but no checker; name one with --checker",
+            folder.display()
+        );
+    }
+    let milliseconds = value(&metadata, "timeLimitMs").and_then(|limit| limit.parse().ok());
+    Ok(Parts {
+        name: Some(name_of(folder)),
+        reference,
+        is_testcase_ac: true,
+        validator: programs("validator.").next(),
+        checker,
+        generators: programs("generator").collect(),
+        fixed: names
+            .iter()
+            .filter_map(|name| fixed(folder, name))
+            .collect(),
+        time_limit: milliseconds.map(|limit| TimeLimit::Extended(Duration::from_millis(limit))),
+        ..Parts::default()
+    })
+}
+
+fn file_names(folder: &Path) -> std::io::Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if let (true, Ok(name)) = (entry.path().is_file(), entry.file_name().into_string()) {
+            names.push(name);
+        }
+    }
+    names.sort();
+    Ok(names)
+}
+
+/// The rank of a program's language, fastest first.
+fn language(path: &Path) -> Option<usize> {
+    let extension = path.extension().unwrap_or_default();
+    RUNNABLE.iter().position(|&known| extension == known)
+}
+
+fn fixed(folder: &Path, name: &str) -> Option<Fixed> {
+    let parts: Vec<&str> = name.split('.').skip(1).collect();
+    let (path, is_program) = (folder.join(name), name.starts_with("singlegen"));
+    let answer = match name {
+        _ if name.starts_with('.') || parts.contains(&"out") => return None,
+        _ if is_program => language(&path).map(|_| Some(format!("{name}.out")))?,
+        _ if parts.contains(&"in") => Some(name.replacen(".in", ".out", 1)),
+        _ if name.starts_with("testcase") => None,
+        _ => return None,
+    };
+    let answer = answer
+        .map(|answer| folder.join(answer))
+        .filter(|answer| answer.is_file());
+    Some(Fixed {
+        path,
+        is_program,
+        answer,
+    })
+}
+
+/// A top-level scalar of `metadata.yaml`, which is all that is needed of it.
+fn value<'a>(metadata: &'a str, key: &str) -> Option<&'a str> {
+    let mut lines = metadata.lines();
+    let rest = lines.find_map(|line| line.strip_prefix(key)?.trim_start().strip_prefix(':'))?;
+    Some(rest.split('#').next()?.trim().trim_matches(['"', '\'']))
+}
+
+/// `testcase/boj/1753` is `boj-1753`.
+fn name_of(folder: &Path) -> String {
+    let whole = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    let steps: Vec<_> = whole.iter().collect();
+    let root = steps
+        .iter()
+        .rposition(|&step| step == "testcase")
+        .filter(|root| root + 1 < steps.len());
+    name_from(
+        steps[root.map_or(steps.len().saturating_sub(1), |root| root + 1)..]
+            .iter()
+            .copied(),
+    )
+}

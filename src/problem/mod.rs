@@ -1,0 +1,130 @@
+//! A problem is a value: its inputs, its right answers, and whatever else it happens to have.
+
+pub(crate) mod builtin;
+pub(crate) mod file;
+mod folder;
+pub(crate) mod name;
+pub(crate) mod options;
+pub(crate) mod pair;
+pub(crate) mod parts;
+pub(crate) mod registry;
+pub(crate) mod user;
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use sharkfuzz_problems::TimeLimit;
+use sharkfuzz_reference::Frame;
+
+use crate::case::Case;
+use crate::corpus::Source;
+use crate::feedback::Feedback;
+use crate::input::Inputs;
+use crate::judge::comparison::Comparison;
+use crate::judge::{Judge, Reference};
+use crate::parallel;
+use crate::program::Helper;
+
+/// The solver that is tested when no subject is named.
+pub(crate) const DEFAULT_SOLVER: &str = "core";
+
+/// Loads the cases that come with a problem, to be tried before any generated one.
+type FixedCases = Box<dyn Fn(&dyn Inputs) -> Result<Vec<Case>> + Send + Sync>;
+
+/// What a program with a mistake prints; `None` if it crashes.
+type Output = Box<dyn Fn(&Case) -> Option<String> + Send + Sync>;
+
+/// Tells a play, one frame for each step.
+pub(crate) type Play = Box<dyn Fn(&Case, &mut dyn FnMut(Frame)) + Send + Sync>;
+
+pub(crate) struct Problem {
+    /// The name in reports, and of the problem's folder in the corpus.
+    pub(crate) name: String,
+    /// How to find the problem again, unless its name is enough.
+    pub(crate) source: Option<Source>,
+    pub(crate) inputs: Arc<dyn Inputs>,
+    pub(crate) fixed_cases: FixedCases,
+    pub(crate) reference: Option<Arc<dyn Reference>>,
+    pub(crate) comparison: Comparison,
+    /// The judge's.
+    pub(crate) time_limit: Option<TimeLimit>,
+    /// The user's programs that the parts above run.
+    pub(crate) helpers: Vec<Arc<Helper>>,
+    pub(crate) solvers: Vec<Solver>,
+    pub(crate) feedback: Option<Arc<dyn Feedback>>,
+    pub(crate) mistakes: Vec<Mistake>,
+    pub(crate) story: Option<Story>,
+}
+
+/// A subject that comes with a problem.
+pub(crate) struct Solver {
+    pub(crate) name: String,
+    pub(crate) about: String,
+    pub(crate) judge: Arc<dyn Judge>,
+}
+
+/// One variant of a known mistake. Its other variants have the same name.
+pub(crate) struct Mistake {
+    pub(crate) name: &'static str,
+    pub(crate) does: &'static str,
+    pub(crate) rule: &'static str,
+    pub(crate) output: Output,
+    /// Ends early if it crashes.
+    pub(crate) play: Play,
+}
+
+/// What `explain` shows.
+pub(crate) struct Story {
+    pub(crate) play: Play,
+    /// The value of a cell with nothing in it.
+    pub(crate) blank: i32,
+}
+
+impl Problem {
+    /// A problem that has nothing else yet.
+    pub(crate) fn new(name: &str, inputs: Arc<dyn Inputs>) -> Self {
+        Self {
+            name: name.to_owned(),
+            source: None,
+            inputs,
+            fixed_cases: Box::new(|_| Ok(Vec::new())),
+            reference: None,
+            comparison: Comparison::Tokens,
+            time_limit: None,
+            helpers: Vec::new(),
+            solvers: Vec::new(),
+            feedback: None,
+            mistakes: Vec::new(),
+            story: None,
+        }
+    }
+
+    pub(crate) fn reference(&self) -> Result<&Arc<dyn Reference>> {
+        self.reference.as_ref().with_context(|| {
+            format!("{} has no right program; name one with --ref, or with `reference` in a problem file", self.name)
+        })
+    }
+
+    pub(crate) fn solver(&self, wanted: &str) -> Result<&Solver> {
+        let name = &self.name;
+        let solver = self.solvers.iter().find(|solver| solver.name == wanted);
+        solver.with_context(|| match self.solvers.len() {
+            0 => format!("{name} has no built-in solver; name a program to test"),
+            _ => format!("{name} has no solver `{wanted}` on this machine; `sharkfuzz list` shows those that it has"),
+        })
+    }
+
+    /// Builds the helpers side by side, since one that includes testlib.h takes seconds.
+    pub(crate) fn warm_up(&self, jobs: usize) -> Result<()> {
+        let builds = parallel::map(&self.helpers, self.helpers.len(), |it| it.warm_up(jobs));
+        builds.into_iter().collect()
+    }
+
+    /// What the user should know about how the problem did in a run with these findings.
+    pub(crate) fn remarks(&self, shrunk: &[&Case]) -> Vec<String> {
+        let mut remarks: Vec<String> = self.helpers.iter().flat_map(|it| it.remarks()).collect();
+        remarks.extend(self.reference.as_ref().and_then(|it| it.remark()));
+        remarks.extend(self.inputs.remarks(shrunk));
+        remarks
+    }
+}

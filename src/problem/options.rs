@@ -1,0 +1,64 @@
+//! The options that bring a problem's helpers.
+
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "Your own problem")]
+pub(crate) struct HelperOptions {
+    /// A program that prints an input, given a seed as its first argument
+    #[arg(long = "gen", value_name = "FILE")]
+    pub(super) generator: Option<PathBuf>,
+
+    /// A right program, such as a brute force
+    #[arg(long = "ref", value_name = "FILE")]
+    pub(super) reference: Option<PathBuf>,
+
+    /// A program that reads an input and exits with 0 only if it is legal
+    #[arg(long, value_name = "FILE")]
+    pub(super) validator: Option<PathBuf>,
+
+    /// A testlib-style checker, for a problem with several right answers
+    #[arg(long, value_name = "FILE")]
+    pub(super) checker: Option<PathBuf>,
+
+    /// testlib.h or its folder, if it is not in a folder above the helpers
+    #[arg(long, value_name = "PATH")]
+    pub(super) testlib: Option<PathBuf>,
+
+    /// Generate a problem file's field no larger than this, as in N=8; may be repeated
+    #[arg(long = "max", value_name = "NAME=N", value_parser = cap, value_delimiter = ',')]
+    pub(super) caps: Vec<(String, i128)>,
+}
+
+pub(crate) fn cap(text: &str) -> Result<(String, i128), String> {
+    let parsed = text
+        .split_once('=')
+        .and_then(|(name, most)| Some((name.trim().to_owned(), most.trim().parse().ok()?)));
+    parsed.ok_or_else(|| "expected a field's name and an integer, as in N=8".to_owned())
+}
+
+impl HelperOptions {
+    /// Whether the options alone make a problem.
+    pub(crate) fn names_scripts(&self) -> bool {
+        self.generator.is_some() || self.reference.is_some()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.generator.is_none() && self.caps.is_empty() && self.words(None).is_empty()
+    }
+
+    /// The words that name the problem again, for a replay: that needs no generator and no caps.
+    pub(super) fn words(&self, problem: Option<&Path>) -> Vec<String> {
+        let options = [
+            ("--problem", problem),
+            ("--ref", self.reference.as_deref()),
+            ("--validator", self.validator.as_deref()),
+            ("--checker", self.checker.as_deref()),
+            ("--testlib", self.testlib.as_deref()),
+        ];
+        let given = options
+            .into_iter()
+            .filter_map(|(flag, path)| Some([flag.to_owned(), path?.display().to_string()]));
+        given.flatten().collect()
+    }
+}

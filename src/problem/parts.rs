@@ -1,0 +1,30 @@
+//! What a user's problem consists of, whether a file, a folder or the command line names the parts.
+
+use std::path::PathBuf;
+
+use sharkfuzz_problems::{Text, TimeLimit};
+
+use crate::input::description::Description;
+
+#[derive(Default)]
+pub(crate) struct Parts {
+    pub(super) name: Option<String>,
+    /// With the text of its file, for errors to point into.
+    pub(crate) description: Option<(Description, Text)>,
+    pub(super) reference: Option<PathBuf>,
+    pub(super) validator: Option<PathBuf>,
+    pub(super) checker: Option<PathBuf>,
+    pub(super) generators: Vec<PathBuf>,
+    pub(super) fixed: Vec<Fixed>,
+    pub(super) is_testcase_ac: bool,
+    pub(super) tolerance: Option<f64>,
+    pub(super) time_limit: Option<TimeLimit>,
+}
+
+/// A case that comes with the problem.
+pub(super) struct Fixed {
+    /// The input, or a program that prints it.
+    pub(super) path: PathBuf,
+    pub(super) is_program: bool,
+    pub(super) answer: Option<PathBuf>,
+}

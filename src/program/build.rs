@@ -1,0 +1,149 @@
+//! What a language must say of itself, and the means that it gets to build a program.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+
+use super::cache::{Cache, Key};
+use super::fault::Fault;
+use super::job::{Job, Options};
+use super::os::Status;
+use super::pattern::regex;
+use super::process::{self, Launch, Stop};
+use super::source::{SourceFile, Syntax};
+use super::tool::Need;
+
+const COMPILER_MEMORY: u64 = 4 << 30;
+
+type Decoder = fn(&[u8], &Options, &Cache) -> Result<Option<String>>;
+
+pub(super) struct Language {
+    /// The first is the one that our copy of the source gets.
+    pub(super) extensions: &'static [&'static str],
+    pub(super) syntax: Syntax,
+    /// The compiler or interpreter, if a variable can give it flags.
+    pub(super) tool: Option<&'static Need>,
+    /// The judge's time limit for this language, from the problem's.
+    pub(super) allowance: fn(Duration) -> Duration,
+    /// The text of a source that names its own encoding, in a language where it can.
+    pub(super) decode_as_declared: Option<Decoder>,
+    pub(super) build: fn(&Build) -> Result<Recipe>,
+    pub(super) sanitized: Option<fn(&Build) -> Result<Launch>>,
+    /// Reads a crash from stderr.
+    pub(super) fault: fn(&str) -> Option<Fault>,
+}
+
+/// How to run a program that has been built.
+pub(super) struct Recipe {
+    pub(super) fresh: Launch,
+    pub(super) host: Option<Launch>,
+    /// The name and text of a file that must lie in the working directory.
+    pub(super) script: Option<(String, String)>,
+    pub(super) remarks: Vec<String>,
+}
+
+impl Recipe {
+    pub(super) fn new(fresh: Launch, host: Option<Launch>) -> Self {
+        Self {
+            fresh,
+            host,
+            script: None,
+            remarks: Vec::new(),
+        }
+    }
+}
+
+/// All that a language needs to build a program.
+pub(super) struct Build {
+    pub(super) language: &'static Language,
+    pub(super) source: SourceFile,
+    /// What to compile in place of the user's file. Its lines have the same numbers.
+    pub(super) text: String,
+    pub(super) options: Options,
+    pub(super) cache: Arc<Cache>,
+    pub(super) cancel: Arc<AtomicBool>,
+}
+
+impl Build {
+    pub(super) fn launch(&self, argv: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Launch {
+        Launch::new(argv, self.options.memory)
+    }
+
+    /// The cache's folder for these `files`, on which `make` has worked. See [`Cache::entry`].
+    pub(super) fn cached(
+        &self,
+        key: Key,
+        files: &[(&str, &str)],
+        make: impl FnOnce(&Path) -> Result<Vec<String>>,
+    ) -> Result<PathBuf> {
+        let key = (files.iter()).fold(key, |key, (name, text)| key.with(name).with(text));
+        self.cache.entry(&key, &self.source.folder, |folder| {
+            for (name, text) in files {
+                let path = folder.join(name);
+                fs::write(&path, text)
+                    .with_context(|| format!("cannot write {}", path.display()))?;
+            }
+            make(folder)
+        })
+    }
+
+    /// Runs a compiler in `folder`. The inner error is what it printed, if it refused.
+    pub(super) fn attempt(&self, compiler: &Launch, folder: &Path) -> Result<Result<(), String>> {
+        let mut compiler = compiler.clone();
+        compiler.memory = COMPILER_MEMORY;
+        compiler.cancel = Some(Arc::clone(&self.cancel));
+        let command = compiler.command(folder);
+        let ending = process::run_command(command, &compiler, &Job::for_tool(&self.text))?;
+        let printed = format!("{}{}", ending.stdout.head, ending.stderr);
+        Ok(match ending.stop {
+            Stop::Ended(Status::Exited(0)) => Ok(()),
+            Stop::Ended(_) if !printed.trim().is_empty() => Err(printed),
+            Stop::Ended(_) => Err(format!("{} failed silently", compiler.argv[0].display())),
+            Stop::TimedOut => return Err(self.refusal("the compiler ran out of time")),
+            Stop::OutOfMemory => return Err(self.refusal("the compiler ran out of memory")),
+        })
+    }
+
+    /// Tries each command until one works. If none does, the first one's complaint is the error.
+    pub(super) fn compile(&self, compilers: &[Launch], folder: &Path) -> Result<()> {
+        let mut complaints = Vec::new();
+        for compiler in compilers {
+            match self.attempt(compiler, folder)? {
+                Ok(()) => return Ok(()),
+                Err(complaint) => complaints.push(complaint),
+            }
+        }
+        Err(self.refusal(&complaints[0]))
+    }
+
+    pub(super) fn refusal(&self, complaint: &str) -> anyhow::Error {
+        let complaint = self.source.restore_name(complaint.trim_end());
+        anyhow!("{} does not compile:\n{complaint}", self.source.name)
+    }
+
+    /// The files that a compiler listed as read, relative to the source's folder if they are in it.
+    pub(super) fn dependencies(&self, makefile: &Path) -> Vec<String> {
+        let rules = fs::read(makefile).unwrap_or_default();
+        let rules = String::from_utf8_lossy(&rules).replace("\\\n", " ");
+        let folder = format!("{}/", self.source.folder.display());
+        let prerequisites = rules.lines().filter_map(|rule| rule.split_once(": "));
+        prerequisites
+            .flat_map(|(_, names)| regex!(r"(\\ |[^ ])+").find_iter(names))
+            .map(|name| name.as_str().replace("\\ ", " "))
+            .map(|name| name.replace("\\#", "#").replace("$$", "$"))
+            .filter(|name| !name.starts_with("Main."))
+            .map(|name| name.strip_prefix(&folder).unwrap_or(&name).to_owned())
+            .collect()
+    }
+}
+
+/// A key for what these commands build.
+pub(super) fn key_of(tool: &Key, compilers: &[Launch]) -> Key {
+    let words = compilers.iter().flat_map(|compiler| &compiler.argv);
+    words.fold(tool.clone(), |key, word| key.with(word.as_encoded_bytes()))
+}

@@ -1,0 +1,41 @@
+//! What a caller asks of a program: the options for all its runs, and one run's job.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(Clone)]
+pub(crate) struct Options {
+    /// The limit for one run, in bytes.
+    pub(crate) memory: u64,
+    /// Never keep the program warm.
+    pub(crate) isolate: bool,
+    /// For C and C++, start a sanitizer build in the background.
+    pub(crate) sanitize: bool,
+    /// The Python interpreter. Other tools are chosen through the environment.
+    pub(crate) python: Option<String>,
+    pub(crate) include_dirs: Vec<PathBuf>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            memory: 1024 << 20,
+            isolate: false,
+            sanitize: false,
+            python: None,
+            include_dirs: Vec::new(),
+        }
+    }
+}
+
+pub(crate) struct Job<'a> {
+    pub(crate) stdin: &'a str,
+    /// Any argument or file forces a fresh process.
+    pub(crate) args: &'a [&'a str],
+    /// Names and texts to lay in the scratch folder first.
+    pub(crate) files: &'a [(&'a str, &'a str)],
+    /// By the wall clock.
+    pub(crate) timeout: Duration,
+    /// Stdout is whole up to twice this many bytes. Beyond that, this many stay at each end.
+    pub(crate) keep: usize,
+}

@@ -1,0 +1,210 @@
+//! A program that is ready to run: built once, then run warm, afresh or sanitized.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::build::{Build, Language, Recipe};
+use super::cache::Cache;
+use super::job::{Job, Options};
+use super::own_files::OwnFiles;
+use super::process::{self, Ending, Launch};
+use super::sanitizer::Sanitizer;
+use super::scratch::{Layout, Scratch};
+use super::source::SourceFile;
+use super::warm::Pool;
+use super::{command, crash, languages};
+use crate::execution::{Execution, Mode};
+
+/// Where a program comes from.
+pub(crate) enum Origin {
+    /// A source file, known by its extension, or any executable.
+    File(PathBuf),
+    /// A shell command, run in the user's working directory.
+    Command(String),
+}
+
+/// A program that is ready to run, from any number of threads.
+pub(crate) struct Program {
+    /// `None` for an executable or a command.
+    source: Option<(&'static Language, SourceFile)>,
+    fresh: Launch,
+    layout: Layout,
+    hosts: Option<Pool>,
+    sanitizer: Option<Sanitizer>,
+    remarks: Vec<String>,
+    /// The first file that an answer was read from.
+    answer_file: OnceLock<String>,
+    /// May be a temporary folder, which has to outlive the runs.
+    _cache: Option<Arc<Cache>>,
+}
+
+impl Program {
+    /// Compiles the program or takes it from the cache. An error's text is ready to print.
+    pub(crate) fn prepare(origin: &Origin, options: &Options) -> Result<Self> {
+        let fresh = match origin {
+            Origin::File(path) => match languages::of(path) {
+                Some(language) => return Self::build(language, path, options),
+                None => command::executable(path, options)?,
+            },
+            Origin::Command(line) => command::shell(line, options)?,
+        };
+        Ok(Self {
+            source: None,
+            fresh,
+            layout: Layout::default(),
+            hosts: None,
+            sanitizer: None,
+            remarks: Vec::new(),
+            answer_file: OnceLock::new(),
+            _cache: None,
+        })
+    }
+
+    fn build(language: &'static Language, path: &Path, options: &Options) -> Result<Self> {
+        let cache = Arc::new(Cache::open()?);
+        let source = SourceFile::read(path, |bytes| match language.decode_as_declared {
+            Some(decode) => decode(bytes, options, &cache),
+            None => Ok(None),
+        })?;
+        let mut layout = Layout {
+            own_files: OwnFiles::find(&source.text, language.syntax),
+            ..Layout::default()
+        };
+        let mut build = Build {
+            language,
+            source: source.clone(),
+            text: layout.own_files.confine(&source.text),
+            options: options.clone(),
+            cache: Arc::clone(&cache),
+            cancel: Arc::default(),
+        };
+        let recipe = fit_own_files(&mut build, &mut layout)?;
+        let mut remarks = recipe.remarks;
+        remarks.extend(layout.remark());
+        if source.text.trim().is_empty() {
+            remarks.push("the file is empty".to_owned());
+        }
+        let sanitized = language.sanitized.filter(|_| options.sanitize);
+        Ok(Self {
+            source: Some((language, source)),
+            fresh: recipe.fresh,
+            layout,
+            hosts: recipe.host.filter(|_| !options.isolate).map(Pool::new),
+            sanitizer: sanitized.map(|compile| Sanitizer::start(build, compile)),
+            remarks,
+            answer_file: OnceLock::new(),
+            _cache: Some(cache),
+        })
+    }
+
+    /// Starts `count` warm hosts ahead of time, if the program can be kept warm.
+    pub(crate) fn warm_up(&self, count: usize) -> Result<()> {
+        match &self.hosts {
+            Some(hosts) => hosts.fill(count, &self.layout),
+            None => Ok(()),
+        }
+    }
+
+    /// Fails only for sharkfuzz's own trouble, or with [`crate::interrupt::Interrupted`].
+    pub(crate) fn run(&self, job: &Job<'_>, mode: Mode) -> Result<Execution> {
+        let launch = match mode {
+            Mode::Sanitized => (self.sanitizer.as_ref())
+                .and_then(|sanitizer| sanitizer.launch(true))
+                .context("this program has no sanitizer build")?,
+            Mode::Fastest | Mode::Fresh => &self.fresh,
+        };
+        if mode == Mode::Fastest
+            && job.args.is_empty()
+            && job.files.is_empty()
+            && let Some(hosts) = &self.hosts
+            && let Some(ending) = hosts.run(job, &self.layout)?
+        {
+            return Ok(self.describe(ending, mode));
+        }
+        let scratch = Scratch::new(&self.layout)?;
+        let ending = process::run(launch, job, &scratch)?;
+        command::check_started(launch, &ending)?;
+        Ok(self.describe(ending, mode))
+    }
+
+    fn describe(&self, ending: Ending, mode: Mode) -> Execution {
+        let source = self.source.as_ref();
+        if let Some(name) = &ending.answer_file {
+            self.answer_file.get_or_init(|| name.clone());
+        }
+        Execution {
+            end: crash::classify(&ending, source, mode),
+            stderr_tail: crash::stderr_tail(&ending, source),
+            stdout: ending.stdout,
+            elapsed: ending.elapsed,
+        }
+    }
+
+    /// Whether [`Mode::Fastest`] is warm at present.
+    pub(crate) fn is_warm(&self) -> bool {
+        self.hosts.as_ref().is_some_and(Pool::is_open)
+    }
+
+    /// From now on [`Mode::Fastest`] means a fresh process. `reason` joins the remarks.
+    pub(crate) fn fall_back(&self, reason: &str) {
+        if let Some(hosts) = &self.hosts {
+            hosts.close(reason);
+        }
+    }
+
+    /// The build that [`Mode::Sanitized`] runs, in a language that has one.
+    pub(crate) fn sanitizer(&self) -> Option<&Sanitizer> {
+        self.sanitizer.as_ref()
+    }
+
+    /// The judge's time limit with its allowance for this language.
+    pub(crate) fn extended_limit(&self, limit: Duration) -> Duration {
+        match &self.source {
+            Some((language, _)) => (language.allowance)(limit),
+            None => limit,
+        }
+    }
+
+    /// The variable that chose the compiler or interpreter, with its value.
+    pub(crate) fn tool_override(&self) -> Option<(&'static str, String)> {
+        self.source.as_ref()?.0.tool?.setting()
+    }
+
+    /// What the user should know about how the program is run.
+    pub(crate) fn remarks(&self) -> Vec<String> {
+        let mut remarks = self.remarks.clone();
+        let sent = |name| format!("it sends its output to {name}, so that is read as its answer");
+        remarks.extend(self.answer_file.get().map(sent));
+        remarks.extend(self.hosts.as_ref().and_then(Pool::remark));
+        remarks.extend(self.sanitizer.as_ref().and_then(Sanitizer::remark));
+        remarks
+    }
+}
+
+/// Builds the program, and supplies its own files only if it does not read stdin without them.
+/// The judge has no such files, and their presence may well turn on a program's debug prints.
+fn fit_own_files(build: &mut Build, layout: &mut Layout) -> Result<Recipe> {
+    let compile = |build: &Build, layout: &mut Layout| {
+        let mut recipe = (build.language.build)(build)?;
+        layout.script = recipe.script.take();
+        anyhow::Ok(recipe)
+    };
+    let recipe = compile(build, layout)?;
+    if layout.own_files.names().is_empty() {
+        return Ok(recipe);
+    }
+    layout.supplied = !process::reads_stdin(&recipe.fresh, &Scratch::new(layout)?)?;
+    if layout.supplied {
+        return Ok(recipe);
+    }
+    layout.own_files.keep_only_test_inputs();
+    let text = layout.own_files.confine(&build.source.text);
+    if text == build.text {
+        return Ok(recipe);
+    }
+    build.text = text;
+    compile(build, layout)
+}

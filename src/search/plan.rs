@@ -1,0 +1,56 @@
+//! What a search is asked to do.
+
+use std::time::Duration;
+use std::{fmt, str};
+
+use crate::verdict::Kind;
+
+/// A case's place in the search: from 0 for generated ones, and negative for stored ones.
+pub(super) type Position = i64;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Plan {
+    /// Generated cases, in all shards together.
+    pub(crate) cases: Option<u64>,
+    pub(crate) time: Option<Duration>,
+    pub(crate) first: bool,
+    pub(crate) strict: bool,
+    pub(crate) jobs: usize,
+    pub(crate) shard: Option<Shard>,
+    /// Give each case every check and a verdict of its own, and let no error end the search.
+    pub(crate) each: bool,
+}
+
+impl Plan {
+    /// Whether a failure of this kind is a finding.
+    pub(super) fn counts(&self, kind: Kind) -> bool {
+        self.strict || !kind.is_note()
+    }
+}
+
+/// The blocks whose number is `index` modulo `count`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shard {
+    pub(crate) index: u64,
+    pub(super) count: u64,
+}
+
+impl str::FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers = text
+            .split_once('/')
+            .map(|(index, count)| (index.parse(), count.parse()));
+        match numbers {
+            Some((Ok(index), Ok(count))) if index < count => Ok(Self { index, count }),
+            _ => Err("a shard is I/N, with I from 0 to N-1, as in 0/4"),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}

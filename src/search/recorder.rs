@@ -1,0 +1,102 @@
+//! Takes the verdicts of all workers: confirms each new kind of failure, and keeps samples.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
+
+use anyhow::Result;
+
+use super::plan::{Plan, Position};
+use super::samples::Samples;
+use crate::case::Case;
+use crate::judge::timing::budget::Budget;
+use crate::oracle::Oracle;
+use crate::parallel::lock;
+use crate::progress::Progress;
+use crate::shrink::Shrunk;
+use crate::verdict::{Failure, Kind, Verdict, Witness};
+
+/// Passes up to here are kept, to tell what is special about the failures.
+const EARLY: Position = 1024;
+
+pub(super) struct Recorder<'a> {
+    pub(super) oracle: &'a Oracle<'a>,
+    pub(super) plan: &'a Plan,
+    pub(super) progress: &'a Progress,
+    pub(super) samples: Mutex<Samples>,
+    pub(super) stopped: AtomicBool,
+    /// With `--first`, the position of the earliest finding. Cases before it are still run.
+    pub(super) horizon: AtomicI64,
+}
+
+impl Recorder<'_> {
+    pub(super) fn record(
+        &self,
+        position: Position,
+        case: &Case,
+        verdict: Verdict,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        if position < EARLY && verdict.answer_is_right() {
+            lock(&self.samples).add_early_pass(position, case);
+        }
+        self.record_failure(position, case, verdict, budget)
+    }
+
+    pub(super) fn record_failure(
+        &self,
+        position: Position,
+        case: &Case,
+        mut verdict: Verdict,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        // A hang has been confirmed by the time that it is known to be one, and kept apart.
+        let Some(identity) = verdict
+            .identity()
+            .filter(|it| it.kind != Kind::Timeout)
+            .cloned()
+        else {
+            return Ok(());
+        };
+        let samples = lock(&self.samples);
+        let is_new = !samples.buckets.contains_key(&identity);
+        if is_new && samples.dismissed.contains(&identity) {
+            return Ok(());
+        }
+        drop(samples);
+        if is_new {
+            verdict = budget.free_of_charge(|| self.oracle.confirm(case, &verdict))?;
+            if verdict.is(Kind::Flaky) {
+                lock(&self.samples).dismissed.insert(identity);
+            }
+        }
+        match verdict {
+            // A rerun that runs out of time is not yet known to be a hang.
+            Verdict::Fail(failure) if failure.kind() != Kind::Timeout => {
+                self.announce(position, &failure);
+                let witness = Witness {
+                    case: case.clone(),
+                    failure: *failure,
+                };
+                lock(&self.samples).add_failure(position, &witness);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Records a finding or note about time.
+    pub(super) fn record_examined(&self, position: Position, shrunk: Shrunk) {
+        self.announce(position, &shrunk.witness.failure);
+        lock(&self.samples).timed.push(shrunk);
+    }
+
+    /// Also ends the search at a finding, if only the first is wanted.
+    fn announce(&self, position: Position, failure: &Failure) {
+        self.progress.found(failure);
+        if self.plan.first && self.plan.counts(failure.kind()) {
+            self.horizon.fetch_min(position, Relaxed);
+            // Only a budget of cases promises the same finding for any number of jobs.
+            self.stopped.fetch_or(self.plan.cases.is_none(), Relaxed);
+        }
+    }
+}

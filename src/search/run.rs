@@ -1,0 +1,230 @@
+//! The loop itself.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::checks::Checks;
+use super::plan::{Plan, Position};
+use super::recorder::Recorder;
+use super::samples::Samples;
+use super::schedule::{Blocks, Schedule};
+use crate::case::Case;
+use crate::interrupt::{self, Interrupted};
+use crate::judge::timing::budget::Budget;
+use crate::judge::timing::examine::Examiner;
+use crate::judge::timing::pacer::{Paced, Pacer};
+use crate::oracle::Oracle;
+use crate::parallel::{self, lock};
+use crate::progress::Progress;
+use crate::subject::Overhead;
+use crate::verdict::{Kind, Verdict, Witness};
+
+#[derive(Default)]
+pub(crate) struct Outcome {
+    pub(crate) samples: Samples,
+    /// How many generated and stored cases were compared, and how many could not be.
+    pub(crate) generated: u64,
+    pub(crate) stored: u64,
+    pub(crate) skipped: u64,
+    pub(crate) elapsed: Duration,
+    /// What ended the search early, if it was the problem's or sharkfuzz's own fault.
+    pub(crate) error: Option<anyhow::Error>,
+}
+
+/// Tries the stored cases, and then the blocks.
+pub(crate) fn search<'a>(
+    oracle: &'a Oracle<'a>,
+    stored: &'a [Case],
+    blocks: Blocks<'a>,
+    plan: &'a Plan,
+    progress: &'a Progress,
+) -> Outcome {
+    let examiner = Examiner {
+        timer: &oracle.timer,
+        inputs: &*oracle.problem.inputs,
+        reference: oracle.reference,
+        shrinks_notes: !plan.each,
+    };
+    let pacer = Pacer::new(examiner, plan.time, progress);
+    let mut samples = Samples::new(!oracle.problem.mistakes.is_empty());
+    loop {
+        let overhead = oracle.subject().overhead();
+        let recorder = Recorder {
+            oracle,
+            plan,
+            progress,
+            samples: Mutex::new(samples),
+            stopped: AtomicBool::new(false),
+            horizon: AtomicI64::new(Position::MAX),
+        };
+        let search = Search {
+            schedule: Schedule::new(stored, blocks, plan),
+            pacer: &pacer,
+            recorder: &recorder,
+            checks: Checks::new(&recorder),
+            overhead,
+            done: AtomicU64::new(0),
+        };
+        let mut outcome = search.run();
+        let has_fallen_back = overhead != oracle.subject().overhead() && !plan.each;
+        if !has_fallen_back || outcome.error.is_some() || interrupt::requested() {
+            if plan.first {
+                outcome.samples.keep_only_first(|kind| plan.counts(kind));
+            }
+            return outcome;
+        }
+        // The warm passes prove nothing now, so the search starts over in fresh processes.
+        samples = outcome.samples;
+        samples.keep_only_confirmed();
+    }
+}
+
+struct Search<'s, 'a> {
+    schedule: Schedule<'a>,
+    pacer: &'s Pacer<'a>,
+    recorder: &'s Recorder<'s>,
+    checks: Option<Checks<'s>>,
+    /// As it was at the start.
+    overhead: Overhead,
+    /// Cases so far, for the progress bar.
+    done: AtomicU64,
+}
+
+impl Search<'_, '_> {
+    fn run(&self) -> Outcome {
+        let plan = self.recorder.plan;
+        let workers = parallel::map(&vec![(); plan.jobs], plan.jobs, |()| {
+            let (mut share, mut budget) = (Outcome::default(), Budget::start(plan.time));
+            share.error = self.work(&mut share, &mut budget).err();
+            self.recorder
+                .stopped
+                .fetch_or(share.error.is_some(), Relaxed);
+            Outcome {
+                elapsed: budget.elapsed(),
+                ..share
+            }
+        });
+        let mut all = Outcome::default();
+        for share in workers {
+            all.generated += share.generated;
+            all.stored += share.stored;
+            all.skipped += share.skipped;
+            all.elapsed = all.elapsed.max(share.elapsed);
+            all.error = all.error.or(share.error);
+        }
+        if let Some(checks) = &self.checks {
+            all.error = all.error.or_else(|| checks.finish(all.elapsed).err());
+        }
+        all.error = all.error.filter(|error| !error.is::<Interrupted>());
+        all.samples = std::mem::take(&mut lock(&self.recorder.samples));
+        all
+    }
+
+    fn work(&self, share: &mut Outcome, budget: &mut Budget) -> Result<()> {
+        let (is_cheap, mut unreported) = (self.overhead == Overhead::Call, 0);
+        for (position, case) in self.schedule.cases(is_cheap) {
+            if position > self.recorder.horizon.load(Relaxed) {
+                break;
+            }
+            let case = case?;
+            let was_compared = match self.recorder.plan.each {
+                true => self.test_alone(position, &case),
+                false => Some(self.test(position, &case, budget)?),
+            };
+            match was_compared {
+                Some(true) if position < 0 => share.stored += 1,
+                Some(true) => share.generated += 1,
+                Some(false) => share.skipped += 1,
+                None => {}
+            }
+            unreported += 1;
+            // Reading the clock is slow next to a tiny call, so check the deadline every 16th case.
+            if !is_cheap || unreported == 16 || case.work() > 1000 {
+                self.show_progress(std::mem::take(&mut unreported), budget);
+                if self.is_over(position, budget) {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns whether the case was compared.
+    fn test(&self, position: Position, case: &Case, budget: &mut Budget) -> Result<bool> {
+        let verdict = match (self.pacer.run(case, budget)?, &self.checks) {
+            (Paced::Prompt(verdict, took), Some(checks)) if verdict.answer_is_right() => {
+                let times = [took, self.pacer.limit(case)];
+                checks
+                    .check(position, case, &verdict, times, budget)?
+                    .unwrap_or(verdict)
+            }
+            (Paced::Prompt(verdict, _) | Paced::Examined(verdict, None), _) => verdict,
+            (Paced::Examined(verdict, Some(shrunk)), _) => {
+                self.recorder.record_examined(position, *shrunk);
+                verdict
+            }
+        };
+        let was_compared = !matches!(verdict, Verdict::Skipped);
+        self.recorder.record(position, case, verdict, budget)?;
+        Ok(was_compared)
+    }
+
+    /// Gives the case a verdict that owes nothing to other cases. `None` if that led to an error.
+    fn test_alone(&self, position: Position, case: &Case) -> Option<bool> {
+        let oracle = self.recorder.oracle;
+        let verdict = || {
+            let mut verdict = self.pacer.run_alone(case)?;
+            let is_about_time =
+                [Kind::Timeout, Kind::Slow, Kind::Inconclusive].map(|it| verdict.is(it));
+            if verdict.failure().is_some() && !is_about_time.contains(&true) {
+                verdict = oracle.confirm(case, &verdict)?;
+            }
+            match &mut verdict {
+                Verdict::Fail(failure) => oracle.locate(case, failure)?,
+                Verdict::Pass if oracle.has_sanitizer(true) => return oracle.sanitize(case),
+                _ => {}
+            }
+            Ok(verdict)
+        };
+        let result = match verdict() {
+            Ok(Verdict::Pass) => return Some(true),
+            Ok(Verdict::Skipped) => return Some(false),
+            Ok(Verdict::Fail(failure)) => Ok(Witness {
+                case: case.clone(),
+                failure: *failure,
+            }),
+            Err(error) => Err(error),
+        };
+        let was_compared = result.is_ok().then_some(true);
+        lock(&self.recorder.samples).each.insert(position, result);
+        was_compared
+    }
+
+    fn is_over(&self, position: Position, budget: &Budget) -> bool {
+        let recorder = self.recorder;
+        recorder.stopped.load(Relaxed)
+            || position >= recorder.horizon.load(Relaxed)
+            || interrupt::requested()
+            || budget.is_spent()
+            || (!recorder.plan.each && self.overhead != recorder.oracle.subject().overhead())
+    }
+
+    fn show_progress(&self, more: u64, budget: &Budget) {
+        let Recorder { plan, progress, .. } = self.recorder;
+        if progress.is_shown() {
+            let done = self.done.fetch_add(more, Relaxed) + more;
+            let in_all_shards = done.saturating_mul(plan.shard.map_or(1, |shard| shard.count));
+            let by_cases = plan.cases.map(|cases| in_all_shards as f64 / cases as f64);
+            let by_time = plan
+                .time
+                .map(|time| budget.elapsed().div_duration_f64(time));
+            progress.searching(
+                done,
+                by_cases.into_iter().chain(by_time).fold(0.0, f64::max),
+            );
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! What is under test: a function or a program.
+
+pub(crate) mod function;
+pub(crate) mod panic;
+mod program;
+mod watchdog;
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::case::Case;
+use crate::execution::{Execution, Mode};
+use crate::program::Sanitizer;
+
+/// Something that answers cases, from any number of threads.
+pub(crate) trait Subject: Send + Sync {
+    /// Runs one case, for at most `limit`. Of a long output, `keep` bytes stay at each end. An
+    /// error is never the subject's failure on the case.
+    fn run(&self, case: &Case, mode: Mode, limit: Duration, keep: usize) -> Result<Execution>;
+
+    /// What a run in [`Mode::Fastest`] costs at present.
+    fn overhead(&self) -> Overhead;
+
+    /// Gets ready to run on this many threads.
+    fn warm_up(&self, _jobs: usize) -> Result<()> {
+        Ok(())
+    }
+
+    /// Ends warm runs for good, because a warm and a fresh one have differed.
+    fn fall_back(&self) {}
+
+    fn sanitizer(&self) -> Option<&Sanitizer> {
+        None
+    }
+
+    /// The judge's time limit, with the extra time that it gives to this subject's language.
+    fn extend_limit(&self, limit: Duration) -> Duration {
+        limit
+    }
+
+    /// What the user should know about how it was run.
+    fn remarks(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// What a run costs besides solving the case. It decides how many runs a task can afford.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Overhead {
+    /// A function call: next to nothing.
+    Call,
+    /// A message to a warm process: a tenth of a millisecond.
+    Warm,
+    /// A new process: milliseconds.
+    Process,
+}

@@ -1,0 +1,131 @@
+//! Compares, shortens and quotes text, and makes other people's text safe to print.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+/// The tokens, with single spaces between them.
+pub(crate) fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+pub(crate) fn same_tokens(a: &str, b: &str) -> bool {
+    a == b || a.split_whitespace().eq(b.split_whitespace())
+}
+
+/// The head and tail of a text that is over about `limit` bytes.
+pub(crate) fn clip(text: &str, limit: usize) -> String {
+    if text.len() <= limit {
+        return text.to_owned();
+    }
+    let head = text.floor_char_boundary(limit / 2);
+    let tail = text.ceil_char_boundary(text.len() - limit / 2);
+    format!("{} [...] {}", &text[..head], &text[tail..])
+}
+
+/// The first and last lines of a text, about `most` in all, each clipped to a terminal's width.
+pub(crate) fn clip_lines(text: &str, most: usize) -> Vec<String> {
+    let mut lines: Vec<&str> = text.lines().collect();
+    if lines.len() > most + 1 {
+        lines.splice(most / 2..lines.len() - most / 2, ["[...]"]);
+    }
+    lines.into_iter().map(|line| clip(line, 200)).collect()
+}
+
+/// An input, clipped and indented for an error message.
+pub(crate) fn indented(input: &str) -> String {
+    let input = if input.is_empty() { "(nothing)" } else { input };
+    format!("    {}", clip_lines(input, 20).join("\n    "))
+}
+
+/// The start of a token or an output, to quote in an error message.
+pub(crate) fn excerpt(text: &str) -> String {
+    sharkfuzz_problems::excerpt(text.trim(), 24)
+}
+
+/// "10 s", "0.25 s".
+pub(crate) fn seconds(time: Duration) -> String {
+    format!("{} s", (time.as_secs_f64() * 100.0).round() / 100.0)
+}
+
+/// 61204 as "61,204".
+pub(crate) fn grouped(number: impl Into<u128>) -> String {
+    let digits = number.into().to_string();
+    let groups: Vec<_> = digits
+        .as_bytes()
+        .rchunks(3)
+        .rev()
+        .map(String::from_utf8_lossy)
+        .collect();
+    groups.join(",")
+}
+
+/// Characters that would move the cursor, recolour the terminal or reorder the text around them.
+fn is_unsafe(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
+}
+
+/// The text as one line that a terminal shows and does not obey.
+pub(crate) fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\t' => escaped.push_str("    "),
+            _ if is_unsafe(c) => escaped.extend(c.escape_default()),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// A line that a shell splits back into these words.
+pub(crate) fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
+}
+
+fn quote(word: &str) -> String {
+    if !word.contains(is_unsafe)
+        && let Ok(quoted) = shlex::try_quote(word)
+    {
+        return quoted.into_owned();
+    }
+    // Ordinary quotes would leave the control characters on the terminal.
+    let mut quoted = String::from("$'");
+    for c in word.chars() {
+        if is_unsafe(c) || c == '\'' || c == '\\' {
+            c.to_string()
+                .bytes()
+                .for_each(|byte| _ = write!(quoted, "\\x{byte:02x}"));
+        } else {
+            quoted.push(c);
+        }
+    }
+    quoted + "'"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn digits_are_grouped_in_threes() {
+        assert_eq!(
+            [0u64, 999, 1000, 52_670_939].map(grouped),
+            ["0", "999", "1,000", "52,670,939"]
+        );
+    }
+
+    #[test]
+    fn control_characters_stay_text() {
+        assert_eq!(escape("\x1b[2J상어\r\u{202e}"), r"\u{1b}[2J상어\r\u{202e}");
+    }
+
+    #[test]
+    fn a_command_line_survives_the_shell() {
+        let words = ["a b.py", "plain/x.in", "it's\n$(x)"];
+        assert_eq!(
+            command_line(words),
+            r"'a b.py' plain/x.in $'it\x27s\x0a$(x)'"
+        );
+    }
+}

@@ -1,0 +1,141 @@
+//! One identity can hide several bugs: wrong answers have no line, and neither has a segfault. This
+//! splits its failures into classes, and keeps each in its class while it is shrunk.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use super::diagnosis::{Behaviour, affordable, diagnose, is_diagnosable, is_heavy, reproduces};
+use crate::case::Case;
+use crate::oracle::Oracle;
+use crate::problem::Mistake;
+use crate::verdict::{Failure, Identity, Kind, Verdict, Witness};
+
+/// How many of a native crash's cases go through the sanitizer, in search of different lines.
+const CRASHES_TO_LOCATE: usize = 16;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Cause<'a> {
+    pub(crate) mistake: &'a Mistake,
+    /// How many of the failures that were kept it reproduces, and how many those are.
+    pub(crate) explains: (usize, usize),
+}
+
+/// The failures of one identity that make one finding.
+pub(super) struct Class<'a, 'b> {
+    pub(super) samples: Vec<&'b Witness>,
+    pub(super) membership: Membership<'a>,
+}
+
+pub(super) enum Membership<'a> {
+    All,
+    ReproducedBy(Cause<'a>),
+    /// None of these accounts for it.
+    Besides(Vec<&'a Mistake>),
+    /// A native crash that the sanitizer puts at this line.
+    AtLine(u32),
+}
+
+impl Membership<'_> {
+    /// Fails only if the subject fails on the case with this identity, and in this class.
+    pub(super) fn test(
+        &self,
+        oracle: &Oracle<'_>,
+        identity: &Identity,
+        case: &Case,
+    ) -> Result<Verdict> {
+        if let Self::ReproducedBy(cause) = self {
+            let expected = oracle.reference.answer(case)?.unwrap_or_default();
+            if Behaviour::of_mistake(cause.mistake, case, &expected) == Behaviour::Right {
+                return Ok(Verdict::Pass);
+            }
+        }
+        let verdict = match (identity.kind, oracle.judge(case)?) {
+            (Kind::UndefinedBehavior, seen) if seen.answer_is_right() => oracle.sanitize(case)?,
+            (Kind::Flaky, seen) => oracle.confirm(case, &seen)?,
+            (_, seen) => seen,
+        };
+        let verdict = verdict.only(identity);
+        let belongs = match (self, verdict.failure()) {
+            (Self::All, _) | (_, None) => true,
+            (Self::ReproducedBy(cause), Some(failure)) => reproduces(cause.mistake, case, failure),
+            (Self::Besides(mistakes), Some(failure)) => is_unexplained(mistakes, case, failure),
+            (Self::AtLine(line), _) => sanitizer_line(oracle, case)? == Some(*line),
+        };
+        Ok(if belongs { verdict } else { Verdict::Pass })
+    }
+}
+
+fn sanitizer_line(oracle: &Oracle<'_>, case: &Case) -> Result<Option<u32>> {
+    Ok(oracle.sanitize(case)?.identity().and_then(|it| it.line))
+}
+
+pub(super) fn split_by_line<'a, 'b>(
+    oracle: &Oracle<'a>,
+    samples: &[&'b Witness],
+) -> Result<Vec<Class<'a, 'b>>> {
+    let mut by_line = BTreeMap::<u32, Vec<_>>::new();
+    if oracle.has_sanitizer(true) {
+        for &witness in samples.iter().take(CRASHES_TO_LOCATE) {
+            if let Some(line) = sanitizer_line(oracle, &witness.case)? {
+                by_line.entry(line).or_default().push(witness);
+            }
+        }
+    }
+    let class = |(line, samples)| Class {
+        samples,
+        membership: Membership::AtLine(line),
+    };
+    Ok(by_line.into_iter().map(class).collect())
+}
+
+pub(super) fn split_by_mistake<'a, 'b>(
+    oracle: &Oracle<'a>,
+    identity: &Identity,
+    samples: &[&'b Witness],
+) -> Result<Vec<Class<'a, 'b>>> {
+    // A lone heavy failure is diagnosed once it has been shrunk, which is far quicker.
+    let can_wait = matches!(samples, [only] if is_heavy(&only.case));
+    if can_wait || !is_diagnosable(identity) {
+        return Ok(Vec::new());
+    }
+    let samples = affordable(samples.iter().copied(), |witness| &witness.case);
+    let mistakes = diagnose(oracle, identity, &samples)?;
+    let (mut classes, mut rest) = (Vec::new(), samples.clone());
+    for &mistake in &mistakes {
+        let explained;
+        (explained, rest) = rest
+            .into_iter()
+            .partition(|witness| reproduces(mistake, &witness.case, &witness.failure));
+        let explains = (Vec::len(&explained), samples.len());
+        classes.push(Class {
+            samples: explained,
+            membership: Membership::ReproducedBy(Cause { mistake, explains }),
+        });
+    }
+    if identity.kind == Kind::Crash {
+        // A crash at one line is one finding, so a mistake has to account for all of it.
+        let is_whole = rest.is_empty() && classes.len() == 1;
+        return Ok(if is_whole { classes } else { Vec::new() });
+    }
+    rest.retain(|witness| is_unexplained(&mistakes, &witness.case, &witness.failure));
+    if !mistakes.is_empty() {
+        classes.push(Class {
+            samples: rest,
+            membership: Membership::Besides(mistakes),
+        });
+    }
+    classes.retain(|class| !class.samples.is_empty());
+    Ok(classes)
+}
+
+/// Two mistakes together give outputs that neither gives alone, so with several, a failure is
+/// only new where none of them comes into play.
+fn is_unexplained(mistakes: &[&Mistake], case: &Case, failure: &Failure) -> bool {
+    let is_right =
+        |it: &&Mistake| Behaviour::of_mistake(it, case, &failure.expected) == Behaviour::Right;
+    match mistakes {
+        [only] => !reproduces(only, case, failure),
+        _ => mistakes.iter().all(is_right),
+    }
+}
