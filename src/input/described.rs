@@ -90,7 +90,7 @@ impl Described {
         let mut attempts = 0..self.description.most_steps as u64 / 20 / (1 + case.work());
         loop {
             let mut passes = self.description.passes(&case);
-            passes.push(self.alternatives(&case, 1000).pass);
+            passes.push(self.alternatives(&case, 100).pass);
             let candidates = passes
                 .iter()
                 .flat_map(|pass| (0..pass.count()).map(|index| pass.candidate(index)));

@@ -286,3 +286,27 @@ fn a_host_outlives_the_thread_that_started_it() {
         );
     }
 }
+
+#[test]
+fn a_host_that_hangs_is_replaced() {
+    let java = "class A { public static void main(String[] a) throws Exception {
+        for (int first = System.in.read(); first == '0'; ) Thread.sleep(9);
+        System.out.println(7);
+    } }";
+    let python = "first = input()\nwhile first == '0': pass\nprint(7)";
+    for (name, text) in [("a.py", python), ("a.java", java)] {
+        let Some(program) = prepare(name, text, &Options::default()) else {
+            continue;
+        };
+        let hang = Job {
+            stdin: "0\n",
+            timeout: Duration::from_millis(50),
+            ..JOB
+        };
+        for _ in 0..4 {
+            assert_eq!(outcome(&program, &hang, Mode::Fastest), "TimedOut");
+        }
+        assert_eq!(outcome(&program, &JOB, Mode::Fastest), "7");
+        assert!(program.is_warm() && program.remarks().is_empty());
+    }
+}

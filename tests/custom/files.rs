@@ -1,5 +1,6 @@
 //! Problem files.
 
+use encoding_rs::EUC_KR;
 use snapbox::str;
 
 use crate::support::{Desk, in_checkout};
@@ -174,4 +175,23 @@ fn the_five_minute_page_is_true() {
         }
     }
     assert!(commands >= 3);
+}
+
+#[test]
+fn a_problem_file_and_its_inputs_may_be_in_cp949() {
+    let desk = Desk::new();
+    let file = "# 말의 종류\r\nformat = 1\r\ninput = 'piece: \"왕\" | \"똠\"'\r\n";
+    desk.write("p.toml", EUC_KR.encode(file).0)
+        .write("windows.in", EUC_KR.encode("똠\r\n").0)
+        .write("unix.in", "왕\n");
+    desk.run("validate p.toml windows.in unix.in").success();
+}
+
+#[test]
+fn a_finding_can_be_proven_smallest() {
+    let Some(desk) = desk() else { return };
+    desk.write("greatest.toml", PROBLEM.replace("-99..99", "-9..9"));
+    let report = desk.report("stress greatest.toml wrong.py --seed 1 --cases 100", 1);
+    assert_eq!(found(&report), SMALLEST);
+    assert_eq!(report["findings"][0]["shrinking"]["proven_smallest"], true);
 }

@@ -6,6 +6,7 @@ mod folders;
 mod helpers;
 #[path = "../support/mod.rs"]
 mod support;
+mod verify;
 
 use serde_json::Value;
 use support::{Desk, has_tool};

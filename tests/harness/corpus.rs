@@ -210,3 +210,35 @@ fn replay_decodes_a_libfuzzer_artifact_but_no_other_binary_file() {
     desk.run("replay fuzz/artifacts").success();
     desk.run("replay blizzard/crash-notes").code(2);
 }
+
+/// As it will be for `corpus/tornado` once a problem of that name is built in.
+#[test]
+fn an_entry_with_a_source_is_never_taken_for_a_built_in_problems() {
+    let desk = Desk::new();
+    let record = r#"{"format": 1, "problem": "blizzard", "source": {"arguments": ["--problem", "p.toml"], "one_answer": true}}"#;
+    desk.write(&format!("{ENTRY}.in"), SMALLEST)
+        .write(&format!("{ENTRY}.out"), "mine\n")
+        .write(&format!("{ENTRY}.json"), record);
+    desk.run("replay --cmd 'echo mine'").success();
+    desk.run("replay")
+        .code(2)
+        .stderr_eq("error: [..] is of a problem that is not built in; [..]\n");
+
+    let stored = |desk: &Desk| desk.report("stress blizzard --cases 1", 0)["stored"].take();
+    desk.write("corpus/blizzard/other.in", "not an input of blizzard")
+        .write("corpus/blizzard/other.json", record);
+    assert_eq!(
+        desk.report("stress blizzard --cases 1", 0)["remarks"],
+        json!([])
+    );
+    assert_eq!(stored(&desk), stored(&Desk::new()));
+
+    let run = desk.report(
+        &format!("shrink blizzard {ENTRY}.in --solver blog-first"),
+        1,
+    );
+    assert_eq!(run["findings"][0]["path"], format!("{ENTRY}-built-in.in"));
+    assert_eq!(desk.read(&format!("{ENTRY}.out")), "mine\n");
+    assert_eq!(desk.read(&format!("{ENTRY}.json")), record);
+    assert_eq!(desk.report("replay --problem blizzard", 0)["cases"], 1);
+}

@@ -63,6 +63,33 @@ fn a_crash_quotes_its_line_from_a_cp949_source() {
 }
 
 #[test]
+fn a_python_file_is_read_in_the_coding_that_it_declares() {
+    let text = |coding: &str, letter: &[u8]| {
+        [
+            format!("#!python\n# -*- coding: {coding} -*-\nraise KeyError('").as_bytes(),
+            letter,
+            b"')\n",
+        ]
+        .concat()
+    };
+    for (bytes, letter) in [
+        (text("latin-1", b"\xb0\xa1"), "°¡"),
+        (text("cp437", b"\x82"), "é"),
+        (text("utf_8", "가".as_bytes()), "가"),
+        // An editor has converted the file and left the comment.
+        (text("utf-8", b"\xb0\xa1"), "가"),
+        (text("cp949", "가".as_bytes()), "가"),
+    ] {
+        let report =
+            or_skip!(Trial::new("a.py", bytes)).expect("--profile tiny --cases 1", &["crash"], &[]);
+        assert_eq!(
+            report["findings"][0]["source"],
+            format!("raise KeyError('{letter}')")
+        );
+    }
+}
+
+#[test]
 fn a_file_name_may_hold_hangul_and_odd_spaces() {
     for extension in ["py", "c", "java", "js", "rs"] {
         let name = format!("21611. 마법사\u{2005}상어 (it's).{extension}");

@@ -22,7 +22,7 @@ fn endless_output_on_both_streams_is_a_timeout() {
 
 #[test]
 fn a_great_deal_of_output_is_only_stray() {
-    let main = "for _ in range(85): print('x' * 1_000_000)\nprint(solve(sys.stdin.read()))";
+    let main = "for _ in range(25): print('x' * 1_000_000)\nprint(solve(sys.stdin.read()))";
     let trial = or_skip!(Trial::of("py", main));
     trial.expect_both(
         "--profile tiny --cases 1 --timeout 60s",

@@ -193,25 +193,3 @@ fn a_crash_of_the_host_is_judged_in_a_fresh_process() {
         assert_eq!(report["findings"][0]["detail"], "SIGABRT");
     }
 }
-
-#[test]
-fn a_host_that_hangs_is_replaced() {
-    for (extension, main) in [
-        (
-            "py",
-            "score = solve(sys.stdin.read())\nwhile score > 8: pass\nprint(score)",
-        ),
-        (
-            "java",
-            "for (solve(System.in); score > 8; ) Thread.sleep(9); System.out.println(score);",
-        ),
-    ] {
-        let Some(trial) = Trial::of(extension, main) else {
-            continue;
-        };
-        for report in trial.expect_both("--profile tiny --cases 20 --timeout 2s", &["timeout"], &[])
-        {
-            assert_eq!(report["remarks"], json!([]));
-        }
-    }
-}

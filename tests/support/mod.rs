@@ -2,13 +2,40 @@
 
 #![allow(dead_code, reason = "each test binary uses a part of this")]
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use serde_json::Value;
 use snapbox::cmd::{Command, OutputAssert};
 
 pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_sharkfuzz");
+
+/// The search path, led by a Python without the machine's packages, some of which slow every start.
+static PATH: LazyLock<OsString> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let bare = folder.join("bare-python");
+    if !bare.exists() {
+        let draft = tempfile::tempdir_in(folder).unwrap();
+        let mut python = std::process::Command::new("python3");
+        let made = python
+            .args(["-m", "venv", "--without-pip"])
+            .arg(draft.path())
+            .output();
+        if made.is_ok_and(|made| made.status.success()) {
+            // Another test may have been quicker.
+            _ = fs::rename(draft.path(), &bare);
+        }
+    }
+    let inherited = std::env::var_os("PATH").unwrap_or_default();
+    std::env::join_paths(
+        [bare.join("bin")]
+            .into_iter()
+            .chain(std::env::split_paths(&inherited)),
+    )
+    .unwrap()
+});
 
 /// A path in the checkout.
 pub(crate) fn in_checkout(path: &str) -> String {
@@ -40,13 +67,21 @@ impl Desk {
 
     /// `arguments` are split as a shell would split them.
     pub(crate) fn process(&self, arguments: &str) -> std::process::Command {
-        let mut command = std::process::Command::new(BINARY);
+        self.process_of(BINARY.as_ref(), arguments)
+    }
+
+    pub(crate) fn process_of(&self, binary: &Path, arguments: &str) -> std::process::Command {
+        let mut command = std::process::Command::new(binary);
         command
             .args(shlex::split(arguments).unwrap())
             .current_dir(self.0.path());
         command
             .env_remove("SHARKFUZZ_CORPUS")
             .env_remove("CLICOLOR_FORCE");
+        // The tests start thousands of interpreters, and none needs packages or certificates.
+        command
+            .env("PATH", &*PATH)
+            .env_remove("NODE_EXTRA_CA_CERTS");
         command.env(
             "SHARKFUZZ_CACHE",
             Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),

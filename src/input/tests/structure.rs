@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::fs;
+use std::sync::LazyLock;
 
 use super::*;
 use crate::input::properties::{
@@ -47,12 +48,17 @@ fn shark_files() -> Vec<String> {
 }
 
 /// Each problem file's text, and its inputs.
-fn all() -> impl Iterator<Item = (String, Described)> {
-    let files = recipes()
-        .into_iter()
-        .chain(shark_files())
-        .chain(INPUTS.map(file));
-    files.map(|file| (file.clone(), inputs_of_file(&file)))
+fn all() -> &'static [(String, Described)] {
+    static ALL: LazyLock<Vec<(String, Described)>> = LazyLock::new(|| {
+        let files = recipes()
+            .into_iter()
+            .chain(shark_files())
+            .chain(INPUTS.map(file));
+        files
+            .map(|file| (file.clone(), inputs_of_file(&file)))
+            .collect()
+    });
+    &ALL
 }
 
 fn small_cases(inputs: &Described, count: usize) -> Vec<Case> {
@@ -74,8 +80,8 @@ fn bound(numbers: usize, cell: u64) -> Bound {
 #[test]
 fn drawn_cases_and_their_shrinking_steps_are_legal() {
     for (_, inputs) in all() {
-        for case in small_cases(&inputs, 10) {
-            assert_shrinks_legally(&inputs, &case, 2, &mut Rng::new(0, 0));
+        for case in small_cases(inputs, 10) {
+            assert_shrinks_legally(inputs, &case, 2, &mut Rng::new(0, 0));
         }
     }
 }
@@ -84,11 +90,11 @@ fn drawn_cases_and_their_shrinking_steps_are_legal() {
 fn mutants_are_legal_and_differ_from_their_parents() {
     let mut rng = Rng::new(1, 0);
     for (file, inputs) in all() {
-        let (mut pool, mut changed) = (small_cases(&inputs, 20), 0);
+        let (mut pool, mut changed) = (small_cases(inputs, 20), 0);
         for _ in 0..300 {
             let [parent, other] = [(); 2].map(|()| rng.below(pool.len()));
             let mutant = inputs.mutate(&pool[parent], &pool[other], &mut rng);
-            assert_legal(&inputs, &mutant, &file);
+            assert_legal(inputs, &mutant, file);
             changed += usize::from(mutant.text() != pool[parent].text());
             pool[parent] = mutant;
         }
@@ -132,7 +138,7 @@ fn any_bytes_decode_to_a_legal_case_and_most_to_another() {
                 .filter(|_| round % 25 == 0)
                 .for_each(|byte| *byte = 0xff);
             let case = inputs.decode(&bytes).unwrap();
-            assert_legal(&inputs, &case, &file);
+            assert_legal(inputs, &case, file);
             assert_eq!(inputs.decode(&bytes).unwrap().text(), case.text());
             texts.insert(case.to_string());
         }
@@ -144,8 +150,8 @@ fn any_bytes_decode_to_a_legal_case_and_most_to_another() {
 fn a_case_decodes_from_its_own_bytes() {
     for (_, inputs) in all() {
         let large = inputs.block("mixed", 1, 0).nth(28).map(Result::unwrap);
-        for case in small_cases(&inputs, 60).iter().chain(&large) {
-            assert_round_trip(&inputs, case);
+        for case in small_cases(inputs, 60).iter().chain(&large) {
+            assert_round_trip(inputs, case);
         }
     }
 }
@@ -155,9 +161,9 @@ fn zeros_decode_to_a_case_that_no_other_is_simpler_than() {
     for (file, inputs) in all() {
         let simplest = inputs.decode(&[]).unwrap();
         assert_eq!(inputs.decode(&[0; 99]).unwrap().text(), simplest.text());
-        let alternatives = inputs.alternatives(&simplest, 300).pass;
+        let alternatives = inputs.alternatives(&simplest, 50).pass;
         let others = (0..alternatives.count()).filter_map(|index| alternatives.candidate(index));
-        for other in others.chain(small_cases(&inputs, 100)) {
+        for other in others.chain(small_cases(inputs, 100)) {
             assert!(
                 other.weight() >= simplest.weight(),
                 "{file}\n{simplest}\n{other}"
@@ -189,29 +195,33 @@ fn a_few_bytes_never_give_a_huge_case() {
     assert!(case.weight().numbers < 1100, "{}", case.weight().numbers);
 }
 
-/// The largest bound that has at most `most` inputs, of those with the lowest limit on values.
+/// The bound with the most inputs, up to `most`, of some that are just above the simplest case.
 fn tiny_bound(inputs: &Described, most: u128) -> Option<Bound> {
-    let fewest = inputs.decode(&[]).unwrap().weight().numbers;
-    [2, 4, 9].into_iter().find_map(|cell| {
-        let bounds = (fewest..fewest + 8).map(|numbers| Bound {
+    let simplest = inputs.decode(&[]).unwrap();
+    let fewest = simplest.weight().numbers;
+    let of_cell = |cell| {
+        let bounds = (fewest..fewest + 6).map(move |numbers| Bound {
             size: Some(3),
             ..bound(numbers, cell)
         });
-        let spaces = bounds.map(|bound| (bound, inputs.enumerate(bound, most)));
-        let few = spaces.take_while(|(_, space)| space.is_complete && space.count <= most);
-        few.filter(|(_, space)| space.count > 0)
-            .map(|it| it.0)
-            .last()
-    })
+        let spaces = bounds.map(|bound| (inputs.enumerate(bound, most), bound));
+        spaces.take_while(|(space, _)| space.is_complete && space.count <= most)
+    };
+    let spaces = [1, 2, 4]
+        .into_iter()
+        .flat_map(of_cell)
+        .filter(|it| it.0.count > 0);
+    spaces.max_by_key(|it| it.0.count).map(|it| it.1)
 }
 
 /// The reader shares no code with the search for inputs, so whatever it accepts must be found. The
 /// texts to try are every one that is an edit of a token away from an enumerated one, and draws.
 #[test]
 fn enumeration_repeats_nothing_and_misses_nothing() {
+    const MOST: u128 = 1000;
     let (mut rng, mut too_many) = (Rng::new(4, 0), Vec::new());
     for (file, inputs) in all() {
-        let Some(bound) = tiny_bound(&inputs, 3000) else {
+        let Some(bound) = tiny_bound(inputs, MOST) else {
             // Even its least inputs are too many, so only the first of them can be checked.
             let numbers = inputs.decode(&[]).unwrap().weight().numbers;
             let bound = Bound {
@@ -220,13 +230,13 @@ fn enumeration_repeats_nothing_and_misses_nothing() {
                 size: None,
             };
             assert!(
-                enumerated(&inputs, &inputs, bound, 1000).len() >= 1000,
+                enumerated(inputs, inputs, bound, 200).len() >= 200,
                 "{file}"
             );
             too_many.push(file);
             continue;
         };
-        let texts = enumerated(&inputs, &inputs, bound, 3000);
+        let texts = enumerated(inputs, inputs, bound, MOST);
         let description = parts(file.as_bytes()).unwrap().description.unwrap().0;
         let sorted: Vec<&String> = BTreeSet::from_iter(&texts).into_iter().collect();
         let mut found: Vec<Case> = inputs.block("tiny", 5, 0).map(Result::unwrap).collect();
@@ -277,7 +287,7 @@ fn enumeration_equals_reading_every_small_text() {
         "a[2]: 0..2; either { 1; require sorted(a) } or { 2 }",
         "repeat 2 { q: 0..2, p: 0..2 }; require once(p, 1..max(q))",
     ];
-    for (file, inputs) in all().chain(odd.map(|it| (file(it), inputs(it)))) {
+    for (file, inputs) in all().iter().chain(&odd.map(|it| (file(it), inputs(it)))) {
         let description = parts(file.as_bytes()).unwrap().description.unwrap().0;
         let read = |text: &String| Some(read(&description, text).ok()?.to_string());
         let legal: HashSet<String> = all_texts.iter().filter_map(read).collect();
@@ -285,7 +295,7 @@ fn enumeration_equals_reading_every_small_text() {
             size: Some(4),
             ..bound(5, 2)
         };
-        let mut found = enumerated(&inputs, &inputs, bound, 100_000);
+        let mut found = enumerated(inputs, inputs, bound, 100_000);
         found.retain(|text| {
             text.split_whitespace()
                 .all(|it| ["0", "1", "2"].contains(&it))

@@ -1,0 +1,70 @@
+//! The pairs under test, as an outsider would write them.
+
+use sharkfuzz::{Differential, Input};
+
+const LIST: &str = "N: 1..50; a[N]: -9..9";
+
+fn greatest(input: &Input) -> i64 {
+    input.ints("a").into_iter().max().unwrap()
+}
+
+fn forever() -> i64 {
+    loop {
+        std::thread::park();
+    }
+}
+
+/// Every way to read an input.
+fn described(input: &Input) -> String {
+    let numbers = (
+        input.int("R"),
+        input.ints("cell"),
+        input.rows("cell"),
+        input.ints("x"),
+    );
+    let words = (input.word("op"), input.words("row"), input.word("big"));
+    format!("{numbers:?} {words:?} {:?}", input.text())
+}
+
+pub(crate) fn named(name: &str) -> Differential {
+    let list = Differential::new("greatest", LIST).reference(greatest);
+    match name {
+        "right" => list.subject(greatest),
+        "wrong" => list.subject(|input: &Input| input.ints("a").into_iter().take(2).max().unwrap()),
+        "panics" => list.subject(|input: &Input| greatest(input).max(input.ints("a")[1])),
+        "hangs" => list.subject(|input: &Input| {
+            if input.ints("a").contains(&7) {
+                forever()
+            } else {
+                greatest(input)
+            }
+        }),
+        "misnamed" => list.subject(|input: &Input| input.int("b")),
+        "no-subject" => list,
+        "bad-reference" => list
+            .subject(greatest)
+            .reference(|input: &Input| greatest(input).max(input.ints("a")[1])),
+        "slow-reference" => Differential::new("greatest", "N: 1..5000; a[N]: -9..9")
+            .reference(|input: &Input| {
+                if input.int("N") > 2000 {
+                    forever()
+                } else {
+                    greatest(input)
+                }
+            })
+            .subject(greatest),
+        "bad-description" => Differential::new("greatest", "N: 1..50\na[M]: 0..9")
+            .reference(greatest)
+            .subject(greatest),
+        "bad-name" => Differential::new("../up", LIST)
+            .reference(greatest)
+            .subject(greatest),
+        "fields" => Differential::new(
+            "fields",
+            "R: 2, op: 'add', big: 2^64 - 1; repeat R as r { cell[r]: r, x: -r, row[r]: '#' }",
+        )
+        .reference(described)
+        .subject(described),
+        _ => panic!("no pair is called {name}"),
+    }
+}
