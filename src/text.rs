@@ -59,6 +59,15 @@ pub(crate) fn grouped(number: impl Into<u128>) -> String {
     groups.join(",")
 }
 
+/// "1 case", "1,000 cases".
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!(
+        "{} {noun}{}",
+        grouped(count),
+        if count == 1 { "" } else { "s" }
+    )
+}
+
 /// Characters that would move the cursor, recolour the terminal or reorder the text around them.
 fn is_unsafe(c: char) -> bool {
     c.is_control()

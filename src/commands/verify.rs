@@ -12,7 +12,7 @@ use crate::problem::Problem;
 use crate::report::{Proof, Run};
 use crate::search::Plan;
 use crate::subject::Overhead;
-use crate::text::grouped;
+use crate::text::{counted, grouped};
 
 /// The default bound has at most this many inputs, and for a program about this much time.
 const DEFAULT_INPUTS: u128 = 250_000;
@@ -64,8 +64,8 @@ pub(crate) fn verify(problem: &Problem, session: &Session, request: Verify) -> R
     };
     check_size(problem, &space, &proof, most)?;
     anstream::eprintln!(
-        "verifying {} inputs: all with {proof}",
-        grouped(space.count)
+        "verifying {}: all with {proof}",
+        counted(space.count as u64, "input")
     );
 
     let blocks = |number: u64| -> Cases<'_> {
@@ -177,12 +177,8 @@ fn default_bound(structure: &dyn Structure, max_cell: Option<u64>, affordable: u
                 break;
             }
             // Inputs of nothing but zeros prove little, however long they are.
-            let rank = if space.count == 0 {
-                3
-            } else {
-                u8::from(cell == Some(0))
-            };
-            ranked.push(((rank, affordable - space.count), bound));
+            let rank = (u8::from(cell == Some(0)), affordable - space.count);
+            ranked.extend((space.count > 0).then_some((rank, bound)));
         }
         if !is_limit {
             break;
@@ -191,5 +187,10 @@ fn default_bound(structure: &dyn Structure, max_cell: Option<u64>, affordable: u
     let best = ranked
         .into_iter()
         .min_by_key(|(rank, bound)| (*rank, bound.numbers));
-    best.map(|(_, bound)| bound).unwrap_or_default()
+    let widest = Bound {
+        numbers: MOST_DEFAULT_NUMBERS,
+        cell: max_cell,
+        size: None,
+    };
+    best.map_or(widest, |(_, bound)| bound)
 }

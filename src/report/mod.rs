@@ -8,6 +8,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::explain::Divergence;
+use crate::text::counted;
 use crate::verdict::{Kind, Witness};
 
 #[derive(Serialize)]
@@ -87,7 +88,7 @@ pub(crate) struct Proof {
 
 impl std::fmt::Display for Proof {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "at most {} numbers", self.max_numbers)?;
+        write!(f, "at most {}", counted(self.max_numbers as u64, "number"))?;
         for (name, most) in &self.max {
             write!(f, ", {name} at most {most}")?;
         }

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use anstyle::{AnsiColor, Style};
 
 use super::{Explanation, Finding, Report, Run};
-use crate::text::{clip, clip_lines, escape, grouped, one_line};
+use crate::text::{clip, clip_lines, counted, escape, grouped, one_line};
 use crate::verdict::Kind;
 
 const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -89,14 +89,6 @@ fn write_run(out: &mut String, run: &Run, name_problem: bool) -> fmt::Result {
         )?;
     }
     Ok(())
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        grouped(count),
-        if count == 1 { "" } else { "s" }
-    )
 }
 
 fn effort(run: &Run) -> String {

@@ -62,10 +62,10 @@ src/a.py fails in 2 ways (60 cases in [..] s, seed 1)
 #[test]
 fn two_segfaults_are_told_apart_by_their_lines() {
     let main = "volatile int *volatile nowhere = 0;
-    if (solve() >= 0 && size) *nowhere = 1;
+    if (solve() >= 0 && size > 2) *nowhere = 1;
     *nowhere = 2;";
     let trial = or_skip!(Trial::of("c", main));
-    for report in trial.expect_both("--profile tiny --cases 10", &["crash", "crash"], &[]) {
+    for report in trial.expect_both("--profile tiny --cases 30", &["crash", "crash"], &[]) {
         assert_eq!(
             each(&report["findings"], "detail"),
             ["SIGSEGV at line 44", "SIGSEGV at line 45"]

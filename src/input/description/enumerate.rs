@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use super::caps::{Caps, least};
 use super::domain::Domain;
-use super::state::State;
+use super::state::{Components, State};
 use super::style::NO_LIMIT;
 use super::walk::{Choices, Walk};
 use super::{Block, Description, Id, Item, Loop, LoopKind, Role, RuleKind, Size, Violation};
@@ -301,6 +301,16 @@ impl<'a> Counter<'a> {
                     |&other: &Id| other < id && description.columns[other].depth <= rule.depth;
                 rule.kind.mentions()[1..].iter().all(is_known)
                     && state.domain(set).is_ok_and(|set| set.contains(value))
+            }
+            RuleKind::Connected {
+                ends: [from, to],
+                tree: true,
+                ..
+            } if to.column == id => {
+                let mut parts = Components::default();
+                let others = state.get(*to).iter().chain([&value]);
+                let mut edges = state.get(*from).iter().zip(others);
+                edges.any(|(&from, &to)| !parts.join(from, to))
             }
             _ => false,
         })

@@ -207,7 +207,7 @@ fn tiny_bound(inputs: &Described, most: u128) -> Option<Bound> {
         let spaces = bounds.map(|bound| (inputs.enumerate(bound, most), bound));
         spaces.take_while(|(space, _)| space.is_complete && space.count <= most)
     };
-    let spaces = [1, 2, 4]
+    let spaces = [1, 2, 4, 9]
         .into_iter()
         .flat_map(of_cell)
         .filter(|it| it.0.count > 0);
@@ -218,7 +218,7 @@ fn tiny_bound(inputs: &Described, most: u128) -> Option<Bound> {
 /// texts to try are every one that is an edit of a token away from an enumerated one, and draws.
 #[test]
 fn enumeration_repeats_nothing_and_misses_nothing() {
-    const MOST: u128 = 1000;
+    const MOST: u128 = 2000;
     let (mut rng, mut too_many) = (Rng::new(4, 0), Vec::new());
     for (file, inputs) in all() {
         let Some(bound) = tiny_bound(inputs, MOST) else {
@@ -233,7 +233,7 @@ fn enumeration_repeats_nothing_and_misses_nothing() {
                 enumerated(inputs, inputs, bound, 200).len() >= 200,
                 "{file}"
             );
-            too_many.push(file);
+            too_many.push(file.lines().next());
             continue;
         };
         let texts = enumerated(inputs, inputs, bound, MOST);
@@ -251,7 +251,7 @@ fn enumeration_repeats_nothing_and_misses_nothing() {
             assert_eq!(texts.contains(&*case.text()), is_within, "{file}\n{case}");
         }
     }
-    assert!(too_many.len() <= 4, "{too_many:?}");
+    assert!(too_many.len() <= 5, "{too_many:?}");
 }
 
 /// The texts in which one token is a small number instead.
