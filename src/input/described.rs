@@ -6,6 +6,7 @@ use anyhow::{Result, anyhow, bail};
 use sharkfuzz_problems::{Pass, Rng, Text, Weight};
 
 use super::description::Description;
+use super::description::bytes::Layout;
 use super::description::caps::Caps;
 use super::description::style::Magnitude;
 use super::samples::Samples;
@@ -28,6 +29,7 @@ pub(crate) struct Described {
     caps: Caps,
     validator: Option<Validator>,
     samples: Samples,
+    layout: Layout,
     /// An error is kept as its text.
     simplest: OnceLock<Result<Case, String>>,
 }
@@ -40,6 +42,7 @@ impl Described {
         validator: Option<Validator>,
     ) -> Self {
         Self {
+            layout: Layout::new(&description),
             description,
             source,
             caps,
@@ -83,7 +86,7 @@ impl Described {
 
     /// Any small case, shrunk for as long as a pass finds a simpler legal one.
     fn find_simplest(&self) -> Result<Case> {
-        let mut case = match self.description.zeros() {
+        let mut case = match self.description.zeros(&self.layout) {
             Some(case) => case,
             None => self.generate(&mut Rng::new(0, 0), Magnitude::Tiny)?,
         };
@@ -194,13 +197,13 @@ impl Structure for Described {
     fn decode(&self, bytes: &[u8]) -> Result<Case> {
         let find = || self.find_simplest().map_err(|error| format!("{error:#}"));
         match self.simplest.get_or_init(find) {
-            Ok(simplest) => Ok(self.description.decode(bytes, simplest)),
+            Ok(simplest) => Ok(self.description.decode(&self.layout, bytes, simplest)),
             Err(cause) => Err(anyhow!("{cause}")),
         }
     }
 
     fn encode(&self, case: &Case) -> Vec<u8> {
-        self.description.encode(case)
+        self.layout.encode(case)
     }
 
     fn enumerate(&self, bound: Bound, most: u128) -> Space<'_> {

@@ -1,27 +1,102 @@
 //! Takes a walk's values from a fuzzer's bytes, and gives the bytes for a case.
 //!
-//! Values follow one another, each little-endian in the fewest of 1, 2, 4, 8 or 16 bytes that hold
-//! its bounds. A legal value is stored as it is. So when libFuzzer sees the subject compare a value
-//! with a constant, it can find the one among the bytes and put the other in its place.
+//! The bytes start with the fields that occur once. Then comes a record of the first value of each
+//! other field, a record of the second values, and so on. No offset depends on a size, so a small
+//! mutation is a small change, and a short string reaches every field. Missing bytes read as 0.
+//!
+//! A legal value is stored as it is, little-endian. So when libFuzzer sees the subject compare a
+//! value with a constant, it can find the one among the bytes and put the other in its place.
 
 use std::hash::{DefaultHasher, Hasher};
+use std::ops::Range;
 
 use sharkfuzz_problems::Rng;
 
 use super::domain::Domain;
 use super::guided::Proposals;
-use super::print::{Cursor, columns};
+use super::interval::Interval;
+use super::print::columns;
 use super::state::State;
-use super::walk::{Choices, Walk};
-use super::{Block, Description, Id, Loop, Violation};
+use super::{Description, Id, Role};
 use crate::case::Case;
 
-/// A case may have this many values more than the simplest, and two more for each byte. Missing
-/// bytes read as 0, so without a limit a few bytes could ask for the largest case.
-const FREE_VALUES: usize = 1024;
+/// A case may have this many values more than the simplest, and two more for each byte. Without a
+/// limit, a few bytes could ask for the largest case, and fuzzing would crawl.
+const FREE_VALUES: usize = 32;
 
-/// Bytes that are no legal size stand for one of this many least sizes, which keeps fuzzing quick.
+/// Bytes that are no legal size stand for one of this many least sizes.
 const SMALL_SIZES: i128 = 8;
+
+/// Where each value of a description is among the bytes.
+pub(crate) struct Layout {
+    slots: Vec<Slot>,
+    /// The length of a record.
+    stride: usize,
+}
+
+#[derive(Clone, Default)]
+struct Slot {
+    /// The bytes of the column's first value.
+    first: Range<usize>,
+    is_signed: bool,
+}
+
+impl Layout {
+    pub(crate) fn new(description: &Description) -> Self {
+        let intervals = description.intervals();
+        let (mut slots, mut end, mut header) = (vec![Slot::default(); intervals.len()], 0, 0);
+        for repeats in [false, true] {
+            header = end;
+            for id in description.ids(|it| it.role != Role::Length && (it.depth > 0) == repeats) {
+                let first = end..end + width(intervals[id]);
+                end = first.end;
+                slots[id] = Slot {
+                    first,
+                    is_signed: intervals[id].0 < 0,
+                };
+            }
+        }
+        Self {
+            slots,
+            stride: end - header,
+        }
+    }
+
+    fn place(&self, column: Id, occurrence: usize) -> Range<usize> {
+        let (first, shift) = (&self.slots[column].first, occurrence * self.stride);
+        first.start + shift..first.end + shift
+    }
+
+    pub(crate) fn encode(&self, case: &Case) -> Vec<u8> {
+        let mut bytes = vec![0; count_values(case) / 2];
+        for (column, values) in columns(case).iter().enumerate() {
+            for (occurrence, value) in values.iter().enumerate() {
+                let place = self.place(column, occurrence);
+                bytes.resize(bytes.len().max(place.end), 0);
+                bytes[place.clone()].copy_from_slice(&value.to_le_bytes()[..place.len()]);
+            }
+        }
+        if bytes.iter().all(|&byte| byte == 0) {
+            // No value reads this byte. It tells the case from the simplest, which may be another.
+            bytes.push(1);
+        }
+        bytes
+    }
+}
+
+/// How many bytes a value takes. One of 32 bits gets 8, since `Input` hands it over as an `i64`,
+/// and libFuzzer looks for all the bytes of what is compared.
+fn width((low, high): Interval) -> usize {
+    let fits = |bytes: &usize| match low {
+        0.. => high >> (8 * bytes) == 0,
+        _ => (!low | high.max(0)) >> (8 * bytes - 1) == 0,
+    };
+    if low == high {
+        0
+    } else {
+        [1, 2, 8].into_iter().find(fits).unwrap_or(16)
+    }
+}
 
 fn count_values(case: &Case) -> usize {
     columns(case).iter().map(Vec::len).sum()
@@ -29,14 +104,15 @@ fn count_values(case: &Case) -> usize {
 
 impl Description {
     /// `simplest` is the case that zeros stand for.
-    pub(crate) fn decode(&self, bytes: &[u8], simplest: &Case) -> Case {
+    pub(crate) fn decode(&self, layout: &Layout, bytes: &[u8], simplest: &Case) -> Case {
         if bytes.iter().all(|&byte| byte == 0) {
             return simplest.clone();
         }
         let most_values = count_values(simplest) + FREE_VALUES + 2 * bytes.len();
         let reader = Bytes {
             description: self,
-            rest: bytes,
+            layout,
+            bytes,
         };
         let decoded = self.follow(&reader, most_values, &mut Rng::new(0, 0));
         decoded.unwrap_or_else(|| {
@@ -50,62 +126,38 @@ impl Description {
     }
 
     /// The case in which every value is as near to zero as it can be, if the rules allow one.
-    pub(crate) fn zeros(&self) -> Option<Case> {
+    pub(crate) fn zeros(&self, layout: &Layout) -> Option<Case> {
         let reader = Bytes {
             description: self,
-            rest: &[],
+            layout,
+            bytes: &[],
         };
         self.follow(&reader, usize::MAX, &mut Rng::new(0, 0))
     }
-
-    pub(crate) fn encode(&self, case: &Case) -> Vec<u8> {
-        let mut writer = Writer {
-            cursor: Cursor::new(columns(case)),
-            bytes: Vec::new(),
-        };
-        // The case is legal, so the walk cannot fail.
-        _ = Walk::new(self, &mut writer).run();
-        let mut bytes = writer.bytes;
-        bytes.resize(bytes.len().max(count_values(case) / 2), 0);
-        if bytes.iter().all(|&byte| byte == 0) {
-            // No value reads this byte. It tells the case from the simplest, which may be another.
-            bytes.push(1);
-        }
-        bytes
-    }
 }
 
-/// How many bytes a value takes. None, if there is no choice.
-fn width(legal: &Domain) -> usize {
-    let (low, high) = (legal.low(), legal.high());
-    let fits = |bytes: &usize| match low {
-        0.. => high >> (8 * bytes) == 0,
-        _ => (!low | high.max(0)) >> (8 * bytes - 1) == 0,
-    };
-    if low == high {
-        0
-    } else {
-        [1, 2, 4, 8].into_iter().find(fits).unwrap_or(16)
-    }
-}
-
-#[derive(Clone)]
 struct Bytes<'a> {
     description: &'a Description,
-    rest: &'a [u8],
+    layout: &'a Layout,
+    bytes: &'a [u8],
 }
 
 impl Proposals for Bytes<'_> {
-    fn propose(&mut self, column: Id, legal: &Domain, _: &State) -> Option<i128> {
-        let (width, mut word) = (width(legal), [0; 16]);
-        let (taken, rest) = self.rest.split_at(width.min(self.rest.len()));
+    fn propose(&self, column: Id, legal: &Domain, state: &State) -> Option<i128> {
+        let place = self.layout.place(column, state.columns[column].len());
+        let taken = &self.bytes[place.start.min(self.bytes.len())..place.end.min(self.bytes.len())];
+        let mut word = [0; 16];
         word[..taken.len()].copy_from_slice(taken);
-        self.rest = rest;
-        if legal.low() < 0 && width > 0 && word[width - 1] >= 0x80 {
-            word[width..].fill(0xff);
+        if self.layout.slots[column].is_signed && word[..place.len()].last() >= Some(&0x80) {
+            word[place.len()..].fill(0xff);
         }
         let value = i128::from_le_bytes(word);
-        if value == 0 || legal.contains(value) {
+        // A subject that compares 32 bits gets only those replaced.
+        let readings = [value, (value as i32).into(), (value as u32).into()];
+        if let Some(value) = readings
+            .into_iter()
+            .find(|&it| value == 0 || legal.contains(it))
+        {
             return Some(value);
         }
         let count = match self.description.columns[column].size {
@@ -113,31 +165,5 @@ impl Proposals for Bytes<'_> {
             None => legal.count(),
         };
         Some(legal.nth(value.rem_euclid(count)))
-    }
-}
-
-struct Writer<'a> {
-    cursor: Cursor<'a>,
-    bytes: Vec<u8>,
-}
-
-impl Choices for Writer<'_> {
-    fn value(&mut self, column: Id, legal: &Domain, _: &State) -> Result<i128, Violation> {
-        let value = self.cursor.take(column);
-        self.bytes.extend(&value.to_le_bytes()[..width(legal)]);
-        Ok(value)
-    }
-
-    fn begin(&mut self, of: &Loop, lengths: &Domain, state: &State) -> Result<usize, Violation> {
-        Ok(self.value(of.column, lengths, state)? as usize)
-    }
-
-    fn choose(
-        &mut self,
-        column: Id,
-        branches: &[Block],
-        state: &State,
-    ) -> Result<usize, Violation> {
-        Ok(self.value(column, &Domain::below(branches.len()), state)? as usize)
     }
 }

@@ -14,9 +14,9 @@ use super::walk::Choices;
 use super::{Block, Description, Id, Loop, MOST_VALUES, Role, Size, Violation};
 use crate::case::Case;
 
-pub(super) trait Proposals: Clone {
+pub(super) trait Proposals {
     /// A value for a field, an open length or a branch. It need not be legal.
-    fn propose(&mut self, column: Id, legal: &Domain, state: &State) -> Option<i128>;
+    fn propose(&self, column: Id, legal: &Domain, state: &State) -> Option<i128>;
 }
 
 impl Description {
@@ -35,7 +35,7 @@ impl Description {
             (drawer.most_values, drawer.repairer.is_sparing) = (most_values, true);
             let mut guided = Guided {
                 description: self,
-                proposals: proposals.clone(),
+                proposals,
                 drawer,
                 reach,
                 keeps_totals,
@@ -53,7 +53,7 @@ impl Description {
 
 struct Guided<'a, P> {
     description: &'a Description,
-    proposals: P,
+    proposals: &'a P,
     drawer: Drawer<'a>,
     /// How far above its least value a count may be.
     reach: i128,
@@ -63,7 +63,7 @@ struct Guided<'a, P> {
 }
 
 impl<P: Proposals> Guided<'_, P> {
-    fn propose(&mut self, column: Id, legal: &Domain, state: &State) -> Option<i128> {
+    fn propose(&self, column: Id, legal: &Domain, state: &State) -> Option<i128> {
         if state.is_retry() {
             return None;
         }

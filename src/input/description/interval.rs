@@ -1,100 +1,112 @@
-//! Finds how large a size can be in an input of few numbers, without trying each of its values.
-//!
-//! It is interval arithmetic: each field stands for the range that it may lie in.
+//! Interval arithmetic: what can be said of a description's values without trying each of them.
 
 use super::expr::{Expr, Fold, Op, Set};
-use super::{Description, Id, Item, LoopKind};
+use super::{Block, Description, Id, Item, LoopKind, MOST_VALUES};
 
 /// A least and a greatest value.
-type Interval = (i128, i128);
+pub(super) type Interval = (i128, i128);
 
 const ANY: Interval = (i128::MIN, i128::MAX);
 
 impl Description {
+    /// For each column, an interval that holds all its values in every input.
+    pub(super) fn intervals(&self) -> Vec<Interval> {
+        self.analyse(None).0
+    }
+
     /// No input of at most `numbers` numbers has a greater value in the column.
     pub(super) fn greatest_within(&self, column: Id, numbers: usize) -> i128 {
         let (mut possible, mut too_large) = (-(1 << 65), 1 << 65);
         while too_large - possible > 1 {
             let least = (possible + too_large) / 2;
-            let mut analysis = Analysis {
-                column,
-                least,
-                fields: vec![ANY; self.columns.len()],
-            };
-            match analysis.fewest_numbers(&self.root.items) > numbers as i128 {
+            match self.analyse(Some((column, least))).1 > numbers as i128 {
                 true => too_large = least,
                 false => possible = least,
             }
         }
         possible
     }
+
+    /// Each column's interval, and the fewest numbers that an input may have.
+    fn analyse(&self, given: Option<(Id, i128)>) -> (Vec<Interval>, i128) {
+        let mut analysis = Analysis {
+            given,
+            columns: vec![ANY; self.columns.len()],
+        };
+        let numbers = analysis.fewest_numbers(&self.root.items);
+        (analysis.columns, numbers)
+    }
 }
 
-/// Looks at the inputs in which some value of `column` is `least` or more.
 struct Analysis {
-    column: Id,
-    least: i128,
-    fields: Vec<Interval>,
+    /// A column, of which some value is at least this. Only that value's repetition is looked at.
+    given: Option<(Id, i128)>,
+    columns: Vec<Interval>,
 }
 
 impl Analysis {
     fn fewest_numbers(&mut self, items: &[Item]) -> i128 {
+        let given = self.given;
+        let holds_given = |block: &Block| given.is_some_and(|it| block.columns.contains(&it.0));
         let each = items.iter().map(|item| match item {
             Item::Value(column, set) => {
-                self.fields[*column] = self.range(*column, set);
+                self.declare(*column, set);
                 1
             }
             Item::Loop(of) => {
-                let length = self.range(of.column, &of.lengths).0.max(0);
+                let length = self.declare(of.column, &of.lengths).0.max(0);
+                let body = self.fewest_numbers(&of.body.items);
                 match of.kind {
                     LoopKind::Word => length.min(1),
-                    // Only one of the repetitions need have the large value.
-                    _ if of.body.columns.contains(&self.column) => {
-                        self.fewest_numbers(&of.body.items)
-                    }
-                    _ => length.saturating_mul(self.fewest_numbers(&of.body.items)),
+                    _ if holds_given(&of.body) => body,
+                    _ => length.saturating_mul(body),
                 }
             }
-            Item::Either(_, branches) => {
-                match branches.iter().find(|it| it.columns.contains(&self.column)) {
-                    Some(branch) => self.fewest_numbers(&branch.items),
-                    None => (branches
-                        .iter()
-                        .map(|it| self.fewest_numbers(&it.items))
-                        .min())
-                    .unwrap_or(0),
-                }
+            Item::Either(column, branches) => {
+                self.columns[*column] = (0, branches.len() as i128 - 1);
+                let is_known = branches.iter().any(holds_given);
+                let taken = branches.iter().filter(|it| !is_known || holds_given(it));
+                taken
+                    .map(|it| self.fewest_numbers(&it.items))
+                    .min()
+                    .unwrap_or(0)
             }
             Item::Check(_) | Item::EndLine => 0,
         });
         each.fold(0, i128::saturating_add)
     }
 
-    fn range(&self, column: Id, set: &Set) -> Interval {
+    fn declare(&mut self, column: Id, set: &Set) -> Interval {
         let parts = set.iter().map(|part| {
             (
                 self.eval(&part.low).0,
                 self.eval(part.high.as_ref().unwrap_or(&part.low)).1,
             )
         });
-        let (low, high) = parts.reduce(hull).unwrap_or(ANY);
-        let low = if column == self.column {
-            low.max(self.least)
-        } else {
-            low
-        };
-        (low, high.max(low))
+        let (mut low, high) = parts.reduce(hull).unwrap_or(ANY);
+        if let Some((_, least)) = self.given.filter(|it| it.0 == column) {
+            low = low.max(least);
+        }
+        self.columns[column] = (low, high.max(low));
+        self.columns[column]
     }
 
     fn eval(&self, expr: &Expr) -> Interval {
         match expr {
             Expr::Number(number) => (*number, *number),
-            Expr::Last(column) => self.fields[*column],
-            Expr::Index { .. } => (1, i128::MAX),
+            Expr::Last(column) => self.columns[*column],
+            Expr::Index { column, .. } => (1, self.columns[*column].1.max(1)),
             Expr::Binary(op, both) => apply(*op, self.eval(&both[0]), self.eval(&both[1])),
             Expr::If(operands) => hull(self.eval(&operands[1]), self.eval(&operands[2])),
-            Expr::Fold(Fold::Len, _) | Expr::Count(..) => (0, i128::MAX),
-            Expr::Fold(..) => ANY,
+            Expr::Fold(Fold::Len, _) | Expr::Count(..) => (0, MOST_VALUES as i128),
+            // It takes in other repetitions than the given one.
+            Expr::Fold(..) if self.given.is_some() => ANY,
+            Expr::Fold(Fold::Sum, values) => apply(
+                Op::Multiply,
+                self.columns[values.column],
+                (0, MOST_VALUES as i128),
+            ),
+            Expr::Fold(_, values) => self.columns[values.column],
         }
     }
 }

@@ -13,7 +13,7 @@
 //! | [`edit`] | another input, with a shrinking step |
 //! | [`enumerate`] | a counter that goes through them all |
 
-mod bytes;
+pub(crate) mod bytes;
 pub(crate) mod caps;
 pub(crate) mod diagnostic;
 mod domain;

@@ -79,7 +79,6 @@ enum Edit {
     Splice(usize),
 }
 
-#[derive(Clone)]
 struct Mutation<'a> {
     parents: &'a [Parent<'a>; 2],
     edit: Edit,
@@ -149,7 +148,7 @@ impl<'a> Mutation<'a> {
 }
 
 impl Proposals for Mutation<'_> {
-    fn propose(&mut self, column: Id, legal: &Domain, state: &State) -> Option<i128> {
+    fn propose(&self, column: Id, legal: &Domain, state: &State) -> Option<i128> {
         let frames = &state.frames[1..];
         let is_spliced = |frame: &Frame| {
             frame.owner == self.column

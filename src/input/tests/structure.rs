@@ -177,22 +177,29 @@ fn zeros_decode_to_a_case_that_no_other_is_simpler_than() {
 
 /// libFuzzer relies on this to plant a constant that it has seen in a comparison.
 #[test]
-fn a_legal_value_is_its_own_little_endian_bytes() {
-    let bytes = [
-        &[2][..],
-        &0xdead_beef_u32.to_le_bytes(),
-        &[7, 0, 0, 0],
-        &(-300i16).to_le_bytes(),
-    ];
-    let case = inputs("N: 1..9; a[N]: 0..2^32 - 1; x: -999..999").decode(&bytes.concat());
-    assert_eq!(case.unwrap().text(), "2\n3735928559 7\n-300\n");
+fn a_legal_value_is_its_own_little_endian_bytes_whatever_the_sizes() {
+    let inputs = inputs("N: 1..9; a[N]: 0..2^32 - 1; x: -999..999");
+    let values = [
+        &(-300i16).to_le_bytes()[..],
+        &0xdead_beef_i64.to_le_bytes(),
+        &[7],
+    ]
+    .concat();
+    let decoded = |size: u8| {
+        inputs
+            .decode(&[&[size], &*values].concat())
+            .unwrap()
+            .to_string()
+    };
+    assert_eq!(decoded(1), "1\n3735928559\n-300\n");
+    assert_eq!(decoded(3), "3\n3735928559 7 0\n-300\n");
 }
 
 #[test]
 fn a_few_bytes_never_give_a_huge_case() {
     let inputs = inputs("N: 1..1e6; repeat N { a[N]: 0..9 }");
     let case = inputs.decode(&900_000u32.to_le_bytes()).unwrap();
-    assert!(case.weight().numbers < 1100, "{}", case.weight().numbers);
+    assert!(case.weight().numbers < 50, "{}", case.weight().numbers);
 }
 
 /// The bound with the most inputs, up to `most`, of some that are just above the simplest case.
