@@ -38,7 +38,7 @@ impl Watch {
     }
 }
 
-/// The error of work that Ctrl-C cut short.
+/// The error of work that was cut short, mostly by Ctrl-C.
 #[derive(Debug)]
 pub(crate) struct Interrupted;
 

@@ -103,7 +103,7 @@ pub(crate) fn shrink(
         least_skipped: None,
     };
     let minimality = match shrinker.run() {
-        Err(error) if error.is::<Interrupted>() || error.is::<Spent>() => Minimality::CutShort,
+        Err(error) if error.is::<Interrupted>() => Minimality::CutShort,
         result => result?,
     };
     Ok(Shrunk {
@@ -112,17 +112,6 @@ pub(crate) fn shrink(
         minimality,
     })
 }
-
-#[derive(Debug)]
-struct Spent;
-
-impl std::fmt::Display for Spent {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("shrinking has met its cap")
-    }
-}
-
-impl std::error::Error for Spent {}
 
 struct Shrinker<'a> {
     inputs: &'a dyn Inputs,
@@ -192,7 +181,7 @@ impl Shrinker<'_> {
             {
                 watch.check()?;
                 if self.attempts >= ATTEMPTS || clock::now() > self.deadline {
-                    return Err(Spent.into());
+                    return Err(Interrupted.into());
                 }
                 let simpler = pass.candidate(index).filter(|case| case.weight() < limit);
                 let keyed = simpler.map(|case| (index, fingerprint(&case), case));

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Rng;
+use crate::rng::Rng;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Board {

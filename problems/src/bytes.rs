@@ -7,7 +7,7 @@
 use std::iter::empty;
 
 use crate::board::Board;
-use crate::{Case, Dims};
+use crate::case::{Case, Dims};
 
 const HEADER: usize = 3;
 
@@ -106,7 +106,7 @@ macro_rules! arbitrary_from_decode {
     ($case:ty) => {
         impl<'a> arbitrary::Arbitrary<'a> for $case {
             fn arbitrary(input: &mut arbitrary::Unstructured<'a>) -> arbitrary::Result<Self> {
-                Ok(crate::Case::decode(input.bytes(input.len())?))
+                Ok(crate::case::Case::decode(input.bytes(input.len())?))
             }
         }
     };

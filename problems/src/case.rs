@@ -3,7 +3,9 @@ use std::hash::Hash;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use crate::{InputError, Pass, Rng, Text, Weight};
+use crate::rng::Rng;
+use crate::shrink::{Pass, Weight};
+use crate::text::{InputError, Text};
 
 /// One legal input of a problem. `Display` prints it exactly as the judge would give it.
 pub trait Case: Clone + Debug + Display + Eq + Hash + Send + Sync + 'static {

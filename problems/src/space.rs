@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use crate::{Case, Dims};
+use crate::case::{Case, Dims};
 
 /// Which inputs to enumerate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

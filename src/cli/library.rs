@@ -64,7 +64,7 @@ enum Command {
         #[command(flatten)]
         drawing: Drawing,
         #[command(flatten)]
-        limits: Limits,
+        options: CallOptions,
     },
 }
 
@@ -73,11 +73,11 @@ struct Testing {
     #[command(flatten)]
     common: Common,
     #[command(flatten)]
-    limits: Limits,
+    options: CallOptions,
 }
 
 #[derive(Args)]
-struct Limits {
+struct CallOptions {
     /// Time limit for one call [default: 10s]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     timeout: Option<Duration>,
@@ -123,9 +123,9 @@ fn run(pair: Pair, command: Command) -> Result<Status> {
                 )
             })
         }
-        Command::Gen { drawing, limits } => {
-            let timeout = limits.timeout.unwrap_or(DEFAULT_TIMEOUT);
-            let (problem, _) = pair.open(Calls::Isolated, &limits.caps, timeout)?;
+        Command::Gen { drawing, options } => {
+            let timeout = options.timeout.unwrap_or(DEFAULT_TIMEOUT);
+            let (problem, _) = pair.open(Calls::Isolated, &options.caps, timeout)?;
             generate(&problem, &drawing.request()).map(|()| Status::Clean)
         }
     }
@@ -141,7 +141,7 @@ impl Testing {
     ) -> Result<Status> {
         let json = self.common.json;
         let task = move |calls| {
-            let Limits { timeout, caps } = &self.limits;
+            let CallOptions { timeout, caps } = &self.options;
             let (problem, subject) = pair.open(calls, caps, timeout.unwrap_or(DEFAULT_TIMEOUT))?;
             let binary = std::env::args_os().next().unwrap_or_default();
             let replay = session::Command {

@@ -68,12 +68,13 @@ pub(crate) fn verify(problem: &Problem, session: &Session, request: Verify) -> R
         counted(space.count as u64, "input")
     );
 
+    let legal = |index: u64| {
+        let case = (space.get)(index).context("an input could not be made")?;
+        Ok(problem.inputs.admits(&case)?.then_some(case))
+    };
     let blocks = |number: u64| -> Cases<'_> {
-        let cases = (number * BLOCK..(number + 1) * BLOCK).map_while(&space.get);
-        Box::new(cases.filter_map(|case| match problem.inputs.admits(&case) {
-            Ok(false) => None,
-            admitted => Some(admitted.map(|_| case)),
-        }))
+        let indices = number * BLOCK..(space.count as u64).min((number + 1) * BLOCK);
+        Box::new(indices.filter_map(|index| legal(index).transpose()))
     };
     let plan = Plan {
         cases: Some(space.count as u64),

@@ -9,7 +9,7 @@ use super::description::Description;
 use super::description::bytes::Layout;
 use super::description::caps::Caps;
 use super::description::style::Magnitude;
-use super::samples::Samples;
+use super::samples::SamplePass;
 use super::validator::Validator;
 use super::{Alternatives, BLOCK, Bound, Cases, Inputs, Space, Structure};
 use crate::case::Case;
@@ -28,7 +28,7 @@ pub(crate) struct Described {
     source: Text,
     caps: Caps,
     validator: Option<Validator>,
-    samples: Samples,
+    samples: SamplePass,
     layout: Layout,
     /// An error is kept as its text.
     simplest: OnceLock<Result<Case, String>>,
@@ -47,7 +47,7 @@ impl Described {
             source,
             caps,
             validator,
-            samples: Samples::default(),
+            samples: SamplePass::default(),
             simplest: OnceLock::new(),
         }
     }

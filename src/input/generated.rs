@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 use sharkfuzz_problems::{InputError, Pass, Text};
 
-use super::samples::{self, Samples};
+use super::samples::{self, SamplePass};
 use super::tokens::Tokens;
 use super::{BLOCK, Cases, Inputs, Structure};
 use crate::case::Case;
@@ -26,7 +26,7 @@ pub(crate) struct Generated {
     format: Arc<dyn Inputs>,
     /// Whether `format` knows if an empty input is legal.
     is_checked: bool,
-    samples: Samples,
+    samples: SamplePass,
 }
 
 impl Generated {
@@ -39,7 +39,7 @@ impl Generated {
             generators,
             format,
             is_checked,
-            samples: Samples::default(),
+            samples: SamplePass::default(),
         }
     }
 

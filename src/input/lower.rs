@@ -1,6 +1,6 @@
 //! Shrinking passes that lower a list of values, for cases with a description and without.
 //!
-//! A candidate costs time in proportion to the input, so a large input gets only the bold ones. The
+//! A candidate costs time in proportion to the input, so a large input gets only the large steps. The
 //! finer ones come within reach as it shrinks.
 
 use std::collections::BTreeSet;

@@ -17,9 +17,9 @@ const TIME: Duration = Duration::from_secs(3);
 
 /// Made when first needed, and the same for every failure. The smallest come first.
 #[derive(Default)]
-pub(super) struct Samples(OnceLock<Vec<Case>>);
+pub(super) struct SamplePass(OnceLock<Vec<Case>>);
 
-impl Samples {
+impl SamplePass {
     /// `make` gives the case for a seed. Its first failure ends the samples.
     pub(super) fn pass<'a>(&'a self, make: impl Fn(u32) -> Option<Case> + 'a) -> Pass<'a, Case> {
         let sample = move |index| self.0.get_or_init(|| collect(&make)).get(index).cloned();

@@ -11,9 +11,10 @@ use crate::execution::{Crash, End, Mode};
 
 const STDERR_TAIL: usize = 2 << 10;
 
-type Source<'a> = Option<&'a (&'static Language, SourceFile)>;
+/// The language and the text of a program, unless it is an executable or a command.
+type SourceCode<'a> = Option<&'a (&'static Language, SourceFile)>;
 
-pub(super) fn classify(ending: &Ending, source: Source<'_>, mode: Mode) -> End {
+pub(super) fn classify(ending: &Ending, source: SourceCode<'_>, mode: Mode) -> End {
     let status = match ending.stop {
         Stop::Ended(status) => status,
         Stop::TimedOut => return End::TimedOut,
@@ -53,7 +54,7 @@ pub(super) fn classify(ending: &Ending, source: Source<'_>, mode: Mode) -> End {
 }
 
 /// A crash of which only the status is known.
-fn unexplained(status: Status, source: Source<'_>) -> Crash {
+fn unexplained(status: Status, source: SourceCode<'_>) -> Crash {
     let (error, exit_code) = match status {
         Status::Killed(signal) => {
             let name = os::signal_name(signal);
@@ -76,7 +77,7 @@ fn unexplained(status: Status, source: Source<'_>) -> Crash {
 }
 
 /// The last lines of stderr, in which our copy of the source goes by the user's path.
-pub(super) fn stderr_tail(ending: &Ending, source: Source<'_>) -> String {
+pub(super) fn stderr_tail(ending: &Ending, source: SourceCode<'_>) -> String {
     let stderr = without_noise(&ending.stderr);
     let start = stderr.ceil_char_boundary(stderr.len().saturating_sub(STDERR_TAIL));
     let tail = match stderr[start..].split_once('\n') {

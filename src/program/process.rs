@@ -247,7 +247,7 @@ impl<'a> Job<'a> {
 
 /// Runs one job in a process of its own.
 pub(super) fn run(launch: &Launch, job: &Job<'_>, scratch: &Scratch) -> Result<Ending> {
-    scratch.supply(job)?;
+    scratch.write_input(job)?;
     let mut command = launch.command(scratch.path());
     for arg in job.args {
         let is_laid_file = job.files.iter().any(|(name, _)| name == arg);

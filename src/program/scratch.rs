@@ -85,7 +85,7 @@ impl Scratch {
     }
 
     /// Lays out the job's files, and its input under each name that the program may open.
-    pub(super) fn supply(&self, job: &Job<'_>) -> Result<()> {
+    pub(super) fn write_input(&self, job: &Job<'_>) -> Result<()> {
         let failed = || format!("cannot write to {}", self.work.display());
         for (_, file) in &self.supplied {
             let written = os::overwrite(file, job.stdin.as_bytes());

@@ -162,7 +162,7 @@ impl Host {
     }
 
     fn run(&mut self, launch: &Launch, job: &Job<'_>) -> Result<(Ending, State)> {
-        self.scratch.supply(job)?;
+        self.scratch.write_input(job)?;
         (self.streams.feed(job.stdin)).context("cannot store the input")?;
         let limits = Limits::start(launch, job)?;
         // If the host is dead, the wait for its reply finds that out.

@@ -1,6 +1,6 @@
 //! Names the known mistakes that a subject makes, and names none when in doubt.
 //!
-//! A mistake that reproduces a failure is only a suspect, since small answers often agree by
+//! A mistake that reproduces a failure is only a candidate, since small answers often agree by
 //! chance. It is then put to the test: the subject is run on new cases on which the mistake goes
 //! wrong, and on near misses of those on which it does not.
 
@@ -16,13 +16,13 @@ use crate::problem::Mistake;
 use crate::text::one_line;
 use crate::verdict::{Failure, Identity, Kind, Witness};
 
-/// How many failures are compared with every mistake, to choose the suspects.
+/// How many failures are compared with every mistake, to choose the candidates.
 const SCREENED: usize = 48;
-/// How many cases on which a suspect goes wrong are tried, and on how many the outputs must agree.
+/// How many cases on which a candidate goes wrong are tried, and on how many the outputs must agree.
 const PROBES: usize = 32;
 const FEWEST_AGREEMENTS: usize = 12;
 const NEAR_MISSES: usize = 16;
-/// Caps on the work of making one suspect's cases, and on the subject's runs for all suspects.
+/// Caps on the work of making one candidate's cases, and on the subject's runs for all candidates.
 const PROBE_WORK: u64 = 3_000_000;
 const MOST_RUNS: usize = 400;
 
@@ -36,8 +36,8 @@ pub(super) enum Behaviour {
 }
 
 impl Behaviour {
-    pub(super) fn of_mistake(suspect: &Mistake, case: &Case, expected: &str) -> Self {
-        match (suspect.output)(case).map(|output| one_line(&output)) {
+    pub(super) fn of_mistake(candidate: &Mistake, case: &Case, expected: &str) -> Self {
+        match (candidate.output)(case).map(|output| one_line(&output)) {
             None => Self::Crashed,
             Some(output) if output == one_line(expected) => Self::Right,
             Some(output) => Self::Printed(output),
@@ -53,8 +53,8 @@ impl Behaviour {
     }
 }
 
-pub(super) fn reproduces(suspect: &Mistake, case: &Case, failure: &Failure) -> bool {
-    Behaviour::of_mistake(suspect, case, &failure.expected) == Behaviour::of_failure(failure)
+pub(super) fn reproduces(candidate: &Mistake, case: &Case, failure: &Failure) -> bool {
+    Behaviour::of_mistake(candidate, case, &failure.expected) == Behaviour::of_failure(failure)
 }
 
 pub(super) fn is_diagnosable(identity: &Identity) -> bool {
@@ -83,9 +83,9 @@ pub(super) fn diagnose<'a>(
         evidence: Vec::new(),
     };
     let mut open = failures.to_vec();
-    while let Some(suspect) = diagnoser.next_mistake(&open)? {
-        open.retain(|witness| !reproduces(suspect, &witness.case, &witness.failure));
-        diagnoser.named.push(suspect);
+    while let Some(candidate) = diagnoser.next_mistake(&open)? {
+        open.retain(|witness| !reproduces(candidate, &witness.case, &witness.failure));
+        diagnoser.named.push(candidate);
     }
     Ok(diagnoser.named)
 }
@@ -117,43 +117,44 @@ impl<'a> Diagnoser<'_, 'a> {
         screened.truncate(light.max(2));
 
         let is_lone = failures.len() == 1 && self.named.is_empty();
-        let mut suspects: Vec<(&'a Mistake, Vec<Case>)> = Vec::new();
-        for suspect in &self.oracle.problem.mistakes {
+        let mut candidates: Vec<(&'a Mistake, Vec<Case>)> = Vec::new();
+        for candidate in &self.oracle.problem.mistakes {
             let reproduced = screened
                 .iter()
-                .filter(|witness| reproduces(suspect, &witness.case, &witness.failure));
+                .filter(|witness| reproduces(candidate, &witness.case, &witness.failure));
             let cases: Vec<Case> = reproduced.map(|witness| witness.case.clone()).collect();
             // Among many failures, some unrelated bug is bound to agree with a rare mistake once.
             let is_common =
                 cases.len() >= screened.len().div_ceil(8).max(if is_lone { 1 } else { 2 });
-            if is_common && self.named.iter().all(|named| named.name != suspect.name) {
-                suspects.push((suspect, cases));
+            if is_common && self.named.iter().all(|named| named.name != candidate.name) {
+                candidates.push((candidate, cases));
             }
         }
-        suspects.sort_by_key(|(_, cases)| std::cmp::Reverse(cases.len()));
+        candidates.sort_by_key(|(_, cases)| std::cmp::Reverse(cases.len()));
 
         let (mut fitting, mut to_beat) = (Vec::new(), 0);
-        for (suspect, cases) in suspects {
+        for (candidate, cases) in candidates {
             if 2 * cases.len() < to_beat {
                 break;
             }
-            // An untested suspect might fit as well as any that was tested.
+            // An untested candidate might fit as well as any that was tested.
             if self.evidence.len() >= MOST_RUNS {
                 return Ok(None);
             }
-            if self.fits(suspect, &cases)? {
+            if self.fits(candidate, &cases)? {
                 to_beat = to_beat.max(cases.len());
-                fitting.push(suspect);
+                fitting.push(candidate);
             }
         }
         Ok(self.clear_winner(&fitting))
     }
 
-    /// The suspect that explains the most runs, unless another explains nearly all of those too.
+    /// The candidate that explains the most runs, unless another explains nearly all of those too.
     fn clear_winner(&self, fitting: &[&'a Mistake]) -> Option<&'a Mistake> {
-        let explained = |suspect: &Mistake| -> BTreeSet<usize> {
+        let explained = |candidate: &Mistake| -> BTreeSet<usize> {
             let agrees = |seen: &Observation| {
-                seen.behaviour != Behaviour::Right && self.predict(suspect, seen) == seen.behaviour
+                seen.behaviour != Behaviour::Right
+                    && self.predict(candidate, seen) == seen.behaviour
             };
             (0..self.evidence.len())
                 .filter(|&index| agrees(&self.evidence[index]))
@@ -161,7 +162,7 @@ impl<'a> Diagnoser<'_, 'a> {
         };
         let scored: Vec<_> = fitting
             .iter()
-            .map(|&suspect| (suspect, explained(suspect)))
+            .map(|&candidate| (candidate, explained(candidate)))
             .collect();
         let (best, runs) = scored.iter().rev().max_by_key(|(_, runs)| runs.len())?;
         let mut rivals = scored.iter().filter(|(rival, _)| rival.name != best.name);
@@ -170,25 +171,25 @@ impl<'a> Diagnoser<'_, 'a> {
         (!is_tied).then_some(*best)
     }
 
-    fn predict(&self, suspect: &Mistake, seen: &Observation) -> Behaviour {
-        Behaviour::of_mistake(suspect, &seen.case, &seen.expected)
+    fn predict(&self, candidate: &Mistake, seen: &Observation) -> Behaviour {
+        Behaviour::of_mistake(candidate, &seen.case, &seen.expected)
     }
 
-    fn fits(&mut self, suspect: &Mistake, reproduced: &[Case]) -> Result<bool> {
+    fn fits(&mut self, candidate: &Mistake, reproduced: &[Case]) -> Result<bool> {
         let passes = self
             .evidence
             .iter()
             .filter(|seen| seen.behaviour == Behaviour::Right);
         if passes
-            .filter(|seen| self.predict(suspect, seen) != Behaviour::Right)
+            .filter(|seen| self.predict(candidate, seen) != Behaviour::Right)
             .nth(1)
             .is_some()
         {
             return Ok(false);
         }
         let mut cases = CaseMaker::new(reproduced);
-        match self.fails_alike(suspect, &mut cases)? {
-            Some(usual) => self.passes_nearby(suspect, &mut cases, &usual),
+        match self.fails_alike(candidate, &mut cases)? {
+            Some(usual) => self.passes_nearby(candidate, &mut cases, &usual),
             None => Ok(false),
         }
     }
@@ -197,14 +198,14 @@ impl<'a> Diagnoser<'_, 'a> {
     /// If so, returns what it prints most often.
     fn fails_alike(
         &mut self,
-        suspect: &Mistake,
+        candidate: &Mistake,
         cases: &mut CaseMaker,
     ) -> Result<Option<Behaviour>> {
         let (mut passes, mut disagreements) = (0, 0);
         // How often the subject agreed, for each output of the mistake.
         let mut agreed = BTreeMap::<Behaviour, usize>::new();
         for _ in 0..2 * PROBES {
-            let Some((case, expected, predicted)) = cases.next(self, suspect, None)? else {
+            let Some((case, expected, predicted)) = cases.next(self, candidate, None)? else {
                 break;
             };
             let behaviour = self.observe(&case, &expected)?;
@@ -239,13 +240,13 @@ impl<'a> Diagnoser<'_, 'a> {
     /// A subject that also fails right beside those cases has some broader bug.
     fn passes_nearby(
         &mut self,
-        suspect: &Mistake,
+        candidate: &Mistake,
         cases: &mut CaseMaker,
         usual: &Behaviour,
     ) -> Result<bool> {
         let (mut passes, mut failures) = (0, 0);
         for _ in 0..NEAR_MISSES {
-            let Some((case, expected, _)) = cases.next(self, suspect, Some(usual))? else {
+            let Some((case, expected, _)) = cases.next(self, candidate, Some(usual))? else {
                 break;
             };
             match self.observe(&case, &expected)? {
@@ -273,7 +274,7 @@ impl<'a> Diagnoser<'_, 'a> {
     }
 }
 
-/// Makes cases for one suspect. New draws are independent of the failures, so they come first; a
+/// Makes cases for one candidate. New draws are independent of the failures, so they come first; a
 /// rare mistake needs mutants of the cases that show it.
 struct CaseMaker {
     rng: Rng,
@@ -292,13 +293,13 @@ impl CaseMaker {
         }
     }
 
-    /// A new case on which the suspect goes wrong, with the right output and the suspect's. Given
+    /// A new case on which the candidate goes wrong, with the right output and the candidate's. Given
     /// `unlike`, it is a near miss instead, whose answer is not that usual wrong output: a pass on
     /// that would prove nothing. No mistake that has been named goes wrong on either.
     fn next(
         &mut self,
         diagnoser: &Diagnoser<'_, '_>,
-        suspect: &Mistake,
+        candidate: &Mistake,
         unlike: Option<&Behaviour>,
     ) -> Result<Option<(Case, String, Behaviour)>> {
         let structure = diagnoser.structure;
@@ -321,8 +322,8 @@ impl CaseMaker {
                 .reference
                 .answer(&case)?
                 .unwrap_or_default();
-            let predict = |suspect| Behaviour::of_mistake(suspect, &case, &expected);
-            let predicted = predict(suspect);
+            let predict = |candidate| Behaviour::of_mistake(candidate, &case, &expected);
+            let predicted = predict(candidate);
             if (predicted != Behaviour::Right) == wrong
                 && unlike != Some(&Behaviour::Printed(one_line(&expected)))
                 && diagnoser

@@ -213,7 +213,7 @@ fn replay_decodes_a_libfuzzer_artifact_but_no_other_binary_file() {
 
 /// As it will be for `corpus/tornado` once a problem of that name is built in.
 #[test]
-fn an_entry_with_a_source_is_never_taken_for_a_built_in_problems() {
+fn an_entry_with_a_source_is_never_taken_for_a_built_in_one() {
     let desk = Desk::new();
     let record = r#"{"format": 1, "problem": "blizzard", "source": {"arguments": ["--problem", "p.toml"], "one_answer": true}}"#;
     desk.write(&format!("{ENTRY}.in"), SMALLEST)

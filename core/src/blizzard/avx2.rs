@@ -3,7 +3,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{BLOCK, Near, Regroup};
+use super::regroup::{BLOCK, Near, Regroup};
 use crate::x86::{Aligned, Avx2, load, store, table};
 
 #[allow(unsafe_code)]

@@ -4,7 +4,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{BLOCK, Near, Regroup};
+use super::regroup::{BLOCK, Near, Regroup};
 use crate::x86::{Avx512, load, store, table};
 
 #[allow(unsafe_code)]

@@ -5,7 +5,8 @@
 
 use sharkfuzz_problems::blizzard::{Case, MAX_SIDE};
 
-use super::{BLOCK, Regroup, spiral};
+use super::regroup::{BLOCK, Regroup};
+use super::spiral;
 use crate::bits::{ones, word_at};
 
 /// Zeros before the first marble, so that a look back needs no special case.

@@ -6,12 +6,14 @@ mod avx2;
 mod avx512;
 mod line;
 mod portable;
+mod regroup;
 mod spiral;
 
 use sharkfuzz_problems::State;
 use sharkfuzz_problems::blizzard::{Case, MAX_SIDE};
 
 use self::line::{Line, room};
+use self::regroup::Regroup;
 use crate::kernel::{Kernel, Path};
 use crate::watcher::Watcher;
 #[cfg(target_arch = "x86_64")]
@@ -38,22 +40,6 @@ pub fn play(case: &Case, kernel: Kernel, watch: Option<&mut dyn FnMut(State<'_>)
             || game(isa, case, watcher),
         ),
     }
-}
-
-/// Marbles are regrouped this many at a time.
-const BLOCK: usize = 64;
-
-/// Two marbles before a block, the block, and one marble after it.
-type Near = [u8; 2 + BLOCK + 1];
-
-/// The one step of a spell that must look at every marble.
-trait Regroup: Copy {
-    /// A bit for each marble of the block, set if the next one differs.
-    fn run_ends(self, near: &Near) -> u64;
-
-    /// For each bit of `ends`, writes the length and the value of the run that ends there. The rest
-    /// of `out` may be overwritten. No run is longer than 3, so `near` always shows its start.
-    fn write_pairs(self, near: &Near, ends: u64, out: &mut [u8; 2 * BLOCK]);
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! Compares eight marbles at a time in a plain word, then visits only the ends of the runs.
 
-use super::{BLOCK, Near, Regroup};
+use super::regroup::{BLOCK, Near, Regroup};
 use crate::bits::{nonzero_bytes, ones, word_at};
 
 #[derive(Clone, Copy)]

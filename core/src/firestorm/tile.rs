@@ -6,7 +6,8 @@ use std::arch::x86_64::*;
 
 use bytemuck::must_cast;
 
-use crate::x86::{Aligned, Avx2, Avx512, HasWords, load, table};
+use crate::x86::words::HasWords;
+use crate::x86::{Aligned, Avx2, Avx512, load, table};
 
 /// Row by row. Bit `i` of a mask stands for byte `i`.
 pub(super) type Tile = Aligned<[u8; 64]>;

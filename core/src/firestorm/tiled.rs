@@ -9,7 +9,8 @@ use sharkfuzz_problems::firestorm::{Answer, Case};
 use super::tile::{Tile, Tiles};
 use super::{Ice, game};
 use crate::watcher::Watcher;
-use crate::x86::{Aligned, Words, table};
+use crate::x86::words::Words;
+use crate::x86::{Aligned, table};
 
 pub(super) fn play(isa: impl Tiles, case: &Case, watcher: &mut Watcher<'_>) -> Answer {
     match case.side() {

@@ -10,7 +10,7 @@ use super::plane::{Plane, SIDE, locate};
 use super::search::Search;
 use super::{Board, game};
 use crate::watcher::Watcher;
-use crate::x86::{HasWords, Words};
+use crate::x86::words::{HasWords, Words};
 
 pub(super) fn play(isa: impl HasWords, case: &Case, watcher: &mut Watcher<'_>) -> u32 {
     isa.run(

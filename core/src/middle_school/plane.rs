@@ -4,7 +4,7 @@
 //! `x % 7` from bit `21 * (x / 7)` on, so a word is a 3×3 grid of 7-bit digits. The board is at most
 //! 20 wide: at least one row is always spare, and parts each column from the next in its word.
 
-use crate::x86::Words;
+use crate::x86::words::Words;
 
 pub(super) const SIDE: usize = 21;
 

@@ -8,7 +8,7 @@ use sharkfuzz_problems::middle_school::MAX_COLOURS;
 
 use super::Rank;
 use super::plane::Plane;
-use crate::x86::Words;
+use crate::x86::words::Words;
 
 const COLOURS: usize = MAX_COLOURS as usize;
 const TIERS: usize = 3;

@@ -4,11 +4,9 @@
 
 #![allow(unsafe_code)]
 
-mod words;
+pub(crate) mod words;
 
 use bytemuck::Pod;
-
-pub(crate) use words::{HasWords, Words};
 
 /// An instruction set. A value proves that this processor has it.
 pub(crate) trait Isa: Copy {

@@ -20,8 +20,8 @@ use super::state::State;
 use super::{Description, Id, Role};
 use crate::case::Case;
 
-/// A case may have this many values more than the simplest, and two more for each byte. Without a
-/// limit, a few bytes could ask for the largest case, and fuzzing would crawl.
+/// A case may have this many values more than the simplest, besides those that its bytes reach.
+/// Without a limit, a few bytes could ask for the largest case, and fuzzing would crawl.
 const FREE_VALUES: usize = 32;
 
 /// Bytes that are no legal size stand for one of this many least sizes.
@@ -32,6 +32,8 @@ pub(crate) struct Layout {
     slots: Vec<Slot>,
     /// The length of a record.
     stride: usize,
+    /// How many values a record stands for. Those that leave no choice take no bytes.
+    values_per_record: usize,
 }
 
 #[derive(Clone, Default)]
@@ -58,7 +60,8 @@ impl Layout {
         }
         Self {
             slots,
-            stride: end - header,
+            stride: (end - header).max(1),
+            values_per_record: description.ids(|column| column.depth > 0).count(),
         }
     }
 
@@ -68,7 +71,8 @@ impl Layout {
     }
 
     pub(crate) fn encode(&self, case: &Case) -> Vec<u8> {
-        let mut bytes = vec![0; count_values(case) / 2];
+        let records = columns(case).iter().map(Vec::len).max().unwrap_or(0);
+        let mut bytes = vec![0; records * self.stride];
         for (column, values) in columns(case).iter().enumerate() {
             for (occurrence, value) in values.iter().enumerate() {
                 let place = self.place(column, occurrence);
@@ -98,17 +102,15 @@ fn width((low, high): Interval) -> usize {
     }
 }
 
-fn count_values(case: &Case) -> usize {
-    columns(case).iter().map(Vec::len).sum()
-}
-
 impl Description {
     /// `simplest` is the case that zeros stand for.
     pub(crate) fn decode(&self, layout: &Layout, bytes: &[u8], simplest: &Case) -> Case {
         if bytes.iter().all(|&byte| byte == 0) {
             return simplest.clone();
         }
-        let most_values = count_values(simplest) + FREE_VALUES + 2 * bytes.len();
+        let reached = bytes.len().div_ceil(layout.stride) * layout.values_per_record;
+        let most_values =
+            columns(simplest).iter().map(Vec::len).sum::<usize>() + FREE_VALUES + reached;
         let reader = Bytes {
             description: self,
             layout,

@@ -56,7 +56,8 @@ impl<'a> Drawer<'a> {
             Magnitude::Large => 600_000,
             Magnitude::Max => MOST_VALUES,
         };
-        // After some failures any magnitude will do, down to the least sizes, however long that input is.
+        // After some failures any size will do. The least sizes are allowed even if they make a
+        // long input, since there may be no other.
         let reach =
             (attempt >= FAITHFUL_ATTEMPTS).then(|| (1 << rng.below((attempt / 8).min(18))) - 1);
         match reach {
@@ -69,12 +70,13 @@ impl<'a> Drawer<'a> {
         } else {
             magnitude
         };
-        // Sizes that multiply may be too much together: one is tried alone, then two, then three.
+        // Sizes may multiply, as rows and columns do. After each attempt that was too large, the
+        // limit on a size assumes one more factor.
         let top = match oversized {
             0 => NO_LIMIT,
             factors => (most_values as f64 / 4.0).powf(1.0 / factors as f64) as i128,
         };
-        // Or one is as large as can be beside the others' least, as in one test of the largest size.
+        // Or one size goes to its limit while the others stay small, as in a single longest test.
         let mut counts: Vec<Id> = (0..description.columns.len()).collect();
         counts.retain(|&id| description.columns[id].size == Some(Size::Count));
         let favourite =

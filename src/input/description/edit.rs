@@ -33,7 +33,7 @@ pub(super) enum Labels {
     Follow,
     /// They follow their items; one whose item is gone becomes the simplest value.
     Clear,
-    /// They close ranks, which keeps a permutation one. A tree's lost edges are contracted.
+    /// They are numbered anew without gaps, which keeps a permutation one. A tree's lost edges are contracted.
     Rank,
 }
 
@@ -81,7 +81,8 @@ struct Editor<'a> {
     cut: Option<&'a Cut>,
     first_loop: Option<Id>,
     loops: Vec<Losses>,
-    /// For [`Labels::Rank`]: the labels that a dry run met, the least legal one, and which merge.
+    /// For [`Labels::Rank`]: the labels that a dry run met, the least legal one, and the vertices
+    /// that a lost edge has merged.
     survivors: Vec<i128>,
     least_label: i128,
     merged: Components,

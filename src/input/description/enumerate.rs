@@ -28,14 +28,14 @@ impl Description {
         sum: Option<u128>,
         most: u128,
     ) -> Space<'_> {
-        let scope = Scope::new(self, bound, caps, sum);
+        let setup = Setup::new(self, bound, caps, sum);
         let numbers = (most.saturating_add(100)).saturating_mul(bound.numbers as u128 + 4);
         let effort = numbers
             .saturating_mul(STEPS_PER_NUMBER)
             .min(self.most_steps as u128) as usize;
         let (mut families, mut paths) = (Vec::new(), Vec::<u32>::new());
         let (mut count, mut steps, mut is_complete) = (0u128, 0, false);
-        let mut counter = Counter::new(&scope, Vec::new(), 0);
+        let mut counter = Counter::new(&setup, Vec::new(), 0);
         while count <= most && steps <= effort && !is_complete {
             let mut walk = Walk::new(self, &mut counter);
             walk.most_steps = effort;
@@ -78,7 +78,7 @@ impl Description {
                 .last()
                 .map_or(0, |family| family.end as u64);
             let mut counter = Counter::new(
-                &scope,
+                &setup,
                 path.map(|&choice| (choice, 0)).collect(),
                 index - start,
             );
@@ -102,7 +102,7 @@ struct Family {
 }
 
 /// What is known of each column before the search.
-struct Scope<'a> {
+struct Setup<'a> {
     description: &'a Description,
     bound: Bound,
     sum: Option<u128>,
@@ -112,7 +112,7 @@ struct Scope<'a> {
     caps: Vec<i128>,
 }
 
-impl<'a> Scope<'a> {
+impl<'a> Setup<'a> {
     fn new(description: &'a Description, bound: Bound, wanted: &Caps, sum: Option<u128>) -> Self {
         let columns = &description.columns;
         let is_field = |id: Id| matches!(columns[id].role, Role::Token | Role::Letter);
@@ -170,7 +170,7 @@ fn bind_before_closing_lines(block: &Block, is_free: &mut [bool]) {
 
 /// Makes the choices of one path through the search, and then moves on to the next.
 struct Counter<'a> {
-    scope: &'a Scope<'a>,
+    setup: &'a Setup<'a>,
     /// For each choice, the number of the option that is taken, and how many there are.
     path: Vec<(u32, i128)>,
     /// Gives the free values.
@@ -185,13 +185,13 @@ struct Counter<'a> {
 }
 
 impl<'a> Counter<'a> {
-    fn new(scope: &'a Scope<'a>, path: Vec<(u32, i128)>, digits: u64) -> Self {
+    fn new(setup: &'a Setup<'a>, path: Vec<(u32, i128)>, digits: u64) -> Self {
         let limits = Limits {
             is_absolute: true,
             ..Limits::default()
         };
         Self {
-            scope,
+            setup,
             path,
             digits,
             limits,
@@ -222,7 +222,7 @@ impl<'a> Counter<'a> {
         if options <= 1 {
             return (options == 1).then(|| self.domain.low());
         }
-        if self.scope.is_free[id] && !self.domain.may_overlap() {
+        if self.setup.is_free[id] && !self.domain.may_overlap() {
             self.members = self.members.saturating_mul(options as u128);
             let digit = match u64::try_from(options) {
                 Ok(base) => (self.digits % base, self.digits / base),
@@ -240,28 +240,28 @@ impl<'a> Counter<'a> {
 
     /// Sets `self.domain` to the part of `legal` that is within the bound.
     fn narrow(&mut self, id: Id, legal: &Domain) {
-        let (scope, domain) = (self.scope, &mut self.domain);
-        let column = &scope.description.columns[id];
+        let (setup, domain) = (self.setup, &mut self.domain);
+        let column = &setup.description.columns[id];
         domain.spans.clone_from(&legal.spans);
-        domain.restrict(-NO_LIMIT, scope.greatest[id]);
-        if domain.restrict(-NO_LIMIT, scope.caps[id]) {
+        domain.restrict(-NO_LIMIT, setup.greatest[id]);
+        if domain.restrict(-NO_LIMIT, setup.caps[id]) {
             let name = match column.role {
                 Role::Token => column.name.clone(),
                 _ => format!("len({})", column.name),
             };
-            self.limits.fields.insert(name, scope.caps[id]);
+            self.limits.fields.insert(name, setup.caps[id]);
         }
         let is_cell =
             column.role == Role::Token && column.size.is_none() && column.symbols.is_empty();
-        if let Some(most) = scope.bound.cell.filter(|_| is_cell)
+        if let Some(most) = setup.bound.cell.filter(|_| is_cell)
             && domain.restrict(-i128::from(most), most.into())
         {
             self.limits.cell = Some(most);
         }
-        if let Some(most) = scope.sum.filter(|_| column.role != Role::Choice) {
+        if let Some(most) = setup.sum.filter(|_| column.role != Role::Choice) {
             let left = (most as i128 - self.sum as i128) - i128::from(column.role == Role::Letter);
             // A word weighs at least its length, but another loop may weigh nothing.
-            let next = scope.description.columns.get(id + 1);
+            let next = setup.description.columns.get(id + 1);
             if matches!(column.role, Role::Token | Role::Letter)
                 || next.is_some_and(|it| it.role == Role::Letter)
             {
@@ -273,12 +273,12 @@ impl<'a> Counter<'a> {
     /// Counts one more number or word, and returns whether the bound allows it.
     fn add_token(&mut self) -> bool {
         self.numbers += 1;
-        self.numbers <= self.scope.bound.numbers
+        self.numbers <= self.setup.bound.numbers
     }
 
     /// Whether the value already breaks a rule that the walk would check only after its list.
     fn is_dead_end(&self, id: Id, value: i128, state: &State) -> bool {
-        let description = self.scope.description;
+        let description = self.setup.description;
         description.rules.iter().any(|rule| match &rule.kind {
             // A rule in a deeper block, such as a branch, may never apply.
             RuleKind::Sorted { values, .. } | RuleKind::Once(values, _)
@@ -319,7 +319,7 @@ impl<'a> Counter<'a> {
 
 impl Choices for Counter<'_> {
     fn value(&mut self, column: Id, legal: &Domain, state: &State) -> Result<i128, Violation> {
-        let is_letter = self.scope.description.columns[column].role == Role::Letter;
+        let is_letter = self.setup.description.columns[column].role == Role::Letter;
         let value = (is_letter || self.add_token())
             .then(|| self.pick(column, legal))
             .flatten();

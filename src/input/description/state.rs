@@ -15,7 +15,8 @@ pub(super) struct State {
     pub(super) marks: Vec<usize>,
     /// The work done so far, which a walk limits.
     pub(super) steps: Cell<usize>,
-    /// A bound such as `1..max(a)` is asked for at every value, so folds go on where they stopped.
+    /// A bound such as `1..max(a)` is asked for at every value, so each sum, least and greatest
+    /// is kept and extended instead of being worked out again.
     folds: RefCell<Vec<Folded>>,
 }
 

@@ -86,7 +86,7 @@ fn as_count(token: &str) -> Option<usize> {
         .map(|value| value as usize)
 }
 
-struct Layout<'a> {
+struct Outline<'a> {
     lines: &'a [Vec<&'a str>],
     /// The stretches of lines that have the same number of tokens.
     runs: Vec<Range<usize>>,
@@ -101,31 +101,31 @@ pub(super) fn find(page: &Page<'_>) -> Vec<Count> {
         let start = runs.last().map_or(0, |last| last.end);
         runs.push(start..start + run.len());
     }
-    let layout = Layout {
+    let outline = Outline {
         lines: &page.lines,
         runs,
     };
-    let mut counts = layout.tests();
+    let mut counts = outline.tests();
     let has_tests = !counts.is_empty() || page.lines.first().is_some_and(|line| *line == ["1"]);
     for line in (0..page.lines.len())
-        .filter(|&line| layout.is_header(line, has_tests))
+        .filter(|&line| outline.is_header(line, has_tests))
         .take(MOST_HEADERS)
     {
         for (place, token) in page.lines[line].iter().enumerate() {
             if let Some(value @ 1..) = as_count(token) {
-                counts.extend(layout.readings((line, place), value));
+                counts.extend(outline.readings((line, place), value));
             }
         }
     }
     counts.extend(
         (0..page.lines.len())
-            .filter_map(|line| layout.own_items(line))
+            .filter_map(|line| outline.own_items(line))
             .take(MOST_HEADERS),
     );
     counts
 }
 
-impl Layout<'_> {
+impl Outline<'_> {
     fn run_of(&self, line: usize) -> &Range<usize> {
         &self.runs[self.runs.partition_point(|run| run.end <= line)]
     }

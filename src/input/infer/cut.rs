@@ -23,7 +23,7 @@ enum Labels {
     ClampToHalf,
     /// They follow their items.
     Follow,
-    /// They close ranks, in the first this many places of each line.
+    /// They are numbered anew without gaps, in the first this many places of each line.
     Rank(usize),
 }
 
