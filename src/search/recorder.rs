@@ -29,6 +29,7 @@ pub(super) struct Recorder<'a> {
 }
 
 impl Recorder<'_> {
+    #[inline]
     pub(super) fn record(
         &self,
         position: Position,
@@ -39,7 +40,10 @@ impl Recorder<'_> {
         if position < EARLY && verdict.answer_is_right() {
             lock(&self.samples).add_early_pass(position, case);
         }
-        self.record_failure(position, case, verdict, budget)
+        match verdict {
+            Verdict::Fail(_) => self.record_failure(position, case, verdict, budget),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn record_failure(

@@ -33,6 +33,7 @@ thread_local! {
     static CAUGHT: RefCell<Panic> = RefCell::default();
 }
 
+#[inline]
 pub(crate) fn catch<T>(function: impl FnOnce() -> T) -> Result<T, Panic> {
     static HOOK: Once = Once::new();
     HOOK.call_once(install_hook);

@@ -54,6 +54,7 @@ impl<'a> Pacer<'a> {
         }
     }
 
+    #[inline]
     pub(crate) fn run(&self, case: &Case, budget: &mut Budget) -> Result<Paced> {
         if budget.heavy_share_is_spent() && case.work() >= self.heavy_work.load(Relaxed) {
             return Ok(Paced::Prompt(Verdict::Skipped, Duration::ZERO));
@@ -94,6 +95,7 @@ impl<'a> Pacer<'a> {
     }
 
     /// How long to wait for the case. Once a hang is known, further ones are not worth much.
+    #[inline]
     pub(crate) fn limit(&self, case: &Case) -> Duration {
         let patience = Duration::from_nanos(self.patience.load(Relaxed));
         match self.hangs.load(Relaxed) {
@@ -102,6 +104,7 @@ impl<'a> Pacer<'a> {
         }
     }
 
+    #[cold]
     fn examine(&self, case: &Case, waited: Duration) -> Result<Paced> {
         let (timer, mut found) = (self.examiner.timer, lock(&self.found));
         // One note is enough for all large cases, but a small one may yet show a hang.

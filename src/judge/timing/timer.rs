@@ -41,6 +41,7 @@ impl Timer {
         }
     }
 
+    #[inline]
     pub(crate) fn run(&self, case: &Case, mode: Mode, limit: Duration) -> Result<Timed> {
         let timed = self.judge.judge(case, mode, limit)?;
         let has_finished =
