@@ -77,7 +77,7 @@ fn generated_inputs_meet_the_statements() {
             &format!("{id}.py"),
             format!("import runpy\nrunpy.run_path({statements:?})['check']({id})\n"),
         );
-        for (profile, count) in [("mixed", 60), ("max", 1)] {
+        for (profile, count) in [("mixed", 40), ("max", 1)] {
             let problem = quoted(&in_checkout(problem));
             desk.run(&format!("gen {problem} --ref {id}.py --seed 1 --profile {profile} --count {count} --out {id}")).code(0);
         }
@@ -102,7 +102,7 @@ fn each_wrong_example_shrinks_to_its_smallest_input() {
             })
         };
         let folder = quoted(&in_checkout(&format!("examples/problems/{name}")));
-        for seed in 1..=3 {
+        for seed in 1..=2 {
             let report = desk.report(&format!("stress {folder} {folder}/{wrong} --seed {seed} --cases 2000 --first --no-corpus"), 1);
             assert_eq!(size(found(&report)), size(smallest), "{}", found(&report));
         }

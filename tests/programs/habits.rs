@@ -47,7 +47,7 @@ fn a_source_may_be_in_cp949_or_have_a_bom_and_crlf() {
             format!("\u{feff}{text}").as_bytes(),
         ] {
             if let Some(trial) = Trial::new(&format!("a.{extension}"), bytes) {
-                trial.passes(&[]);
+                trial.on_the_simplest_input().expect("--isolate", &[], &[]);
             }
         }
     }

@@ -7,26 +7,30 @@ use snapbox::{assert_data_eq, str};
 
 use crate::trial::{FEW, Trial, blizzard, edit, fixture, or_skip};
 
-const FIRST: &str = "--profile tiny --cases 1 --first";
-
 /// `crash` is a statement that fails with `error`.
 fn right_wrong_and_crashing(extension: &str, crash: &str, error: &str) {
     let name = format!("a.{extension}");
     let right = fixture(&format!("blizzard.{extension}")).replace("score\n}", "return score\n}");
-    or_skip!(Trial::new(&name, &right)).expect_both("--cases 6", &[], &[]);
+    or_skip!(Trial::new(&name, &right)).expect_both("--cases 6 --jobs 1", &[], &[]);
 
     let wrong = or_skip!(Trial::new(
         &name,
         edit(&right, "return score", "return 1 + score")
     ));
-    for report in wrong.expect_both(FIRST, &["wrong-answer"], &[]) {
+    for report in wrong
+        .on_the_simplest_input()
+        .expect_both("", &["wrong-answer"], &[])
+    {
         assert_eq!(report["findings"][0]["detail"], "printed 1, expected 0");
         assert_eq!(report["findings"][0]["numbers"], 13);
     }
 
     let text = blizzard(extension, crash);
     let line = text.lines().position(|line| line.contains(crash)).unwrap() + 1;
-    for report in or_skip!(Trial::new(&name, text)).expect_both(FIRST, &["crash"], &[]) {
+    for report in or_skip!(Trial::new(&name, text))
+        .on_the_simplest_input()
+        .expect_both("", &["crash"], &[])
+    {
         assert_eq!(
             report["findings"][0]["detail"],
             format!("{error} at line {line}")

@@ -10,7 +10,9 @@ use crate::support::{Desk, each, has_tool, in_checkout};
 
 pub(crate) const MODES: [&str; 2] = ["", "--isolate"];
 /// A few small cases: enough to show that a run does not depend on the one before.
-pub(crate) const FEW: &str = "--profile tiny --cases 4";
+pub(crate) const FEW: &str = "--profile tiny --cases 4 --jobs 1";
+
+const SIMPLEST: &str = "simplest.in";
 
 /// The right solution in `tests/fixtures/programs`.
 pub(crate) fn fixture(name: &str) -> String {
@@ -80,7 +82,18 @@ impl Trial {
     }
 
     pub(crate) fn stress_arguments(&self, options: &str) -> String {
-        format!("stress {} --seed 1 --no-corpus {options}", self.target)
+        match self.target.split_once(' ') {
+            Some((problem, subject)) if self.desk.path(SIMPLEST).exists() => {
+                format!("shrink {problem} {SIMPLEST} {subject} {options}")
+            }
+            _ => format!("stress {} --seed 1 --no-corpus {options}", self.target),
+        }
+    }
+
+    /// Runs only the simplest input from now on, which saves the runs of shrinking to it.
+    pub(crate) fn on_the_simplest_input(self) -> Self {
+        self.desk.write(SIMPLEST, "3 1\n0 0 0\n0 0 0\n0 0 0\n1 1\n");
+        self
     }
 
     /// What a user reads, on stdout and then on stderr.

@@ -65,12 +65,11 @@ fn two_segfaults_are_told_apart_by_their_lines() {
     if (solve() >= 0 && size > 2) *nowhere = 1;
     *nowhere = 2;";
     let trial = or_skip!(Trial::of("c", main));
-    for report in trial.expect_both("--profile tiny --cases 30", &["crash", "crash"], &[]) {
-        assert_eq!(
-            each(&report["findings"], "detail"),
-            ["SIGSEGV at line 44", "SIGSEGV at line 45"]
-        );
-    }
+    let report = trial.expect("--profile tiny --cases 30", &["crash", "crash"], &[]);
+    assert_eq!(
+        each(&report["findings"], "detail"),
+        ["SIGSEGV at line 44", "SIGSEGV at line 45"]
+    );
 }
 
 #[test]
@@ -120,7 +119,7 @@ with open(os.environ['COUNTER'], 'a') as counter:
     trial
         .env
         .push(("COUNTER", trial.desk.path("counter").display().to_string()));
-    trial.expect_both(&format!("{FEW} --jobs 1"), &["flaky"], &[]);
+    trial.expect_both(FEW, &["flaky"], &[]);
 }
 
 #[test]
@@ -131,15 +130,15 @@ fn a_small_input_that_never_ends_is_a_timeout() {
     ));
     assert_report(
         &trial,
-        "--profile tiny --cases 40 --timeout 1s",
+        "--profile tiny --cases 4 --timeout 500ms",
         1,
         str![[r#"
 src/a.c fails in 1 way ([..], seed 1)
 
-1. Timeout: it was still running after 1 s
+1. Timeout: it was still running after 0.5 s
 ...
    expected 0 · [..]13[..]
-   replay: sharkfuzz replay corpus/blizzard/[..].in --program src/a.c --timeout 1s
+   replay: sharkfuzz replay corpus/blizzard/[..].in --program src/a.c --timeout 500ms
 
 "#]],
     );

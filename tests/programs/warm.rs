@@ -18,7 +18,7 @@ fn stays_warm(extension: &str, mains: &[&str]) {
 #[track_caller]
 fn falls_back(extension: &str, main: &str, cause: &str) {
     let trial = or_skip!(Trial::of(extension, main));
-    let [warm, isolated] = trial.expect_both(&format!("{FEW} --jobs 1"), &[], &[]);
+    let [warm, isolated] = trial.expect_both(FEW, &[], &[]);
     assert_eq!(
         warm["remarks"],
         json!([format!("{cause}, so each case gets a fresh process")])
@@ -45,7 +45,7 @@ fn one_process_serves_many_cases_unless_isolated() {
             .push(("LOG", trial.desk.path("log").display().to_string()));
         let repeats = MODES.map(|mode| {
             trial.desk.write("log", "");
-            trial.expect(&format!("{FEW} --jobs 1 {mode}"), &[], &[]);
+            trial.expect(&format!("{FEW} {mode}"), &[], &[]);
             let log = trial.desk.read("log");
             log.lines().count() - log.lines().collect::<HashSet<_>>().len()
         });

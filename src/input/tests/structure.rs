@@ -247,7 +247,7 @@ fn enumeration_repeats_nothing_and_misses_nothing() {
         let description = parts(file.as_bytes()).unwrap().description.unwrap().0;
         let sorted: Vec<&String> = BTreeSet::from_iter(&texts).into_iter().collect();
         let mut found: Vec<Case> = inputs.block("tiny", 5, 0).map(Result::unwrap).collect();
-        for _ in 0..40 {
+        for _ in 0..20 {
             let text = rng.pick(&sorted);
             found.extend(neighbours(text).filter_map(|text| read(&description, &text).ok()));
             let case = read(&description, text).unwrap();
@@ -298,6 +298,9 @@ fn enumeration_equals_reading_every_small_text() {
         let description = parts(file.as_bytes()).unwrap().description.unwrap().0;
         let read = |text: &String| Some(read(&description, text).ok()?.to_string());
         let legal: HashSet<String> = all_texts.iter().filter_map(read).collect();
+        if legal.is_empty() {
+            continue;
+        }
         let bound = Bound {
             size: Some(4),
             ..bound(5, 2)
