@@ -1,7 +1,14 @@
 //! One run of a program or a function: what it printed, how it ended and how long it took.
 
-use std::fmt;
+use std::fmt::{self, Display};
 use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+
+use crate::text::{indented, one_line};
+
+/// The most bytes that a program which is not under test may print.
+pub(crate) const OUTPUT_LIMIT: usize = 64 << 20;
 
 /// How to run something.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +57,43 @@ pub(crate) struct Crash {
     pub(crate) exit_code: Option<i32>,
 }
 
-impl fmt::Display for Crash {
+impl Execution {
+    /// The whole output, of something that is not under test and so must end well.
+    pub(crate) fn output(self, who: &dyn Display, on: &str, input: Option<&str>) -> Result<String> {
+        match (&self.end, self.stdout.omitted) {
+            (End::Finished, 0) => Ok(self.stdout.head),
+            _ => Err(self.error(who, on, input)),
+        }
+    }
+
+    /// Says how it went wrong, what it was working `on`, and the input if there is one.
+    pub(crate) fn error(&self, who: &dyn Display, on: &str, input: Option<&str>) -> anyhow::Error {
+        let what = match &self.end {
+            End::Finished => format!("printed more than {} MiB", OUTPUT_LIMIT >> 20),
+            End::TimedOut => format!("did not end within {}s", self.elapsed.as_secs()),
+            End::OutOfMemory => "ran out of memory (see --memory)".to_owned(),
+            End::Crashed(crash) => format!("failed with {crash}"),
+        };
+        let input = input.map_or(String::new(), |input| format!(":\n{}", indented(input)));
+        anyhow!("{who} {what} {on}{input}{}", self.quote())
+    }
+
+    /// A line to end an error with, if it wrote anything to stderr.
+    pub(crate) fn quote(&self) -> String {
+        (self.last_message()).map_or(String::new(), |message| format!("\nit said: {message}"))
+    }
+
+    /// The last line of stderr that is not indented, with any indented ones that continue it.
+    pub(crate) fn last_message(&self) -> Option<String> {
+        let stderr = self.stderr_tail.trim();
+        let mut starts = stderr.rmatch_indices('\n').map(|(at, _)| at + 1);
+        let start = starts.find(|&at| !stderr[at..].starts_with(char::is_whitespace));
+        let message = one_line(&stderr[start.unwrap_or(0)..]);
+        (!message.is_empty()).then(|| sharkfuzz_problems::excerpt(&message, 200))
+    }
+}
+
+impl Display for Crash {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.line {
             Some(line) => write!(f, "{} at line {line}", self.error),
@@ -66,5 +109,30 @@ impl Output {
             0 => format!("{}{}", self.head, self.tail),
             omitted => format!("{}\n[{omitted} bytes left out]\n{}", self.head, self.tail),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_message_includes_the_lines_that_continue_it() {
+        let last_message = |stderr: &str| {
+            let stderr_tail = stderr.to_owned();
+            let run = Execution {
+                stderr_tail,
+                ..Execution::default()
+            };
+            run.last_message()
+        };
+        let python = "Traceback:\n  File \"v.py\"\nAssertionError: N\n\n";
+        assert_eq!(last_message(python).unwrap(), "AssertionError: N");
+        let rust = "debug\nassertion failed\n  left: 1\n right: 2";
+        assert_eq!(
+            last_message(rust).unwrap(),
+            "assertion failed left: 1 right: 2"
+        );
+        assert_eq!(last_message(" \n"), None);
     }
 }

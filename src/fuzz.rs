@@ -13,7 +13,7 @@ use sharkfuzz_reference::Game;
 
 use crate::case::Case;
 use crate::commands::fuzz::Fuzzing;
-use crate::commands::session::{Choice, Command};
+use crate::commands::session::{Choice, Command, Session};
 use crate::corpus::Corpus;
 use crate::feedback::{FEATURES, for_each_feature};
 use crate::input::described::Described;
@@ -68,8 +68,12 @@ impl<C: Game> Target<C> {
             start: "sharkfuzz".into(),
             options: vec!["--solver".into(), solver.into()],
         };
-        let (problem, choice) = (Arc::clone(&builtin.problem), Choice::Solver(solver.into()));
-        Fuzzing::new(problem, choice, solver, Some(command), corpus)
+        let session = Session {
+            command: Some(command),
+            corpus,
+            ..Session::new(Choice::Solver(solver.into()), solver)
+        };
+        Fuzzing::new(Arc::clone(&builtin.problem), session)
     }
 
     /// Compares the solver with the trusted side.

@@ -46,13 +46,6 @@ impl<'a> Oracle<'a> {
         self.timer.judge.confirm(case, seen, self.timer.timeout)
     }
 
-    /// With `wait`, this blocks until the sanitizer build has ended.
-    pub(crate) fn has_sanitizer(&self, wait: bool) -> bool {
-        self.subject()
-            .sanitizer()
-            .is_some_and(|it| it.is_ready(wait))
-    }
-
     /// What the sanitizer reports on the case, as a note; `Pass` if it reports nothing.
     pub(crate) fn sanitize(&self, case: &Case) -> Result<Verdict> {
         Ok(self
@@ -64,15 +57,14 @@ impl<'a> Oracle<'a> {
     /// A crash of optimised C or C++ has no line, so this gives it the one that the sanitizer reports.
     pub(crate) fn locate(&self, case: &Case, crash: &mut Failure) -> Result<()> {
         if crash.identity.is_native_crash()
-            && self.has_sanitizer(true)
+            && self.subject().has_sanitizer(true)
             && let Verdict::Fail(report) = self.sanitize(case)?
         {
-            let located = Failure {
-                source: report.source,
-                stderr: report.stderr,
-                ..crash.clone()
-            };
-            *crash = located.raised(&crash.identity.error, report.identity.line);
+            (crash.source, crash.stderr) = (report.source, report.stderr);
+            crash.identity.line = report.identity.line;
+            crash
+                .detail
+                .extend(crash.identity.line.map(|line| format!(" at line {line}")));
         }
         Ok(())
     }

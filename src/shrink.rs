@@ -10,6 +10,7 @@ use sharkfuzz_problems::{Pass, Weight};
 
 use crate::case::Case;
 use crate::input::Inputs;
+use crate::input::samples::MOST_SAMPLES;
 use crate::interrupt::{self, Interrupted};
 use crate::subject::Overhead;
 use crate::verdict::{Verdict, Witness};
@@ -151,7 +152,9 @@ impl Shrinker<'_> {
         let (mut number, mut index, mut helped) = (0, 0, false);
         loop {
             let case = self.best.case.clone();
-            let passes = self.inputs.passes(&case);
+            let (inputs, mut passes) = (self.inputs, self.inputs.passes(&case));
+            let sample = |index| inputs.samples().get(index).cloned();
+            passes.push(Pass::new(MOST_SAMPLES, sample).named("samples"));
             loop {
                 let Some(pass) = passes.get(number) else {
                     return Ok(helped);

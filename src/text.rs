@@ -87,6 +87,11 @@ pub(crate) fn escape(text: &str) -> String {
     escaped
 }
 
+/// Like [`escape`], but the lines stay apart.
+pub(crate) fn escape_lines(text: &str) -> String {
+    text.lines().map(escape).collect::<Vec<_>>().join("\n")
+}
+
 /// A line that a shell splits back into these words.
 pub(crate) fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     words.into_iter().map(quote).collect::<Vec<_>>().join(" ")

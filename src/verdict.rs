@@ -135,7 +135,8 @@ impl Failure {
 
     /// A crash, or with another `kind` a sanitizer's report.
     pub(crate) fn crash(kind: Kind, crash: &Crash, expected: &str, actual: &str) -> Self {
-        let mut failure = Self::new(kind, "", expected, actual).raised(&crash.error, crash.line);
+        let mut failure = Self::new(kind, crash.to_string(), expected, actual);
+        (failure.identity.error, failure.identity.line) = (crash.error.clone(), crash.line);
         failure.source = crash.line_text.as_deref().map(|text| clip(text, 200));
         // `void main` and `return answer` give another code for each input, but are one bug.
         if crash.exit_code.is_some() {
@@ -145,16 +146,6 @@ impl Failure {
             }
         }
         failure
-    }
-
-    /// Gives a crash, or a sanitizer's report, its type and place.
-    pub(crate) fn raised(mut self, error: &str, line: Option<u32>) -> Self {
-        self.detail = match line {
-            Some(line) => format!("{error} at line {line}"),
-            None => error.to_owned(),
-        };
-        (self.identity.error, self.identity.line) = (error.to_owned(), line);
-        self
     }
 
     pub(crate) fn kind(&self) -> Kind {

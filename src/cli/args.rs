@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
 
+use crate::commands::generate::Generate;
+use crate::commands::verify::Bounds;
 use crate::problem::options::HelperOptions;
 use crate::search::Shard;
 
@@ -207,7 +209,7 @@ pub(super) struct VerifyArgs {
 #[derive(Args)]
 pub(super) struct GenArgs {
     #[command(flatten)]
-    pub(super) drawing: Drawing,
+    pub(super) drawing: Generate,
     #[command(flatten)]
     pub(super) problem: ProblemArgs,
 }
@@ -235,35 +237,6 @@ pub(super) struct Search {
     /// Run only part I of N of the cases, I from 0; give every part the same --seed
     #[arg(long, value_name = "I/N")]
     pub(super) shard: Option<Shard>,
-}
-
-#[derive(Args)]
-pub(super) struct Bounds {
-    /// The most numbers in an input [default: what ends within seconds]
-    #[arg(long, value_name = "T")]
-    pub(super) max_numbers: Option<usize>,
-    /// The greatest value of a cell; of a description, the greatest absolute value of a number that is not a size [default: with --max-numbers, the statement's limit]
-    #[arg(long, value_name = "V")]
-    pub(super) max_cell: Option<u64>,
-    /// Stop at the first finding
-    #[arg(long)]
-    pub(super) first: bool,
-}
-
-#[derive(Args)]
-pub(super) struct Drawing {
-    /// Seed of the cases [default: random, and printed on stderr]
-    #[arg(long, value_name = "S")]
-    pub(super) seed: Option<u64>,
-    /// The kind of case [default: mixed]
-    #[arg(long, value_name = "P")]
-    pub(super) profile: Option<String>,
-    /// How many .in/.out pairs to write
-    #[arg(long, value_name = "N", requires = "out", value_parser = value_parser!(u64).range(1..))]
-    pub(super) count: Option<u64>,
-    /// The folder to write them in
-    #[arg(long, value_name = "DIR")]
-    pub(super) out: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -9,7 +9,7 @@ use anyhow::Result;
 use crate::interrupt::{self, Interrupted};
 use crate::report::text::render;
 use crate::report::{Report, Run};
-use crate::text::escape;
+use crate::text::escape_lines;
 
 #[derive(Clone, Copy)]
 pub(super) enum Status {
@@ -89,10 +89,6 @@ pub(super) fn tell(label: &str, message: &str) {
     } else {
         Style::new().dimmed()
     };
-    let lines: Vec<String> = message.lines().map(escape).collect();
-    _ = writeln!(
-        anstream::stderr(),
-        "{style}{label}:{style:#} {}",
-        lines.join("\n")
-    );
+    let message = escape_lines(message);
+    _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {message}");
 }

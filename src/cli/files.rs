@@ -32,7 +32,7 @@ impl ProblemArgs {
 
 pub(super) fn generate(args: GenArgs) -> Result<()> {
     let problem = args.problem.open()?;
-    commands::generate::generate(&problem, &args.drawing.request())
+    commands::generate::generate(&problem, &args.drawing)
 }
 
 pub(super) fn solve(

@@ -8,15 +8,14 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::{Args, CommandFactory, FromArgMatches, Parser};
 
-use super::args::{Bounds, Common, Drawing, Search, duration};
+use super::args::{Common, Search, duration};
 use super::exit::{Status, exit_code, report};
 use super::replay::without_other_problems;
-use super::setup::random_seed;
-use crate::commands::generate::generate;
+use crate::commands::generate::{Generate, generate, random_seed};
 use crate::commands::replay::{collect_inputs, replay};
 use crate::commands::session::{self, Choice, Session};
 use crate::commands::stress::{shrink, stress};
-use crate::commands::verify::verify;
+use crate::commands::verify::{Bounds, verify};
 use crate::judge::timing::DEFAULT_TIMEOUT;
 use crate::problem::Problem;
 use crate::problem::options::cap;
@@ -62,7 +61,7 @@ enum Command {
     /// Generate legal inputs
     Gen {
         #[command(flatten)]
-        drawing: Drawing,
+        drawing: Generate,
         #[command(flatten)]
         options: CallOptions,
     },
@@ -106,7 +105,7 @@ fn run(pair: Pair, command: Command) -> Result<Status> {
             })
         }
         Command::Verify { bounds, testing } => testing.run(pair, true, move |problem, session| {
-            verify(problem, session, bounds.request())
+            verify(problem, session, bounds)
         }),
         Command::Shrink { file, testing } => testing.run(pair, false, move |problem, session| {
             shrink(problem, session, &file)
@@ -126,7 +125,7 @@ fn run(pair: Pair, command: Command) -> Result<Status> {
         Command::Gen { drawing, options } => {
             let timeout = options.timeout.unwrap_or(DEFAULT_TIMEOUT);
             let (problem, _) = pair.open(Calls::Isolated, &options.caps, timeout)?;
-            generate(&problem, &drawing.request()).map(|()| Status::Clean)
+            generate(&problem, &drawing).map(|()| Status::Clean)
         }
     }
 }

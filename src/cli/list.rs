@@ -4,8 +4,7 @@ use std::io::Write;
 
 use anstyle::Style;
 use anyhow::Result;
-use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::exit::print_json;
 use crate::problem::builtin::Builtin;
@@ -13,75 +12,53 @@ use crate::problem::registry;
 
 const BOLD: Style = Style::new().bold();
 
-#[derive(Serialize)]
-struct Listing<'a> {
-    id: u32,
-    name: &'a str,
-    title: &'a str,
-    solvers: Vec<Item<'a>>,
-    profiles: Vec<Item<'a>>,
+/// Names, each with what it stands for.
+type Items<'a> = Vec<(&'a str, &'a str)>;
+
+fn sections(builtin: &Builtin) -> [(&'static str, Items<'_>); 2] {
+    let solvers = builtin.problem.solvers.iter();
+    [
+        (
+            "solvers",
+            solvers.map(|it| (&*it.name, &*it.about)).collect(),
+        ),
+        ("profiles", builtin.profiles.clone()),
+    ]
 }
 
-#[derive(Serialize)]
-struct Item<'a> {
-    name: &'a str,
-    about: &'a str,
-}
-
-fn listing(builtin: &Builtin) -> Listing<'_> {
-    let (solvers, profiles) = (builtin.problem.solvers.iter(), builtin.profiles.iter());
-    Listing {
-        id: builtin.id,
-        name: &builtin.problem.name,
-        title: builtin.title,
-        solvers: solvers
-            .map(|it| Item {
-                name: &it.name,
-                about: &it.about,
-            })
-            .collect(),
-        profiles: profiles
-            .map(|&(name, about)| Item { name, about })
-            .collect(),
+fn listing(it: &Builtin) -> Value {
+    let mut listing = json!({ "id": it.id, "name": it.problem.name, "title": it.title });
+    for (heading, items) in sections(it) {
+        let item = |(name, about)| json!({ "name": name, "about": about });
+        listing[heading] = items.into_iter().map(item).collect();
     }
+    listing
 }
 
 pub(super) fn list(json: bool) -> Result<()> {
-    let listings: Vec<_> = registry::PROBLEMS.iter().map(listing).collect();
     if json {
+        let listings: Value = registry::PROBLEMS.iter().map(listing).collect();
         return print_json(&json!({ "format": 1, "problems": listings }));
     }
     let mut out = anstream::stdout().lock();
-    for (index, listing) in listings.iter().enumerate() {
-        let gap = if index > 0 { "\n" } else { "" };
-        writeln!(
-            out,
-            "{gap}{BOLD}{} {}{BOLD:#}: {}",
-            listing.id, listing.name, listing.title
-        )?;
-        for (heading, items) in [
-            ("solvers", &listing.solvers),
-            ("profiles", &listing.profiles),
-        ] {
+    for builtin in &*registry::PROBLEMS {
+        let (id, name, title) = (builtin.id, &builtin.problem.name, builtin.title);
+        writeln!(out, "{BOLD}{id} {name}{BOLD:#}: {title}")?;
+        for (heading, items) in sections(builtin) {
             writeln!(out, "  {heading}")?;
             // A mistake's variants share its sentence, so they share its line.
-            for variants in items.chunk_by(|a, b| a.about == b.about) {
-                let more = if variants.len() > 1 {
-                    format!(" (/2 to /{})", variants.len()).replace("/2 to /2", "/2")
-                } else {
-                    String::new()
+            for variants in items.chunk_by(|a, b| a.1 == b.1) {
+                let (name, about) = variants[0];
+                let names = match variants.len() {
+                    1 => name.to_owned(),
+                    2 => format!("{name} (/2)"),
+                    last => format!("{name} (/2 to /{last})"),
                 };
-                writeln!(
-                    out,
-                    "    {:<35} {}",
-                    format!("{}{more}", variants[0].name),
-                    variants[0].about
-                )?;
+                writeln!(out, "    {names:<35} {about}")?;
             }
         }
+        writeln!(out)?;
     }
-    Ok(writeln!(
-        out,
-        "\nA mistake's other variants run as mistake:NAME/2 and so on."
-    )?)
+    let hint = "A mistake's other variants run as mistake:NAME/2 and so on.";
+    Ok(writeln!(out, "{hint}")?)
 }

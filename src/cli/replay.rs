@@ -18,7 +18,7 @@ use crate::text::command_line;
 type Group = (Arc<Problem>, Vec<InputFile>);
 
 pub(super) fn replay(args: ReplayArgs) -> Result<Vec<Run>> {
-    let (testing, corpus) = (&args.testing, &args.testing.common.corpus);
+    let (corpus, mut testing) = (args.testing.common.corpus.clone(), args.testing);
     let is_named = args.problem.is_some() || testing.running.helpers.names_scripts();
     let given = is_named
         .then(|| testing.running.open(args.problem.as_deref()))
@@ -26,9 +26,11 @@ pub(super) fn replay(args: ReplayArgs) -> Result<Vec<Run>> {
     let paths = match &given {
         _ if !args.paths.is_empty() => args.paths,
         Some(problem) => vec![corpus.join(&problem.name)],
-        None => vec![corpus.clone()],
+        None => vec![corpus],
     };
     let inputs = collect_inputs(&paths)?;
+    // A replay has few inputs, so the subject runs each as the judge would.
+    testing.running.isolate = true;
     let session = testing.session(None)?;
     let groups = match given {
         Some(problem) => vec![(

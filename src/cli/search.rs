@@ -75,19 +75,11 @@ pub(super) fn shrink(args: ShrinkArgs) -> Result<Vec<Run>> {
         )
     };
     let problem = testing.running.open(name)?;
-    Ok(vec![commands::stress::shrink(
-        &problem,
-        &testing.session(subject)?,
-        &file,
-    )?])
+    commands::stress::shrink(&problem, &testing.session(subject)?, &file).map(|run| vec![run])
 }
 
 pub(super) fn verify(args: VerifyArgs) -> Result<Vec<Run>> {
     let problem = args.testing.running.open(Some(&args.problem))?;
     let session = args.testing.session(args.subject)?;
-    Ok(vec![commands::verify::verify(
-        &problem,
-        &session,
-        args.bounds.request(),
-    )?])
+    commands::verify::verify(&problem, &session, args.bounds).map(|run| vec![run])
 }

@@ -1,18 +1,15 @@
 //! Turns options into a problem, a session and a request.
 
-use std::hash::{BuildHasher, RandomState};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
-use super::args::{Bounds, Common, Drawing, Running, Search, Testing};
-use crate::commands::generate::Generate;
+use super::args::{Common, Running, Search, Testing};
+use crate::commands::generate::random_seed;
 use crate::commands::session::{Choice, Command, Session};
 use crate::commands::stress::Stress;
-use crate::commands::verify::Verify;
 use crate::corpus::Corpus;
 use crate::judge::timing::DEFAULT_TIMEOUT;
 use crate::parallel::all_cores;
@@ -176,11 +173,6 @@ impl Common {
     }
 }
 
-/// Short enough to type again, and exact in any JSON reader.
-pub(super) fn random_seed() -> u64 {
-    RandomState::new().hash_one(()) % 1_000_000_000
-}
-
 impl Search {
     /// The request for each of so many problems, which share the time.
     pub(super) fn request(&self, session: &Session, problems: usize) -> Stress {
@@ -196,31 +188,6 @@ impl Search {
                 shard: self.shard,
                 ..session.plan()
             },
-        }
-    }
-}
-
-impl Bounds {
-    pub(super) fn request(&self) -> Verify {
-        Verify {
-            max_numbers: self.max_numbers,
-            max_cell: self.max_cell,
-            first: self.first,
-        }
-    }
-}
-
-impl Drawing {
-    /// Prints the seed if it has to choose one.
-    pub(super) fn request(self) -> Generate {
-        let seed = self.seed.unwrap_or_else(random_seed);
-        if self.seed.is_none() {
-            _ = writeln!(io::stderr(), "seed {seed}");
-        }
-        Generate {
-            seed,
-            profile: self.profile,
-            pairs: self.out.map(|folder| (self.count.unwrap_or(1), folder)),
         }
     }
 }

@@ -6,14 +6,12 @@ use std::{env, fs, process};
 
 use anyhow::{Context, Result};
 
-use super::session::{Choice, Command, Session};
+use super::session::Session;
 use super::stress::stored_cases;
 use crate::case::Case;
-use crate::corpus::Corpus;
 use crate::execution::Mode;
 use crate::input::{DEFAULT_PROFILE, Structure};
 use crate::judge::Judge;
-use crate::judge::timing::DEFAULT_TIMEOUT;
 use crate::problem::Problem;
 use crate::report::Report;
 use crate::report::text::render_plain;
@@ -28,22 +26,7 @@ pub(crate) struct Fuzzing {
 }
 
 impl Fuzzing {
-    pub(crate) fn new(
-        problem: Arc<Problem>,
-        choice: Choice,
-        label: &str,
-        command: Option<Command>,
-        corpus: Corpus,
-    ) -> Result<Self> {
-        let session = Session {
-            choice,
-            label: label.to_owned(),
-            command,
-            corpus,
-            jobs: 1,
-            strict: false,
-            timeout: DEFAULT_TIMEOUT,
-        };
+    pub(crate) fn new(problem: Arc<Problem>, session: Session) -> Result<Self> {
         Ok(Self {
             judge: session.judge(&problem)?,
             problem,
@@ -83,11 +66,8 @@ impl Fuzzing {
     }
 
     pub(crate) fn check_bytes(&self, bytes: &[u8]) {
-        self.check(&self.decode(bytes).unwrap_or_else(|error| exit(&error)));
-    }
-
-    fn decode(&self, bytes: &[u8]) -> Result<Case> {
-        self.structure()?.decode(bytes)
+        let case = self.structure().and_then(|it| it.decode(bytes));
+        self.check(&case.unwrap_or_else(|error| exit(&error)));
     }
 
     fn structure(&self) -> Result<&dyn Structure> {

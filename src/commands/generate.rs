@@ -1,6 +1,7 @@
 //! `gen`: prints one input, or writes inputs with their answers.
 
 use std::fs;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -12,20 +13,36 @@ use crate::interrupt::Watch;
 use crate::parallel;
 use crate::problem::Problem;
 
+#[derive(clap::Args)]
 pub(crate) struct Generate {
-    pub(crate) seed: u64,
-    pub(crate) profile: Option<String>,
-    /// How many pairs to write, and where. Without it, one case goes to stdout.
-    pub(crate) pairs: Option<(u64, PathBuf)>,
+    /// Seed of the cases [default: random, and printed on stderr]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// The kind of case [default: mixed]
+    #[arg(long, value_name = "P")]
+    profile: Option<String>,
+    /// How many .in/.out pairs to write
+    #[arg(long, value_name = "N", requires = "out", value_parser = clap::value_parser!(u64).range(1..))]
+    count: Option<u64>,
+    /// The folder to write them in
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
 }
 
 /// The cases are the first ones that `stress` makes from the same seed and profile.
 pub(crate) fn generate(problem: &Problem, request: &Generate) -> Result<()> {
     let profile = checked_profile(problem, request.profile.as_deref())?;
-    let Some((count, folder)) = &request.pairs else {
+    let (seed, count) = (
+        request.seed.unwrap_or_else(random_seed),
+        request.count.unwrap_or(1),
+    );
+    if request.seed.is_none() {
+        _ = writeln!(io::stderr(), "seed {seed}");
+    }
+    let Some(folder) = &request.out else {
         let case = problem
             .inputs
-            .block(profile, request.seed, 0)
+            .block(profile, seed, 0)
             .next()
             .context("no case was generated")??;
         return Ok(io::stdout().write_all(case.text().as_bytes())?);
@@ -42,7 +59,7 @@ pub(crate) fn generate(problem: &Problem, request: &Generate) -> Result<()> {
     let results = parallel::map(&workers, stride, |&worker| {
         for block in (worker..blocks).step_by(stride) {
             for (number, case) in
-                (block * BLOCK + 1..=*count).zip(problem.inputs.block(profile, request.seed, block))
+                (block * BLOCK + 1..=count).zip(problem.inputs.block(profile, seed, block))
             {
                 watch.check()?;
                 let case = case?;
@@ -67,4 +84,9 @@ pub(super) fn checked_profile<'a>(problem: &Problem, profile: Option<&'a str>) -
         known.join(", ")
     );
     Ok(profile)
+}
+
+/// Short enough to type again, and exact in any JSON reader.
+pub(crate) fn random_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000_000
 }

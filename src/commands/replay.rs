@@ -6,16 +6,19 @@ use anyhow::{Context, Result, ensure};
 
 use super::session::{Choice, Session};
 use crate::case::Case;
+use crate::clock;
 use crate::corpus::{is_input, sorted_files};
 use crate::input::file::{self, is_artifact};
+use crate::input::only;
 use crate::interrupt::{self, Interrupted};
 use crate::oracle::Oracle;
 use crate::parallel;
 use crate::problem::Problem;
+use crate::progress::Progress;
 use crate::report::{Finding, Run};
 use crate::search::{Plan, search};
 use crate::text::{clip, one_line};
-use crate::verdict::{Failure, Witness};
+use crate::verdict::{Failure, Verdict};
 
 /// Folders are searched no deeper than this, which also ends a loop of links.
 const DEEPEST: usize = 8;
@@ -72,58 +75,71 @@ pub(crate) fn collect_inputs(paths: &[PathBuf]) -> Result<Vec<InputFile>> {
     Ok(inputs)
 }
 
+/// Each input gets a search of its own, so that its verdict owes nothing to the others.
 pub(crate) fn replay(problem: &Problem, session: &Session, files: &[InputFile]) -> Result<Run> {
     let (oracle, progress) = (session.oracle(problem)?, session.progress(problem));
     progress.doing("replaying");
-    let read = parallel::map(files, session.jobs, |file| {
+    let started = clock::now();
+    let results = parallel::map(files, session.jobs, |file| {
         ensure!(!interrupt::requested(), Interrupted);
         let case = file::read_or_decode(&*problem.inputs, &file.path)?;
-        Ok((
-            check_stored_answer(&oracle, session, &case, &file.path)?,
-            case,
-        ))
+        let by_stored_answer = check_stored_answer(&oracle, session, &case, &file.path)?;
+        match (verdict(&oracle, &case)?, by_stored_answer) {
+            (Verdict::Pass, Some(failure)) => Ok((case, failure.into())),
+            (verdict, _) => Ok((case, verdict)),
+        }
     });
-    let cases: Vec<Case> = read.iter().flatten().map(|it| it.1.clone()).collect();
-    let plan = Plan {
-        cases: Some(0),
-        each: true,
-        ..session.plan()
-    };
-    let mut outcome = search(
-        &oracle,
-        &cases,
-        &|_| Box::new(std::iter::empty()),
-        &plan,
-        &progress,
-    );
 
-    let mut run = Run {
-        cases: outcome.stored,
-        stored: 0,
-        ..session.summary(problem, &outcome)
-    };
-    let (mut positions, mut errors) = (-(cases.len() as i64).., Vec::new());
-    for (file, read) in files.iter().zip(read) {
-        let failed = read.and_then(|(by_stored_answer, case)| {
-            let result = positions
-                .next()
-                .and_then(|it| outcome.samples.each.remove(&it));
-            Ok(result
-                .transpose()?
-                .or(by_stored_answer.map(|failure| Witness { case, failure })))
-        });
-        match failed {
-            Ok(Some(witness)) => run.add(
-                Finding::new(witness, Some(&file.path), None),
-                session.strict,
-            ),
-            Err(error) if !error.is::<Interrupted>() => errors.push(format!("{error:#}")),
-            _ => {}
+    let (mut run, mut errors) = (session.start_run(problem), Vec::new());
+    for (file, result) in files.iter().zip(results) {
+        match result {
+            Ok((_, Verdict::Pass)) => run.cases += 1,
+            Ok((_, Verdict::Skipped)) => run.skipped += 1,
+            Ok((case, Verdict::Fail(failure))) => {
+                let finding = Finding::new(&case, *failure, Some(&file.path), None);
+                run.cases += 1;
+                run.add(finding, session.strict);
+            }
+            Err(error) if error.is::<Interrupted>() => {}
+            Err(error) => errors.push(format!("{error:#}")),
         }
     }
-    run.remarks = oracle.remarks(&[]);
-    run.error = (!errors.is_empty()).then(|| errors.join("\n"));
-    Ok(run)
+    Ok(Run {
+        seconds: clock::since(started).as_secs_f64(),
+        interrupted: interrupt::requested(),
+        remarks: oracle.remarks(&[]),
+        error: (!errors.is_empty()).then(|| errors.join("\n")),
+        ..run
+    })
+}
+
+/// The gravest failure that a search of this one case finds.
+fn verdict(oracle: &Oracle<'_>, case: &Case) -> Result<Verdict> {
+    let plan = Plan {
+        cases: Some(1),
+        jobs: 1,
+        leaves_notes: true,
+        ..Plan::default()
+    };
+    let (once, progress) = (|_| only(case) as _, Progress::hidden());
+    let mut outcome = search(oracle, &[], &once, &plan, &progress);
+    outcome.error.map_or(Ok(()), Err)?;
+    if let Some((_, bucket)) = outcome.samples.buckets.pop_first() {
+        let mut failure = bucket.confirmed.failure;
+        oracle.locate(case, &mut failure)?;
+        return Ok(failure.into());
+    }
+    if let Some(shrunk) = outcome.samples.timed.pop() {
+        // A hang is shrunk to tell it from a slow run, so its answer is that of another input.
+        let mut failure = shrunk.witness.failure;
+        failure.expected = oracle.reference.answer(case)?.unwrap_or_default();
+        return Ok(failure.into());
+    }
+    ensure!(!interrupt::requested(), Interrupted);
+    Ok(match outcome.generated {
+        0 => Verdict::Skipped,
+        _ => Verdict::Pass,
+    })
 }
 
 /// Compares the `.out` beside an input with the right answer. That is how a problem's own solvers

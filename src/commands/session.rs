@@ -9,14 +9,17 @@ use anyhow::Result;
 use crate::case::Case;
 use crate::corpus::{Corpus, Entry, Sighting};
 use crate::explain::Divergence;
+use crate::input::only;
 use crate::interrupt;
 use crate::judge::Judge;
 use crate::judge::output::ByOutput;
+use crate::judge::timing::DEFAULT_TIMEOUT;
 use crate::oracle::Oracle;
+use crate::parallel::all_cores;
 use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::report::{Explanation, Finding, Run, Shrinking};
-use crate::search::{Blocks, Outcome, Plan, search};
+use crate::search::{Blocks, Plan, search};
 use crate::shrink::Minimality;
 use crate::subject::Subject;
 use crate::text::command_line;
@@ -51,6 +54,19 @@ pub(crate) struct Command {
 }
 
 impl Session {
+    /// A session with no command line: all cores, and the corpus that the environment names.
+    pub(crate) fn new(choice: Choice, label: &str) -> Self {
+        Self {
+            choice,
+            label: label.to_owned(),
+            command: None,
+            corpus: Corpus::from_env(),
+            jobs: all_cores(),
+            strict: false,
+            timeout: DEFAULT_TIMEOUT,
+        }
+    }
+
     pub(crate) fn judge(&self, problem: &Problem) -> Result<Arc<dyn Judge>> {
         let by_output = |subject: &Arc<dyn Subject>| {
             let reference = Arc::clone(problem.reference()?);
@@ -104,7 +120,12 @@ impl Session {
         let mut run = Run {
             seed,
             shard: plan.shard.map(|it| it.to_string()),
-            ..self.summary(oracle.problem, &outcome)
+            cases: outcome.generated,
+            stored: outcome.stored,
+            skipped: outcome.skipped,
+            seconds: outcome.elapsed.as_secs_f64(),
+            error: outcome.error.map(|error| format!("{error:#}")),
+            ..self.start_run(oracle.problem)
         };
         let triage = Triage {
             oracle,
@@ -132,21 +153,13 @@ impl Session {
             jobs: 1,
             ..self.plan()
         };
-        let once = |_| Box::new(std::iter::once(Ok(case.clone()))) as _;
-        self.find_failures(&self.oracle(problem)?, &[], &once, &plan, None)
+        self.find_failures(&self.oracle(problem)?, &[], &|_| only(case), &plan, None)
     }
 
-    /// A run with no findings yet.
-    pub(super) fn summary(&self, problem: &Problem, outcome: &Outcome) -> Run {
+    pub(super) fn start_run(&self, problem: &Problem) -> Run {
         Run {
             problem: problem.name.clone(),
             subject: self.label.clone(),
-            cases: outcome.generated,
-            stored: outcome.stored,
-            skipped: outcome.skipped,
-            seconds: outcome.elapsed.as_secs_f64(),
-            interrupted: interrupt::requested(),
-            error: outcome.error.as_ref().map(|error| format!("{error:#}")),
             ..Run::default()
         }
     }
@@ -193,7 +206,7 @@ impl Session {
                 .and_then(|path| self.replay_command(problem, path)),
             explanation,
             clues,
-            ..Finding::new(shrunk.witness, path.as_deref(), diagnosis)
+            ..Finding::new(case, failure.clone(), path.as_deref(), diagnosis)
         };
         run.add(finding, self.strict);
     }

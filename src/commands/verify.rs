@@ -1,15 +1,17 @@
 //! `verify`: every legal input up to a bound.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use sharkfuzz_problems::Rng;
 
 use super::session::Session;
-use crate::input::{BLOCK, Bound, Cases, Space, Structure};
+use crate::input::space::{Bound, Space};
+use crate::input::{BLOCK, Cases, Structure};
 use crate::oracle::Oracle;
 use crate::problem::Problem;
-use crate::report::{Proof, Run};
+use crate::report::Run;
 use crate::search::Plan;
 use crate::subject::Overhead;
 use crate::text::{counted, grouped};
@@ -24,14 +26,20 @@ const MOST_RUNS: u128 = 1_000_000_000;
 const MOST_DEFAULT_NUMBERS: usize = 32;
 const DEFAULT_CELLS: [u64; 8] = [0, 1, 2, 10, 100, 1000, 10_000, 100_000];
 
-#[derive(Clone, Copy)]
-pub(crate) struct Verify {
-    pub(crate) max_numbers: Option<usize>,
-    pub(crate) max_cell: Option<u64>,
-    pub(crate) first: bool,
+#[derive(clap::Args, Clone, Copy)]
+pub(crate) struct Bounds {
+    /// The most numbers in an input [default: what ends within seconds]
+    #[arg(long, value_name = "T")]
+    max_numbers: Option<usize>,
+    /// The greatest value of a cell; of a description, the greatest absolute value of a number that is not a size [default: with --max-numbers, the statement's limit]
+    #[arg(long, value_name = "V")]
+    max_cell: Option<u64>,
+    /// Stop at the first finding
+    #[arg(long)]
+    first: bool,
 }
 
-pub(crate) fn verify(problem: &Problem, session: &Session, request: Verify) -> Result<Run> {
+pub(crate) fn verify(problem: &Problem, session: &Session, request: Bounds) -> Result<Run> {
     let structure = problem.inputs.structure().with_context(|| {
         format!(
             "verify needs a built-in problem or a description of the input, and {} has no `input`",
@@ -56,23 +64,27 @@ pub(crate) fn verify(problem: &Problem, session: &Session, request: Verify) -> R
         _ => MOST_RUNS,
     };
     let space = structure.enumerate(bound, most);
-    let proof = Proof {
-        max_numbers: bound.numbers,
-        max_cell: space.limits.cell,
-        is_absolute: space.limits.is_absolute,
-        max: space.limits.fields.clone(),
-    };
-    check_size(problem, &space, &proof, most)?;
+    let limits = &space.limits;
+    check_size(problem, &space, most)?;
     anstream::eprintln!(
-        "verifying {}: all with {proof}",
+        "verifying {}: all with {limits}",
         counted(space.count as u64, "input")
     );
 
+    let rejected = AtomicU64::new(0);
     let legal = |index: u64| {
         let case = (space.get)(index).context("an input could not be made")?;
-        Ok(problem.inputs.admits(&case)?.then_some(case))
+        if problem.inputs.admits(&case)? {
+            return Ok(Some(case));
+        }
+        rejected.fetch_add(1, Relaxed);
+        Ok(None)
     };
     let blocks = |number: u64| -> Cases<'_> {
+        // A search may start over.
+        if number == 0 {
+            rejected.store(0, Relaxed);
+        }
         let indices = number * BLOCK..(space.count as u64).min((number + 1) * BLOCK);
         Box::new(indices.filter_map(|index| legal(index).transpose()))
     };
@@ -85,17 +97,18 @@ pub(crate) fn verify(problem: &Problem, session: &Session, request: Verify) -> R
     if !run.findings.is_empty() || run.interrupted {
         return Ok(run);
     }
-    if run.error.is_some() || run.skipped > 0 || run.cases == 0 {
+    let rejected = rejected.load(Relaxed);
+    if run.error.is_some() || run.cases == 0 || u128::from(run.cases + rejected) != space.count {
         run.error.get_or_insert_with(|| {
             "some inputs could not be compared, so nothing is proved".into()
         });
         return Ok(run);
     }
-    run.proved = Some(proof);
-    if let illegal @ 1.. = space.count - u128::from(run.cases) {
+    run.proved = Some(limits.clone());
+    if rejected > 0 {
         run.remarks.push(format!(
             "the validator rejected the other {} inputs",
-            grouped(illegal)
+            grouped(rejected)
         ));
     }
     if oracle.subject().overhead() == Overhead::Warm {
@@ -106,8 +119,9 @@ pub(crate) fn verify(problem: &Problem, session: &Session, request: Verify) -> R
     Ok(run)
 }
 
-fn check_size(problem: &Problem, space: &Space<'_>, proof: &Proof, most: u128) -> Result<()> {
-    let advice = match space.limits.is_absolute {
+fn check_size(problem: &Problem, space: &Space<'_>, most: u128) -> Result<()> {
+    let limits = &space.limits;
+    let advice = match limits.is_absolute {
         true => "lower --max-numbers or --max-cell, or cap a size with --max",
         false => "lower --max-numbers or --max-cell",
     };
@@ -118,16 +132,16 @@ fn check_size(problem: &Problem, space: &Space<'_>, proof: &Proof, most: u128) -
     };
     ensure!(
         space.count <= most,
-        "{count} inputs have {proof}, and the limit is {}; {advice}",
+        "{count} inputs have {limits}, and the limit is {}; {advice}",
         grouped(most)
     );
     ensure!(
         space.is_complete,
-        "the inputs with {proof} take too long to count; {advice}"
+        "the inputs with {limits} take too long to count; {advice}"
     );
     ensure!(
         space.count > 0,
-        "no legal input of {} has {proof}",
+        "no legal input of {} has {limits}",
         problem.name
     );
     Ok(())
@@ -170,7 +184,7 @@ fn default_bound(structure: &dyn Structure, max_cell: Option<u64>, affordable: u
                 size: Some(numbers),
             };
             let space = structure.enumerate(bound, affordable);
-            is_limit |= space.limits.cell.is_some();
+            is_limit |= space.limits.max_cell.is_some();
             if space.count > affordable || !space.is_complete {
                 ranked.push(((2, space.count.max(affordable)), bound));
                 // A higher limit on the cells can only add to them.

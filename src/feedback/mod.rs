@@ -12,9 +12,6 @@ pub(crate) trait Feedback: Send + Sync {
 
     /// A phrase for each bit of [`Signals::events`].
     fn events(&self) -> &[&'static str];
-
-    /// How many of [`Signals::counts`] are in use.
-    fn counts(&self) -> usize;
 }
 
 const EVENT_FEATURES: usize = 32 * 32;

@@ -9,9 +9,9 @@ use super::description::Description;
 use super::description::bytes::Layout;
 use super::description::caps::Caps;
 use super::description::style::Magnitude;
-use super::samples::SamplePass;
+use super::space::{Bound, Space};
 use super::validator::Validator;
-use super::{Alternatives, BLOCK, Bound, Cases, Inputs, Space, Structure};
+use super::{Alternatives, BLOCK, Cases, Inputs, Structure, samples};
 use crate::case::Case;
 use crate::interrupt::Watch;
 use crate::text::indented;
@@ -28,7 +28,7 @@ pub(crate) struct Described {
     source: Text,
     caps: Caps,
     validator: Option<Validator>,
-    samples: SamplePass,
+    samples: OnceLock<Vec<Case>>,
     layout: Layout,
     /// An error is kept as its text.
     simplest: OnceLock<Result<Case, String>>,
@@ -47,7 +47,7 @@ impl Described {
             source,
             caps,
             validator,
-            samples: SamplePass::default(),
+            samples: OnceLock::new(),
             simplest: OnceLock::new(),
         }
     }
@@ -160,13 +160,15 @@ impl Inputs for Described {
     }
 
     fn passes<'a>(&'a self, case: &'a Case) -> Vec<Pass<'a, Case>> {
-        let sample = |seed: u32| {
+        self.description.passes(case)
+    }
+
+    fn samples(&self) -> &[Case] {
+        let make = |seed: u32| {
             self.generate(&mut Rng::new(0, seed.into()), Magnitude::Tiny)
                 .ok()
         };
-        let mut passes = self.description.passes(case);
-        passes.push(self.samples.pass(sample));
-        passes
+        self.samples.get_or_init(|| samples::collect(make))
     }
 
     fn admits(&self, case: &Case) -> Result<bool> {

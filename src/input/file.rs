@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use sharkfuzz_problems::Text;
 
 use super::Inputs;
@@ -18,6 +18,12 @@ pub(crate) fn load(file: &Path, limit: u64) -> Result<Text> {
         Text::load(file, limit)
     };
     Ok(loaded.with_context(|| format!("cannot read {}", file.display()))??)
+}
+
+/// The text of a file that is part of a problem. No error of this is an `InputError`, which would
+/// stand for an illegal input of the user's choice.
+pub(crate) fn load_part(file: &Path, limit: u64) -> Result<Text> {
+    load(file, limit).map_err(|error| anyhow!("{error:#}"))
 }
 
 /// The case in a text file.

@@ -1,13 +1,12 @@
 //! Inputs that the user's generators print.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, bail, ensure};
 use sharkfuzz_problems::{InputError, Pass, Text};
 
-use super::samples::{self, SamplePass};
 use super::tokens::Tokens;
-use super::{BLOCK, Cases, Inputs, Structure};
+use super::{BLOCK, Cases, Inputs, Structure, samples};
 use crate::case::Case;
 use crate::execution::Mode;
 use crate::program::{Helper, Job};
@@ -26,7 +25,7 @@ pub(crate) struct Generated {
     format: Arc<dyn Inputs>,
     /// Whether `format` knows if an empty input is legal.
     is_checked: bool,
-    samples: SamplePass,
+    samples: OnceLock<Vec<Case>>,
 }
 
 impl Generated {
@@ -39,7 +38,7 @@ impl Generated {
             generators,
             format,
             is_checked,
-            samples: SamplePass::default(),
+            samples: OnceLock::new(),
         }
     }
 
@@ -54,8 +53,8 @@ impl Generated {
             args: &[&argument],
             ..generator.job("")
         };
-        let run = generator.run(&job, Mode::Fresh)?;
-        let printed = Tokens::case(&generator.output(run, &format!("for seed {seed}"), None)?);
+        let run = generator.execute(&job, Mode::Fresh)?;
+        let printed = Tokens::case(&run.output(generator, &format!("for seed {seed}"), None)?);
         ensure!(
             self.is_checked || printed.weight().numbers > 0,
             "{generator} printed nothing for seed {seed}; it must print an input to stdout"
@@ -107,13 +106,13 @@ impl Inputs for Generated {
     }
 
     fn passes<'a>(&'a self, case: &'a Case) -> Vec<Pass<'a, Case>> {
-        let mut passes = self.format.passes(case);
-        // A problem names a generator because its description cannot draw good cases.
-        passes.retain(|pass| pass.name() != samples::NAME);
+        self.format.passes(case)
+    }
+
+    fn samples(&self) -> &[Case] {
         // A generator's faults are for the search to report.
-        let sample = |seed| self.checked(&self.run(seed).ok()?, seed).ok();
-        passes.push(self.samples.pass(sample));
-        passes
+        let make = |seed| self.checked(&self.run(seed).ok()?, seed).ok();
+        self.samples.get_or_init(|| samples::collect(make))
     }
 
     fn admits(&self, case: &Case) -> Result<bool> {

@@ -9,19 +9,19 @@ mod infer;
 mod lower;
 pub(crate) mod plain;
 pub(crate) mod properties;
-mod samples;
+pub(crate) mod samples;
+pub(crate) mod space;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tokens;
 pub(crate) mod typed;
 pub(crate) mod validator;
 
-use std::collections::BTreeMap;
-
 use anyhow::Result;
 use sharkfuzz_problems::{Pass, Rng, Text};
 
 use crate::case::Case;
+use space::{Bound, Space};
 
 /// Cases come in blocks of this many, which depend on the seed and the block's number alone.
 pub(crate) const BLOCK: u64 = 256;
@@ -35,6 +35,10 @@ pub(crate) const SIZE_LIMIT: u64 = 64 << 20;
 /// Cases, made as they are asked for.
 pub(crate) type Cases<'a> = Box<dyn Iterator<Item = Result<Case>> + Send + 'a>;
 
+pub(crate) fn only(case: &Case) -> Cases<'static> {
+    Box::new(std::iter::once(Ok(case.clone())))
+}
+
 /// The inputs of one problem. An error means that the problem is at fault (its file, its
 /// generator, its validator), and is never held against the subject.
 pub(crate) trait Inputs: Send + Sync {
@@ -44,8 +48,18 @@ pub(crate) trait Inputs: Send + Sync {
     /// The [`BLOCK`] cases of one block. `profile` is one of [`Inputs::profiles`].
     fn block(&self, profile: &str, seed: u64, number: u64) -> Cases<'_>;
 
+    /// Whether the case at this place of the default profile is made to push some count to its extreme.
+    fn is_extreme(&self, _position: u64) -> bool {
+        false
+    }
+
     /// The ways to propose a simpler case, boldest first. Every case has the same list.
     fn passes<'a>(&'a self, case: &'a Case) -> Vec<Pass<'a, Case>>;
+
+    /// Small cases, for the shrinker to try after the passes. They are made once.
+    fn samples(&self) -> &[Case] {
+        &[]
+    }
 
     /// Whether a case that was edited, decoded or enumerated is legal, where that takes a program.
     fn admits(&self, _case: &Case) -> Result<bool> {
@@ -89,37 +103,6 @@ pub(crate) trait Structure: Send + Sync {
 
     /// About `budget` cases that may be simpler than this one, for when no pass helps.
     fn alternatives<'a>(&'a self, case: &'a Case, budget: usize) -> Alternatives<'a>;
-}
-
-/// Which inputs to enumerate.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Bound {
-    /// The most numbers and words in an input.
-    pub(crate) numbers: usize,
-    /// The greatest value that is not a size.
-    pub(crate) cell: Option<u64>,
-    /// The greatest size. A word's length and a graph's order add nothing to `numbers`.
-    pub(crate) size: Option<usize>,
-}
-
-/// The inputs within a [`Bound`], numbered so that those with fewer numbers come first.
-pub(crate) struct Space<'a> {
-    /// Saturates.
-    pub(crate) count: u128,
-    /// False if the counting ended early, so that there may be many more.
-    pub(crate) is_complete: bool,
-    pub(crate) get: Box<dyn Fn(u64) -> Option<Case> + Sync + 'a>,
-    pub(crate) limits: Limits,
-}
-
-/// The limits that kept a legal input out of a [`Space`], besides that on its numbers.
-#[derive(Clone, Default)]
-pub(crate) struct Limits {
-    pub(crate) cell: Option<u64>,
-    /// Whether `cell` is a limit on the absolute value.
-    pub(crate) is_absolute: bool,
-    /// The greatest value of each of these fields.
-    pub(crate) fields: BTreeMap<String, i128>,
 }
 
 pub(crate) struct Alternatives<'a> {

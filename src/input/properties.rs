@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use sharkfuzz_problems::{Rng, Text};
 
-use super::{Bound, Inputs, Structure, samples};
+use super::space::Bound;
+use super::{Inputs, Structure};
 use crate::case::Case;
 
 /// The case must read back as itself. `made_by` says where it came from.
@@ -18,7 +19,7 @@ pub(crate) fn assert_legal(inputs: &dyn Inputs, case: &Case, made_by: &str) {
     );
 }
 
-/// The case must be legal, and so must `count` candidates of each pass that edits it.
+/// The case must be legal, and so must `count` candidates of each pass.
 pub(crate) fn assert_shrinks_legally(
     inputs: &dyn Inputs,
     case: &Case,
@@ -26,11 +27,7 @@ pub(crate) fn assert_shrinks_legally(
     rng: &mut Rng,
 ) {
     assert_legal(inputs, case, "drawing");
-    for pass in inputs
-        .passes(case)
-        .iter()
-        .filter(|it| it.name() != samples::NAME)
-    {
+    for pass in inputs.passes(case) {
         for candidate in (0..count).filter_map(|_| pass.candidate(rng.below(pass.count()))) {
             assert_legal(inputs, &candidate, pass.name());
         }

@@ -8,7 +8,7 @@ use sharkfuzz_problems::{Text, excerpt};
 
 use crate::case::Case;
 use crate::execution::{End, Execution, Mode};
-use crate::program::{Helper, Job, last_words};
+use crate::program::{Helper, Job};
 
 /// Errors that come from a program's own text, whatever its input.
 const OWN_FAULTS: [&str; 5] = [
@@ -35,7 +35,7 @@ impl Validator {
 
     /// Why it rejects a case of the right form, if it does.
     pub(super) fn objection(&self, case: &Case) -> Result<Option<String>> {
-        let run = self.0.run(&self.0.job(&case.text()), Mode::Fastest)?;
+        let run = self.0.execute(&self.0.job(&case.text()), Mode::Fastest)?;
         self.objection_in(&run, case)
     }
 
@@ -48,7 +48,7 @@ impl Validator {
             timeout,
             ..self.0.job(&input)
         };
-        Ok(self.0.run(&job, Mode::Fastest)?.end == End::Finished)
+        Ok(self.0.execute(&job, Mode::Fastest)?.end == End::Finished)
     }
 
     /// Nearly any crash is a rejection, so that `assert` will do for a validator.
@@ -56,10 +56,11 @@ impl Validator {
         let crash = match &run.end {
             End::Finished => return Ok(None),
             End::Crashed(crash) if !OWN_FAULTS.contains(&crash.error.as_str()) => crash,
-            _ => return Err(self.0.failure(run, "on this input", Some(&case.text()))),
+            _ => return Err(run.error(&self.0, "on this input", Some(&case.text()))),
         };
         let printed = run.stdout.head.lines().next_back();
-        let words = last_words(run)
+        let words = run
+            .last_message()
             .or(printed.map(|line| excerpt(line, 200)))
             .unwrap_or_else(|| crash.error.clone());
         let place = crash.line.map(|line| format!(" at its line {line}"));

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::case::Case;
 use crate::execution::{End, Execution, Mode};
-use crate::program::{Helper, Job, last_words};
+use crate::program::{Helper, Job};
 use crate::text::{excerpt, indented, same_tokens};
 
 #[derive(Clone, Default)]
@@ -37,15 +37,11 @@ fn checker_accepts(checker: &Helper, input: &str, expected: &str, actual: &str) 
     // A checker that rejects everything would condemn any program.
     match verdict(checker, input, expected, expected)? {
         Ok(()) => Ok(false),
-        Err(run) => {
-            let words = last_words(&run)
-                .map(|words| format!("\nit said: {words}"))
-                .unwrap_or_default();
-            anyhow::bail!(
-                "{checker} rejects the right program's own output on this input:\n{}{words}",
-                indented(input)
-            )
-        }
+        Err(run) => anyhow::bail!(
+            "{checker} rejects the right program's own output on this input:\n{}{}",
+            indented(input),
+            run.quote()
+        ),
     }
 }
 
@@ -64,7 +60,7 @@ fn verdict(
         ("expected.out", expected),
     ];
     let args = files.map(|(name, _)| name);
-    let run = checker.run(
+    let run = checker.execute(
         &Job {
             args: &args,
             files: &files,
@@ -83,7 +79,7 @@ fn verdict(
         }
         _ => {
             let on = format!("on the output `{}` for this input", excerpt(actual));
-            Err(checker.failure(&run, &on, Some(input)))
+            Err(run.error(checker, &on, Some(input)))
         }
     }
 }

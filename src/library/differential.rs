@@ -12,9 +12,8 @@ use crate::cli;
 use crate::commands::fuzz::Fuzzing;
 use crate::commands::session::{Choice, Session};
 use crate::commands::stress::{Stress, stress};
-use crate::corpus::Corpus;
 use crate::judge::timing::DEFAULT_TIMEOUT;
-use crate::parallel::all_cores;
+use crate::problem::Problem;
 use crate::problem::pair::{Pair, Solve};
 use crate::report::text::render_plain;
 use crate::report::{Report, Run};
@@ -141,20 +140,8 @@ impl Differential {
     /// bad description ends the process with code 2 instead, so that it is not taken for a finding.
     pub fn fuzz(&self, bytes: &[u8]) {
         let fuzzing = self.fuzzing.get_or_init(|| {
-            Fuzzing::start(
-                self.pair
-                    .open(Calls::InPlace, &[], DEFAULT_TIMEOUT)
-                    .and_then(|(problem, subject)| {
-                        let choice = Choice::Function(Arc::new(subject));
-                        Fuzzing::new(
-                            Arc::new(problem),
-                            choice,
-                            &self.pair.name,
-                            None,
-                            Corpus::from_env(),
-                        )
-                    }),
-            )
+            let opened = open(&self.pair, Calls::InPlace);
+            Fuzzing::start(opened.and_then(|(it, session)| Fuzzing::new(Arc::new(it), session)))
         });
         fuzzing.check_bytes(bytes);
     }
@@ -176,30 +163,23 @@ fn solve_with<T: Display>(function: impl Fn(&Input<'_>) -> T + Send + Sync + 'st
     Arc::new(move |description, case| function(&Input::new(description, case)).to_string())
 }
 
-fn short_search(pair: &Pair, calls: Calls) -> Result<Run> {
+fn open(pair: &Pair, calls: Calls) -> Result<(Problem, Session)> {
     let (problem, subject) = pair.open(calls, &[], DEFAULT_TIMEOUT)?;
-    let session = Session {
-        choice: Choice::Function(Arc::new(subject)),
-        label: pair.name.clone(),
-        command: None,
-        corpus: Corpus::from_env(),
-        jobs: all_cores(),
-        strict: false,
-        timeout: DEFAULT_TIMEOUT,
-    };
-    let plan = Plan {
-        cases: Some(TEST_CASES),
-        time: Some(TEST_TIME),
-        ..session.plan()
-    };
-    stress(
-        &problem,
-        &session,
-        &Stress {
-            seed: 0,
-            profile: None,
-            use_corpus: true,
-            plan,
+    let choice = Choice::Function(Arc::new(subject));
+    Ok((problem, Session::new(choice, &pair.name)))
+}
+
+fn short_search(pair: &Pair, calls: Calls) -> Result<Run> {
+    let (problem, session) = open(pair, calls)?;
+    let request = Stress {
+        seed: 0,
+        profile: None,
+        use_corpus: true,
+        plan: Plan {
+            cases: Some(TEST_CASES),
+            time: Some(TEST_TIME),
+            ..session.plan()
         },
-    )
+    };
+    stress(&problem, &session, &request)
 }

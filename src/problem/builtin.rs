@@ -88,25 +88,13 @@ fn mistakes<C: Game>() -> Vec<Mistake> {
     variants.collect()
 }
 
+type Solve<C> = Box<dyn Fn(&C) -> String + Send + Sync>;
+
 fn solvers<C: Game>(core: Core<C>, faulty: &[Faulty<C>]) -> Vec<Solver> {
     let by_rounds = |name: String, about: String, kernels| Solver {
         name,
         about,
         judge: Arc::new(ByRounds::new(core, kernels)),
-    };
-    let by_output = |name: &str, about: &str, output: Box<dyn Fn(&C) -> String + Send + Sync>| {
-        let subject = Function::new(move |case| output(case.get()), Calls::InPlace);
-        // `reference` cannot confirm the answers that it is tested against.
-        let answers = Answers {
-            core,
-            is_confirmed: name != "reference",
-        };
-        let judge = ByOutput::new(Arc::new(subject), Arc::new(answers), Comparison::Tokens);
-        Solver {
-            name: name.into(),
-            about: about.into(),
-            judge: Arc::new(judge),
-        }
     };
     let about = "the optimised solver, on every path that this machine supports";
     let mut solvers = vec![by_rounds(
@@ -122,18 +110,28 @@ fn solvers<C: Game>(core: Core<C>, faulty: &[Faulty<C>]) -> Vec<Solver> {
             vec![kernel],
         ));
     }
+    let mut by_output = |name: &str, about: &str, is_confirmed, output: Solve<C>| {
+        let subject = Arc::new(Function::new(
+            move |case| output(case.get()),
+            Calls::InPlace,
+        ));
+        let answers = Arc::new(Answers { core, is_confirmed });
+        solvers.push(Solver {
+            name: name.into(),
+            about: about.into(),
+            judge: Arc::new(ByOutput::new(subject, answers, Comparison::Tokens)),
+        });
+    };
     let about = "the plain solver, which mirrors a published solution";
-    solvers.push(by_output(
+    // It cannot confirm the answers that it is tested against.
+    by_output(
         "reference",
         about,
-        Box::new(|case| case.output(C::RIGHT)),
-    ));
+        false,
+        Box::new(|it| it.output(C::RIGHT)),
+    );
     for faulty in faulty {
-        solvers.push(by_output(
-            faulty.name,
-            faulty.about,
-            Box::new(faulty.output),
-        ));
+        by_output(faulty.name, faulty.about, true, Box::new(faulty.output));
     }
     for mistake in C::MISTAKES {
         for (number, steps) in (1..).zip(mistake.variants) {
@@ -141,11 +139,7 @@ fn solvers<C: Game>(core: Core<C>, faulty: &[Faulty<C>]) -> Vec<Solver> {
                 1 => format!("mistake:{}", mistake.name),
                 _ => format!("mistake:{}/{number}", mistake.name),
             };
-            solvers.push(by_output(
-                &name,
-                mistake.does,
-                Box::new(|case| case.output(steps)),
-            ));
+            by_output(&name, mistake.does, true, Box::new(|it| it.output(steps)));
         }
     }
     solvers
@@ -170,11 +164,12 @@ impl<C: Game> Reference for Answers<C> {
     }
 
     fn confirmed_answer(&self, case: &Case) -> Result<Option<String>> {
+        let answer = self.of(case);
         ensure!(
-            !self.is_confirmed || self.of(case) == case.get::<C>().rounds(None),
+            !self.is_confirmed || answer == case.get::<C>().rounds(None),
             "core and reference disagree, which is a bug in sharkfuzz. Please report this input:\n{case}"
         );
-        self.answer(case)
+        Ok(Some(format!("{answer}\n")))
     }
 
     fn other_reading(&self, case: &Case) -> Option<(String, &'static str)> {
@@ -197,10 +192,6 @@ impl<C: Game> Feedback for Events<C> {
     fn events(&self) -> &[&'static str] {
         C::EVENTS
     }
-
-    fn counts(&self) -> usize {
-        C::COUNTS.len()
-    }
 }
 
 #[cfg(test)]
@@ -208,8 +199,7 @@ mod tests {
     use sharkfuzz_core::{blizzard, firestorm, middle_school};
 
     use super::*;
-    use crate::input::typed::steer::climbed_count;
-    use crate::input::{BLOCK, DEFAULT_PROFILE};
+    use crate::input::DEFAULT_PROFILE;
 
     /// A few blocks must show every event, and each count at its floor or above.
     #[track_caller]
@@ -229,12 +219,6 @@ mod tests {
                 .all(|(found, floor)| found >= floor),
             "{all:?}"
         );
-    }
-
-    #[test]
-    fn every_count_is_climbed_early_and_then_in_turn() {
-        let climbs = (0..3 * BLOCK).filter_map(|position| climbed_count(position, 6));
-        assert_eq!(climbs.collect::<Vec<_>>(), [0, 1, 2, 3, 4, 5, 0, 1, 2]);
     }
 
     #[test]

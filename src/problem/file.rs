@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use serde::Deserialize;
 use sharkfuzz_problems::{Text, TimeLimit};
 use toml::Spanned;
@@ -47,9 +47,7 @@ struct Keys {
 
 /// Reads the problem file at a path.
 pub(super) fn load(path: &Path) -> Result<Parts> {
-    // Not an `InputError` any more, which would stand for an illegal input.
-    let text = file::load(path, SIZE_LIMIT).map_err(|error| anyhow!("{error:#}"))?;
-    parse(path, &text)
+    parse(path, &file::load_part(path, SIZE_LIMIT)?)
 }
 
 /// Opens no other file.

@@ -23,7 +23,7 @@ use crate::input::Inputs;
 use crate::judge::comparison::Comparison;
 use crate::judge::{Judge, Reference};
 use crate::parallel;
-use crate::program::Helper;
+use crate::subject::Subject;
 
 /// The solver that is tested when no subject is named.
 pub(crate) const DEFAULT_SOLVER: &str = "core";
@@ -49,7 +49,7 @@ pub(crate) struct Problem {
     /// The judge's.
     pub(crate) time_limit: Option<TimeLimit>,
     /// The user's programs that the parts above run.
-    pub(crate) helpers: Vec<Arc<Helper>>,
+    pub(crate) helpers: Vec<Arc<dyn Subject>>,
     pub(crate) solvers: Vec<Solver>,
     pub(crate) feedback: Option<Arc<dyn Feedback>>,
     pub(crate) mistakes: Vec<Mistake>,

@@ -13,7 +13,9 @@ use crate::corpus::Source;
 use crate::input::described::Described;
 use crate::input::description::Description;
 use crate::input::description::diagnostic::Snippet;
-use crate::judge::reference::RightFunction;
+use crate::judge::comparison::Comparison;
+use crate::judge::reference::Trusted;
+use crate::judge::timing::brute_force::BruteForce;
 use crate::subject::function::{Calls, Function};
 
 /// Answers a case of the description.
@@ -50,11 +52,10 @@ impl Pair {
                 calls.clone(),
             ))
         };
-        let reference = RightFunction::new(
-            function("reference", &self.reference)?,
-            timeout,
-            description.advice_on_caps(),
-        );
+        // A function takes no time to start.
+        let timing = BruteForce::new(timeout, Some(Duration::ZERO), description.advice_on_caps());
+        let right = Arc::new(function("reference", &self.reference)?);
+        let reference = Trusted::new("the reference".into(), right, Comparison::Tokens, timing);
         let subject = function("subject", &self.subject)?;
         let caps = description.caps(caps)?;
         let problem = Problem {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::name::name_of_file;
 use super::options::HelperOptions;
@@ -14,12 +14,14 @@ use crate::case::{Case, CaseFile};
 use crate::corpus::Source;
 use crate::execution::Mode;
 use crate::input::described::Described;
+use crate::input::file::load_part;
 use crate::input::generated::{Generated, read_or_blame};
 use crate::input::plain::Plain;
 use crate::input::validator::Validator;
-use crate::input::{self, Inputs, SIZE_LIMIT};
+use crate::input::{Inputs, SIZE_LIMIT};
 use crate::judge::comparison::Comparison;
-use crate::judge::reference::{RightProgram, StoredAnswers};
+use crate::judge::reference::{StoredAnswers, Trusted};
+use crate::judge::timing::brute_force::BruteForce;
 use crate::program::{Helper, Options, Role};
 
 /// Opens a problem file or folder, or with no path the scripts that `given` names. Helpers are
@@ -40,7 +42,7 @@ pub(crate) fn open(
     let mut helpers = Vec::new();
     let mut helper = |role, path| {
         let helper = Helper::new(role, path, &options, timeout);
-        helpers.push(Arc::clone(&helper));
+        helpers.push(Arc::clone(&helper) as _);
         helper
     };
     let reference = parts.reference.map(|path| helper(Role::Reference, path));
@@ -91,8 +93,15 @@ pub(crate) fn open(
                 .map(|fixed| load_fixed(fixed, inputs, &options, timeout));
             cases.collect()
         }),
-        reference: reference
-            .map(|helper| Arc::new(RightProgram::new(helper, comparison.clone(), advice)) as _),
+        reference: reference.map(|helper| {
+            let timing = BruteForce::new(helper.timeout, None, advice);
+            Arc::new(Trusted::new(
+                helper.to_string(),
+                helper,
+                comparison.clone(),
+                timing,
+            )) as _
+        }),
         comparison,
         time_limit: parts.time_limit,
         helpers,
@@ -158,19 +167,12 @@ fn load_fixed(
     options: &Options,
     timeout: Duration,
 ) -> Result<Case> {
-    let load = |path: &Path| match input::file::load(path, SIZE_LIMIT) {
-        Ok(text) => Ok(text.as_str().to_owned()),
-        // Not an `InputError` any more, which would stand for an input of the user's choice.
-        Err(error) => Err(anyhow!("{error:#}")),
-    };
+    let load = |path: &Path| load_part(path, SIZE_LIMIT).map(|it| it.as_str().to_owned());
     let path = fixed.path.clone();
     let text = if fixed.is_program {
         let program = Helper::new(Role::Generator, path.clone(), options, timeout);
-        program.output(
-            program.run(&program.job(""), Mode::Fresh)?,
-            "when run",
-            None,
-        )?
+        let run = program.execute(&program.job(""), Mode::Fresh)?;
+        run.output(&program, "when run", None)?
     } else {
         load(&path)?
     };

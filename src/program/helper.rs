@@ -10,12 +10,10 @@ use anyhow::{Result, anyhow};
 
 use super::job::{Job, Options};
 use super::runner::{Origin, Program};
-use crate::execution::{End, Execution, Mode};
+use crate::case::Case;
+use crate::execution::{End, Execution, Mode, OUTPUT_LIMIT};
 use crate::interrupt::Interrupted;
-use crate::text::indented;
-
-/// The most bytes that a helper may print.
-const OUTPUT_LIMIT: usize = 64 << 20;
+use crate::subject::{Overhead, Subject};
 
 /// `--timeout` is chosen for the subject. A helper is given at least this long.
 const LEAST_TIMEOUT: Duration = Duration::from_secs(10);
@@ -28,11 +26,18 @@ pub(crate) enum Role {
     Generator,
 }
 
+impl Role {
+    /// The others get arguments, and so a fresh process for each run.
+    fn can_be_warm(self) -> bool {
+        matches!(self, Self::Reference | Self::Validator)
+    }
+}
+
 pub(crate) struct Helper {
     role: Role,
     path: PathBuf,
     options: Options,
-    timeout: Duration,
+    pub(crate) timeout: Duration,
     /// An error is kept as its text, or as `None` for an interrupt.
     program: OnceLock<Result<Program, Option<String>>>,
 }
@@ -46,6 +51,7 @@ impl Helper {
     ) -> Arc<Self> {
         let options = Options {
             sanitize: false,
+            isolate: options.isolate || !role.can_be_warm(),
             ..options.clone()
         };
         Arc::new(Self {
@@ -55,21 +61,6 @@ impl Helper {
             timeout: timeout.max(LEAST_TIMEOUT),
             program: OnceLock::new(),
         })
-    }
-
-    /// The others get arguments, and so a fresh process for each run.
-    fn can_be_warm(&self) -> bool {
-        matches!(self.role, Role::Reference | Role::Validator)
-    }
-
-    /// Builds it, and gets it ready to be asked from this many threads.
-    pub(crate) fn warm_up(&self, jobs: usize) -> Result<()> {
-        self.program()?
-            .warm_up(if self.can_be_warm() { jobs } else { 0 })
-    }
-
-    pub(crate) fn is_warm(&self) -> Result<bool> {
-        Ok(self.program()?.is_warm())
     }
 
     fn program(&self) -> Result<&Program> {
@@ -97,72 +88,55 @@ impl Helper {
         }
     }
 
-    pub(crate) fn run(&self, job: &Job<'_>, mode: Mode) -> Result<Execution> {
-        self.program()?.run(job, mode)
+    pub(crate) fn execute(&self, job: &Job<'_>, mode: Mode) -> Result<Execution> {
+        self.program()?.execute(job, mode)
     }
 
     /// Runs it warm where that ends well, and else afresh: only a fresh process is held against it.
     pub(crate) fn run_fast(&self, job: &Job<'_>) -> Result<Execution> {
-        let was_warm = self.is_warm()?;
-        let run = self.run(job, Mode::Fastest)?;
+        let was_warm = self.overhead() == Overhead::Warm;
+        let run = self.execute(job, Mode::Fastest)?;
         if !was_warm || matches!(run.end, End::Finished | End::TimedOut) {
             return Ok(run);
         }
-        let fresh = self.run(job, Mode::Fresh)?;
+        let fresh = self.execute(job, Mode::Fresh)?;
         if fresh.end == End::Finished {
-            self.fall_back()?;
+            self.fall_back();
         }
         Ok(fresh)
     }
+}
 
-    pub(crate) fn fall_back(&self) -> Result<()> {
-        self.program()?
-            .fall_back("it behaved differently warm and in a fresh process");
-        Ok(())
-    }
-
-    /// The whole output of a run that ended well. Otherwise an error that names the helper, what it
-    /// was working `on`, and the input if there is one.
-    pub(crate) fn output(&self, run: Execution, on: &str, input: Option<&str>) -> Result<String> {
-        if run.end == End::Finished && run.stdout.omitted == 0 {
-            return Ok(run.stdout.head);
-        }
-        Err(self.failure(&run, on, input))
-    }
-
-    pub(crate) fn failure(&self, run: &Execution, on: &str, input: Option<&str>) -> anyhow::Error {
-        let what = match &run.end {
-            End::Finished => format!("printed more than {} MiB", OUTPUT_LIMIT >> 20),
-            End::TimedOut => format!(
-                "did not end within {}",
-                humantime::format_duration(self.timeout)
-            ),
-            End::OutOfMemory => "ran out of memory (see --memory)".to_owned(),
-            End::Crashed(crash) => format!("failed with {crash}"),
+impl Subject for Helper {
+    fn run(&self, case: &Case, mode: Mode, timeout: Duration, _keep: usize) -> Result<Execution> {
+        let input = case.text();
+        let job = Job {
+            timeout,
+            ..self.job(&input)
         };
-        let mut message = format!("{self} {what} {on}");
-        if let Some(input) = input {
-            message += &format!(":\n{}", indented(input));
+        match mode {
+            Mode::Fastest => self.run_fast(&job),
+            _ => self.execute(&job, mode),
         }
-        if let Some(words) = last_words(run) {
-            message += &format!("\nit said: {words}");
-        }
-        anyhow!(message)
     }
 
-    pub(crate) fn remarks(&self) -> Vec<String> {
-        let program = self
-            .program
-            .get()
-            .and_then(|prepared| prepared.as_ref().ok());
-        let remarks = program
-            .filter(|_| self.can_be_warm())
-            .map(Program::remarks)
-            .unwrap_or_default();
-        remarks
-            .into_iter()
-            .map(|remark| format!("{self}: {remark}"))
-            .collect()
+    fn overhead(&self) -> Overhead {
+        self.program().map_or(Overhead::Process, Program::overhead)
+    }
+
+    fn warm_up(&self, jobs: usize) -> Result<()> {
+        self.program()?.warm_up(jobs)
+    }
+
+    fn fall_back(&self) {
+        self.program().into_iter().for_each(Program::fall_back);
+    }
+
+    fn remarks(&self) -> Vec<String> {
+        let program = self.program.get().and_then(|it| it.as_ref().ok());
+        let remarks = program.filter(|_| self.role.can_be_warm());
+        let remarks = remarks.into_iter().flat_map(Program::remarks);
+        remarks.map(|it| format!("{self}: {it}")).collect()
     }
 }
 
@@ -176,14 +150,4 @@ impl fmt::Display for Helper {
         };
         write!(f, "the {role} {}", self.path.display())
     }
-}
-
-/// The last line that a run wrote to stderr.
-pub(crate) fn last_words(run: &Execution) -> Option<String> {
-    let line = run
-        .stderr_tail
-        .lines()
-        .map(str::trim)
-        .rfind(|line| !line.is_empty())?;
-    Some(sharkfuzz_problems::excerpt(line, 200))
 }

@@ -25,8 +25,7 @@ mod tests;
 mod tool;
 mod warm;
 
-pub(crate) use helper::{Helper, Role, last_words};
+pub(crate) use helper::{Helper, Role};
 pub(crate) use job::{Job, Options};
 pub(crate) use languages::is_source;
 pub(crate) use runner::{Origin, Program};
-pub(crate) use sanitizer::Sanitizer;

@@ -16,7 +16,9 @@ use super::scratch::{Layout, Scratch};
 use super::source::SourceFile;
 use super::warm::Pool;
 use super::{command, crash, languages};
+use crate::case::Case;
 use crate::execution::{Execution, Mode};
+use crate::subject::{Overhead, Subject};
 
 /// Where a program comes from.
 pub(crate) enum Origin {
@@ -100,16 +102,8 @@ impl Program {
         })
     }
 
-    /// Starts `count` warm hosts ahead of time, if the program can be kept warm.
-    pub(crate) fn warm_up(&self, count: usize) -> Result<()> {
-        match &self.hosts {
-            Some(hosts) => hosts.fill(count, &self.layout),
-            None => Ok(()),
-        }
-    }
-
     /// Fails only for sharkfuzz's own trouble, or with [`crate::interrupt::Interrupted`].
-    pub(crate) fn run(&self, job: &Job<'_>, mode: Mode) -> Result<Execution> {
+    pub(super) fn execute(&self, job: &Job<'_>, mode: Mode) -> Result<Execution> {
         let launch = match mode {
             Mode::Sanitized => (self.sanitizer.as_ref())
                 .and_then(|sanitizer| sanitizer.launch(true))
@@ -143,38 +137,50 @@ impl Program {
         }
     }
 
-    /// Whether [`Mode::Fastest`] is warm at present.
-    pub(crate) fn is_warm(&self) -> bool {
-        self.hosts.as_ref().is_some_and(Pool::is_open)
-    }
-
-    /// From now on [`Mode::Fastest`] means a fresh process. `reason` joins the remarks.
-    pub(crate) fn fall_back(&self, reason: &str) {
-        if let Some(hosts) = &self.hosts {
-            hosts.close(reason);
-        }
-    }
-
-    /// The build that [`Mode::Sanitized`] runs, in a language that has one.
-    pub(crate) fn sanitizer(&self) -> Option<&Sanitizer> {
-        self.sanitizer.as_ref()
-    }
-
-    /// The judge's time limit with its allowance for this language.
-    pub(crate) fn extended_limit(&self, limit: Duration) -> Duration {
-        match &self.source {
-            Some((language, _)) => (language.allowance)(limit),
-            None => limit,
-        }
-    }
-
     /// The variable that chose the compiler or interpreter, with its value.
     pub(crate) fn tool_override(&self) -> Option<(&'static str, String)> {
         self.source.as_ref()?.0.tool?.setting()
     }
+}
 
-    /// What the user should know about how the program is run.
-    pub(crate) fn remarks(&self) -> Vec<String> {
+impl Subject for Program {
+    fn run(&self, case: &Case, mode: Mode, timeout: Duration, keep: usize) -> Result<Execution> {
+        let job = Job {
+            stdin: &case.text(),
+            args: &[],
+            files: &[],
+            timeout,
+            keep,
+        };
+        self.execute(&job, mode)
+    }
+
+    fn overhead(&self) -> Overhead {
+        match self.hosts.as_ref().is_some_and(Pool::is_open) {
+            true => Overhead::Warm,
+            false => Overhead::Process,
+        }
+    }
+
+    fn warm_up(&self, jobs: usize) -> Result<()> {
+        (self.hosts.iter()).try_for_each(|hosts| hosts.fill(jobs, &self.layout))
+    }
+
+    fn fall_back(&self) {
+        if let Some(hosts) = &self.hosts {
+            hosts.close("it behaved differently when it was kept warm");
+        }
+    }
+
+    fn has_sanitizer(&self, wait: bool) -> bool {
+        (self.sanitizer.as_ref()).is_some_and(|it| it.launch(wait).is_some())
+    }
+
+    fn extend_limit(&self, limit: Duration) -> Duration {
+        (self.source.as_ref()).map_or(limit, |(language, _)| (language.allowance)(limit))
+    }
+
+    fn remarks(&self) -> Vec<String> {
         let mut remarks = self.remarks.clone();
         let sent = |name| format!("it sends its output to {name}, so that is read as its answer");
         remarks.extend(self.answer_file.get().map(sent));

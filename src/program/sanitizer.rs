@@ -10,7 +10,7 @@ use super::build::Build;
 use super::process::Launch;
 use crate::interrupt::Interrupted;
 
-pub(crate) struct Sanitizer {
+pub(super) struct Sanitizer {
     outcome: Arc<OnceLock<Result<Launch>>>,
     cancel: Arc<AtomicBool>,
     compiler: Option<JoinHandle<()>>,
@@ -34,11 +34,7 @@ impl Sanitizer {
         }
     }
 
-    /// Whether its build can be run. With `wait`, blocks until that is known.
-    pub(crate) fn is_ready(&self, wait: bool) -> bool {
-        self.launch(wait).is_some()
-    }
-
+    /// `None` unless the build has succeeded. With `wait`, blocks until that is known.
     pub(super) fn launch(&self, wait: bool) -> Option<&Launch> {
         if wait {
             self.outcome.wait();

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::{Job, Options, Origin, Program, tool};
 use crate::execution::{End, Mode};
+use crate::subject::{Overhead, Subject};
 
 const JOB: Job<'_> = Job {
     stdin: "3 4\n",
@@ -37,7 +38,7 @@ fn prepare(name: &str, text: &str, options: &Options) -> Option<Program> {
 }
 
 fn outcome(program: &Program, job: &Job<'_>, mode: Mode) -> String {
-    let run = program.run(job, mode).unwrap();
+    let run = program.execute(job, mode).unwrap();
     match run.end {
         End::Finished => run.stdout.head.trim().to_owned(),
         End::Crashed(crash) => match crash.line {
@@ -53,10 +54,10 @@ fn assert_outcomes(name: &str, text: &str, expected: &[&str]) {
     let Some(program) = prepare(name, text, &Options::default()) else {
         return;
     };
-    let was_warm = program.is_warm();
+    let overhead = program.overhead();
     for mode in [Mode::Fresh, Mode::Fastest]
         .into_iter()
-        .take(1 + usize::from(was_warm))
+        .take(1 + usize::from(overhead == Overhead::Warm))
     {
         let run = |choice| {
             let stdin = &format!("{choice}\n");
@@ -65,7 +66,7 @@ fn assert_outcomes(name: &str, text: &str, expected: &[&str]) {
         let outcomes: Vec<_> = (0..expected.len()).map(run).collect();
         assert_eq!(outcomes, expected, "{mode:?}");
     }
-    assert_eq!(program.is_warm(), was_warm, "{:?}", program.remarks());
+    assert_eq!(program.overhead(), overhead, "{:?}", program.remarks());
 }
 
 #[test]
@@ -189,11 +190,7 @@ fn the_sanitizer_names_the_error_and_its_line_and_lets_leaks_pass() {
     let Some(program) = prepare("a.cpp", CPP, &options) else {
         return;
     };
-    assert!(
-        program.sanitizer().unwrap().is_ready(true),
-        "{:?}",
-        program.remarks()
-    );
+    assert!(program.has_sanitizer(true), "{:?}", program.remarks());
     for (stdin, expected) in [
         ("0", "2000000"),
         ("1", "SIGSEGV at 10"),
@@ -232,7 +229,7 @@ if (choice == 4) process.exit(3);
 fn node_loses_no_long_output_at_an_exit() {
     let text = "console.log('x'.repeat(5e6) + 'end'); process.exit(0);";
     if let Some(program) = prepare("a.js", text, &Options::default()) {
-        let stdout = program.run(&JOB, Mode::Fresh).unwrap().stdout;
+        let stdout = program.execute(&JOB, Mode::Fresh).unwrap().stdout;
         assert_eq!(stdout.omitted, 5_000_004 - 2 * 1024);
         assert!(stdout.tail.ends_with("xend\n"));
     }
@@ -278,11 +275,11 @@ fn a_host_outlives_the_thread_that_started_it() {
         let run = || outcome(&program, &JOB, Mode::Fastest);
         let first = std::thread::scope(|scope| scope.spawn(run).join().unwrap());
         assert_eq!(run(), first);
-        program.fall_back("a reason");
+        program.fall_back();
         assert_ne!(run(), first);
         assert_eq!(
             program.remarks(),
-            ["a reason, so each case gets a fresh process"]
+            ["it behaved differently when it was kept warm, so each case gets a fresh process"]
         );
     }
 }
@@ -307,6 +304,6 @@ fn a_host_that_hangs_is_replaced() {
             assert_eq!(outcome(&program, &hang, Mode::Fastest), "TimedOut");
         }
         assert_eq!(outcome(&program, &JOB, Mode::Fastest), "7");
-        assert!(program.is_warm() && program.remarks().is_empty());
+        assert!(program.overhead() == Overhead::Warm && program.remarks().is_empty());
     }
 }

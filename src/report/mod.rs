@@ -2,14 +2,14 @@
 
 pub(crate) mod text;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Serialize;
 
+use crate::case::Case;
 use crate::explain::Divergence;
-use crate::text::counted;
-use crate::verdict::{Kind, Witness};
+use crate::input::space::Limits;
+use crate::verdict::{Failure, Kind};
 
 #[derive(Serialize)]
 pub(crate) struct Report {
@@ -56,7 +56,7 @@ pub(crate) struct Run {
     pub(crate) notes: Vec<Finding>,
     /// What `verify` proved.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) proved: Option<Proof>,
+    pub(crate) proved: Option<Limits>,
     pub(crate) remarks: Vec<String>,
     /// Why the run could not be carried through.
     pub(crate) error: Option<String>,
@@ -70,33 +70,6 @@ impl Run {
             &mut self.findings
         };
         list.push(finding);
-    }
-}
-
-#[derive(Serialize)]
-pub(crate) struct Proof {
-    pub(crate) max_numbers: usize,
-    /// `None` stands for the statement's own limit.
-    pub(crate) max_cell: Option<u64>,
-    /// Whether `max_cell` is a limit on the absolute value.
-    #[serde(skip)]
-    pub(crate) is_absolute: bool,
-    /// The greatest value of each of these fields.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub(crate) max: BTreeMap<String, i128>,
-}
-
-impl std::fmt::Display for Proof {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "at most {}", counted(self.max_numbers as u64, "number"))?;
-        for (name, most) in &self.max {
-            write!(f, ", {name} at most {most}")?;
-        }
-        match (self.max_cell, self.is_absolute) {
-            (Some(most), true) => write!(f, " and every value but the sizes within ±{most}"),
-            (Some(most), false) => write!(f, " and no cell above {most}"),
-            (None, _) => Ok(()),
-        }
     }
 }
 
@@ -127,13 +100,13 @@ pub(crate) struct Finding {
 }
 
 impl Finding {
-    /// A finding as far as the witness alone tells it. `path` is that of its input.
+    /// A finding as far as the failure alone tells it. `path` is that of its input.
     pub(crate) fn new(
-        witness: Witness,
+        case: &Case,
+        failure: Failure,
         path: Option<&Path>,
         diagnosis: Option<&'static str>,
     ) -> Self {
-        let Witness { case, failure } = witness;
         Self {
             kind: failure.kind(),
             identity: failure.identity.key(diagnosis),

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use anstyle::{AnsiColor, Style};
 
 use super::{Explanation, Finding, Report, Run};
-use crate::text::{clip, clip_lines, counted, escape, grouped, one_line};
+use crate::text::{clip, clip_lines, counted, escape, escape_lines, grouped, one_line};
 use crate::verdict::Kind;
 
 const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -37,8 +37,7 @@ pub(crate) fn render(report: &Report) -> String {
 pub(crate) fn render_plain(report: &Report) -> String {
     let mut text = anstream::adapter::strip_str(&render(report)).to_string();
     for error in report.runs.iter().flat_map(|run| &run.error) {
-        let lines: Vec<String> = error.lines().map(escape).collect();
-        text += &format!("error: {}\n", lines.join("\n"));
+        text += &format!("error: {}\n", escape_lines(error));
     }
     text
 }
@@ -82,11 +81,8 @@ fn write_run(out: &mut String, run: &Run, name_problem: bool) -> fmt::Result {
         writeln!(out)?;
     }
     for remark in &run.remarks {
-        writeln!(
-            out,
-            "{DIM}remark:{DIM:#} {}",
-            remark.lines().map(escape).collect::<Vec<_>>().join("\n   ")
-        )?;
+        let remark = escape_lines(remark).replace('\n', "\n   ");
+        writeln!(out, "{DIM}remark:{DIM:#} {remark}")?;
     }
     Ok(())
 }

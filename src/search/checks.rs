@@ -1,6 +1,8 @@
 //! Second looks at cases that passed: a fresh run beside the warm one, and the sanitizer.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -9,47 +11,44 @@ use super::plan::Position;
 use super::recorder::Recorder;
 use crate::case::Case;
 use crate::execution::Mode;
-use crate::input::typed::steer::climbed_count;
 use crate::interrupt;
+use crate::judge::Timed;
 use crate::judge::timing::budget::{Budget, Check};
 use crate::parallel::lock;
 use crate::subject::Overhead;
-use crate::verdict::{Kind, Verdict};
+use crate::verdict::Kind;
 
 /// If the sanitizer build came late, early cases are sanitized until this many have been in all.
 const FEWEST_SANITIZED: usize = 64;
 
 pub(super) struct Checks<'a> {
     recorder: &'a Recorder<'a>,
-    sanitized: AtomicUsize,
+    /// The first cases that were sanitized.
+    sanitized: Mutex<BTreeSet<Position>>,
 }
 
 impl<'a> Checks<'a> {
-    /// `None` for a subject that has no second way to run.
-    pub(super) fn new(recorder: &'a Recorder<'a>) -> Option<Self> {
-        let subject = recorder.oracle.subject();
-        let are_needed = subject.overhead() == Overhead::Warm || subject.sanitizer().is_some();
-        are_needed.then(|| Self {
+    pub(super) fn new(recorder: &'a Recorder<'a>) -> Self {
+        let sanitized = Mutex::default();
+        Self {
             recorder,
-            sanitized: AtomicUsize::new(0),
-        })
+            sanitized,
+        }
     }
 
-    /// Checks a case that got the right answer, as far as the budget allows. It `took` so long, and
-    /// had `limit`. Returns another verdict if a fresh run gives one.
+    /// Checks a run that gave the right answer within `limit`, as far as the budget allows. If a
+    /// fresh run differs, that one takes its place.
     pub(super) fn check(
         &self,
         position: Position,
         case: &Case,
-        seen: &Verdict,
-        [took, limit]: [Duration; 2],
+        run: &mut Timed,
+        limit: Duration,
         budget: &mut Budget,
-    ) -> Result<Option<Verdict>> {
-        let (oracle, samples) = (self.recorder.oracle, &self.recorder.samples);
+    ) -> Result<()> {
+        let (oracle, samples, took) = (self.recorder.oracle, &self.recorder.samples, run.elapsed);
         lock(samples).add_large_pass(position, case);
-        if let (Some(feedback), Ok(generated)) = (&oracle.problem.feedback, position.try_into())
-            && climbed_count(generated, feedback.counts()).is_some()
-        {
+        if u64::try_from(position).is_ok_and(|at| oracle.problem.inputs.is_extreme(at)) {
             lock(samples).add_extreme_pass(position, case);
         }
 
@@ -57,29 +56,33 @@ impl<'a> Checks<'a> {
         if oracle.subject().overhead() == Overhead::Warm
             && let Some(fresh) = budget.check(Check::Fresh, case, took, afresh)
             && let fresh = fresh?.verdict
-            && fresh.identity() != seen.identity()
+            && fresh.identity() != run.verdict.identity()
             && !fresh.is(Kind::Timeout)
         {
             if !fresh.is(Kind::Memory) {
                 oracle.subject().fall_back();
             }
-            return Ok(Some(fresh));
+            run.verdict = fresh;
+            return Ok(());
         }
-        if oracle.has_sanitizer(false)
+        if oracle.subject().has_sanitizer(false)
             && let Some(report) =
                 budget.check(Check::Sanitized, case, took, || oracle.sanitize(case))
         {
-            self.sanitized.fetch_add(1, Relaxed);
+            if lock(&self.sanitized).len() < FEWEST_SANITIZED {
+                lock(&self.sanitized).insert(position);
+            }
             self.recorder
                 .record_failure(position, case, report?, budget)?;
         }
-        Ok(None)
+        Ok(())
     }
 
     /// Sanitizes the largest and the most extreme cases, and some small ones if the build came late.
     pub(super) fn finish(&self, searched: Duration) -> Result<()> {
         let (recorder, samples) = (self.recorder, lock(&self.recorder.samples));
-        let missing = FEWEST_SANITIZED.saturating_sub(self.sanitized.load(Relaxed));
+        let mut sanitized = lock(&self.sanitized);
+        let missing = FEWEST_SANITIZED.saturating_sub(sanitized.len());
         let largest = samples.largest_passes.iter();
         let rounds: [Vec<(Position, Case)>; 3] = [
             largest.map(|(key, case)| (key.1, case.clone())).collect(),
@@ -96,7 +99,7 @@ impl<'a> Checks<'a> {
         if has_first
             || rounds[0].is_empty()
             || interrupt::requested()
-            || !recorder.oracle.has_sanitizer(true)
+            || !recorder.oracle.subject().has_sanitizer(true)
         {
             return Ok(());
         }
@@ -104,7 +107,7 @@ impl<'a> Checks<'a> {
         recorder.progress.doing("running the sanitizer");
         for cases in rounds {
             let mut budget = Budget::after_search(searched);
-            for (position, case) in cases {
+            for (position, case) in cases.into_iter().filter(|it| sanitized.insert(it.0)) {
                 let report = recorder.oracle.sanitize(&case)?;
                 recorder.record_failure(position, &case, report, &mut budget)?;
                 if budget.is_spent() {

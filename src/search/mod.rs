@@ -12,6 +12,6 @@ mod schedule;
 mod tests;
 
 pub(crate) use plan::{Plan, Shard};
-pub(crate) use run::{Outcome, search};
+pub(crate) use run::search;
 pub(crate) use samples::{Bucket, Samples};
 pub(crate) use schedule::Blocks;

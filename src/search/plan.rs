@@ -17,8 +17,8 @@ pub(crate) struct Plan {
     pub(crate) strict: bool,
     pub(crate) jobs: usize,
     pub(crate) shard: Option<Shard>,
-    /// Give each case every check and a verdict of its own, and let no error end the search.
-    pub(crate) each: bool,
+    /// Whether to leave a note about time unshrunk, because it will not be saved.
+    pub(crate) leaves_notes: bool,
 }
 
 impl Plan {

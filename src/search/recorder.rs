@@ -29,6 +29,7 @@ pub(super) struct Recorder<'a> {
 }
 
 impl Recorder<'_> {
+    /// Returns whether the case counts as compared.
     #[inline]
     pub(super) fn record(
         &self,
@@ -36,35 +37,37 @@ impl Recorder<'_> {
         case: &Case,
         verdict: Verdict,
         budget: &mut Budget,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         if position < EARLY && verdict.answer_is_right() {
             lock(&self.samples).add_early_pass(position, case);
         }
         match verdict {
             Verdict::Fail(_) => self.record_failure(position, case, verdict, budget),
-            _ => Ok(()),
+            Verdict::Pass => Ok(true),
+            Verdict::Skipped => Ok(false),
         }
     }
 
+    /// Returns false if there is no right answer to confirm the failure with.
     pub(super) fn record_failure(
         &self,
         position: Position,
         case: &Case,
         mut verdict: Verdict,
         budget: &mut Budget,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         // A hang has been confirmed by the time that it is known to be one, and kept apart.
         let Some(identity) = verdict
             .identity()
             .filter(|it| it.kind != Kind::Timeout)
             .cloned()
         else {
-            return Ok(());
+            return Ok(true);
         };
         let samples = lock(&self.samples);
         let is_new = !samples.buckets.contains_key(&identity);
         if is_new && samples.dismissed.contains(&identity) {
-            return Ok(());
+            return Ok(true);
         }
         drop(samples);
         if is_new {
@@ -83,9 +86,10 @@ impl Recorder<'_> {
                 };
                 lock(&self.samples).add_failure(position, &witness);
             }
+            Verdict::Skipped => return Ok(false),
             _ => {}
         }
-        Ok(())
+        Ok(true)
     }
 
     /// Records a finding or note about time.

@@ -15,12 +15,11 @@ use crate::case::Case;
 use crate::interrupt::{self, Interrupted};
 use crate::judge::timing::budget::Budget;
 use crate::judge::timing::examine::Examiner;
-use crate::judge::timing::pacer::{Paced, Pacer};
+use crate::judge::timing::pacer::Pacer;
 use crate::oracle::Oracle;
 use crate::parallel::{self, lock};
 use crate::progress::Progress;
 use crate::subject::Overhead;
-use crate::verdict::{Kind, Verdict, Witness};
 
 #[derive(Default)]
 pub(crate) struct Outcome {
@@ -46,7 +45,7 @@ pub(crate) fn search<'a>(
         timer: &oracle.timer,
         inputs: &*oracle.problem.inputs,
         reference: oracle.reference,
-        shrinks_notes: !plan.each,
+        shrinks_notes: !plan.leaves_notes,
     };
     let pacer = Pacer::new(examiner, plan.time, progress);
     let mut samples = Samples::new(!oracle.problem.mistakes.is_empty());
@@ -64,12 +63,12 @@ pub(crate) fn search<'a>(
             schedule: Schedule::new(stored, blocks, plan),
             pacer: &pacer,
             recorder: &recorder,
-            checks: Checks::new(&recorder),
+            checks: (overhead != Overhead::Call).then(|| Checks::new(&recorder)),
             overhead,
             done: AtomicU64::new(0),
         };
         let mut outcome = search.run();
-        let has_fallen_back = overhead != oracle.subject().overhead() && !plan.each;
+        let has_fallen_back = overhead != oracle.subject().overhead();
         if !has_fallen_back || outcome.error.is_some() || interrupt::requested() {
             if plan.first {
                 outcome.samples.keep_only_first(|kind| plan.counts(kind));
@@ -130,15 +129,10 @@ impl Search<'_, '_> {
                 break;
             }
             let case = case?;
-            let was_compared = match self.recorder.plan.each {
-                true => self.test_alone(position, &case),
-                false => Some(self.test(position, &case, budget)?),
-            };
-            match was_compared {
-                Some(true) if position < 0 => share.stored += 1,
-                Some(true) => share.generated += 1,
-                Some(false) => share.skipped += 1,
-                None => {}
+            match self.test(position, &case, budget)? {
+                true if position < 0 => share.stored += 1,
+                true => share.generated += 1,
+                false => share.skipped += 1,
             }
             unreported += 1;
             // Reading the clock is slow next to a tiny call, so check the deadline every 16th case.
@@ -154,53 +148,15 @@ impl Search<'_, '_> {
 
     /// Returns whether the case was compared.
     fn test(&self, position: Position, case: &Case, budget: &mut Budget) -> Result<bool> {
-        let verdict = match (self.pacer.run(case, budget)?, &self.checks) {
-            (Paced::Prompt(verdict, took), Some(checks)) if verdict.answer_is_right() => {
-                let times = [took, self.pacer.limit(case)];
-                checks
-                    .check(position, case, &verdict, times, budget)?
-                    .unwrap_or(verdict)
-            }
-            (Paced::Prompt(verdict, _) | Paced::Examined(verdict, None), _) => verdict,
-            (Paced::Examined(verdict, Some(shrunk)), _) => {
-                self.recorder.record_examined(position, *shrunk);
-                verdict
-            }
-        };
-        let was_compared = !matches!(verdict, Verdict::Skipped);
-        self.recorder.record(position, case, verdict, budget)?;
-        Ok(was_compared)
-    }
-
-    /// Gives the case a verdict that owes nothing to other cases. `None` if that led to an error.
-    fn test_alone(&self, position: Position, case: &Case) -> Option<bool> {
-        let oracle = self.recorder.oracle;
-        let verdict = || {
-            let mut verdict = self.pacer.run_alone(case)?;
-            let is_about_time =
-                [Kind::Timeout, Kind::Slow, Kind::Inconclusive].map(|it| verdict.is(it));
-            if verdict.failure().is_some() && !is_about_time.contains(&true) {
-                verdict = oracle.confirm(case, &verdict)?;
-            }
-            match &mut verdict {
-                Verdict::Fail(failure) => oracle.locate(case, failure)?,
-                Verdict::Pass if oracle.has_sanitizer(true) => return oracle.sanitize(case),
-                _ => {}
-            }
-            Ok(verdict)
-        };
-        let result = match verdict() {
-            Ok(Verdict::Pass) => return Some(true),
-            Ok(Verdict::Skipped) => return Some(false),
-            Ok(Verdict::Fail(failure)) => Ok(Witness {
-                case: case.clone(),
-                failure: *failure,
-            }),
-            Err(error) => Err(error),
-        };
-        let was_compared = result.is_ok().then_some(true);
-        lock(&self.recorder.samples).each.insert(position, result);
-        was_compared
+        let (mut run, finding) = self.pacer.run(case, budget)?;
+        if let Some(shrunk) = finding {
+            self.recorder.record_examined(position, *shrunk);
+        } else if let Some(checks) = &self.checks
+            && run.verdict.answer_is_right()
+        {
+            checks.check(position, case, &mut run, self.pacer.limit(case), budget)?;
+        }
+        self.recorder.record(position, case, run.verdict, budget)
     }
 
     fn is_over(&self, position: Position, budget: &Budget) -> bool {
@@ -209,7 +165,7 @@ impl Search<'_, '_> {
             || position >= recorder.horizon.load(Relaxed)
             || interrupt::requested()
             || budget.is_spent()
-            || (!recorder.plan.each && self.overhead != recorder.oracle.subject().overhead())
+            || self.overhead != recorder.oracle.subject().overhead()
     }
 
     fn show_progress(&self, more: u64, budget: &Budget) {

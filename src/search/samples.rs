@@ -38,8 +38,6 @@ pub(crate) struct Samples {
     /// Whether samples are wanted for diagnosis. Without known mistakes they are no use, and may be huge.
     diagnosable: bool,
     pub(crate) buckets: BTreeMap<Identity, Bucket>,
-    /// If the plan wants a verdict for each case: every failure, and every error.
-    pub(crate) each: BTreeMap<Position, anyhow::Result<Witness>>,
     /// Identities that proved flaky, and are not worth confirming again.
     pub(super) dismissed: BTreeSet<Identity>,
     /// Findings and notes about time, which are shrunk as soon as they are seen.

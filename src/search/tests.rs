@@ -98,7 +98,7 @@ fn the_shrinker_finds_what_no_edit_leads_to_and_proves_only_what_it_compared() {
 }
 
 #[test]
-fn a_replay_gives_each_input_its_own_verdict_in_fresh_runs() {
+fn a_replay_gives_each_input_its_own_verdict() {
     let mut subject = FakeSubject::printing(three_bugs);
     subject.time = Box::new(|list, _| {
         if list.contains(&9) {

@@ -59,15 +59,6 @@ impl Function {
         }
     }
 
-    /// Whether a run of the case is timed, and keeps to its limit.
-    pub(crate) fn is_timed(&self, case: &Case, mode: Mode) -> bool {
-        match self.calls {
-            Calls::InPlace => false,
-            Calls::Watched(_) => mode != Mode::Fastest || case.work() > MOST_WORK_IN_PLACE,
-            Calls::Isolated => true,
-        }
-    }
-
     fn run_isolated(&self, case: &Case, limit: Duration) -> Result<Execution> {
         let (call, case) = (Arc::clone(&self.call), case.clone());
         let (id_sender, id) = mpsc::channel();
@@ -102,14 +93,24 @@ impl Subject for Function {
     fn run(&self, case: &Case, mode: Mode, limit: Duration, _keep: usize) -> Result<Execution> {
         let call = || panic::catch(|| (self.call)(case));
         match &self.calls {
-            _ if self.is_timed(case, mode) => self.run_isolated(case, limit),
-            Calls::Watched(watchdog) => execution(watchdog.watch(call), Duration::ZERO),
-            _ => execution(call(), Duration::ZERO),
+            Calls::InPlace => execution(call(), Duration::ZERO),
+            Calls::Watched(watchdog) if mode == Mode::Fastest && !self.is_timed(case) => {
+                execution(watchdog.watch(call), Duration::ZERO)
+            }
+            _ => self.run_isolated(case, limit),
         }
     }
 
     fn overhead(&self) -> Overhead {
         Overhead::Call
+    }
+
+    fn is_timed(&self, case: &Case) -> bool {
+        match self.calls {
+            Calls::InPlace => false,
+            Calls::Watched(_) => case.work() > MOST_WORK_IN_PLACE,
+            Calls::Isolated => true,
+        }
     }
 }
 

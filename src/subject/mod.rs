@@ -1,8 +1,7 @@
-//! What is under test: a function or a program.
+//! What is under test: a [function], or a [program](crate::program::Program).
 
 pub(crate) mod function;
 pub(crate) mod panic;
-mod program;
 mod watchdog;
 
 use std::time::Duration;
@@ -11,7 +10,6 @@ use anyhow::Result;
 
 use crate::case::Case;
 use crate::execution::{Execution, Mode};
-use crate::program::Sanitizer;
 
 /// Something that answers cases, from any number of threads.
 pub(crate) trait Subject: Send + Sync {
@@ -22,6 +20,11 @@ pub(crate) trait Subject: Send + Sync {
     /// What a run in [`Mode::Fastest`] costs at present.
     fn overhead(&self) -> Overhead;
 
+    /// Whether such a run of the case is timed, and keeps to its limit.
+    fn is_timed(&self, _case: &Case) -> bool {
+        true
+    }
+
     /// Gets ready to run on this many threads.
     fn warm_up(&self, _jobs: usize) -> Result<()> {
         Ok(())
@@ -30,8 +33,9 @@ pub(crate) trait Subject: Send + Sync {
     /// Ends warm runs for good, because a warm and a fresh one have differed.
     fn fall_back(&self) {}
 
-    fn sanitizer(&self) -> Option<&Sanitizer> {
-        None
+    /// Whether [`Mode::Sanitized`] can be run. With `wait`, this blocks until its build has ended.
+    fn has_sanitizer(&self, _wait: bool) -> bool {
+        false
     }
 
     /// The judge's time limit, with the extra time that it gives to this subject's language.
@@ -46,7 +50,7 @@ pub(crate) trait Subject: Send + Sync {
 }
 
 /// What a run costs besides solving the case. It decides how many runs a task can afford.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Overhead {
     /// A function call: next to nothing.
     Call,

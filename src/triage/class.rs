@@ -75,7 +75,7 @@ pub(super) fn split_by_line<'a, 'b>(
     samples: &[&'b Witness],
 ) -> Result<Vec<Class<'a, 'b>>> {
     let mut by_line = BTreeMap::<u32, Vec<_>>::new();
-    if oracle.has_sanitizer(true) {
+    if oracle.subject().has_sanitizer(true) {
         for &witness in samples.iter().take(CRASHES_TO_LOCATE) {
             if let Some(line) = sanitizer_line(oracle, &witness.case)? {
                 by_line.entry(line).or_default().push(witness);
@@ -96,7 +96,7 @@ pub(super) fn split_by_mistake<'a, 'b>(
 ) -> Result<Vec<Class<'a, 'b>>> {
     // A lone heavy failure is diagnosed once it has been shrunk, which is far quicker.
     let can_wait = matches!(samples, [only] if is_heavy(&only.case));
-    if can_wait || !is_diagnosable(identity) {
+    if can_wait || !is_diagnosable(identity) || oracle.problem.mistakes.is_empty() {
         return Ok(Vec::new());
     }
     let samples = affordable(samples.iter().copied(), |witness| &witness.case);

@@ -187,7 +187,7 @@ greatest fails in 1 way (50 cases in [..] s, seed 1)
 fn a_panic_in_the_reference_is_named_and_nothing_is_saved() {
     let desk = desk();
     desk.write("bytes", [1, 3]);
-    let message = "...\n[..]the reference failed with a panic in pairs.rs at line [..] on this input:\n    1\n...";
+    let message = "...\n[..]the reference failed with panic in pairs.rs at line [..] on this input:\n    1\n...";
     for (arguments, code) in [
         ("verify --max-numbers 2", 2),
         ("test", PANIC),

@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow};
 
 use super::expr::{Expr, Set};
-use super::{Block, Description, Id, Item, Role};
+use super::{Block, Column, Description, Id, Item, Role};
 
 /// For each column, the most that the user wants of it.
 #[derive(Default)]
@@ -12,12 +12,11 @@ pub(crate) struct Caps(pub(super) Vec<(Id, i128)>);
 impl Description {
     /// Finds the columns that the user means: a field's values, or its length where that is open.
     pub(crate) fn caps(&self, wanted: &[(String, i128)]) -> Result<Caps> {
-        let can_cap = |id: &Id| {
-            let column = &self.columns[*id];
+        let can_cap = |column: &Column| {
             let is_number = column.role == Role::Token && column.symbols.is_empty();
             !column.name.is_empty() && (is_number || column.role == Role::OpenLength)
         };
-        let ids = || (0..self.columns.len()).filter(can_cap);
+        let ids = || self.ids(can_cap);
         let cap = |(name, most): &(String, i128)| {
             let Some(id) = ids().find(|&id| self.columns[id].name == *name) else {
                 let names: Vec<&str> = ids().map(|id| self.columns[id].name.as_str()).collect();

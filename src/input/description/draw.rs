@@ -77,8 +77,7 @@ impl<'a> Drawer<'a> {
             factors => (most_values as f64 / 4.0).powf(1.0 / factors as f64) as i128,
         };
         // Or one size goes to its limit while the others stay small, as in a single longest test.
-        let mut counts: Vec<Id> = (0..description.columns.len()).collect();
-        counts.retain(|&id| description.columns[id].size == Some(Size::Count));
+        let counts: Vec<Id> = description.ids(|it| it.size == Some(Size::Count)).collect();
         let favourite =
             (oversized == 1 && !counts.is_empty() && rng.chance(60)).then(|| rng.pick(&counts));
         let styles =

@@ -69,9 +69,7 @@ impl Description {
 
     /// The columns of the loops whose length `size` decides.
     pub(super) fn loops_of(&self, size: Id) -> impl Iterator<Item = Id> {
-        (0..self.columns.len()).filter(move |&id| {
-            self.columns[id].role == Role::Length && self.columns[id].depends_on.contains(&size)
-        })
+        self.ids(move |column| column.role == Role::Length && column.depends_on.contains(&size))
     }
 }
 

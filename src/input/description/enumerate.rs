@@ -14,7 +14,7 @@ use super::style::NO_LIMIT;
 use super::walk::{Choices, Walk};
 use super::{Block, Description, Id, Item, Loop, LoopKind, Role, RuleKind, Size, Violation};
 use crate::case::Case;
-use crate::input::{Bound, Limits, Space};
+use crate::input::space::{Bound, Limits, Space};
 
 /// The search may take this many steps for each number of each input that is wanted.
 const STEPS_PER_NUMBER: u128 = 60;
@@ -115,16 +115,15 @@ struct Setup<'a> {
 impl<'a> Setup<'a> {
     fn new(description: &'a Description, bound: Bound, wanted: &Caps, sum: Option<u128>) -> Self {
         let columns = &description.columns;
-        let is_field = |id: Id| matches!(columns[id].role, Role::Token | Role::Letter);
-        let mut is_free: Vec<bool> = (0..columns.len())
-            .map(|id| is_field(id) && sum.is_none())
+        let mut is_free: Vec<bool> = (columns.iter())
+            .map(|column| column.is_shown() && sum.is_none())
             .collect();
         for &id in columns.iter().flat_map(|column| &column.depends_on) {
             is_free[id] = false;
         }
         for rule in &description.rules {
             for id in rule.kind.mentions() {
-                let is_word = matches!(rule.kind, RuleKind::Distinct(_)) && !is_field(id);
+                let is_word = matches!(rule.kind, RuleKind::Distinct(_)) && !columns[id].is_shown();
                 is_free[id + usize::from(is_word)] = false;
             }
         }
@@ -187,6 +186,7 @@ struct Counter<'a> {
 impl<'a> Counter<'a> {
     fn new(setup: &'a Setup<'a>, path: Vec<(u32, i128)>, digits: u64) -> Self {
         let limits = Limits {
+            max_numbers: setup.bound.numbers,
             is_absolute: true,
             ..Limits::default()
         };
@@ -249,22 +249,20 @@ impl<'a> Counter<'a> {
                 Role::Token => column.name.clone(),
                 _ => format!("len({})", column.name),
             };
-            self.limits.fields.insert(name, setup.caps[id]);
+            self.limits.max.insert(name, setup.caps[id]);
         }
         let is_cell =
             column.role == Role::Token && column.size.is_none() && column.symbols.is_empty();
         if let Some(most) = setup.bound.cell.filter(|_| is_cell)
             && domain.restrict(-i128::from(most), most.into())
         {
-            self.limits.cell = Some(most);
+            self.limits.max_cell = Some(most);
         }
         if let Some(most) = setup.sum.filter(|_| column.role != Role::Choice) {
             let left = (most as i128 - self.sum as i128) - i128::from(column.role == Role::Letter);
             // A word weighs at least its length, but another loop may weigh nothing.
             let next = setup.description.columns.get(id + 1);
-            if matches!(column.role, Role::Token | Role::Letter)
-                || next.is_some_and(|it| it.role == Role::Letter)
-            {
+            if column.is_shown() || next.is_some_and(|it| it.role == Role::Letter) {
                 domain.restrict(-left, left);
             }
         }

@@ -15,12 +15,12 @@ pub(crate) struct Field<'a> {
 impl Description {
     /// An error lists the names that there are.
     pub(crate) fn field<'a>(&'a self, case: &'a Case, name: &str) -> Result<Field<'a>, String> {
-        let is_field = |column: &Column| {
-            matches!(column.role, Role::Token | Role::Letter) && !column.name.is_empty()
-        };
-        let Some(id) = self.ids(is_field).find(|&id| self.columns[id].name == name) else {
+        let Some(id) = self
+            .ids(Column::is_field)
+            .find(|&id| self.columns[id].name == name)
+        else {
             let names: Vec<&str> = self
-                .ids(is_field)
+                .ids(Column::is_field)
                 .map(|id| &*self.columns[id].name)
                 .collect();
             return Err(format!(

@@ -93,6 +93,18 @@ struct Column {
     completes: Vec<usize>,
 }
 
+impl Column {
+    /// Whether the text shows its values.
+    fn is_shown(&self) -> bool {
+        matches!(self.role, Role::Token | Role::Letter)
+    }
+
+    /// Whether it holds the values of a field, and not a constant or a length.
+    fn is_field(&self) -> bool {
+        self.is_shown() && !self.name.is_empty()
+    }
+}
+
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Role {
     /// A token of the text.

@@ -52,8 +52,11 @@ impl<'a> Parent<'a> {
                 totals[slot] += more;
                 totals[slot] - more
             };
-            let is_field = matches!(column.role, Role::Token | Role::Letter);
-            values.iter().filter(|_| !is_field).map(start).collect()
+            values
+                .iter()
+                .filter(|_| !column.is_shown())
+                .map(start)
+                .collect()
         };
         let starts = description
             .columns
@@ -98,7 +101,7 @@ impl<'a> Mutation<'a> {
         let kind = rng.below(8);
         let suits = |column: &Column| match kind {
             0..2 => column.role != Role::Length,
-            2 => column.size.is_none() && matches!(column.role, Role::Token | Role::Letter),
+            2 => column.size.is_none() && column.is_shown(),
             3..5 => column.size.is_some(),
             _ => matches!(column.role, Role::Length | Role::OpenLength),
         };

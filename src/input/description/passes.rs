@@ -4,7 +4,7 @@ use sharkfuzz_problems::Pass;
 
 use super::edit::{Cut, Labels};
 use super::print::columns;
-use super::{Columns, Description, Id, Role};
+use super::{Column, Columns, Description, Id, Role};
 use crate::case::Case;
 use crate::input::cut::{FEW, Removal, cuts};
 use crate::input::lower;
@@ -16,9 +16,8 @@ impl Description {
     /// Every case has the same list.
     pub(crate) fn passes<'a>(&'a self, case: &'a Case) -> Vec<Pass<'a, Case>> {
         let old = columns(case);
-        let ids = || 0..self.columns.len();
         let mut passes = Vec::new();
-        for size in ids().filter(|&id| self.columns[id].size.is_some()) {
+        for size in self.ids(|column| column.size.is_some()) {
             passes.push(
                 Pass::over(self.cuts(old, size), move |cut| {
                     self.refit(old, Some(cut)).ok()
@@ -26,7 +25,7 @@ impl Description {
                 .named("cut items"),
             );
         }
-        let fields: Vec<Id> = ids().filter(|&id| self.is_editable(id)).collect();
+        let fields: Vec<Id> = self.ids(Column::is_field).collect();
         for &field in &fields {
             passes.extend(lower::bulk(old[field].as_slice(), move |new| {
                 self.replace(old, &[field], new)
@@ -46,11 +45,6 @@ impl Description {
         }
         passes.push(lower::pairs(&all, rebuild));
         passes
-    }
-
-    fn is_editable(&self, id: Id) -> bool {
-        let column = &self.columns[id];
-        matches!(column.role, Role::Token | Role::Letter) && !column.name.is_empty()
     }
 
     /// The case in which `fields`, one after the other, have the `new` values.

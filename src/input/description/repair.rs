@@ -42,7 +42,9 @@ impl Repairer {
         state: &mut State,
         rng: &mut Rng,
     ) -> Option<()> {
-        match &description.rules[rule].kind {
+        let kind = &description.rules[rule].kind;
+        let is_spared = self.is_sparing && state.meets(kind) == Ok(true);
+        match kind {
             RuleKind::Holds(condition) => {
                 let (count @ Expr::Count(values, set), op, limit) = condition.comparison()? else {
                     return None;
@@ -70,7 +72,7 @@ impl Repairer {
                 let set = state.domain(set).ok()?;
                 let mut members = set.members(state.get(*values).len())?;
                 self.counted[rule] = Some((values.column, set));
-                let values = state.get_mut(*values);
+                let values = (!is_spared).then(|| state.get_mut(*values))?;
                 if self.is_sparing && replace_repeats(values, &members) {
                     return self.changed();
                 }
@@ -81,6 +83,8 @@ impl Repairer {
                 values.copy_from_slice(&members);
                 self.changed()
             }
+            // The arms above must run even then, to tell other repairs which values they count.
+            _ if is_spared => None,
             RuleKind::Sorted { values, descending } => {
                 let values = state.get_mut(*values);
                 values.sort_unstable();

@@ -11,7 +11,8 @@ use anyhow::Result;
 use sharkfuzz_problems::{self as problems, Pass, Rng, Scale, Text, Weight};
 use sharkfuzz_reference::Game;
 
-use super::{Alternatives, BLOCK, Bound, Cases, DEFAULT_PROFILE, Inputs, Limits, Space, Structure};
+use super::space::{Bound, Limits, Space};
+use super::{Alternatives, BLOCK, Cases, DEFAULT_PROFILE, Inputs, Structure};
 use crate::case::{Case, Content};
 use crate::feedback::Feedback;
 use crate::feedback::pool::Pool;
@@ -92,7 +93,7 @@ impl<C: Game> Inputs for Typed<C> {
                 (shape.draw)(rng, dims)
             }),
             (_, None) => {
-                let (mut pool, counts) = (Pool::new(&*self.feedback), self.feedback.counts());
+                let (mut pool, counts) = (Pool::new(&*self.feedback), C::COUNTS.len());
                 let positions = number * BLOCK..(number + 1) * BLOCK;
                 Box::new(
                     positions
@@ -100,6 +101,10 @@ impl<C: Game> Inputs for Typed<C> {
                 )
             }
         }
+    }
+
+    fn is_extreme(&self, position: u64) -> bool {
+        steer::climbed_count(position, C::COUNTS.len()).is_some()
     }
 
     fn passes<'a>(&'a self, case: &'a Case) -> Vec<Pass<'a, Case>> {
@@ -151,13 +156,14 @@ impl<C: Game> Structure for Typed<C> {
                     .unwrap_or(i8::MAX),
             })
         });
-        let cell = bound.cell.filter(|_| space.count() < unlimited.count());
+        let max_cell = bound.cell.filter(|_| space.count() < unlimited.count());
         Space {
             count: space.count(),
             is_complete: true,
             get: Box::new(move |index| space.get(index).map(Case::new)),
             limits: Limits {
-                cell,
+                max_numbers: bound.numbers,
+                max_cell,
                 ..Limits::default()
             },
         }

@@ -87,7 +87,7 @@ pub(super) fn mutate<C: TypedCase>(case: &Case, rng: &mut Rng) -> Case {
 }
 
 /// Which of the `counts` the case at this position is climbed toward, if any.
-pub(crate) fn climbed_count(position: u64, counts: usize) -> Option<usize> {
+pub(super) fn climbed_count(position: u64, counts: usize) -> Option<usize> {
     let (number, counts) = (position + 1, counts as u64);
     let count = match number / EARLY {
         turn if number.is_multiple_of(EARLY) && (2..counts + 2).contains(&turn) => turn - 2,
@@ -118,4 +118,15 @@ fn climb<C: TypedCase>(count: usize, pool: &Pool<'_>, rng: &mut Rng) -> Case {
         &mutate::<C>,
         rng,
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_count_is_climbed_early_and_then_in_turn() {
+        let climbs = (0..3 * BLOCK).filter_map(|position| climbed_count(position, 6));
+        assert_eq!(climbs.collect::<Vec<_>>(), [0, 1, 2, 3, 4, 5, 0, 1, 2]);
+    }
 }

@@ -13,7 +13,7 @@ use crate::execution::{End, Execution};
 use crate::parallel::lock;
 
 pub(crate) struct BruteForce {
-    timeout: Duration,
+    pub(crate) timeout: Duration,
     /// How to get smaller cases.
     advice: String,
     history: Mutex<History>,

@@ -27,18 +27,10 @@ pub(crate) struct Examiner<'a> {
     pub(crate) shrinks_notes: bool,
 }
 
-pub(super) struct Examination {
-    /// The verdict on the case's output, apart from its time.
-    pub(super) verdict: Verdict,
-    /// How long the case took, if it ended.
-    pub(super) ended_after: Option<Duration>,
-    /// A `timeout`, `slow` or `inconclusive`.
-    pub(super) finding: Option<Shrunk>,
-}
-
 impl Examiner<'_> {
-    /// Examines a case that had not ended after `waited`.
-    pub(super) fn examine(&self, case: &Case, waited: Duration) -> Result<Examination> {
+    /// Examines a case that had not ended after `waited`. Returns its run, whose time is zero if it
+    /// never ended, and any `timeout`, `slow` or `inconclusive`.
+    pub(super) fn examine(&self, case: &Case, waited: Duration) -> Result<(Timed, Option<Shrunk>)> {
         let timer = self.timer;
         let shrunk =
             self.shrink_while_over(case, |candidate| timer.ample_time(candidate).min(waited))?;
@@ -61,11 +53,7 @@ impl Examiner<'_> {
                 true => (with_failure(shrunk, timeout.clone()), run.verdict),
                 false => (self.inconclusive(shrunk, timeout)?, Verdict::Skipped),
             };
-            return Ok(Examination {
-                verdict,
-                ended_after: None,
-                finding: Some(finding),
-            });
+            return Ok((verdict.into(), Some(finding)));
         }
 
         let subject = timer.judge.subject();
@@ -82,11 +70,7 @@ impl Examiner<'_> {
             .judge_limit
             .filter(|&limit| run.verdict.answer_is_right() && run.elapsed > limit);
         let finding = limit.map(|limit| self.slow(case, run.elapsed, limit));
-        Ok(Examination {
-            verdict: run.verdict,
-            ended_after: Some(run.elapsed),
-            finding: finding.transpose()?,
-        })
+        Ok((run, finding.transpose()?))
     }
 
     fn in_full(&self, case: &Case) -> Result<Timed> {

@@ -1,5 +1,5 @@
 //! Every decision that depends on time: how long a run may take, what a slow one means, and how a
-//! search spends its budget. The figures are all here.
+//! search spends its budget.
 //!
 //! | Module | Decides |
 //! | --- | --- |

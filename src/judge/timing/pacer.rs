@@ -11,10 +11,11 @@ use super::examine::Examiner;
 use super::{HEAVY, HEAVY_SHARE, SMALL_CASE, is_small};
 use crate::case::Case;
 use crate::execution::Mode;
+use crate::judge::Timed;
 use crate::parallel::lock;
 use crate::progress::Progress;
 use crate::shrink::Shrunk;
-use crate::verdict::{Failure, Kind, Verdict};
+use crate::verdict::{Kind, Verdict};
 
 pub(crate) struct Pacer<'a> {
     examiner: Examiner<'a>,
@@ -23,18 +24,14 @@ pub(crate) struct Pacer<'a> {
     patience: AtomicU64,
     /// The least work of a heavy case.
     heavy_work: AtomicU64,
+    /// Whether `found` has a hang, to be read without waiting for an examination.
     hangs: AtomicBool,
     /// What examinations have found. It is held during one, since that needs a quiet machine.
     found: Mutex<Vec<Kind>>,
 }
 
-/// How a case of a search went.
-pub(crate) enum Paced {
-    /// It ended within its limit, after this long, or was skipped.
-    Prompt(Verdict, Duration),
-    /// It had to be examined, which may have led to a finding or note that is new.
-    Examined(Verdict, Option<Box<Shrunk>>),
-}
+/// A run, and any finding or note about time that is new.
+type Paced = (Timed, Option<Box<Shrunk>>);
 
 impl<'a> Pacer<'a> {
     /// `total` is the search's budget of time.
@@ -57,7 +54,7 @@ impl<'a> Pacer<'a> {
     #[inline]
     pub(crate) fn run(&self, case: &Case, budget: &mut Budget) -> Result<Paced> {
         if budget.heavy_share_is_spent() && case.work() >= self.heavy_work.load(Relaxed) {
-            return Ok(Paced::Prompt(Verdict::Skipped, Duration::ZERO));
+            return Ok((Verdict::Skipped.into(), None));
         }
         let (timer, limit) = (self.examiner.timer, self.limit(case));
         let run = timer.run(case, Mode::Fastest, limit)?;
@@ -70,28 +67,7 @@ impl<'a> Pacer<'a> {
         if run.verdict.is(Kind::Timeout) {
             return budget.free_of_charge(|| self.examine(case, limit));
         }
-        Ok(Paced::Prompt(run.verdict, run.elapsed))
-    }
-
-    /// Runs a case afresh and whatever it takes, for when each one needs a verdict of its own.
-    pub(crate) fn run_alone(&self, case: &Case) -> Result<Verdict> {
-        let (timer, limit) = (self.examiner.timer, self.examiner.timer.patience());
-        let verdict = timer.run(case, Mode::Fresh, limit)?.verdict;
-        let Some(timeout) = verdict.failure().filter(|it| it.kind() == Kind::Timeout) else {
-            return Ok(verdict);
-        };
-        let (examination, expected) = (
-            self.examiner.examine(case, limit)?,
-            timeout.expected.clone(),
-        );
-        Ok(match examination.finding {
-            Some(shrunk) => Failure {
-                expected,
-                ..shrunk.witness.failure
-            }
-            .into(),
-            None => examination.verdict,
-        })
+        Ok((run, None))
     }
 
     /// How long to wait for the case. Once a hang is known, further ones are not worth much.
@@ -109,33 +85,31 @@ impl<'a> Pacer<'a> {
         let (timer, mut found) = (self.examiner.timer, lock(&self.found));
         // One note is enough for all large cases, but a small one may yet show a hang.
         if found.contains(&Kind::Timeout) || (!found.is_empty() && !is_small(case)) {
-            return Ok(Paced::Examined(Verdict::Skipped, None));
+            return Ok((Verdict::Skipped.into(), None));
         }
         // Another worker's examination may have raised the limit in the meantime.
         if self.limit(case) > waited {
-            let again = timer.run(case, Mode::Fastest, self.limit(case))?.verdict;
-            if !again.is(Kind::Timeout) {
-                return Ok(Paced::Examined(again, None));
+            let again = timer.run(case, Mode::Fastest, self.limit(case))?;
+            if !again.verdict.is(Kind::Timeout) {
+                return Ok((again, None));
             }
         }
 
         self.progress
             .doing("looking into a case that did not end in time");
-        let examination = self.examiner.examine(case, waited)?;
-        if let Some(elapsed) = examination.ended_after {
+        let (run, finding) = self.examiner.examine(case, waited)?;
+        if !run.elapsed.is_zero() {
             // Until there is a note, a case over the judge's limit must still be noticed.
-            let longest = timer.judge_limit.filter(|_| examination.finding.is_none());
-            let patience = (2 * elapsed)
+            let longest = timer.judge_limit.filter(|_| finding.is_none());
+            let patience = (2 * run.elapsed)
                 .min(longest.unwrap_or(timer.timeout))
                 .min(timer.timeout);
             self.patience.fetch_max(patience.as_nanos() as u64, Relaxed);
         }
         let kind = |shrunk: &Shrunk| shrunk.witness.failure.kind();
-        let finding = examination
-            .finding
-            .filter(|shrunk| !found.contains(&kind(shrunk)));
+        let finding = finding.filter(|shrunk| !found.contains(&kind(shrunk)));
         found.extend(finding.as_ref().map(kind));
         self.hangs.store(found.contains(&Kind::Timeout), Relaxed);
-        Ok(Paced::Examined(examination.verdict, finding.map(Box::new)))
+        Ok((run, finding.map(Box::new)))
     }
 }

@@ -1,0 +1,58 @@
+//! Every input up to a bound.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::case::Case;
+use crate::text::counted;
+
+/// Which inputs to enumerate.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Bound {
+    /// The most numbers and words in an input.
+    pub(crate) numbers: usize,
+    /// The greatest value that is not a size.
+    pub(crate) cell: Option<u64>,
+    /// The greatest size. A word's length and a graph's order add nothing to `numbers`.
+    pub(crate) size: Option<usize>,
+}
+
+/// The inputs within a [`Bound`], numbered so that those with fewer numbers come first.
+pub(crate) struct Space<'a> {
+    /// Saturates.
+    pub(crate) count: u128,
+    /// False if the counting ended early, so that there may be many more.
+    pub(crate) is_complete: bool,
+    pub(crate) get: Box<dyn Fn(u64) -> Option<Case> + Sync + 'a>,
+    pub(crate) limits: Limits,
+}
+
+/// The limits that kept a legal input out of a [`Space`]. They are what `verify` says it proved.
+#[derive(Clone, Default, Serialize)]
+pub(crate) struct Limits {
+    pub(crate) max_numbers: usize,
+    /// `None` stands for the statement's own limit.
+    pub(crate) max_cell: Option<u64>,
+    /// Whether `max_cell` is a limit on the absolute value.
+    #[serde(skip)]
+    pub(crate) is_absolute: bool,
+    /// The greatest value of each of these fields.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) max: BTreeMap<String, i128>,
+}
+
+impl fmt::Display for Limits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "at most {}", counted(self.max_numbers as u64, "number"))?;
+        for (name, most) in &self.max {
+            write!(f, ", {name} at most {most}")?;
+        }
+        match (self.max_cell, self.is_absolute) {
+            (Some(most), true) => write!(f, " and every value but the sizes within ±{most}"),
+            (Some(most), false) => write!(f, " and no cell above {most}"),
+            (None, _) => Ok(()),
+        }
+    }
+}
