@@ -5,9 +5,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::Plan;
+use crate::case::Case;
 use crate::commands::replay::{collect_inputs, replay};
 use crate::commands::stress::shrink;
 use crate::fake::{FOREVER, FakeSubject, Fixture, Sums, kinds, millis, sum};
+use crate::judge::Reference;
 use crate::report::Run;
 use crate::verdict::Kind;
 
@@ -121,4 +123,21 @@ fn a_replay_gives_each_input_its_own_verdict() {
     );
     assert_eq!((run.cases, &*run.findings[3].expected), (5, "18"));
     assert!(run.error.unwrap().contains("2.in:1: N is `nonsense`"));
+}
+
+#[test]
+fn a_failure_with_no_answer_to_confirm_it_is_skipped_and_not_passed() {
+    struct OnlyWhenWarm;
+    impl Reference for OnlyWhenWarm {
+        fn answer(&self, _: &Case) -> anyhow::Result<Option<String>> {
+            Ok(Some("right".into()))
+        }
+        fn confirmed_answer(&self, _: &Case) -> anyhow::Result<Option<String>> {
+            Ok(None)
+        }
+    }
+    let mut fixture = Fixture::new(FakeSubject::printing(|_, _| Ok("wrong".into())));
+    fixture.problem.reference = Some(Arc::new(OnlyWhenWarm));
+    let run = fixture.stress_cases(20);
+    assert_eq!((run.cases, run.skipped, run.findings.len()), (0, 20, 0));
 }

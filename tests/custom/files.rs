@@ -120,7 +120,7 @@ fn a_validator_adds_a_rule_to_generating_and_shrinking() {
 #[test]
 fn the_cases_of_a_named_generator_are_shrunk_by_the_description() {
     let Some(desk) = desk() else { return };
-    desk.write("greatest.toml", format!("{PROBLEM}generator = 'gen.py'\n"));
+    desk.write("greatest.toml", format!("{PROBLEM}generator = 'gen'\n"));
     assert_eq!(
         found(&desk.report(
             "stress greatest.toml wrong.py --seed 1 --cases 200 --first",

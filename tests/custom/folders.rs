@@ -2,13 +2,12 @@
 
 use crate::support::{Desk, has_tool};
 use crate::{
-    GENERATOR, RIGHT, SMALLEST, VALIDATOR, assert_says, desk, found, printed, replay_command,
+    QUICK_GENERATOR, RIGHT, SMALLEST, VALIDATOR, assert_says, desk, found, printed, replay_command,
 };
 
 fn with_folder(desk: &Desk) -> &Desk {
     let files = [
         ("correct_1.py", RIGHT),
-        ("generator_1.py", GENERATOR),
         ("validator.py", VALIDATOR),
         ("sample_1.in", "2\r\n4 7 \r\n"),
         ("sample_1.out", "7\n"),
@@ -17,6 +16,7 @@ fn with_folder(desk: &Desk) -> &Desk {
             "title: \"Greatest\"\ntimeLimitMs: 1000\nisSpecialJudge: false\n",
         ),
     ];
+    desk.write_script("testcase/boj/21611/generator_1", QUICK_GENERATOR);
     files.iter().fold(desk, |desk, (name, text)| {
         desk.write(&format!("testcase/boj/21611/{name}"), text)
     })
@@ -27,7 +27,7 @@ fn with_no_validator_only_generated_inputs_are_reported() {
     let Some(desk) = desk() else { return };
     let report = printed(
         &desk,
-        "stress --gen gen.py --ref right.py wrong.py --seed 1 --cases 200 --first",
+        "stress --gen ./gen --ref right.py wrong.py --seed 1 --cases 200 --first",
         1,
     );
     assert!(report.contains("add --validator FILE"), "{report}");

@@ -171,7 +171,7 @@ fn a_stored_input_that_nothing_checks_is_named() {
     let Some(desk) = desk() else { return };
     desk.write(
         "p.toml",
-        "format = 1\nreference = 'right.py'\ngenerator = 'gen.py'",
+        "format = 1\nreference = 'right.py'\ngenerator = 'gen'",
     )
     .write("corpus/p/old.in", "3\n1 2 3 4\n");
     let words = ["nothing shows that corpus/p/old.in is a legal input"];

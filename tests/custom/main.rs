@@ -29,6 +29,15 @@ print(n)
 print(*(random.randint(-99, 99) for _ in range(n)))
 ";
 
+/// The same as a shell script, for tests that shrink, since that runs the generator 300 times.
+const QUICK_GENERATOR: &str = r#"x=$1 n=$(($1 % 11 + 10))
+echo $n
+while [ $((n -= 1)) -ge 0 ]; do
+    x=$((x * 48271 % 2147483647))
+    printf '%d ' $((x % 199 - 99))
+done
+"#;
+
 const VALIDATOR: &str = "\
 n = int(input())
 a = list(map(int, input().split()))
@@ -43,6 +52,7 @@ fn desk() -> Option<Desk> {
         .write("right.py", RIGHT)
         .write("wrong.py", WRONG);
     desk.write("gen.py", GENERATOR).write("valid.py", VALIDATOR);
+    desk.write_script("gen", QUICK_GENERATOR);
     Some(desk)
 }
 

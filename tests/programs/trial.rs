@@ -83,16 +83,18 @@ impl Trial {
 
     pub(crate) fn stress_arguments(&self, options: &str) -> String {
         match self.target.split_once(' ') {
-            Some((problem, subject)) if self.desk.path(SIMPLEST).exists() => {
-                format!("shrink {problem} {SIMPLEST} {subject} {options}")
+            Some((_, subject)) if self.desk.path(SIMPLEST).exists() => {
+                format!("shrink --ref ./zero {SIMPLEST} {subject} {options}")
             }
             _ => format!("stress {} --seed 1 --no-corpus {options}", self.target),
         }
     }
 
-    /// Runs only the simplest input from now on, which saves the runs of shrinking to it.
+    /// Runs only the simplest input from now on, against a script that prints its answer. That
+    /// saves the hundreds of runs of shrinking and diagnosis.
     pub(crate) fn on_the_simplest_input(self) -> Self {
         self.desk.write(SIMPLEST, "3 1\n0 0 0\n0 0 0\n0 0 0\n1 1\n");
+        self.desk.write_script("zero", "echo 0");
         self
     }
 

@@ -51,7 +51,9 @@ fn a_memory_hog_is_stopped() {
         let Some(trial) = Trial::of(extension, main) else {
             continue;
         };
-        trial.expect_both("--profile tiny --cases 1 --memory 48M", &["memory"], &[]);
+        trial
+            .on_the_simplest_input()
+            .expect_both("--memory 48M", &["memory"], &[]);
     }
 }
 

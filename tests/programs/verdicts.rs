@@ -61,15 +61,21 @@ src/a.py fails in 2 ways (60 cases in [..] s, seed 1)
 
 #[test]
 fn two_segfaults_are_told_apart_by_their_lines() {
-    let main = "volatile int *volatile nowhere = 0;
-    if (solve() >= 0 && size > 2) *nowhere = 1;
-    *nowhere = 2;";
-    let trial = or_skip!(Trial::of("c", main));
-    let report = trial.expect("--profile tiny --cases 30", &["crash", "crash"], &[]);
-    assert_eq!(
-        each(&report["findings"], "detail"),
-        ["SIGSEGV at line 44", "SIGSEGV at line 45"]
-    );
+    let text = "int main(void) {
+        volatile int *volatile nowhere = 0;
+        if (getchar() == '1') *nowhere = 1;
+        *nowhere = 2;
+    }";
+    let mut trial = or_skip!(Trial::new("a.c", format!("#include <stdio.h>\n{text}")));
+    trial.desk.write("p.toml", "format = 1\ninput = 'N: 1..2'");
+    trial.desk.write_script("zero", "echo 0");
+    trial.target = "p.toml --ref ./zero src/a.c".into();
+    for report in trial.expect_both("--cases 8", &["crash", "crash"], &[]) {
+        assert_eq!(
+            each(&report["findings"], "detail"),
+            ["SIGSEGV at line 4", "SIGSEGV at line 5"]
+        );
+    }
 }
 
 #[test]

@@ -182,7 +182,14 @@ print(solve(sys.stdin.read()) + Counter.runs)";
 #[test]
 fn a_failure_that_only_fresh_runs_show_is_found() {
     let main = "print(solve(sys.stdin.read()) + (sys._getframe().f_back is None))";
-    or_skip!(Trial::of("py", main)).expect_both(FEW, &["wrong-answer"], &[]);
+    let trial = or_skip!(Trial::of("py", main));
+    trial.expect_both(FEW, &["wrong-answer"], &[]);
+    let replay = trial.run("replay --program src/a.py");
+    let text = String::from_utf8(replay.stdout).unwrap();
+    assert!(
+        text.contains("fails on 1 input") && !text.contains("warm"),
+        "{text}"
+    );
 }
 
 #[test]

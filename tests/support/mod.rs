@@ -4,6 +4,7 @@
 
 use std::ffi::OsString;
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -58,6 +59,13 @@ impl Desk {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, content).unwrap();
+        self
+    }
+
+    /// Writes an executable shell script, which starts far quicker than an interpreter.
+    pub(crate) fn write_script(&self, name: &str, commands: &str) -> &Self {
+        self.write(name, format!("#!/bin/sh\n{commands}"));
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
         self
     }
 
