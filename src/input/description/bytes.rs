@@ -6,6 +6,8 @@
 //!
 //! A legal value is stored as it is, little-endian. So when libFuzzer sees the subject compare a
 //! value with a constant, it can find the one among the bytes and put the other in its place.
+//! Random bytes are seldom a legal 8-byte value. Such a value, or a missing one, is therefore taken
+//! from wherever the bytes do hold one, which is also where libFuzzer will look for it.
 
 use std::hash::{DefaultHasher, Hasher};
 use std::ops::Range;
@@ -111,11 +113,7 @@ impl Description {
         let reached = bytes.len().div_ceil(layout.stride) * layout.values_per_record;
         let most_values =
             columns(simplest).iter().map(Vec::len).sum::<usize>() + FREE_VALUES + reached;
-        let reader = Bytes {
-            description: self,
-            layout,
-            bytes,
-        };
+        let reader = Bytes::new(self, layout, bytes);
         let decoded = self.follow(&reader, most_values, &mut Rng::new(0, 0));
         decoded.unwrap_or_else(|| {
             // They break a rule that nothing repairs, so they can serve only as a seed.
@@ -129,11 +127,7 @@ impl Description {
 
     /// The case in which every value is as near to zero as it can be, if the rules allow one.
     pub(crate) fn zeros(&self, layout: &Layout) -> Option<Case> {
-        let reader = Bytes {
-            description: self,
-            layout,
-            bytes: &[],
-        };
+        let reader = Bytes::new(self, layout, &[]);
         self.follow(&reader, usize::MAX, &mut Rng::new(0, 0))
     }
 }
@@ -142,11 +136,27 @@ struct Bytes<'a> {
     description: &'a Description,
     layout: &'a Layout,
     bytes: &'a [u8],
+    /// The numbers of 9 to 32 bits that are written in 8 bytes, at any offset.
+    numbers: Vec<i64>,
+}
+
+impl<'a> Bytes<'a> {
+    fn new(description: &'a Description, layout: &'a Layout, bytes: &'a [u8]) -> Self {
+        let words = bytes.array_windows().map(|&word| i64::from_le_bytes(word));
+        let is_number = |word: &i64| (1 << 8..1 << 32).contains(&word.unsigned_abs());
+        Self {
+            description,
+            layout,
+            bytes,
+            numbers: words.filter(is_number).collect(),
+        }
+    }
 }
 
 impl Proposals for Bytes<'_> {
     fn propose(&self, column: Id, legal: &Domain, state: &State) -> Option<i128> {
-        let place = self.layout.place(column, state.columns[column].len());
+        let occurrence = state.columns[column].len();
+        let place = self.layout.place(column, occurrence);
         let taken = &self.bytes[place.start.min(self.bytes.len())..place.end.min(self.bytes.len())];
         let mut word = [0; 16];
         word[..taken.len()].copy_from_slice(taken);
@@ -154,6 +164,14 @@ impl Proposals for Bytes<'_> {
             word[place.len()..].fill(0xff);
         }
         let value = i128::from_le_bytes(word);
+        let is_size = self.description.columns[column].size.is_some();
+        let is_given = !taken.is_empty() && (value == 0 || legal.contains(value));
+        if !is_given && !is_size && place.len() == 8 && !self.numbers.is_empty() {
+            let number = self.numbers[(occurrence + usize::from(word[7])) % self.numbers.len()];
+            if legal.contains(number.into()) {
+                return Some(number.into());
+            }
+        }
         // A subject that compares 32 bits gets only those replaced.
         let readings = [value, (value as i32).into(), (value as u32).into()];
         if let Some(value) = readings
@@ -162,9 +180,9 @@ impl Proposals for Bytes<'_> {
         {
             return Some(value);
         }
-        let count = match self.description.columns[column].size {
-            Some(_) => legal.count().min(SMALL_SIZES),
-            None => legal.count(),
+        let count = match is_size {
+            true => legal.count().min(SMALL_SIZES),
+            false => legal.count(),
         };
         Some(legal.nth(value.rem_euclid(count)))
     }

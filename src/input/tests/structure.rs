@@ -192,7 +192,7 @@ fn a_legal_value_is_its_own_little_endian_bytes_whatever_the_sizes() {
             .to_string()
     };
     assert_eq!(decoded(1), "1\n3735928559\n-300\n");
-    assert_eq!(decoded(3), "3\n3735928559 7 0\n-300\n");
+    assert_eq!(decoded(3), "3\n3735928559 7 3735928559\n-300\n");
 }
 
 #[test]
@@ -380,4 +380,21 @@ fn having_the_fewest_numbers_is_no_proof_by_itself() {
     assert!(!is_proof("x: 1..1e18", "4294967297\n"));
     assert!(is_proof("s[1..99]: 'ab'", "abab\n"));
     assert!(!is_proof("s[1..99]: 'ab'", &"ab".repeat(20)));
+}
+
+#[test]
+fn a_number_that_a_fuzzer_plants_at_any_offset_reaches_the_case() {
+    let inputs = inputs("N: 4..4; a[N]: -2^31..2^31 - 1");
+    for (needle, offset) in [1_592_642_302i64, -1_592_642_302]
+        .into_iter()
+        .flat_map(|needle| (0..40).map(move |offset| (needle, offset)))
+    {
+        let mut bytes = [0x55; 48];
+        bytes[offset..][..8].copy_from_slice(&needle.to_le_bytes());
+        let case = inputs.decode(&bytes).unwrap();
+        assert!(
+            case.text().contains(&needle.to_string()),
+            "{offset}: {case}"
+        );
+    }
 }
