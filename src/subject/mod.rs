@@ -1,4 +1,4 @@
-//! What is under test: a [function], or a [program](crate::program::Program).
+//! What is under test: a function or a program.
 
 pub(crate) mod function;
 pub(crate) mod panic;
