@@ -118,7 +118,7 @@ fn verdict(oracle: &Oracle<'_>, case: &Case) -> Result<Verdict> {
     let plan = Plan {
         cases: Some(1),
         jobs: 1,
-        leaves_notes: true,
+        is_replay: true,
         ..Plan::default()
     };
     let (once, progress) = (|_| only(case) as _, Progress::hidden());
@@ -130,7 +130,7 @@ fn verdict(oracle: &Oracle<'_>, case: &Case) -> Result<Verdict> {
         return Ok(failure.into());
     }
     if let Some(shrunk) = outcome.samples.timed.pop() {
-        // A hang is shrunk to tell it from a slow run, so its answer is that of another input.
+        // A large hang is shrunk to tell it from a slow run, so its answer is that of another input.
         let mut failure = shrunk.witness.failure;
         failure.expected = oracle.reference.answer(case)?.unwrap_or_default();
         return Ok(failure.into());

@@ -17,8 +17,8 @@ pub(crate) struct Plan {
     pub(crate) strict: bool,
     pub(crate) jobs: usize,
     pub(crate) shard: Option<Shard>,
-    /// Whether to leave a note about time unshrunk, because it will not be saved.
-    pub(crate) leaves_notes: bool,
+    /// Whether a verdict about time must be that of the case itself, and not of a shrunk one.
+    pub(crate) is_replay: bool,
 }
 
 impl Plan {

@@ -45,7 +45,7 @@ pub(crate) fn search<'a>(
         timer: &oracle.timer,
         inputs: &*oracle.problem.inputs,
         reference: oracle.reference,
-        shrinks_notes: !plan.leaves_notes,
+        is_replay: plan.is_replay,
     };
     let pacer = Pacer::new(examiner, plan.time, progress);
     let mut samples = Samples::new(!oracle.problem.mistakes.is_empty());

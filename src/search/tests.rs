@@ -141,3 +141,18 @@ fn a_failure_with_no_answer_to_confirm_it_is_skipped_and_not_passed() {
     let run = fixture.stress_cases(20);
     assert_eq!((run.cases, run.skipped, run.findings.len()), (0, 20, 0));
 }
+
+#[test]
+fn a_replayed_input_that_ends_is_not_blamed_for_a_smaller_one_that_hangs() {
+    let fixture = Fixture::new(FakeSubject::taking(|list, _| match list {
+        [5, 5] => millis(1500),
+        _ => FOREVER,
+    }));
+    fs::write(fixture.folder.path().join("a.in"), "2\n5 5").unwrap();
+    let files = collect_inputs(&[fixture.folder.path().into()]).unwrap();
+    let run = replay(&fixture.problem, &fixture.session, &files).unwrap();
+    assert_eq!(
+        (kinds(&run.findings), kinds(&run.notes)),
+        (vec![], vec![Kind::Slow])
+    );
+}

@@ -23,8 +23,8 @@ pub(crate) struct Examiner<'a> {
     pub(crate) timer: &'a Timer,
     pub(crate) inputs: &'a dyn Inputs,
     pub(crate) reference: &'a dyn Reference,
-    /// Whether a note is to be saved, and so is worth shrinking.
-    pub(crate) shrinks_notes: bool,
+    /// A replay saves nothing, so it shrinks only to tell a large hang from a slow run.
+    pub(crate) is_replay: bool,
 }
 
 impl Examiner<'_> {
@@ -32,12 +32,7 @@ impl Examiner<'_> {
     /// never ended, and any `timeout`, `slow` or `inconclusive`.
     pub(super) fn examine(&self, case: &Case, waited: Duration) -> Result<(Timed, Option<Shrunk>)> {
         let timer = self.timer;
-        let shrunk =
-            self.shrink_while_over(case, |candidate| timer.ample_time(candidate).min(waited))?;
-        let (shrunk, run) = match self.in_full(&shrunk.witness.case)? {
-            run if run.verdict.is(Kind::Timeout) || !is_smaller(&shrunk, case) => (shrunk, run),
-            _ => (unshrunk(case), self.in_full(case)?),
-        };
+        let (shrunk, run) = self.least_overdue(case, waited)?;
 
         if let Some(timeout) = run
             .verdict
@@ -73,6 +68,27 @@ impl Examiner<'_> {
         Ok((run, finding.transpose()?))
     }
 
+    /// The smallest form of the case that outlasts the timeout, or else the case itself, with its run.
+    fn least_overdue(&self, case: &Case, waited: Duration) -> Result<(Shrunk, Timed)> {
+        // In a replay, a case that ends must not be blamed for a smaller one that hangs.
+        let own = self.is_replay.then(|| self.in_full(case)).transpose()?;
+        let own = match own {
+            Some(run) if is_small(case) || !run.verdict.is(Kind::Timeout) => {
+                return Ok((unshrunk(case), run));
+            }
+            own => own,
+        };
+        let shrunk = self.shrink_while_over(case, |it| self.timer.ample_time(it).min(waited))?;
+        if is_smaller(&shrunk, case) {
+            let run = self.in_full(&shrunk.witness.case)?;
+            if run.verdict.is(Kind::Timeout) {
+                return Ok((shrunk, run));
+            }
+            return Ok((unshrunk(case), own.map_or_else(|| self.in_full(case), Ok)?));
+        }
+        Ok((shrunk, own.map_or_else(|| self.in_full(case), Ok)?))
+    }
+
     fn in_full(&self, case: &Case) -> Result<Timed> {
         self.timer.run(case, Mode::Fresh, self.timer.timeout)
     }
@@ -91,9 +107,9 @@ impl Examiner<'_> {
     }
 
     fn shrink_note(&self, case: &Case, limit: Duration) -> Result<Shrunk> {
-        match self.shrinks_notes {
-            true => self.shrink_while_over(case, |_| limit),
-            false => Ok(unshrunk(case)),
+        match self.is_replay {
+            true => Ok(unshrunk(case)),
+            false => self.shrink_while_over(case, |_| limit),
         }
     }
 
