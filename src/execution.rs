@@ -25,8 +25,12 @@ pub(crate) struct Execution {
     pub(crate) end: End,
     pub(crate) stdout: Output,
     pub(crate) stderr_tail: String,
-    /// Zero for a call that was not timed.
+    /// By the wall clock. Zero for a call that was not timed.
     pub(crate) elapsed: Duration,
+    /// The part of `elapsed` in which it ran on a core, which a busy machine does not lengthen.
+    pub(crate) cpu: Duration,
+    /// The most bytes that it was seen to hold, or 0. That of a warm run includes its host's.
+    pub(crate) memory: u64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

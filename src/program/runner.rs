@@ -134,6 +134,8 @@ impl Program {
             stderr_tail: crash::stderr_tail(&ending, source),
             stdout: ending.stdout,
             elapsed: ending.elapsed,
+            cpu: ending.elapsed,
+            memory: 0,
         }
     }
 

@@ -82,6 +82,7 @@ impl Function {
                 return Ok(Execution {
                     end: End::TimedOut,
                     elapsed,
+                    cpu: elapsed,
                     ..Execution::default()
                 });
             }
@@ -117,6 +118,7 @@ impl Subject for Function {
 fn execution(result: Result<String, Panic>, elapsed: Duration) -> Result<Execution> {
     let mut execution = Execution {
         elapsed,
+        cpu: elapsed,
         ..Execution::default()
     };
     match result {

@@ -43,6 +43,21 @@ pub(crate) trait Subject: Send + Sync {
         limit
     }
 
+    /// The judge's memory limit in bytes, with the extra that it gives to this subject's language.
+    fn extend_memory(&self, bytes: u64) -> u64 {
+        bytes
+    }
+
+    /// Whether the case cannot be solved within so many bytes, as the judge would count them.
+    fn needs_more_memory(&self, _case: &Case, _bytes: u64, _limit: Duration) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// Runs a case that hangs, stops it soon, and gives the number and text of the line it was on.
+    fn stopped_at(&self, _case: &Case) -> Result<Option<(u32, String)>> {
+        Ok(None)
+    }
+
     /// What the user should know about how it was run.
     fn remarks(&self) -> Vec<String> {
         Vec::new()
