@@ -3,9 +3,11 @@
 use std::any::Any;
 use std::borrow::Cow;
 use std::fmt;
+use std::hash::{BuildHasher, Hash};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use foldhash::quality::FixedState;
 use sharkfuzz_problems::Weight;
 
 /// What a case holds. Each kind of inputs has a type of its own for that.
@@ -16,10 +18,20 @@ pub(crate) trait Content: Any + Send + Sync {
     /// The order in which shrinking goes down.
     fn weight(&self) -> Weight;
 
+    /// Equal for equal inputs, and all but never for others.
+    fn fingerprint(&self) -> u64 {
+        fingerprint(&self.text())
+    }
+
     /// A rough measure of how long the case takes to solve, to compare it with others.
     fn work(&self) -> u64 {
         self.text().len() as u64
     }
+}
+
+/// A hash that is the same in every run.
+pub(crate) fn fingerprint(value: &(impl Hash + ?Sized)) -> u64 {
+    FixedState::default().hash_one(value)
 }
 
 /// A legal input. Its content's type is hidden, so the engine is the same code for every problem.
@@ -32,10 +44,19 @@ pub(crate) struct Case {
 /// The file that a case was read from.
 pub(crate) struct CaseFile {
     pub(crate) path: PathBuf,
-    /// Whether it is part of the problem, and not the user's choice or a corpus entry.
-    pub(crate) is_fixed: bool,
-    /// The answer that came with a fixed case.
+    pub(crate) origin: Origin,
+    /// The answer that is stored with it, where that is wanted.
     pub(crate) answer: Option<String>,
+}
+
+/// Why a file is read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// It is a fixed case.
+    Problem,
+    Corpus,
+    /// The user has asked for it.
+    User,
 }
 
 impl Case {
@@ -72,6 +93,10 @@ impl Case {
 
     pub(crate) fn weight(&self) -> Weight {
         self.content.weight()
+    }
+
+    pub(crate) fn fingerprint(&self) -> u64 {
+        self.content.fingerprint()
     }
 
     pub(crate) fn work(&self) -> u64 {

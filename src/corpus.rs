@@ -2,7 +2,7 @@
 
 use std::env;
 use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
+use crate::save::stage;
 use crate::verdict::Kind;
 
 const FORMAT: u32 = 1;
@@ -53,7 +54,8 @@ pub(crate) struct Entry<'a> {
     pub(crate) problem: &'a str,
     pub(crate) source: Option<Source>,
     pub(crate) input: &'a str,
-    pub(crate) answer: &'a str,
+    /// `None` if none is known. Any that is stored then stays.
+    pub(crate) answer: Option<&'a str>,
 }
 
 impl Record {
@@ -130,9 +132,19 @@ impl Corpus {
             // All three are on the disk before any has its name, and the `.in`, which makes the
             // entry exist, gets its name last.
             let json = serde_json::to_string_pretty(&record)? + "\n";
-            let files = [("out", entry.answer), ("json", &json), ("in", entry.input)];
-            let staged = files.map(|(extension, text)| Ok((extension, stage(&folder, text)?)));
-            for (extension, file) in staged.into_iter().collect::<Result<Vec<_>>>()? {
+            let files = [
+                ("out", entry.answer),
+                ("json", Some(&json)),
+                ("in", Some(entry.input)),
+            ];
+            let mut staged = Vec::new();
+            for (extension, text) in files {
+                let Some(text) = text else { continue };
+                let file = stage(&input, text)?;
+                file.as_file().sync_data()?;
+                staged.push((extension, file));
+            }
+            for (extension, file) in staged {
                 file.persist(input.with_extension(extension))?;
             }
             Ok::<_, anyhow::Error>(())
@@ -146,16 +158,6 @@ impl Corpus {
 fn is_of_namesake(input: &Path, builtin: &str) -> bool {
     let record = Record::beside(input).ok().flatten();
     record.is_some_and(|record| record.source.is_some() && record.problem == builtin)
-}
-
-fn stage(folder: &Path, text: &str) -> Result<tempfile::NamedTempFile> {
-    // `File::create_new` gives the usual permissions, where a temporary file would be private.
-    let mut file = tempfile::Builder::new()
-        .suffix(".tmp")
-        .make_in(folder, |path| File::create_new(path))?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_data()?;
-    Ok(file)
 }
 
 pub(crate) fn is_input(path: &Path) -> bool {

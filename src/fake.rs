@@ -14,7 +14,7 @@ use crate::commands::stress::{Stress, stress};
 use crate::corpus::Corpus;
 use crate::execution::{Crash, End, Execution, Mode};
 use crate::input::tests::inputs;
-use crate::judge::Reference;
+use crate::judge::{Ask, Reference};
 use crate::problem::Problem;
 use crate::report::{Finding, Run};
 use crate::search::Plan;
@@ -85,6 +85,7 @@ impl Subject for FakeSubject {
         let time = (self.time)(&list, is_warm);
         let mut run = Execution {
             elapsed: time.min(limit),
+            cpu: time.min(limit),
             ..Execution::default()
         };
         clock::fake::advance(run.elapsed);
@@ -124,7 +125,7 @@ impl Subject for FakeSubject {
 pub(crate) struct Sums(pub(crate) fn(&[usize]) -> bool);
 
 impl Reference for Sums {
-    fn answer(&self, case: &Case) -> Result<Option<String>> {
+    fn answer(&self, case: &Case, _: Ask) -> Result<Option<String>> {
         Ok(Some(list(case))
             .filter(|list| self.0(list))
             .map(|list| sum(&list)))
@@ -158,7 +159,8 @@ impl Fixture {
             },
             jobs: 1,
             strict: false,
-            timeout: millis(10_000),
+            timeout: None,
+            rules: Default::default(),
         };
         Self {
             subject,

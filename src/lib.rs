@@ -36,7 +36,9 @@ mod case;
 mod cli;
 mod clock;
 mod commands;
+mod compare;
 mod corpus;
+mod difference;
 mod execution;
 mod explain;
 #[cfg(test)]
@@ -52,6 +54,7 @@ mod problem;
 mod program;
 mod progress;
 mod report;
+mod save;
 mod search;
 mod shrink;
 mod subject;

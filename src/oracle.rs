@@ -8,14 +8,14 @@ use anyhow::Result;
 use crate::case::Case;
 use crate::execution::Mode;
 use crate::judge::timing::timer::Timer;
-use crate::judge::{Judge, Reference};
-use crate::problem::Problem;
+use crate::judge::{Ask, Judge, Reference};
+use crate::problem::{MemoryLimit, Problem};
 use crate::subject::Subject;
-use crate::verdict::{Failure, Verdict};
+use crate::verdict::{Failure, Kind, Verdict};
 
 pub(crate) struct Oracle<'a> {
     pub(crate) problem: &'a Problem,
-    pub(crate) reference: &'a dyn Reference,
+    pub(crate) reference: Arc<dyn Reference>,
     pub(crate) timer: Timer,
 }
 
@@ -23,13 +23,13 @@ impl<'a> Oracle<'a> {
     pub(crate) fn new(
         problem: &'a Problem,
         judge: Arc<dyn Judge>,
-        timeout: Duration,
-    ) -> Result<Self> {
-        Ok(Self {
+        timeout: Option<Duration>,
+    ) -> Self {
+        Self {
             problem,
-            reference: &**problem.reference()?,
+            reference: problem.answers(),
             timer: Timer::new(judge, timeout, problem.time_limit),
-        })
+        }
     }
 
     pub(crate) fn subject(&self) -> &dyn Subject {
@@ -37,20 +37,54 @@ impl<'a> Oracle<'a> {
     }
 
     /// The verdict by the fastest way. A `Timeout` here only means "longer than expected".
-    pub(crate) fn judge(&self, case: &Case) -> Result<Verdict> {
-        self.timer.run_briefly(case)
+    pub(crate) fn judge(&self, case: &Case, ask: Ask) -> Result<Verdict> {
+        self.timer.run_briefly(case, ask)
     }
 
     /// The verdict that can be reported, given the one that was `seen`.
     pub(crate) fn confirm(&self, case: &Case, seen: &Verdict) -> Result<Verdict> {
-        self.timer.judge.confirm(case, seen, self.timer.timeout)
+        if !seen.is(Kind::MemoryLimit) {
+            return self.timer.judge.confirm(case, seen, self.timer.timeout);
+        }
+        // It has been seen in a fresh run, and only lacks its answer.
+        let (mut seen, answer) = (seen.clone(), self.reference.confirmed_answer(case)?);
+        if let Verdict::Fail(note) = &mut seen {
+            (note.is_unchecked, note.expected) = (answer.is_none(), answer.unwrap_or_default());
+        }
+        Ok(seen)
+    }
+
+    /// The judge's limit for this subject, in bytes.
+    pub(crate) fn memory_limit(&self) -> Option<u64> {
+        self.problem.memory_limit.map(|limit| match limit {
+            MemoryLimit::Flat(bytes) => bytes,
+            MemoryLimit::Extended(bytes) => self.subject().extend_memory(bytes),
+        })
+    }
+
+    /// A note if the case needs more memory than the judge allows, and otherwise `Pass`.
+    pub(crate) fn weigh(&self, case: &Case) -> Result<Verdict> {
+        Ok(match self.memory_limit() {
+            Some(limit)
+                if self
+                    .subject()
+                    .needs_more_memory(case, limit, self.timer.timeout)? =>
+            {
+                let detail = format!(
+                    "it needs more memory than the {} MiB that the judge allows",
+                    limit >> 20
+                );
+                Failure::new(Kind::MemoryLimit, detail, "", "").into()
+            }
+            _ => Verdict::Pass,
+        })
     }
 
     /// What the sanitizer reports on the case, as a note; `Pass` if it reports nothing.
     pub(crate) fn sanitize(&self, case: &Case) -> Result<Verdict> {
         Ok(self
             .timer
-            .run(case, Mode::Sanitized, self.timer.timeout)?
+            .run(case, Mode::Sanitized, self.timer.timeout, Ask::Known)?
             .verdict)
     }
 

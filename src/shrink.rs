@@ -2,7 +2,6 @@
 //! must be simpler, new, legal, and fail in the same way.
 
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -187,7 +186,7 @@ impl Shrinker<'_> {
                     return Err(Interrupted.into());
                 }
                 let simpler = pass.candidate(index).filter(|case| case.weight() < limit);
-                let keyed = simpler.map(|case| (index, fingerprint(&case), case));
+                let keyed = simpler.map(|case| (index, case.fingerprint(), case));
                 batch.extend(keyed.filter(|(_, key, _)| !self.tried.contains(key)));
             }
             if batch.is_empty() {
@@ -212,7 +211,7 @@ impl Shrinker<'_> {
                         };
                         return Ok(Some(index));
                     }
-                    Verdict::Skipped => {
+                    Verdict::Skipped | Verdict::Unchecked => {
                         self.least_skipped =
                             Some(self.least_skipped.unwrap_or(limit).min(case.weight()));
                     }
@@ -221,10 +220,4 @@ impl Shrinker<'_> {
             }
         }
     }
-}
-
-fn fingerprint(case: &Case) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    case.text().hash(&mut hasher);
-    hasher.finish()
 }

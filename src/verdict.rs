@@ -3,13 +3,17 @@
 use serde::Serialize;
 
 use crate::case::Case;
+use crate::compare::{Offsets, Rules};
+use crate::difference::{Difference, describe_space, describe_token, is_short};
 use crate::execution::Crash;
 use crate::text::{clip, one_line, same_tokens};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Verdict {
     Pass,
-    /// There was no right answer to compare with.
+    /// It ended well, but there was no right answer to compare with.
+    Unchecked,
+    /// It was not run, or not waited for.
     Skipped,
     Fail(Box<Failure>),
 }
@@ -26,7 +30,9 @@ pub(crate) enum Kind {
     Flaky,
     StrayOutput,
     UndefinedBehavior,
+    Presentation,
     Unsettled,
+    MemoryLimit,
     Slow,
     Inconclusive,
 }
@@ -35,6 +41,15 @@ impl Kind {
     /// Whether a right program can earn it.
     pub(crate) fn is_note(self) -> bool {
         self >= Self::UndefinedBehavior
+    }
+
+    /// Whether it is about what was printed. The others need no right answer.
+    pub(crate) fn is_of_output(self) -> bool {
+        use Kind::{Flaky, Presentation, StateMismatch, StrayOutput, Unsettled, WrongAnswer};
+        matches!(
+            self,
+            StateMismatch | WrongAnswer | Flaky | StrayOutput | Presentation | Unsettled
+        )
     }
 }
 
@@ -49,6 +64,8 @@ impl From<Kind> for &'static str {
             Kind::Flaky => "flaky",
             Kind::StrayOutput => "stray-output",
             Kind::UndefinedBehavior => "undefined-behavior",
+            Kind::Presentation => "presentation",
+            Kind::MemoryLimit => "memory-limit",
             Kind::Unsettled => "unsettled",
             Kind::Slow => "slow",
             Kind::Inconclusive => "inconclusive",
@@ -90,14 +107,21 @@ pub(crate) struct Failure {
     pub(crate) identity: Identity,
     /// One line on this very run.
     pub(crate) detail: String,
+    /// Empty if it `is_unchecked`.
     pub(crate) expected: String,
+    /// Whether there was no right answer.
+    pub(crate) is_unchecked: bool,
     /// What the subject printed, with the middle cut out if it is long.
     pub(crate) actual: String,
     /// The part of that which is meant as the answer, with single spaces.
     pub(crate) answer: String,
+    /// The lines around the first difference, where `detail` cannot say it all.
+    pub(crate) difference: Option<Difference>,
     /// The first round after which the states differ.
     pub(crate) round: Option<usize>,
-    /// The text of the line that crashed.
+    /// The line on which a hang was stopped. That is chance, so it is no part of the identity.
+    pub(crate) stopped_at: Option<u32>,
+    /// The text of that line, or of the one that crashed.
     pub(crate) source: Option<String>,
     pub(crate) stderr: String,
     /// Whether the run was one of a program that is kept warm.
@@ -116,6 +140,9 @@ impl Failure {
             expected: expected.to_owned(),
             actual: clip(actual, 2000),
             answer: String::new(),
+            is_unchecked: false,
+            difference: None,
+            stopped_at: None,
             round: None,
             source: None,
             stderr: String::new(),
@@ -124,12 +151,29 @@ impl Failure {
     }
 
     /// `answer` is the part of `actual` that is meant as the answer.
-    pub(crate) fn wrong_answer(expected: &str, actual: &str, answer: &str) -> Self {
+    pub(crate) fn wrong_answer(rules: Rules, expected: &str, actual: &str, answer: &str) -> Self {
+        let Some(at) = rules.first_wrong_token(expected, actual) else {
+            let at = rules
+                .first_wrong_space(expected, actual)
+                .unwrap_or_default();
+            return Self::layout(Kind::WrongAnswer, expected, actual, at);
+        };
         let answer = clip(&one_line(answer), 200);
-        let detail = describe_difference(expected, &answer, actual);
+        let detail = describe_token(expected, actual, &answer, at);
+        let is_plain = |output: &str| is_short(output) && !output.trim().contains('\n');
+        let says_all = is_plain(expected) && is_plain(actual) && one_line(actual) == answer;
         Self {
             answer,
+            difference: (!says_all).then(|| Difference::at(expected, actual, at)),
             ..Self::new(Kind::WrongAnswer, detail, expected, actual)
+        }
+    }
+
+    /// The right tokens, with other space before the one at these offsets.
+    pub(crate) fn layout(kind: Kind, expected: &str, actual: &str, at: Offsets) -> Self {
+        Self {
+            difference: Some(Difference::at(expected, actual, at)),
+            ..Self::new(kind, describe_space(actual, at), expected, actual)
         }
     }
 
@@ -141,7 +185,7 @@ impl Failure {
         // `void main` and `return answer` give another code for each input, but are one bug.
         if crash.exit_code.is_some() {
             failure.identity.error.clear();
-            if same_tokens(actual, expected) {
+            if !expected.is_empty() && same_tokens(actual, expected) {
                 failure.detail += ", although the answer is right";
             }
         }
@@ -163,7 +207,7 @@ impl Verdict {
     pub(crate) fn failure(&self) -> Option<&Failure> {
         match self {
             Self::Fail(failure) => Some(failure),
-            Self::Pass | Self::Skipped => None,
+            Self::Pass | Self::Unchecked | Self::Skipped => None,
         }
     }
 
@@ -172,12 +216,20 @@ impl Verdict {
     }
 
     /// Whether the program ended with an answer that it cannot be blamed for.
-    pub(crate) fn answer_is_right(&self) -> bool {
+    pub(crate) fn has_ended_well(&self) -> bool {
         match self {
-            Self::Pass => true,
+            Self::Pass | Self::Unchecked => true,
             Self::Skipped => false,
-            Self::Fail(failure) => matches!(failure.kind(), Kind::StrayOutput | Kind::Unsettled),
+            Self::Fail(failure) => matches!(
+                failure.kind(),
+                Kind::StrayOutput | Kind::Presentation | Kind::Unsettled
+            ),
         }
+    }
+
+    /// Whether it was run with no right answer.
+    pub(crate) fn is_unchecked(&self) -> bool {
+        matches!(self, Self::Unchecked) || self.failure().is_some_and(|it| it.is_unchecked)
     }
 
     pub(crate) fn is(&self, kind: Kind) -> bool {
@@ -188,6 +240,7 @@ impl Verdict {
     pub(crate) fn only(self, identity: &Identity) -> Self {
         match &self {
             Self::Fail(failure) if failure.identity != *identity => Self::Pass,
+            Self::Unchecked if !identity.kind.is_of_output() => Self::Pass,
             _ => self,
         }
     }
@@ -198,34 +251,4 @@ impl Verdict {
 pub(crate) struct Witness {
     pub(crate) case: Case,
     pub(crate) failure: Failure,
-}
-
-/// Short outputs are shown whole, and long ones at their first difference.
-fn describe_difference(expected: &str, answer: &str, actual: &str) -> String {
-    const SHORT: usize = 40;
-    let show = |text: &str| {
-        if text.is_empty() {
-            "nothing".into()
-        } else {
-            clip(text, SHORT)
-        }
-    };
-    let (mut wanted, mut got) = (expected.split_whitespace(), actual.split_whitespace());
-    if expected.len() > SHORT {
-        for place in 1.. {
-            match (got.next(), wanted.next()) {
-                (None, None) => break,
-                (got, wanted) if got == wanted => {}
-                (got, wanted) => {
-                    let [got, wanted] = [got, wanted].map(|token| show(token.unwrap_or("")));
-                    return format!("printed {got} as item {place}, expected {wanted}");
-                }
-            }
-        }
-    }
-    format!(
-        "printed {}, expected {}",
-        show(answer),
-        show(&one_line(expected))
-    )
 }

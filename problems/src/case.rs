@@ -24,6 +24,8 @@ pub trait Case: Clone + Debug + Display + Eq + Hash + Send + Sync + 'static {
     const SIDES: &'static [usize];
     /// How many steps may follow the board.
     const STEPS: RangeInclusive<usize>;
+    /// The statement's names for the sizes, and how each follows from the dimensions.
+    const SIZES: &'static [Size] = &[("N", |dims| dims.side)];
     /// The kinds of case that the generator knows.
     const SHAPES: &'static [Shape<Self>];
 
@@ -72,6 +74,8 @@ pub trait Case: Clone + Debug + Display + Eq + Hash + Send + Sync + 'static {
         None
     }
 }
+
+pub(crate) type Size = (&'static str, fn(Dims) -> usize);
 
 /// The game after a round: what `core` and `reference` must agree on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

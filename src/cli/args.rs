@@ -8,6 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
 
 use crate::commands::generate::Generate;
 use crate::commands::verify::Bounds;
+use crate::compare::Rules;
 use crate::problem::options::HelperOptions;
 use crate::search::Shard;
 
@@ -283,10 +284,10 @@ pub(super) struct Testing {
 #[derive(Args, Default)]
 #[command(next_help_heading = "Programs")]
 pub(super) struct Running {
-    /// Time limit for one run [default: 10s]
+    /// Time limit for one run [default: 10s, or more if the judge allows more]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub(super) timeout: Option<Duration>,
-    /// Memory limit for one run [default: 1024M]
+    /// Memory limit for one run [default: 1024M, or more if the judge allows more]
     #[arg(long, value_name = "SIZE", value_parser = mebibytes)]
     pub(super) memory: Option<u64>,
     /// Start a fresh process for every case
@@ -295,6 +296,8 @@ pub(super) struct Running {
     /// The Python interpreter, such as pypy3. Other tools: CC, CXX, JAVA_HOME, NODE, RUSTC
     #[arg(long, value_name = "COMMAND")]
     pub(super) python: Option<String>,
+    #[command(flatten)]
+    pub(super) rules: Rules,
     #[command(flatten)]
     pub(super) helpers: HelperOptions,
 }

@@ -1,6 +1,5 @@
 //! `gen`, `solve`, `validate`, `init` and `completions`: the commands that read or write files.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -17,6 +16,7 @@ use crate::input::file::read;
 use crate::interrupt;
 use crate::problem::file::STARTER;
 use crate::problem::{Problem, registry};
+use crate::save;
 use crate::text::{command_line, escape};
 
 impl ProblemArgs {
@@ -93,7 +93,7 @@ pub(super) fn validate(problem: &ProblemArgs, files: &[PathBuf], json: bool) -> 
 }
 
 pub(super) fn init(file: &Path) -> Result<()> {
-    let written = File::create_new(file).and_then(|mut file| file.write_all(STARTER.as_bytes()));
+    let written = save::stage(file, STARTER).and_then(|it| Ok(it.persist_noclobber(file)?));
     written.with_context(|| format!("cannot create {}", file.display()))?;
     let name = file.display().to_string();
     let next = command_line(["sharkfuzz", "stress", &name, "my.cpp"]);

@@ -31,7 +31,7 @@ pub(super) fn replay(args: ReplayArgs) -> Result<Vec<Run>> {
     let inputs = collect_inputs(&paths)?;
     // A replay has few inputs, so the subject runs each as the judge would.
     testing.running.isolate = true;
-    let session = testing.session(None)?;
+    let session = testing.session(None, given.as_deref())?;
     let groups = match given {
         Some(problem) => vec![(
             Arc::clone(&problem),
@@ -106,6 +106,11 @@ fn group_by_problem(inputs: Vec<InputFile>, choice: &Choice) -> Result<Vec<Group
                 ensure!(!input.is_named, why);
                 passed_over.push(why);
                 continue;
+            }
+            None if input.path.with_extension("out").is_file()
+                && !matches!(choice, Choice::Solver(_)) =>
+            {
+                (Arc::new(user::stored("inputs")), true)
             }
             _ => bail!("nothing says which problem {path} is an input of; add --problem"),
         };

@@ -45,7 +45,7 @@ pub(super) fn stress(args: StressArgs) -> Result<Vec<Run>> {
         !problems.is_empty(),
         "no problem has that solver and profile; `sharkfuzz list` shows what there is"
     );
-    let session = testing.session(subject)?;
+    let session = testing.session(subject, Some(&problems[0]))?;
     let request = args.search.request(&session, problems.len());
     let mut runs: Vec<Run> = Vec::new();
     for problem in problems {
@@ -75,11 +75,12 @@ pub(super) fn shrink(args: ShrinkArgs) -> Result<Vec<Run>> {
         )
     };
     let problem = testing.running.open(name)?;
-    commands::stress::shrink(&problem, &testing.session(subject)?, &file).map(|run| vec![run])
+    let session = testing.session(subject, Some(&problem))?;
+    commands::stress::shrink(&problem, &session, &file).map(|run| vec![run])
 }
 
 pub(super) fn verify(args: VerifyArgs) -> Result<Vec<Run>> {
     let problem = args.testing.running.open(Some(&args.problem))?;
-    let session = args.testing.session(args.subject)?;
+    let session = args.testing.session(args.subject, Some(&problem))?;
     commands::verify::verify(&problem, &session, args.bounds).map(|run| vec![run])
 }

@@ -10,10 +10,10 @@ use super::args::{Common, Running, Search, Testing};
 use crate::commands::generate::random_seed;
 use crate::commands::session::{Choice, Command, Session};
 use crate::commands::stress::Stress;
+use crate::compare::Rules;
 use crate::corpus::Corpus;
-use crate::judge::timing::DEFAULT_TIMEOUT;
 use crate::parallel::all_cores;
-use crate::problem::{DEFAULT_SOLVER, Problem, registry, user};
+use crate::problem::{DEFAULT_SOLVER, MemoryLimit, Problem, registry, user};
 use crate::program::{Options, Origin, Program, is_source};
 use crate::progress::Progress;
 use crate::search::Plan;
@@ -22,16 +22,20 @@ use crate::text::command_line;
 const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
 
 impl Running {
-    fn options(&self) -> Options {
-        let mut program = Options {
+    fn options(&self, judge: Option<MemoryLimit>) -> Options {
+        let default = Options::default();
+        // Going over the judge's limit is only a note, so ours lies above any that it may have.
+        let ample = match judge {
+            Some(MemoryLimit::Flat(bytes)) => bytes / 4 * 5,
+            Some(MemoryLimit::Extended(bytes)) => bytes / 2 * 5,
+            None => 0,
+        };
+        Options {
+            memory: self.memory.map_or(default.memory.max(ample), |it| it << 20),
             isolate: self.isolate,
             python: self.python.clone(),
-            ..Options::default()
-        };
-        if let Some(mebibytes) = self.memory {
-            program.memory = mebibytes << 20;
+            ..default
         }
-        program
     }
 
     /// A built-in problem, a problem file or folder, or with no name the loose scripts.
@@ -58,8 +62,8 @@ impl Running {
                 known.join(", ")
             );
         }
-        let timeout = self.timeout.unwrap_or(DEFAULT_TIMEOUT);
-        user::open(name.map(Path::new), &self.helpers, self.options(), timeout).map(Arc::new)
+        let (path, options) = (name.map(Path::new), |limit| self.options(limit));
+        user::open(path, &self.helpers, self.rules, options, self.timeout).map(Arc::new)
     }
 
     /// The options for programs that were given and that bear on a verdict.
@@ -88,7 +92,11 @@ fn option(name: &str, value: String) -> Vec<String> {
 
 impl Testing {
     /// Compiles the subject, if it is a program. `bare` is the positional SUBJECT.
-    pub(super) fn session(&self, bare: Option<PathBuf>) -> Result<Session> {
+    pub(super) fn session(
+        &self,
+        bare: Option<PathBuf>,
+        problem: Option<&Problem>,
+    ) -> Result<Session> {
         let named = [
             bare.is_some(),
             self.program.is_some(),
@@ -124,7 +132,7 @@ impl Testing {
                 progress.doing("compiling");
                 let options = Options {
                     sanitize: true,
-                    ..self.running.options()
+                    ..self.running.options(problem.and_then(|it| it.memory_limit))
                 };
                 let program = Program::prepare(&origin, &options)?;
                 // A replay must build the program in the same way.
@@ -135,12 +143,13 @@ impl Testing {
             }
         };
         let options = [option(flag, label.clone()), self.running.arguments()].concat();
-        Ok(self.common.session(
-            choice,
-            label,
-            Command { start, options },
-            self.running.timeout,
-        ))
+        let command = Command { start, options };
+        Ok(Session {
+            rules: self.running.rules,
+            ..self
+                .common
+                .session(choice, label, command, self.running.timeout)
+        })
     }
 }
 
@@ -168,7 +177,8 @@ impl Common {
             },
             jobs: self.jobs.map_or_else(all_cores, usize::from),
             strict: self.strict,
-            timeout: timeout.unwrap_or(DEFAULT_TIMEOUT),
+            timeout,
+            rules: Rules::default(),
         }
     }
 }

@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use crate::explain::{Page, write_frame, write_plain_frame};
 use crate::input::file;
 use crate::problem::Problem;
+use crate::save;
 use crate::text::one_line;
 
 #[derive(Clone, Copy)]
@@ -42,8 +43,7 @@ pub(crate) fn explain(problem: &Problem, input: &Path, form: Form<'_>) -> Result
             story.blank,
         );
         (story.play)(&case, &mut |frame| page.add(frame));
-        return std::fs::write(path, page.html()?)
-            .with_context(|| format!("cannot write {}", path.display()));
+        return save::write(path, &page.html()?);
     }
 
     let (mut out, mut written) = (BufWriter::new(anstream::stdout().lock()), Ok(()));

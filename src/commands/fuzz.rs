@@ -7,11 +7,12 @@ use std::{env, fs, process};
 use anyhow::{Context, Result};
 
 use super::session::Session;
-use super::stress::stored_cases;
+use super::stored::Stored;
 use crate::case::Case;
 use crate::execution::Mode;
 use crate::input::{DEFAULT_PROFILE, Structure};
-use crate::judge::Judge;
+use crate::judge::timing::DEFAULT_TIMEOUT;
+use crate::judge::{Ask, Judge};
 use crate::problem::Problem;
 use crate::report::Report;
 use crate::report::text::render_plain;
@@ -50,7 +51,7 @@ impl Fuzzing {
     pub(crate) fn write_seeds(&self, folder: &Path) -> Result<()> {
         let inputs = &self.problem.inputs;
         let structure = self.structure()?;
-        let mut cases = stored_cases(&self.problem, &self.session.corpus, &mut Vec::new())?;
+        let mut cases = Stored::load(&self.problem, &self.session.corpus)?.cases();
         for case in inputs.block(DEFAULT_PROFILE, 0, 0) {
             cases.extend(Some(case?).filter(|case| case.work() <= MOST_SEED_WORK));
         }
@@ -79,7 +80,9 @@ impl Fuzzing {
 
     /// Panics with the report if the case fails, once it has been shrunk and saved.
     pub(crate) fn check(&self, case: &Case) {
-        let seen = self.judge.judge(case, Mode::Fastest, self.session.timeout);
+        let seen = self
+            .judge
+            .judge(case, Mode::Fastest, DEFAULT_TIMEOUT, Ask::Briefly);
         let seen = seen.unwrap_or_else(|error| panic!("{error:#}"));
         let Some(failure) = seen.verdict.failure() else {
             return;

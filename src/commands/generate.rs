@@ -7,11 +7,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::solve::right_answer;
+use crate::case::Case;
 use crate::input::{BLOCK, DEFAULT_PROFILE};
 use crate::interrupt::Watch;
-use crate::parallel;
+use crate::judge::Ask;
 use crate::problem::Problem;
+use crate::{parallel, save};
 
 #[derive(clap::Args)]
 pub(crate) struct Generate {
@@ -50,10 +51,25 @@ pub(crate) fn generate(problem: &Problem, request: &Generate) -> Result<()> {
 
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
     let (width, watch) = (count.to_string().len(), Watch::start());
-    let write = |number: u64, extension: &str, text: &str| {
-        let path = folder.join(format!("{number:0width$}.{extension}"));
-        fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))
+    let path = |number: u64, extension: &str| folder.join(format!("{number:0width$}.{extension}"));
+    let write = |number: u64, case: &Case| {
+        let Some(reference) = &problem.reference else {
+            // An answer from an earlier run would not be this input's.
+            _ = fs::remove_file(path(number, "out"));
+            return save::write(&path(number, "in"), &case.text());
+        };
+        let answer = reference.answer(case, Ask::InFull)?.with_context(|| {
+            format!("the right program cannot answer case {number}; raise --timeout, cap the sizes with --max, or write only inputs with --no-ref")
+        })?;
+        save::write(&path(number, "out"), &answer)?;
+        save::write(&path(number, "in"), &case.text())
     };
+    if problem.reference.is_none() && problem.needs_answers {
+        _ = writeln!(
+            io::stderr(),
+            "there is no right program, so only inputs are written"
+        );
+    }
     let (blocks, stride) = (count.div_ceil(BLOCK), parallel::all_cores());
     let workers: Vec<u64> = (0..stride as u64).collect();
     let results = parallel::map(&workers, stride, |&worker| {
@@ -62,9 +78,7 @@ pub(crate) fn generate(problem: &Problem, request: &Generate) -> Result<()> {
                 (block * BLOCK + 1..=count).zip(problem.inputs.block(profile, seed, block))
             {
                 watch.check()?;
-                let case = case?;
-                write(number, "out", &right_answer(problem, &case)?)?;
-                write(number, "in", &case.text())?;
+                write(number, &case?)?;
             }
         }
         Ok(())

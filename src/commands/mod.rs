@@ -6,5 +6,6 @@ pub(crate) mod generate;
 pub(crate) mod replay;
 pub(crate) mod session;
 pub(crate) mod solve;
+mod stored;
 pub(crate) mod stress;
 pub(crate) mod verify;

@@ -1,24 +1,28 @@
 //! `replay`: runs saved inputs again, and writes nothing.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use sharkfuzz_problems::InputError;
 
 use super::session::{Choice, Session};
-use crate::case::Case;
+use crate::case::{Case, Origin};
 use crate::clock;
-use crate::corpus::{is_input, sorted_files};
+use crate::compare::Rules;
+use crate::corpus::{Record, is_input, sorted_files};
 use crate::input::file::{self, is_artifact};
 use crate::input::only;
 use crate::interrupt::{self, Interrupted};
+use crate::judge::Ask;
 use crate::oracle::Oracle;
 use crate::parallel;
 use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::report::{Finding, Run};
-use crate::search::{Plan, search};
-use crate::text::{clip, one_line};
-use crate::verdict::{Failure, Verdict};
+use crate::search::{Plan, Tally, search};
+use crate::text::{clip, counted, one_line};
+use crate::verdict::Failure;
 
 /// Folders are searched no deeper than this, which also ends a loop of links.
 const DEEPEST: usize = 8;
@@ -75,70 +79,116 @@ pub(crate) fn collect_inputs(paths: &[PathBuf]) -> Result<Vec<InputFile>> {
     Ok(inputs)
 }
 
+/// What the replay of one input came to.
+struct Replayed {
+    case: Case,
+    failure: Option<Failure>,
+    tally: Tally,
+    remark: Option<String>,
+}
+
 /// Each input gets a search of its own, so that its verdict owes nothing to the others.
 pub(crate) fn replay(problem: &Problem, session: &Session, files: &[InputFile]) -> Result<Run> {
     let (oracle, progress) = (session.oracle(problem)?, session.progress(problem));
+    if files
+        .iter()
+        .all(|it| !it.path.with_extension("out").is_file())
+    {
+        problem.check_answers()?;
+    }
     progress.doing("replaying");
     let started = clock::now();
-    let results = parallel::map(files, session.jobs, |file| {
+    // The outer error is that of the file. The inner one is of a helper or of the surroundings.
+    let results = parallel::map(files, session.jobs, |InputFile { path, .. }| {
         ensure!(!interrupt::requested(), Interrupted);
-        let case = file::read_or_decode(&*problem.inputs, &file.path)?;
-        let by_stored_answer = check_stored_answer(&oracle, session, &case, &file.path)?;
-        match (verdict(&oracle, &case)?, by_stored_answer) {
-            (Verdict::Pass, Some(failure)) => Ok((case, failure.into())),
-            (verdict, _) => Ok((case, verdict)),
+        let case = match file::read_or_decode(&*problem.inputs, path) {
+            Err(error) if !error.is::<InputError>() && !error.is::<io::Error>() => {
+                return Ok(Err(error));
+            }
+            case => file::with_answer(case?, path, Origin::User)?,
+        };
+        match search_one(&oracle, case) {
+            Ok(replayed) => check_stored_answer(&oracle, session, replayed).map(Ok),
+            Err(error) => Ok(Err(error)),
         }
     });
 
-    let (mut run, mut errors) = (session.start_run(problem), Vec::new());
+    let (mut tally, mut findings) = (Tally::new(&*problem.inputs), Vec::new());
+    let (mut errors, mut troubles, mut remarks) = (Vec::new(), Vec::new(), Vec::new());
     for (file, result) in files.iter().zip(results) {
         match result {
-            Ok((_, Verdict::Pass)) => run.cases += 1,
-            Ok((_, Verdict::Skipped)) => run.skipped += 1,
-            Ok((case, Verdict::Fail(failure))) => {
-                let finding = Finding::new(&case, *failure, Some(&file.path), None);
-                run.cases += 1;
-                run.add(finding, session.strict);
+            Ok(Ok(replayed)) => {
+                let finding = |it| Finding::new(&replayed.case, it, Some(&file.path), None);
+                findings.extend(replayed.failure.map(finding));
+                remarks.extend(replayed.remark);
+                tally.merge(replayed.tally);
             }
-            Err(error) if error.is::<Interrupted>() => {}
+            Err(error) | Ok(Err(error)) if error.is::<Interrupted>() => {}
             Err(error) => errors.push(format!("{error:#}")),
+            Ok(Err(error)) => troubles.push(format!("{error:#}")),
         }
     }
+    errors.extend(first_of(troubles));
+    let mut run = session.start_run(problem, &tally);
+    for finding in findings {
+        run.add(finding, session.strict);
+    }
+    run.caveats.retain(|_| run.findings.is_empty());
     Ok(Run {
         seconds: clock::since(started).as_secs_f64(),
         interrupted: interrupt::requested(),
-        remarks: oracle.remarks(&[]),
+        remarks: first_of(remarks)
+            .into_iter()
+            .chain(oracle.remarks(&[]))
+            .collect(),
         error: (!errors.is_empty()).then(|| errors.join("\n")),
         ..run
     })
 }
 
-/// The gravest failure that a search of this one case finds.
-fn verdict(oracle: &Oracle<'_>, case: &Case) -> Result<Verdict> {
+/// One message stands for all that have the same cause.
+fn first_of(messages: Vec<String>) -> Option<String> {
+    let (count, first) = (messages.len() as u64, messages.into_iter().next()?);
+    Some(match count {
+        1 => first,
+        _ => format!(
+            "{first}\n(and so on for {})",
+            counted(count - 1, "more input")
+        ),
+    })
+}
+
+/// Gives the gravest failure that a search of this one case finds.
+fn search_one(oracle: &Oracle<'_>, case: Case) -> Result<Replayed> {
     let plan = Plan {
         cases: Some(1),
         jobs: 1,
         is_replay: true,
         ..Plan::default()
     };
-    let (once, progress) = (|_| only(case) as _, Progress::hidden());
+    let (once, progress) = (|_, _: &_| only(&case) as _, Progress::hidden());
     let mut outcome = search(oracle, &[], &once, &plan, &progress);
     outcome.error.map_or(Ok(()), Err)?;
+    let mut failure = None;
     if let Some((_, bucket)) = outcome.samples.buckets.pop_first() {
-        let mut failure = bucket.confirmed.failure;
-        oracle.locate(case, &mut failure)?;
-        return Ok(failure.into());
-    }
-    if let Some(shrunk) = outcome.samples.timed.pop() {
+        oracle.locate(&case, failure.insert(bucket.confirmed.failure))?;
+    } else if let Some(shrunk) = outcome.samples.timed.pop() {
         // A large hang is shrunk to tell it from a slow run, so its answer is that of another input.
-        let mut failure = shrunk.witness.failure;
-        failure.expected = oracle.reference.answer(case)?.unwrap_or_default();
-        return Ok(failure.into());
+        let answer = oracle.reference.answer(&case, Ask::Known)?;
+        failure = Some(Failure {
+            is_unchecked: answer.is_none(),
+            expected: answer.unwrap_or_default(),
+            ..shrunk.witness.failure
+        });
+        // Even if it never ended, it has its verdict.
+        outcome.tally.generated += std::mem::take(&mut outcome.tally.skipped);
     }
-    ensure!(!interrupt::requested(), Interrupted);
-    Ok(match outcome.generated {
-        0 => Verdict::Skipped,
-        _ => Verdict::Pass,
+    ensure!(failure.is_some() || !interrupt::requested(), Interrupted);
+    Ok(Replayed {
+        case,
+        failure,
+        tally: outcome.tally,
+        remark: None,
     })
 }
 
@@ -147,27 +197,30 @@ fn verdict(oracle: &Oracle<'_>, case: &Case) -> Result<Verdict> {
 fn check_stored_answer(
     oracle: &Oracle<'_>,
     session: &Session,
-    case: &Case,
-    input: &Path,
-) -> Result<Option<Failure>> {
-    let (problem, path) = (oracle.problem, input.with_extension("out"));
-    if !path.is_file() || path == input {
-        return Ok(None);
-    }
-    let stored = file::load(&path, problem.inputs.size_limit())?;
-    let (stored, Some(right)) = (stored.as_str(), oracle.reference.answer(case)?) else {
-        return Ok(None);
+    mut replayed: Replayed,
+) -> Result<Replayed> {
+    let (problem, case) = (oracle.problem, &replayed.case);
+    let Some((file, stored)) = case.file().and_then(|it| Some((it, it.answer.as_ref()?))) else {
+        return Ok(replayed);
     };
-    if problem.comparison.accepts(case, &right, stored)? {
-        return Ok(None);
-    }
+    let right = oracle.reference.answer(case, Ask::Known)?;
+    let Some(right) = right.filter(|right| !problem.comparison.agrees(case, right, stored)) else {
+        return Ok(replayed);
+    };
     let [shown, wanted] = [stored, &right].map(|answer| clip(&one_line(answer), 60));
-    ensure!(
-        matches!(session.choice, Choice::Solver(_)),
+    let path = file.path.with_extension("out");
+    let message = format!(
         "{} holds {shown}, but the right answer is {wanted}",
         path.display()
     );
-    let mut failure = Failure::wrong_answer(stored, &right, &right);
-    failure.detail += " by the stored answer";
-    Ok(Some(failure))
+    if matches!(session.choice, Choice::Solver(_)) {
+        let mut failure = Failure::wrong_answer(Rules::default(), stored, &right, &right);
+        failure.detail += " by the stored answer";
+        replayed.failure.get_or_insert(failure);
+    } else if Record::beside(&file.path)?.is_some_and(|it| it.source.is_some()) {
+        replayed.remark = Some(format!("{message}; the next `stress` brings it up to date"));
+    } else {
+        bail!(message);
+    }
+    Ok(replayed)
 }

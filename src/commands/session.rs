@@ -7,24 +7,25 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::case::Case;
+use crate::compare::Rules;
 use crate::corpus::{Corpus, Entry, Sighting};
 use crate::explain::Divergence;
 use crate::input::only;
-use crate::interrupt;
+use crate::interrupt::{self, Interrupted};
 use crate::judge::Judge;
+use crate::judge::comparison::Comparison;
 use crate::judge::output::ByOutput;
-use crate::judge::timing::DEFAULT_TIMEOUT;
 use crate::oracle::Oracle;
 use crate::parallel::all_cores;
 use crate::problem::Problem;
 use crate::progress::Progress;
-use crate::report::{Explanation, Finding, Run, Shrinking};
-use crate::search::{Blocks, Plan, search};
+use crate::report::{Caveats, Explanation, Finding, Reach, Run, Shrinking};
+use crate::search::{Blocks, Plan, Tally, search};
 use crate::shrink::Minimality;
 use crate::subject::Subject;
 use crate::text::command_line;
 use crate::triage::{Conclusion, Triage};
-use crate::verdict::Witness;
+use crate::verdict::{Failure, Witness};
 
 pub(crate) struct Session {
     pub(crate) choice: Choice,
@@ -35,7 +36,10 @@ pub(crate) struct Session {
     pub(crate) corpus: Corpus,
     pub(crate) jobs: usize,
     pub(crate) strict: bool,
-    pub(crate) timeout: Duration,
+    /// `None` unless the user has set it.
+    pub(crate) timeout: Option<Duration>,
+    /// What the user has said on how to compare outputs.
+    pub(crate) rules: Rules,
 }
 
 /// What the user has chosen to test.
@@ -63,28 +67,26 @@ impl Session {
             corpus: Corpus::from_env(),
             jobs: all_cores(),
             strict: false,
-            timeout: DEFAULT_TIMEOUT,
+            timeout: None,
+            rules: Rules::default(),
         }
     }
 
     pub(crate) fn judge(&self, problem: &Problem) -> Result<Arc<dyn Judge>> {
-        let by_output = |subject: &Arc<dyn Subject>| {
-            let reference = Arc::clone(problem.reference()?);
-            anyhow::Ok(ByOutput::new(
-                Arc::clone(subject),
-                reference,
-                problem.comparison.clone(),
-            ))
+        let comparison = match problem.comparison.clone() {
+            Comparison::Rules(own) => Comparison::Rules(self.rules.or(own)),
+            checker => checker,
         };
+        let by_output = |it| ByOutput::new(Arc::clone(it), problem.answers(), comparison);
         Ok(match &self.choice {
             Choice::Solver(name) => Arc::clone(&problem.solver(name)?.judge),
-            Choice::Program(it) => Arc::new(by_output(it)?.lenient(Arc::clone(&problem.inputs))),
-            Choice::Function(it) => Arc::new(by_output(it)?),
+            Choice::Program(it) => Arc::new(by_output(it).lenient(Arc::clone(&problem.inputs))),
+            Choice::Function(it) => Arc::new(by_output(it)),
         })
     }
 
     pub(super) fn oracle<'a>(&self, problem: &'a Problem) -> Result<Oracle<'a>> {
-        Oracle::new(problem, self.judge(problem)?, self.timeout)
+        Ok(Oracle::new(problem, self.judge(problem)?, self.timeout))
     }
 
     pub(crate) fn plan(&self) -> Plan {
@@ -110,22 +112,28 @@ impl Session {
         blocks: Blocks<'a>,
         plan: &Plan,
         seed: Option<u64>,
-    ) -> Result<Run> {
+    ) -> Result<(Run, Tally)> {
         let progress = self.progress(oracle.problem);
         progress.doing("warming up");
         oracle.problem.warm_up(plan.jobs)?;
         oracle.subject().warm_up(plan.jobs)?;
 
-        let outcome = search(oracle, stored, &|number| blocks(number), plan, &progress);
+        let outcome = search(
+            oracle,
+            stored,
+            &|number, time| blocks(number, time),
+            plan,
+            &progress,
+        );
+        progress.doing("checking the right program");
+        let error = outcome.error.or_else(|| oracle.reference.audit().err());
+        let error = error.filter(|error| !error.is::<Interrupted>());
         let mut run = Run {
             seed,
             shard: plan.shard.map(|it| it.to_string()),
-            cases: outcome.generated,
-            stored: outcome.stored,
-            skipped: outcome.skipped,
             seconds: outcome.elapsed.as_secs_f64(),
-            error: outcome.error.map(|error| format!("{error:#}")),
-            ..self.start_run(oracle.problem)
+            error: error.map(|error| format!("{error:#}")),
+            ..self.start_run(oracle.problem, &outcome.tally)
         };
         let triage = Triage {
             oracle,
@@ -143,7 +151,8 @@ impl Session {
         }
         run.remarks.extend(remarks);
         run.interrupted = interrupt::requested();
-        Ok(run)
+        run.caveats.retain(|_| run.findings.is_empty());
+        Ok((run, outcome.tally))
     }
 
     /// Tests one case, and shrinks and saves it if it fails.
@@ -153,11 +162,23 @@ impl Session {
             jobs: 1,
             ..self.plan()
         };
-        self.find_failures(&self.oracle(problem)?, &[], &|_| only(case), &plan, None)
+        problem.check_answers()?;
+        let once = |_, _: &_| only(case) as _;
+        Ok(self
+            .find_failures(&self.oracle(problem)?, &[], &once, &plan, None)?
+            .0)
     }
 
-    pub(super) fn start_run(&self, problem: &Problem) -> Run {
+    /// A run with its counts, and with nothing found yet.
+    pub(super) fn start_run(&self, problem: &Problem, tally: &Tally) -> Run {
+        let caveats = Caveats::new(problem, tally);
         Run {
+            cases: tally.generated,
+            stored: tally.stored,
+            skipped: tally.skipped,
+            reach: Reach::new(&*problem.inputs, tally, caveats.drivers()),
+            needs_answers: problem.needs_answers,
+            caveats: caveats.on_answers().into_iter().collect(),
             problem: problem.name.clone(),
             subject: self.label.clone(),
             ..Run::default()
@@ -170,13 +191,14 @@ impl Session {
             shrunk,
             cause,
             clues,
+            sanitizer,
         } = conclusion;
         let Witness { case, failure } = &shrunk.witness;
         let entry = Entry {
             problem: &problem.name,
             source: problem.source.clone(),
             input: &case.text(),
-            answer: &failure.expected,
+            answer: (!failure.is_unchecked).then_some(&failure.expected),
         };
         let sighting = Sighting {
             subject: &self.label,
@@ -203,21 +225,34 @@ impl Session {
             }),
             replay: path
                 .as_deref()
-                .and_then(|path| self.replay_command(problem, path)),
+                .and_then(|path| self.replay_command(problem, path, failure)),
             explanation,
             clues,
+            sanitizer: sanitizer
+                .map(|it| format!("{}: {}", it.detail, it.source.unwrap_or_default())),
             ..Finding::new(case, failure.clone(), path.as_deref(), diagnosis)
         };
         run.add(finding, self.strict);
     }
 
-    fn replay_command(&self, problem: &Problem, path: &Path) -> Option<String> {
+    fn replay_command(&self, problem: &Problem, path: &Path, failure: &Failure) -> Option<String> {
         let (command, mut path) = (self.command.as_ref()?, path.display().to_string());
         if path.starts_with('-') {
             path.insert_str(0, "./");
         }
-        let options = problem.source.iter().flat_map(|source| &source.arguments);
-        let options = options.chain(&command.options).map(String::as_str);
+        let mut options =
+            (problem.source.as_ref()).map_or(self.rules.words(), |it| it.arguments.clone());
+        // The right program would only use up its timeout again.
+        if failure.is_unchecked
+            && problem.needs_answers
+            && options.iter().any(|it| it == "--problem")
+        {
+            if let Some(at) = options.iter().position(|it| it == "--ref") {
+                options.drain(at..at + 2);
+            }
+            options.push("--no-ref".to_owned());
+        }
+        let options = options.iter().chain(&command.options).map(String::as_str);
         let words = command_line(["replay", &path].into_iter().chain(options));
         Some(format!("{} {words}", command.start))
     }

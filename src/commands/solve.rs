@@ -8,11 +8,12 @@ use anyhow::{Context, Result, ensure};
 use crate::case::Case;
 use crate::execution::{End, Mode};
 use crate::input::file;
+use crate::judge::Ask;
 use crate::problem::Problem;
 
-pub(super) fn right_answer(problem: &Problem, case: &Case) -> Result<String> {
-    let answer = problem.reference()?.answer(case)?;
-    answer.context("the right program ran out of time; --timeout gives it more")
+fn right_answer(problem: &Problem, case: &Case) -> Result<String> {
+    let answer = problem.reference()?.answer(case, Ask::InFull)?;
+    answer.context("the right program ran out of time, memory or stack; see --timeout and --memory")
 }
 
 pub(crate) fn solve(problem: &Problem, path: &Path, solver: Option<&str>) -> Result<String> {

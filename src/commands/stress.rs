@@ -1,18 +1,24 @@
 //! `stress` and `shrink`.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::Result;
 
 use super::generate::checked_profile;
-use super::session::Session;
-use crate::case::Case;
-use crate::corpus::Corpus;
-use crate::input::file;
+use super::session::{Choice, Session};
+use super::stored::Stored;
+use crate::clock;
+use crate::input::{DEFAULT_PROFILE, file};
+use crate::judge::Ask;
+use crate::judge::timing::SMALL_CASE;
+use crate::oracle::Oracle;
 use crate::problem::Problem;
-use crate::report::Run;
-use crate::search::Plan;
+use crate::report::{Caveats, Run};
+use crate::search::{Plan, Tally};
+use crate::text::grouped;
+
+/// So many cases tell whether a subject fails on nearly all.
+const ENOUGH_CASES: u64 = 20;
 
 pub(crate) struct Stress {
     pub(crate) seed: u64,
@@ -22,45 +28,68 @@ pub(crate) struct Stress {
 }
 
 pub(crate) fn stress(problem: &Problem, session: &Session, request: &Stress) -> Result<Run> {
+    let (inputs, mut plan) = (&problem.inputs, request.plan);
     let profile = checked_profile(problem, request.profile.as_deref())?;
-    let (oracle, plan) = (session.oracle(problem)?, &request.plan);
-    let (mut stored, mut remarks) = (Vec::new(), Vec::new());
+    let oracle = session.oracle(problem)?;
     // Only one shard tries the stored cases, so that no case is run twice.
     let is_first_shard = plan.shard.is_none_or(|shard| shard.index == 0);
-    if request.use_corpus && request.profile.is_none() && is_first_shard {
-        stored = stored_cases(problem, &session.corpus, &mut remarks)?;
+    let stored = match request.use_corpus && request.profile.is_none() && is_first_shard {
+        true => Stored::load(problem, &session.corpus)?,
+        false => Stored::default(),
+    };
+    let cases = stored.cases();
+    if !inputs.can_generate() && !cases.is_empty() {
+        plan.cases = Some(0);
+    } else {
+        problem.check_answers()?;
     }
-    let blocks = |number| problem.inputs.block(profile, request.seed, number);
-    let mut run = session.find_failures(&oracle, &stored, &blocks, plan, Some(request.seed))?;
-    run.remarks.splice(..0, remarks);
-    let is_out_of_time = (plan.time).is_some_and(|time| run.seconds >= time.as_secs_f64());
-    if is_out_of_time && run.cases == 0 && run.stored > 0 {
-        let remark =
-            "the stored cases took all the time; to search too, raise --time or use --no-corpus";
-        run.remarks.push(remark.to_owned());
+    let blocks = |number, time: &_| inputs.block_within(profile, request.seed, number, time);
+    let (mut run, tally) =
+        session.find_failures(&oracle, &cases, &blocks, &plan, Some(request.seed))?;
+    run.remarks.splice(..0, stored.remarks.clone());
+    if run.error.is_some() || run.interrupted {
+        return Ok(run);
+    }
+    match stored.update_answers(problem) {
+        Ok(remarks) => run.remarks.extend(remarks),
+        Err(error) => run.remarks.push(format!("{error:#}")),
+    }
+    if run.findings.is_empty() {
+        Caveats::new(problem, &tally).add_to_pass(&mut run, request.profile.as_deref());
+    } else if !matches!(session.choice, Choice::Solver(_)) {
+        run.caveats
+            .extend(on_failing_throughout(&oracle, &tally, request.seed));
     }
     Ok(run)
 }
 
-/// The problem's own cases and the corpus's, smallest first.
-pub(super) fn stored_cases(
-    problem: &Problem,
-    corpus: &Corpus,
-    remarks: &mut Vec<String>,
-) -> Result<Vec<Case>> {
-    let mut cases = (problem.fixed_cases)(&*problem.inputs)?;
-    // Of two equal cases only the first is run, so that must be the one with an answer.
-    cases.sort_by_key(|case| case.file().is_none_or(|file| file.answer.is_none()));
-    for path in corpus.inputs(&problem.name, problem.source.as_ref())? {
-        match file::read(&*problem.inputs, &path) {
-            Ok(case) => cases.push(case),
-            Err(error) => remarks.push(format!("a corpus entry was passed over: {error:#}")),
+/// A search may have ended too soon to tell, and then some more cases are run.
+fn on_failing_throughout(oracle: &Oracle<'_>, tally: &Tally, seed: u64) -> Option<String> {
+    let (mut all, mut failed) = (tally.generated + tally.stored, tally.failed);
+    let is_nearly_all = |failed: u64, all: u64| 10 * failed >= 9 * all;
+    let started = clock::now();
+    // Stored cases are those that have failed before, so they do not count toward enough.
+    let missing = ENOUGH_CASES.saturating_sub(tally.generated) as usize;
+    let cases = oracle
+        .problem
+        .inputs
+        .block(DEFAULT_PROFILE, seed, 1)
+        .take(missing);
+    for case in cases.map_while(Result::ok) {
+        if !is_nearly_all(failed + 2, all) || clock::since(started) > 3 * SMALL_CASE {
+            break;
         }
+        let verdict = oracle.judge(&case, Ask::Briefly).ok()?;
+        all += 1;
+        failed += u64::from(verdict.failure().is_some() && !verdict.has_ended_well());
     }
-    let mut seen = HashSet::new();
-    cases.retain(|case| seen.insert(case.to_string()));
-    cases.sort_by_cached_key(Case::weight);
-    Ok(cases)
+    (all >= tally.stored + ENOUGH_CASES / 2 && is_nearly_all(failed, all)).then(|| {
+        format!(
+            "it fails on {} of {} cases, so first check that it reads this input format and prints that of the answer",
+            grouped(failed),
+            grouped(all)
+        )
+    })
 }
 
 pub(crate) fn shrink(problem: &Problem, session: &Session, path: &Path) -> Result<Run> {

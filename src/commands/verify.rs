@@ -9,6 +9,7 @@ use sharkfuzz_problems::Rng;
 use super::session::Session;
 use crate::input::space::{Bound, Space};
 use crate::input::{BLOCK, Cases, Structure};
+use crate::judge::Ask;
 use crate::oracle::Oracle;
 use crate::problem::Problem;
 use crate::report::Run;
@@ -46,6 +47,7 @@ pub(crate) fn verify(problem: &Problem, session: &Session, request: Bounds) -> R
             problem.name
         )
     })?;
+    problem.check_answers()?;
     let oracle = session.oracle(problem)?;
     let bound = match request.max_numbers {
         Some(numbers) => Bound {
@@ -80,7 +82,7 @@ pub(crate) fn verify(problem: &Problem, session: &Session, request: Bounds) -> R
         rejected.fetch_add(1, Relaxed);
         Ok(None)
     };
-    let blocks = |number: u64| -> Cases<'_> {
+    let blocks = |number: u64, _: &_| -> Cases<'_> {
         // A search may start over.
         if number == 0 {
             rejected.store(0, Relaxed);
@@ -93,12 +95,18 @@ pub(crate) fn verify(problem: &Problem, session: &Session, request: Bounds) -> R
         first: request.first,
         ..session.plan()
     };
-    let mut run = session.find_failures(&oracle, &[], &blocks, &plan, None)?;
+    let (mut run, _) = session.find_failures(&oracle, &[], &blocks, &plan, None)?;
     if !run.findings.is_empty() || run.interrupted {
         return Ok(run);
     }
-    let rejected = rejected.load(Relaxed);
-    if run.error.is_some() || run.cases == 0 || u128::from(run.cases + rejected) != space.count {
+    let (rejected, compared) = (rejected.load(Relaxed), run.cases - run.reach.unchecked);
+    if !problem.needs_answers && u128::from(run.cases + rejected) == space.count {
+        let remark =
+            format!("every legal input with {limits} was run, but a proof needs right answers");
+        run.remarks.push(remark);
+        return Ok(run);
+    }
+    if run.error.is_some() || compared == 0 || u128::from(compared + rejected) != space.count {
         run.error.get_or_insert_with(|| {
             "some inputs could not be compared, so nothing is proved".into()
         });
@@ -159,7 +167,7 @@ fn affordable(oracle: &Oracle<'_>, structure: &dyn Structure, jobs: usize) -> Re
         if let Some(case) = structure.sample(&mut rng)
             && oracle.problem.inputs.admits(&case)?
         {
-            oracle.judge(&case)?;
+            oracle.judge(&case, Ask::Briefly)?;
             runs += 1;
         }
     }

@@ -8,13 +8,21 @@ use sharkfuzz_problems::chunks;
 /// How many stretches, or single values, of one list a pass tries.
 pub(super) const FEW: usize = 256;
 
-/// The `most` longest stretches of `0..len`. If there are more, tails of every magnitude follow,
-/// so that a size which has to be large can still be brought to its exact threshold.
+/// Beyond this many items, each attempt takes so long that only a few can be made.
+const MANY: usize = 1000;
+
+/// The `most` longest stretches of `0..len`. If there are more, tails of every magnitude are added,
+/// so that a size which has to be large can still be brought to its exact threshold. With very
+/// many items that is the likeliest reason for them, so the tails come first.
 pub(super) fn cuts(len: usize, most: usize) -> Vec<Range<usize>> {
+    let tails = || (0..=len.ilog2()).rev().map(|bits| len - (1 << bits)..len);
     let mut all = chunks(len);
+    if len > MANY {
+        return tails().chain(all.take(most.min(16))).collect();
+    }
     let mut cuts: Vec<_> = all.by_ref().take(most).collect();
     if all.next().is_some() {
-        cuts.extend((0..=len.ilog2()).rev().map(|bits| len - (1 << bits)..len));
+        cuts.extend(tails());
     }
     cuts
 }

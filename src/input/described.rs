@@ -1,23 +1,32 @@
 //! The inputs that a description states, less any that a validator rejects.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow, bail};
 use sharkfuzz_problems::{Pass, Rng, Text, Weight};
 
+use super::allowance::Allowance;
 use super::description::Description;
 use super::description::bytes::Layout;
 use super::description::caps::Caps;
-use super::description::style::Magnitude;
+use super::description::measures::Measures;
+use super::description::style::{Aim, Magnitude};
+use super::measure::Measure;
 use super::space::{Bound, Space};
 use super::validator::Validator;
 use super::{Alternatives, BLOCK, Cases, Inputs, Structure, samples};
 use crate::case::Case;
+use crate::clock;
 use crate::interrupt::Watch;
 use crate::text::indented;
 
 /// How many drawn cases in a row the validator may reject.
 const MOST_REJECTIONS: usize = 300;
+
+/// In the default profile, a case at the limits comes at every this many places, until all are
+/// tried. Halfway between them come the growing cases.
+const SPACING: u64 = 16;
 
 /// A walk takes far longer than a typed problem's draw, so no budget buys more alternatives.
 const MOST_ALTERNATIVES: usize = 12_000;
@@ -28,6 +37,11 @@ pub(crate) struct Described {
     source: Text,
     caps: Caps,
     validator: Option<Validator>,
+    /// Whether the validator has kept a case small that was meant to be large.
+    has_kept_small: AtomicBool,
+    measures: Measures,
+    limit_cases: Vec<Aim>,
+    growing_cases: Vec<Aim>,
     samples: OnceLock<Vec<Case>>,
     layout: Layout,
     /// An error is kept as its text.
@@ -43,6 +57,10 @@ impl Described {
     ) -> Self {
         Self {
             layout: Layout::new(&description),
+            has_kept_small: AtomicBool::new(false),
+            measures: Measures::new(&description),
+            limit_cases: description.limit_cases(),
+            growing_cases: description.growing_cases(&caps),
             description,
             source,
             caps,
@@ -77,10 +95,35 @@ impl Described {
                     indented(&case.text())
                 );
             }
-            // A rule that the description lacks may hold only at other sizes.
-            if rejections >= 8 {
-                magnitude = rng.pick(&[Magnitude::Tiny, Magnitude::Small, Magnitude::Medium]);
+            // A rule that the description lacks may hold only for other values, or at other sizes.
+            magnitude = match (magnitude, rejections) {
+                (Magnitude::Aimed(aim), ..3) => Magnitude::Aimed(aim.with_any_values()),
+                (Magnitude::Aimed(_), _) => {
+                    self.has_kept_small.store(true, Relaxed);
+                    Magnitude::Large
+                }
+                (_, ..8) => magnitude,
+                _ => rng.pick(&[Magnitude::Tiny, Magnitude::Small, Magnitude::Medium]),
+            };
+        }
+    }
+
+    /// The size of the case at this place of the default profile, if it is to be a large one.
+    fn large(&self, position: u64, rng: &mut Rng) -> Option<Magnitude> {
+        let planned = match position % SPACING {
+            0 => &self.limit_cases[..],
+            place if place == SPACING / 2 => &self.growing_cases,
+            _ => &[],
+        };
+        let number = (position / SPACING).checked_sub(1)?;
+        let planned = usize::try_from(number).ok().and_then(|it| planned.get(it));
+        match (planned, position / BLOCK, position % BLOCK) {
+            (Some(&aim), ..) => Some(Magnitude::Aimed(aim)),
+            (None, block, 255) if block % 16 == 15 => {
+                Some(Magnitude::Aimed(self.description.any_limit_case(rng)))
             }
+            (None, _, 255) => Some(Magnitude::Large),
+            _ => None,
         }
     }
 
@@ -147,16 +190,62 @@ impl Inputs for Described {
     }
 
     fn block(&self, profile: &str, seed: u64, number: u64) -> Cases<'_> {
-        let mut rng = Rng::new(seed, number);
-        let fixed = match profile {
-            "tiny" => Some(Magnitude::Tiny),
-            "max" => Some(Magnitude::Max),
-            _ => None,
-        };
-        Box::new((0..BLOCK).map(move |index| {
-            let magnitude = fixed.unwrap_or_else(|| mixed(number, index, &mut rng));
-            self.draw(&mut rng, magnitude)
+        self.block_within(profile, seed, number, &Allowance::default())
+    }
+
+    fn block_within(&self, profile: &str, seed: u64, number: u64, time: &Allowance) -> Cases<'_> {
+        let (mut rng, time) = (Rng::new(seed, number), time.clone());
+        let (is_tiny, is_max) = (profile == "tiny", profile == "max");
+        Box::new((number * BLOCK..(number + 1) * BLOCK).map(move |position| {
+            if is_tiny {
+                return self.draw(&mut rng, Magnitude::Tiny);
+            }
+            if is_max {
+                let aim = self.description.largest_case(&mut rng, &self.caps);
+                return self.draw(&mut rng, Magnitude::Aimed(aim));
+            }
+            let Some(large) = self.large(position, &mut rng) else {
+                let magnitude = ordinary(position, &mut rng);
+                return self.draw(&mut rng, magnitude);
+            };
+            // With a generator of its own, it leaves the cases after it as they are.
+            let mut rng = Rng::new(rng.word(), position);
+            if time.is_spent(position as i64) {
+                return self.draw(&mut rng, Magnitude::Medium);
+            }
+            let started = clock::now();
+            let case = self.draw(&mut rng, large);
+            time.charge(clock::since(started));
+            case
         }))
+    }
+
+    fn is_extreme(&self, position: u64) -> bool {
+        let last = SPACING * self.limit_cases.len() as u64;
+        position.is_multiple_of(SPACING) && (1..=last).contains(&position)
+    }
+
+    fn measures(&self) -> &[Measure] {
+        &self.measures.all
+    }
+
+    fn measure(&self, case: &Case, values: &mut [u64]) {
+        self.measures.take(case, values);
+    }
+
+    fn why_small(&self, measure: usize) -> Option<String> {
+        let rejects = "the validator rejects the large cases, so say more of its rules in `input`, or name a `generator`";
+        (self
+            .measures
+            .why_small(measure, &self.description, &self.caps))
+        .or_else(|| (self.has_kept_small.load(Relaxed)).then(|| rejects.to_owned()))
+    }
+
+    fn advice_on_size(&self, measure: usize) -> String {
+        match self.measures.field(measure, &self.description) {
+            Some(name) => format!("cap it with --max {name}=..."),
+            None => "try --profile tiny".to_owned(),
+        }
     }
 
     fn passes<'a>(&'a self, case: &'a Case) -> Vec<Pass<'a, Case>> {
@@ -239,16 +328,15 @@ impl Structure for Described {
     }
 }
 
-/// The size of a case of the `mixed` profile. It starts with the smallest, and soon tries large ones.
-fn mixed(block: u64, index: u64, rng: &mut Rng) -> Magnitude {
-    match (block, index) {
-        (0, 0..16) => Magnitude::Tiny,
-        (0, 40 | 100 | 200) | (1.., 255) => Magnitude::Large,
-        _ if index % 32 == 28 => Magnitude::Ample,
+/// The size of any other case of the default profile. It starts with the smallest.
+fn ordinary(position: u64, rng: &mut Rng) -> Magnitude {
+    match position {
+        0..16 => Magnitude::Tiny,
+        _ if position % 32 == 28 => Magnitude::Ample,
         _ => match rng.below(10) {
             0..2 => Magnitude::Tiny,
             2..8 => Magnitude::Small,
-            _ if block == 0 && index < 32 => Magnitude::Small,
+            _ if position < 32 => Magnitude::Small,
             _ => Magnitude::Medium,
         },
     }

@@ -7,8 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 use sharkfuzz_problems::Text;
 
-use super::Inputs;
-use crate::case::{Case, CaseFile};
+use super::{Inputs, SIZE_LIMIT};
+use crate::case::{Case, CaseFile, Origin};
 
 /// The text of a file, or of stdin for `-`.
 pub(crate) fn load(file: &Path, limit: u64) -> Result<Text> {
@@ -52,10 +52,21 @@ pub(crate) fn read_or_decode(inputs: &dyn Inputs, path: &Path) -> Result<Case> {
     Ok(chosen(case, path))
 }
 
+/// The case that was read from `path`, with the answer in the `.out` beside it if there is one.
+pub(crate) fn with_answer(case: Case, path: &Path, origin: Origin) -> Result<Case> {
+    let out = Some(path.with_extension("out")).filter(|out| out.is_file() && out != path);
+    let answer = out.map(|out| load(&out, SIZE_LIMIT)).transpose()?;
+    Ok(case.with_file(CaseFile {
+        path: path.to_owned(),
+        origin,
+        answer: answer.map(|it| it.as_str().to_owned()),
+    }))
+}
+
 fn chosen(case: Case, path: &Path) -> Case {
     case.with_file(CaseFile {
         path: path.to_owned(),
-        is_fixed: false,
+        origin: Origin::User,
         answer: None,
     })
 }

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, bail, ensure};
 use sharkfuzz_problems::{InputError, Pass, Text};
 
+use super::measure::Measure;
 use super::tokens::Tokens;
 use super::{BLOCK, Cases, Inputs, Structure, samples};
 use crate::case::Case;
@@ -103,6 +104,22 @@ impl Inputs for Generated {
             );
             self.checked(&case, seed)
         }))
+    }
+
+    fn measures(&self) -> &[Measure] {
+        self.format.measures()
+    }
+
+    fn measure(&self, case: &Case, values: &mut [u64]) {
+        self.format.measure(case, values);
+    }
+
+    fn why_small(&self, _measure: usize) -> Option<String> {
+        Some("have the generator print larger inputs for some seeds".to_owned())
+    }
+
+    fn advice_on_size(&self, _measure: usize) -> String {
+        "have the generator print smaller inputs, try --profile tiny".to_owned()
     }
 
     fn passes<'a>(&'a self, case: &'a Case) -> Vec<Pass<'a, Case>> {

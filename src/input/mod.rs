@@ -1,5 +1,6 @@
 //! What a legal input is, and how to get one: by reading, drawing, editing or enumerating.
 
+pub(crate) mod allowance;
 mod cut;
 pub(crate) mod described;
 pub(crate) mod description;
@@ -7,6 +8,7 @@ pub(crate) mod file;
 pub(crate) mod generated;
 mod infer;
 mod lower;
+pub(crate) mod measure;
 pub(crate) mod plain;
 pub(crate) mod properties;
 pub(crate) mod samples;
@@ -21,6 +23,8 @@ use anyhow::Result;
 use sharkfuzz_problems::{Pass, Rng, Text};
 
 use crate::case::Case;
+use allowance::Allowance;
+use measure::Measure;
 use space::{Bound, Space};
 
 /// Cases come in blocks of this many, which depend on the seed and the block's number alone.
@@ -47,6 +51,34 @@ pub(crate) trait Inputs: Send + Sync {
 
     /// The [`BLOCK`] cases of one block. `profile` is one of [`Inputs::profiles`].
     fn block(&self, profile: &str, seed: u64, number: u64) -> Cases<'_>;
+
+    /// Like [`Inputs::block`], but a large case that takes long to make is charged to the
+    /// allowance, and a small one takes its place once that is spent.
+    fn block_within(&self, profile: &str, seed: u64, number: u64, _: &Allowance) -> Cases<'_> {
+        self.block(profile, seed, number)
+    }
+
+    /// Whether there are blocks at all.
+    fn can_generate(&self) -> bool {
+        true
+    }
+
+    /// The sizes come first.
+    fn measures(&self) -> &[Measure];
+
+    /// Sets one value for each of [`Inputs::measures`].
+    fn measure(&self, case: &Case, values: &mut [u64]);
+
+    /// What has kept the measure with this number from its limit, and what to do, if the inputs
+    /// are the cause.
+    fn why_small(&self, _measure: usize) -> Option<String> {
+        None
+    }
+
+    /// How to get cases that are smaller in the measure with this number.
+    fn advice_on_size(&self, _measure: usize) -> String {
+        "try --profile tiny".to_owned()
+    }
 
     /// Whether the case at this place of the default profile is made to push some count to its extreme.
     fn is_extreme(&self, _position: u64) -> bool {

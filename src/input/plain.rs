@@ -3,10 +3,11 @@
 use anyhow::{Result, anyhow};
 use sharkfuzz_problems::{Pass, Text};
 
-use super::tokens::Tokens;
+use super::measure::Measure;
+use super::tokens::{MEASURES, Tokens};
 use super::validator::Validator;
 use super::{Cases, Inputs, Structure, infer};
-use crate::case::Case;
+use crate::case::{Case, Origin};
 
 #[derive(Default)]
 pub(crate) struct Plain {
@@ -40,6 +41,18 @@ impl Inputs for Plain {
         Box::new(std::iter::once(Err(error)))
     }
 
+    fn can_generate(&self) -> bool {
+        false
+    }
+
+    fn measures(&self) -> &[Measure] {
+        &*MEASURES
+    }
+
+    fn measure(&self, case: &Case, values: &mut [u64]) {
+        case.get::<Tokens>().measure(values);
+    }
+
     fn passes<'a>(&'a self, case: &'a Case) -> Vec<Pass<'a, Case>> {
         match self.validator {
             Some(_) => infer::passes(&case.get::<Tokens>().text),
@@ -68,7 +81,7 @@ impl Inputs for Plain {
         let unedited = "with no validator an edited input might be illegal, so only the generator's own were tried; \
                         to shrink further, add --validator FILE or describe the input (sharkfuzz init)";
         let mut files = shrunk.iter().filter_map(|case| case.file());
-        let unchecked = files.find(|file| !file.is_fixed).map(|file| {
+        let unchecked = files.find(|file| file.origin != Origin::Problem).map(|file| {
             format!(
                 "nothing shows that {} is a legal input; if a faulty generator left it in the corpus, delete it",
                 file.path.display()

@@ -1,9 +1,11 @@
 //! A case of which only the text is known.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use sharkfuzz_problems::Weight;
 
+use super::measure::Measure;
 use crate::case::{Case, Content};
 
 pub(super) struct Tokens {
@@ -38,6 +40,38 @@ impl Tokens {
             text: clean,
             weight,
         })
+    }
+}
+
+/// An input often starts with its sizes, so its first numbers stand in for them.
+pub(super) static MEASURES: LazyLock<[Measure; 6]> = LazyLock::new(|| {
+    let names = [
+        "numbers",
+        "the first number",
+        "the second number",
+        "the third number",
+        "the greatest number",
+        "the longest word's length",
+    ];
+    let mut measures = names.map(Measure::new);
+    measures[0].is_size = true;
+    measures
+});
+
+impl Tokens {
+    pub(super) fn measure(&self, values: &mut [u64]) {
+        values.fill(0);
+        values[0] = self.weight.numbers as u64;
+        for (place, token) in (1..).zip(self.text.split_ascii_whitespace()) {
+            let Some(size) = integer(token).and_then(|it| it.unsigned_abs().try_into().ok()) else {
+                values[5] = values[5].max(token.len() as u64);
+                continue;
+            };
+            values[4] = values[4].max(size);
+            if place <= 3 {
+                values[place] = size;
+            }
+        }
     }
 }
 

@@ -1,6 +1,8 @@
 //! Says how a subject did on a case.
 
+pub(crate) mod checker;
 pub(crate) mod comparison;
+pub(crate) mod cost;
 pub(crate) mod output;
 pub(crate) mod reference;
 pub(crate) mod rounds;
@@ -15,6 +17,7 @@ use crate::case::Case;
 use crate::execution::Mode;
 use crate::subject::Subject;
 use crate::verdict::Verdict;
+use cost::Cost;
 
 /// Runs one subject and turns each run into a verdict. An error is the fault of the problem or of
 /// the surroundings, and is never held against the subject.
@@ -22,20 +25,41 @@ pub(crate) trait Judge: Send + Sync {
     fn subject(&self) -> &dyn Subject;
 
     /// One run. A `Timeout` only means that it did not end within `limit`.
-    fn judge(&self, case: &Case, mode: Mode, limit: Duration) -> Result<Timed>;
+    fn judge(&self, case: &Case, mode: Mode, limit: Duration, ask: Ask) -> Result<Timed>;
 
     /// The verdict that can be reported, given the one that was `seen`.
     fn confirm(&self, case: &Case, seen: &Verdict, limit: Duration) -> Result<Verdict>;
 }
 
+/// How long to wait for a right answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ask {
+    /// Not at all: only one that is known, or costs next to nothing, will do.
+    Known,
+    /// As long as a case of a search is worth.
+    Briefly,
+    /// Up to the timeout.
+    InFull,
+}
+
 /// Where right answers come from.
 pub(crate) trait Reference: Send + Sync {
-    /// The right output, or `None` if the case is too large to get one in time.
-    fn answer(&self, case: &Case) -> Result<Option<String>>;
+    /// The right output, or `None` if there is none to be had in that time.
+    fn answer(&self, case: &Case, ask: Ask) -> Result<Option<String>>;
 
     /// The right output once more, by a second way, before a subject is blamed on its strength.
     fn confirmed_answer(&self, case: &Case) -> Result<Option<String>> {
-        self.answer(case)
+        self.answer(case, Ask::Briefly)
+    }
+
+    /// Fails if its runs so far, taken together, show it to be faulty.
+    fn audit(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// What its answers cost, if that can be much.
+    fn cost(&self) -> Option<&Cost> {
+        None
     }
 
     /// Where the statement can be read in two ways: the other answer, and a sentence on why.
@@ -54,12 +78,17 @@ pub(crate) trait Reference: Send + Sync {
     }
 }
 
-/// A verdict, and how long the run took.
+/// A verdict, and what the run took.
 pub(crate) struct Timed {
     pub(crate) verdict: Verdict,
     pub(crate) elapsed: Duration,
+    pub(crate) cpu: Duration,
+    /// As in [`Execution`](crate::execution::Execution).
+    pub(crate) memory: u64,
     /// The time of other runs that the judge needed once, to learn how the subject prints.
     pub(crate) setup: Duration,
+    /// A fingerprint of the right answer, if there was one.
+    pub(crate) answer: Option<u64>,
 }
 
 impl From<Verdict> for Timed {
@@ -67,7 +96,10 @@ impl From<Verdict> for Timed {
         Self {
             verdict,
             elapsed: Duration::ZERO,
+            cpu: Duration::ZERO,
+            memory: 0,
             setup: Duration::ZERO,
+            answer: None,
         }
     }
 }

@@ -5,16 +5,19 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::checker::Checker;
 use super::comparison::Comparison;
-use super::stray::{Place, has_extra, has_new_words};
+use super::stray::{Habit, Place, has_extra};
 use super::timing::{self, is_small};
-use super::{Judge, Reference, Timed};
-use crate::case::Case;
+use super::{Ask, Judge, Reference, Timed};
+use crate::case::{Case, fingerprint};
 use crate::clock;
-use crate::execution::{End, Execution, Mode};
+use crate::compare::{Rules, first_other_layout};
+use crate::difference::{Difference, quote};
+use crate::execution::{End, Execution, Mode, OUTPUT_LIMIT};
 use crate::input::{DEFAULT_PROFILE, Inputs};
 use crate::subject::{Overhead, Subject};
-use crate::text::{same_tokens, seconds};
+use crate::text::{one_line, same_tokens, seconds};
 use crate::verdict::{Failure, Kind, Verdict};
 
 pub(crate) struct ByOutput {
@@ -23,7 +26,7 @@ pub(crate) struct ByOutput {
     comparison: Comparison,
     /// Cases from which to learn where the answer stands among debug prints, if there may be any.
     inputs: Option<Arc<dyn Inputs>>,
-    place: OnceLock<Place>,
+    habit: OnceLock<Habit>,
 }
 
 impl ByOutput {
@@ -38,7 +41,7 @@ impl ByOutput {
             reference,
             comparison,
             inputs: None,
-            place: OnceLock::new(),
+            habit: OnceLock::new(),
         }
     }
 
@@ -52,10 +55,11 @@ impl ByOutput {
     }
 
     fn run(&self, case: &Case, expected: &str, mode: Mode, limit: Duration) -> Result<Execution> {
-        let keep = self
-            .inputs
-            .as_ref()
-            .map_or(0, |inputs| inputs.size_limit() as usize / 16);
+        let keep = match (&self.comparison, &self.inputs) {
+            (Comparison::Checker(_), _) => OUTPUT_LIMIT / 2,
+            (_, Some(inputs)) => inputs.size_limit() as usize / 16,
+            (_, None) => 0,
+        };
         self.subject
             .run(case, mode, limit, keep.max(expected.len()))
     }
@@ -63,98 +67,112 @@ impl ByOutput {
     fn judge_against(
         &self,
         case: &Case,
-        expected: &str,
+        answer: Option<&str>,
         mode: Mode,
         limit: Duration,
     ) -> Result<Timed> {
         let warm = mode == Mode::Fastest && self.subject.overhead() == Overhead::Warm;
+        let expected = answer.unwrap_or("");
         let run = self.run(case, expected, mode, limit)?;
         let failure =
             |kind, detail: String| Failure::new(kind, detail, expected, &run.stdout.text()).into();
         let mut setup = Duration::ZERO;
-        let mut verdict = match &run.end {
-            End::Crashed(crash) => {
+        let mut verdict = match (&run.end, &self.comparison) {
+            (End::Crashed(crash), _) => {
                 let kind = if mode == Mode::Sanitized {
                     Kind::UndefinedBehavior
                 } else {
                     Kind::Crash
                 };
-                let failure = Failure::crash(kind, crash, expected, &run.stdout.text());
-                Failure {
-                    stderr: run.stderr_tail.clone(),
-                    ..failure
-                }
-                .into()
+                Failure::crash(kind, crash, expected, &run.stdout.text()).into()
             }
             // The sanitizer's build is slower and larger, so only its reports count.
             _ if mode == Mode::Sanitized => Verdict::Pass,
-            End::Finished => self.compare(case, expected, &run, &mut setup)?,
-            End::OutOfMemory => failure(Kind::Memory, "it went over the memory limit".into()),
-            End::TimedOut => failure(
+            (End::Finished, Comparison::Checker(checker)) => check(checker, case, answer, &run)?,
+            (End::Finished, _) if answer.is_none() => Verdict::Unchecked,
+            (End::Finished, &Comparison::Rules(rules)) => {
+                self.compare(rules, case, expected, &run, &mut setup)
+            }
+            (End::OutOfMemory, _) => failure(Kind::Memory, "it went over the memory limit".into()),
+            (End::TimedOut, _) => failure(
                 Kind::Timeout,
                 format!("it was still running after {}", seconds(limit)),
             ),
         };
         if let Verdict::Fail(failure) = &mut verdict {
-            failure.warm = warm;
+            (failure.warm, failure.is_unchecked) = (warm, answer.is_none());
+            failure.stderr = run.stderr_tail;
         }
         Ok(Timed {
             verdict,
             elapsed: run.elapsed,
+            cpu: run.cpu,
+            memory: run.memory,
             setup,
+            answer: answer.map(fingerprint),
         })
     }
 
     fn compare(
         &self,
+        rules: Rules,
         case: &Case,
         expected: &str,
         run: &Execution,
         setup: &mut Duration,
-    ) -> Result<Verdict> {
-        if run.stdout.tail.trim().is_empty() && same_tokens(&run.stdout.head, expected) {
-            return Ok(Verdict::Pass);
+    ) -> Verdict {
+        let head = &run.stdout.head;
+        if run.stdout.tail.trim().is_empty() && rules.accept(expected, head) {
+            let is_noted = self.inputs.is_some() && head != expected;
+            return match is_noted
+                .then(|| first_other_layout(expected, head))
+                .flatten()
+            {
+                Some(at) => Failure::layout(Kind::Presentation, expected, head, at).into(),
+                None => Verdict::Pass,
+            };
         }
         let output = run.stdout.text();
-        if self.comparison.accepts(case, expected, &output)? {
-            return Ok(Verdict::Pass);
-        }
-        let Some(inputs) = &self.inputs else {
-            return Ok(Failure::wrong_answer(expected, &output, &output).into());
+        let wrong = |answer: &str| Failure::wrong_answer(rules, expected, &output, answer).into();
+        let Some(inputs) = self
+            .inputs
+            .as_ref()
+            .filter(|_| !same_tokens(&output, expected))
+        else {
+            return wrong(&output);
         };
         let started = clock::now();
-        let place = has_extra(&output, expected)
-            .then(|| *self.place.get_or_init(|| self.find_place(&**inputs)));
+        let habit = has_extra(&output, expected)
+            .then(|| self.habit.get_or_init(|| self.find_habit(&**inputs)));
         *setup = clock::since(started);
-        // Where an answer may be a list, one number too many is just wrong.
-        let may_be_list = !self.reference.has_fixed_length() && !has_new_words(&output, expected);
-        let place = place.filter(|&place| place != Place::Unknown || !may_be_list);
+        let has_fixed_length = self.reference.has_fixed_length();
+        let place = habit.and_then(|habit| habit.place_in(&output, expected, has_fixed_length));
         let holds = |answer: &str| {
             same_tokens(&output, answer) || place.is_some_and(|place| place.holds(&output, answer))
         };
         // The answer may have been in the part that was left out.
         if holds(expected) || (place == Some(Place::Anywhere) && run.stdout.omitted > 0) {
             let detail = "it prints other text besides the right answer";
-            return Ok(Failure::new(Kind::StrayOutput, detail, expected, &output).into());
+            return Failure::new(Kind::StrayOutput, detail, expected, &output).into();
         }
         if let Some((_, why)) = self
             .reference
             .other_reading(case)
             .filter(|(answer, _)| holds(answer))
         {
-            return Ok(Failure::new(Kind::Unsettled, why, expected, &output).into());
+            return Failure::new(Kind::Unsettled, why, expected, &output).into();
         }
         let answer = place
             .and_then(|place| place.answer(&output, expected))
             .map(|words| words.join(" "));
-        Ok(Failure::wrong_answer(expected, &output, answer.as_ref().unwrap_or(&output)).into())
+        wrong(answer.as_ref().unwrap_or(&output))
     }
 
     /// Runs a fixed set of small cases with different answers, so that the result does not depend
     /// on which case showed the stray text first. Any trouble here only leaves the place unknown.
-    fn find_place(&self, inputs: &dyn Inputs) -> Place {
+    fn find_habit(&self, inputs: &dyn Inputs) -> Habit {
         let cases = inputs
-            .block(DEFAULT_PROFILE, 0, 0)
+            .block(DEFAULT_PROFILE, 0, 1)
             .take(100)
             .map_while(Result::ok);
         let mut samples: Vec<(String, String)> = Vec::new();
@@ -163,7 +181,7 @@ impl ByOutput {
             if samples.len() == 12 || clock::since(started) > 3 * timing::SMALL_CASE {
                 break;
             }
-            let Ok(Some(expected)) = self.reference.answer(&case) else {
+            let Ok(Some(expected)) = self.reference.answer(&case, Ask::Briefly) else {
                 break;
             };
             if samples.iter().all(|sample| sample.1 != expected)
@@ -173,8 +191,31 @@ impl ByOutput {
                 samples.push((run.stdout.text(), expected));
             }
         }
-        Place::learn(&samples)
+        Habit::learn(&samples)
     }
+}
+
+/// A checker has the last word, whatever the tokens are.
+fn check(checker: &Checker, case: &Case, answer: Option<&str>, run: &Execution) -> Result<Verdict> {
+    let output = run.stdout.text();
+    let (objection, otherwise) = match answer {
+        Some(expected) => (checker.objection(case, expected, &output)?, Verdict::Pass),
+        None => (checker.objection_alone(case, &output)?, Verdict::Unchecked),
+    };
+    let Some(message) = objection else {
+        return Ok(otherwise);
+    };
+    let (printed, expected) = (quote(&one_line(&output)), answer.unwrap_or(""));
+    let colon = if message.is_empty() { "" } else { ": " };
+    let detail = format!("printed {printed}, which the checker rejects{colon}{message}");
+    let layout = same_tokens(expected, &output).then(|| first_other_layout(expected, &output));
+    Ok(Failure {
+        difference: layout
+            .flatten()
+            .map(|at| Difference::at(expected, &output, at)),
+        ..Failure::new(Kind::WrongAnswer, detail, expected, &output)
+    }
+    .into())
 }
 
 impl Judge for ByOutput {
@@ -182,20 +223,16 @@ impl Judge for ByOutput {
         &*self.subject
     }
 
-    fn judge(&self, case: &Case, mode: Mode, limit: Duration) -> Result<Timed> {
-        match self.reference.answer(case)? {
-            Some(expected) => self.judge_against(case, &expected, mode, limit),
-            None if mode == Mode::Sanitized => self.judge_against(case, "", mode, limit),
-            None => Ok(Verdict::Skipped.into()),
-        }
+    fn judge(&self, case: &Case, mode: Mode, limit: Duration, ask: Ask) -> Result<Timed> {
+        let expected = self.reference.answer(case, ask)?;
+        self.judge_against(case, expected.as_deref(), mode, limit)
     }
 
     /// Runs the case again afresh, against an answer that was worked out again.
     fn confirm(&self, case: &Case, seen: &Verdict, limit: Duration) -> Result<Verdict> {
-        let Some(expected) = self.reference.confirmed_answer(case)? else {
-            return Ok(Verdict::Skipped);
-        };
-        let again = |mode| anyhow::Ok(self.judge_against(case, &expected, mode, limit)?.verdict);
+        let expected = self.reference.confirmed_answer(case)?;
+        let expected = expected.as_deref();
+        let again = |mode| anyhow::Ok(self.judge_against(case, expected, mode, limit)?.verdict);
         if seen.is(Kind::UndefinedBehavior) {
             return again(Mode::Sanitized);
         }
@@ -215,9 +252,14 @@ impl Judge for ByOutput {
             }
         }
 
-        let same_question = seen
-            .failure()
-            .is_none_or(|failure| failure.expected == expected);
+        let same_question = match seen.failure() {
+            Some(failure) if failure.kind().is_of_output() => {
+                Some(&*failure.expected).filter(|_| !failure.is_unchecked) == expected
+            }
+            _ => {
+                !seen.is_unchecked() || !first.failure().is_some_and(|it| it.kind().is_of_output())
+            }
+        };
         if seen.identity() == first.identity() || !same_question {
             return Ok(first);
         }
@@ -248,6 +290,7 @@ fn flaky(one: &Verdict, other: &Verdict) -> Verdict {
     );
     Failure {
         stderr: bad.stderr.clone(),
+        is_unchecked: bad.is_unchecked,
         ..Failure::new(Kind::Flaky, detail, &bad.expected, &bad.actual)
     }
     .into()

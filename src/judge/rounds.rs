@@ -8,8 +8,9 @@ use sharkfuzz_core::Kernel;
 use sharkfuzz_problems::{Case as TypedCase, State};
 use sharkfuzz_reference::Game;
 
-use super::{Judge, Timed};
-use crate::case::Case;
+use super::{Ask, Judge, Timed};
+use crate::case::{Case, fingerprint};
+use crate::compare::Rules;
 use crate::execution::Mode;
 use crate::subject::function::{Calls, Function};
 use crate::subject::{Subject, panic};
@@ -56,9 +57,9 @@ impl<C: Game> Judge for ByRounds<C> {
         &self.subject
     }
 
-    fn judge(&self, case: &Case, _mode: Mode, _limit: Duration) -> Result<Timed> {
+    fn judge(&self, case: &Case, _mode: Mode, _limit: Duration, _: Ask) -> Result<Timed> {
         let case = case.get::<C>();
-        let verdict = HISTORY.with_borrow_mut(|history| {
+        let (verdict, answer) = HISTORY.with_borrow_mut(|history| {
             history.cells.clear();
             history.scores.clear();
             let expected = case.rounds(Some(&mut |state| {
@@ -67,9 +68,13 @@ impl<C: Game> Judge for ByRounds<C> {
             }));
             let mut verdicts = (self.kernels.iter())
                 .map(|&kernel| self.judge_kernel(case, kernel, history, expected));
-            verdicts.find(|verdict| verdict.failure().is_some())
+            let verdict = verdicts.find(|verdict| verdict.failure().is_some());
+            (verdict, fingerprint(&expected.to_string()))
         });
-        Ok(verdict.unwrap_or(Verdict::Pass).into())
+        Ok(Timed {
+            answer: Some(answer),
+            ..verdict.unwrap_or(Verdict::Pass).into()
+        })
     }
 
     /// Both sides are deterministic, and there is no third solver to ask.
@@ -155,7 +160,9 @@ impl<C: Game> ByRounds<C> {
                     ..failure
                 }
             }
-            (None, Ok(_)) => Failure::wrong_answer(&expected, &actual, &one_line(&actual)),
+            (None, Ok(_)) => {
+                Failure::wrong_answer(Rules::default(), &expected, &actual, &one_line(&actual))
+            }
             (None, Err(panic)) => {
                 let failure = Failure::crash(Kind::Crash, &panic.crash(), &expected, "");
                 return Failure {
@@ -214,7 +221,7 @@ mod tests {
     }
 
     #[test]
-    fn a_wrong_board_is_caught_even_if_the_answer_is_right() {
+    fn a_wrong_board_is_caught_even_if_the_has_ended_well() {
         let failure = judge(|case, _, mut watch| {
             case.rounds(Some(&mut |state| {
                 let cells: Vec<i8> = state

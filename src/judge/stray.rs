@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use crate::text::one_line;
+
 /// How many words may stand between the answer and the nearer end of the output.
 const FARTHEST: usize = 16;
 
@@ -19,9 +21,65 @@ pub(super) enum Place {
     Unknown,
 }
 
+/// What some small cases show of how a program prints, and of what answers look like.
+pub(super) struct Habit {
+    place: Place,
+    /// The tokens of their right answers.
+    vocabulary: HashSet<String>,
+}
+
+impl Habit {
+    /// From (output, expected) pairs.
+    pub(super) fn learn(samples: &[(String, String)]) -> Self {
+        let tokens = samples.iter().flat_map(|it| it.1.split_whitespace());
+        Self {
+            place: Place::learn(samples),
+            vocabulary: tokens.map(str::to_owned).collect(),
+        }
+    }
+
+    /// Where to look for the answer in an output that is longer than the right one. `None` if the
+    /// rest is no debug print, but more of an answer.
+    pub(super) fn place_in(
+        &self,
+        output: &str,
+        expected: &str,
+        has_fixed_length: bool,
+    ) -> Option<Place> {
+        let own: HashSet<&str> = expected.split_whitespace().collect();
+        let is_known = |token: &str| own.contains(token) || self.vocabulary.contains(token);
+        let is_number = |token: &str| token.parse::<f64>().is_ok();
+        let mut tokens = output.split_whitespace();
+        if tokens.clone().all(|it| is_known(it) && !is_number(it)) {
+            return None;
+        }
+        // A count or a time may be printed beside an answer, but not a number of the same form.
+        let has_fractions = expected.contains('.');
+        let fits =
+            |it: &str| is_known(it) || (is_number(it) && (has_fractions || !it.contains('.')));
+        let is_second_answer = tokens.clone().all(fits) && has_second_answer(output, expected);
+        let may_be_list = !has_fixed_length && tokens.all(|it| is_known(it) || is_number(it));
+        match self.place {
+            Place::Unknown if may_be_list || is_second_answer => None,
+            Place::FromStart(0) if is_second_answer => None,
+            place => Some(place),
+        }
+    }
+}
+
+/// Whether the right lines are followed only by lines that are as long as one of them.
+fn has_second_answer(output: &str, expected: &str) -> bool {
+    let lines = |text| str::lines(text).map(one_line).filter(|it| !it.is_empty());
+    let length = |line: String| line.split(' ').count();
+    let lengths: HashSet<usize> = lines(expected).map(length).collect();
+    let mut printed = lines(output);
+    lines(expected).all(|line| printed.next() == Some(line))
+        && printed.all(|line| lengths.contains(&length(line)))
+}
+
 impl Place {
     /// The place that holds the answer in most of these (output, expected) pairs.
-    pub(super) fn learn(samples: &[(String, String)]) -> Self {
+    fn learn(samples: &[(String, String)]) -> Self {
         let votes = |place: Self| {
             samples
                 .iter()
@@ -74,14 +132,6 @@ pub(super) fn has_extra(output: &str, expected: &str) -> bool {
     let count = expected.split_whitespace().count();
     output.split_whitespace().nth(count).is_some()
         || !words(output, expected).eq(output.split_whitespace())
-}
-
-/// Whether the output has a token that is no number, and not in the right answer either.
-pub(super) fn has_new_words(output: &str, expected: &str) -> bool {
-    let known: HashSet<&str> = expected.split_whitespace().collect();
-    output
-        .split_whitespace()
-        .any(|token| token.parse::<f64>().is_err() && !known.contains(token))
 }
 
 /// Punctuation parts words too, as in `answer=12`, unless the right answer has some of its own.
@@ -141,9 +191,26 @@ mod tests {
     }
 
     #[test]
-    fn one_item_too_many_is_not_a_debug_print() {
-        assert!(!has_new_words("1 2\n", "1\n") && !has_new_words("YES YES\n", "YES\n"));
-        assert!(has_new_words("here\n1\n", "1\n"));
+    fn one_item_too_many_or_a_second_answer_is_not_a_debug_print() {
+        let is_stray = |samples: &[(&str, &str)], output: &str, expected: &str| {
+            let samples: Vec<_> = samples
+                .iter()
+                .map(|it| (it.0.into(), it.1.into()))
+                .collect();
+            let place = Habit::learn(&samples).place_in(output, expected, false);
+            place.is_some_and(|place| place.holds(output, expected))
+        };
+        let words = [("YES\nNO\n", "YES\n"), ("NO\n", "NO\n")];
+        assert!(!is_stray(&words, "YES\nNO\n", "YES\n") && !is_stray(&words, "YES NO\n", "NO\n"));
+        assert!(is_stray(&words, "YES\ndone\n", "YES\n"));
+        let numbers = [("3\n-1\n", "3\n"), ("5\n-1\n", "5\n"), ("-1\n", "-1\n")];
+        assert!(!is_stray(&numbers, "4\n-1\n", "4\n"));
+        assert!(
+            is_stray(&numbers, "4\n0.0012\n", "4\n") && is_stray(&numbers, "4\n1 2 3\n", "4\n")
+        );
+        let before = [("7\n3\n", "3\n"), ("7\n5\n", "5\n")];
+        assert!(is_stray(&before, "7\n7\n", "7\n"));
+        assert!(!is_stray(&[], "1 2\n", "1\n") && is_stray(&[], "here\n1\n", "1\n"));
     }
 
     #[test]

@@ -13,10 +13,10 @@ use crate::case::Case;
 use crate::feedback::Feedback;
 use crate::input::Inputs;
 use crate::input::typed::Typed;
-use crate::judge::Reference;
 use crate::judge::comparison::Comparison;
 use crate::judge::output::ByOutput;
 use crate::judge::rounds::{ByRounds, Core};
+use crate::judge::{Ask, Reference};
 use crate::subject::function::{Calls, Function};
 use crate::subject::panic;
 
@@ -119,7 +119,7 @@ fn solvers<C: Game>(core: Core<C>, faulty: &[Faulty<C>]) -> Vec<Solver> {
         solvers.push(Solver {
             name: name.into(),
             about: about.into(),
-            judge: Arc::new(ByOutput::new(subject, answers, Comparison::Tokens)),
+            judge: Arc::new(ByOutput::new(subject, answers, Comparison::default())),
         });
     };
     let about = "the plain solver, which mirrors a published solution";
@@ -159,7 +159,7 @@ impl<C: Game> Answers<C> {
 }
 
 impl<C: Game> Reference for Answers<C> {
-    fn answer(&self, case: &Case) -> Result<Option<String>> {
+    fn answer(&self, case: &Case, _: Ask) -> Result<Option<String>> {
         Ok(Some(format!("{}\n", self.of(case))))
     }
 

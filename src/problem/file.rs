@@ -8,8 +8,10 @@ use serde::Deserialize;
 use sharkfuzz_problems::{Text, TimeLimit};
 use toml::Spanned;
 
+use super::MemoryLimit;
 use super::name::check_name;
 use super::parts::Parts;
+use crate::compare::{Rules, Unit};
 use crate::input::description::Description;
 use crate::input::description::diagnostic::{Diagnostic, Snippet};
 use crate::input::file;
@@ -42,7 +44,10 @@ struct Keys {
     checker: Option<PathBuf>,
     generator: Option<PathBuf>,
     tolerance: Option<Spanned<f64>>,
+    compare: Option<Spanned<Unit>>,
+    ignore_case: Option<Spanned<bool>>,
     time_limit: Option<Spanned<f64>>,
+    memory_limit: Option<Spanned<f64>>,
 }
 
 /// Reads the problem file at a path.
@@ -72,18 +77,14 @@ impl ProblemFile<'_> {
                 .map_err(|cause| Diagnostic::new(name.span().start, cause))?;
             Ok(name.get_ref().clone())
         });
-        if let (Some(tolerance), Some(_)) = (&keys.tolerance, &keys.checker) {
-            return Err(Diagnostic::new(
-                tolerance.span().start,
-                "a checker decides alone, so leave out `tolerance`",
-            ));
-        }
         let seconds = between(
             &keys.time_limit,
             0.001,
             3600.0,
             "`time_limit` is in seconds, from 0.001 to 3600",
         )?;
+        let cause = "`memory_limit` is in MiB, from 1 to 65536";
+        let mebibytes = between(&keys.memory_limit, 1.0, 65536.0, cause)?;
         Ok(Parts {
             name: name.transpose()?,
             description: self.description(&keys)?.map(|it| (it, self.text.clone())),
@@ -91,7 +92,8 @@ impl ProblemFile<'_> {
             validator: beside(&keys.validator),
             checker: beside(&keys.checker),
             generators: beside(&keys.generator).into_iter().collect(),
-            tolerance: between(&keys.tolerance, 0.0, 1.0, "`tolerance` must be from 0 to 1")?,
+            rules: rules(&keys)?,
+            memory_limit: mebibytes.map(|it| MemoryLimit::Flat((it * f64::from(1 << 20)) as u64)),
             time_limit: seconds.map(|seconds| TimeLimit::Flat(Duration::from_secs_f64(seconds))),
             ..Parts::default()
         })
@@ -102,7 +104,11 @@ impl ProblemFile<'_> {
             let cause = error.message().replace("unknown field", "unknown key");
             Diagnostic::new(error.span().map_or(0, |span| span.start), cause)
         };
-        let version: Version = toml::from_str(self.text.as_str()).map_err(placed)?;
+        // Little but bad syntax can fail here.
+        let version: Version = toml::from_str(self.text.as_str()).map_err(|error| {
+            let error = placed(error);
+            habit(self.text.as_str(), error.at).unwrap_or(error)
+        })?;
         let Some(format) = version.format else {
             let cause = format!(
                 "a problem file needs the line `format = {FORMAT}`; `sharkfuzz init` writes one to start from"
@@ -150,6 +156,44 @@ impl ProblemFile<'_> {
             is_verbatim: offset.is_some(),
         }
     }
+}
+
+fn rules(keys: &Keys) -> Result<Rules, Diagnostic> {
+    let spans = [
+        ("tolerance", keys.tolerance.as_ref().map(Spanned::span)),
+        ("compare", keys.compare.as_ref().map(Spanned::span)),
+        ("ignore_case", keys.ignore_case.as_ref().map(Spanned::span)),
+    ];
+    let first = spans.into_iter().find_map(|(key, span)| Some((key, span?)));
+    if let Some((key, span)) = first.filter(|_| keys.checker.is_some()) {
+        let cause = format!("a checker decides alone, so leave out `{key}`");
+        return Err(Diagnostic::new(span.start, cause));
+    }
+    Ok(Rules {
+        unit: keys.compare.as_ref().map(|it| *it.get_ref()),
+        ignore_case: keys.ignore_case.as_ref().is_some_and(|it| *it.get_ref()),
+        tolerance: between(&keys.tolerance, 0.0, 1.0, "`tolerance` must be from 0 to 1")?,
+    })
+}
+
+/// Names what an editor or a Windows path has put on the line where TOML's parser gave up.
+fn habit(text: &str, at: usize) -> Option<Diagnostic> {
+    let start = text[..text.floor_char_boundary(at)]
+        .rfind('\n')
+        .map_or(0, |end| end + 1);
+    let line = text[start..].lines().next()?.split('#').next()?;
+    let curly = line.find(['“', '”', '‘', '’']).map(|place| {
+        (
+            place,
+            "this is a curly quote, as a word processor makes; write a straight one, ' or \"",
+        )
+    });
+    let backslash = line.find('\\').map(|place| {
+        (place, "between double quotes a backslash starts an escape; write a path with /, or use single quotes")
+    });
+    curly
+        .or(backslash)
+        .map(|(place, cause)| Diagnostic::new(start + place, cause))
 }
 
 fn between(

@@ -1,21 +1,23 @@
 //! Reads a problem folder in the layout of testcase.ac.
 
 use std::fs;
+use std::num::NonZeroU32;
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use sharkfuzz_problems::{TimeLimit, decode};
 
-use super::file;
 use super::name::name_from;
 use super::options::HelperOptions;
 use super::parts::{Fixed, Parts};
+use super::{MemoryLimit, file};
+use crate::compare::Rules;
 
 /// The extensions of programs that can be run. Of several right programs, the fastest kind is taken.
 const RUNNABLE: [&str; 7] = ["cpp", "c", "rs", "java", "js", "py", ""];
 
-pub(super) fn read(folder: &Path, options: &HelperOptions) -> Result<Parts> {
+pub(super) fn read(folder: &Path, options: &HelperOptions, rules: Rules) -> Result<Parts> {
     let problem_file = folder.join("problem.toml");
     if problem_file.is_file() {
         let parts = file::load(&problem_file)?;
@@ -32,7 +34,12 @@ pub(super) fn read(folder: &Path, options: &HelperOptions) -> Result<Parts> {
             .filter(|path| language(path).is_some())
     };
     let reference = programs("correct").min_by_key(|path| language(path));
-    if reference.is_none() && options.reference.is_none() {
+    let fixed: Vec<Fixed> = names.iter().filter_map(|it| fixed(folder, it)).collect();
+    let generators: Vec<_> = programs("generator").collect();
+    let has_own_answers = generators.is_empty() && fixed.iter().any(|it| it.answer.is_some());
+    let can_do_without =
+        has_own_answers || (options.no_ref && !(generators.is_empty() && fixed.is_empty()));
+    if reference.is_none() && options.reference.is_none() && !can_do_without {
         let folder = folder.display();
         match names.iter().find(|name| name.starts_with("correct")) {
             Some(name) => bail!(
@@ -49,25 +56,42 @@ pub(super) fn read(folder: &Path, options: &HelperOptions) -> Result<Parts> {
     if value(&metadata, "isSpecialJudge") == Some("true")
         && checker.is_none()
         && options.checker.is_none()
+        && !options.no_ref
+        && rules == Rules::default()
     {
         bail!(
-            "{}: the problem has several right answers (isSpecialJudge) but no checker; name one with --checker",
+            "{}: the problem has several right answers (isSpecialJudge) but no checker; name one with --checker, or give --tolerance",
             folder.display()
         );
     }
-    let milliseconds = value(&metadata, "timeLimitMs").and_then(|limit| limit.parse().ok());
+    // 0 stands for no limit.
+    let limit = |key| {
+        Some(u64::from(
+            value(&metadata, key)?.parse::<NonZeroU32>().ok()?.get(),
+        ))
+    };
+    let is_boj = match value(&metadata, "externalLink").filter(|it| !it.is_empty()) {
+        Some(link) => link.contains("acmicpc.net") || link.contains("boj.kr"),
+        None => name_of(folder).starts_with("boj-"),
+    };
     Ok(Parts {
         name: Some(name_of(folder)),
         reference,
         is_testcase_ac: true,
         validator: programs("validator.").next(),
         checker,
-        generators: programs("generator").collect(),
-        fixed: names
-            .iter()
-            .filter_map(|name| fixed(folder, name))
-            .collect(),
-        time_limit: milliseconds.map(|limit| TimeLimit::Extended(Duration::from_millis(limit))),
+        generators,
+        fixed,
+        time_limit: limit("timeLimitMs")
+            .map(Duration::from_millis)
+            .map(|it| match is_boj {
+                true => TimeLimit::Extended(it),
+                false => TimeLimit::Flat(it),
+            }),
+        memory_limit: limit("memoryLimitMb").map(|it| match is_boj {
+            true => MemoryLimit::Extended(it << 20),
+            false => MemoryLimit::Flat(it << 20),
+        }),
         ..Parts::default()
     })
 }

@@ -12,7 +12,7 @@ pub(crate) mod user;
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use sharkfuzz_problems::TimeLimit;
 use sharkfuzz_reference::Frame;
 
@@ -21,6 +21,7 @@ use crate::corpus::Source;
 use crate::feedback::Feedback;
 use crate::input::Inputs;
 use crate::judge::comparison::Comparison;
+use crate::judge::reference::StoredAnswers;
 use crate::judge::{Judge, Reference};
 use crate::parallel;
 use crate::subject::Subject;
@@ -44,16 +45,32 @@ pub(crate) struct Problem {
     pub(crate) source: Option<Source>,
     pub(crate) inputs: Arc<dyn Inputs>,
     pub(crate) fixed_cases: FixedCases,
+    /// Whether a program of the user's makes the cases.
+    pub(crate) has_generator: bool,
     pub(crate) reference: Option<Arc<dyn Reference>>,
+    /// What a report calls that, if there is one.
+    pub(crate) right_program: Option<String>,
+    /// False if the user is content with what can be judged without right answers.
+    pub(crate) needs_answers: bool,
     pub(crate) comparison: Comparison,
     /// The judge's.
     pub(crate) time_limit: Option<TimeLimit>,
+    pub(crate) memory_limit: Option<MemoryLimit>,
     /// The user's programs that the parts above run.
     pub(crate) helpers: Vec<Arc<dyn Subject>>,
     pub(crate) solvers: Vec<Solver>,
     pub(crate) feedback: Option<Arc<dyn Feedback>>,
     pub(crate) mistakes: Vec<Mistake>,
     pub(crate) story: Option<Story>,
+}
+
+/// In bytes.
+#[derive(Clone, Copy)]
+pub(crate) enum MemoryLimit {
+    /// The same for every language.
+    Flat(u64),
+    /// Languages with a runtime get the judge's usual extra.
+    Extended(u64),
 }
 
 /// A subject that comes with a problem.
@@ -88,9 +105,13 @@ impl Problem {
             source: None,
             inputs,
             fixed_cases: Box::new(|_| Ok(Vec::new())),
+            has_generator: false,
             reference: None,
-            comparison: Comparison::Tokens,
+            right_program: None,
+            needs_answers: true,
+            comparison: Comparison::default(),
             time_limit: None,
+            memory_limit: None,
             helpers: Vec::new(),
             solvers: Vec::new(),
             feedback: None,
@@ -103,6 +124,21 @@ impl Problem {
         self.reference.as_ref().with_context(|| {
             format!("{} has no right program; name one with --ref, or with `reference` in a problem file", self.name)
         })
+    }
+
+    /// The right program's answers, or with none those that are stored with the cases.
+    pub(crate) fn answers(&self) -> Arc<dyn Reference> {
+        (self.reference.clone()).unwrap_or_else(|| Arc::new(StoredAnswers))
+    }
+
+    /// Fails if new cases would have no answers, unless the user has said that they need none.
+    pub(crate) fn check_answers(&self) -> Result<()> {
+        match self.reference() {
+            Err(error) if self.needs_answers => {
+                bail!("{error}; or test only what needs none, with --no-ref")
+            }
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn solver(&self, wanted: &str) -> Result<&Solver> {
@@ -124,6 +160,9 @@ impl Problem {
     pub(crate) fn remarks(&self, shrunk: &[&Case]) -> Vec<String> {
         let mut remarks: Vec<String> = self.helpers.iter().flat_map(|it| it.remarks()).collect();
         remarks.extend(self.reference.as_ref().and_then(|it| it.remark()));
+        if let Comparison::Checker(checker) = &self.comparison {
+            remarks.extend(checker.remark().filter(|_| self.reference.is_none()));
+        }
         remarks.extend(self.inputs.remarks(shrunk));
         remarks
     }

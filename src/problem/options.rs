@@ -13,6 +13,10 @@ pub(crate) struct HelperOptions {
     #[arg(long = "ref", value_name = "FILE")]
     pub(super) reference: Option<PathBuf>,
 
+    /// Run with no right program: only crashes, time, the sanitizer and any checker judge
+    #[arg(long, conflicts_with = "reference")]
+    pub(super) no_ref: bool,
+
     /// A program that reads an input and exits with 0 only if it is legal
     #[arg(long, value_name = "FILE")]
     pub(super) validator: Option<PathBuf>,
@@ -59,6 +63,7 @@ impl HelperOptions {
         let given = options
             .into_iter()
             .filter_map(|(flag, path)| Some([flag.to_owned(), path?.display().to_string()]));
-        given.flatten().collect()
+        let no_ref = self.no_ref.then(|| "--no-ref".to_owned());
+        given.flatten().chain(no_ref).collect()
     }
 }

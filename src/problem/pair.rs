@@ -15,7 +15,6 @@ use crate::input::description::Description;
 use crate::input::description::diagnostic::Snippet;
 use crate::judge::comparison::Comparison;
 use crate::judge::reference::Trusted;
-use crate::judge::timing::brute_force::BruteForce;
 use crate::subject::function::{Calls, Function};
 
 /// Answers a case of the description.
@@ -52,22 +51,28 @@ impl Pair {
                 calls.clone(),
             ))
         };
-        // A function takes no time to start.
-        let timing = BruteForce::new(timeout, Some(Duration::ZERO), description.advice_on_caps());
         let right = Arc::new(function("reference", &self.reference)?);
-        let reference = Trusted::new("the reference".into(), right, Comparison::Tokens, timing);
         let subject = function("subject", &self.subject)?;
         let caps = description.caps(caps)?;
+        let inputs = Arc::new(Described::new(description, text, caps, None));
+        // A function takes no time to start.
+        let (title, startup) = ("the reference", Some(Duration::ZERO));
+        let reference = Trusted::new(
+            title.into(),
+            right,
+            inputs.clone(),
+            Comparison::default(),
+            timeout,
+            startup,
+        );
         let problem = Problem {
             source: Some(Source {
                 arguments: Vec::new(),
                 one_answer: true,
             }),
             reference: Some(Arc::new(reference)),
-            ..Problem::new(
-                name,
-                Arc::new(Described::new(description, text, caps, None)),
-            )
+            right_program: Some(title.into()),
+            ..Problem::new(name, inputs)
         };
         Ok((problem, subject))
     }

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use sharkfuzz_problems::{Text, TimeLimit};
 
+use super::MemoryLimit;
+use crate::compare::Rules;
 use crate::input::description::Description;
 
 #[derive(Default)]
@@ -17,8 +19,9 @@ pub(crate) struct Parts {
     pub(super) generators: Vec<PathBuf>,
     pub(super) fixed: Vec<Fixed>,
     pub(super) is_testcase_ac: bool,
-    pub(super) tolerance: Option<f64>,
+    pub(super) rules: Rules,
     pub(super) time_limit: Option<TimeLimit>,
+    pub(super) memory_limit: Option<MemoryLimit>,
 }
 
 /// A case that comes with the problem.

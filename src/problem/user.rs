@@ -5,12 +5,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use sharkfuzz_problems::TimeLimit;
 
 use super::name::name_of_file;
 use super::options::HelperOptions;
 use super::parts::{Fixed, Parts};
-use super::{Problem, file, folder};
-use crate::case::{Case, CaseFile};
+use super::{MemoryLimit, Problem, file, folder};
+use crate::case::{Case, CaseFile, Origin};
+use crate::compare::Rules;
 use crate::corpus::Source;
 use crate::execution::Mode;
 use crate::input::described::Described;
@@ -19,9 +21,10 @@ use crate::input::generated::{Generated, read_or_blame};
 use crate::input::plain::Plain;
 use crate::input::validator::Validator;
 use crate::input::{Inputs, SIZE_LIMIT};
+use crate::judge::checker::Checker;
 use crate::judge::comparison::Comparison;
-use crate::judge::reference::{StoredAnswers, Trusted};
-use crate::judge::timing::brute_force::BruteForce;
+use crate::judge::reference::Trusted;
+use crate::judge::timing::default_timeout;
 use crate::program::{Helper, Options, Role};
 
 /// Opens a problem file or folder, or with no path the scripts that `given` names. Helpers are
@@ -29,10 +32,17 @@ use crate::program::{Helper, Options, Role};
 pub(crate) fn open(
     path: Option<&Path>,
     given: &HelperOptions,
-    mut options: Options,
-    timeout: Duration,
+    rules: Rules,
+    options: impl FnOnce(Option<MemoryLimit>) -> Options,
+    timeout: Option<Duration>,
 ) -> Result<Problem> {
-    let parts = gather(path, given)?;
+    let parts = gather(path, given, rules)?;
+    let mut options = options(parts.memory_limit);
+    // A right program may be in the slowest language.
+    let timeout = timeout.unwrap_or(default_timeout(parts.time_limit.map(|it| match it {
+        TimeLimit::Flat(limit) => limit,
+        TimeLimit::Extended(limit) => 3 * limit + Duration::from_secs(2),
+    })));
     options
         .include_dirs
         .extend(find_testlib(given.testlib.as_deref(), &parts)?);
@@ -45,15 +55,20 @@ pub(crate) fn open(
         helpers.push(Arc::clone(&helper) as _);
         helper
     };
+    let right_program = parts.reference.as_ref().map(|it| it.display().to_string());
     let reference = parts.reference.map(|path| helper(Role::Reference, path));
     let validator = (parts.validator).map(|path| Validator(helper(Role::Validator, path)));
     let generators: Vec<_> = (parts.generators.into_iter())
         .map(|path| helper(Role::Generator, path))
         .collect();
-    let comparison = match (parts.checker, parts.tolerance) {
-        (Some(path), _) => Comparison::Checker(helper(Role::Checker, path)),
-        (None, Some(tolerance)) => Comparison::Tolerance(tolerance),
-        (None, None) => Comparison::Tokens,
+    ensure!(
+        parts.checker.is_none() || rules == Rules::default(),
+        "a checker decides alone, so leave out {}",
+        rules.words().first().map_or("", String::as_str)
+    );
+    let comparison = match parts.checker {
+        Some(path) => Comparison::Checker(Checker::new(helper(Role::Checker, path))),
+        None => Comparison::Rules(rules.or(parts.rules)),
     };
 
     let drawn = parts.description.as_ref().filter(|_| generators.is_empty());
@@ -61,11 +76,6 @@ pub(crate) fn open(
         given.caps.is_empty() || drawn.is_some(),
         "--max caps the fields of a problem file, but these cases come from a generator; try --profile tiny"
     );
-    let advice = match drawn {
-        Some((description, _)) => description.advice_on_caps(),
-        None => "have the generator print smaller ones, try --profile tiny, or raise --timeout"
-            .to_owned(),
-    };
     let is_checked = parts.description.is_some() || validator.is_some();
     let mut inputs: Arc<dyn Inputs> = match parts.description {
         Some((description, text)) => {
@@ -77,14 +87,15 @@ pub(crate) fn open(
             validator,
         }),
     };
-    if !generators.is_empty() {
+    let has_generator = !generators.is_empty();
+    if has_generator {
         inputs = Arc::new(Generated::new(generators, inputs, is_checked));
     }
 
     Ok(Problem {
         source: Some(Source {
-            arguments: given.words(path),
-            one_answer: matches!(comparison, Comparison::Tokens),
+            arguments: [given.words(path), rules.words()].concat(),
+            one_answer: comparison.is_plain(),
         }),
         fixed_cases: Box::new(move |inputs| {
             let cases = parts
@@ -93,38 +104,45 @@ pub(crate) fn open(
                 .map(|fixed| load_fixed(fixed, inputs, &options, timeout));
             cases.collect()
         }),
+        has_generator,
         reference: reference.map(|helper| {
-            let timing = BruteForce::new(helper.timeout, None, advice);
+            let (name, timeout) = (helper.to_string(), helper.timeout);
+            let (inputs, comparison) = (Arc::clone(&inputs), comparison.clone());
             Arc::new(Trusted::new(
-                helper.to_string(),
-                helper,
-                comparison.clone(),
-                timing,
+                name, helper, inputs, comparison, timeout, None,
             )) as _
         }),
+        right_program,
+        needs_answers: !given.no_ref,
         comparison,
         time_limit: parts.time_limit,
+        memory_limit: parts.memory_limit,
         helpers,
         ..Problem::new(&name, inputs)
     })
 }
 
-/// A user's problem of which nothing is known but its corpus entries.
+/// A user's problem of which nothing is known but inputs and their answers. An entry may come from
+/// anyone, so the programs that it names are never run.
 pub(crate) fn stored(name: &str) -> Problem {
     Problem {
-        reference: Some(Arc::new(StoredAnswers)),
+        needs_answers: false,
         ..Problem::new(name, Arc::new(Plain::default()))
     }
 }
 
 /// A helper on the command line replaces the problem's own.
-fn gather(path: Option<&Path>, given: &HelperOptions) -> Result<Parts> {
+fn gather(path: Option<&Path>, given: &HelperOptions, rules: Rules) -> Result<Parts> {
     let mut parts = match path {
-        Some(path) if path.is_dir() => folder::read(path, given)?,
+        Some(path) if path.is_dir() => folder::read(path, given, rules)?,
         Some(path) => file::load(path)?,
         None => Parts::default(),
     };
-    parts.reference = given.reference.clone().or(parts.reference);
+    parts.reference = given
+        .reference
+        .clone()
+        .or(parts.reference)
+        .filter(|_| !given.no_ref);
     parts.validator = given.validator.clone().or(parts.validator);
     parts.checker = given.checker.clone().or(parts.checker);
     if let Some(generator) = &given.generator {
@@ -182,7 +200,7 @@ fn load_fixed(
     let answer = fixed.answer.as_deref().map(load).transpose()?;
     Ok(case.with_file(CaseFile {
         path,
-        is_fixed: true,
+        origin: Origin::Problem,
         answer,
     }))
 }

@@ -4,7 +4,8 @@ use std::fmt::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Explanation, Finding, Report, Run};
+use super::run::{Explanation, Finding, Report, Run};
+use crate::difference::{Difference, Line};
 use crate::text::{clip, clip_lines, counted, escape, escape_lines, grouped, one_line};
 use crate::verdict::Kind;
 
@@ -53,6 +54,8 @@ fn write_run(out: &mut String, run: &Run, name_problem: bool) -> fmt::Result {
     let (style, outcome) = match run.findings.len() {
         0 if run.error.is_some() => (NOTE, "could not be tested to the end".into()),
         0 if run.interrupted => (NOTE, "had not failed".into()),
+        0 if run.is_weak => (NOTE, "passes only a weak test".into()),
+        0 if !run.caveats.is_empty() => (NOTE, "passes".into()),
         0 => (GOOD, "passes".into()),
         count if run.findings[0].shrinking.is_none() => {
             (BAD, format!("fails on {}", counted(count as u64, "input")))
@@ -65,6 +68,9 @@ fn write_run(out: &mut String, run: &Run, name_problem: bool) -> fmt::Result {
         escape(&run.subject),
         effort(run)
     )?;
+    for caveat in &run.caveats {
+        writeln!(out, "  {}", escape(caveat))?;
+    }
     if let Some(proof) = &run.proved {
         writeln!(
             out,
@@ -118,7 +124,9 @@ fn title(kind: Kind) -> &'static str {
         Kind::Flaky => "Flaky",
         Kind::StrayOutput => "Stray output",
         Kind::UndefinedBehavior => "Undefined behavior",
+        Kind::Presentation => "Presentation",
         Kind::Unsettled => "Unsettled",
+        Kind::MemoryLimit => "Memory limit",
         Kind::Slow => "Slow",
         Kind::Inconclusive => "Inconclusive",
     }
@@ -146,7 +154,9 @@ fn write_finding(out: &mut String, label: &str, style: Style, finding: &Finding)
             .try_for_each(|line| writeln!(out, "   {}", escape(line)))?;
     }
     writeln!(out, "   {}", summary(finding))?;
-    if finding.kind == Kind::StrayOutput
+    if let Some(difference) = &finding.difference {
+        write_difference(out, difference)?;
+    } else if finding.kind == Kind::StrayOutput
         || (finding.kind == Kind::WrongAnswer
             && !finding.detail.contains(&one_line(&finding.actual)))
     {
@@ -163,6 +173,13 @@ fn write_finding(out: &mut String, label: &str, style: Style, finding: &Finding)
         &stderr[stderr.len().saturating_sub(OUTPUT_LINES)..].join("\n"),
         OUTPUT_LINES,
     )?;
+    if let Some(report) = &finding.sanitizer {
+        writeln!(
+            out,
+            "   {NOTE}on this input the sanitizer reports:{NOTE:#} {}",
+            escape(report)
+        )?;
+    }
     if let Some(explanation) = &finding.explanation {
         write_explanation(out, finding.kind, explanation)?;
     }
@@ -178,7 +195,7 @@ fn write_finding(out: &mut String, label: &str, style: Style, finding: &Finding)
 
 fn summary(finding: &Finding) -> String {
     let mut parts = Vec::new();
-    if finding.kind != Kind::WrongAnswer {
+    if !finding.unchecked && !matches!(finding.kind, Kind::WrongAnswer | Kind::Presentation) {
         parts.push(format!(
             "expected {}",
             escape(&clip(&one_line(&finding.expected), 60))
@@ -218,6 +235,31 @@ fn write_lines(out: &mut String, label: &str, text: &str, most: usize) -> fmt::R
     };
     let mut lines = clip_lines(text, most).into_iter();
     lines.try_for_each(|line| writeln!(out, "   {label}{}", escape(&line)))
+}
+
+/// A bar starts each line, so that leading spaces and blank lines show.
+fn write_difference(out: &mut String, Difference { expected, actual }: &Difference) -> fmt::Result {
+    let last = expected.iter().chain(actual).map(|line| line.number).max();
+    let width = last.unwrap_or(0).to_string().len();
+    for (label, lines) in [("expected", expected), ("printed", actual)] {
+        for (
+            place,
+            Line {
+                number,
+                text,
+                differs,
+            },
+        ) in lines.iter().enumerate()
+        {
+            let label = if place == 0 { label } else { "" };
+            let (mark, text) = (if *differs { '>' } else { ' ' }, escape(text.trim_end()));
+            writeln!(
+                out,
+                "   {DIM}{label:8} {mark} {number:>width$}|{DIM:#}{text}"
+            )?;
+        }
+    }
+    Ok(())
 }
 
 fn write_explanation(out: &mut String, kind: Kind, explanation: &Explanation) -> fmt::Result {

@@ -3,11 +3,13 @@
 //! `stress`, `verify`, `shrink`, `replay` and the fuzz targets differ only in their cases and plan.
 
 mod checks;
+mod distinct;
 mod plan;
 mod recorder;
 mod run;
 mod samples;
 mod schedule;
+mod tally;
 #[cfg(test)]
 mod tests;
 
@@ -15,3 +17,4 @@ pub(crate) use plan::{Plan, Shard};
 pub(crate) use run::search;
 pub(crate) use samples::{Bucket, Samples};
 pub(crate) use schedule::Blocks;
+pub(crate) use tally::Tally;

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::plan::{Plan, Position};
 use super::samples::Samples;
+use super::tally::Depth;
 use crate::case::Case;
 use crate::judge::timing::budget::Budget;
 use crate::oracle::Oracle;
@@ -29,7 +30,6 @@ pub(super) struct Recorder<'a> {
 }
 
 impl Recorder<'_> {
-    /// Returns whether the case counts as compared.
     #[inline]
     pub(super) fn record(
         &self,
@@ -37,37 +37,35 @@ impl Recorder<'_> {
         case: &Case,
         verdict: Verdict,
         budget: &mut Budget,
-    ) -> Result<bool> {
-        if position < EARLY && verdict.answer_is_right() {
+    ) -> Result<Depth> {
+        if position < EARLY && verdict.has_ended_well() {
             lock(&self.samples).add_early_pass(position, case);
         }
         match verdict {
             Verdict::Fail(_) => self.record_failure(position, case, verdict, budget),
-            Verdict::Pass => Ok(true),
-            Verdict::Skipped => Ok(false),
+            _ => Ok(depth(&verdict)),
         }
     }
 
-    /// Returns false if there is no right answer to confirm the failure with.
     pub(super) fn record_failure(
         &self,
         position: Position,
         case: &Case,
         mut verdict: Verdict,
         budget: &mut Budget,
-    ) -> Result<bool> {
+    ) -> Result<Depth> {
         // A hang has been confirmed by the time that it is known to be one, and kept apart.
         let Some(identity) = verdict
             .identity()
             .filter(|it| it.kind != Kind::Timeout)
             .cloned()
         else {
-            return Ok(true);
+            return Ok(depth(&verdict));
         };
         let samples = lock(&self.samples);
         let is_new = !samples.buckets.contains_key(&identity);
         if is_new && samples.dismissed.contains(&identity) {
-            return Ok(true);
+            return Ok(depth(&verdict));
         }
         drop(samples);
         if is_new {
@@ -76,20 +74,19 @@ impl Recorder<'_> {
                 lock(&self.samples).dismissed.insert(identity);
             }
         }
-        match verdict {
-            // A rerun that runs out of time is not yet known to be a hang.
-            Verdict::Fail(failure) if failure.kind() != Kind::Timeout => {
-                self.announce(position, &failure);
-                let witness = Witness {
-                    case: case.clone(),
-                    failure: *failure,
-                };
-                lock(&self.samples).add_failure(position, &witness);
-            }
-            Verdict::Skipped => return Ok(false),
-            _ => {}
+        let depth = depth(&verdict);
+        // A rerun that runs out of time is not yet known to be a hang.
+        if let Verdict::Fail(failure) = verdict
+            && failure.kind() != Kind::Timeout
+        {
+            self.announce(position, &failure);
+            let witness = Witness {
+                case: case.clone(),
+                failure: *failure,
+            };
+            lock(&self.samples).add_failure(position, &witness);
         }
-        Ok(true)
+        Ok(depth)
     }
 
     /// Records a finding or note about time.
@@ -106,5 +103,13 @@ impl Recorder<'_> {
             // Only a budget of cases promises the same finding for any number of jobs.
             self.stopped.fetch_or(self.plan.cases.is_none(), Relaxed);
         }
+    }
+}
+
+fn depth(verdict: &Verdict) -> Depth {
+    match verdict {
+        Verdict::Skipped => Depth::Skipped,
+        _ if verdict.is_unchecked() => Depth::Unchecked,
+        _ => Depth::Compared,
     }
 }

@@ -11,6 +11,7 @@ use super::plan::{Plan, Position};
 use super::recorder::Recorder;
 use super::samples::Samples;
 use super::schedule::{Blocks, Schedule};
+use super::tally::{Depth, Tally};
 use crate::case::Case;
 use crate::interrupt::{self, Interrupted};
 use crate::judge::timing::budget::Budget;
@@ -24,10 +25,7 @@ use crate::subject::Overhead;
 #[derive(Default)]
 pub(crate) struct Outcome {
     pub(crate) samples: Samples,
-    /// How many generated and stored cases were compared, and how many could not be.
-    pub(crate) generated: u64,
-    pub(crate) stored: u64,
-    pub(crate) skipped: u64,
+    pub(crate) tally: Tally,
     pub(crate) elapsed: Duration,
     /// What ended the search early, if it was the problem's or sharkfuzz's own fault.
     pub(crate) error: Option<anyhow::Error>,
@@ -44,10 +42,10 @@ pub(crate) fn search<'a>(
     let examiner = Examiner {
         timer: &oracle.timer,
         inputs: &*oracle.problem.inputs,
-        reference: oracle.reference,
+        reference: &*oracle.reference,
         is_replay: plan.is_replay,
     };
-    let pacer = Pacer::new(examiner, plan.time, progress);
+    let pacer = Pacer::new(examiner, plan.time, plan.jobs, progress);
     let mut samples = Samples::new(!oracle.problem.mistakes.is_empty());
     loop {
         let overhead = oracle.subject().overhead();
@@ -60,7 +58,7 @@ pub(crate) fn search<'a>(
             horizon: AtomicI64::new(Position::MAX),
         };
         let search = Search {
-            schedule: Schedule::new(stored, blocks, plan),
+            schedule: Schedule::new(stored, blocks, plan, pacer.heavy.clone()),
             pacer: &pacer,
             recorder: &recorder,
             checks: (overhead != Overhead::Call).then(|| Checks::new(&recorder)),
@@ -78,6 +76,7 @@ pub(crate) fn search<'a>(
         // The warm passes prove nothing now, so the search starts over in fresh processes.
         samples = outcome.samples;
         samples.keep_only_confirmed();
+        pacer.heavy.renew();
     }
 }
 
@@ -94,10 +93,14 @@ struct Search<'s, 'a> {
 
 impl Search<'_, '_> {
     fn run(&self) -> Outcome {
-        let plan = self.recorder.plan;
+        let Recorder { plan, oracle, .. } = self.recorder;
+        let start = || Outcome {
+            tally: Tally::new(&*oracle.problem.inputs),
+            ..Outcome::default()
+        };
         let workers = parallel::map(&vec![(); plan.jobs], plan.jobs, |()| {
-            let (mut share, mut budget) = (Outcome::default(), Budget::start(plan.time));
-            share.error = self.work(&mut share, &mut budget).err();
+            let (mut share, mut budget) = (start(), Budget::start(plan.time));
+            share.error = self.work(&mut share.tally, &mut budget).err();
             self.recorder
                 .stopped
                 .fetch_or(share.error.is_some(), Relaxed);
@@ -106,11 +109,9 @@ impl Search<'_, '_> {
                 ..share
             }
         });
-        let mut all = Outcome::default();
+        let mut all = start();
         for share in workers {
-            all.generated += share.generated;
-            all.stored += share.stored;
-            all.skipped += share.skipped;
+            all.tally.merge(share.tally);
             all.elapsed = all.elapsed.max(share.elapsed);
             all.error = all.error.or(share.error);
         }
@@ -122,18 +123,14 @@ impl Search<'_, '_> {
         all
     }
 
-    fn work(&self, share: &mut Outcome, budget: &mut Budget) -> Result<()> {
+    fn work(&self, tally: &mut Tally, budget: &mut Budget) -> Result<()> {
         let (is_cheap, mut unreported) = (self.overhead == Overhead::Call, 0);
         for (position, case) in self.schedule.cases(is_cheap) {
             if position > self.recorder.horizon.load(Relaxed) {
                 break;
             }
             let case = case?;
-            match self.test(position, &case, budget)? {
-                true if position < 0 => share.stored += 1,
-                true => share.generated += 1,
-                false => share.skipped += 1,
-            }
+            self.test(position, &case, tally, budget)?;
             unreported += 1;
             // Reading the clock is slow next to a tiny call, so check the deadline every 16th case.
             if !is_cheap || unreported == 16 || case.work() > 1000 {
@@ -146,17 +143,29 @@ impl Search<'_, '_> {
         Ok(())
     }
 
-    /// Returns whether the case was compared.
-    fn test(&self, position: Position, case: &Case, budget: &mut Budget) -> Result<bool> {
-        let (mut run, finding) = self.pacer.run(case, budget)?;
+    fn test(
+        &self,
+        position: Position,
+        case: &Case,
+        tally: &mut Tally,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        let (mut run, finding) = self.pacer.run(case, position, budget)?;
         if let Some(shrunk) = finding {
             self.recorder.record_examined(position, *shrunk);
         } else if let Some(checks) = &self.checks
-            && run.verdict.answer_is_right()
+            && run.verdict.has_ended_well()
         {
             checks.check(position, case, &mut run, self.pacer.limit(case), budget)?;
         }
-        self.recorder.record(position, case, run.verdict, budget)
+        let has_failed = run.verdict.failure().is_some() && !run.verdict.has_ended_well();
+        let depth = self.recorder.record(position, case, run.verdict, budget)?;
+        tally.add(&*self.recorder.oracle.problem.inputs, position, case, depth);
+        tally.failed += u64::from(has_failed);
+        if let (Depth::Compared, Some(answer)) = (depth, run.answer) {
+            tally.answers.add(answer);
+        }
+        Ok(())
     }
 
     fn is_over(&self, position: Position, budget: &Budget) -> bool {

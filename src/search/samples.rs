@@ -10,6 +10,9 @@ use crate::case::Case;
 use crate::shrink::Shrunk;
 use crate::verdict::{Identity, Kind, Witness};
 
+/// Cases at the limits may take a hundred megabytes each, so fewer of those are kept.
+const MOST_EXTREME_WORK: u64 = 16 << 20;
+
 /// The failures of one identity.
 pub(crate) struct Bucket {
     /// One that has been confirmed. The others have been run only once.
@@ -43,7 +46,7 @@ pub(crate) struct Samples {
     /// Findings and notes about time, which are shrunk as soon as they are seen.
     pub(crate) timed: Vec<Shrunk>,
     pub(crate) early_passes: BTreeMap<Position, Case>,
-    /// Passes that were climbed toward an extreme, which is where an array overflows unseen.
+    /// Passes that were made to be extreme, which is where an array overflows unseen.
     pub(super) extreme_passes: BTreeMap<Position, Case>,
     /// By work, greatest first.
     pub(super) largest_passes: BTreeMap<(Reverse<u64>, Position), Case>,
@@ -91,7 +94,11 @@ impl Samples {
     }
 
     pub(super) fn add_extreme_pass(&mut self, position: Position, case: &Case) {
-        keep_lowest(&mut self.extreme_passes, 32, position, case);
+        let passes = &mut self.extreme_passes;
+        keep_lowest(passes, 32, position, case);
+        while passes.len() > 1 && passes.values().map(Case::work).sum::<u64>() > MOST_EXTREME_WORK {
+            passes.pop_last();
+        }
     }
 
     pub(super) fn add_large_pass(&mut self, position: Position, case: &Case) {

@@ -7,11 +7,12 @@ use anyhow::Result;
 
 use super::plan::{Plan, Position};
 use crate::case::Case;
+use crate::input::allowance::Allowance;
 use crate::input::{BLOCK, Cases};
 use crate::parallel::lock;
 
-/// Makes the block with a given number.
-pub(crate) type Blocks<'a> = &'a (dyn Fn(u64) -> Cases<'a> + Sync);
+/// Makes the block with a given number, within the time for large cases.
+pub(crate) type Blocks<'a> = &'a (dyn Fn(u64, &Allowance) -> Cases<'a> + Sync);
 
 /// The cases of a block that are still to come.
 struct Block<'a> {
@@ -29,6 +30,7 @@ impl Iterator for Block<'_> {
 
 pub(super) struct Schedule<'a> {
     blocks: Blocks<'a>,
+    heavy: Allowance,
     stride: u64,
     end: u64,
     state: Mutex<State<'a>>,
@@ -44,7 +46,12 @@ struct State<'a> {
 }
 
 impl<'a> Schedule<'a> {
-    pub(super) fn new(stored: &'a [Case], blocks: Blocks<'a>, plan: &Plan) -> Self {
+    pub(super) fn new(
+        stored: &'a [Case],
+        blocks: Blocks<'a>,
+        plan: &Plan,
+        heavy: Allowance,
+    ) -> Self {
         let positions = -(stored.len() as Position)..0;
         let stored = Block {
             positions,
@@ -53,6 +60,7 @@ impl<'a> Schedule<'a> {
         let open = BTreeMap::from([(stored.positions.start, stored)]);
         Self {
             blocks,
+            heavy,
             stride: plan.shard.map_or(1, |shard| shard.count),
             end: plan.cases.unwrap_or(u64::MAX).min(Position::MAX as u64),
             state: Mutex::new(State {
@@ -131,7 +139,7 @@ impl<'a> Schedule<'a> {
         let positions = start as Position..self.end.min(start + BLOCK) as Position;
         Some(Block {
             positions,
-            cases: (self.blocks)(number),
+            cases: (self.blocks)(number, &self.heavy),
         })
     }
 }

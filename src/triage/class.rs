@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::diagnosis::{Behaviour, affordable, diagnose, is_diagnosable, is_heavy, reproduces};
 use crate::case::Case;
+use crate::judge::Ask;
 use crate::oracle::Oracle;
 use crate::problem::Mistake;
 use crate::verdict::{Failure, Identity, Kind, Verdict, Witness};
@@ -45,13 +46,21 @@ impl Membership<'_> {
         case: &Case,
     ) -> Result<Verdict> {
         if let Self::ReproducedBy(cause) = self {
-            let expected = oracle.reference.answer(case)?.unwrap_or_default();
+            let expected = oracle
+                .reference
+                .answer(case, Ask::Briefly)?
+                .unwrap_or_default();
             if Behaviour::of_mistake(cause.mistake, case, &expected) == Behaviour::Right {
                 return Ok(Verdict::Pass);
             }
         }
-        let verdict = match (identity.kind, oracle.judge(case)?) {
-            (Kind::UndefinedBehavior, seen) if seen.answer_is_right() => oracle.sanitize(case)?,
+        let ask = match identity.kind.is_of_output() {
+            true => Ask::Briefly,
+            false => Ask::Known,
+        };
+        let verdict = match (identity.kind, oracle.judge(case, ask)?) {
+            (Kind::MemoryLimit, seen) if seen.has_ended_well() => oracle.weigh(case)?,
+            (Kind::UndefinedBehavior, seen) if seen.has_ended_well() => oracle.sanitize(case)?,
             (Kind::Flaky, seen) => oracle.confirm(case, &seen)?,
             (_, seen) => seen,
         };

@@ -3,6 +3,7 @@
 use super::diagnosis::affordable;
 use crate::case::Case;
 use crate::feedback::Feedback;
+use crate::input::Inputs;
 
 /// With fewer cases than these, common events would be chance.
 const FEWEST_FAILING: usize = 8;
@@ -10,7 +11,12 @@ const FEWEST_PASSING: usize = 30;
 /// The share of passing cases, in per cent, that may have the event too.
 const RARE: usize = 30;
 
-pub(super) fn find(feedback: &dyn Feedback, failing: &[&Case], passing: &[&Case]) -> Vec<String> {
+pub(super) fn find(
+    feedback: &dyn Feedback,
+    inputs: &dyn Inputs,
+    failing: &[&Case],
+    passing: &[&Case],
+) -> Vec<String> {
     let phrases = |case: &Case| {
         let (bits, all) = (feedback.observe(case).events, (0..).zip(feedback.events()));
         all.filter(|(bit, _)| bits >> bit & 1 == 1)
@@ -23,10 +29,11 @@ pub(super) fn find(feedback: &dyn Feedback, failing: &[&Case], passing: &[&Case]
             .map(phrases)
             .collect()
     };
+    let passing = as_large(inputs, failing, passing);
     if failing.len() < FEWEST_FAILING || passing.len() < FEWEST_PASSING {
         return Vec::new();
     }
-    let (failing, passing) = (events(failing), events(passing));
+    let (failing, passing) = (events(failing), events(&passing));
     let percent = |event| {
         100 * passing
             .iter()
@@ -44,4 +51,27 @@ pub(super) fn find(feedback: &dyn Feedback, failing: &[&Case], passing: &[&Case]
     clues.sort();
     let phrase = |(percent, event)| format!("{event} (and in {percent}% of the passing cases)");
     clues.into_iter().take(3).map(phrase).collect()
+}
+
+/// The passing cases that are no smaller in any measure than all the failing ones. Large cases have
+/// most events, so beside smaller ones any event would seem to be a clue.
+fn as_large<'a>(inputs: &dyn Inputs, failing: &[&Case], passing: &[&'a Case]) -> Vec<&'a Case> {
+    let measure = |case: &Case| {
+        let mut values = vec![0; inputs.measures().len()];
+        inputs.measure(case, &mut values);
+        values
+    };
+    let least = |a: Vec<u64>, b: Vec<u64>| a.into_iter().zip(b).map(|(a, b)| a.min(b)).collect();
+    let least = failing
+        .iter()
+        .map(|it| measure(it))
+        .reduce(least)
+        .unwrap_or_default();
+    let is_as_large = |case: &&Case| {
+        measure(case)
+            .iter()
+            .zip(&least)
+            .all(|(it, least)| it >= least)
+    };
+    passing.iter().copied().filter(is_as_large).collect()
 }

@@ -11,6 +11,7 @@ use sharkfuzz_problems::Rng;
 
 use crate::case::Case;
 use crate::input::Structure;
+use crate::judge::Ask;
 use crate::oracle::Oracle;
 use crate::problem::Mistake;
 use crate::text::one_line;
@@ -259,9 +260,9 @@ impl<'a> Diagnoser<'_, 'a> {
     }
 
     fn observe(&mut self, case: &Case, expected: &str) -> Result<Behaviour> {
-        let verdict = self.oracle.judge(case)?;
+        let verdict = self.oracle.judge(case, Ask::Briefly)?;
         let behaviour = match verdict.failure() {
-            _ if verdict.answer_is_right() => Behaviour::Right,
+            _ if verdict.has_ended_well() => Behaviour::Right,
             Some(failure) if failure.identity == *self.identity => Behaviour::of_failure(failure),
             _ => Behaviour::Unrelated,
         };
@@ -320,7 +321,7 @@ impl CaseMaker {
             let expected = diagnoser
                 .oracle
                 .reference
-                .answer(&case)?
+                .answer(&case, Ask::Briefly)?
                 .unwrap_or_default();
             let predict = |candidate| Behaviour::of_mistake(candidate, &case, &expected);
             let predicted = predict(candidate);

@@ -4,7 +4,9 @@ use anyhow::Result;
 
 use super::class::{Cause, Class, Membership, split_by_line, split_by_mistake};
 use super::clues;
+use super::conclusion::Conclusion;
 use super::diagnosis::{diagnose, is_diagnosable, is_heavy};
+use super::merge::merge;
 use crate::case::Case;
 use crate::interrupt::{self, Interrupted};
 use crate::oracle::Oracle;
@@ -12,34 +14,7 @@ use crate::progress::Progress;
 use crate::search::{Bucket, Samples};
 use crate::shrink::{Effort, Minimality, Shrunk, shrink};
 use crate::subject::Overhead;
-use crate::verdict::{Identity, Kind, Verdict, Witness};
-
-pub(crate) struct Conclusion<'a> {
-    pub(crate) shrunk: Shrunk,
-    pub(crate) cause: Option<Cause<'a>>,
-    /// Without a cause: what sets the failing cases apart.
-    pub(crate) clues: Vec<String>,
-}
-
-impl From<Shrunk> for Conclusion<'_> {
-    fn from(shrunk: Shrunk) -> Self {
-        Self {
-            shrunk,
-            cause: None,
-            clues: Vec::new(),
-        }
-    }
-}
-
-impl Conclusion<'_> {
-    fn identity(&self) -> &Identity {
-        &self.shrunk.witness.failure.identity
-    }
-
-    pub(crate) fn diagnosis(&self) -> Option<&'static str> {
-        self.cause.map(|cause| cause.mistake.name)
-    }
-}
+use crate::verdict::{Failure, Identity, Kind, Verdict, Witness};
 
 pub(crate) struct Triage<'t, 'a> {
     pub(crate) oracle: &'t Oracle<'a>,
@@ -69,17 +44,24 @@ impl<'a> Triage<'_, 'a> {
             );
         }
         all.extend(samples.timed.into_iter().map(Conclusion::from));
+        for conclusion in &mut all {
+            conclusion.sanitizer = self.sanitizer_report(&conclusion.shrunk.witness);
+        }
+        merge(all)
+    }
 
-        // The sanitizer has nothing to add about a line that is already known to crash.
-        let place = |it: &Conclusion<'_>| (it.identity().kind, it.identity().line);
-        let places: Vec<_> = all.iter().map(place).collect();
-        all.retain(|conclusion| match place(conclusion) {
-            (Kind::UndefinedBehavior, line @ Some(_)) => !places.contains(&(Kind::Crash, line)),
-            _ => true,
-        });
-        all.sort_by_key(|it| (it.identity().clone(), it.cause.is_none(), it.diagnosis()));
-        all.dedup_by_key(|it| it.identity().key(it.diagnosis()));
-        all
+    /// It may well show the cause of a failure. Any trouble only leaves that unsaid.
+    fn sanitizer_report(&self, Witness { case, failure }: &Witness) -> Option<Failure> {
+        let is_worth_it = matches!(
+            failure.kind(),
+            Kind::Crash | Kind::WrongAnswer | Kind::Flaky
+        );
+        if !is_worth_it || interrupt::requested() || !self.oracle.subject().has_sanitizer(true) {
+            return None;
+        }
+        let report = self.oracle.sanitize(case).ok()?.failure()?.clone();
+        let line = report.identity.line;
+        (line.is_some() && line != failure.identity.line).then_some(report)
     }
 
     fn conclude_bucket(
@@ -158,7 +140,8 @@ impl<'a> Triage<'_, 'a> {
                     .chain(samples)
                     .map(|it| &it.case)
                     .collect();
-                conclusion.clues = clues::find(&**feedback, &failing, passes);
+                conclusion.clues =
+                    clues::find(&**feedback, &*self.oracle.problem.inputs, &failing, passes);
             }
             return Ok(());
         }
@@ -199,7 +182,7 @@ impl<'a> Triage<'_, 'a> {
         let mut effort = Effort::new(oracle.subject().overhead(), self.jobs);
         let like = |overhead| Effort::new(overhead, 1).alternatives;
         match (identity.kind, membership) {
-            (Kind::Flaky | Kind::Memory, _) => effort = Effort::BRIEF,
+            (Kind::Flaky | Kind::Memory | Kind::MemoryLimit, _) => effort = Effort::BRIEF,
             // The sanitizer needs a process for each candidate.
             (Kind::UndefinedBehavior, _) | (_, Membership::AtLine(_)) => {
                 effort.alternatives = like(Overhead::Process)

@@ -2,7 +2,10 @@
 
 mod class;
 mod clues;
+mod conclusion;
 mod diagnosis;
 mod findings;
+mod merge;
 
-pub(crate) use findings::{Conclusion, Triage};
+pub(crate) use conclusion::Conclusion;
+pub(crate) use findings::Triage;

@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use crate::board::{Board, push_line};
 use crate::bytes::{self, Layout};
+use crate::case::Size;
 use crate::reader::Reader;
 use crate::{Dims, InputError, Pass, Rng, Shape, Text, TimeLimit, Weight};
 
@@ -107,6 +108,7 @@ impl crate::Case for Case {
         3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31, 33, 35, 37, 39, 41, 43, 45, 47, 49,
     ];
     const STEPS: RangeInclusive<usize> = 1..=MAX_SPELLS;
+    const SIZES: &[Size] = &[("N", |dims| dims.side), ("M", |dims| dims.steps)];
     const SHAPES: &[Shape<Self>] = generate::SHAPES;
 
     fn read(text: &Text) -> Result<Self, InputError> {

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use crate::board::{Board, push_line};
 use crate::bytes::{self, Layout, shell_index};
+use crate::case::Size;
 use crate::reader::Reader;
 use crate::space::{power, take_digit};
 use crate::{Dims, InputError, Pass, Rng, Shape, Text, TimeLimit, Weight};
@@ -87,6 +88,10 @@ impl crate::Case for Case {
     const TIME_LIMIT: TimeLimit = TimeLimit::Extended(Duration::from_secs(1));
     const SIDES: &[usize] = &[4, 8, 16, 32, MAX_SIDE];
     const STEPS: RangeInclusive<usize> = 1..=MAX_LEVELS;
+    const SIZES: &[Size] = &[
+        ("N", |dims| dims.side.ilog2() as usize),
+        ("Q", |dims| dims.steps),
+    ];
     const SHAPES: &[Shape<Self>] = generate::SHAPES;
 
     fn read(text: &Text) -> Result<Self, InputError> {

@@ -1,4 +1,4 @@
-//! The user's limits on generated sizes, for a right program that is slow.
+//! The user's limits on generated sizes.
 
 use anyhow::{Result, anyhow};
 
@@ -34,13 +34,6 @@ impl Description {
             }
         };
         wanted.iter().map(cap).collect::<Result<_, _>>().map(Caps)
-    }
-
-    /// What to do about cases that are too large for the right program.
-    pub(crate) fn advice_on_caps(&self) -> String {
-        let mut sizes = self.ids(|column| column.size.is_some() && !column.name.is_empty());
-        let name = sizes.next().map_or("N", |id| &self.columns[id].name);
-        format!("cap the sizes with --max {name}=..., or raise --timeout")
     }
 }
 

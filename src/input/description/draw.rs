@@ -7,9 +7,9 @@ use super::domain::Domain;
 use super::expr::{Expr, Fold, Op, Values};
 use super::repair::Repairer;
 use super::state::State;
-use super::style::{Magnitude, NO_LIMIT, Style};
+use super::style::{Aim, Magnitude, NO_LIMIT, PATTERNS, Style};
 use super::walk::Choices;
-use super::{Block, Description, Id, Loop, MOST_VALUES, Role, RuleKind, Size, Violation};
+use super::{Block, Column, Description, Id, Loop, MOST_VALUES, Role, RuleKind, Size, Violation};
 
 /// This many attempts keep to the magnitude that was asked for.
 pub(super) const FAITHFUL_ATTEMPTS: usize = 8;
@@ -54,7 +54,7 @@ impl<'a> Drawer<'a> {
             Magnitude::Medium => 5_000,
             Magnitude::Ample => 20_000,
             Magnitude::Large => 600_000,
-            Magnitude::Max => MOST_VALUES,
+            Magnitude::Aimed(_) => MOST_VALUES,
         };
         // After some failures any size will do. The least sizes are allowed even if they make a
         // long input, since there may be no other.
@@ -65,10 +65,14 @@ impl<'a> Drawer<'a> {
             Some(_) => most_values = most_values.max(attempt * 100).min(MOST_VALUES),
             None => {}
         }
-        let magnitude = if magnitude == Magnitude::Max && attempt - oversized > 1 {
-            Magnitude::Large
-        } else {
-            magnitude
+        // A rule may rule out the pattern, or need the other sizes to be large too.
+        let magnitude = match (magnitude, attempt - oversized) {
+            (Magnitude::Aimed(aim), 1) => Magnitude::Aimed(Aim {
+                most: aim.most,
+                ..Aim::MAX
+            }),
+            (Magnitude::Aimed(_), 2..) => Magnitude::Large,
+            _ => magnitude,
         };
         // Sizes may multiply, as rows and columns do. After each attempt that was too large, the
         // limit on a size assumes one more factor.
@@ -76,29 +80,25 @@ impl<'a> Drawer<'a> {
             0 => NO_LIMIT,
             factors => (most_values as f64 / 4.0).powf(1.0 / factors as f64) as i128,
         };
-        // Or one size goes to its limit while the others stay small, as in a single longest test.
-        let counts: Vec<Id> = description.ids(|it| it.size == Some(Size::Count)).collect();
-        let favourite =
-            (oversized == 1 && !counts.is_empty() && rng.chance(60)).then(|| rng.pick(&counts));
-        let styles =
-            description
-                .columns
-                .iter()
-                .enumerate()
-                .map(|(id, column)| match (column.size, reach) {
-                    (None, _) => Style::of_value(rng, magnitude),
-                    (Some(_), None) if favourite == Some(id) => Style::Top(top),
-                    (Some(Size::Count), None) if favourite.is_some() => Style::Reach(2),
-                    (Some(Size::Bound), _)
-                        if !matches!(magnitude, Magnitude::Tiny | Magnitude::Max)
-                            && rng.chance(15) =>
-                    {
-                        Style::of_value(rng, magnitude)
-                    }
-                    (Some(_), Some(reach)) => Style::Reach(reach),
-                    (Some(_), None) => Style::of_size(rng, magnitude, top),
-                });
-        let styles = styles.collect();
+        let (tops, pattern) = match magnitude {
+            Magnitude::Aimed(aim) => (Some(description.tops(aim, caps)), aim.pattern),
+            _ => (None, None),
+        };
+        let style = |(id, column): (Id, &Column)| match (column.size, reach, &tops) {
+            (None, ..) => match pattern.map(|number| PATTERNS[number]) {
+                // Neighbouring fields differ by one, so that edges make a path.
+                Some(Style::Ramp(direction, _)) => Style::Ramp(direction, id as i128 % 2),
+                Some(style) => style,
+                None => Style::of_value(rng, magnitude),
+            },
+            (Some(_), None, Some(tops)) => Style::AtMost(tops[id].min(top)),
+            (Some(Size::Bound), ..) if magnitude != Magnitude::Tiny && rng.chance(15) => {
+                Style::of_value(rng, magnitude)
+            }
+            (Some(_), Some(reach), _) => Style::Reach(reach),
+            (Some(_), None, None) => Style::of_size(rng, magnitude, top),
+        };
+        let styles = description.columns.iter().enumerate().map(style).collect();
         let totals = description.rules.iter().filter_map(|rule| {
             let RuleKind::Holds(condition) = &rule.kind else {
                 return None;
@@ -119,7 +119,8 @@ impl<'a> Drawer<'a> {
             })
         });
         let totals = totals.collect();
-        let repairer = Repairer::new(description);
+        let mut repairer = Repairer::new(description);
+        repairer.tree_shape = pattern;
         let sweeps = description
             .columns
             .iter()

@@ -37,7 +37,7 @@ impl Description {
             let case = draft.and_then(|draft| self.finish(draft, &drawer));
             match case {
                 Ok(case) => {
-                    if matches!(magnitude, Magnitude::Large | Magnitude::Max) {
+                    if matches!(magnitude, Magnitude::Large | Magnitude::Aimed(_)) {
                         let gave_way =
                             (attempts > FAITHFUL_ATTEMPTS).then(|| commonest(violations));
                         self.large_draws.record(gave_way);
@@ -86,13 +86,19 @@ impl Description {
         }
     }
 
+    /// The first rule that has kept a case small that was meant to be large.
+    pub(super) fn rule_against_size(&self) -> Option<String> {
+        let rule = &self.rules[*self.large_draws.rule.get()?].text;
+        Some(format!(
+            "large cases seldom meet `{rule}`, so smaller ones were drawn; {ADVICE}"
+        ))
+    }
+
     /// Says if a rule has kept most of the cases small that were meant to be large.
     pub(crate) fn remark(&self) -> Option<String> {
         let draws = &self.large_draws;
-        let rule = &self.rules[*draws.rule.get()?].text;
-        (2 * draws.made_smaller.load(Relaxed) > draws.all.load(Relaxed)).then(|| {
-            format!("large cases seldom meet `{rule}`, so smaller ones were drawn; {ADVICE}")
-        })
+        let is_common = 2 * draws.made_smaller.load(Relaxed) > draws.all.load(Relaxed);
+        self.rule_against_size().filter(|_| is_common)
     }
 
     fn gave_up(&self, violation: &Violation, attempts: usize, caps: &Caps) -> Diagnostic {

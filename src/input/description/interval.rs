@@ -1,7 +1,7 @@
 //! Interval arithmetic: what can be said of a description's values without trying each of them.
 
 use super::expr::{Expr, Fold, Op, Set};
-use super::{Block, Description, Id, Item, LoopKind, MOST_VALUES};
+use super::{Block, Column, Description, Id, Item, LoopKind, MOST_VALUES};
 
 /// A least and a greatest value.
 pub(super) type Interval = (i128, i128);
@@ -27,10 +27,25 @@ impl Description {
         possible
     }
 
+    /// Each column's interval, and the most values in an input, if each size is the greatest that
+    /// its bounds allow up to its entry in `tops`.
+    pub(super) fn with_sizes(&self, tops: &[i128]) -> (Vec<Interval>, i128) {
+        let top = |(column, &top): (&Column, _)| column.size.map(|_| top);
+        let mut analysis = Analysis {
+            given: None,
+            tops: self.columns.iter().zip(tops).map(top).collect(),
+            columns: vec![ANY; self.columns.len()],
+        };
+        analysis.fewest_numbers(&self.root.items);
+        let values = most_values(&self.root.items, &analysis.columns);
+        (analysis.columns, values)
+    }
+
     /// Each column's interval, and the fewest numbers that an input may have.
     fn analyse(&self, given: Option<(Id, i128)>) -> (Vec<Interval>, i128) {
         let mut analysis = Analysis {
             given,
+            tops: Vec::new(),
             columns: vec![ANY; self.columns.len()],
         };
         let numbers = analysis.fewest_numbers(&self.root.items);
@@ -41,6 +56,8 @@ impl Description {
 struct Analysis {
     /// A column, of which some value is at least this. Only that value's repetition is looked at.
     given: Option<(Id, i128)>,
+    /// For each column whose value is fixed, the most that it is.
+    tops: Vec<Option<i128>>,
     columns: Vec<Interval>,
 }
 
@@ -78,12 +95,20 @@ impl Analysis {
 
     fn declare(&mut self, column: Id, set: &Set) -> Interval {
         let parts = set.iter().map(|part| {
+            let low = self.eval(&part.low);
+            let high = self.eval(part.high.as_ref().unwrap_or(&part.low)).1;
+            // The steps need not land on the upper bound.
+            let beyond = high.checked_sub(low.0).filter(|_| low.0 == low.1);
             (
-                self.eval(&part.low).0,
-                self.eval(part.high.as_ref().unwrap_or(&part.low)).1,
+                low.0,
+                high - beyond.map_or(0, |span| span.max(0) % part.step),
             )
         });
-        let (mut low, high) = parts.reduce(hull).unwrap_or(ANY);
+        let (mut low, mut high) = parts.reduce(hull).unwrap_or(ANY);
+        if let Some(&Some(top)) = self.tops.get(column) {
+            high = high.min(top).max(low);
+            low = high;
+        }
         if let Some((_, least)) = self.given.filter(|it| it.0 == column) {
             low = low.max(least);
         }
@@ -109,6 +134,22 @@ impl Analysis {
             Expr::Fold(_, values) => self.columns[values.column],
         }
     }
+}
+
+fn most_values(items: &[Item], columns: &[Interval]) -> i128 {
+    let each = items.iter().map(|item| match item {
+        Item::Value(..) => 1,
+        Item::Loop(of) => {
+            let body = most_values(&of.body.items, columns);
+            (columns[of.column].1.max(0).saturating_mul(body)).saturating_add(1)
+        }
+        Item::Either(_, branches) => {
+            let each = branches.iter().map(|it| most_values(&it.items, columns));
+            each.max().unwrap_or(0).saturating_add(1)
+        }
+        Item::Check(_) | Item::EndLine => 0,
+    });
+    each.fold(0, i128::saturating_add)
 }
 
 fn hull(a: Interval, b: Interval) -> Interval {

@@ -25,6 +25,8 @@ pub(crate) mod fields;
 mod generate;
 mod guided;
 mod interval;
+mod limits;
+pub(crate) mod measures;
 mod mutate;
 mod parse;
 mod passes;

@@ -19,6 +19,8 @@ pub(super) struct Repairer {
     pub(super) has_changed_values: bool,
     /// Whether the values were chosen with care, so that as few as possible should change.
     pub(super) is_sparing: bool,
+    /// The number of the shape for trees, if it is not left to chance.
+    pub(super) tree_shape: Option<usize>,
 }
 
 impl Repairer {
@@ -28,6 +30,7 @@ impl Repairer {
             counted: vec![None; description.rules.len()],
             has_changed_values: false,
             is_sparing: false,
+            tree_shape: None,
         }
     }
 
@@ -103,7 +106,7 @@ impl Repairer {
                     .ok()?
                     .members(state.get(ends[0]).len() + 1)?;
                 let edges = if *tree && !self.is_sparing {
-                    random_tree(vertices, rng)
+                    random_tree(vertices, self.tree_shape, rng)
                 } else {
                     connect(state, *ends, vertices, rng)
                 };
@@ -215,9 +218,9 @@ fn arrange<T>(items: &mut [T], rng: &mut Rng) {
 type Edges = Vec<(usize, [i128; 2])>;
 
 /// A path, a star, a binary tree, a deep tree or a shallow one.
-fn random_tree(mut vertices: Vec<i128>, rng: &mut Rng) -> Edges {
+fn random_tree(mut vertices: Vec<i128>, shape: Option<usize>, rng: &mut Rng) -> Edges {
     arrange(&mut vertices, rng);
-    let (shape, flips) = (rng.below(8), rng.pick(&[0, 50, 50]));
+    let (shape, flips) = (shape.unwrap_or(rng.below(8)), rng.pick(&[0, 50, 50]));
     let edge = |child: usize| {
         let parent = match shape {
             0 => child - 1,

@@ -4,6 +4,7 @@
 use sharkfuzz_problems::Rng;
 
 use super::domain::{Domain, below};
+use super::expr::Id;
 
 /// Wider than any domain.
 pub(super) const NO_LIMIT: i128 = 1 << 66;
@@ -22,9 +23,52 @@ pub(crate) enum Magnitude {
     Ample,
     /// Some sizes are at their limits, as far as that is quick to make and to run.
     Large,
-    /// Every size is at its limit, as far as the rules allow.
-    Max,
+    /// As large as the aim says, as far as the rules and the limit on an input allow.
+    Aimed(Aim),
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Aim {
+    /// The sizes that go to their limits. The others are as small as can be.
+    pub(super) sizes: Sizes,
+    /// No count goes beyond this.
+    pub(super) most: i128,
+    /// The number of one of [`PATTERNS`], for all values. Without it, each column gets any style.
+    pub(super) pattern: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Sizes {
+    All,
+    Only(Id),
+    AllBut(Id),
+}
+
+impl Aim {
+    /// Every size at its limit.
+    pub(crate) const MAX: Self = Self {
+        sizes: Sizes::All,
+        most: NO_LIMIT,
+        pattern: None,
+    };
+
+    pub(crate) fn with_any_values(self) -> Self {
+        Self {
+            pattern: None,
+            ..self
+        }
+    }
+}
+
+/// The values that break programs at full size, the likeliest first.
+pub(super) const PATTERNS: [Style; 6] = [
+    Style::Top(NO_LIMIT),
+    Style::Uniform,
+    Style::Ramp(1, 0),
+    Style::Bounds,
+    Style::Ramp(-1, 0),
+    Style::Top(0),
+];
 
 /// How the values of one column are drawn in one attempt.
 #[derive(Clone, Copy)]
@@ -38,12 +82,16 @@ pub(super) enum Style {
     Bounds,
     /// The greatest value, or as far as this above the least.
     Top(i128),
+    /// The greatest value up to this one, or failing that the least.
+    AtMost(i128),
     /// The simplest value, but for this percentage.
     Sparse(usize),
     /// One of the column's first few values.
     Ties(usize),
     /// The last value plus up to this much, or minus.
     Drift(i128),
+    /// Every value in turn, upward for 1 and downward for -1, after leaving out so many.
+    Ramp(i128, i128),
     /// A size: up to this many steps above the least.
     Reach(i128),
     /// The value at this place of a scrambled tour of all values.
@@ -73,8 +121,8 @@ impl Style {
             Magnitude::Small => Self::Reach(rng.pick(&[3, 5, 9])),
             Magnitude::Medium => Self::Reach(rng.pick(&[5, 20, 60])),
             Magnitude::Ample => Self::Reach(rng.pick(&[200, 1000, 5000])),
-            Magnitude::Large if rng.chance(40) => Self::Reach(1 << rng.below(14)),
-            Magnitude::Large | Magnitude::Max => Self::Top(top),
+            Magnitude::Large if rng.chance(60) => Self::Reach(top.min(1 << rng.below(20))),
+            Magnitude::Large | Magnitude::Aimed(_) => Self::Top(top),
         }
     }
 
@@ -97,7 +145,12 @@ impl Style {
                 domain.snap(rng.pick(&[span.low + inward, span.high - inward]))
             }
             Self::Top(most) => domain.floor(low + most),
+            Self::AtMost(most) => domain.floor(most),
             Self::Sweep(place) => domain.ceiling(low + place * SWEEP_STRIDE % (high - low + 1)),
+            Self::Ramp(direction, skipped) => {
+                let place = earlier.len() as i128 + skipped;
+                domain.nth((direction * place + direction.min(0)).rem_euclid(domain.count()))
+            }
             Self::Sparse(percent) if !rng.chance(percent) => simplest,
             Self::Ties(few) if earlier.len() >= few => domain.snap(earlier[rng.below(few)]),
             Self::Drift(most) if !earlier.is_empty() => domain.snap(

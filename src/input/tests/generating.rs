@@ -1,7 +1,10 @@
 use std::collections::BTreeSet;
 
 use super::*;
+use crate::input::description::style::Aim;
 use crate::input::properties::assert_shrinks_legally;
+
+const MAX: Magnitude = Magnitude::Aimed(Aim::MAX);
 
 #[test]
 fn generated_cases_and_their_shrinking_steps_read_back() {
@@ -14,7 +17,7 @@ fn generated_cases_and_their_shrinking_steps_read_back() {
             (Magnitude::Medium, 4, 2),
             (Magnitude::Ample, 1, 0),
             (Magnitude::Large, 1, 0),
-            (Magnitude::Max, 1, 0),
+            (MAX, 1, 0),
         ] {
             for case in cases(&description, magnitude).take(count) {
                 assert_shrinks_legally(&inputs, &case, steps, &mut rng);
@@ -35,7 +38,7 @@ fn the_largest_cases_have_their_sizes_at_the_limits() {
         (10, "1000 2000"),
     ] {
         let description = described(INPUTS[input]);
-        for case in cases(&description, Magnitude::Max).take(3) {
+        for case in cases(&description, MAX).take(3) {
             assert_eq!(
                 case.text().lines().next(),
                 Some(first_line),
@@ -59,7 +62,7 @@ fn sizes_that_are_too_much_together_still_give_a_large_case() {
 fn each_size_reaches_its_limit_even_if_all_together_cannot() {
     let description = described("T: 1..100; repeat T { N: 1..1e5; a[N]: 0 }");
     let has_longest = |case: Case| case.text().contains("\n100000\n");
-    assert!(cases(&description, Magnitude::Max).take(8).any(has_longest));
+    assert!(cases(&description, MAX).take(8).any(has_longest));
 }
 
 #[test]
@@ -69,7 +72,7 @@ fn a_rule_that_keeps_cases_small_is_named() {
         ("count(a, 1) * 2 == N", true),
     ] {
         let description = described(&format!("N: 2..1e4; a[N]: 0..9; require {rule}"));
-        assert_eq!(cases(&description, Magnitude::Max).take(3).count(), 3);
+        assert_eq!(cases(&description, MAX).take(3).count(), 3);
         let remark = description.remark().unwrap_or_default();
         assert_eq!(remark.contains(rule), is_named, "{remark}");
     }
@@ -80,10 +83,7 @@ fn a_total_goes_to_many_small_tests_or_to_one_large() {
     let description =
         described("T: 1..100; repeat T { N: 1..1000; a[N]: 0..1 }; require sum(N) <= 1000");
     let longest = |case: Case| numbers(&case).iter().map(Vec::len).max().unwrap();
-    let longest: Vec<usize> = cases(&description, Magnitude::Max)
-        .take(12)
-        .map(longest)
-        .collect();
+    let longest: Vec<usize> = cases(&description, MAX).take(12).map(longest).collect();
     assert!(
         longest.contains(&901) && longest.iter().any(|&length| length <= 20),
         "{longest:?}"
@@ -135,7 +135,7 @@ fn caps_hold_for_sizes_values_and_open_lengths() {
     };
     let caps = cap(&[("N", 6), ("a", 1), ("s", 2)]).unwrap();
     let case = description
-        .generate(&mut Rng::new(0, 0), Magnitude::Max, &caps)
+        .generate(&mut Rng::new(0, 0), MAX, &caps)
         .unwrap();
     assert_eq!(case.text(), "5\n1 1 1 1 1\naa\n");
     assert_eq!(

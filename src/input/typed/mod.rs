@@ -11,9 +11,10 @@ use anyhow::Result;
 use sharkfuzz_problems::{self as problems, Pass, Rng, Scale, Text, Weight};
 use sharkfuzz_reference::Game;
 
+use super::measure::Measure;
 use super::space::{Bound, Limits, Space};
 use super::{Alternatives, BLOCK, Cases, DEFAULT_PROFILE, Inputs, Structure};
-use crate::case::{Case, Content};
+use crate::case::{Case, Content, fingerprint};
 use crate::feedback::Feedback;
 use crate::feedback::pool::Pool;
 
@@ -26,6 +27,10 @@ impl<C: problems::Case> Content for C {
         problems::Case::weight(self)
     }
 
+    fn fingerprint(&self) -> u64 {
+        fingerprint(self)
+    }
+
     fn work(&self) -> u64 {
         <C as problems::Case>::work(self.dims())
     }
@@ -33,13 +38,22 @@ impl<C: problems::Case> Content for C {
 
 pub(crate) struct Typed<C> {
     feedback: Arc<dyn Feedback>,
+    measures: Vec<Measure>,
     case: PhantomData<C>,
 }
 
 impl<C: Game> Typed<C> {
     pub(crate) fn new(feedback: Arc<dyn Feedback>) -> Self {
+        let largest = Scale::Max.dims::<C>(&mut Rng::new(0, 0));
+        let measures = C::SIZES.iter().map(|(name, size)| Measure {
+            is_size: true,
+            limit: Some(size(largest) as u64),
+            is_tight: true,
+            ..Measure::new(name)
+        });
         Self {
             feedback,
+            measures: measures.collect(),
             case: PhantomData,
         }
     }
@@ -100,6 +114,17 @@ impl<C: Game> Inputs for Typed<C> {
                         .map(move |at| Ok(steer::steered::<C>(at, counts, &mut pool, &mut rng))),
                 )
             }
+        }
+    }
+
+    fn measures(&self) -> &[Measure] {
+        &self.measures
+    }
+
+    fn measure(&self, case: &Case, values: &mut [u64]) {
+        let dims = case.get::<C>().dims();
+        for (value, (_, size)) in values.iter_mut().zip(C::SIZES) {
+            *value = size(dims) as u64;
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{CHECK_SHARE, HEAVY, HEAVY_SHARE, is_small};
+use super::{CHECK_SHARE, HEAVY, is_small};
 use crate::case::Case;
 use crate::clock;
 
@@ -18,7 +18,6 @@ pub(crate) struct Budget {
     started: Instant,
     /// Spent on what is not charged, such as confirming a failure.
     refunded: Duration,
-    pub(super) heavy: Duration,
     /// For each kind of [`Check`].
     checks: [Duration; 2],
 }
@@ -29,7 +28,6 @@ impl Budget {
             total,
             started: clock::now(),
             refunded: Duration::ZERO,
-            heavy: Duration::ZERO,
             checks: [Duration::ZERO; 2],
         }
     }
@@ -58,13 +56,6 @@ impl Budget {
 
     pub(super) fn refund(&mut self, time: Duration) {
         self.refunded += time;
-    }
-
-    pub(super) fn heavy_share_is_spent(&self) -> bool {
-        !self.heavy.is_zero()
-            && self
-                .total
-                .is_some_and(|total| self.heavy > total / HEAVY_SHARE)
     }
 
     /// Makes the check if its share of the time allows, given what the case itself `took`.

@@ -13,10 +13,10 @@ use super::{CLIFF, is_small};
 use crate::case::Case;
 use crate::execution::Mode;
 use crate::input::Inputs;
-use crate::judge::{Reference, Timed};
+use crate::judge::{Ask, Reference, Timed};
 use crate::shrink::{Effort, Shrunk, shrink};
 use crate::subject::Overhead;
-use crate::text::{grouped, seconds};
+use crate::text::{clip, grouped, seconds};
 use crate::verdict::{Failure, Kind, Verdict, Witness};
 
 pub(crate) struct Examiner<'a> {
@@ -42,10 +42,10 @@ impl Examiner<'_> {
             let case = &shrunk.witness.case;
             let is_hang = is_small(case)
                 || timer
-                    .estimate(case)
+                    .expected_cpu(case)
                     .is_some_and(|time| time < timer.timeout / CLIFF);
             let (finding, verdict) = match is_hang {
-                true => (with_failure(shrunk, timeout.clone()), run.verdict),
+                true => (self.hang(shrunk, timeout)?, run.verdict),
                 false => (self.inconclusive(shrunk, timeout)?, Verdict::Skipped),
             };
             return Ok((verdict.into(), Some(finding)));
@@ -55,17 +55,14 @@ impl Examiner<'_> {
         let is_slow_when_warm = subject.overhead() == Overhead::Warm
             && run.elapsed < waited / 4
             && timer
-                .run(case, Mode::Fastest, waited)?
+                .run(case, Mode::Fastest, waited, Ask::Known)?
                 .verdict
                 .is(Kind::Timeout);
         if is_slow_when_warm {
             subject.fall_back();
         }
-        let limit = timer
-            .judge_limit
-            .filter(|&limit| run.verdict.answer_is_right() && run.elapsed > limit);
-        let finding = limit.map(|limit| self.slow(case, run.elapsed, limit));
-        Ok((run, finding.transpose()?))
+        let note = self.slow(case, &run)?;
+        Ok((run, note))
     }
 
     /// The smallest form of the case that outlasts the timeout, or else the case itself, with its run.
@@ -78,19 +75,21 @@ impl Examiner<'_> {
             }
             own => own,
         };
-        let shrunk = self.shrink_while_over(case, |it| self.timer.ample_time(it).min(waited))?;
+        let mut shrunk =
+            self.shrink_while_over(case, |it| self.timer.ample_time(it).min(waited))?;
         if is_smaller(&shrunk, case) {
             let run = self.in_full(&shrunk.witness.case)?;
             if run.verdict.is(Kind::Timeout) {
                 return Ok((shrunk, run));
             }
-            return Ok((unshrunk(case), own.map_or_else(|| self.in_full(case), Ok)?));
+            shrunk = unshrunk(case);
         }
         Ok((shrunk, own.map_or_else(|| self.in_full(case), Ok)?))
     }
 
-    fn in_full(&self, case: &Case) -> Result<Timed> {
-        self.timer.run(case, Mode::Fresh, self.timer.timeout)
+    pub(super) fn in_full(&self, case: &Case) -> Result<Timed> {
+        self.timer
+            .run(case, Mode::Fresh, self.timer.timeout, Ask::Briefly)
     }
 
     fn shrink_while_over(
@@ -101,7 +100,9 @@ impl Examiner<'_> {
         let start = unshrunk(case).witness;
         let identity = start.failure.identity.clone();
         shrink(self.inputs, start, Effort::BRIEF, &|candidate| {
-            let run = self.timer.run(candidate, Mode::Fastest, limit(candidate))?;
+            let run = self
+                .timer
+                .run(candidate, Mode::Fastest, limit(candidate), Ask::Known)?;
             Ok(run.verdict.only(&identity))
         })
     }
@@ -115,24 +116,52 @@ impl Examiner<'_> {
 
     fn note(&self, kind: Kind, detail: String, shrunk: Shrunk) -> Result<Shrunk> {
         let expected = self.reference.confirmed_answer(&shrunk.witness.case)?;
-        let note = Failure::new(kind, detail, &expected.unwrap_or_default(), "");
+        let note = Failure {
+            is_unchecked: expected.is_none(),
+            ..Failure::new(kind, detail, &expected.unwrap_or_default(), "")
+        };
         Ok(with_failure(shrunk, note))
     }
 
-    fn slow(&self, case: &Case, elapsed: Duration, limit: Duration) -> Result<Shrunk> {
+    fn hang(&self, shrunk: Shrunk, timeout: &Failure) -> Result<Shrunk> {
+        let mut hang = timeout.clone();
+        if let Some((line, text)) = self
+            .timer
+            .judge
+            .subject()
+            .stopped_at(&shrunk.witness.case)?
+        {
+            hang.detail += &format!(", at line {line}");
+            (hang.stopped_at, hang.source) = (Some(line), Some(clip(&text, 200)));
+        }
+        Ok(with_failure(shrunk, hang))
+    }
+
+    /// The note, if this fresh run of the case took more CPU time than the judge allows.
+    pub(super) fn slow(&self, case: &Case, run: &Timed) -> Result<Option<Shrunk>> {
+        let is_over = |limit: &Duration| run.verdict.has_ended_well() && run.cpu > *limit;
+        let (cpu, Some(limit)) = (run.cpu, self.timer.judge_limit.filter(is_over)) else {
+            return Ok(None);
+        };
         let shrunk = self.shrink_note(case, limit)?;
         let again = is_smaller(&shrunk, case).then(|| self.in_full(&shrunk.witness.case));
-        let (shrunk, elapsed) = match again.transpose()? {
-            None => (shrunk, elapsed),
-            Some(run) if run.verdict.answer_is_right() && run.elapsed > limit => {
-                (shrunk, run.elapsed)
-            }
-            Some(_) => (unshrunk(case), elapsed),
+        let (shrunk, cpu) = match again.transpose()? {
+            None => (shrunk, cpu),
+            Some(run) if run.verdict.has_ended_well() && run.cpu > limit => (shrunk, run.cpu),
+            Some(_) => (unshrunk(case), cpu),
         };
-        let [elapsed, limit] = [elapsed, limit].map(seconds);
-        let detail =
-            format!("the answer is right, but it took {elapsed}, and the judge allows {limit}");
-        self.note(Kind::Slow, detail, shrunk)
+        let [cpu, limit] = [cpu, limit].map(seconds);
+        let is_right = self
+            .reference
+            .answer(&shrunk.witness.case, Ask::Known)?
+            .is_some();
+        let start = if is_right {
+            "the answer is right, but "
+        } else {
+            ""
+        };
+        let detail = format!("{start}it took {cpu} of CPU time, and the judge allows {limit}");
+        self.note(Kind::Slow, detail, shrunk).map(Some)
     }
 
     /// Shrinking against the full timeout would take minutes, so this shrinks against a lower one.

@@ -6,10 +6,10 @@
 //! | [`timer`] | How long a case should take, going by the runs so far. |
 //! | [`pacer`] | How long a search waits for a case, and which cases it skips. |
 //! | [`examine`] | Whether a case that did not end is a hang, or just slow. |
-//! | [`budget`] | What share of the time goes to large cases and to checks. |
-//! | [`brute_force`] | Which cases a slow right program is spared. |
+//! | [`budget`] | What share of the time goes to checks. |
+//!
+//! What a slow right program is spared is learned in [`cost`](super::cost).
 
-pub(crate) mod brute_force;
 pub(crate) mod budget;
 pub(crate) mod examine;
 pub(crate) mod pacer;
@@ -22,7 +22,7 @@ use std::time::Duration;
 use crate::case::Case;
 use crate::clock;
 
-/// The limit for one run, unless the user sets another.
+/// The limit for one run, unless the user sets another or the judge allows more.
 pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// More than any sound subject needs for a small case.
@@ -40,14 +40,29 @@ const HEAVY: Duration = Duration::from_millis(50);
 /// Heavy cases get one part in this many of a budget, and no single wait takes more.
 const HEAVY_SHARE: u32 = 4;
 
+/// Those of the first block, which reach the limits, get one part in this many.
+const FIRST_HEAVY_SHARE: u32 = 2;
+
 /// Fresh runs that check warm ones, and sanitized runs, each get one part in this many of the time.
 const CHECK_SHARE: u32 = 10;
 
 /// On a case that the user did not ask for, a right program gets one part in this many of the timeout.
 const BRUTE_FORCE_SHARE: u32 = 10;
 
-/// After it has lost time on a case, it gets no larger one than it has answered for this many times as long.
-const BRUTE_FORCE_REST: u32 = 5;
+/// Once its slow runs have had one part in this many of a budget, it gets only the quick cases.
+const SLOW_ANSWERS_SHARE: u32 = 3;
+
+/// A little over the judge's limit, so that a run which passes that can be told from a hang.
+pub(crate) fn default_timeout(judge_limit: Option<Duration>) -> Duration {
+    DEFAULT_TIMEOUT.max(judge_limit.unwrap_or_default() * 5 / 4)
+}
+
+/// How long a right program gets for a case of a search, given its quickest run.
+pub(super) fn brute_force_limit(timeout: Duration, quickest: Option<Duration>) -> Duration {
+    let share = timeout / BRUTE_FORCE_SHARE;
+    // Until one case is answered, it may just be slow to start.
+    timeout.min(quickest.map_or(3 * share, |quickest| share + 3 * quickest))
+}
 
 /// Whether the case is too small for any sound method to be slow on it.
 pub(crate) fn is_small(case: &Case) -> bool {

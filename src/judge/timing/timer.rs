@@ -7,10 +7,10 @@ use std::time::Duration;
 use anyhow::Result;
 use sharkfuzz_problems::TimeLimit;
 
-use super::{DEFAULT_PATIENCE, SMALL_CASE};
+use super::{DEFAULT_PATIENCE, SMALL_CASE, default_timeout};
 use crate::case::Case;
 use crate::execution::Mode;
-use crate::judge::{Judge, Timed};
+use crate::judge::{Ask, Judge, Timed};
 use crate::verdict::{Kind, Verdict};
 
 pub(crate) struct Timer {
@@ -19,44 +19,57 @@ pub(crate) struct Timer {
     pub(crate) timeout: Duration,
     /// The judge's limit for this subject.
     pub(super) judge_limit: Option<Duration>,
-    /// For each power of two of work, the longest run that ended, in microseconds.
-    longest: [AtomicU64; 64],
+    /// The longest runs that ended, by the wall clock and in CPU time.
+    longest: Longest,
+    longest_cpu: Longest,
 }
+
+/// For each power of two of work, a time in microseconds.
+type Longest = [AtomicU64; 64];
 
 fn class(case: &Case) -> usize {
     case.work().max(1).ilog2() as usize
 }
 
 impl Timer {
-    pub(crate) fn new(judge: Arc<dyn Judge>, timeout: Duration, limit: Option<TimeLimit>) -> Self {
+    pub(crate) fn new(
+        judge: Arc<dyn Judge>,
+        timeout: Option<Duration>,
+        limit: Option<TimeLimit>,
+    ) -> Self {
         let judge_limit = limit.map(|limit| match limit {
             TimeLimit::Flat(limit) => limit,
             TimeLimit::Extended(limit) => judge.subject().extend_limit(limit),
         });
         Self {
             judge,
-            timeout,
+            timeout: timeout.unwrap_or(default_timeout(judge_limit)),
             judge_limit,
+            longest_cpu: std::array::from_fn(|_| AtomicU64::new(0)),
             longest: std::array::from_fn(|_| AtomicU64::new(0)),
         }
     }
 
     #[inline]
-    pub(crate) fn run(&self, case: &Case, mode: Mode, limit: Duration) -> Result<Timed> {
-        let timed = self.judge.judge(case, mode, limit)?;
-        let has_finished =
-            || timed.verdict.answer_is_right() || timed.verdict.is(Kind::WrongAnswer);
+    pub(crate) fn run(&self, case: &Case, mode: Mode, limit: Duration, ask: Ask) -> Result<Timed> {
+        let timed = self.judge.judge(case, mode, limit, ask)?;
+        let has_finished = || timed.verdict.has_ended_well() || timed.verdict.is(Kind::WrongAnswer);
         if !timed.elapsed.is_zero() && mode != Mode::Sanitized && has_finished() {
-            self.longest[class(case)].fetch_max(timed.elapsed.as_micros().max(1) as u64, Relaxed);
+            for (longest, time) in [
+                (&self.longest, timed.elapsed),
+                (&self.longest_cpu, timed.cpu),
+            ] {
+                longest[class(case)].fetch_max(time.as_micros().max(1) as u64, Relaxed);
+            }
         }
         Ok(timed)
     }
 
     /// For shrinking and diagnosis, where a candidate that hangs is of no interest and must not
     /// cost the whole timeout.
-    pub(crate) fn run_briefly(&self, case: &Case) -> Result<Verdict> {
+    pub(crate) fn run_briefly(&self, case: &Case, ask: Ask) -> Result<Verdict> {
         let limit = self.ample_time(case).max(SMALL_CASE.min(self.timeout));
-        Ok(self.run(case, Mode::Fastest, limit)?.verdict)
+        Ok(self.run(case, Mode::Fastest, limit, ask)?.verdict)
     }
 
     /// How long a case may run before it is worth examining.
@@ -72,24 +85,26 @@ impl Timer {
         Duration::from_micros(known.filter(|&micros| micros > 0).min().unwrap_or(0))
     }
 
-    /// A generous estimate: time may grow with the square of the work. `None` if no run this small
-    /// has ended yet.
-    pub(super) fn estimate(&self, case: &Case) -> Option<Duration> {
-        let class = class(case);
-        let known = |below: usize| {
-            Some((below, self.longest[below].load(Relaxed))).filter(|known| known.1 > 0)
-        };
-        let (below, micros) = (0..=class).rev().find_map(known)?;
-        let growth = 4u64.saturating_pow((class - below) as u32);
-        Some(Duration::from_micros(micros.saturating_mul(growth)))
+    /// The most CPU time that the case should take. `None` if no run this small has ended yet.
+    pub(super) fn expected_cpu(&self, case: &Case) -> Option<Duration> {
+        estimate(&self.longest_cpu, case)
     }
 
     /// Long enough for the case to end, going by the runs so far.
     pub(super) fn ample_time(&self, case: &Case) -> Duration {
-        let estimate = self.estimate(case).unwrap_or(Duration::from_millis(50));
+        let estimate = estimate(&self.longest, case).unwrap_or(Duration::from_millis(50));
         let ample = estimate
             .saturating_mul(4)
             .saturating_add(Duration::from_millis(60));
         ample.min(self.timeout)
     }
+}
+
+/// A generous estimate: time may grow with the square of the work.
+fn estimate(longest: &Longest, case: &Case) -> Option<Duration> {
+    let class = class(case);
+    let known = |below: usize| Some((below, longest[below].load(Relaxed))).filter(|it| it.1 > 0);
+    let (below, micros) = (0..=class).rev().find_map(known)?;
+    let growth = 4u64.saturating_pow((class - below) as u32);
+    Some(Duration::from_micros(micros.saturating_mul(growth)))
 }

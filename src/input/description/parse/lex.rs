@@ -49,7 +49,7 @@ const SIGNS: [&str; 22] = [
 ];
 
 /// What people write for an operator out of habit, or paste from a statement.
-const HABITS: [(&str, &str); 13] = [
+const HABITS: [(&str, &str); 15] = [
     ("..=", ".."),
     ("...", ".."),
     ("**", "^"),
@@ -62,6 +62,8 @@ const HABITS: [(&str, &str); 13] = [
     ("−", "-"),
     ("“", "\""),
     ("”", "\""),
+    ("‘", "'"),
+    ("’", "'"),
     ("~", ".."),
 ];
 

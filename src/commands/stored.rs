@@ -1,0 +1,113 @@
+//! The cases that a search tries first, and the answers that the corpus keeps with them.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+use sharkfuzz_problems::InputError;
+
+use crate::case::{Case, Origin};
+use crate::corpus::{Corpus, Record};
+use crate::input::file;
+use crate::judge::Ask;
+use crate::problem::Problem;
+use crate::save;
+use crate::text::{counted, excerpt};
+
+#[derive(Default)]
+pub(super) struct Stored {
+    fixed: Vec<Case>,
+    entries: Vec<Case>,
+    pub(super) remarks: Vec<String>,
+}
+
+impl Stored {
+    pub(super) fn load(problem: &Problem, corpus: &Corpus) -> Result<Self> {
+        let fixed = (problem.fixed_cases)(&*problem.inputs)?;
+        let (mut entries, mut errors) = (Vec::new(), Vec::new());
+        for path in corpus.inputs(&problem.name, problem.source.as_ref())? {
+            let case = file::read(&*problem.inputs, &path);
+            match case.and_then(|case| file::with_answer(case, &path, Origin::Corpus)) {
+                Ok(case) => entries.push(case),
+                Err(error) if error.is::<InputError>() || error.is::<std::io::Error>() => {
+                    errors.push(error)
+                }
+                // The validator is at fault, and would be for every entry.
+                Err(error) => return Err(error),
+            }
+        }
+        let remark = errors.first().map(|first| match errors.len() {
+            1 => format!("a corpus entry was passed over: {first:#}"),
+            count => {
+                format!("{count} corpus entries were passed over, the first because of {first:#}")
+            }
+        });
+        Ok(Self {
+            fixed,
+            entries,
+            remarks: remark.into_iter().collect(),
+        })
+    }
+
+    /// Each once, smallest first.
+    pub(super) fn cases(&self) -> Vec<Case> {
+        let mut cases = self.fixed.clone();
+        // Of two equal cases only the first is run, so that must be the one with an answer.
+        cases.sort_by_key(|case| case.file().is_none_or(|file| file.answer.is_none()));
+        cases.extend_from_slice(&self.entries);
+        let mut seen = HashSet::new();
+        cases.retain(|case| seen.insert(case.to_string()));
+        cases.sort_by_cached_key(Case::weight);
+        cases
+    }
+
+    /// Brings the entries' answers up to date with those that the right program has just given.
+    pub(super) fn update_answers(&self, problem: &Problem) -> Result<Vec<String>> {
+        let Some(reference) = problem
+            .reference
+            .as_ref()
+            .filter(|_| problem.source.is_some())
+        else {
+            return Ok(Vec::new());
+        };
+        let (mut updated, mut remarks) = (Vec::new(), Vec::new());
+        for (case, file) in self.entries.iter().filter_map(|it| Some((it, it.file()?))) {
+            let agrees = |right: &String| {
+                let mut stored = file.answer.iter();
+                stored.any(|stored| problem.comparison.agrees(case, right, stored))
+            };
+            if reference
+                .answer(case, Ask::Known)?
+                .as_ref()
+                .is_none_or(agrees)
+            {
+                continue;
+            }
+            let Some(right) = reference.confirmed_answer(case)?.filter(|it| !agrees(it)) else {
+                continue;
+            };
+            let path = file.path.with_extension("out");
+            let change = file.answer.as_ref().map(|stored| {
+                let [stored, right] = [stored, &right].map(|it| excerpt(it));
+                format!(
+                    "{} held `{stored}`, but the right program prints `{right}`",
+                    path.display()
+                )
+            });
+            // An input with no record is the user's own, and so is its answer.
+            if !matches!(Record::beside(&file.path), Ok(Some(_))) {
+                remarks.extend(change);
+                continue;
+            }
+            save::write(&path, &right)?;
+            updated.extend(change);
+        }
+        remarks.truncate(1);
+        remarks.extend(updated.first().map(|first| {
+            format!(
+                "{} brought up to date: {first}",
+                counted(updated.len() as u64, "stored answer")
+            )
+        }));
+        Ok(remarks)
+    }
+}

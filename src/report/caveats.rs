@@ -1,0 +1,195 @@
+//! Says what a pass does not show, and what to do about it.
+
+use super::run::Run;
+use crate::input::space::Bound;
+use crate::judge::comparison::Comparison;
+use crate::judge::cost::{Cost, Driver};
+use crate::problem::Problem;
+use crate::search::Tally;
+use crate::text::{counted, grouped};
+
+/// Fewer distinct inputs than these are a handful.
+const HANDFUL: u64 = 30;
+/// Many problems allow inputs of far more numbers than these.
+const FEW_NUMBERS: u64 = 1000;
+
+pub(crate) struct Caveats<'a> {
+    problem: &'a Problem,
+    tally: &'a Tally,
+    driver: Option<Driver>,
+}
+
+impl<'a> Caveats<'a> {
+    pub(crate) fn new(problem: &'a Problem, tally: &'a Tally) -> Self {
+        let cost = problem.reference.as_ref().and_then(|it| it.cost());
+        Self {
+            problem,
+            tally,
+            driver: cost.and_then(Cost::driver),
+        }
+    }
+
+    /// The measures that the right program's time grows with, where it was too slow.
+    pub(crate) fn drivers(&self) -> &[usize] {
+        self.driver.as_ref().map_or(&[], |it| &it.measures)
+    }
+
+    /// For any run: which answers were not compared.
+    pub(crate) fn on_answers(&self) -> Option<String> {
+        let Tally { unchecked, .. } = *self.tally;
+        if unchecked == 0 {
+            return None;
+        }
+        let checks = match &self.problem.comparison {
+            Comparison::Checker(it) if it.has_judged_alone() => {
+                "the checker's verdict, crashes and time"
+            }
+            _ => "crashes and time",
+        };
+        let cases = counted(unchecked, "case");
+        let Some(name) = &self.problem.right_program else {
+            return Some(format!(
+                "with no right program, only {checks} were checked on {cases}; name one with --ref to compare answers"
+            ));
+        };
+        let short: Vec<usize> = (self.drivers().iter())
+            .copied()
+            .filter(|&it| {
+                self.tally.compared[it].is_some() && self.tally.compared[it] < self.tally.run[it]
+            })
+            .collect();
+        if short.is_empty() {
+            return Some(format!(
+                "{name} could not answer {cases}, so there only {checks} were checked"
+            ));
+        }
+        let [compared, run] =
+            [&self.tally.compared, &self.tally.run].map(|it| self.list(&short, it));
+        Some(format!(
+            "answers compared up to {compared}, where {name} gets too slow; up to {run} only {checks} were checked"
+        ))
+    }
+
+    /// For a search that found nothing. `profile` is the one that the user named.
+    pub(crate) fn add_to_pass(&self, run: &mut Run, profile: Option<&str>) {
+        let weaknesses = match self.on_stored_cases() {
+            Some(only_stored) => vec![only_stored],
+            None => [
+                self.on_few_inputs(),
+                self.on_one_answer(),
+                self.on_limits(profile),
+            ]
+            .into_iter()
+            .flatten()
+            .collect(),
+        };
+        run.is_weak = !weaknesses.is_empty();
+        run.caveats.extend(weaknesses);
+        run.caveats
+            .extend(self.on_unknown_limits().filter(|_| !run.is_weak));
+    }
+
+    fn on_stored_cases(&self) -> Option<String> {
+        let advice = match self.problem.inputs.can_generate() {
+            true => {
+                "the stored cases took all the time; to search too, raise --time or use --no-corpus"
+            }
+            false => {
+                "only stored cases were run, since the problem has no generator; name one with --gen"
+            }
+        };
+        (self.tally.generated == 0).then(|| advice.to_owned())
+    }
+
+    fn on_few_inputs(&self) -> Option<String> {
+        let (count, cases) = (self.tally.inputs.count(), self.tally.generated);
+        let are_repeated = count * 3 <= cases && count < 3 * HANDFUL;
+        if count >= HANDFUL && !(are_repeated && self.problem.has_generator) || self.has_tried_all()
+        {
+            return None;
+        }
+        let advice = match (are_repeated, self.problem.has_generator) {
+            (true, true) => {
+                "the generator repeats itself, and must take its seed from its first argument"
+            }
+            (true, false) => "allow more with --max, --profile or the validator",
+            (false, _) => "raise --time or --cases",
+        };
+        Some(format!(
+            "only {} ran; {advice}",
+            counted(count, "distinct input")
+        ))
+    }
+
+    fn has_tried_all(&self) -> bool {
+        let (inputs, count) = (&self.problem.inputs, self.tally.inputs.count().into());
+        let bound = Bound {
+            numbers: 100,
+            ..Bound::default()
+        };
+        let space = inputs.structure().filter(|_| self.short_sizes().is_empty());
+        let space = space.map(|it| it.enumerate(bound, count));
+        space.is_some_and(|it| it.is_complete && it.count <= count && it.limits.max.is_empty())
+    }
+
+    fn on_one_answer(&self) -> Option<String> {
+        let is_one = self.tally.answers.count() == 1 && self.tally.inputs.count() > 1;
+        let advice = "a program that always prints it would pass too; try inputs with other answers, by `replay` or a generator";
+        is_one.then(|| format!("the right answer was the same for every input, so {advice}"))
+    }
+
+    fn short_sizes(&self) -> Vec<usize> {
+        let measures = self.problem.inputs.measures().iter().zip(&self.tally.run);
+        let short = measures
+            .enumerate()
+            .filter(|(_, (it, run))| it.is_size && it.falls_short(run.unwrap_or(0)));
+        short.map(|(number, _)| number).collect()
+    }
+
+    fn on_limits(&self, profile: Option<&str>) -> Option<String> {
+        let (inputs, short) = (&self.problem.inputs, self.short_sizes());
+        let advice = match (inputs.why_small(*short.first()?), profile) {
+            (_, Some(profile)) if profile != "max" && profile != "mixed" => {
+                "leave out --profile".to_owned()
+            }
+            (Some(advice), _) => advice,
+            (None, _) if self.tally.skipped > 0 => {
+                "larger cases took too long, so raise --time or --timeout".to_owned()
+            }
+            (None, _) => "raise --time or --cases, or try --profile max".to_owned(),
+        };
+        let sizes = short.iter().map(|&it| {
+            let measure = &inputs.measures()[it];
+            let [run, limit] =
+                [self.tally.run[it], measure.limit].map(|it| grouped(it.unwrap_or(0)));
+            format!("{} reached only {run} of {limit}", measure.name)
+        });
+        Some(format!(
+            "{}; {advice}",
+            sizes.collect::<Vec<_>>().join(", ")
+        ))
+    }
+
+    fn on_unknown_limits(&self) -> Option<String> {
+        let numbers = self.tally.run.first().copied().flatten()?;
+        (self.problem.inputs.structure().is_none() && numbers < FEW_NUMBERS).then(|| {
+            format!(
+                "no input had over {}; if the problem allows more, have the generator print some, or describe the input (sharkfuzz init)",
+                counted(numbers, "number")
+            )
+        })
+    }
+
+    /// "N = 10, Q = 20".
+    fn list(&self, numbers: &[usize], values: &[Option<u64>]) -> String {
+        let measures = self.problem.inputs.measures();
+        let each = |&it: &usize| {
+            format!(
+                "{} = {}",
+                measures[it].name,
+                grouped(values[it].unwrap_or(0))
+            )
+        };
+        numbers.iter().map(each).collect::<Vec<_>>().join(", ")
+    }
+}

@@ -1,0 +1,169 @@
+//! The data of a report.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::reach::Reach;
+use crate::case::Case;
+use crate::difference::Difference;
+use crate::explain::Divergence;
+use crate::input::space::Limits;
+use crate::verdict::{Failure, Kind};
+
+#[derive(Serialize)]
+pub(crate) struct Report {
+    format: u32,
+    version: &'static str,
+    pub(crate) runs: Vec<Run>,
+}
+
+impl Report {
+    pub(crate) fn new(mut runs: Vec<Run>) -> Self {
+        for run in runs.iter_mut().filter(|run| run.has_tested_nothing()) {
+            let error = format!(
+                "no case of {} was compared, so nothing was tested",
+                run.problem
+            );
+            run.error.get_or_insert(error);
+        }
+        Self {
+            format: 1,
+            version: env!("CARGO_PKG_VERSION"),
+            runs,
+        }
+    }
+}
+
+/// One subject on one problem.
+#[derive(Default, Serialize)]
+pub(crate) struct Run {
+    pub(crate) problem: String,
+    pub(crate) subject: String,
+    pub(crate) seed: Option<u64>,
+    pub(crate) shard: Option<String>,
+    /// The cases that were run, less the stored ones that a search tries first.
+    pub(crate) cases: u64,
+    pub(crate) stored: u64,
+    /// Cases that would have taken too long.
+    pub(crate) skipped: u64,
+    pub(crate) reach: Reach,
+    /// Whether a pass needs a case that was compared.
+    #[serde(skip)]
+    pub(crate) needs_answers: bool,
+    pub(crate) seconds: f64,
+    pub(crate) interrupted: bool,
+    pub(crate) findings: Vec<Finding>,
+    pub(crate) notes: Vec<Finding>,
+    /// What `verify` proved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) proved: Option<Limits>,
+    /// Whether it passed, on cases that say too little.
+    #[serde(rename = "weak")]
+    pub(crate) is_weak: bool,
+    /// What to know before anything else: what a pass does not show, or that nearly all has failed.
+    pub(crate) caveats: Vec<String>,
+    pub(crate) remarks: Vec<String>,
+    /// Why the run could not be carried through.
+    pub(crate) error: Option<String>,
+}
+
+impl Run {
+    fn has_tested_nothing(&self) -> bool {
+        let unchecked = if self.needs_answers {
+            self.reach.unchecked
+        } else {
+            0
+        };
+        self.cases + self.stored == unchecked && self.findings.is_empty() && !self.interrupted
+    }
+
+    pub(crate) fn add(&mut self, finding: Finding, strict: bool) {
+        let list = if finding.kind.is_note() && !strict {
+            &mut self.notes
+        } else {
+            &mut self.findings
+        };
+        list.push(finding);
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct Finding {
+    pub(crate) kind: Kind,
+    /// Equal for the same finding of two runs.
+    pub(crate) identity: String,
+    pub(crate) detail: String,
+    pub(crate) input: String,
+    pub(crate) expected: String,
+    /// Whether there was no right answer, so that `expected` is empty.
+    pub(crate) unchecked: bool,
+    pub(crate) actual: String,
+    #[serde(skip)]
+    pub(crate) difference: Option<Difference>,
+    /// `None` if it could not be saved.
+    pub(crate) path: Option<String>,
+    pub(crate) diagnosis: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) round: Option<usize>,
+    pub(crate) line: Option<u32>,
+    pub(crate) source: Option<String>,
+    pub(crate) stderr: String,
+    /// What the sanitizer reports on the same input, with the text of its line.
+    pub(crate) sanitizer: Option<String>,
+    pub(crate) numbers: usize,
+    /// `None` if the input was only replayed.
+    pub(crate) shrinking: Option<Shrinking>,
+    pub(crate) clues: Vec<String>,
+    pub(crate) replay: Option<String>,
+    #[serde(skip)]
+    pub(crate) explanation: Option<Explanation>,
+}
+
+impl Finding {
+    /// A finding as far as the failure alone tells it. `path` is that of its input.
+    pub(crate) fn new(
+        case: &Case,
+        failure: Failure,
+        path: Option<&Path>,
+        diagnosis: Option<&'static str>,
+    ) -> Self {
+        Self {
+            kind: failure.kind(),
+            identity: failure.identity.key(diagnosis),
+            detail: failure.detail,
+            input: case.to_string(),
+            expected: failure.expected,
+            unchecked: failure.is_unchecked,
+            actual: failure.actual,
+            difference: failure.difference,
+            sanitizer: None,
+            path: path.map(|path| path.display().to_string()),
+            diagnosis,
+            round: failure.round,
+            line: failure.identity.line.or(failure.stopped_at),
+            source: failure.source,
+            stderr: failure.stderr,
+            numbers: case.weight().numbers,
+            shrinking: None,
+            clues: Vec::new(),
+            replay: None,
+            explanation: None,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct Shrinking {
+    pub(crate) from_numbers: usize,
+    pub(crate) proven_smallest: bool,
+    pub(crate) cut_short: bool,
+}
+
+/// What the text says about a diagnosis.
+pub(crate) struct Explanation {
+    pub(crate) does: &'static str,
+    pub(crate) rule: &'static str,
+    pub(crate) explains: (usize, usize),
+    pub(crate) divergence: Option<Divergence>,
+}

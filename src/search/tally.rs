@@ -1,0 +1,86 @@
+//! Counts the cases of a search, and notes how far they went.
+
+use super::distinct::Distinct;
+use super::plan::Position;
+use crate::case::Case;
+use crate::input::Inputs;
+
+/// How far a case was judged.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Depth {
+    Skipped,
+    /// It was run with no right answer.
+    Unchecked,
+    Compared,
+}
+
+#[derive(Default)]
+pub(crate) struct Tally {
+    /// How many generated and stored cases were run, and how many were not, for lack of time.
+    pub(crate) generated: u64,
+    pub(crate) stored: u64,
+    pub(crate) skipped: u64,
+    /// Of those that were run: how many had no right answer, and how many did not end well.
+    pub(crate) unchecked: u64,
+    pub(crate) failed: u64,
+    pub(crate) inputs: Distinct,
+    pub(crate) answers: Distinct,
+    /// For each of the problem's measures, the greatest that was run, and that was compared.
+    pub(crate) run: Vec<Option<u64>>,
+    pub(crate) compared: Vec<Option<u64>>,
+    /// A buffer for the measures of one case.
+    values: Vec<u64>,
+}
+
+impl Tally {
+    pub(crate) fn new(inputs: &dyn Inputs) -> Self {
+        let count = inputs.measures().len();
+        Self {
+            run: vec![None; count],
+            compared: vec![None; count],
+            values: vec![0; count],
+            ..Self::default()
+        }
+    }
+
+    #[inline]
+    pub(super) fn add(
+        &mut self,
+        inputs: &dyn Inputs,
+        position: Position,
+        case: &Case,
+        depth: Depth,
+    ) {
+        match depth {
+            Depth::Skipped => return self.skipped += 1,
+            _ if position < 0 => self.stored += 1,
+            _ => self.generated += 1,
+        }
+        self.inputs.add(case.fingerprint());
+        inputs.measure(case, &mut self.values);
+        let values = || self.values.iter().copied().map(Some);
+        raise(&mut self.run, values());
+        match depth {
+            Depth::Compared => raise(&mut self.compared, values()),
+            _ => self.unchecked += 1,
+        }
+    }
+
+    pub(crate) fn merge(&mut self, other: Self) {
+        self.generated += other.generated;
+        self.stored += other.stored;
+        self.skipped += other.skipped;
+        self.unchecked += other.unchecked;
+        self.failed += other.failed;
+        self.inputs.merge(other.inputs);
+        self.answers.merge(other.answers);
+        raise(&mut self.run, other.run);
+        raise(&mut self.compared, other.compared);
+    }
+}
+
+fn raise(greatest: &mut [Option<u64>], values: impl IntoIterator<Item = Option<u64>>) {
+    for (greatest, value) in greatest.iter_mut().zip(values) {
+        *greatest = value.max(*greatest);
+    }
+}
