@@ -14,6 +14,7 @@ use crate::commands::stress::{Stress, stress};
 use crate::corpus::Corpus;
 use crate::execution::{Crash, End, Execution, Mode};
 use crate::input::tests::inputs;
+use crate::judge::reference::Trusted;
 use crate::judge::{Ask, Reference};
 use crate::problem::Problem;
 use crate::report::{Finding, Run};
@@ -45,6 +46,12 @@ type Behaviour<T> = Box<dyn Fn(&[usize], bool) -> T + Send + Sync>;
 
 pub(crate) struct FakeSubject {
     pub(crate) time: Behaviour<Duration>,
+    /// How many times as long a run takes by the wall clock, as on a busy machine.
+    pub(crate) load: u32,
+    /// In bytes.
+    pub(crate) memory: fn(&[usize]) -> u64,
+    /// The name of its crashes.
+    pub(crate) error: &'static str,
     /// An error is the line of a crash.
     pub(crate) output: Behaviour<Result<String, u32>>,
     pub(crate) is_warm: AtomicBool,
@@ -59,6 +66,9 @@ impl FakeSubject {
     ) -> Self {
         Self {
             time: Box::new(time),
+            load: 1,
+            memory: |_| 0,
+            error: "Error",
             output: Box::new(|list, _| Ok(sum(list))),
             is_warm: true.into(),
             runs: Mutex::default(),
@@ -84,7 +94,8 @@ impl Subject for FakeSubject {
         );
         let time = (self.time)(&list, is_warm);
         let mut run = Execution {
-            elapsed: time.min(limit),
+            elapsed: time.min(limit) * self.load,
+            memory: (self.memory)(&list),
             cpu: time.min(limit),
             ..Execution::default()
         };
@@ -95,7 +106,7 @@ impl Subject for FakeSubject {
             Ok(output) => run.stdout.head = output,
             Err(line) => {
                 run.end = End::Crashed(Crash {
-                    error: "Error".into(),
+                    error: self.error.into(),
                     line: Some(line),
                     ..Crash::default()
                 })
@@ -118,6 +129,10 @@ impl Subject for FakeSubject {
 
     fn extend_limit(&self, limit: Duration) -> Duration {
         3 * limit
+    }
+
+    fn needs_more_memory(&self, case: &Case, bytes: u64, _: Duration) -> Result<bool> {
+        Ok((self.memory)(&list(case)) > bytes)
     }
 }
 
@@ -143,12 +158,17 @@ pub(crate) struct Fixture {
 impl Fixture {
     /// The judge allows 1 s, and the timeout is 10 s.
     pub(crate) fn new(subject: FakeSubject) -> Self {
+        Self::of("N: 1..600; a[N]: 0..9", subject)
+    }
+
+    /// The description must be that of a count and a list.
+    pub(crate) fn of(description: &str, subject: FakeSubject) -> Self {
         clock::fake::advance(Duration::ZERO);
         let (subject, folder) = (Arc::new(subject), tempfile::tempdir().unwrap());
         let problem = Problem {
             reference: Some(Arc::new(Sums(|_| true))),
             time_limit: Some(TimeLimit::Flat(millis(1000))),
-            ..Problem::new("sum", Arc::new(inputs("N: 1..600; a[N]: 0..9")))
+            ..Problem::new("sum", Arc::new(inputs(description)))
         };
         let session = Session {
             choice: Choice::Program(subject.clone()),
@@ -168,6 +188,22 @@ impl Fixture {
             session,
             folder,
         }
+    }
+
+    /// Makes this the right program, which is called `brute`.
+    pub(crate) fn trust(&mut self, right: FakeSubject) -> Arc<FakeSubject> {
+        let (right, inputs) = (Arc::new(right), self.problem.inputs.clone());
+        let trusted = Trusted::new(
+            "brute".into(),
+            right.clone(),
+            inputs,
+            Default::default(),
+            millis(10_000),
+            None,
+        );
+        self.problem.reference = Some(Arc::new(trusted));
+        self.problem.right_program = Some("brute".into());
+        right
     }
 
     pub(crate) fn case(&self, list: &[usize]) -> Case {

@@ -8,7 +8,8 @@ use anyhow::{Result, bail, ensure};
 use super::args::ReplayArgs;
 use super::exit::tell;
 use crate::commands::replay::{self, InputFile, collect_inputs};
-use crate::commands::session::Choice;
+use crate::commands::session::{Choice, Session};
+use crate::compare::Rules;
 use crate::corpus::{Record, Source};
 use crate::interrupt;
 use crate::problem::{Problem, registry, user};
@@ -37,7 +38,7 @@ pub(super) fn replay(args: ReplayArgs) -> Result<Vec<Run>> {
             Arc::clone(&problem),
             without_other_problems(inputs, &problem)?,
         )],
-        None => group_by_problem(inputs, &session.choice)?,
+        None => group_by_problem(inputs, &session, testing.running.helpers.no_ref)?,
     };
     let groups = groups.iter().take_while(|_| !interrupt::requested());
     groups
@@ -79,18 +80,24 @@ pub(super) fn without_other_problems(
 }
 
 /// Sorts inputs by their problems, and drops the groups that are plainly not meant for this subject.
-fn group_by_problem(inputs: Vec<InputFile>, choice: &Choice) -> Result<Vec<Group>> {
+fn group_by_problem(inputs: Vec<InputFile>, session: &Session, no_ref: bool) -> Result<Vec<Group>> {
+    let (choice, has_rules) = (&session.choice, session.rules != Rules::default());
+    let is_users_subject = !matches!(choice, Choice::Solver(_));
     // By name, and by whether the problem is a user's.
     let mut groups = BTreeMap::<(String, bool), Group>::new();
     let mut passed_over = Vec::new();
     for input in inputs {
-        let path = input.path.display();
+        let (path, has_answer) = (
+            input.path.display(),
+            input.path.with_extension("out").is_file(),
+        );
         let (problem, is_users) = match problem_of(&input)? {
             Some((name, None)) if let Some(builtin) = registry::find(&name) => {
                 (Arc::clone(&builtin.problem), false)
             }
             Some((name, Some(source)))
-                if source.one_answer && !matches!(choice, Choice::Solver(_)) =>
+                if is_users_subject
+                    && (source.one_answer || has_rules || (no_ref && !has_answer)) =>
             {
                 (Arc::new(user::stored(&name)), true)
             }
@@ -107,9 +114,7 @@ fn group_by_problem(inputs: Vec<InputFile>, choice: &Choice) -> Result<Vec<Group
                 passed_over.push(why);
                 continue;
             }
-            None if input.path.with_extension("out").is_file()
-                && !matches!(choice, Choice::Solver(_)) =>
-            {
+            None if is_users_subject && (has_answer || no_ref) => {
                 (Arc::new(user::stored("inputs")), true)
             }
             _ => bail!("nothing says which problem {path} is an input of; add --problem"),

@@ -151,7 +151,8 @@ impl Session {
         }
         run.remarks.extend(remarks);
         run.interrupted = interrupt::requested();
-        run.caveats.retain(|_| run.findings.is_empty());
+        run.caveats
+            .retain(|_| run.findings.is_empty() && run.error.is_none());
         Ok((run, outcome.tally))
     }
 
@@ -243,10 +244,7 @@ impl Session {
         let mut options =
             (problem.source.as_ref()).map_or(self.rules.words(), |it| it.arguments.clone());
         // The right program would only use up its timeout again.
-        if failure.is_unchecked
-            && problem.needs_answers
-            && options.iter().any(|it| it == "--problem")
-        {
+        if failure.is_unchecked && problem.needs_answers {
             if let Some(at) = options.iter().position(|it| it == "--ref") {
                 options.drain(at..at + 2);
             }

@@ -65,17 +65,12 @@ pub(crate) fn stress(problem: &Problem, session: &Session, request: &Stress) -> 
 
 /// A search may have ended too soon to tell, and then some more cases are run.
 fn on_failing_throughout(oracle: &Oracle<'_>, tally: &Tally, seed: u64) -> Option<String> {
-    let (mut all, mut failed) = (tally.generated + tally.stored, tally.failed);
+    let (mut all, mut failed) = (tally.generated, tally.failed);
     let is_nearly_all = |failed: u64, all: u64| 10 * failed >= 9 * all;
     let started = clock::now();
-    // Stored cases are those that have failed before, so they do not count toward enough.
-    let missing = ENOUGH_CASES.saturating_sub(tally.generated) as usize;
-    let cases = oracle
-        .problem
-        .inputs
-        .block(DEFAULT_PROFILE, seed, 1)
-        .take(missing);
-    for case in cases.map_while(Result::ok) {
+    let missing = ENOUGH_CASES.saturating_sub(all) as usize;
+    let cases = oracle.problem.inputs.block(DEFAULT_PROFILE, seed, 1);
+    for case in cases.take(missing).map_while(Result::ok) {
         if !is_nearly_all(failed + 2, all) || clock::since(started) > 3 * SMALL_CASE {
             break;
         }
@@ -83,7 +78,7 @@ fn on_failing_throughout(oracle: &Oracle<'_>, tally: &Tally, seed: u64) -> Optio
         all += 1;
         failed += u64::from(verdict.failure().is_some() && !verdict.has_ended_well());
     }
-    (all >= tally.stored + ENOUGH_CASES / 2 && is_nearly_all(failed, all)).then(|| {
+    (all >= ENOUGH_CASES / 2 && is_nearly_all(failed, all)).then(|| {
         format!(
             "it fails on {} of {} cases, so first check that it reads this input format and prints that of the answer",
             grouped(failed),

@@ -9,7 +9,7 @@ use sharkfuzz_problems::chunks;
 pub(super) const FEW: usize = 256;
 
 /// Beyond this many items, each attempt takes so long that only a few can be made.
-const MANY: usize = 1000;
+pub(super) const MANY: usize = 1000;
 
 /// The `most` longest stretches of `0..len`. If there are more, tails of every magnitude are added,
 /// so that a size which has to be large can still be brought to its exact threshold. With very

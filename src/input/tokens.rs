@@ -47,31 +47,31 @@ impl Tokens {
 pub(super) static MEASURES: LazyLock<[Measure; 6]> = LazyLock::new(|| {
     let names = [
         "numbers",
+        "bytes",
         "the first number",
         "the second number",
         "the third number",
         "the greatest number",
-        "the longest word's length",
     ];
     let mut measures = names.map(Measure::new);
-    measures[0].is_size = true;
+    (measures[0].is_size, measures[1].is_size) = (true, true);
     measures
 });
 
 impl Tokens {
     pub(super) fn measure(&self, values: &mut [u64]) {
-        values.fill(0);
-        values[0] = self.weight.numbers as u64;
-        for (place, token) in (1..).zip(self.text.split_ascii_whitespace()) {
-            let Some(size) = integer(token).and_then(|it| it.unsigned_abs().try_into().ok()) else {
-                values[5] = values[5].max(token.len() as u64);
-                continue;
-            };
-            values[4] = values[4].max(size);
-            if place <= 3 {
-                values[place] = size;
-            }
-        }
+        let size = |token| u64::try_from(integer(token)?.unsigned_abs()).ok();
+        let sizes = (self.text.split_ascii_whitespace()).map(|it| size(it).unwrap_or(0));
+        let first = sizes.clone().chain([0; 3]).take(3);
+        let lengths = [self.weight.numbers, self.text.len()].map(|it| it as u64);
+        let all = lengths
+            .into_iter()
+            .chain(first)
+            .chain([sizes.max().unwrap_or(0)]);
+        values
+            .iter_mut()
+            .zip(all)
+            .for_each(|(value, it)| *value = it);
     }
 }
 

@@ -155,3 +155,40 @@ fn name_of(folder: &Path) -> String {
             .copied(),
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_boj_folder_gets_extra_time_and_memory() {
+        let root = tempfile::tempdir().unwrap();
+        for (folder, link, is_boj) in [
+            (
+                "copy",
+                "externalLink: \"https://www.acmicpc.net/problem/1\"",
+                true,
+            ),
+            ("testcase/boj/1", "", true),
+            (
+                "testcase/koi/1",
+                "externalLink: \"https://koi.or.kr/koi/2019/2/\"",
+                false,
+            ),
+            ("other", "", false),
+        ] {
+            let folder = root.path().join(folder);
+            fs::create_dir_all(&folder).unwrap();
+            fs::write(folder.join("correct.py"), "").unwrap();
+            let metadata = format!("timeLimitMs: 2000\nmemoryLimitMb: 32\n{link}");
+            fs::write(folder.join("metadata.yaml"), metadata).unwrap();
+            let parts = read(&folder, &HelperOptions::default(), Rules::default()).unwrap();
+            let (time, bytes) = (Duration::from_secs(2), 32 << 20);
+            let limits = match is_boj {
+                true => (TimeLimit::Extended(time), MemoryLimit::Extended(bytes)),
+                false => (TimeLimit::Flat(time), MemoryLimit::Flat(bytes)),
+            };
+            assert_eq!(parts.time_limit.zip(parts.memory_limit), Some(limits));
+        }
+    }
+}

@@ -65,7 +65,7 @@ pub(crate) struct Problem {
 }
 
 /// In bytes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum MemoryLimit {
     /// The same for every language.
     Flat(u64),

@@ -15,7 +15,7 @@ pub(crate) struct HelperOptions {
 
     /// Run with no right program: only crashes, time, the sanitizer and any checker judge
     #[arg(long, conflicts_with = "reference")]
-    pub(super) no_ref: bool,
+    pub(crate) no_ref: bool,
 
     /// A program that reads an input and exits with 0 only if it is legal
     #[arg(long, value_name = "FILE")]
@@ -44,7 +44,9 @@ pub(crate) fn cap(text: &str) -> Result<(String, i128), String> {
 impl HelperOptions {
     /// Whether the options alone make a problem.
     pub(crate) fn names_scripts(&self) -> bool {
-        self.generator.is_some() || self.reference.is_some()
+        self.generator.is_some()
+            || self.reference.is_some()
+            || (self.no_ref && self.checker.is_some())
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -150,7 +150,8 @@ fn gather(path: Option<&Path>, given: &HelperOptions, rules: Rules) -> Result<Pa
     }
     let named_after = path
         .or(given.reference.as_deref())
-        .or(given.generator.as_deref());
+        .or(given.generator.as_deref())
+        .or(given.checker.as_deref());
     parts.name = parts.name.or_else(|| named_after.map(name_of_file));
     Ok(parts)
 }

@@ -10,8 +10,8 @@ use crate::text::{counted, grouped};
 
 /// Fewer distinct inputs than these are a handful.
 const HANDFUL: u64 = 30;
-/// Many problems allow inputs of far more numbers than these.
-const FEW_NUMBERS: u64 = 1000;
+/// Where an input has more than a few numbers, it may usually be far longer than this.
+const FEW_BYTES: u64 = 5000;
 
 pub(crate) struct Caveats<'a> {
     problem: &'a Problem,
@@ -171,8 +171,13 @@ impl<'a> Caveats<'a> {
     }
 
     fn on_unknown_limits(&self) -> Option<String> {
-        let numbers = self.tally.run.first().copied().flatten()?;
-        (self.problem.inputs.structure().is_none() && numbers < FEW_NUMBERS).then(|| {
+        // Text that nothing describes is measured in numbers and in bytes.
+        let (None, &[Some(numbers), Some(bytes), ..]) =
+            (self.problem.inputs.structure(), &*self.tally.run)
+        else {
+            return None;
+        };
+        (numbers > 4 && bytes < FEW_BYTES).then(|| {
             format!(
                 "no input had over {}; if the problem allows more, have the generator print some, or describe the input (sharkfuzz init)",
                 counted(numbers, "number")

@@ -3,6 +3,8 @@
 mod caveats;
 mod reach;
 mod run;
+#[cfg(test)]
+mod tests;
 pub(crate) mod text;
 
 pub(crate) use caveats::Caveats;

@@ -161,7 +161,7 @@ impl Search<'_, '_> {
         let has_failed = run.verdict.failure().is_some() && !run.verdict.has_ended_well();
         let depth = self.recorder.record(position, case, run.verdict, budget)?;
         tally.add(&*self.recorder.oracle.problem.inputs, position, case, depth);
-        tally.failed += u64::from(has_failed);
+        tally.failed += u64::from(has_failed && position >= 0);
         if let (Depth::Compared, Some(answer)) = (depth, run.answer) {
             tally.answers.add(answer);
         }

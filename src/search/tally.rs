@@ -20,8 +20,9 @@ pub(crate) struct Tally {
     pub(crate) generated: u64,
     pub(crate) stored: u64,
     pub(crate) skipped: u64,
-    /// Of those that were run: how many had no right answer, and how many did not end well.
+    /// How many of those that were run had no right answer.
     pub(crate) unchecked: u64,
+    /// How many generated ones did not end well. Stored ones are there because they once failed.
     pub(crate) failed: u64,
     pub(crate) inputs: Distinct,
     pub(crate) answers: Distinct,

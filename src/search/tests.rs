@@ -9,8 +9,9 @@ use crate::case::Case;
 use crate::commands::replay::{collect_inputs, replay};
 use crate::commands::stress::shrink;
 use crate::fake::{FOREVER, FakeSubject, Fixture, Sums, kinds, millis, sum};
-use crate::judge::Reference;
-use crate::report::Run;
+use crate::judge::{Ask, Reference};
+use crate::problem::MemoryLimit;
+use crate::report::{Report, Run};
 use crate::verdict::Kind;
 
 fn inputs(run: &Run) -> Vec<&str> {
@@ -126,10 +127,10 @@ fn a_replay_gives_each_input_its_own_verdict() {
 }
 
 #[test]
-fn a_failure_with_no_answer_to_confirm_it_is_skipped_and_not_passed() {
+fn a_failure_with_no_answer_to_confirm_it_is_unchecked_and_not_passed() {
     struct OnlyWhenWarm;
     impl Reference for OnlyWhenWarm {
-        fn answer(&self, _: &Case) -> anyhow::Result<Option<String>> {
+        fn answer(&self, _: &Case, _: Ask) -> anyhow::Result<Option<String>> {
             Ok(Some("right".into()))
         }
         fn confirmed_answer(&self, _: &Case) -> anyhow::Result<Option<String>> {
@@ -139,7 +140,8 @@ fn a_failure_with_no_answer_to_confirm_it_is_skipped_and_not_passed() {
     let mut fixture = Fixture::new(FakeSubject::printing(|_, _| Ok("wrong".into())));
     fixture.problem.reference = Some(Arc::new(OnlyWhenWarm));
     let run = fixture.stress_cases(20);
-    assert_eq!((run.cases, run.skipped, run.findings.len()), (0, 20, 0));
+    assert_eq!((run.reach.unchecked, run.findings.len()), (20, 0));
+    assert!(Report::new(vec![run]).runs[0].error.is_some());
 }
 
 #[test]
@@ -155,4 +157,22 @@ fn a_replayed_input_that_ends_is_not_blamed_for_a_smaller_one_that_hangs() {
         (kinds(&run.findings), kinds(&run.notes)),
         (vec![], vec![Kind::Slow])
     );
+}
+
+#[test]
+fn memory_over_the_judges_limit_is_one_note() {
+    let subject = FakeSubject {
+        memory: |list| (list.len() as u64) << 20,
+        ..FakeSubject::printing(|list, _| Ok(sum(list)))
+    };
+    let mut fixture = Fixture::new(subject);
+    fixture.problem.memory_limit = Some(MemoryLimit::Flat(600 << 20));
+    assert!(fixture.stress_cases(40).notes.is_empty());
+    fixture.problem.memory_limit = Some(MemoryLimit::Flat(32 << 20));
+    let run = fixture.stress_cases(40);
+    assert_eq!(
+        (kinds(&run.findings), kinds(&run.notes)),
+        (vec![], vec![Kind::MemoryLimit])
+    );
+    assert_eq!((run.notes[0].numbers, &*run.notes[0].expected), (34, "0"));
 }

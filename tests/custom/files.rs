@@ -3,7 +3,7 @@
 use encoding_rs::EUC_KR;
 use snapbox::str;
 
-use crate::support::{Desk, in_checkout};
+use crate::support::{BINARY, Desk, in_checkout};
 use crate::{PROBLEM, RIGHT, SMALLEST, assert_says, desk, found, printed, replay_command};
 
 #[test]
@@ -194,4 +194,47 @@ fn a_finding_can_be_proven_smallest() {
     let report = desk.report("stress greatest.toml wrong.py --seed 1 --cases 100", 1);
     assert_eq!(found(&report), SMALLEST);
     assert_eq!(report["findings"][0]["shrinking"]["proven_smallest"], true);
+}
+
+#[test]
+fn a_backslash_or_a_curly_quote_is_named() {
+    let desk = Desk::new();
+    for (line, words) in [
+        (
+            r#"reference = "C:\work\right.py""#,
+            "p.toml:3:16: between double quotes a backslash",
+        ),
+        (r#"reference = "sub\brute.py""#, "a backslash"),
+        (r"reference = 'sub\brute.py'", "a backslash"),
+        (
+            "reference = “right.py”",
+            "p.toml:3:13: this is a curly quote",
+        ),
+        (
+            "reference = 'right.py’",
+            "p.toml:3:22: this is a curly quote",
+        ),
+    ] {
+        desk.write("p.toml", format!("format = 1\ninput = 'N: 1..9'\n{line}\n"));
+        assert_says(&desk, "stress p.toml --cmd true", 2, &[words]);
+    }
+}
+
+#[test]
+fn a_failed_write_leaves_no_file_and_spares_the_old_one() {
+    let desk = Desk::new();
+    desk.write("case.in", "3 1\n0 0 0\n0 0 0\n0 0 0\n1 1\n")
+        .write("out/play.html", "old");
+    for arguments in [
+        "init out/p.toml",
+        "gen blizzard --out out",
+        "explain blizzard case.in --html out/play.html",
+    ] {
+        // With the signal ignored, a write past the limit fails as it does on a full disk.
+        let line = format!("-c 'trap \"\" XFSZ; ulimit -f 0; exec \"$0\" {arguments}' {BINARY:?}");
+        let run = desk.process_of("sh".as_ref(), &line).output().unwrap();
+        assert_eq!(run.status.code(), Some(2), "{run:?}");
+        assert_eq!(std::fs::read_dir(desk.path("out")).unwrap().count(), 1);
+        assert_eq!(desk.read("out/play.html"), "old");
+    }
 }

@@ -1,9 +1,11 @@
 //! Problems that the user brings, through the binary.
 
+mod answers;
 mod examples;
 mod files;
 mod folders;
 mod helpers;
+mod outputs;
 #[path = "../support/mod.rs"]
 mod support;
 mod verify;

@@ -58,7 +58,7 @@ impl Description {
     }
 
     /// For each size, the most that it is in a case of this aim.
-    pub(super) fn tops(&self, aim: Aim, caps: &Caps) -> Vec<i128> {
+    pub(in crate::input) fn tops(&self, aim: Aim, caps: &Caps) -> Vec<i128> {
         let wanted = self.wanted(aim, caps);
         if self.fits(&wanted) {
             return wanted;

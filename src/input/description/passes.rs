@@ -6,7 +6,7 @@ use super::edit::{Cut, Labels};
 use super::print::columns;
 use super::{Column, Columns, Description, Id, Role};
 use crate::case::Case;
-use crate::input::cut::{FEW, Removal, cuts};
+use crate::input::cut::{FEW, MANY, Removal, cuts};
 use crate::input::lower;
 
 /// Up to this size, every row is tried with every column.
@@ -16,7 +16,15 @@ impl Description {
     /// Every case has the same list.
     pub(crate) fn passes<'a>(&'a self, case: &'a Case) -> Vec<Pass<'a, Case>> {
         let old = columns(case);
-        let mut passes = Vec::new();
+        let fields: Vec<Id> = self.ids(Column::is_field).collect();
+        // A long list may use up the time on cuts, and its values often do not matter at all.
+        let long: Vec<Id> = fields
+            .iter()
+            .copied()
+            .filter(|&id| old[id].len() > MANY)
+            .collect();
+        let clear = move |&id: &Id| self.replace(old, &[id], vec![0; old[id].len()]);
+        let mut passes = vec![Pass::over(long, clear).named("clear lists")];
         for size in self.ids(|column| column.size.is_some()) {
             passes.push(
                 Pass::over(self.cuts(old, size), move |cut| {
@@ -25,7 +33,6 @@ impl Description {
                 .named("cut items"),
             );
         }
-        let fields: Vec<Id> = self.ids(Column::is_field).collect();
         for &field in &fields {
             passes.extend(lower::bulk(old[field].as_slice(), move |new| {
                 self.replace(old, &[field], new)
@@ -81,7 +88,7 @@ impl Description {
                     let others = others.filter(|&start| start != items.start);
                     places.extend(others.map(|start| (start, false)));
                 }
-                if loops > 0 && items.end == size {
+                if loops > 0 && items.end == size && size <= MANY {
                     places.push((items.start, true));
                 }
                 for (others_at, both_ends) in places {

@@ -1,8 +1,11 @@
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use super::*;
+use crate::input::allowance::Allowance;
 use crate::input::description::style::Aim;
 use crate::input::properties::assert_shrinks_legally;
+use crate::input::{Cases, Inputs};
 
 const MAX: Magnitude = Magnitude::Aimed(Aim::MAX);
 
@@ -58,11 +61,110 @@ fn sizes_that_are_too_much_together_still_give_a_large_case() {
     assert!(sizes.any(|numbers| numbers > 100_000));
 }
 
+/// The measures of the cases at the limits that the default profile starts with.
+fn early_limits(input: &str) -> Vec<Vec<u64>> {
+    let inputs = inputs(input);
+    let cases = (0..).zip(inputs.block("mixed", 1, 0));
+    let measure = |(_, case): (u64, anyhow::Result<Case>)| {
+        let mut values = vec![0; inputs.measures().len()];
+        inputs.measure(&case.unwrap(), &mut values);
+        values
+    };
+    cases
+        .filter(|it| inputs.is_extreme(it.0))
+        .map(measure)
+        .collect()
+}
+
 #[test]
-fn each_size_reaches_its_limit_even_if_all_together_cannot() {
+fn the_default_profile_takes_the_sizes_to_their_limits_early_alone_and_together() {
+    for (input, wanted) in [
+        (
+            "N: 1..900, Q: 1..800; a[N]: 0..9; b[Q]: 0..9",
+            &[[900, 800], [900, 1], [1, 800]][..],
+        ),
+        (
+            "N: 2..40, M: N-1..N*(N-1)/2; e[M]: 1..N",
+            &[[40, 780], [40, 39]],
+        ),
+        (
+            "R: 1..1000, C: 1..1000/R; repeat R { a[C]: 0 }",
+            &[[1000, 1], [1, 1000]],
+        ),
+        (
+            "T: 1..90; repeat T { N: 1..900; a[N]: 0 }; require sum(N) <= 900",
+            &[[1, 900], [90, 1]],
+        ),
+        (
+            "s[1..700]: 'ab'; repeat 1..600 { x: 0..9 }",
+            &[[700, 600], [700, 1], [1, 600]],
+        ),
+    ] {
+        let reached = early_limits(input);
+        for sizes in wanted {
+            assert!(
+                reached.iter().any(|it| it.starts_with(sizes)),
+                "{input}: {sizes:?} in {reached:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_cases_at_the_limits_come_in_several_styles() {
+    let inputs = inputs("N: 1..100; a[N]: 1..1000");
+    let lists = inputs
+        .block("mixed", 1, 0)
+        .map(|it| numbers(&it.unwrap()).remove(1));
+    let lists: Vec<_> = lists.filter(|list| list.len() == 100).collect();
+    assert!(lists.contains(&vec![1000; 100]) && lists.contains(&vec![1; 100]));
+    assert!(lists.iter().any(|list| list.is_sorted_by(|a, b| a < b)));
+    assert!(lists.iter().any(|list| list.is_sorted_by(|a, b| a > b)));
+}
+
+#[test]
+fn sizes_give_way_only_to_the_limit_on_an_input() {
     let description = described("T: 1..100; repeat T { N: 1..1e5; a[N]: 0 }");
-    let has_longest = |case: Case| case.text().contains("\n100000\n");
-    assert!(cases(&description, MAX).take(8).any(has_longest));
+    let sizes = |aim: Aim| {
+        let tops = description.tops(aim, &Caps::default());
+        [tops[0].clamp(1, 100), tops[2].clamp(1, 100_000)]
+    };
+    let all: Vec<_> = description.limit_cases().into_iter().map(sizes).collect();
+    assert!(
+        all.contains(&[1, 100_000]) && all.contains(&[100, 1]),
+        "{all:?}"
+    );
+    let [tests, length] = sizes(Aim::MAX);
+    assert!((4_800_000..=5_000_000).contains(&(tests * length)));
+}
+
+#[test]
+fn a_size_has_the_limit_that_its_steps_and_its_sum_allow() {
+    let inputs =
+        inputs("T: 2..9 step 3; repeat T { N: 1..900; s[1..N]: 'a' }; require sum(N) <= 500");
+    let sizes = inputs.measures().iter().filter(|it| it.is_size);
+    let limits: Vec<_> = sizes
+        .map(|it| (&*it.name, it.limit.unwrap(), it.is_tight))
+        .collect();
+    assert_eq!(limits[..2], [("T", 8, true), ("N", 500, false)]);
+}
+
+#[test]
+fn large_cases_make_way_for_small_ones_once_their_time_is_spent() {
+    let (inputs, spent) = (
+        inputs("N: 1..9000; a[N]: 0..9"),
+        Allowance::new(Duration::ZERO, Duration::ZERO),
+    );
+    spent.charge(Duration::from_secs(1));
+    let texts = |cases: Cases<'_>| -> Vec<String> {
+        cases.take(24).map(|it| it.unwrap().to_string()).collect()
+    };
+    let (all, spared) = (
+        texts(inputs.block("mixed", 1, 0)),
+        texts(inputs.block_within("mixed", 1, 0, &spent)),
+    );
+    assert!(all[16].starts_with("9000\n") && spared[16].len() < 200);
+    assert_eq!(all[17..], spared[17..]);
 }
 
 #[test]

@@ -48,6 +48,7 @@ pub(super) fn is_exhausted(run: &Execution) -> bool {
 pub(super) struct Evidence {
     has_answered: AtomicBool,
     has_printed: AtomicBool,
+    hangs: AtomicBool,
     /// Of the simplest case that was slow and still got its answer.
     least_slow: Mutex<Option<Weight>>,
     suspects: Mutex<Suspects>,
@@ -59,8 +60,8 @@ struct Suspects {
     count: usize,
     /// The simplest, unless it has been examined.
     least: Option<Case>,
-    /// Whether one has turned out to be just slow.
-    is_cleared: bool,
+    /// Whether one has had the whole timeout. No other gets that.
+    is_settled: bool,
 }
 
 impl Evidence {
@@ -71,6 +72,10 @@ impl Evidence {
             self.has_printed
                 .fetch_or(!answer.trim().is_empty(), Relaxed);
         }
+    }
+
+    pub(super) fn shows_hang(&self) -> bool {
+        self.hangs.load(Relaxed)
     }
 
     pub(super) fn add_slow_answer(&self, case: &Case) {
@@ -114,8 +119,8 @@ impl Auditor<'_> {
             let grows = lock(&self.evidence.least_slow).is_some_and(|it| it < case.weight());
             !grows && (case.weight().numbers <= 4 || self.is_odd(case))
         };
-        let is_cleared = suspects.is_cleared;
-        let Some(case) = suspects.least.take_if(|it| !is_cleared && is_worth_it(it)) else {
+        let is_settled = suspects.is_settled;
+        let Some(case) = suspects.least.take_if(|it| !is_settled && is_worth_it(it)) else {
             return Ok(());
         };
         let case = self.least_slow_form(case)?;
@@ -132,6 +137,8 @@ impl Auditor<'_> {
                 self.cost.record(&case, true, Some(run.cpu), run.elapsed);
             }
         } else if run.end == End::TimedOut || case.weight().sum <= SMALL_SUM_FOR_SPACE {
+            suspects.is_settled = true;
+            self.evidence.hangs.store(true, Relaxed);
             let line = (run.end == End::TimedOut).then(|| self.subject.stopped_at(&case));
             let line = line.transpose()?.flatten();
             let error = run.error(&self.name, "on this small input", Some(&case.text()));
@@ -139,7 +146,7 @@ impl Auditor<'_> {
                 line.map(|(number, text)| format!("\nit was stopped at line {number}: {text}"));
             bail!("{error}{}", line.unwrap_or_default());
         }
-        suspects.is_cleared = true;
+        suspects.is_settled = true;
         Ok(())
     }
 

@@ -214,6 +214,9 @@ impl Reference for Trusted {
     }
 
     fn remark(&self) -> Option<String> {
+        if self.evidence.shows_hang() {
+            return None;
+        }
         let (trouble, or_else) = match self.failures.each_ref().map(|it| it.load(Relaxed)) {
             [0, 0] => return None,
             [0, _] => ("runs out of memory or stack", "give it more"),

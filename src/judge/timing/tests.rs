@@ -5,11 +5,8 @@ use std::time::Duration;
 
 use sharkfuzz_problems::TimeLimit;
 
-use super::brute_force::BruteForce;
-use crate::case::{Case, CaseFile};
 use crate::clock;
-use crate::execution::{End, Execution};
-use crate::fake::{FOREVER, FakeSubject, Fixture, kinds, list, millis, sum};
+use crate::fake::{FOREVER, FakeSubject, Fixture, kinds, millis, sum};
 use crate::verdict::Kind;
 
 fn taking(time: fn(&[usize]) -> Duration) -> Fixture {
@@ -59,7 +56,7 @@ fn a_large_input_at_a_cliff_is_a_hang() {
 fn time_that_grows_smoothly_past_the_timeout_is_only_a_note() {
     let mut fixture = taking(|list| millis(1 + list.len().pow(2) / 20));
     fixture.problem.time_limit = None;
-    fixture.session.timeout = millis(2000);
+    fixture.session.timeout = Some(millis(2000));
     let run = fixture.stress_cases(300);
     assert_eq!(
         (kinds(&run.findings), kinds(&run.notes)),
@@ -77,7 +74,7 @@ fn a_right_answer_over_the_judges_limit_is_one_note_unless_strict() {
     );
     assert_eq!(
         run.notes[0].detail,
-        "the answer is right, but it took 1.5 s, and the judge allows 1 s"
+        "the answer is right, but it took 1.5 s of CPU time, and the judge allows 1 s"
     );
     // The search has learned to wait, so those cases are still compared.
     assert_eq!((run.cases, run.skipped), (200, 0));
@@ -164,58 +161,42 @@ fn a_run_that_never_got_past_the_stored_cases_says_so() {
     fixture.problem.fixed_cases = Box::new(move |_| Ok(stored.to_vec()));
     let run = fixture.stress_for(millis(50));
     assert_eq!((run.stored, run.cases), (1, 0));
-    assert!(run.remarks[0].starts_with("the stored cases took all the time"));
+    assert!(run.is_weak && run.caveats[0].starts_with("the stored cases took all the time"));
 }
 
 #[test]
-fn a_brute_force_is_spared_cases_as_large_as_one_that_it_lost_time_on() {
-    let (fixture, timing) = (
-        taking(|_| FOREVER),
-        BruteForce::new(millis(10_000), None, "cap it".into()),
-    );
-    // The limit that the case is given, if it is run at all. Lists of ten or more never end.
-    let limit = |case: &Case| {
-        let mut given = None;
-        let run = |limit| {
-            let is_slow = list(case).len() >= 10;
-            let (end, elapsed) = if is_slow {
-                (End::TimedOut, limit)
-            } else {
-                (End::Finished, millis(10))
-            };
-            given = Some(limit);
-            clock::fake::advance(elapsed);
-            Ok(Execution {
-                end,
-                elapsed,
-                ..Execution::default()
-            })
-        };
-        timing.run(case, run).unwrap();
-        given
-    };
-    let ones = |count| fixture.case(&vec![1; count]);
-    assert_eq!(limit(&ones(3)), Some(millis(3000)));
-    assert_eq!(limit(&ones(20)), Some(millis(1030)));
-    // For a while it gets nothing larger than it has answered.
-    assert_eq!(
-        [limit(&ones(3)), limit(&ones(5))],
-        [Some(millis(1030)), None]
-    );
-    clock::fake::advance(5 * millis(1030));
-    assert_eq!(
-        [limit(&ones(5)), limit(&ones(30))],
-        [Some(millis(1030)), None]
-    );
+fn a_busy_machine_makes_no_slow_note_and_hides_none() {
+    for (time, notes) in [(900, vec![]), (1500, vec![Kind::Slow])] {
+        let subject =
+            FakeSubject::taking(move |list, _| millis(if list.len() > 20 { time } else { 1 }));
+        let run = Fixture::new(FakeSubject { load: 4, ..subject }).stress_cases(60);
+        assert_eq!((kinds(&run.findings), kinds(&run.notes)), (vec![], notes));
+    }
+}
 
-    let chosen = CaseFile {
-        path: "a.in".into(),
-        is_fixed: false,
-        answer: None,
-    };
-    assert_eq!(limit(&ones(30).with_file(chosen)), Some(millis(10_000)));
+#[test]
+fn the_default_timeout_is_never_below_the_judges_limit() {
+    let mut fixture = taking(|_| millis(14_000));
+    fixture.problem.time_limit = Some(TimeLimit::Extended(millis(5000)));
+    let run = fixture.stress_cases(2);
     assert_eq!(
-        timing.remark("brute.py").unwrap(),
-        "brute.py is too slow on an input of 21 numbers, so 4 large cases were skipped; cap it"
+        (run.cases, kinds(&run.findings), kinds(&run.notes)),
+        (2, vec![], vec![])
+    );
+    fixture.session.timeout = Some(millis(10_000));
+    assert_eq!(kinds(&fixture.stress_cases(2).findings), [Kind::Timeout]);
+}
+
+#[test]
+fn a_hang_leaves_nothing_to_note_about_time() {
+    let run = taking(|list| match list.len() {
+        9 => FOREVER,
+        1 => millis(1500),
+        _ => millis(1),
+    })
+    .stress_cases(200);
+    assert_eq!(
+        (kinds(&run.findings), kinds(&run.notes)),
+        (vec![Kind::Timeout], vec![])
     );
 }
