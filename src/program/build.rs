@@ -11,37 +11,48 @@ use anyhow::{Context, Result, anyhow};
 
 use super::cache::{Cache, Key};
 use super::fault::Fault;
+use super::hang::Tracer;
 use super::job::{Job, Options};
+use super::launch::Launch;
 use super::os::Status;
 use super::pattern::regex;
-use super::process::{self, Launch, Stop};
+use super::process;
 use super::source::{SourceFile, Syntax};
-use super::tool::Need;
+use super::supervise::Stop;
 
 const COMPILER_MEMORY: u64 = 4 << 30;
 
 type Decoder = fn(&[u8], &Options, &Cache) -> Result<Option<String>>;
 
+pub(super) type WithHeap = Box<dyn Fn(u64) -> Launch + Send + Sync>;
+
 pub(super) struct Language {
     /// The first is the one that our copy of the source gets.
     pub(super) extensions: &'static [&'static str],
     pub(super) syntax: Syntax,
-    /// The compiler or interpreter, if a variable can give it flags.
-    pub(super) tool: Option<&'static Need>,
+    /// The environment variable that chooses the compiler or interpreter.
+    pub(super) variable: &'static str,
     /// The judge's time limit for this language, from the problem's.
     pub(super) allowance: fn(Duration) -> Duration,
+    /// The same for its memory limit, in bytes.
+    pub(super) memory_allowance: fn(u64) -> u64,
     /// The text of a source that names its own encoding, in a language where it can.
     pub(super) decode_as_declared: Option<Decoder>,
     pub(super) build: fn(&Build) -> Result<Recipe>,
     pub(super) sanitized: Option<fn(&Build) -> Result<Launch>>,
     /// Reads a crash from stderr.
     pub(super) fault: fn(&str) -> Option<Fault>,
+    pub(super) tracer: Tracer,
 }
 
 /// How to run a program that has been built.
 pub(super) struct Recipe {
     pub(super) fresh: Launch,
     pub(super) host: Option<Launch>,
+    /// A start that answers the [`Tracer`]'s signal, unless the sanitizer build is the one.
+    pub(super) traced: Option<Launch>,
+    /// For a runtime that takes more memory than it needs: a start with a heap of so many bytes.
+    pub(super) with_heap: Option<WithHeap>,
     /// The name and text of a file that must lie in the working directory.
     pub(super) script: Option<(String, String)>,
     pub(super) remarks: Vec<String>,
@@ -52,6 +63,8 @@ impl Recipe {
         Self {
             fresh,
             host,
+            traced: None,
+            with_heap: None,
             script: None,
             remarks: Vec::new(),
         }

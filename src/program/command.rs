@@ -6,8 +6,9 @@ use std::{env, fs};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::job::Options;
+use super::launch::Launch;
 use super::os::{self, Status};
-use super::process::{Ending, Launch, Stop};
+use super::supervise::{Ending, Stop};
 use super::{languages, tool};
 
 pub(super) fn executable(path: &Path, options: &Options) -> Result<Launch> {

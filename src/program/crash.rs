@@ -5,8 +5,8 @@ use super::fault::{Fault, OUT_OF_MEMORY};
 use super::languages;
 use super::os::{self, Status};
 use super::pattern::regex;
-use super::process::{Ending, Stop};
 use super::source::SourceFile;
+use super::supervise::{Ending, Stop};
 use crate::execution::{Crash, End, Mode};
 
 const STDERR_TAIL: usize = 2 << 10;

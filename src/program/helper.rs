@@ -132,6 +132,10 @@ impl Subject for Helper {
         self.program().into_iter().for_each(Program::fall_back);
     }
 
+    fn stopped_at(&self, case: &Case) -> Result<Option<(u32, String)>> {
+        self.program()?.stopped_at(case)
+    }
+
     fn remarks(&self) -> Vec<String> {
         let program = self.program.get().and_then(|it| it.as_ref().ok());
         let remarks = program.filter(|_| self.role.can_be_warm());

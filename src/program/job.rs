@@ -34,8 +34,21 @@ pub(crate) struct Job<'a> {
     pub(crate) args: &'a [&'a str],
     /// Names and texts to lay in the scratch folder first.
     pub(crate) files: &'a [(&'a str, &'a str)],
-    /// By the wall clock.
+    /// Time spent waiting for a core does not count.
     pub(crate) timeout: Duration,
     /// Stdout is whole up to twice this many bytes. Beyond that, this many stay at each end.
     pub(crate) keep: usize,
+}
+
+impl<'a> Job<'a> {
+    /// A job for a tool of ours, such as a compiler.
+    pub(super) fn for_tool(stdin: &'a str) -> Self {
+        Self {
+            stdin,
+            args: &[],
+            files: &[],
+            timeout: Duration::from_secs(300),
+            keep: 256 << 10,
+        }
+    }
 }

@@ -9,20 +9,25 @@ mod capture;
 mod command;
 mod crash;
 mod fault;
+mod hang;
 mod helper;
 mod job;
 mod languages;
+mod launch;
 mod os;
 mod own_files;
 mod pattern;
 mod process;
+mod procfs;
 mod runner;
 mod sanitizer;
 mod scratch;
 mod source;
+mod supervise;
 #[cfg(test)]
 mod tests;
 mod tool;
+mod usage;
 mod warm;
 
 pub(crate) use helper::{Helper, Role};

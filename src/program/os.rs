@@ -1,4 +1,4 @@
-//! All that depends on the operating system.
+//! Children, pipes and files, as far as they depend on the operating system.
 //!
 //! Every child leads a session of its own, so Ctrl-C does not reach it and one signal ends its
 //! group. On Linux a descendant that leaves the group is still caught: the child adopts it while
@@ -19,7 +19,9 @@ use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::io::{Errno, FdFlags};
 use rustix::process::{self as sys, Pid, Resource, Signal, WaitId, WaitIdOptions, WaitOptions};
 
+use super::procfs::{self, children, session};
 use crate::parallel::lock;
+use crate::subject::stopwatch::is_runnable;
 
 pub(super) const IS_LINUX: bool = cfg!(target_os = "linux");
 pub(super) const UTF8_LOCALE: &str = if IS_LINUX { "C.UTF-8" } else { "en_US.UTF-8" };
@@ -109,18 +111,16 @@ impl Child {
         }))
     }
 
-    /// The peak resident memory of the child and its descendants, in bytes.
-    pub(super) fn memory(&self) -> u64 {
-        let mut total = 0;
-        let mut pending = vec![self.pid];
-        while let Some(pid) = pending.pop() {
-            total += peak_memory(pid).unwrap_or(0);
-            let threads = fs::read_dir(format!("/proc/{pid}/task"));
-            for thread in threads.into_iter().flatten().flatten() {
-                pending.extend(children(&thread.path()));
-            }
-        }
-        total
+    pub(super) fn pid(&self) -> Pid {
+        self.pid
+    }
+
+    /// Sends a signal by way of the thread that is at work, or else the newest. Linux lets that
+    /// one handle it, and not a main thread that only waits.
+    pub(super) fn signal(&self, signal: Signal) {
+        let threads = procfs::threads(self.pid).max_by_key(|thread| is_runnable(thread));
+        let thread = threads.and_then(|thread| procfs::thread_id(&thread));
+        let _ = sys::kill_process(thread.unwrap_or(self.pid), signal);
     }
 }
 
@@ -163,33 +163,6 @@ fn strays() -> Vec<Pid> {
     let is_foreign = |theirs| Some(theirs) != session(sys::getpid());
     strays.retain(|pid| !owned.contains(pid) && session(*pid).is_some_and(is_foreign));
     strays
-}
-
-/// A process's session. In a container it may be 0, for one that began outside, and
-/// `rustix::process::getsid` cannot return that.
-fn session(pid: Pid) -> Option<u32> {
-    session_in(&fs::read(format!("/proc/{pid}/stat")).ok()?)
-}
-
-fn session_in(stat: &[u8]) -> Option<u32> {
-    // The name may hold any byte. After it come the state, the parent, the group and the session.
-    let after_name = stat.rsplit(|&byte| byte == b')').next()?;
-    let mut fields = str::from_utf8(after_name).ok()?.split_whitespace();
-    fields.nth(3)?.parse().ok()
-}
-
-fn children(thread: &Path) -> Vec<Pid> {
-    let list = fs::read_to_string(thread.join("children")).unwrap_or_default();
-    let ids = list.split_whitespace();
-    ids.filter_map(|id| Pid::from_raw(id.parse().ok()?))
-        .collect()
-}
-
-fn peak_memory(pid: Pid) -> Option<u64> {
-    let status = fs::read(format!("/proc/{pid}/status")).ok()?;
-    let status = String::from_utf8_lossy(&status);
-    let kibibytes = status.split_once("VmHWM:")?.1.split_whitespace().next()?;
-    Some(kibibytes.parse::<u64>().ok()? << 10)
 }
 
 fn set_limit(resource: Resource, wanted: u64) {
@@ -308,20 +281,5 @@ mod native {
 
     pub(super) fn memory_file() -> Option<File> {
         None
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::session_in;
-
-    #[test]
-    fn a_session_is_read_even_if_it_began_outside_the_container() {
-        assert_eq!(session_in(b"31 (sharkfuzz) R 30 0 0 0 -1 4194304"), Some(0));
-        assert_eq!(
-            session_in(b"32 (a) 1 2 3 4 \xff) Z 31 33 34 0 -1"),
-            Some(34)
-        );
-        assert_eq!(session_in(b""), None);
     }
 }

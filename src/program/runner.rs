@@ -6,18 +6,20 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::build::{Build, Language, Recipe};
+use super::build::{Build, Language, Recipe, WithHeap};
 use super::cache::Cache;
 use super::job::{Job, Options};
+use super::launch::Launch;
 use super::own_files::OwnFiles;
-use super::process::{self, Ending, Launch};
+use super::process;
 use super::sanitizer::Sanitizer;
 use super::scratch::{Layout, Scratch};
 use super::source::SourceFile;
+use super::supervise::Ending;
 use super::warm::Pool;
-use super::{command, crash, languages};
+use super::{command, crash, hang, languages, os, tool};
 use crate::case::Case;
-use crate::execution::{Execution, Mode};
+use crate::execution::{End, Execution, Mode};
 use crate::subject::{Overhead, Subject};
 
 /// Where a program comes from.
@@ -33,6 +35,8 @@ pub(crate) struct Program {
     /// `None` for an executable or a command.
     source: Option<(&'static Language, SourceFile)>,
     fresh: Launch,
+    traced: Option<Launch>,
+    with_heap: Option<WithHeap>,
     layout: Layout,
     hosts: Option<Pool>,
     sanitizer: Option<Sanitizer>,
@@ -56,6 +60,8 @@ impl Program {
         Ok(Self {
             source: None,
             fresh,
+            traced: None,
+            with_heap: None,
             layout: Layout::default(),
             hosts: None,
             sanitizer: None,
@@ -93,6 +99,8 @@ impl Program {
         Ok(Self {
             source: Some((language, source)),
             fresh: recipe.fresh,
+            traced: recipe.traced,
+            with_heap: recipe.with_heap,
             layout,
             hosts: recipe.host.filter(|_| !options.isolate).map(Pool::new),
             sanitizer: sanitized.map(|compile| Sanitizer::start(build, compile)),
@@ -118,6 +126,10 @@ impl Program {
         {
             return Ok(self.describe(ending, mode));
         }
+        self.run_afresh(launch, job, mode)
+    }
+
+    fn run_afresh(&self, launch: &Launch, job: &Job<'_>, mode: Mode) -> Result<Execution> {
         let scratch = Scratch::new(&self.layout)?;
         let ending = process::run(launch, job, &scratch)?;
         command::check_started(launch, &ending)?;
@@ -134,14 +146,18 @@ impl Program {
             stderr_tail: crash::stderr_tail(&ending, source),
             stdout: ending.stdout,
             elapsed: ending.elapsed,
-            cpu: ending.elapsed,
-            memory: 0,
+            cpu: match os::IS_LINUX {
+                true => ending.usage.cpu.min(ending.elapsed),
+                false => ending.elapsed,
+            },
+            memory: ending.usage.memory,
         }
     }
 
     /// The variable that chose the compiler or interpreter, with its value.
     pub(crate) fn tool_override(&self) -> Option<(&'static str, String)> {
-        self.source.as_ref()?.0.tool?.setting()
+        let variable = self.source.as_ref()?.0.variable;
+        Some((variable, tool::setting(variable)?))
     }
 }
 
@@ -180,6 +196,41 @@ impl Subject for Program {
 
     fn extend_limit(&self, limit: Duration) -> Duration {
         (self.source.as_ref()).map_or(limit, |(language, _)| (language.allowance)(limit))
+    }
+
+    fn extend_memory(&self, bytes: u64) -> u64 {
+        (self.source.as_ref()).map_or(bytes, |(language, _)| (language.memory_allowance)(bytes))
+    }
+
+    fn needs_more_memory(&self, case: &Case, bytes: u64, limit: Duration) -> Result<bool> {
+        let launch = match &self.with_heap {
+            Some(with_heap) => with_heap(bytes),
+            None => Launch {
+                memory: bytes,
+                ..self.fresh.clone()
+            },
+        };
+        let input = case.text();
+        let job = Job {
+            timeout: limit,
+            ..Job::for_tool(&input)
+        };
+        let run = self.run_afresh(&launch, &job, Mode::Fresh)?;
+        Ok(run.end == End::OutOfMemory || run.memory > launch.memory)
+    }
+
+    fn stopped_at(&self, case: &Case) -> Result<Option<(u32, String)>> {
+        let launch = (self.traced.as_ref()).or_else(|| self.sanitizer.as_ref()?.launch(true));
+        let (Some((language, source)), Some(launch)) = (&self.source, launch) else {
+            return Ok(None);
+        };
+        let input = case.text();
+        let job = Job {
+            timeout: hang::HEAD_START,
+            ..Job::for_tool(&input)
+        };
+        let line = (language.tracer).stop(launch, &job, &Scratch::new(&self.layout)?)?;
+        Ok(line.and_then(|line| Some((line, source.line(line)?))))
     }
 
     fn remarks(&self) -> Vec<String> {

@@ -7,7 +7,7 @@ use std::thread::{self, JoinHandle};
 use anyhow::{Result, anyhow};
 
 use super::build::Build;
-use super::process::Launch;
+use super::launch::Launch;
 use crate::interrupt::Interrupted;
 
 pub(super) struct Sanitizer {

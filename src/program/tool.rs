@@ -8,9 +8,11 @@ use anyhow::{Context, Result, anyhow};
 
 use super::cache::{Cache, Key};
 use super::job::Job;
+use super::launch::Launch;
 use super::os::{self, Status};
 use super::pattern::regex;
-use super::process::{self, Launch, Stop};
+use super::process;
+use super::supervise::Stop;
 
 /// The files through which version managers choose a version for a folder and all below it.
 const VERSION_FILES: [&str; 7] = [
@@ -47,7 +49,7 @@ pub(super) struct Tool {
 impl Need {
     /// Finds the tool: `chosen` if given, else as the environment says, else by its usual names.
     pub(super) fn find(&self, chosen: Option<&str>, cache: &Cache) -> Result<Tool> {
-        let from_environment = self.setting().map(|(_, value)| value);
+        let from_environment = setting(self.variable);
         let chosen = chosen.or(from_environment.as_deref());
         let (mut program, words) = match chosen.filter(|line| !line.trim().is_empty()) {
             Some(line) => self.parse(line)?,
@@ -78,12 +80,6 @@ impl Need {
         })
     }
 
-    /// The variable and its value, if it is set.
-    pub(super) fn setting(&self) -> Option<(&'static str, String)> {
-        let value = env::var(self.variable).ok()?;
-        (!value.trim().is_empty()).then_some((self.variable, value))
-    }
-
     fn parse(&self, line: &str) -> Result<(PathBuf, Vec<String>)> {
         if let Some(program) = locate(Path::new(line)) {
             return Ok((program, Vec::new()));
@@ -98,6 +94,11 @@ impl Need {
         let (advice, variable) = (self.advice, self.variable);
         anyhow!("cannot find `{name}`; {advice}, or set {variable}")
     }
+}
+
+/// The value of a variable, unless it is blank.
+pub(super) fn setting(variable: &str) -> Option<String> {
+    env::var(variable).ok().filter(|it| !it.trim().is_empty())
 }
 
 /// The absolute path of a command, found as a shell would find it.

@@ -2,25 +2,39 @@
 //!
 //! A host has the same standard streams as a fresh process, so a program may reach them in any way
 //! it likes. `SHARKFUZZ_HOST` holds the numbers of two more pipes. On the first, one byte asks for
-//! a run. On the second come three bytes, once at the start and then after each run: the exit code,
-//! the fatal signal or 0, and 1 if the run left something behind that the host cannot undo.
+//! a run. On the second come 24 bytes, once at the start and then after each run:
+//!
+//! | Bytes | Meaning |
+//! | --- | --- |
+//! | 0 | The exit code |
+//! | 1 | The fatal signal, or 0 |
+//! | 2 | 1 if the run left something behind that the host cannot undo |
+//! | 8..16 | The CPU time of all children that the host has waited for, in microseconds |
+//! | 16..24 | The peak memory of the run in KiB, if it was such a child |
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use super::job::Job;
+use super::launch::Launch;
 use super::os::{self, Child, Status};
-use super::process::{Ending, Launch, Limits, Stop, Streams};
+use super::procfs;
 use super::scratch::{Layout, Scratch, Seal};
+use super::supervise::{Ending, Limits, Stop, Streams};
+use super::usage::{self, Baseline, Usage};
 use crate::parallel::lock;
 
 /// Warm runs end once this many hosts are lost, if that is also over a third of all runs.
 const MOST_LOSSES: u64 = 3;
+const REPLY_LENGTH: usize = 24;
+/// A run with less CPU time cannot have touched much memory, so none is spent on looking.
+const TINY_RUN: Duration = Duration::from_millis(2);
 
 pub(super) fn fresh_remark(cause: &str) -> String {
     format!("{cause}, so each case gets a fresh process")
@@ -132,6 +146,8 @@ struct Host {
     replies: PipeReader,
     seal: Seal,
     scratch: Scratch,
+    /// The CPU time of its children, as it last replied.
+    reaped: Duration,
 }
 
 impl Host {
@@ -158,26 +174,47 @@ impl Host {
             requests,
             replies,
             scratch,
+            reaped: Duration::ZERO,
         })
     }
 
     fn run(&mut self, launch: &Launch, job: &Job<'_>) -> Result<(Ending, State)> {
         self.scratch.write_input(job)?;
         (self.streams.feed(job.stdin)).context("cannot store the input")?;
-        let limits = Limits::start(launch, job)?;
+        let pid = self.child.pid();
+        let before = Baseline {
+            own: usage::cpu(pid).unwrap_or_default(),
+            reaped: self.reaped,
+        };
+        let limits = Limits::start(launch, job)?.after(before);
         // If the host is dead, the wait for its reply finds that out.
         let _ = self.requests.write(&[0]);
-        let (ending, state) = self.await_reply(&limits)?;
+        let (mut ending, state) = self.await_reply(&limits)?;
+        let own = usage::cpu(pid)
+            .unwrap_or_default()
+            .saturating_sub(before.own);
+        let mut last = Usage {
+            cpu: own + self.reaped.saturating_sub(before.reaped),
+            memory: 0,
+        };
+        if own >= TINY_RUN {
+            last.memory = procfs::peak_memory(pid).unwrap_or(0);
+            // Or else every later case would seem to need as much.
+            procfs::reset_peak_memory(pid);
+        }
+        ending.usage = ending.usage.max(last);
         Ok((ending.or_answer_file(&self.scratch, job), state))
     }
 
     fn await_reply(&mut self, limits: &Limits<'_>) -> Result<(Ending, State)> {
-        let mut state = State::Dead;
+        let (mut state, mut memory) = (State::Dead, 0);
         let status = || {
-            let mut reply = [0; 4];
+            let mut reply = [0; REPLY_LENGTH + 1];
             match (&self.replies).read(&mut reply) {
-                Ok(3) => {
-                    let [code, signal, dirty, _] = reply;
+                Ok(REPLY_LENGTH) => {
+                    let [code, signal, dirty, ..] = reply;
+                    let number = |index: usize| u64::from_ne_bytes(reply.as_chunks().0[index]);
+                    (self.reaped, memory) = (Duration::from_micros(number(1)), number(2) << 10);
                     let is_clean = dirty == 0 && self.seal.is_intact();
                     state = if is_clean { State::Clean } else { State::Dirty };
                     Ok(Some(match signal {
@@ -193,7 +230,8 @@ impl Host {
             }
         };
         let event = Some(self.replies.as_fd());
-        let ending = self.streams.supervise(&self.child, limits, event, status)?;
+        let mut ending = self.streams.supervise(&self.child, limits, event, status)?;
+        ending.usage.memory = ending.usage.memory.max(memory);
         Ok((ending, state))
     }
 }

@@ -3,12 +3,15 @@
 //! A call cannot be stopped. So one that may take long is made on a thread of its own, which is
 //! left behind if it passes its time limit.
 
+use std::cell::LazyCell;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
 use super::panic::{self, Panic};
+use super::stopwatch::Stopwatch;
+use super::thread::{self, Thread};
 use super::watchdog::Watchdog;
 use super::{Overhead, Subject};
 use crate::case::Case;
@@ -19,7 +22,7 @@ use crate::parallel;
 /// Beside a case of more work than this, a new thread costs little.
 const MOST_WORK_IN_PLACE: u64 = 2000;
 
-/// How often a wait looks for Ctrl-C.
+/// How often a wait looks at the time and for Ctrl-C.
 const TICK: Duration = Duration::from_millis(10);
 
 /// Where a function is called.
@@ -65,24 +68,34 @@ impl Function {
         let (sender, result) = mpsc::channel();
         let (started, watch) = (Instant::now(), Watch::start());
         let task = move || {
-            _ = id_sender.send(priority::this_thread());
-            _ = sender.send(panic::catch(|| call(&case)));
+            _ = id_sender.send(Thread::current());
+            let result = panic::catch(|| call(&case));
+            _ = sender.send((result, thread::own_cpu()));
         };
         parallel::deep_thread()
             .spawn(task)
             .context("cannot start a thread")?;
+        let thread = LazyCell::new(|| id.recv().expect("the thread's first message"));
+        let mut stopwatch = Stopwatch::new(limit);
         loop {
-            if let Ok(result) = result.recv_timeout(TICK) {
-                return execution(result, started.elapsed());
+            if let Ok((result, cpu)) = result.recv_timeout(TICK) {
+                return execution(result, started.elapsed(), cpu);
             }
-            let elapsed = started.elapsed();
-            if elapsed >= limit || watch.check().is_err() {
-                id.recv().into_iter().for_each(priority::lower);
+            let (cpu, elapsed) = (thread.cpu(), started.elapsed());
+            // A thread that cannot be seen has just ended, or else is timed by the wall clock.
+            if cpu.is_none()
+                && let Ok((result, cpu)) = result.try_recv()
+            {
+                return execution(result, elapsed, cpu);
+            }
+            stopwatch.record(elapsed, cpu.unwrap_or(elapsed), thread.is_runnable());
+            if stopwatch.remaining().is_zero() || watch.check().is_err() {
+                thread.lower_priority();
                 watch.check()?;
                 return Ok(Execution {
                     end: End::TimedOut,
                     elapsed,
-                    cpu: elapsed,
+                    cpu: stopwatch.cpu(),
                     ..Execution::default()
                 });
             }
@@ -94,9 +107,9 @@ impl Subject for Function {
     fn run(&self, case: &Case, mode: Mode, limit: Duration, _keep: usize) -> Result<Execution> {
         let call = || panic::catch(|| (self.call)(case));
         match &self.calls {
-            Calls::InPlace => execution(call(), Duration::ZERO),
+            Calls::InPlace => execution(call(), Duration::ZERO, Duration::ZERO),
             Calls::Watched(watchdog) if mode == Mode::Fastest && !self.is_timed(case) => {
-                execution(watchdog.watch(call), Duration::ZERO)
+                execution(watchdog.watch(call), Duration::ZERO, Duration::ZERO)
             }
             _ => self.run_isolated(case, limit),
         }
@@ -115,10 +128,10 @@ impl Subject for Function {
     }
 }
 
-fn execution(result: Result<String, Panic>, elapsed: Duration) -> Result<Execution> {
+fn execution(result: Result<String, Panic>, elapsed: Duration, cpu: Duration) -> Result<Execution> {
     let mut execution = Execution {
         elapsed,
-        cpu: elapsed,
+        cpu: cpu.min(elapsed),
         ..Execution::default()
     };
     match result {
@@ -136,20 +149,35 @@ fn execution(result: Result<String, Panic>, elapsed: Duration) -> Result<Executi
     Ok(execution)
 }
 
-/// Keeps a thread that was left behind from slowing the others. Only Linux has a priority for each.
-mod priority {
-    use rustix::process::Pid;
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use sharkfuzz_problems::{Case as _, firestorm};
 
-    pub(super) fn this_thread() -> Option<Pid> {
-        #[cfg(target_os = "linux")]
-        return Some(rustix::thread::gettid());
-        #[cfg(not(target_os = "linux"))]
-        None
+    use super::*;
+
+    fn run(call: fn(), limit: Duration) -> Execution {
+        let answer = move |_: &Case| {
+            call();
+            String::new()
+        };
+        let case = Case::new(firestorm::Case::decode(&[]));
+        let function = Function::new(answer, Calls::Isolated);
+        function.run(&case, Mode::Fresh, limit, 0).unwrap()
     }
 
-    pub(super) fn lower(thread: Option<Pid>) {
-        if thread.is_some() {
-            _ = rustix::process::setpriority_process(thread, 19);
-        }
+    #[test]
+    fn sleep_counts_toward_the_limit_but_is_no_cpu_time() {
+        let limit = Duration::from_millis(50);
+        let run = run(|| std::thread::sleep(Duration::from_secs(60)), limit);
+        assert_eq!(run.end, End::TimedOut);
+        assert!(run.elapsed >= limit && run.cpu < limit / 2, "{run:?}");
+    }
+
+    #[test]
+    fn computing_is_cpu_time() {
+        const WORK: Duration = Duration::from_millis(30);
+        let run = run(|| while thread::own_cpu() < WORK {}, Duration::MAX);
+        assert_eq!(run.end, End::Finished);
+        assert!(run.cpu >= WORK && run.cpu <= run.elapsed, "{run:?}");
     }
 }

@@ -2,6 +2,8 @@
 
 pub(crate) mod function;
 pub(crate) mod panic;
+pub(crate) mod stopwatch;
+mod thread;
 mod watchdog;
 
 use std::time::Duration;
@@ -13,8 +15,8 @@ use crate::execution::{Execution, Mode};
 
 /// Something that answers cases, from any number of threads.
 pub(crate) trait Subject: Send + Sync {
-    /// Runs one case, for at most `limit`. Of a long output, `keep` bytes stay at each end. An
-    /// error is never the subject's failure on the case.
+    /// Runs one case, for at most `limit` of [its own time](stopwatch). Of a long output, `keep`
+    /// bytes stay at each end. An error is never the subject's failure on the case.
     fn run(&self, case: &Case, mode: Mode, limit: Duration, keep: usize) -> Result<Execution>;
 
     /// What a run in [`Mode::Fastest`] costs at present.

@@ -49,7 +49,8 @@ public final class Host {
         startWatchdog();
         try (InputStream requests = new FileInputStream("/dev/fd/" + pipes[0]);
                 OutputStream replies = new FileOutputStream("/dev/fd/" + pipes[1])) {
-            replies.write(new byte[3]);
+            byte[] reply = new byte[24];
+            replies.write(reply);
             while (requests.read() >= 0) {
                 Case run = new Case();
                 current = run;
@@ -60,7 +61,9 @@ public final class Host {
                 STDOUT.flush();
                 STDERR.flush();
                 dirty |= !FileDescriptor.in.valid() || !FileDescriptor.out.valid();
-                replies.write(new byte[] {(byte) run.status, 0, (byte) (dirty ? 1 : 0)});
+                reply[0] = (byte) run.status;
+                reply[2] = (byte) (dirty ? 1 : 0);
+                replies.write(reply);
                 if (!properties.equals(System.getProperties())) {
                     System.setProperties((Properties) properties.clone());
                 }

@@ -7,8 +7,10 @@
 #define _GNU_SOURCE
 #endif
 #include <signal.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -30,12 +32,21 @@ static void prepare_streams(void) {
 #endif
 }
 
-static void reply(long pipe, int status, int dirty) {
-    unsigned char bytes[3];
-    bytes[0] = (unsigned char)(WIFEXITED(status) ? WEXITSTATUS(status) : 0);
-    bytes[1] = (unsigned char)(WIFSIGNALED(status) ? WTERMSIG(status) : 0);
-    bytes[2] = (unsigned char)dirty;
-    if (syscall(SYS_write, pipe, bytes, sizeof bytes) < 0) _exit(1);
+static void reply(long pipe, int status, int dirty, long peak) {
+    struct rusage all;
+    struct {
+        unsigned char code, signal, dirty, unused[5];
+        int64_t micros, peak;
+    } message = {0, 0, 0, {0}, 0, 0};
+    message.code = (unsigned char)(WIFEXITED(status) ? WEXITSTATUS(status) : 0);
+    message.signal = (unsigned char)(WIFSIGNALED(status) ? WTERMSIG(status) : 0);
+    message.dirty = (unsigned char)dirty;
+    if (syscall(SYS_getrusage, (long)RUSAGE_CHILDREN, &all) == 0) {
+        message.micros = (int64_t)(all.ru_utime.tv_sec + all.ru_stime.tv_sec) * 1000000;
+        message.micros += all.ru_utime.tv_usec + all.ru_stime.tv_usec;
+    }
+    message.peak = peak;
+    if (syscall(SYS_write, pipe, &message, sizeof message) < 0) _exit(1);
 }
 
 __attribute__((constructor(101))) static void serve(void) {
@@ -46,9 +57,10 @@ __attribute__((constructor(101))) static void serve(void) {
     replies = strtol(pipes, &pipes, 10);
     unsetenv("SHARKFUZZ_HOST");
     prepare_streams();
-    reply(replies, 0, 0);
+    reply(replies, 0, 0, 0);
     for (;;) {
-        int status;
+        struct rusage usage;
+        int status, dirty;
         char request;
         /* The child is made ahead of its case, while sharkfuzz is busy with the last one. */
         long child = fork();
@@ -57,8 +69,9 @@ __attribute__((constructor(101))) static void serve(void) {
             if (syscall(SYS_read, requests, &request, 1L) != 1) _exit(0);
             return;
         }
-        if (child < 0 || syscall(SYS_wait4, child, &status, 0L, NULL) != child) _exit(1);
+        if (child < 0 || syscall(SYS_wait4, child, &status, 0L, &usage) != child) _exit(1);
         /* What the case left running has become our child. */
-        reply(replies, status, syscall(SYS_wait4, -1L, NULL, (long)WNOHANG, NULL) >= 0);
+        dirty = syscall(SYS_wait4, -1L, NULL, (long)WNOHANG, NULL) >= 0;
+        reply(replies, status, dirty, usage.ru_maxrss);
     }
 }

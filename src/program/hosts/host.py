@@ -13,6 +13,8 @@ import io
 import os
 import posix
 import sys
+from resource import RUSAGE_CHILDREN, getrusage
+from time import process_time
 
 TYPE_CHECKING = False  # Importing `typing` would double the time to start.
 if TYPE_CHECKING:
@@ -178,6 +180,14 @@ def flush(*streams: Any) -> None:
             pass
 
 
+def reply(status: int, dirty: bool) -> bytes:
+    process_time()  # Brings up to date the clock that sharkfuzz is about to read.
+    children = getrusage(RUSAGE_CHILDREN)
+    micros = int((children.ru_utime + children.ru_stime) * 1e6)
+    head = bytes((status, 0, dirty, 0, 0, 0, 0, 0))
+    return head + micros.to_bytes(8, sys.byteorder) + bytes(8)
+
+
 def serve(script: str, folders: list[str]) -> None:
     requests, replies = map(int, os.environ.pop("SHARKFUZZ_HOST").split())
     with open(script, "rb") as source:
@@ -198,7 +208,7 @@ def serve(script: str, folders: list[str]) -> None:
     freeze = getattr(gc, "freeze", int)
 
     freeze()
-    os.write(replies, bytes(3))
+    os.write(replies, reply(0, False))
     while True:
         for original, fd in originals:
             os.dup2(original, fd)
@@ -223,7 +233,7 @@ def serve(script: str, folders: list[str]) -> None:
         flush(*streams[1:])
         if os.getpid() != pid:
             os._exit(status)
-        os.write(replies, bytes((status, 0, dirty or has_children())))
+        os.write(replies, reply(status, dirty or has_children()))
         if grown:
             freeze()  # Later collections then look at the program's objects alone.
 

@@ -3,29 +3,36 @@
 use std::path::{self, Path};
 
 use anyhow::Result;
+use rustix::process::Signal;
 
 use crate::program::build::{Build, Language, Recipe, key_of};
 use crate::program::fault::{Fault, OUT_OF_MEMORY, number_after};
+use crate::program::hang::Tracer;
+use crate::program::launch::Launch;
 use crate::program::os::IS_LINUX;
 use crate::program::pattern::regex;
-use crate::program::process::Launch;
 use crate::program::source::Syntax;
 use crate::program::tool::Need;
 
 pub(super) const C: Language = Language {
     extensions: &["c"],
     syntax: Syntax::C,
-    tool: Some(&C_DIALECT.compiler),
+    variable: C_DIALECT.compiler.variable,
     allowance: |limit| limit,
+    memory_allowance: |bytes| bytes,
     decode_as_declared: None,
     build: |build| optimised(build, &C_DIALECT),
     sanitized: Some(|build| sanitized(build, &C_DIALECT)),
     fault,
+    tracer: Tracer {
+        signal: Signal::ABORT,
+        line: traced_line,
+    },
 };
 
 pub(super) const CPP: Language = Language {
     extensions: &["cpp", "cc", "cxx", "c++", "C"],
-    tool: Some(&CPP_DIALECT.compiler),
+    variable: CPP_DIALECT.compiler.variable,
     decode_as_declared: None,
     build: |build| optimised(build, &CPP_DIALECT),
     sanitized: Some(|build| sanitized(build, &CPP_DIALECT)),
@@ -134,6 +141,11 @@ fn link(build: &Build, compilers: &[Launch], folder: &Path, prefer_static: bool)
 
 fn line_in_main(text: &str) -> Option<u32> {
     number_after(text, "Main.cpp:").or_else(|| number_after(text, "Main.c:"))
+}
+
+fn traced_line(stderr: &str) -> Option<u32> {
+    let (_, report) = stderr.split_once("ERROR: AddressSanitizer: ABRT")?;
+    line_in_main(report.split_once("SUMMARY: ")?.0)
 }
 
 fn fault(stderr: &str) -> Option<Fault> {

@@ -5,9 +5,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+use rustix::process::Signal;
 
 use crate::program::build::{Build, Language, Recipe, key_of};
 use crate::program::fault::{Fault, OUT_OF_MEMORY, number_after};
+use crate::program::hang::Tracer;
+use crate::program::launch::Launch;
 use crate::program::pattern::regex;
 use crate::program::source::Syntax;
 use crate::program::{tool, warm};
@@ -15,16 +18,22 @@ use crate::program::{tool, warm};
 pub(super) const JAVA: Language = Language {
     extensions: &["java"],
     syntax: Syntax::C,
-    tool: None,
+    variable: "JAVA_HOME",
     allowance: |limit| limit * 2 + Duration::from_secs(1),
+    memory_allowance: |bytes| bytes.saturating_mul(2).saturating_add(16 << 20),
     decode_as_declared: None,
     build,
     sanitized: None,
     fault,
+    tracer: Tracer {
+        signal: Signal::QUIT,
+        line: traced_line,
+    },
 };
 
 /// Memory that the JVM needs besides its heap and its stack.
 const JVM_OVERHEAD: u64 = 512 << 20;
+const LARGEST_HEAP: u64 = 1 << 36;
 
 fn build(build: &Build) -> Result<Recipe> {
     let (javac, java) = (find("javac")?, find("java")?);
@@ -56,12 +65,9 @@ fn build(build: &Build) -> Result<Recipe> {
     let main = (outline.main).with_context(|| format!("{name} has no class with a `main`"))?;
 
     let jvm = build.launch([java]);
-    let (heap, stack) = (build.options.memory.clamp(16 << 20, 1 << 36), jvm.stack);
+    let stack = jvm.stack;
     let jvm = (jvm.with_overhead(JVM_OVERHEAD + stack))
-        .args([
-            format!("-Xmx{}k", heap >> 10),
-            format!("-Xss{}k", stack >> 10),
-        ])
+        .arg(format!("-Xss{}k", stack >> 10))
         .args(["-XX:+UseSerialGC", "-XX:-UsePerfData"])
         .arg("-XX:-OmitStackTraceInFastThrow")
         // With reserved pages, overflowing a stack this deep takes seconds and gigabytes.
@@ -70,7 +76,33 @@ fn build(build: &Build) -> Result<Recipe> {
             "-XX:StackReservedPages=0",
         ])
         .args(["-Dfile.encoding=UTF-8", "-DONLINE_JUDGE=1", "-DBOJ=1"]);
-    let mut recipe = Recipe::new(jvm.clone().arg("-cp").arg(&classes).arg(&main), None);
+    let heap = format!(
+        "-Xmx{}k",
+        build.options.memory.clamp(16 << 20, LARGEST_HEAP) >> 10
+    );
+    let start = {
+        let (jvm, classes, main) = (jvm.clone(), classes.clone(), main.clone());
+        move |flags: &[&str]| jvm.clone().args(flags).arg("-cp").arg(&classes).arg(&main)
+    };
+    let mut recipe = Recipe::new(start(&[&heap]), None);
+    // The optimising compiler makes loops in which a thread cannot be stopped for a dump.
+    let to_trace = [
+        &heap,
+        "-XX:TieredStopAtLevel=1",
+        "-XX:+DisplayVMOutputToStderr",
+    ];
+    recipe.traced = Some(start(&to_trace));
+    recipe.with_heap = Some(Box::new(move |bytes| {
+        // An array must fit in one generation, so the young one comes on top.
+        let old = bytes.clamp(8 << 20, LARGEST_HEAP) >> 10;
+        let young = old / 16;
+        let launch = start(&[&format!("-Xmx{}k", old + young), &format!("-Xmn{young}k")]);
+        Launch {
+            memory: bytes,
+            ..launch
+        }
+        .with_overhead(JVM_OVERHEAD + stack)
+    }));
     if build.options.isolate {
         return Ok(recipe);
     }
@@ -82,7 +114,7 @@ fn build(build: &Build) -> Result<Recipe> {
     };
     match host {
         Ok(host) => {
-            let jvm = jvm.arg("-cp").arg(host).arg("sharkfuzz.Host");
+            let jvm = jvm.arg(heap).arg("-cp").arg(host).arg("sharkfuzz.Host");
             recipe.host = Some(jvm.arg(classes).arg(main));
         }
         Err(error) if error.is::<crate::interrupt::Interrupted>() => return Err(error),
@@ -164,6 +196,15 @@ fn fault(stderr: &str) -> Option<Fault> {
         "StackOverflowError" => Fault::recursion(exception, own_lines(trace)),
         _ => Fault::new(exception, line),
     })
+}
+
+/// Reads a thread dump. A thread at work tells more than one that waits for it, and so does a newer.
+fn traced_line(stderr: &str) -> Option<u32> {
+    let (_, dump) = stderr.split_once("Full thread dump")?;
+    let threads = dump.split_once("JNI global ref")?.0.split("\n\n");
+    let places =
+        threads.filter_map(|it| Some((it.contains("State: RUNNABLE"), own_lines(it).next()?)));
+    Some(places.max_by_key(|&(is_at_work, _)| is_at_work)?.1)
 }
 
 /// The lines of a stack trace that lie in the user's file, innermost first.

@@ -3,9 +3,12 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use rustix::process::Signal;
 
 use crate::program::build::{Build, Language, Recipe};
 use crate::program::fault::{Fault, OUT_OF_MEMORY};
+use crate::program::hang::Tracer;
+use crate::program::launch::Launch;
 use crate::program::pattern::regex;
 use crate::program::source::Syntax;
 use crate::program::tool::Need;
@@ -13,12 +16,17 @@ use crate::program::tool::Need;
 pub(super) const JAVASCRIPT: Language = Language {
     extensions: &["js", "cjs", "mjs"],
     syntax: Syntax::JavaScript,
-    tool: Some(&NODE),
+    variable: NODE.variable,
     allowance: |limit| limit * 3 + Duration::from_secs(2),
+    memory_allowance: |bytes| bytes.saturating_mul(2),
     decode_as_declared: None,
     build,
     sanitized: None,
     fault,
+    tracer: Tracer {
+        signal: Signal::INT,
+        line: traced_line,
+    },
 };
 
 const NODE: Need = Need {
@@ -30,6 +38,8 @@ const NODE: Need = Need {
 
 /// Memory that Node needs besides its heap.
 const NODE_OVERHEAD: u64 = 128 << 20;
+/// The same when its young generation is kept small.
+const LEAST_OVERHEAD: u64 = 64 << 20;
 
 fn build(build: &Build) -> Result<Recipe> {
     let tool = NODE.find(None, &build.cache)?;
@@ -57,19 +67,34 @@ fn build(build: &Build) -> Result<Recipe> {
         let check = node.clone().args(&tool.flags).args(["--check", name]);
         build.compile(&[check], folder).map(|()| Vec::new())
     })?;
-    let limits = [
-        format!("--stack-size={}", (node.stack / 2) >> 10),
-        format!(
-            "--max-old-space-size={}",
-            (node.memory >> 20).clamp(16, 1 << 20)
-        ),
-    ];
-    let node = node.args(limits).with_overhead(NODE_OVERHEAD);
-    let node = node.arg("--require").arg(entry.join("preload.cjs"));
+    let stack = format!("--stack-size={}", (node.stack / 2) >> 10);
+    let node = (node.arg(stack).arg("--require")).arg(entry.join("preload.cjs"));
+    let start = move |memory: u64, flags: &[&str]| {
+        let heap = format!("--max-old-space-size={}", (memory >> 20).clamp(16, 1 << 20));
+        let node = Launch {
+            memory,
+            ..node.clone()
+        };
+        node.arg(heap).args(flags).args(&tool.flags).arg(name)
+    };
+    let usual = |flags| start(build.options.memory, flags).with_overhead(NODE_OVERHEAD);
+    // Optimised code knows only the line on which its function begins.
+    let (fresh, traced) = (usual(&[]), usual(&["--trace-sigint", "--jitless"]));
+    let with_heap =
+        move |bytes| start(bytes, &["--max-semi-space-size=1"]).with_overhead(LEAST_OVERHEAD);
     Ok(Recipe {
         script: Some((name.to_owned(), text)),
-        ..Recipe::new(node.args(&tool.flags).arg(name), None)
+        traced: Some(traced),
+        with_heap: Some(Box::new(with_heap)),
+        ..Recipe::new(fresh, None)
     })
+}
+
+fn traced_line(stderr: &str) -> Option<u32> {
+    let (_, stack) = stderr.split_once("KEYBOARD_INTERRUPT")?;
+    regex!(r"Main\.[cm]js:(\d+):").captures(stack)?[1]
+        .parse()
+        .ok()
 }
 
 fn fault(stderr: &str) -> Option<Fault> {

@@ -5,27 +5,36 @@ use std::{env, fs};
 
 use anyhow::Result;
 use regex_lite::Regex;
+use rustix::process::Signal;
 
 use crate::program::build::{Build, Language, Recipe};
 use crate::program::cache::Cache;
 use crate::program::fault::{Fault, OUT_OF_MEMORY, number_after};
+use crate::program::hang::Tracer;
 use crate::program::job::{Job, Options};
+use crate::program::launch::Launch;
 use crate::program::os::Status;
 use crate::program::pattern::regex;
-use crate::program::process::{self, Launch, Stop};
+use crate::program::process;
 use crate::program::scratch::{Layout, Scratch};
 use crate::program::source::Syntax;
+use crate::program::supervise::Stop;
 use crate::program::tool::Need;
 
 pub(super) const PYTHON: Language = Language {
     extensions: &["py"],
     syntax: Syntax::Python,
-    tool: Some(&INTERPRETER),
+    variable: INTERPRETER.variable,
     allowance: |limit| limit * 3 + Duration::from_secs(2),
+    memory_allowance: |bytes| bytes.saturating_mul(2).saturating_add(32 << 20),
     decode_as_declared: Some(decode_as_declared),
     build,
     sanitized: None,
     fault,
+    tracer: Tracer {
+        signal: Signal::ABORT,
+        line: traced_line,
+    },
 };
 
 const INTERPRETER: Need = Need {
@@ -92,9 +101,11 @@ fn build(build: &Build) -> Result<Recipe> {
         python = python.env("PYTHONPATH", env::join_paths(folders)?);
         host = host.arg(&build.source.folder);
     }
+    let fresh = python.arg("Main.py");
     Ok(Recipe {
+        traced: Some(fresh.clone().env("PYTHONFAULTHANDLER", "1")),
         script: Some(("Main.py".to_owned(), text)),
-        ..Recipe::new(python.arg("Main.py"), Some(host))
+        ..Recipe::new(fresh, Some(host))
     })
 }
 
@@ -114,6 +125,13 @@ fn imports_a_neighbour(build: &Build) -> bool {
                 || build.source.folder.join(name).is_dir()
         })
     })
+}
+
+/// Reads what `faulthandler` prints: the stack of each thread, newest thread first.
+fn traced_line(stderr: &str) -> Option<u32> {
+    let (_, threads) = stderr.split_once("Fatal Python error: Aborted")?;
+    let frame = regex!(r#"Main\.py", line (\d+) in "#).captures(threads)?;
+    frame[1].parse().ok()
 }
 
 fn fault(stderr: &str) -> Option<Fault> {

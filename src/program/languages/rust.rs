@@ -1,21 +1,28 @@
 //! Rust, without Cargo.
 
 use anyhow::Result;
+use rustix::process::Signal;
 
 use crate::program::build::{Build, Language, Recipe, key_of};
 use crate::program::fault::{Fault, OUT_OF_MEMORY, number_after};
+use crate::program::hang::Tracer;
 use crate::program::source::Syntax;
 use crate::program::tool::Need;
 
 pub(super) const RUST: Language = Language {
     extensions: &["rs"],
     syntax: Syntax::C,
-    tool: Some(&RUSTC),
+    variable: RUSTC.variable,
     allowance: |limit| limit,
+    memory_allowance: |bytes| bytes,
     decode_as_declared: None,
     build,
     sanitized: None,
     fault,
+    tracer: Tracer {
+        signal: Signal::ABORT,
+        line: |_| None,
+    },
 };
 
 const RUSTC: Need = Need {

@@ -1,0 +1,193 @@
+//! Watches over a process: its output, its time and its memory.
+
+use std::fs::File;
+use std::io::{self, Seek};
+use std::os::fd::BorrowedFd;
+use std::process::Command;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::capture::Capture;
+use super::job::Job;
+use super::launch::Launch;
+use super::os::{self, Child, Status};
+use super::scratch::Scratch;
+use super::usage::{self, Baseline, Usage};
+use crate::execution::Output;
+use crate::interrupt::{Interrupted, Watch};
+use crate::subject::stopwatch::Stopwatch;
+
+/// How often time, memory and Ctrl-C are checked, and how often when a limit is near.
+const TICK: Duration = Duration::from_millis(10);
+const SHORTEST_TICK: Duration = Duration::from_millis(1);
+/// About the most new memory that a program can touch in a microsecond.
+const BYTES_PER_MICROSECOND: u64 = 4 << 10;
+/// For this long, output waits in its pipe. A short run then wakes us once, not at every write.
+const UNDISTURBED: Duration = Duration::from_millis(2);
+/// Enough for the longest stack trace that Java prints, whose first line matters most.
+const STDERR_KEEP: usize = 256 << 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stop {
+    Ended(Status),
+    TimedOut,
+    OutOfMemory,
+}
+
+/// What one run came to, before it is put in a language's terms.
+pub(super) struct Ending {
+    pub(super) stop: Stop,
+    pub(super) stdout: Output,
+    pub(super) stderr: String,
+    pub(super) elapsed: Duration,
+    pub(super) usage: Usage,
+    /// The file that `stdout` was read from, if the program printed nothing itself.
+    pub(super) answer_file: Option<String>,
+}
+
+impl Ending {
+    /// Takes the answer from a file, if that is where the program put it.
+    pub(super) fn or_answer_file(mut self, scratch: &Scratch, job: &Job<'_>) -> Self {
+        if self.stdout.head.is_empty()
+            && let Some((name, text)) = scratch.answer_file(job)
+        {
+            (self.answer_file, self.stdout) = (Some(name), text);
+        }
+        self
+    }
+}
+
+/// Our ends of a process's standard streams.
+pub(super) struct Streams {
+    /// A file, as on the judge: it can be measured, mapped, opened again, or never read.
+    stdin: File,
+    stdout: Capture,
+    stderr: Capture,
+}
+
+impl Streams {
+    pub(super) fn attach(command: &mut Command) -> io::Result<Self> {
+        let stdin = os::anonymous_file()?;
+        let (stdout, its_stdout) = os::pipe()?;
+        let (stderr, its_stderr) = os::pipe()?;
+        command.stdin(stdin.try_clone()?);
+        command.stdout(its_stdout).stderr(its_stderr);
+        Ok(Self {
+            stdin,
+            stdout: Capture::new(stdout),
+            stderr: Capture::new(stderr),
+        })
+    }
+
+    pub(super) fn feed(&mut self, input: &str) -> io::Result<()> {
+        os::overwrite(&self.stdin, input.as_bytes())?;
+        self.stdin.rewind()
+    }
+
+    /// Collects output until `status` gives one or a limit is passed. `event` tells when to ask.
+    pub(super) fn supervise(
+        &mut self,
+        child: &Child,
+        limits: &Limits<'_>,
+        event: Option<BorrowedFd<'_>>,
+        mut status: impl FnMut() -> io::Result<Option<Status>>,
+    ) -> Result<Ending> {
+        let (mut stopwatch, mut memory) = (Stopwatch::new(limits.timeout), 0);
+        // The wait for its start was no sleep of its own.
+        stopwatch.record(limits.start.elapsed(), Duration::ZERO, true);
+        let mut next_check = limits.next_check(&stopwatch, memory);
+        let (mut elapsed, mut was_over) = (Duration::ZERO, false);
+        let stop = loop {
+            let (outputs, until) = match event {
+                Some(_) if elapsed < UNDISTURBED => ([None, None], UNDISTURBED),
+                Some(_) => ([self.stdout.fd(), self.stderr.fd()], next_check),
+                None => ([self.stdout.fd(), self.stderr.fd()], elapsed + TICK / 20),
+            };
+            let patience = until.min(next_check).saturating_sub(elapsed);
+            os::wait_readable([event, outputs[0], outputs[1]], patience)?;
+            elapsed = limits.start.elapsed();
+            // In this order, so that nothing written before the end is missed.
+            let status = status()?;
+            self.stdout.drain(limits.keep)?;
+            self.stderr.drain(STDERR_KEEP)?;
+            if let Some(status) = status {
+                break Stop::Ended(status);
+            }
+            if elapsed >= next_check {
+                limits.check_interrupt()?;
+                let (usage, is_runnable) = usage::sample(child.pid(), limits.baseline);
+                stopwatch.record(elapsed, usage.cpu, is_runnable);
+                memory = memory.max(usage.memory);
+                // A process that has just ended looks like one that sleeps.
+                if stopwatch.remaining().is_zero() && (is_runnable || was_over) {
+                    break Stop::TimedOut;
+                }
+                was_over = stopwatch.remaining().is_zero();
+                if memory > limits.launch.memory {
+                    break Stop::OutOfMemory;
+                }
+                next_check = elapsed + limits.next_check(&stopwatch, memory);
+            }
+        };
+        let stderr = self.stderr.take();
+        Ok(Ending {
+            stop,
+            stdout: self.stdout.take(),
+            stderr: match stderr.omitted {
+                0 => stderr.head,
+                _ => format!("{}\n{}", stderr.head, stderr.tail),
+            },
+            elapsed,
+            usage: Usage {
+                cpu: stopwatch.cpu(),
+                memory,
+            },
+            answer_file: None,
+        })
+    }
+}
+
+/// The bounds of a run that starts now.
+pub(super) struct Limits<'a> {
+    launch: &'a Launch,
+    timeout: Duration,
+    keep: usize,
+    start: Instant,
+    baseline: Baseline,
+    watch: Watch,
+}
+
+impl<'a> Limits<'a> {
+    pub(super) fn start(launch: &'a Launch, job: &Job<'_>) -> Result<Self, Interrupted> {
+        let limits = Self {
+            launch,
+            timeout: job.timeout,
+            keep: job.keep,
+            start: Instant::now(),
+            baseline: Baseline::default(),
+            watch: Watch::start(),
+        };
+        limits.check_interrupt().map(|()| limits)
+    }
+
+    /// For a process that has been running before.
+    pub(super) fn after(self, baseline: Baseline) -> Self {
+        Self { baseline, ..self }
+    }
+
+    /// How long the run can be left alone before it may have passed a limit.
+    fn next_check(&self, stopwatch: &Stopwatch, memory: u64) -> Duration {
+        let room = self.launch.memory.saturating_sub(memory);
+        let to_fill = Duration::from_micros(room / BYTES_PER_MICROSECOND);
+        (stopwatch.remaining().min(to_fill)).clamp(SHORTEST_TICK, TICK)
+    }
+
+    fn check_interrupt(&self) -> Result<(), Interrupted> {
+        match &self.launch.cancel {
+            Some(cancel) if cancel.load(Ordering::Relaxed) => Err(Interrupted),
+            _ => self.watch.check(),
+        }
+    }
+}

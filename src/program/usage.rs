@@ -1,0 +1,112 @@
+//! Measures the CPU time and the memory of a process, with all that it has started.
+
+use std::time::Duration;
+
+use rustix::process::{Pid, getpid};
+
+use super::procfs;
+use crate::subject::stopwatch::is_runnable;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Usage {
+    pub(super) cpu: Duration,
+    /// Peak resident bytes.
+    pub(super) memory: u64,
+}
+
+impl Usage {
+    /// Joins two measures of one run, each of which may have missed a part.
+    pub(super) fn max(self, other: Self) -> Self {
+        Self {
+            cpu: self.cpu.max(other.cpu),
+            memory: self.memory.max(other.memory),
+        }
+    }
+}
+
+/// The CPU time that a warm host had used before a run.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Baseline {
+    pub(super) own: Duration,
+    /// That of the children which it had waited for.
+    pub(super) reaped: Duration,
+}
+
+/// One look at a running process and its descendants, and whether any of them wants a core.
+pub(super) fn sample(root: Pid, baseline: Baseline) -> (Usage, bool) {
+    let (mut total, mut runnable) = (Usage::default(), false);
+    let mut pending = vec![(root, baseline)];
+    while let Some((pid, before)) = pending.pop() {
+        let [own, reaped] = [cpu(pid), procfs::reaped_cpu(pid)].map(Option::unwrap_or_default);
+        total.cpu += own.saturating_sub(before.own) + reaped.saturating_sub(before.reaped);
+        total.memory += procfs::peak_memory(pid).unwrap_or(0);
+        for thread in procfs::threads(pid) {
+            runnable = runnable || is_runnable(&thread);
+            let children = procfs::children(&thread).into_iter();
+            pending.extend(children.map(|child| (child, Baseline::default())));
+        }
+    }
+    (total, runnable)
+}
+
+/// The kernel's account of a child that has ended and is not yet reaped.
+pub(super) fn at_exit(pid: Pid) -> Option<Usage> {
+    let account = native::account(pid)?;
+    let time = |it: libc::timeval| Duration::new(it.tv_sec as u64, it.tv_usec as u32 * 1000);
+    let peak = (account.ru_maxrss as u64) << 10;
+    // The child began as a copy of this process, so only a peak above ours is surely its own.
+    let is_its_own = procfs::peak_memory(getpid()).is_some_and(|ours| peak > ours + (1 << 20));
+    Some(Usage {
+        cpu: time(account.ru_utime) + time(account.ru_stime),
+        memory: if is_its_own { peak } else { 0 },
+    })
+}
+
+pub(super) use native::cpu;
+
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+mod native {
+    use std::{mem, ptr};
+
+    use super::{Duration, Pid};
+
+    /// The CPU time of all threads that a process has had.
+    pub(in crate::program) fn cpu(pid: Pid) -> Option<Duration> {
+        let mut clock = 0;
+        // SAFETY: zeros are a valid `timespec`, and each call writes only to the local it is given.
+        let time = unsafe {
+            let mut time: libc::timespec = mem::zeroed();
+            let is_read = libc::clock_getcpuclockid(pid.as_raw_pid(), &mut clock) == 0
+                && libc::clock_gettime(clock, &mut time) == 0;
+            is_read.then_some(time)?
+        };
+        Some(Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+    }
+
+    /// Only the bare system call gives this without reaping the child.
+    pub(super) fn account(pid: Pid) -> Option<libc::rusage> {
+        let (id, no_info) = (pid.as_raw_pid(), ptr::null_mut::<libc::siginfo_t>());
+        let options = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT;
+        // SAFETY: zeros are a valid `rusage`, which is all that the call writes to.
+        unsafe {
+            let mut account: libc::rusage = mem::zeroed();
+            let place = &raw mut account;
+            let result = libc::syscall(libc::SYS_waitid, libc::P_PID, id, no_info, options, place);
+            (result == 0).then_some(account)
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod native {
+    use super::{Duration, Pid};
+
+    pub(in crate::program) fn cpu(_: Pid) -> Option<Duration> {
+        None
+    }
+
+    pub(super) fn account(_: Pid) -> Option<libc::rusage> {
+        None
+    }
+}
