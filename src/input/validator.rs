@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use sharkfuzz_problems::{Text, excerpt};
 
 use crate::case::Case;
@@ -18,6 +18,9 @@ const OWN_FAULTS: [&str; 5] = [
     "NameError",
     "ReferenceError",
 ];
+
+/// How a validator accepts in the problem packages of ICPC and Kattis.
+const ICPC_ACCEPTS: i32 = 42;
 
 pub(crate) struct Validator(pub(crate) Arc<Helper>);
 
@@ -55,6 +58,11 @@ impl Validator {
     fn objection_in(&self, run: &Execution, case: &Case) -> Result<Option<String>> {
         let crash = match &run.end {
             End::Finished => return Ok(None),
+            End::Crashed(crash) if crash.exit_code == Some(ICPC_ACCEPTS) => bail!(
+                "{} exits with {ICPC_ACCEPTS}, which accepts an input at ICPC and Kattis; \
+                 here it must exit with 0 for that",
+                self.0
+            ),
             End::Crashed(crash) if !OWN_FAULTS.contains(&crash.error.as_str()) => crash,
             _ => return Err(run.error(&self.0, "on this input", Some(&case.text()))),
         };

@@ -1,21 +1,22 @@
 //! What a language must say of itself, and the means that it gets to build a program.
 
 use std::ffi::OsStr;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 
-use super::cache::{Cache, Key};
+use super::cache::Cache;
+use super::dependency::Dependency;
+use super::disk;
 use super::fault::Fault;
 use super::hang::Tracer;
 use super::job::{Job, Options};
+use super::key::Key;
 use super::launch::Launch;
 use super::os::Status;
-use super::pattern::regex;
 use super::process;
 use super::source::{SourceFile, Syntax};
 use super::supervise::Stop;
@@ -72,6 +73,7 @@ impl Recipe {
 }
 
 /// All that a language needs to build a program.
+#[derive(Clone)]
 pub(super) struct Build {
     pub(super) language: &'static Language,
     pub(super) source: SourceFile,
@@ -92,29 +94,38 @@ impl Build {
         &self,
         key: Key,
         files: &[(&str, &str)],
-        make: impl FnOnce(&Path) -> Result<Vec<String>>,
+        make: impl FnOnce(&Path) -> Result<Vec<Dependency>>,
     ) -> Result<PathBuf> {
         let key = (files.iter()).fold(key, |key, (name, text)| key.with(name).with(text));
         self.cache.entry(&key, &self.source.folder, |folder| {
             for (name, text) in files {
-                let path = folder.join(name);
-                fs::write(&path, text)
-                    .with_context(|| format!("cannot write {}", path.display()))?;
+                self.cache.write(&folder.join(name), text)?;
             }
             make(folder)
         })
     }
 
-    /// Runs a compiler in `folder`. The inner error is what it printed, if it refused.
-    pub(super) fn attempt(&self, compiler: &Launch, folder: &Path) -> Result<Result<(), String>> {
+    /// Runs a compiler in `folder`. The inner result is what it printed, an error if it refused.
+    pub(super) fn attempt(
+        &self,
+        compiler: &Launch,
+        folder: &Path,
+    ) -> Result<Result<String, String>> {
         let mut compiler = compiler.clone();
         compiler.memory = COMPILER_MEMORY;
         compiler.cancel = Some(Arc::clone(&self.cancel));
         let command = compiler.command(folder);
         let ending = process::run_command(command, &compiler, &Job::for_tool(&self.text))?;
         let printed = format!("{}{}", ending.stdout.head, ending.stderr);
+        let printed = printed.replace(&format!("{}/", folder.display()), "");
         Ok(match ending.stop {
-            Stop::Ended(Status::Exited(0)) => Ok(()),
+            Stop::Ended(Status::Exited(0)) => Ok(printed),
+            Stop::Ended(_) if disk::is_full(folder, &printed) => {
+                bail!(
+                    "{}: its disk is full; make room, or set SHARKFUZZ_CACHE",
+                    self.cache.unwritable()
+                )
+            }
             Stop::Ended(_) if !printed.trim().is_empty() => Err(printed),
             Stop::Ended(_) => Err(format!("{} failed silently", compiler.argv[0].display())),
             Stop::TimedOut => return Err(self.refusal("the compiler ran out of time")),
@@ -127,7 +138,7 @@ impl Build {
         let mut complaints = Vec::new();
         for compiler in compilers {
             match self.attempt(compiler, folder)? {
-                Ok(()) => return Ok(()),
+                Ok(_) => return Ok(()),
                 Err(complaint) => complaints.push(complaint),
             }
         }
@@ -137,21 +148,6 @@ impl Build {
     pub(super) fn refusal(&self, complaint: &str) -> anyhow::Error {
         let complaint = self.source.restore_name(complaint.trim_end());
         anyhow!("{} does not compile:\n{complaint}", self.source.name)
-    }
-
-    /// The files that a compiler listed as read, relative to the source's folder if they are in it.
-    pub(super) fn dependencies(&self, makefile: &Path) -> Vec<String> {
-        let rules = fs::read(makefile).unwrap_or_default();
-        let rules = String::from_utf8_lossy(&rules).replace("\\\n", " ");
-        let folder = format!("{}/", self.source.folder.display());
-        let prerequisites = rules.lines().filter_map(|rule| rule.split_once(": "));
-        prerequisites
-            .flat_map(|(_, names)| regex!(r"(\\ |[^ ])+").find_iter(names))
-            .map(|name| name.as_str().replace("\\ ", " "))
-            .map(|name| name.replace("\\#", "#").replace("$$", "$"))
-            .filter(|name| !name.starts_with("Main."))
-            .map(|name| name.strip_prefix(&folder).unwrap_or(&name).to_owned())
-            .collect()
     }
 }
 

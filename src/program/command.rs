@@ -1,4 +1,4 @@
-//! Programs that need no build: executables and shell commands.
+//! Programs that need no build, executables and shell commands, and programs that fail to start.
 
 use std::path::{self, Path};
 use std::{env, fs};
@@ -8,8 +8,10 @@ use anyhow::{Context, Result, bail, ensure};
 use super::job::Options;
 use super::launch::Launch;
 use super::os::{self, Status};
+use super::pattern::regex;
 use super::supervise::{Ending, Stop};
-use super::{languages, tool};
+use super::{languages, shebang, tool};
+use crate::text::one_line;
 
 pub(super) fn executable(path: &Path, options: &Options) -> Result<Launch> {
     let name = path.display();
@@ -21,6 +23,7 @@ pub(super) fn executable(path: &Path, options: &Options) -> Result<Launch> {
          use --cmd to say how it is run",
         languages::extensions().join(", "),
     );
+    shebang::check(path)?;
     Ok(Launch::new([path::absolute(path)?], options.memory))
 }
 
@@ -31,6 +34,7 @@ pub(super) fn shell(line: &str, options: &Options) -> Result<Launch> {
     // A plain command needs no shell, which would cost time and blur how the program ended.
     let mut launch = match tool::locate(Path::new(words[0])) {
         Some(program) if line.chars().all(is_plain) => {
+            shebang::check(&program)?;
             Launch::new([program], options.memory).args(&words[1..])
         }
         _ => Launch::new([os::SHELL, "-c", line, "sh"], options.memory),
@@ -39,13 +43,36 @@ pub(super) fn shell(line: &str, options: &Options) -> Result<Launch> {
     Ok(launch)
 }
 
-/// Fails if a shell could not run its command, which is no fault of the program.
+/// Fails if a shell, the loader or a runtime gave up before the program could run.
 pub(super) fn check_started(launch: &Launch, ending: &Ending) -> Result<()> {
+    if ending.stop == Stop::Ended(Status::Exited(0)) {
+        return Ok(());
+    }
     if launch.argv[0] == os::SHELL
         && let Stop::Ended(Status::Exited(2 | 126 | 127)) = ending.stop
-        && let Some(complaint) = ending.stderr.lines().find(|line| line.starts_with("sh: "))
     {
-        bail!("cannot run the command: {complaint}");
+        if regex!(r"(?m)^(sh|(/\S*/)?env): ").is_match(&ending.stderr) {
+            let words = shlex::split(&launch.argv[2].to_string_lossy()).unwrap_or_default();
+            let mut scripts = words.iter().filter_map(|word| tool::locate(word.as_ref()));
+            scripts.try_for_each(|script| shebang::check(&script))?;
+        }
+        if let Some(complaint) = ending.stderr.lines().find(|line| line.starts_with("sh: ")) {
+            bail!("cannot run the command: {complaint}");
+        }
     }
-    Ok(())
+    let refusal = regex!(concat!(
+        r"^(Error occurred during initialization of VM\n.*|\S+: error while loading shared libraries.*",
+        r"|(/\S*/)?env: .*No such file.*|[#\s]*Fatal .*Failed to reserve virtual memory.*)",
+    ));
+    // The JVM prints its own on stdout.
+    match [&ending.stderr, &ending.stdout.head].map(|it| refusal.find(it)) {
+        [Some(cause), _] | [_, Some(cause)] => {
+            bail!(
+                "{}: {}",
+                launch.failed_to_start(),
+                one_line(cause.as_str().trim_start_matches(['#', ' ', '\n']))
+            )
+        }
+        _ => Ok(()),
+    }
 }

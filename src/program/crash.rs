@@ -2,7 +2,7 @@
 
 use super::build::Language;
 use super::fault::{Fault, OUT_OF_MEMORY};
-use super::languages;
+use super::languages::{self, report};
 use super::os::{self, Status};
 use super::pattern::regex;
 use super::source::SourceFile;
@@ -21,7 +21,7 @@ pub(super) fn classify(ending: &Ending, source: SourceCode<'_>, mode: Mode) -> E
         Stop::OutOfMemory => return End::OutOfMemory,
     };
     let stderr = &ending.stderr;
-    let sanitized = (mode == Mode::Sanitized).then(|| languages::sanitizer_fault(stderr));
+    let sanitized = (mode == Mode::Sanitized).then(|| report::sanitizer_fault(stderr));
     let runtime_fault = || match source {
         Some((language, _)) => (language.fault)(stderr),
         None => languages::any_fault(stderr),
@@ -77,8 +77,11 @@ fn unexplained(status: Status, source: SourceCode<'_>) -> Crash {
 }
 
 /// The last lines of stderr, in which our copy of the source goes by the user's path.
-pub(super) fn stderr_tail(ending: &Ending, source: SourceCode<'_>) -> String {
-    let stderr = without_noise(&ending.stderr);
+pub(super) fn stderr_tail(ending: &Ending, source: SourceCode<'_>, mode: Mode) -> String {
+    let excerpt = (mode == Mode::Sanitized).then(|| report::excerpt(&ending.stderr));
+    let stderr = excerpt
+        .flatten()
+        .unwrap_or_else(|| without_noise(&ending.stderr));
     let start = stderr.ceil_char_boundary(stderr.len().saturating_sub(STDERR_TAIL));
     let tail = match stderr[start..].split_once('\n') {
         Some((_, whole_lines)) if start > 0 && !whole_lines.is_empty() => whole_lines,
@@ -92,7 +95,8 @@ pub(super) fn stderr_tail(ending: &Ending, source: SourceCode<'_>) -> String {
 
 /// Leaves out what runtimes print after the part that says what went wrong.
 fn without_noise(stderr: &str) -> String {
-    let report = stderr.split("Shadow bytes around").next().unwrap_or(stderr);
+    let report = ["Shadow bytes around", "stack backtrace:\n"].iter();
+    let report = report.fold(stderr, |text, end| text.split(end).next().unwrap_or(text));
     let is_noise = |line: &str| {
         (line.starts_with("    at ") && line.contains("node:"))
             || regex!(r"^(  (errno|code|syscall|path): .*|\})\n").is_match(line)

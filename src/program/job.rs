@@ -9,7 +9,7 @@ pub(crate) struct Options {
     pub(crate) memory: u64,
     /// Never keep the program warm.
     pub(crate) isolate: bool,
-    /// For C and C++, start a sanitizer build in the background.
+    /// Start a build with checks in the background, if the language has one.
     pub(crate) sanitize: bool,
     /// The Python interpreter. Other tools are chosen through the environment.
     pub(crate) python: Option<String>,

@@ -20,6 +20,7 @@ use rustix::io::{Errno, FdFlags};
 use rustix::process::{self as sys, Pid, Resource, Signal, WaitId, WaitIdOptions, WaitOptions};
 
 use super::procfs::{self, children, session};
+use crate::interrupt::signal;
 use crate::parallel::lock;
 use crate::subject::stopwatch::is_runnable;
 
@@ -53,8 +54,12 @@ impl Child {
         shared: Vec<OwnedFd>,
     ) -> io::Result<Self> {
         native::adopt_orphans();
+        // While this is ignored, a child leaves no exit status.
+        signal::stop_ignoring(libc::SIGCHLD);
         let confine = move || {
             sys::setsid()?;
+            // The judge ignores none, whatever sharkfuzz was started with.
+            (1..32).for_each(signal::stop_ignoring);
             native::adopt_orphans();
             native::die_with_parent();
             set_limit(Resource::Stack, stack);

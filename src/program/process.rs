@@ -29,6 +29,7 @@ pub(super) fn run(launch: &Launch, job: &Job<'_>, scratch: &Scratch) -> Result<E
         };
     }
     let ending = run_command(command, launch, job)?;
+    scratch.check_room(ending.complaint())?;
     Ok(match launch.directory {
         Some(_) => ending,
         None => ending.or_answer_file(scratch, job),

@@ -132,6 +132,17 @@ impl Program {
     fn run_afresh(&self, launch: &Launch, job: &Job<'_>, mode: Mode) -> Result<Execution> {
         let scratch = Scratch::new(&self.layout)?;
         let ending = process::run(launch, job, &scratch)?;
+        if mode == Mode::Sanitized
+            && let Some(sanitizer) = &self.sanitizer
+            && let Some(cause) = languages::report::trouble(ending.complaint())
+        {
+            // It has nothing to say against the program.
+            sanitizer.note_trouble(cause);
+            return Ok(Execution {
+                end: End::Finished,
+                ..self.describe(ending, mode)
+            });
+        }
         command::check_started(launch, &ending)?;
         Ok(self.describe(ending, mode))
     }
@@ -143,7 +154,7 @@ impl Program {
         }
         Execution {
             end: crash::classify(&ending, source, mode),
-            stderr_tail: crash::stderr_tail(&ending, source),
+            stderr_tail: crash::stderr_tail(&ending, source, mode),
             stdout: ending.stdout,
             elapsed: ending.elapsed,
             cpu: match os::IS_LINUX {

@@ -1,5 +1,6 @@
 //! The sanitizer build, which is compiled in the background so that it holds nothing up.
 
+use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
@@ -10,7 +11,19 @@ use super::build::Build;
 use super::launch::Launch;
 use crate::interrupt::Interrupted;
 
+/// The error of a build that compiles, but cannot run here. It holds the cause.
+#[derive(Debug)]
+pub(super) struct CannotStart(pub(super) String);
+
+impl fmt::Display for CannotStart {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
 pub(super) struct Sanitizer {
+    /// What it said when it first failed in the middle of a run.
+    trouble: OnceLock<String>,
     outcome: Arc<OnceLock<Result<Launch>>>,
     cancel: Arc<AtomicBool>,
     compiler: Option<JoinHandle<()>>,
@@ -28,6 +41,7 @@ impl Sanitizer {
             slot.get_or_init(|| launch.unwrap_or_else(|_| Err(anyhow!("an internal error"))));
         });
         Self {
+            trouble: OnceLock::new(),
             outcome,
             cancel,
             compiler: Some(compiler),
@@ -42,14 +56,24 @@ impl Sanitizer {
         self.outcome.get()?.as_ref().ok()
     }
 
+    pub(super) fn note_trouble(&self, cause: String) {
+        self.trouble.get_or_init(|| cause);
+    }
+
     pub(super) fn remark(&self) -> Option<String> {
-        let error = self.outcome.get()?.as_ref().err()?;
-        let message = format!("{error:#}");
-        // A compiler's first line comes after our own.
-        let cause = message.lines().take(2).last()?;
-        (!error.is::<Interrupted>()).then(|| {
-            format!("the sanitizer build failed, so undefined behavior goes unchecked: {cause}")
-        })
+        let (what, cause) = match self.outcome.get()? {
+            Ok(_) => ("failed on some cases", self.trouble.get()?.clone()),
+            Err(error) if error.is::<Interrupted>() => return None,
+            Err(error) if error.is::<CannotStart>() => ("cannot start", error.to_string()),
+            // A compiler's first line comes after our own.
+            Err(error) => (
+                "build failed",
+                format!("{error:#}").lines().take(2).last()?.into(),
+            ),
+        };
+        Some(format!(
+            "the sanitizer {what}, so undefined behavior goes unchecked: {cause}"
+        ))
     }
 }
 

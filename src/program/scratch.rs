@@ -5,13 +5,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
 use super::job::Job;
 use super::own_files::{OwnFiles, looks_like_output};
 use super::pattern::regex;
-use super::{capture, os};
+use super::{capture, disk, os};
 use crate::execution::Output;
 
 /// What every scratch folder of a program holds.
@@ -94,6 +94,16 @@ impl Scratch {
         for (name, text) in job.files {
             fs::write(self.work.join(name), text).with_context(failed)?;
         }
+        Ok(())
+    }
+
+    /// Fails if a run may have gone wrong for want of room. `complaint` is its stderr, if it failed.
+    pub(super) fn check_room(&self, complaint: &str) -> Result<()> {
+        ensure!(
+            !disk::is_full(&self.work, complaint),
+            "the scratch disk, which holds {}, is full; make room, or set TMPDIR",
+            std::env::temp_dir().display()
+        );
         Ok(())
     }
 

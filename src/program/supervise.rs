@@ -48,6 +48,14 @@ pub(super) struct Ending {
 }
 
 impl Ending {
+    /// Its stderr, unless it ended well.
+    pub(super) fn complaint(&self) -> &str {
+        match self.stop {
+            Stop::Ended(Status::Exited(0)) => "",
+            _ => &self.stderr,
+        }
+    }
+
     /// Takes the answer from a file, if that is where the program put it.
     pub(super) fn or_answer_file(mut self, scratch: &Scratch, job: &Job<'_>) -> Self {
         if self.stdout.head.is_empty()

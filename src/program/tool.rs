@@ -6,8 +6,9 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::cache::{Cache, Key};
+use super::cache::Cache;
 use super::job::Job;
+use super::key::Key;
 use super::launch::Launch;
 use super::os::{self, Status};
 use super::pattern::regex;

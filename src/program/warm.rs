@@ -203,6 +203,7 @@ impl Host {
             procfs::reset_peak_memory(pid);
         }
         ending.usage = ending.usage.max(last);
+        self.scratch.check_room(ending.complaint())?;
         Ok((ending.or_answer_file(&self.scratch, job), state))
     }
 

@@ -82,6 +82,17 @@ fn a_lost_or_failed_shard_is_named_and_resumed_but_never_a_pass() {
     );
 }
 
+#[test]
+fn the_host_colon_is_this_machine() {
+    if !has_tool("parallel") || !has_tool("python3") {
+        return;
+    }
+    let desk = Desk::new();
+    let arguments = "--shards 2 --sshloginfile hosts -- blizzard --profile tiny --cases 260";
+    cluster(desk.write("hosts", "2/:\n"), arguments).success();
+    assert_eq!(summary(&desk)["runs"][0]["cases"], 260);
+}
+
 struct Sshd(Child);
 
 impl Drop for Sshd {

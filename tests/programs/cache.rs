@@ -60,6 +60,44 @@ fn rust_is_compiled_again_when_a_module_changes() {
 }
 
 #[test]
+fn headers_are_found_by_relative_paths_and_watched_wherever_they_are() {
+    let text = "#include <stdio.h>\n#include <answer.h>\nint main() { puts(ANSWER); }";
+    let mut trial = or_skip!(Trial::new("a.c", text)).on_the_simplest_input();
+    let prints = |trial: &Trial, header: &str, answer: &str| {
+        if !header.is_empty() {
+            (trial.desk).write(header, format!("#define ANSWER \"{answer}\""));
+        }
+        let report = trial.expect("", &["wrong-answer"], &[]);
+        assert_eq!(
+            report["findings"][0]["detail"],
+            format!("printed {answer}, expected 0")
+        );
+    };
+    trial.desk.write("other/answer.h", "#define ANSWER \"3\"");
+    trial.env.push(("CC", "gcc -Ifirst".into()));
+    trial.env.push(("C_INCLUDE_PATH", "include".into()));
+    prints(&trial, "include/answer.h", "1");
+    prints(&trial, "include/answer.h", "2");
+    trial.env.push(("C_INCLUDE_PATH", "other".into()));
+    prints(&trial, "", "3");
+    prints(&trial, "first/answer.h", "4");
+}
+
+#[test]
+fn rust_is_compiled_again_when_a_variable_that_it_reads_changes() {
+    let text = r#"fn main() { println!(env!("ANSWER")); }"#;
+    let mut trial = or_skip!(Trial::new("a.rs", text)).on_the_simplest_input();
+    for answer in ["1", "2"] {
+        trial.env.push(("ANSWER", answer.into()));
+        let report = trial.expect("", &["wrong-answer"], &[]);
+        assert_eq!(
+            report["findings"][0]["detail"],
+            format!("printed {answer}, expected 0")
+        );
+    }
+}
+
+#[test]
 fn java_and_its_host_are_compiled_once() {
     let mut trial = or_skip!(Trial::new("a.java", fixture("blizzard.java")));
     spy(&mut trial, "jdk/bin/java", "exec java");
@@ -74,6 +112,11 @@ fn java_and_its_host_are_compiled_once() {
         trial.expect(FEW, &[], &[]);
         assert_eq!(calls(&trial), 2);
     }
+    let wrong = trial.on_the_simplest_input();
+    wrong.desk.write_script("zero", "echo 1");
+    let report = wrong.expect("", &["wrong-answer"], &[]);
+    let replay = report["findings"][0]["replay"].as_str().unwrap();
+    assert!(replay.starts_with("JAVA_HOME="), "{replay}");
 }
 
 #[test]

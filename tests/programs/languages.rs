@@ -190,3 +190,10 @@ fn cpp_is_tried_under_each_of_the_judges_standards() {
     let newer = "static_assert(__cplusplus > 201703L); cout << solve(cin);";
     or_skip!(Trial::of("cpp", newer)).passes(&[]);
 }
+
+#[test]
+fn a_warning_of_an_uninitialised_variable_is_passed_on_from_the_cache_too() {
+    let main = "int unset;\n volatile int copy = unset;\n printf(\"%d\", solve());";
+    let remark = "the compiler warns at line 44: 'unset' is used uninitialized";
+    or_skip!(Trial::of("c", main)).passes(&[remark]);
+}

@@ -5,6 +5,7 @@ mod habits;
 mod languages;
 #[path = "../support/mod.rs"]
 mod support;
+mod surroundings;
 mod trial;
 mod unruly;
 mod verdicts;

@@ -2,18 +2,23 @@ package sharkfuzz;
 
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
+import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.FilterInputStream;
+import java.io.IOError;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -37,6 +42,8 @@ public final class Host {
     private static final OutputStream STDOUT = buffered(FileDescriptor.out);
     private static final OutputStream STDERR = buffered(FileDescriptor.err);
     private static final Map<String, byte[]> CLASSES = new ConcurrentHashMap<>();
+    private static final boolean HAS_INSTANCE_MAIN =
+            Double.parseDouble(System.getProperty("java.specification.version")) >= 25;
 
     private static volatile Case current;
 
@@ -82,6 +89,53 @@ public final class Host {
             run.exited = true;
         }
         throw new Exit();
+    }
+
+    /** Stands in for {@code IO.readln}, whose reader would keep what an earlier case left unread. */
+    public static String readln() {
+        try {
+            return current.reader().readLine();
+        } catch (IOException error) {
+            throw new IOError(error);
+        }
+    }
+
+    public static String readln(String prompt) {
+        System.out.print(prompt);
+        System.out.flush();
+        return readln();
+    }
+
+    /** Starts a program as the {@code java} command does. */
+    private static void launch(Class<?> program) throws ReflectiveOperationException {
+        Method main = findMain(program, String[].class);
+        main = main != null || !HAS_INSTANCE_MAIN ? main : findMain(program);
+        int modifiers = main == null ? 0 : main.getModifiers();
+        boolean isClassic = Modifier.isStatic(modifiers) && Modifier.isPublic(modifiers);
+        if (main == null || !(isClassic || HAS_INSTANCE_MAIN)) {
+            throw new NoSuchMethodException("main");
+        }
+        Object instance = null;
+        if (!Modifier.isStatic(modifiers)) {
+            Constructor<?> constructor = program.getDeclaredConstructor();
+            constructor.setAccessible(true);
+            instance = constructor.newInstance();
+        }
+        main.setAccessible(true);
+        boolean isBare = main.getParameterCount() == 0;
+        main.invoke(instance, isBare ? new Object[0] : new Object[] {new String[0]});
+    }
+
+    private static Method findMain(Class<?> program, Class<?>... parameters) {
+        for (Class<?> owner = program; owner != null; owner = owner.getSuperclass()) {
+            try {
+                Method main = owner.getDeclaredMethod("main", parameters);
+                return Modifier.isPrivate(main.getModifiers()) ? null : main;
+            } catch (NoSuchMethodException notHere) {
+                // It may be inherited.
+            }
+        }
+        return null;
     }
 
     /** Ends the host if a program runs on after its exit, which only a real exit can stop. */
@@ -138,6 +192,14 @@ public final class Host {
     private static final class Case {
         volatile boolean exited;
         volatile int status;
+        private BufferedReader reader;
+
+        synchronized BufferedReader reader() {
+            if (reader == null) {
+                reader = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+            }
+            return reader;
+        }
 
         void execute(ClassLoader loader, String mainClass) throws IOException {
             System.setIn(new BufferedInputStream(new FilterInputStream(STDIN) {
@@ -149,9 +211,7 @@ public final class Host {
             Thread.setDefaultUncaughtExceptionHandler(null);
             Thread.currentThread().setUncaughtExceptionHandler(null);
             try {
-                Method main = loader.loadClass(mainClass).getMethod("main", String[].class);
-                main.setAccessible(true);
-                main.invoke(null, (Object) new String[0]);
+                launch(loader.loadClass(mainClass));
             } catch (InvocationTargetException thrown) {
                 fail(thrown.getCause());
             } catch (ReflectiveOperationException unusualMain) {
@@ -221,7 +281,7 @@ public final class Host {
             if (bytes == null) {
                 try {
                     Path file = folder.resolve(name.replace('.', '/') + ".class");
-                    bytes = redirectExit(Files.readAllBytes(file));
+                    bytes = redirect(Files.readAllBytes(file));
                 } catch (IOException missing) {
                     throw new ClassNotFoundException(name, missing);
                 }
@@ -231,8 +291,8 @@ public final class Host {
         }
     }
 
-    /** Points a class file's references to {@code System.exit} at {@link #exit}. */
-    private static byte[] redirectExit(byte[] classFile) throws IOException {
+    /** Points a class file's references to {@code System.exit} and {@code IO.readln} at ours. */
+    private static byte[] redirect(byte[] classFile) throws IOException {
         final int countAt = 8;
         final int utf8 = 1;
         final int classInfo = 7;
@@ -261,7 +321,8 @@ public final class Host {
             if (start > 0 && classFile[start - 1] == methodRef) {
                 String owner = texts[file.getChar(starts[file.getChar(start)])];
                 String method = texts[file.getChar(starts[file.getChar(start + 2)])];
-                if (owner.equals("java/lang/System") && method.equals("exit")) {
+                if (owner.equals("java/lang/System") && method.equals("exit")
+                        || owner.equals("java/lang/IO") && method.equals("readln")) {
                     file.putChar(start, (char) (count + 1));
                 }
             }

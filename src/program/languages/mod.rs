@@ -8,7 +8,7 @@ mod rust;
 
 use std::path::Path;
 
-pub(super) use self::c::sanitizer_fault;
+pub(super) use self::c::report;
 use super::build::Language;
 use super::fault::Fault;
 

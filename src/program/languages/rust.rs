@@ -4,8 +4,11 @@ use anyhow::Result;
 use rustix::process::Signal;
 
 use crate::program::build::{Build, Language, Recipe, key_of};
+use crate::program::dependency::Dependency;
 use crate::program::fault::{Fault, OUT_OF_MEMORY, number_after};
 use crate::program::hang::Tracer;
+use crate::program::launch::Launch;
+use crate::program::pattern::regex;
 use crate::program::source::Syntax;
 use crate::program::tool::Need;
 
@@ -17,11 +20,11 @@ pub(super) const RUST: Language = Language {
     memory_allowance: |bytes| bytes,
     decode_as_declared: None,
     build,
-    sanitized: None,
+    sanitized: Some(with_overflow_checks),
     fault,
     tracer: Tracer {
-        signal: Signal::ABORT,
-        line: |_| None,
+        signal: Signal::USR1,
+        line: traced_line,
     },
 };
 
@@ -32,11 +35,33 @@ const RUSTC: Need = Need {
     print_path: None,
 };
 
+/// What sways the compiler or its linker, besides the variables that the program asks for.
+const VARIABLES: [&str; 2] = ["LIBRARY_PATH", "RUSTC_BOOTSTRAP"];
+
 fn build(build: &Build) -> Result<Recipe> {
+    let program = compile(build, &[])?.env("RUST_BACKTRACE", "0");
+    Ok(Recipe::new(program, None))
+}
+
+fn with_overflow_checks(build: &Build) -> Result<Launch> {
+    let flags = ["-Coverflow-checks=on", "-Cdebuginfo=1", "--cap-lints=allow"];
+    let tracer = include_str!("../hosts/tracer.rs");
+    let tracer = tracer.replace("SIGNAL_NUMBER", &RUST.tracer.signal.as_raw().to_string());
+    let traceable = Build {
+        text: format!("{}\n{tracer}", build.text),
+        ..build.clone()
+    };
+    // A compiler before 1.82 refuses the tracer.
+    let program = compile(&traceable, &flags).or_else(|_| compile(build, &flags))?;
+    // An overflow in `sum` or `pow` is at a line of the library.
+    Ok(program.env("RUST_BACKTRACE", "1"))
+}
+
+fn compile(build: &Build, flags: &[&str]) -> Result<Launch> {
     let tool = RUSTC.find(None, &build.cache)?;
     // Given the source on stdin, rustc looks for its modules in the working directory.
     let mut rustc = build.launch(&tool.command).args(["-", "-O", "-Awarnings"]);
-    rustc = rustc.args(["--crate-name=program", "--emit=link,dep-info"]);
+    rustc = (rustc.args(["--crate-name=program", "--emit=link,dep-info"])).args(flags);
     rustc.directory = Some(build.source.folder.clone());
     let editions = ["2021", "2024", "2018"];
     let compilers = editions.map(|it| rustc.clone().args(["--edition", it]).args(&tool.flags));
@@ -44,12 +69,20 @@ fn build(build: &Build) -> Result<Recipe> {
     let entry = build.cached(key, &[], |folder| {
         let compilers = compilers.map(|rustc| rustc.arg("--out-dir").arg(folder));
         build.compile(&compilers, folder)?;
-        Ok(build.dependencies(&folder.join("program.d")))
+        let mut read = Dependency::listed_in(&folder.join("program.d"));
+        read.extend(VARIABLES.map(|name| Dependency::Variable(name.into())));
+        Ok(read)
     })?;
     let program = build.launch([entry.join("program")]);
     let stack = program.stack.to_string();
-    let program = program.env("RUST_MIN_STACK", stack);
-    Ok(Recipe::new(program.env("RUST_BACKTRACE", "0"), None))
+    Ok(program.env("RUST_MIN_STACK", stack))
+}
+
+fn traced_line(stderr: &str) -> Option<u32> {
+    let (_, trace) = stderr.split_once("stopped at:\n")?;
+    // The first frame in our copy of the source is the tracer's own.
+    let (_, trace) = trace.split_once("end of trace")?.0.split_once("<anon>:")?;
+    number_after(trace, "<anon>:")
 }
 
 fn fault(stderr: &str) -> Option<Fault> {
@@ -60,5 +93,15 @@ fn fault(stderr: &str) -> Option<Fault> {
         return Some(Fault::new(OUT_OF_MEMORY, None));
     }
     let (_, place) = stderr.split_once(" panicked at ")?;
-    Some(Fault::new("panic", number_after(place, "<anon>:")))
+    let overflow = regex!(r"^.*\n?attempt to (\w+)[\w ]* with overflow").captures(place);
+    let error = match overflow.as_ref().map(|found| &found[1]) {
+        Some("add") => "overflow in an addition",
+        Some("subtract") => "overflow in a subtraction",
+        Some("multiply") => "overflow in a multiplication",
+        Some("negate") => "overflow in a negation",
+        Some("shift") => "overflow in a shift",
+        Some("exponentiate") => "overflow in a power",
+        _ => "panic",
+    };
+    Some(Fault::new(error, number_after(place, "<anon>:")))
 }

@@ -148,7 +148,6 @@ fn the_sanitizer_names_the_error_and_its_line_and_lets_leaks_pass() {
     let Some(program) = prepare("a.cpp", CPP, &options) else {
         return;
     };
-    assert!(program.has_sanitizer(true), "{:?}", program.remarks());
     for (stdin, expected) in [
         ("0", "2000000"),
         ("1", "SIGSEGV at 10"),
@@ -264,4 +263,37 @@ fn a_host_that_hangs_is_replaced() {
         assert_eq!(outcome(&program, &JOB, Mode::Fastest), "7");
         assert!(program.overhead() == Overhead::Warm && program.remarks().is_empty());
     }
+}
+
+#[test]
+fn rust_has_a_build_that_names_an_overflow_and_the_line_of_a_hang() {
+    let text = r#"fn main() {
+    let choice: u8 = std::io::read_to_string(std::io::stdin()).unwrap().parse().unwrap();
+    if choice == 0 { println!("{}", choice - 1); }
+    if choice == 1 { println!("{}", [choice, 255].iter().sum::<u8>()); }
+    if choice == 2 { std::thread::sleep(std::time::Duration::MAX); }
+}"#;
+    let options = Options {
+        sanitize: true,
+        ..Options::default()
+    };
+    let Some(program) = prepare("a.rs", text, &options) else {
+        return;
+    };
+    let run = |stdin, mode| outcome(&program, &Job { stdin, ..JOB }, mode);
+    assert_eq!(run("0", Mode::Fresh), "255");
+    assert_eq!(run("0", Mode::Sanitized), "overflow in a subtraction at 3");
+    assert_eq!(run("1", Mode::Sanitized), "overflow in an addition at 4");
+    assert_eq!(run("3", Mode::Sanitized), "");
+    #[cfg(target_os = "linux")]
+    assert_eq!(super::stopped_at(&program, "2"), Some(5));
+}
+
+#[test]
+fn cpp23_and_old_style_c_build() {
+    let newest = "#include <cstdio>\nint main() { if consteval {} else { printf(\"%zu\", 7uz); } \
+                  static_assert(__cplusplus > 202002L); }";
+    assert_outcomes("a.cpp", newest, &["7"]);
+    let oldest = "n; main(a, b) { char s[9], *p = 5; gets(s); n = p; printf(\"%s%d\", s, n); }";
+    assert_outcomes("a.c", oldest, &["05"]);
 }

@@ -1,31 +1,15 @@
 //! What is measured of a run: its CPU time, its memory, and the line on which it hangs.
 
-use std::borrow::Cow;
 use std::time::Duration;
 
-use sharkfuzz_problems::Weight;
-
-use super::{JOB, prepare};
-use crate::case::{Case, Content};
+use super::{Choice, JOB, prepare, stopped_at};
+use crate::case::Case;
 use crate::execution::{End, Mode};
 use crate::program::{Job, Options, Origin, Program};
 use crate::subject::Subject;
 
 const WORK: Duration = Duration::from_millis(60);
 const MIB: u64 = 1 << 20;
-
-/// The input that tells a program what to do.
-struct Choice(&'static str);
-
-impl Content for Choice {
-    fn text(&self) -> Cow<'_, str> {
-        self.0.into()
-    }
-
-    fn weight(&self) -> Weight {
-        Weight { numbers: 1, sum: 0 }
-    }
-}
 
 /// Runs `work`, which computes for [`WORK`], and then `sleep`, which never ends.
 fn assert_times(program: &Program, modes: &[Mode]) {
@@ -72,11 +56,6 @@ fn assert_memory(program: &Program) {
     assert!(needs_more("hoard", 48));
     assert!(!needs_more("hoard", 140));
     assert!(!needs_more("churn", 48));
-}
-
-fn stopped_at(program: &Program, choice: &'static str) -> Option<u32> {
-    let place = program.stopped_at(&Case::new(Choice(choice))).unwrap();
-    place.map(|(line, _)| line)
 }
 
 #[test]

@@ -4,12 +4,17 @@ mod endings;
 #[cfg(target_os = "linux")]
 mod measures;
 
+use std::borrow::Cow;
 use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
+use sharkfuzz_problems::Weight;
+
 use super::{Job, Options, Origin, Program, tool};
+use crate::case::{Case, Content};
 use crate::execution::{End, Mode};
+use crate::subject::Subject;
 
 const JOB: Job<'_> = Job {
     stdin: "3 4\n",
@@ -37,7 +42,15 @@ fn prepare(name: &str, text: &str, options: &Options) -> Option<Program> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);
     fs::write(&path, text).unwrap();
-    Some(Program::prepare(&Origin::File(path), options).unwrap())
+    let program = Program::prepare(&Origin::File(path), options).unwrap();
+    // The build in the background needs the folder too.
+    assert_eq!(
+        program.has_sanitizer(true),
+        options.sanitize,
+        "{:?}",
+        program.remarks()
+    );
+    Some(program)
 }
 
 fn outcome(program: &Program, job: &Job<'_>, mode: Mode) -> String {
@@ -50,4 +63,22 @@ fn outcome(program: &Program, job: &Job<'_>, mode: Mode) -> String {
         },
         end => format!("{end:?}"),
     }
+}
+
+/// The input that tells a program what to do.
+struct Choice(&'static str);
+
+impl Content for Choice {
+    fn text(&self) -> Cow<'_, str> {
+        self.0.into()
+    }
+
+    fn weight(&self) -> Weight {
+        Weight { numbers: 1, sum: 0 }
+    }
+}
+
+fn stopped_at(program: &Program, choice: &'static str) -> Option<u32> {
+    let place = program.stopped_at(&Case::new(Choice(choice))).unwrap();
+    place.map(|(line, _)| line)
 }

@@ -1,5 +1,7 @@
 //! Java. The class may have any name and any package.
 
+mod outline;
+
 use std::env;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -7,7 +9,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use rustix::process::Signal;
 
+use self::outline::Outline;
 use crate::program::build::{Build, Language, Recipe, key_of};
+use crate::program::dependency::Dependency;
 use crate::program::fault::{Fault, OUT_OF_MEMORY, number_after};
 use crate::program::hang::Tracer;
 use crate::program::launch::Launch;
@@ -35,11 +39,14 @@ pub(super) const JAVA: Language = Language {
 const JVM_OVERHEAD: u64 = 512 << 20;
 const LARGEST_HEAP: u64 = 1 << 36;
 
+/// These can hold options for the compiler.
+const VARIABLES: [&str; 3] = ["JDK_JAVAC_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"];
+
 fn build(build: &Build) -> Result<Recipe> {
     let (javac, java) = (find("javac")?, find("java")?);
     let code = Syntax::C.lex(&build.text).code;
     let outline = Outline::of(&code);
-    let file = format!("{}.java", outline.public.unwrap_or("Main"));
+    let file = format!("{}.java", outline.file);
     let compiler = build.launch([&javac]).args([
         "-J-XX:TieredStopAtLevel=1",
         "-J-XX:+UseSerialGC",
@@ -57,7 +64,9 @@ fn build(build: &Build) -> Result<Recipe> {
             let outcome = build.attempt(&compilers[0], folder)?;
             let rename = |text: String| text.replace(&format!("{name}:"), "Main.c:");
             outcome.map_err(|complaint| build.refusal(&rename(complaint)))?;
-            Ok(Vec::new())
+            Ok(VARIABLES
+                .map(|name| Dependency::Variable(name.into()))
+                .into())
         })
     };
     let classes = compile(&file, &build.text)?;
@@ -109,7 +118,7 @@ fn build(build: &Build) -> Result<Recipe> {
     let unwarmable = regex!(r"addShutdownHook|ProcessBuilder|\.exec\b").find(&code);
     let host = match unwarmable {
         Some(call) => Err(anyhow!("it uses {}", call.as_str().trim_matches('.'))),
-        None => compile("Host.java", include_str!("../hosts/Host.java"))
+        None => compile("Host.java", include_str!("../../hosts/Host.java"))
             .context("its warm host does not compile"),
     };
     match host {
@@ -134,53 +143,6 @@ fn find(name: &str) -> Result<PathBuf> {
             "cannot find `{command}`; install a JDK (`apt install default-jdk`), or set JAVA_HOME"
         )
     })
-}
-
-struct Outline<'a> {
-    /// The public top-level type, after which the file must be named.
-    public: Option<&'a str>,
-    /// The binary name of the class to start.
-    main: Option<String>,
-}
-
-impl<'a> Outline<'a> {
-    fn of(code: &'a str) -> Self {
-        let tokens = regex!(concat!(
-            r"(?<public>\bpublic\s+(?:\w+\s+)*?)?\b(?:class|interface|enum|record)\s+",
-            r"(?<name>[^\s{<(;=,)]+)[^{;]*\{|(?<main>\bvoid\s+main\s*\(\s*(?<bare>\))?)|[{}]",
-        ));
-        let mut public = None;
-        let mut mains = Vec::new();
-        // For each open brace, the type that it opens.
-        let mut scopes = Vec::new();
-        for token in tokens.captures_iter(code) {
-            let name = token.name("name").map(|name| name.as_str());
-            if token.name("public").is_some() && scopes.is_empty() {
-                public = public.or(name);
-            }
-            if token.name("main").is_some() {
-                let class: Vec<_> = scopes.iter().flatten().copied().collect();
-                mains.push((token.name("bare").is_some(), class.join("$")));
-            } else if &token[0] == "}" {
-                scopes.pop();
-            } else {
-                scopes.push(name);
-            }
-        }
-        let rank =
-            |(bare, class): &(bool, String)| (*bare, class != "Main", Some(&**class) != public);
-        let package = regex!(r"(?m)^\s*package\s+([^;]+);").captures(code);
-        let package = package.map(|found| found[1].replace(char::is_whitespace, "") + ".");
-        let main = mains
-            .into_iter()
-            .min_by_key(rank)
-            .map(|(_, class)| match &*class {
-                // A file without a class is one, since Java 25.
-                "" => "Main".to_owned(),
-                class => package.unwrap_or_default() + class,
-            });
-        Self { public, main }
-    }
 }
 
 fn fault(stderr: &str) -> Option<Fault> {

@@ -1,0 +1,38 @@
+//! A hash of all that goes into something that is cached.
+
+use std::fs;
+use std::path::Path;
+
+use sha2::{Digest, Sha256};
+
+#[derive(Clone)]
+pub(super) struct Key(Sha256);
+
+impl Key {
+    pub(super) fn new(purpose: &str) -> Self {
+        let key = Self(Sha256::new());
+        key.with(env!("CARGO_PKG_VERSION")).with(purpose)
+    }
+
+    pub(super) fn with(mut self, part: impl AsRef<[u8]>) -> Self {
+        self.0.update((part.as_ref().len() as u64).to_le_bytes());
+        self.0.update(part);
+        self
+    }
+
+    /// Adds a file's contents, or the fact that it is missing.
+    pub(super) fn with_file(self, path: &Path) -> Self {
+        match fs::read(path) {
+            Ok(contents) => self.with("file").with(contents),
+            Err(_) => self.with("no file"),
+        }
+    }
+
+    pub(super) fn name(&self) -> String {
+        let hash = self.0.clone().finalize();
+        hash[..16]
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect()
+    }
+}

@@ -1,0 +1,149 @@
+//! Compiles C and C++ under the first of the judge's standards that takes the program.
+
+use std::fs;
+use std::path::{self, Path, PathBuf};
+
+use anyhow::Result;
+
+use super::diagnostics::{self, errors};
+use super::inputs::Inputs;
+use crate::program::build::{Build, key_of};
+use crate::program::launch::Launch;
+use crate::program::pattern::regex;
+use crate::program::tool::Need;
+
+pub(super) struct Dialect {
+    pub(super) compiler: Need,
+    /// They are tried in this order.
+    standards: &'static [&'static str],
+    /// Lets pass what the judge's older compiler does.
+    leniency: &'static [&'static str],
+}
+
+pub(super) const C: Dialect = Dialect {
+    compiler: Need {
+        names: &["gcc", "cc", "clang"],
+        variable: "CC",
+        advice: "install a C compiler (`apt install gcc`)",
+        print_path: None,
+    },
+    standards: &["-std=gnu11", "-std=gnu2x"],
+    leniency: &[
+        "-Wno-implicit-int",
+        "-Wno-implicit-function-declaration",
+        "-Wno-int-conversion",
+        "-Wno-incompatible-pointer-types",
+        "-Wno-return-mismatch",
+        "-Wno-declaration-missing-parameter-type",
+    ],
+};
+
+pub(super) const CPP: Dialect = Dialect {
+    compiler: Need {
+        names: &["g++", "c++", "clang++"],
+        variable: "CXX",
+        advice: "install a C++ compiler (`apt install g++`)",
+        print_path: None,
+    },
+    // More compilers know C++23 by this name.
+    standards: &["-std=gnu++17", "-std=gnu++2b", BETWEEN, "-std=gnu++14"],
+    leniency: &["-Wno-narrowing"],
+};
+
+/// Not worth a try if the standards before and after it find the same errors.
+const BETWEEN: &str = "-std=gnu++20";
+
+/// One of the two builds of a program.
+pub(super) struct Flavor {
+    pub(super) flags: &'static [&'static str],
+    /// Source text of ours to link in.
+    pub(super) companion: Option<&'static str>,
+    /// A static binary is what the judge runs, and forks faster, but not every system can link one.
+    pub(super) prefers_static: bool,
+}
+
+/// The executable, and what the compiler printed when it made it.
+pub(super) fn compile(
+    build: &Build,
+    dialect: &Dialect,
+    flavor: &Flavor,
+) -> Result<(PathBuf, String)> {
+    let tool = dialect.compiler.find(None, &build.cache)?;
+    let [host, main] = ["host", "Main"].map(|it| format!("{it}.{}", build.language.extensions[0]));
+    let mut files = Vec::from_iter(flavor.companion.map(|text| (&*host, text)));
+    // The source comes last, so that its list of headers is the one that stays.
+    files.push((&main, &build.text));
+
+    let mut common = (build.launch(&tool.command).args(flavor.flags))
+        .args(dialect.leniency)
+        .args(["-DONLINE_JUDGE", "-DBOJ", "-pthread"]);
+    for folder in &build.options.include_dirs {
+        common = common.arg("-I").arg(path::absolute(folder)?);
+    }
+    // There, relative paths in flags and variables mean what the user meant.
+    common.directory = Some(".".into());
+    let is_chosen = (tool.flags.iter()).any(|flag| flag.as_encoded_bytes().starts_with(b"-std="));
+    let standards = &dialect.standards[..if is_chosen {
+        1
+    } else {
+        dialect.standards.len()
+    }];
+
+    let inputs = Inputs {
+        build,
+        flags: &tool.flags,
+    };
+    let key = key_of(&tool.key, &[common.clone().args(standards)]);
+    let entry = build.cached(inputs.add_to(key), &files, |folder| {
+        let compiler = (common.args(files.iter().map(|(name, _)| folder.join(name))))
+            .args(["-lm", "-MD", "-MF"])
+            .arg(folder.join("headers"))
+            .arg("-o")
+            .arg(folder.join("program"));
+        let printed = first_that_works(build, standards, |standard| {
+            let compiler = compiler.clone().arg(standard).args(&tool.flags);
+            let compiler = compiler
+                .args(["-Wno-error", "-iquote"])
+                .arg(&build.source.folder);
+            link(build, compiler, folder, flavor.prefers_static)
+        })?;
+        build.cache.write(&folder.join("printed"), &printed)?;
+        Ok(inputs.dependencies(&folder.join("headers"), folder))
+    })?;
+    let printed = fs::read_to_string(entry.join("printed")).unwrap_or_default();
+    Ok((entry.join("program"), printed))
+}
+
+fn first_that_works(
+    build: &Build,
+    standards: &[&str],
+    attempt: impl Fn(&str) -> Result<Result<String, String>>,
+) -> Result<String> {
+    let mut complaints: Vec<String> = Vec::new();
+    for &standard in standards {
+        if standard == BETWEEN && errors(&complaints[0]) == errors(&complaints[1]) {
+            continue;
+        }
+        match attempt(standard)? {
+            Ok(printed) => return Ok(printed),
+            Err(complaint) => complaints.push(diagnostics::without_warnings(&complaint)),
+        }
+    }
+    Err(build.refusal(diagnostics::most_helpful(&complaints)))
+}
+
+fn link(
+    build: &Build,
+    compiler: Launch,
+    folder: &Path,
+    prefers_static: bool,
+) -> Result<Result<String, String>> {
+    if prefers_static {
+        let lacks_library = regex!(r"cannot find -l|unable to find library|-static");
+        match build.attempt(&compiler.clone().arg("-static"), folder)? {
+            Err(complaint) if lacks_library.is_match(&complaint) => {}
+            outcome => return Ok(outcome),
+        }
+    }
+    build.attempt(&compiler, folder)
+}
