@@ -216,6 +216,7 @@ mod tests {
             &crate::case::Case::new(two_levels),
             Mode::Fastest,
             Duration::MAX,
+            Ask::Known,
         );
         timed.unwrap().verdict.failure().expect("a failure").clone()
     }

@@ -9,7 +9,7 @@ pub(crate) struct Options {
     pub(crate) memory: u64,
     /// Never keep the program warm.
     pub(crate) isolate: bool,
-    /// For C and C++, start a sanitizer build in the background.
+    /// Start a build with checks in the background, if the language has one.
     pub(crate) sanitize: bool,
     /// The Python interpreter. Other tools are chosen through the environment.
     pub(crate) python: Option<String>,
@@ -34,8 +34,21 @@ pub(crate) struct Job<'a> {
     pub(crate) args: &'a [&'a str],
     /// Names and texts to lay in the scratch folder first.
     pub(crate) files: &'a [(&'a str, &'a str)],
-    /// By the wall clock.
+    /// Time spent waiting for a core does not count.
     pub(crate) timeout: Duration,
     /// Stdout is whole up to twice this many bytes. Beyond that, this many stay at each end.
     pub(crate) keep: usize,
+}
+
+impl<'a> Job<'a> {
+    /// A job for a tool of ours, such as a compiler.
+    pub(super) fn for_tool(stdin: &'a str) -> Self {
+        Self {
+            stdin,
+            args: &[],
+            files: &[],
+            timeout: Duration::from_secs(300),
+            keep: 256 << 10,
+        }
+    }
 }

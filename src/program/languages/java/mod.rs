@@ -1,13 +1,20 @@
 //! Java. The class may have any name and any package.
 
+mod outline;
+
 use std::env;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+use rustix::process::Signal;
 
+use self::outline::Outline;
 use crate::program::build::{Build, Language, Recipe, key_of};
+use crate::program::dependency::Dependency;
 use crate::program::fault::{Fault, OUT_OF_MEMORY, number_after};
+use crate::program::hang::Tracer;
+use crate::program::launch::Launch;
 use crate::program::pattern::regex;
 use crate::program::source::Syntax;
 use crate::program::{tool, warm};
@@ -15,22 +22,31 @@ use crate::program::{tool, warm};
 pub(super) const JAVA: Language = Language {
     extensions: &["java"],
     syntax: Syntax::C,
-    tool: None,
+    variable: "JAVA_HOME",
     allowance: |limit| limit * 2 + Duration::from_secs(1),
+    memory_allowance: |bytes| bytes.saturating_mul(2).saturating_add(16 << 20),
     decode_as_declared: None,
     build,
     sanitized: None,
     fault,
+    tracer: Tracer {
+        signal: Signal::QUIT,
+        line: traced_line,
+    },
 };
 
 /// Memory that the JVM needs besides its heap and its stack.
 const JVM_OVERHEAD: u64 = 512 << 20;
+const LARGEST_HEAP: u64 = 1 << 36;
+
+/// These can hold options for the compiler.
+const VARIABLES: [&str; 3] = ["JDK_JAVAC_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"];
 
 fn build(build: &Build) -> Result<Recipe> {
     let (javac, java) = (find("javac")?, find("java")?);
     let code = Syntax::C.lex(&build.text).code;
     let outline = Outline::of(&code);
-    let file = format!("{}.java", outline.public.unwrap_or("Main"));
+    let file = format!("{}.java", outline.file);
     let compiler = build.launch([&javac]).args([
         "-J-XX:TieredStopAtLevel=1",
         "-J-XX:+UseSerialGC",
@@ -48,7 +64,9 @@ fn build(build: &Build) -> Result<Recipe> {
             let outcome = build.attempt(&compilers[0], folder)?;
             let rename = |text: String| text.replace(&format!("{name}:"), "Main.c:");
             outcome.map_err(|complaint| build.refusal(&rename(complaint)))?;
-            Ok(Vec::new())
+            Ok(VARIABLES
+                .map(|name| Dependency::Variable(name.into()))
+                .into())
         })
     };
     let classes = compile(&file, &build.text)?;
@@ -56,12 +74,9 @@ fn build(build: &Build) -> Result<Recipe> {
     let main = (outline.main).with_context(|| format!("{name} has no class with a `main`"))?;
 
     let jvm = build.launch([java]);
-    let (heap, stack) = (build.options.memory.clamp(16 << 20, 1 << 36), jvm.stack);
+    let stack = jvm.stack;
     let jvm = (jvm.with_overhead(JVM_OVERHEAD + stack))
-        .args([
-            format!("-Xmx{}k", heap >> 10),
-            format!("-Xss{}k", stack >> 10),
-        ])
+        .arg(format!("-Xss{}k", stack >> 10))
         .args(["-XX:+UseSerialGC", "-XX:-UsePerfData"])
         .arg("-XX:-OmitStackTraceInFastThrow")
         // With reserved pages, overflowing a stack this deep takes seconds and gigabytes.
@@ -70,19 +85,45 @@ fn build(build: &Build) -> Result<Recipe> {
             "-XX:StackReservedPages=0",
         ])
         .args(["-Dfile.encoding=UTF-8", "-DONLINE_JUDGE=1", "-DBOJ=1"]);
-    let mut recipe = Recipe::new(jvm.clone().arg("-cp").arg(&classes).arg(&main), None);
+    let heap = format!(
+        "-Xmx{}k",
+        build.options.memory.clamp(16 << 20, LARGEST_HEAP) >> 10
+    );
+    let start = {
+        let (jvm, classes, main) = (jvm.clone(), classes.clone(), main.clone());
+        move |flags: &[&str]| jvm.clone().args(flags).arg("-cp").arg(&classes).arg(&main)
+    };
+    let mut recipe = Recipe::new(start(&[&heap]), None);
+    // The optimising compiler makes loops in which a thread cannot be stopped for a dump.
+    let to_trace = [
+        &heap,
+        "-XX:TieredStopAtLevel=1",
+        "-XX:+DisplayVMOutputToStderr",
+    ];
+    recipe.traced = Some(start(&to_trace));
+    recipe.with_heap = Some(Box::new(move |bytes| {
+        // An array must fit in one generation, so the young one comes on top.
+        let old = bytes.clamp(8 << 20, LARGEST_HEAP) >> 10;
+        let young = old / 16;
+        let launch = start(&[&format!("-Xmx{}k", old + young), &format!("-Xmn{young}k")]);
+        Launch {
+            memory: bytes,
+            ..launch
+        }
+        .with_overhead(JVM_OVERHEAD + stack)
+    }));
     if build.options.isolate {
         return Ok(recipe);
     }
     let unwarmable = regex!(r"addShutdownHook|ProcessBuilder|\.exec\b").find(&code);
     let host = match unwarmable {
         Some(call) => Err(anyhow!("it uses {}", call.as_str().trim_matches('.'))),
-        None => compile("Host.java", include_str!("../hosts/Host.java"))
+        None => compile("Host.java", include_str!("../../hosts/Host.java"))
             .context("its warm host does not compile"),
     };
     match host {
         Ok(host) => {
-            let jvm = jvm.arg("-cp").arg(host).arg("sharkfuzz.Host");
+            let jvm = jvm.arg(heap).arg("-cp").arg(host).arg("sharkfuzz.Host");
             recipe.host = Some(jvm.arg(classes).arg(main));
         }
         Err(error) if error.is::<crate::interrupt::Interrupted>() => return Err(error),
@@ -104,53 +145,6 @@ fn find(name: &str) -> Result<PathBuf> {
     })
 }
 
-struct Outline<'a> {
-    /// The public top-level type, after which the file must be named.
-    public: Option<&'a str>,
-    /// The binary name of the class to start.
-    main: Option<String>,
-}
-
-impl<'a> Outline<'a> {
-    fn of(code: &'a str) -> Self {
-        let tokens = regex!(concat!(
-            r"(?<public>\bpublic\s+(?:\w+\s+)*?)?\b(?:class|interface|enum|record)\s+",
-            r"(?<name>[^\s{<(;=,)]+)[^{;]*\{|(?<main>\bvoid\s+main\s*\(\s*(?<bare>\))?)|[{}]",
-        ));
-        let mut public = None;
-        let mut mains = Vec::new();
-        // For each open brace, the type that it opens.
-        let mut scopes = Vec::new();
-        for token in tokens.captures_iter(code) {
-            let name = token.name("name").map(|name| name.as_str());
-            if token.name("public").is_some() && scopes.is_empty() {
-                public = public.or(name);
-            }
-            if token.name("main").is_some() {
-                let class: Vec<_> = scopes.iter().flatten().copied().collect();
-                mains.push((token.name("bare").is_some(), class.join("$")));
-            } else if &token[0] == "}" {
-                scopes.pop();
-            } else {
-                scopes.push(name);
-            }
-        }
-        let rank =
-            |(bare, class): &(bool, String)| (*bare, class != "Main", Some(&**class) != public);
-        let package = regex!(r"(?m)^\s*package\s+([^;]+);").captures(code);
-        let package = package.map(|found| found[1].replace(char::is_whitespace, "") + ".");
-        let main = mains
-            .into_iter()
-            .min_by_key(rank)
-            .map(|(_, class)| match &*class {
-                // A file without a class is one, since Java 25.
-                "" => "Main".to_owned(),
-                class => package.unwrap_or_default() + class,
-            });
-        Self { public, main }
-    }
-}
-
 fn fault(stderr: &str) -> Option<Fault> {
     let (_, trace) = stderr.rsplit_once("Exception in thread \"")?;
     let (_, trace) = trace.split_once("\" ")?;
@@ -164,6 +158,15 @@ fn fault(stderr: &str) -> Option<Fault> {
         "StackOverflowError" => Fault::recursion(exception, own_lines(trace)),
         _ => Fault::new(exception, line),
     })
+}
+
+/// Reads a thread dump. A thread at work tells more than one that waits for it, and so does a newer.
+fn traced_line(stderr: &str) -> Option<u32> {
+    let (_, dump) = stderr.split_once("Full thread dump")?;
+    let threads = dump.split_once("JNI global ref")?.0.split("\n\n");
+    let places =
+        threads.filter_map(|it| Some((it.contains("State: RUNNABLE"), own_lines(it).next()?)));
+    Some(places.max_by_key(|&(is_at_work, _)| is_at_work)?.1)
 }
 
 /// The lines of a stack trace that lie in the user's file, innermost first.
