@@ -62,16 +62,12 @@ pub(super) fn check_started(launch: &Launch, ending: &Ending) -> Result<()> {
     }
     let refusal = regex!(concat!(
         r"^(Error occurred during initialization of VM\n.*|\S+: error while loading shared libraries.*",
-        r"|(/\S*/)?env: .*No such file.*|[#\s]*Fatal .*Failed to reserve virtual memory.*)",
+        r"|(/\S*/)?env: .*No such file.*)",
     ));
     // The JVM prints its own on stdout.
     match [&ending.stderr, &ending.stdout.head].map(|it| refusal.find(it)) {
         [Some(cause), _] | [_, Some(cause)] => {
-            bail!(
-                "{}: {}",
-                launch.failed_to_start(),
-                one_line(cause.as_str().trim_start_matches(['#', ' ', '\n']))
-            )
+            bail!("{}: {}", launch.failed_to_start(), one_line(cause.as_str()))
         }
         _ => Ok(()),
     }

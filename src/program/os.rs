@@ -182,6 +182,11 @@ pub(super) fn granted_stack(wanted: u64) -> u64 {
     wanted.min(sys::getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX))
 }
 
+/// Whether `ulimit -v` is in force.
+pub(super) fn is_address_space_limited() -> bool {
+    sys::getrlimit(Resource::As).current.is_some()
+}
+
 /// Waits until one of `fds` can be read or has closed, and tells which.
 pub(super) fn wait_readable<const N: usize>(
     fds: [Option<BorrowedFd<'_>>; N],

@@ -73,6 +73,16 @@ fn a_sanitizer_that_cannot_start_is_a_remark() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn node_without_address_space_is_no_crash() {
+    let trial = or_skip!(Trial::new("a.js", fixture("blizzard.js")));
+    assert_data_eq!(
+        after("ulimit -v 250000", &trial).stderr,
+        "error: cannot start [..]: its address space is limited (ulimit -v)\n"
+    );
+}
+
 #[test]
 fn a_full_disk_is_named() {
     let run_out = "echo 'write error: No space left on device' >&2; exit 1";

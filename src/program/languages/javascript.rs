@@ -2,15 +2,20 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rustix::process::Signal;
 
 use crate::program::build::{Build, Language, Recipe};
 use crate::program::fault::{Fault, OUT_OF_MEMORY};
 use crate::program::hang::Tracer;
+use crate::program::job::Job;
 use crate::program::launch::Launch;
+use crate::program::os::{self, Status};
 use crate::program::pattern::regex;
+use crate::program::process;
+use crate::program::scratch::{Layout, Scratch};
 use crate::program::source::Syntax;
+use crate::program::supervise::Stop;
 use crate::program::tool::Need;
 
 pub(super) const JAVASCRIPT: Language = Language {
@@ -63,6 +68,9 @@ fn build(build: &Build) -> Result<Recipe> {
         ("preload.cjs", include_str!("../hosts/preload.cjs")),
     ];
     let node = build.launch(&tool.command);
+    if os::is_address_space_limited() {
+        check_start(&node)?;
+    }
     let entry = build.cached(tool.key, &files, |folder| {
         let check = node.clone().args(&tool.flags).args(["--check", name]);
         build.compile(&[check], folder).map(|()| Vec::new())
@@ -88,6 +96,22 @@ fn build(build: &Build) -> Result<Recipe> {
         with_heap: Some(Box::new(with_heap)),
         ..Recipe::new(fresh, None)
     })
+}
+
+/// Short of address space, Node hangs or crashes before it reads the program.
+fn check_start(node: &Launch) -> Result<()> {
+    let job = Job {
+        timeout: Duration::from_secs(3),
+        ..Job::for_tool("")
+    };
+    let check = node.clone().args(["-e", "0"]);
+    let ending = process::run(&check, &job, &Scratch::new(&Layout::default())?)?;
+    ensure!(
+        ending.stop == Stop::Ended(Status::Exited(0)),
+        "{}: its address space is limited (ulimit -v)",
+        node.failed_to_start()
+    );
+    Ok(())
 }
 
 fn traced_line(stderr: &str) -> Option<u32> {

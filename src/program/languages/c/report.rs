@@ -68,7 +68,7 @@ pub(in crate::program) fn trouble(stderr: &str) -> Option<String> {
         return Some("its address space is limited (ulimit -v)".to_owned());
     }
     let cause = regex!(concat!(
-        r"\w+Sanitizer:? ([Ff]ailed to|CHECK failed|out of memory|internal allocator).*",
+        r"ERROR: \w+Sanitizer:? (out of memory: )?[Ff]ailed to.*|\w+Sanitizer:? CHECK failed.*",
         r"|Shadow memory range interleaves|ASan runtime does not come first.*",
         r"|error while loading shared libraries.*",
     ));
@@ -140,6 +140,16 @@ the address is 0 bytes after 12-byte region
 ";
         assert_eq!(excerpt(report).unwrap(), expected);
         assert_eq!(trouble(report), None);
+    }
+
+    #[test]
+    fn the_sanitizers_own_want_of_memory_is_told_from_the_programs() {
+        let own = "ERROR: AddressSanitizer failed to allocate 0x2000 bytes of InternalMmapVector";
+        assert_eq!(trouble(&format!("==7=={own}\n")).unwrap(), own);
+        assert_eq!(
+            trouble("==7==WARNING: AddressSanitizer failed to allocate 0xff bytes"),
+            None
+        );
     }
 
     #[test]
