@@ -134,7 +134,24 @@ impl Cost {
             return false;
         }
         let (features, history) = (self.features(case), lock(&self.history));
+        // A product that fits every failure so far may be the true cause. A case that is far smaller
+        // in it is run, and settles that.
+        let is_open = |&it: &usize| {
+            history
+                .failures()
+                .all(|run| run.rivals[it] == run.fewest_rivals())
+        };
+        let products: Vec<usize> = (0..self.factors.len())
+            .filter(|&it| self.factors[it].len() > 1)
+            .filter(is_open)
+            .collect();
         history.failures().any(|run| {
+            if products
+                .iter()
+                .any(|&it| features[it] < run.features[it] / 8)
+            {
+                return false;
+            }
             let blamed = self.blamed(run);
             let is_as_large = |other: &&SlowRun| covers(&other.features, &run.features, &blamed);
             if !covers(&features, &run.features, &blamed)
@@ -202,17 +219,19 @@ impl Cost {
         })
     }
 
-    /// A product is blamed only where no measure alone will do as well.
+    /// Of the features that fit as well as any, sizes are the likeliest cause, then their products.
     fn blamed(&self, run: &SlowRun) -> Vec<usize> {
-        let fewest = run.fewest_rivals();
-        let mut blamed: Vec<usize> = (0..run.rivals.len())
-            .filter(|&it| run.rivals[it] == fewest)
-            .collect();
-        let is_single = |feature: &usize| self.factors[*feature].len() == 1;
-        if blamed.iter().any(is_single) {
-            blamed.retain(is_single);
-        }
-        blamed
+        let (fewest, measures) = (run.fewest_rivals(), self.inputs.measures());
+        let rank = |feature: usize| {
+            let factors = &self.factors[feature];
+            (
+                factors.iter().any(|&it| !measures[it].is_size),
+                factors.len(),
+            )
+        };
+        let fitting = (0..run.rivals.len()).filter(|&it| run.rivals[it] == fewest);
+        let best = fitting.clone().map(rank).min();
+        fitting.filter(|&it| Some(rank(it)) == best).collect()
     }
 }
 

@@ -66,7 +66,7 @@ impl Differential {
     }
 
     /// Sets the function that gives the right answers. If it panics, the run ends with an error
-    /// that names it. Large cases on which it is too slow are skipped.
+    /// that names it. Where it is too slow, the subject is only checked for panics and hangs.
     pub fn reference<T: Display>(
         self,
         function: impl Fn(&Input<'_>) -> T + Send + Sync + 'static,

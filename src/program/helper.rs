@@ -73,8 +73,17 @@ impl Helper {
             Some(cause) if cause.contains("testlib.h: No such file") || cause.contains("'testlib.h' file not found") => {
                 anyhow!("{self} needs testlib.h, which sharkfuzz does not ship; say where it is with --testlib")
             }
+            Some(cause) if self.has_backslash() => anyhow!(
+                "cannot run {self}: {cause}; its path was written with a backslash, so write / between folders"
+            ),
             Some(cause) => anyhow!("cannot run {self}: {cause}"),
         })
+    }
+
+    /// In a problem file, one between double quotes has become a control character such as a tab.
+    fn has_backslash(&self) -> bool {
+        let is_trace = |it: char| it == '\\' || it.is_control();
+        !self.path.exists() && self.path.to_string_lossy().contains(is_trace)
     }
 
     /// A job with this input, and nothing else.

@@ -82,7 +82,7 @@ fn where_warm_and_fresh_runs_differ_the_fresh_ones_decide() {
 #[test]
 fn the_shrinker_finds_what_no_edit_leads_to_and_proves_only_what_it_compared() {
     let fails = |list: &[usize], _| match list {
-        [8, 3] | [5, 5, 5] => Err(1),
+        [8, 3] | [5, 5, 5] => Ok("wrong".into()),
         _ => Ok(sum(list)),
     };
     let mut fixture = Fixture::new(FakeSubject::printing(fails));

@@ -111,13 +111,14 @@ fn a_checker_that_fails_is_named() {
 }
 
 #[test]
-fn cases_too_large_for_a_brute_force_are_skipped_with_advice() {
+fn cases_too_large_for_a_brute_force_run_unchecked_with_advice() {
     let Some(desk) = desk() else { return };
     desk.write(
         "brute.py",
         "import time\ntime.sleep(60 * (int(input()) > 9))\nprint(max(map(int, input().split())))\n",
     );
     let words = [
+        "answers compared up to N = 9, where brute.py gets too slow; up to N = 50 only crashes",
         "the right program brute.py is too slow",
         "--max N=..., or raise --timeout",
     ];

@@ -40,6 +40,7 @@ fn local_shards_merge_into_one_corpus_and_one_summary() {
     .code(1);
     let run = &summary(&desk)["runs"][0];
     assert_eq!(run["cases"], 700);
+    assert_eq!(run["reach"]["sizes"]["N"]["compared"], 5);
     assert_eq!(each(&run["findings"], "diagnosis"), ["spell-scores"]);
     desk.run(
         run["findings"][0]["replay"]

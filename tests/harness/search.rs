@@ -29,12 +29,12 @@ fn core_equals_reference_on_every_path_and_profile() {
 #[test]
 fn without_a_problem_all_are_tested() {
     Desk::new()
-        .run("stress --seed 1 --cases 10")
+        .run("stress --seed 1 --cases 256")
         .success()
         .stdout_eq(str![[r#"
-middle-school: core passes (10 cases and [..] stored in [..] s, seed 1)
-blizzard: core passes (10 cases and [..] stored in [..] s, seed 1)
-firestorm: core passes (10 cases and [..] stored in [..] s, seed 1)
+middle-school: core passes (256 cases and [..] stored in [..] s, seed 1)
+blizzard: core passes (256 cases and [..] stored in [..] s, seed 1)
+firestorm: core passes (256 cases and [..] stored in [..] s, seed 1)
 
 "#]]);
 }

@@ -34,7 +34,7 @@ fn main() -> ExitCode {
             a_panic_in_the_subject_is_a_finding,
             a_panic_in_the_reference_is_named_and_nothing_is_saved,
             a_hang_is_a_finding,
-            cases_too_large_for_the_reference_are_skipped,
+            cases_too_large_for_the_reference_run_unchecked,
             a_misuse_is_an_error_in_all_three_ways,
             verify_and_gen_need_no_problem,
             an_input_gives_each_field_by_its_name,
@@ -211,14 +211,14 @@ fn a_hang_is_a_finding() {
     assert_eq!(run["findings"][0]["input"], "1\n7\n");
 }
 
-fn cases_too_large_for_the_reference_are_skipped() {
+fn cases_too_large_for_the_reference_run_unchecked() {
     let run = report(
         &desk(),
         "slow-reference",
         "stress --cases 256 --seed 1 --timeout 3s",
         0,
     );
-    assert!(run["skipped"].as_u64() > Some(0) && run["cases"].as_u64() > Some(200));
+    assert!(run["reach"]["unchecked"].as_u64() > Some(0) && run["cases"].as_u64() > Some(200));
     let remark = run["remarks"][0].as_str().unwrap();
     assert!(remark.starts_with("the reference is too slow") && remark.contains("--max N="));
 }

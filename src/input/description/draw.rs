@@ -87,7 +87,9 @@ impl<'a> Drawer<'a> {
         let style = |(id, column): (Id, &Column)| match (column.size, reach, &tops) {
             (None, ..) => match pattern.map(|number| PATTERNS[number]) {
                 // Neighbouring fields differ by one, so that edges make a path.
-                Some(Style::Ramp(direction, _)) => Style::Ramp(direction, id as i128 % 2),
+                Some(Style::Ramp(direction, ahead)) => {
+                    Style::Ramp(direction, (ahead + id as i128) % 2)
+                }
                 Some(style) => style,
                 None => Style::of_value(rng, magnitude),
             },

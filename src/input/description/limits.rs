@@ -53,7 +53,7 @@ impl Description {
             most: 1 << bits,
             ..first
         });
-        aims.take_while(|&aim| values(aim) < at_limits * 3 / 4)
+        aims.take_while(|&aim| values(aim) < at_limits / 4 * 3)
             .collect()
     }
 

@@ -66,7 +66,7 @@ pub(super) const PATTERNS: [Style; 6] = [
     Style::Uniform,
     Style::Ramp(1, 0),
     Style::Bounds,
-    Style::Ramp(-1, 0),
+    Style::Ramp(-1, 1),
     Style::Top(0),
 ];
 

@@ -297,3 +297,20 @@ fn what_cannot_be_generated_is_named_at_its_place() {
         );
     }
 }
+
+#[test]
+fn edges_at_the_limits_make_a_path_in_either_direction() {
+    let inputs = inputs("N: 1..99; repeat N-1 { u: 1..N, v: 1..N }");
+    let cases: Vec<_> = inputs
+        .block("mixed", 1, 0)
+        .map(|it| numbers(&it.unwrap()))
+        .collect();
+    for [from, to] in [[0, 1], [1, 0]] {
+        let is_path = |lines: &Vec<Vec<i128>>| {
+            let is_joined =
+                |pair: &[Vec<i128>]| pair[0][to] == pair[1][from] && pair[0][from] != pair[0][to];
+            lines.len() == 99 && lines[1..].windows(2).all(is_joined)
+        };
+        assert!(cases.iter().any(is_path));
+    }
+}

@@ -23,6 +23,7 @@ use crate::verdict::{Failure, Kind, Verdict, Witness};
 
 /// What Python, Java and Rust call a recursion that is too deep.
 const STACK_ERRORS: [&str; 3] = ["RecursionError", "StackOverflowError", "stack overflow"];
+const NODE_STACK_ERROR: &str = "Maximum call stack size exceeded";
 
 /// A case is examined once so many small ones have had no answer, and otherwise after the search.
 const FAILURES_TO_EXAMINE: usize = 3;
@@ -38,7 +39,9 @@ const TRIVIAL: u64 = 3;
 pub(super) fn is_exhausted(run: &Execution) -> bool {
     match &run.end {
         End::TimedOut | End::OutOfMemory => true,
-        End::Crashed(crash) => STACK_ERRORS.contains(&&*crash.error),
+        End::Crashed(crash) => {
+            STACK_ERRORS.contains(&&*crash.error) || run.stderr_tail.contains(NODE_STACK_ERROR)
+        }
         End::Finished => false,
     }
 }

@@ -86,7 +86,15 @@ impl Trusted {
         }
         let answer = match (&run.end, run.stdout.omitted) {
             (End::Finished, 0) => run.stdout.head,
-            _ => return Err(run.error(&self.name, &on(case), Some(&case.text()))),
+            _ => {
+                let error = run.error(&self.name, &on(case), Some(&case.text()));
+                if is_small(case) || case.file().is_some() {
+                    return Err(error);
+                }
+                bail!(
+                    "{error}\nif it is only meant for smaller inputs, keep to those with --max or --profile tiny"
+                );
+            }
         };
         self.evidence.add_answer(&answer);
         if let Some(file) = case.file().filter(|it| it.origin == Origin::Problem)

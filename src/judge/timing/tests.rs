@@ -104,13 +104,13 @@ fn a_subject_that_is_slow_only_when_warm_falls_back_and_is_not_blamed() {
 }
 
 #[test]
-fn heavy_cases_are_skipped_once_they_have_had_a_quarter_of_the_budget() {
+fn heavy_cases_are_skipped_once_they_have_had_their_share_of_the_budget() {
     let fixture = taking(|list| millis(if list.len() > 100 { 400 } else { 1 }));
     let run = fixture.stress_for(millis(10_000));
     let heavy = fixture.time_of(|is_warm, time| is_warm && time == millis(400));
-    // After that quarter, a case is still tried if it is smaller than every heavy one so far.
-    assert!((millis(2500)..millis(5000)).contains(&heavy), "{heavy:?}");
-    assert!(run.skipped > 0 && run.cases > 4000, "{}", run.cases);
+    // After that half, a case is still tried if it is smaller than every heavy one so far.
+    assert!((millis(5000)..millis(7000)).contains(&heavy), "{heavy:?}");
+    assert!(run.skipped > 0 && run.cases > 2500, "{}", run.cases);
 }
 
 #[test]
