@@ -244,7 +244,8 @@ impl Session {
         let mut options =
             (problem.source.as_ref()).map_or(self.rules.words(), |it| it.arguments.clone());
         // The right program would only use up its timeout again.
-        if failure.is_unchecked && problem.needs_answers {
+        let is_program = matches!(self.choice, Choice::Program(_));
+        if failure.is_unchecked && problem.needs_answers && is_program {
             if let Some(at) = options.iter().position(|it| it == "--ref") {
                 options.drain(at..at + 2);
             }

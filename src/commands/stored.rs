@@ -25,9 +25,10 @@ impl Stored {
         let fixed = (problem.fixed_cases)(&*problem.inputs)?;
         let (mut entries, mut errors) = (Vec::new(), Vec::new());
         for path in corpus.inputs(&problem.name, problem.source.as_ref())? {
-            let case = file::read(&*problem.inputs, &path);
-            match case.and_then(|case| file::with_answer(case, &path, Origin::Corpus)) {
-                Ok(case) => entries.push(case),
+            match file::read(&*problem.inputs, &path) {
+                // An answer that cannot be read is as good as none.
+                Ok(case) => entries
+                    .push(file::with_answer(case.clone(), &path, Origin::Corpus).unwrap_or(case)),
                 Err(error) if error.is::<InputError>() || error.is::<std::io::Error>() => {
                     errors.push(error)
                 }

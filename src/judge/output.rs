@@ -182,7 +182,7 @@ impl ByOutput {
                 break;
             }
             let Ok(Some(expected)) = self.reference.answer(&case, Ask::Briefly) else {
-                break;
+                continue;
             };
             if samples.iter().all(|sample| sample.1 != expected)
                 && let Ok(run) = self.run(&case, &expected, Mode::Fastest, timing::SMALL_CASE)
@@ -200,6 +200,7 @@ fn check(checker: &Checker, case: &Case, answer: Option<&str>, run: &Execution) 
     let output = run.stdout.text();
     let (objection, otherwise) = match answer {
         Some(expected) => (checker.objection(case, expected, &output)?, Verdict::Pass),
+        None if run.stdout.omitted > 0 => (None, Verdict::Unchecked),
         None => (checker.objection_alone(case, &output)?, Verdict::Unchecked),
     };
     let Some(message) = objection else {

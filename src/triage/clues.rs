@@ -75,3 +75,35 @@ fn as_large<'a>(inputs: &dyn Inputs, failing: &[&Case], passing: &[&'a Case]) ->
     };
     passing.iter().copied().filter(is_as_large).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problem::registry;
+
+    #[test]
+    fn an_event_is_a_clue_only_if_size_does_not_explain_it() {
+        let problem = &registry::find("blizzard").unwrap().problem;
+        let (inputs, feedback) = (&*problem.inputs, problem.feedback.as_deref().unwrap());
+        let cases: Vec<Case> = inputs.block("mixed", 1, 0).map(Result::unwrap).collect();
+        let clues = |fails: &dyn Fn(&Case) -> bool| {
+            let (failing, passing): (Vec<_>, Vec<_>) = cases.iter().partition(|it| fails(it));
+            assert!(failing.len() >= FEWEST_FAILING && passing.len() >= FEWEST_PASSING);
+            find(feedback, inputs, &failing, &passing)
+        };
+        let has_event = |case: &Case| feedback.observe(case).events & 1 == 1;
+        assert!(clues(&has_event)[0].starts_with(feedback.events()[0]));
+
+        // Large cases fail and small ones pass, and only the large ones have the event.
+        let is_large = |case: &Case| {
+            let mut sizes = [0; 2];
+            inputs.measure(case, &mut sizes);
+            sizes[0] >= 7
+        };
+        let (large, small): (Vec<_>, Vec<_>) = cases.iter().partition(|it| is_large(it));
+        let failing: Vec<_> = large.into_iter().filter(|it| has_event(it)).collect();
+        let passing: Vec<_> = small.into_iter().filter(|it| !has_event(it)).collect();
+        assert!(failing.len() >= FEWEST_FAILING && passing.len() >= FEWEST_PASSING);
+        assert_eq!(find(feedback, inputs, &failing, &passing), [""; 0]);
+    }
+}

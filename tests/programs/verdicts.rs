@@ -141,7 +141,7 @@ fn a_small_input_that_never_ends_is_a_timeout() {
         str![[r#"
 src/a.c fails in 1 way ([..], seed 1)
 
-1. Timeout: it was still running after 0.5 s
+1. Timeout: it was still running after 0.5 s, at line 44        while (*(volatile int *)&size) {}
 ...
    expected 0 · [..]13[..]
    replay: sharkfuzz replay corpus/blizzard/[..].in --program src/a.c --timeout 500ms
@@ -199,4 +199,47 @@ Note. Undefined behavior: signed integer overflow at line 44        volatile int
 
 "#]],
     );
+}
+
+#[test]
+fn an_overflow_and_the_wrong_answers_that_it_causes_are_one_finding() {
+    // The product overflows from N = 3 on, but changes the answer only at 4.
+    let text = "#include <stdio.h>
+    int main(void) {
+        volatile int n;
+        scanf(\"%d\", &n);
+        volatile int product = n * 1000000000;
+        printf(\"%d\", n == 4 ? product : 0);
+    }";
+    let mut trial = or_skip!(Trial::new("a.c", text));
+    trial.desk.write("p.toml", "format = 1\ninput = 'N: 1..4'");
+    trial.desk.write_script("zero", "echo 0");
+    trial.target = "p.toml --ref ./zero src/a.c".into();
+    let report = trial.expect("--cases 30", &["wrong-answer"], &[]);
+    assert_eq!(
+        report["findings"][0]["sanitizer"],
+        "signed integer overflow at line 5: volatile int product = n * 1000000000;"
+    );
+    // With no right answer, the sanitizer's report is all that there is.
+    trial.target = "p.toml --no-ref src/a.c".into();
+    let report = trial.expect("--cases 30", &[], &["undefined-behavior"]);
+    assert_eq!(report["notes"][0]["input"], "3\n");
+}
+
+#[test]
+fn more_memory_than_a_folder_allows_is_a_note() {
+    let text = "volatile char table[64 << 20];
+    int main(void) { for (int i = 0; i < 64 << 20; i += 4096) table[i] = 1; return puts(\"0\") < 0; }";
+    let mut trial = or_skip!(Trial::new("a.c", format!("#include <stdio.h>\n{text}")));
+    trial
+        .desk
+        .write_script("p/correct", "echo 0")
+        .write_script("p/generator", "echo 1");
+    trial.target = "p src/a.c".into();
+    for (limit, notes) in [(32, &["memory-limit"][..]), (128, &[])] {
+        trial
+            .desk
+            .write("p/metadata.yaml", format!("memoryLimitMb: {limit}"));
+        trial.expect_both("--cases 2", &[], notes);
+    }
 }

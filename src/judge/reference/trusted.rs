@@ -135,7 +135,7 @@ impl Trusted {
         }
         let limit = match in_full {
             true => self.timeout,
-            false => brute_force_limit(self.timeout, self.cost.quickest()),
+            false => brute_force_limit(self.timeout, self.cost.quickest(), case),
         };
         let run = self.subject.run(case, Mode::Fastest, limit, usize::MAX)?;
         let (cpu, elapsed, is_out_of_time) = (run.cpu, run.elapsed, run.end == End::TimedOut);

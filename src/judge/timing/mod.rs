@@ -58,10 +58,18 @@ pub(crate) fn default_timeout(judge_limit: Option<Duration>) -> Duration {
 }
 
 /// How long a right program gets for a case of a search, given its quickest run.
-pub(super) fn brute_force_limit(timeout: Duration, quickest: Option<Duration>) -> Duration {
+pub(super) fn brute_force_limit(
+    timeout: Duration,
+    quickest: Option<Duration>,
+    case: &Case,
+) -> Duration {
     let share = timeout / BRUTE_FORCE_SHARE;
-    // Until one case is answered, it may just be slow to start.
-    timeout.min(quickest.map_or(3 * share, |quickest| share + 3 * quickest))
+    let limit = match (quickest, case.file()) {
+        (Some(quickest), None) => share + 3 * quickest,
+        // Someone chose a stored case. And until one is answered, it may just be slow to start.
+        _ => 3 * (share + quickest.unwrap_or_default()),
+    };
+    limit.min(timeout)
 }
 
 /// Whether the case is too small for any sound method to be slow on it.
