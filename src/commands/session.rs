@@ -138,6 +138,7 @@ impl Session {
         let triage = Triage {
             oracle,
             jobs: self.jobs,
+            may_wait: !plan.first,
             progress: &progress,
         };
         let conclusions = triage.conclude(outcome.samples, &mut run.remarks);

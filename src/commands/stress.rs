@@ -80,7 +80,7 @@ fn on_failing_throughout(oracle: &Oracle<'_>, tally: &Tally, seed: u64) -> Optio
     }
     (all >= ENOUGH_CASES / 2 && is_nearly_all(failed, all)).then(|| {
         format!(
-            "it fails on {} of {} cases, so first check that it reads this input format and prints that of the answer",
+            "it fails on nearly every input, {} of {} tried, so first check that it reads this input format and prints that of the answer",
             grouped(failed),
             grouped(all)
         )

@@ -134,22 +134,16 @@ impl Cost {
             return false;
         }
         let (features, history) = (self.features(case), lock(&self.history));
-        // A product that fits every failure so far may be the true cause. A case that is far smaller
-        // in it is run, and settles that.
+        // Any feature that fits every failure so far may be the true cause. A case that is far
+        // smaller in it is run, and settles that.
         let is_open = |&it: &usize| {
             history
                 .failures()
                 .all(|run| run.rivals[it] == run.fewest_rivals())
         };
-        let products: Vec<usize> = (0..self.factors.len())
-            .filter(|&it| self.factors[it].len() > 1)
-            .filter(is_open)
-            .collect();
+        let open: Vec<usize> = (0..self.factors.len()).filter(is_open).collect();
         history.failures().any(|run| {
-            if products
-                .iter()
-                .any(|&it| features[it] < run.features[it] / 8)
-            {
+            if open.iter().any(|&it| features[it] < run.features[it] / 8) {
                 return false;
             }
             let blamed = self.blamed(run);

@@ -97,7 +97,7 @@ fn a_program_that_fails_on_nearly_every_input_is_told_so_first() {
     let mut fixture = Fixture::new(FakeSubject::printing(|_, _| Err(1)));
     assert!(
         head(fixture.stress(plan))[1]
-            .starts_with("  it fails on 20 of 20 cases, so first check that it reads")
+            .starts_with("  it fails on nearly every input, 20 of 20 tried, so first check")
     );
 
     // Stored cases have all failed before, and say nothing of the others.

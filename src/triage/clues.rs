@@ -85,25 +85,21 @@ mod tests {
     fn an_event_is_a_clue_only_if_size_does_not_explain_it() {
         let problem = &registry::find("blizzard").unwrap().problem;
         let (inputs, feedback) = (&*problem.inputs, problem.feedback.as_deref().unwrap());
-        let cases: Vec<Case> = inputs.block("mixed", 1, 0).map(Result::unwrap).collect();
-        let clues = |fails: &dyn Fn(&Case) -> bool| {
-            let (failing, passing): (Vec<_>, Vec<_>) = cases.iter().partition(|it| fails(it));
-            assert!(failing.len() >= FEWEST_FAILING && passing.len() >= FEWEST_PASSING);
-            find(feedback, inputs, &failing, &passing)
-        };
-        let has_event = |case: &Case| feedback.observe(case).events & 1 == 1;
-        assert!(clues(&has_event)[0].starts_with(feedback.events()[0]));
-
-        // Large cases fail and small ones pass, and only the large ones have the event.
-        let is_large = |case: &Case| {
+        let blocks = (0..4).flat_map(|number| inputs.block("mixed", 1, number));
+        let cases: Vec<Case> = blocks.map(Result::unwrap).collect();
+        let events = feedback.events();
+        let chain = events.iter().position(|it| it.contains("wave")).unwrap();
+        let has_event = |case: &&Case| feedback.observe(case).events >> chain & 1 == 1;
+        let is_large = |case: &&Case| {
             let mut sizes = [0; 2];
             inputs.measure(case, &mut sizes);
             sizes[0] >= 7
         };
-        let (large, small): (Vec<_>, Vec<_>) = cases.iter().partition(|it| is_large(it));
-        let failing: Vec<_> = large.into_iter().filter(|it| has_event(it)).collect();
-        let passing: Vec<_> = small.into_iter().filter(|it| !has_event(it)).collect();
-        assert!(failing.len() >= FEWEST_FAILING && passing.len() >= FEWEST_PASSING);
-        assert_eq!(find(feedback, inputs, &failing, &passing), [""; 0]);
+        let (with, without): (Vec<_>, Vec<_>) = cases.iter().partition(has_event);
+        let failing: Vec<_> = with.into_iter().filter(is_large).collect();
+        let (large, small): (Vec<_>, Vec<_>) = without.into_iter().partition(is_large);
+        assert!(find(feedback, inputs, &failing, &large)[0].starts_with(events[chain]));
+        assert!(small.len() >= FEWEST_PASSING);
+        assert_eq!(find(feedback, inputs, &failing, &small), [""; 0]);
     }
 }

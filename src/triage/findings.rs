@@ -19,6 +19,8 @@ use crate::verdict::{Failure, Identity, Kind, Verdict, Witness};
 pub(crate) struct Triage<'t, 'a> {
     pub(crate) oracle: &'t Oracle<'a>,
     pub(crate) jobs: usize,
+    /// Whether a finding may wait for the sanitizer's build, in order to show its report.
+    pub(crate) may_wait: bool,
     pub(crate) progress: &'t Progress,
 }
 
@@ -56,7 +58,8 @@ impl<'a> Triage<'_, 'a> {
             failure.kind(),
             Kind::Crash | Kind::WrongAnswer | Kind::Flaky
         );
-        if !is_worth_it || interrupt::requested() || !self.oracle.subject().has_sanitizer(true) {
+        let subject = self.oracle.subject();
+        if !is_worth_it || interrupt::requested() || !subject.has_sanitizer(self.may_wait) {
             return None;
         }
         let report = self.oracle.sanitize(case).ok()?.failure()?.clone();

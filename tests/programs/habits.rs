@@ -285,6 +285,7 @@ fn an_empty_file_is_called_empty() {
         or_skip!(Trial::new("a.py", "")).text(FEW, 1),
         str![[r#"
 src/a.py fails in 1 way (4 cases in [..] s, seed 1)
+  it fails on nearly every input, 20 of 20 tried, so first check that it reads this input format and prints that of the answer
 
 1. Wrong answer: printed nothing, expected 0
    3 1

@@ -78,6 +78,7 @@ fn a_memory_finding_reads_well() {
         trial.text(FEW, 1),
         str![[r#"
 src/a.py fails in 1 way (4 cases in [..] s, seed 1)
+  it fails on nearly every input, [..]
 
 1. Out of memory: it went over the memory limit
    3 1
@@ -86,6 +87,9 @@ src/a.py fails in 1 way (4 cases in [..] s, seed 1)
    0 0 0
    1 1
    expected 0 · [..]13[..]
+   stderr: Traceback (most recent call last):
+...
+   stderr: MemoryError
    replay: sharkfuzz replay corpus/blizzard/9c7a2f13694414ad.in --program src/a.py
 
 "#]]

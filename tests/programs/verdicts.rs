@@ -164,7 +164,8 @@ fn the_other_reading_of_a_lone_cell_is_a_note() {
         "--profile tiny --cases 40",
         0,
         str![[r#"
-src/a.py passes, with 1 note (40 cases in [..] s, seed 1)
+src/a.py passes only a weak test, with 1 note (40 cases in [..] s, seed 1)
+  N reached only 3 of 6, Q reached only 4 of 1,000; leave out --profile
 
 Note. Unsettled: the statement does not say whether a lone icy cell is a region of 1 or of 0
    2 1
@@ -184,7 +185,9 @@ fn an_overflow_that_does_no_harm_is_a_note() {
         FEW,
         0,
         str![[r#"
-src/a.c passes, with 1 note (4 cases in [..] s, seed 1)
+src/a.c passes only a weak test, with 1 note (4 cases in [..] s, seed 1)
+  only 4 distinct inputs ran; raise --time or --cases
+  N reached only 5 of 49, M reached only 3 of 100; leave out --profile
 
 Note. Undefined behavior: signed integer overflow at line 44        volatile int unused = 2147483647 + size;
    3 1
