@@ -82,10 +82,12 @@ impl<'a> Oracle<'a> {
 
     /// What the sanitizer reports on the case, as a note; `Pass` if it reports nothing.
     pub(crate) fn sanitize(&self, case: &Case) -> Result<Verdict> {
-        Ok(self
-            .timer
-            .run(case, Mode::Sanitized, self.timer.timeout, Ask::Known)?
-            .verdict)
+        self.sanitize_within(case, self.timer.timeout)
+    }
+
+    pub(crate) fn sanitize_within(&self, case: &Case, limit: Duration) -> Result<Verdict> {
+        let run = self.timer.run(case, Mode::Sanitized, limit, Ask::Known)?;
+        Ok(run.verdict)
     }
 
     /// A crash of optimised C or C++ has no line, so this gives it the one that the sanitizer reports.

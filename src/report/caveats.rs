@@ -110,7 +110,7 @@ impl<'a> Caveats<'a> {
         }
         let advice = match (are_repeated, self.problem.has_generator) {
             (true, true) => {
-                "the generator repeats itself, and must take its seed from its first argument"
+                "if the problem has more, the generator repeats itself, and must take its seed from its first argument"
             }
             (true, false) => "allow more with --max, --profile or the validator",
             (false, _) => "raise --time or --cases",

@@ -9,6 +9,7 @@ use super::diagnosis::{diagnose, is_diagnosable, is_heavy};
 use super::merge::merge;
 use crate::case::Case;
 use crate::interrupt::{self, Interrupted};
+use crate::judge::timing::SMALL_CASE;
 use crate::oracle::Oracle;
 use crate::progress::Progress;
 use crate::search::{Bucket, Samples};
@@ -54,15 +55,17 @@ impl<'a> Triage<'_, 'a> {
 
     /// It may well show the cause of a failure. Any trouble only leaves that unsaid.
     fn sanitizer_report(&self, Witness { case, failure }: &Witness) -> Option<Failure> {
-        let is_worth_it = matches!(
-            failure.kind(),
-            Kind::Crash | Kind::WrongAnswer | Kind::Flaky
-        );
-        let subject = self.oracle.subject();
-        if !is_worth_it || interrupt::requested() || !subject.has_sanitizer(self.may_wait) {
+        let limit = match failure.kind() {
+            Kind::Crash | Kind::WrongAnswer | Kind::Flaky => self.oracle.timer.timeout,
+            // With nothing to report, this build hangs too.
+            Kind::Timeout => SMALL_CASE / 2,
+            _ => return None,
+        };
+        if interrupt::requested() || !self.oracle.subject().has_sanitizer(self.may_wait) {
             return None;
         }
-        let report = self.oracle.sanitize(case).ok()?.failure()?.clone();
+        let verdict = self.oracle.sanitize_within(case, limit).ok()?;
+        let report = verdict.failure()?.clone();
         let line = report.identity.line;
         (line.is_some() && line != failure.identity.line).then_some(report)
     }

@@ -27,8 +27,9 @@ fn is_same_bug(graver: &Conclusion<'_>, other: &Conclusion<'_>) -> bool {
         (Kind::Crash, Kind::Crash) => {
             is_same(first.line, second.line) && is_signal(&first.error) && is_signal(&second.error)
         }
-        (Kind::Crash, Kind::WrongAnswer) => is_same(first.line, reported(other)),
-        (_, Kind::Flaky) => is_same(first.line.or(reported(graver)), reported(other)),
+        (_, Kind::Timeout | Kind::Flaky) | (Kind::Crash | Kind::Timeout, Kind::WrongAnswer) => {
+            is_same(first.line.or(reported(graver)), reported(other))
+        }
         (_, Kind::UndefinedBehavior) => {
             is_same(first.line, second.line) || is_same(reported(graver), second.line)
         }

@@ -246,3 +246,20 @@ fn more_memory_than_a_folder_allows_is_a_note() {
         trial.expect_both("--cases 2", &[], notes);
     }
 }
+
+#[test]
+fn a_stray_write_that_crashes_on_one_input_and_hangs_on_another_is_one_finding() {
+    let text = "#include <stdio.h>
+    volatile struct { int table[1], stuck; } state;
+    int main(void) {
+        int n;
+        scanf(\"%d\", &n);
+        volatile int *volatile at = state.table; at[n == 2 ? 1 << 28 : 0] = 1; state.table[n % 2] = 1;
+        while (state.stuck) {}
+        puts(\"0\");
+    }";
+    let mut trial = or_skip!(Trial::new("a.c", text));
+    trial.desk.write("p.toml", "format = 1\ninput = 'N: 0..2'");
+    trial.target = "p.toml --no-ref src/a.c".into();
+    trial.expect("--cases 12 --timeout 300ms", &["crash"], &[]);
+}

@@ -46,7 +46,7 @@ impl Examiner<'_> {
                     .is_some_and(|time| time < timer.timeout / CLIFF);
             let (finding, verdict) = match is_hang {
                 true => (self.hang(shrunk, timeout)?, run.verdict),
-                false => (self.inconclusive(shrunk, timeout)?, Verdict::Skipped),
+                false => (self.unfinished(shrunk, timeout, run.cpu)?, Verdict::Skipped),
             };
             return Ok((verdict.into(), Some(finding)));
         }
@@ -164,20 +164,28 @@ impl Examiner<'_> {
         self.note(Kind::Slow, detail, shrunk).map(Some)
     }
 
-    /// Shrinking against the full timeout would take minutes, so this shrinks against a lower one.
-    fn inconclusive(&self, large: Shrunk, timeout: &Failure) -> Result<Shrunk> {
+    /// The note on a large case that was stopped after this much CPU time. Shrinking against the
+    /// full timeout would take minutes, so this shrinks against a lower one.
+    fn unfinished(&self, large: Shrunk, timeout: &Failure, cpu: Duration) -> Result<Shrunk> {
         let limit = self.timer.patience();
         let numbers = grouped(large.witness.case.weight().numbers as u64);
         let shrunk = Shrunk {
             from: large.from,
             ..self.shrink_note(&large.witness.case, limit)?
         };
+        let (kind, remark) = match self.timer.judge_limit.filter(|&it| cpu > it) {
+            Some(it) => (Kind::Slow, format!("and the judge allows {}", seconds(it))),
+            None => (
+                Kind::Inconclusive,
+                "but its time grows smoothly with size".to_owned(),
+            ),
+        };
         let detail = format!(
-            "on {numbers} numbers {}, but its time grows smoothly with size; this input takes over {}",
+            "on {numbers} numbers {}, {remark}; this input takes over {}",
             timeout.detail,
             seconds(limit),
         );
-        self.note(Kind::Inconclusive, detail, shrunk)
+        self.note(kind, detail, shrunk)
     }
 }
 

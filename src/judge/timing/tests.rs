@@ -62,6 +62,18 @@ fn time_that_grows_smoothly_past_the_timeout_is_only_a_note() {
         (kinds(&run.findings), kinds(&run.notes)),
         (vec![], vec![Kind::Inconclusive])
     );
+
+    fixture.problem.time_limit = Some(TimeLimit::Extended(millis(100)));
+    let run = fixture.stress_cases(300);
+    assert_eq!(
+        (kinds(&run.findings), kinds(&run.notes)),
+        (vec![], vec![Kind::Slow])
+    );
+    assert!(
+        run.notes[0]
+            .detail
+            .contains("after 2 s, and the judge allows")
+    );
 }
 
 #[test]
