@@ -23,7 +23,10 @@ pub(crate) fn write(path: &Path, text: &str) -> Result<()> {
     let write = || match fs::symlink_metadata(path) {
         // Such as /dev/stdout, which must not be replaced.
         Ok(other) if !other.is_file() => fs::write(path, text),
-        _ => Ok(drop(stage(path, text)?.persist(path)?)),
+        _ => stage(path, text)?
+            .persist(path)
+            .map(drop)
+            .map_err(Into::into),
     };
     write().with_context(|| format!("cannot write {}", path.display()))
 }

@@ -1,7 +1,6 @@
 //! Reads a problem folder in the layout of testcase.ac.
 
 use std::fs;
-use std::num::NonZeroU32;
 use std::path::Path;
 use std::time::Duration;
 
@@ -13,6 +12,7 @@ use super::options::HelperOptions;
 use super::parts::{Fixed, Parts};
 use super::{MemoryLimit, file};
 use crate::compare::Rules;
+use crate::text::excerpt;
 
 /// The extensions of programs that can be run. Of several right programs, the fastest kind is taken.
 const RUNNABLE: [&str; 7] = ["cpp", "c", "rs", "java", "js", "py", ""];
@@ -64,11 +64,12 @@ pub(super) fn read(folder: &Path, options: &HelperOptions, rules: Rules) -> Resu
             folder.display()
         );
     }
-    // 0 stands for no limit.
-    let limit = |key| {
-        Some(u64::from(
-            value(&metadata, key)?.parse::<NonZeroU32>().ok()?.get(),
-        ))
+    let limit = |key| match value(&metadata, key).unwrap_or("") {
+        "" | "0" | "null" | "~" => Ok(None),
+        text => (text.parse::<u32>().map(|it| Some(u64::from(it)))).with_context(|| {
+            let (file, text) = (folder.join("metadata.yaml"), excerpt(text));
+            format!("{}: {key} is `{text}`, and no whole number", file.display())
+        }),
     };
     let is_boj = match value(&metadata, "externalLink").filter(|it| !it.is_empty()) {
         Some(link) => link.contains("acmicpc.net") || link.contains("boj.kr"),
@@ -82,13 +83,13 @@ pub(super) fn read(folder: &Path, options: &HelperOptions, rules: Rules) -> Resu
         checker,
         generators,
         fixed,
-        time_limit: limit("timeLimitMs")
+        time_limit: limit("timeLimitMs")?
             .map(Duration::from_millis)
             .map(|it| match is_boj {
                 true => TimeLimit::Extended(it),
                 false => TimeLimit::Flat(it),
             }),
-        memory_limit: limit("memoryLimitMb").map(|it| match is_boj {
+        memory_limit: limit("memoryLimitMb")?.map(|it| match is_boj {
             true => MemoryLimit::Extended(it << 20),
             false => MemoryLimit::Flat(it << 20),
         }),
@@ -136,7 +137,7 @@ fn fixed(folder: &Path, name: &str) -> Option<Fixed> {
 
 /// A top-level scalar of `metadata.yaml`, which is all that is needed of it.
 fn value<'a>(metadata: &'a str, key: &str) -> Option<&'a str> {
-    let mut lines = metadata.lines();
+    let mut lines = metadata.split(['\n', '\r']);
     let rest = lines.find_map(|line| line.strip_prefix(key)?.trim_start().strip_prefix(':'))?;
     Some(rest.split('#').next()?.trim().trim_matches(['"', '\'']))
 }
@@ -180,7 +181,7 @@ mod tests {
             let folder = root.path().join(folder);
             fs::create_dir_all(&folder).unwrap();
             fs::write(folder.join("correct.py"), "").unwrap();
-            let metadata = format!("timeLimitMs: 2000\nmemoryLimitMb: 32\n{link}");
+            let metadata = format!("timeLimitMs: 2000\rmemoryLimitMb: 32\r\n{link}");
             fs::write(folder.join("metadata.yaml"), metadata).unwrap();
             let parts = read(&folder, &HelperOptions::default(), Rules::default()).unwrap();
             let (time, bytes) = (Duration::from_secs(2), 32 << 20);
@@ -190,5 +191,15 @@ mod tests {
             };
             assert_eq!(parts.time_limit.zip(parts.memory_limit), Some(limits));
         }
+    }
+
+    #[test]
+    fn a_limit_that_is_no_number_is_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("correct.py"), "").unwrap();
+        fs::write(folder.path().join("metadata.yaml"), "timeLimitMs: 2 s").unwrap();
+        let parts = read(folder.path(), &HelperOptions::default(), Rules::default());
+        let error = parts.err().unwrap().to_string();
+        assert!(error.ends_with("metadata.yaml: timeLimitMs is `2 s`, and no whole number"));
     }
 }
