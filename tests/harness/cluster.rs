@@ -64,7 +64,7 @@ fn a_lost_or_failed_shard_is_named_and_resumed_but_never_a_pass() {
 
     cluster(&desk, "--shards 2 -- blizzard --profile tiny --cases 260").success();
     desk.write("cluster-run/work/shard-0.tar", "cut off on its way back");
-    let lost = "blizzard: core is not fully tested (4 cases, 1 of 2 shards, seed [..])\nshard 0 is missing: lost: [..]\nresume: [..]\n";
+    let lost = "blizzard: core is not fully tested (4 cases, 1 of 2 shards, seed [..])\n...\nshard 0 is missing: lost: [..]\nresume: [..]\n";
     // With no host to run on, it stays lost.
     cluster(
         desk.write("hosts", "1/false nowhere\n"),
@@ -74,7 +74,7 @@ fn a_lost_or_failed_shard_is_named_and_resumed_but_never_a_pass() {
     .stdout_eq(lost);
     cluster(&desk, "--resume")
         .success()
-        .stdout_eq("blizzard: core passes (260 cases, 2 of 2 shards, seed [..])\n");
+        .stdout_eq("blizzard: core passes only a weak test (260 cases, 2 of 2 shards, seed [..])\n  N reached only 5 of 49, [..]\n");
     assert_eq!(
         desk.read("cluster-run/joblog")
             .matches("sh .shard 1")
