@@ -15,25 +15,23 @@ const STDERR_TAIL: usize = 2 << 10;
 type SourceCode<'a> = Option<&'a (&'static Language, SourceFile)>;
 
 pub(super) fn classify(ending: &Ending, source: SourceCode<'_>, mode: Mode) -> End {
-    let status = match ending.stop {
-        Stop::Ended(status) => status,
-        Stop::TimedOut => return End::TimedOut,
-        Stop::OutOfMemory => return End::OutOfMemory,
-    };
     let stderr = &ending.stderr;
     let sanitized = (mode == Mode::Sanitized).then(|| report::sanitizer_fault(stderr));
     let runtime_fault = || match source {
         Some((language, _)) => (language.fault)(stderr),
         None => languages::any_fault(stderr),
     };
-    let fault = match (sanitized.flatten(), status) {
+    let fault = match (sanitized.flatten(), ending.stop) {
+        // UBSan lets the program go on, perhaps for ever.
         (Some(fault), _) => Some(fault),
+        (None, Stop::TimedOut) => return End::TimedOut,
+        (None, Stop::OutOfMemory) => return End::OutOfMemory,
         // A thread's exception leaves the exit code at 0. It is a crash if it cost the answer.
-        (None, Status::Exited(0)) => (ending.stdout.head.is_empty()
+        (None, Stop::Ended(Status::Exited(0))) => (ending.stdout.head.is_empty()
             && stderr.contains("Exception in thread"))
         .then(runtime_fault)
         .flatten(),
-        (None, _) => match runtime_fault() {
+        (None, Stop::Ended(status)) => match runtime_fault() {
             None => return End::Crashed(unexplained(status, source)),
             fault => fault,
         },

@@ -250,11 +250,11 @@ fn more_memory_than_a_folder_allows_is_a_note() {
 #[test]
 fn a_stray_write_that_crashes_on_one_input_and_hangs_on_another_is_one_finding() {
     let text = "#include <stdio.h>
-    volatile struct { int table[1], stuck; } state;
+    struct { volatile int table[2], stuck; } state;
     int main(void) {
         int n;
         scanf(\"%d\", &n);
-        volatile int *volatile at = state.table; at[n == 2 ? 1 << 28 : 0] = 1; state.table[n % 2] = 1;
+        state.table[n == 2 ? 1 << 28 : 2 * n] = 1;
         while (state.stuck) {}
         puts(\"0\");
     }";
