@@ -95,10 +95,9 @@ fn a_program_that_fails_on_nearly_every_input_is_told_so_first() {
         ..Plan::default()
     };
     let mut fixture = Fixture::new(FakeSubject::printing(|_, _| Err(1)));
-    assert!(
-        head(fixture.stress(plan))[1]
-            .starts_with("  it fails on nearly every input, 20 of 20 tried, so first check")
-    );
+    assert!(head(fixture.stress(plan))[1].starts_with(
+        "  it fails on nearly every input, 20 of 20 tried, so first check that it reads"
+    ));
 
     // Stored cases have all failed before, and say nothing of the others.
     let stored: Vec<_> = (1..40).map(|count| fixture.case(&vec![7; count])).collect();

@@ -66,7 +66,7 @@ fn a_sanitizer_that_cannot_start_is_a_remark() {
         ),
     ] {
         let expected = format!(
-            "src/a.c passes [..]\n...\n\
+            "src/a.c passes only a weak test (4 cases [..])\n...\n\
              remark: the sanitizer cannot start, so undefined behavior goes unchecked: {cause}\n...\n"
         );
         assert_data_eq!(after(setup, &trial).stdout, expected);
