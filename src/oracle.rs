@@ -44,7 +44,11 @@ impl<'a> Oracle<'a> {
     /// The verdict that can be reported, given the one that was `seen`.
     pub(crate) fn confirm(&self, case: &Case, seen: &Verdict) -> Result<Verdict> {
         if !seen.is(Kind::MemoryLimit) {
-            return self.timer.judge.confirm(case, seen, self.timer.timeout);
+            let limit = match seen.is(Kind::UndefinedBehavior) {
+                true => self.timer.sanitizer_timeout(),
+                false => self.timer.timeout,
+            };
+            return self.timer.judge.confirm(case, seen, limit);
         }
         // It has been seen in a fresh run, and only lacks its answer.
         let (mut seen, answer) = (seen.clone(), self.reference.confirmed_answer(case)?);
@@ -82,7 +86,7 @@ impl<'a> Oracle<'a> {
 
     /// What the sanitizer reports on the case, as a note; `Pass` if it reports nothing.
     pub(crate) fn sanitize(&self, case: &Case) -> Result<Verdict> {
-        self.sanitize_within(case, self.timer.timeout)
+        self.sanitize_within(case, self.timer.sanitizer_timeout())
     }
 
     pub(crate) fn sanitize_within(&self, case: &Case, limit: Duration) -> Result<Verdict> {

@@ -56,7 +56,7 @@ impl<'a> Triage<'_, 'a> {
     /// It may well show the cause of a failure. Any trouble only leaves that unsaid.
     fn sanitizer_report(&self, Witness { case, failure }: &Witness) -> Option<Failure> {
         let limit = match failure.kind() {
-            Kind::Crash | Kind::WrongAnswer | Kind::Flaky => self.oracle.timer.timeout,
+            Kind::Crash | Kind::WrongAnswer | Kind::Flaky => self.oracle.timer.sanitizer_timeout(),
             // With nothing to report, this build hangs too.
             Kind::Timeout => SMALL_CASE / 2,
             _ => return None,

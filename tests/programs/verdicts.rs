@@ -263,3 +263,16 @@ fn a_stray_write_that_crashes_on_one_input_and_hangs_on_another_is_one_finding()
     trial.target = "p.toml --no-ref src/a.c".into();
     trial.expect("--cases 12 --timeout 300ms", &["crash"], &[]);
 }
+
+#[test]
+fn a_sanitizer_that_is_slower_than_the_timeout_still_gives_the_line() {
+    let text = "#include <unistd.h>
+    void __asan_on_error(void) { usleep(600000); }
+    int *volatile nowhere = (int *)64;
+    int main(void) { return *nowhere; }";
+    let mut trial = or_skip!(Trial::new("a.c", text));
+    trial.desk.write("p.toml", "format = 1\ninput = 'N: 1'");
+    trial.target = "p.toml --no-ref src/a.c".into();
+    let report = trial.expect("--cases 1 --timeout 300ms", &["crash"], &[]);
+    assert_eq!(report["findings"][0]["line"], 4);
+}

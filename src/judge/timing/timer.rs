@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use sharkfuzz_problems::TimeLimit;
 
-use super::{DEFAULT_PATIENCE, SMALL_CASE, default_timeout};
+use super::{DEFAULT_PATIENCE, DEFAULT_TIMEOUT, SMALL_CASE, default_timeout};
 use crate::case::Case;
 use crate::execution::Mode;
 use crate::judge::{Ask, Judge, Timed};
@@ -70,6 +70,12 @@ impl Timer {
     pub(crate) fn run_briefly(&self, case: &Case, ask: Ask) -> Result<Verdict> {
         let limit = self.ample_time(case).max(SMALL_CASE.min(self.timeout));
         Ok(self.run(case, Mode::Fastest, limit, ask)?.verdict)
+    }
+
+    /// The limit for a sanitized run. Its report alone may outlast a short timeout, since that has
+    /// to look up the lines of a stack.
+    pub(crate) fn sanitizer_timeout(&self) -> Duration {
+        self.timeout.max(DEFAULT_TIMEOUT)
     }
 
     /// How long a case may run before it is worth examining.
