@@ -1,7 +1,8 @@
 //! Times each kernel of `core`, `reference` and plain C++ on the same cases.
 //!
 //! An id is `PROBLEM-SET/SOLVER`, such as `blizzard-max/avx512`. The sets are `max` and `tiny`, and
-//! the solvers are the supported kernels, `reference` and `cpp`. One iteration solves a whole set.
+//! the solvers are the supported kernels, `reference` and `cpp`. A described problem has only `max`,
+//! with `core` and `reference`. One iteration solves a whole set.
 
 use std::fs::{self, File};
 use std::hint::black_box;
@@ -15,6 +16,7 @@ use sharkfuzz_core::Kernel;
 use sharkfuzz_problems::{Case, Rng, Scale, State};
 
 const TINY_CASES: usize = 8192;
+const DESCRIBED_CASES: usize = 64;
 
 type Play<C> = fn(&C, Kernel, Option<&mut dyn FnMut(State<'_>)>) -> <C as Case>::Answer;
 
@@ -43,6 +45,14 @@ fn main() {
         sharkfuzz_core::firestorm::play,
         sharkfuzz_reference::firestorm::solve,
     );
+    for workload in sharkfuzz::bench::workloads(DESCRIBED_CASES) {
+        assert_eq!(workload.core(), workload.reference(), "{}", workload.name);
+        let mut group = criterion.benchmark_group(format!("{}-max", workload.name));
+        group.sampling_mode(SamplingMode::Flat);
+        group.throughput(Throughput::Elements(DESCRIBED_CASES as u64));
+        group.bench_function("core", |bencher| bencher.iter(|| workload.core()));
+        group.bench_function("reference", |bencher| bencher.iter(|| workload.reference()));
+    }
     criterion.final_summary();
 }
 

@@ -56,3 +56,12 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     for cells in rows:
         print("| " + " | ".join(map(str, cells)) + " |", flush=True)
     print()
+
+
+def problems(described: bool) -> list[str]:
+    """The built-in problems that a description states, or those that have kernels."""
+    return [
+        problem["name"]
+        for problem in sharkfuzz("list")["problems"]
+        if described == all(":portable" not in it["name"] for it in problem["solvers"])
+    ]

@@ -98,7 +98,7 @@ impl Corpus {
             return Ok(Vec::new());
         }
         let mut files = sorted_files(&folder)?;
-        files.retain(|path| is_input(path) && (source.is_some() || !is_of_namesake(path, problem)));
+        files.retain(|path| is_input(path) && !is_of_namesake(path, problem, source));
         Ok(files)
     }
 
@@ -110,7 +110,7 @@ impl Corpus {
             .map(|byte| format!("{byte:02x}"))
             .collect();
         let mut input = folder.join(format!("{hash}.in"));
-        if entry.source.is_none() && is_of_namesake(&input, entry.problem) {
+        if entry.source.is_none() && is_of_namesake(&input, entry.problem, None) {
             input.set_file_name(format!("{hash}-built-in.in"));
         }
         let write = || {
@@ -154,10 +154,11 @@ impl Corpus {
     }
 }
 
-/// Whether an input belongs to a user's problem of this name, which may be older than the built-in one.
-fn is_of_namesake(input: &Path, builtin: &str) -> bool {
+/// A user's problem may be older than a built-in one of its name. This tells whether an input
+/// belongs to the other of the two.
+fn is_of_namesake(input: &Path, problem: &str, source: Option<&Source>) -> bool {
     let record = Record::beside(input).ok().flatten();
-    record.is_some_and(|record| record.source.is_some() && record.problem == builtin)
+    record.is_some_and(|it| it.source.is_some() != source.is_some() && it.problem == problem)
 }
 
 pub(crate) fn is_input(path: &Path) -> bool {

@@ -12,7 +12,7 @@ use sharkfuzz_problems::{self as problems, Rng, Scale, Text, resize};
 use sharkfuzz_reference::Game;
 
 use crate::case::Case;
-use crate::commands::fuzz::Fuzzing;
+use crate::commands::fuzz::{Fuzzing, MOST_SEED_WORK};
 use crate::commands::session::{Choice, Command, Session};
 use crate::corpus::Corpus;
 use crate::feedback::{FEATURES, for_each_feature};
@@ -41,9 +41,9 @@ static COUNTERS: Counters = Counters([const { AtomicU8::new(0) }; FEATURES]);
 #[repr(align(8))]
 struct Counters([AtomicU8; FEATURES]);
 
-/// Tests one built-in solver on the cases of one problem.
+/// Tests one built-in solver on the cases of a problem that has a case type.
 pub struct Target<C: Game> {
-    fuzzing: Fuzzing,
+    target: BytesTarget,
     case: PhantomData<C>,
 }
 
@@ -52,18 +52,36 @@ impl<C: Game> Target<C> {
     /// or `./corpus`. If `SHARKFUZZ_SEEDS` names a folder, this fills it with seeds for libFuzzer.
     /// A bad setting ends the process with code 2.
     pub fn from_env() -> Self {
-        let solver = env::var_os("SHARKFUZZ_SOLVER").filter(|it| !it.is_empty());
-        let solver = solver.unwrap_or_else(|| DEFAULT_SOLVER.into());
-        let fuzzing = Fuzzing::start(Self::open(&solver.to_string_lossy(), Corpus::from_env()));
         Self {
-            fuzzing,
+            target: BytesTarget::from_env(C::NAME),
             case: PhantomData,
         }
     }
 
-    fn open(solver: &str, corpus: Corpus) -> Result<Fuzzing> {
-        let builtin =
-            registry::find(C::NAME).with_context(|| format!("{} is not built in", C::NAME))?;
+    /// Compares the solver with the trusted side.
+    ///
+    /// # Panics
+    /// On a mismatch, once it has been shrunk and saved. The message is the report.
+    pub fn check(&self, case: C) {
+        self.target.check_case(&Case::new(case));
+    }
+}
+
+/// Like [`Target`], for any built-in problem.
+#[doc(hidden)]
+pub struct BytesTarget(Fuzzing);
+
+impl BytesTarget {
+    /// As [`Target::from_env`], for the problem with this name.
+    pub fn from_env(name: &str) -> Self {
+        let solver = env::var_os("SHARKFUZZ_SOLVER").filter(|it| !it.is_empty());
+        let solver = solver.unwrap_or_else(|| DEFAULT_SOLVER.into());
+        let opened = Self::open(name, &solver.to_string_lossy(), Corpus::from_env());
+        Self(Fuzzing::start(opened))
+    }
+
+    fn open(name: &str, solver: &str, corpus: Corpus) -> Result<Fuzzing> {
+        let builtin = registry::find(name).with_context(|| format!("{name} is not built in"))?;
         let command = Command {
             start: "sharkfuzz".into(),
             options: vec!["--solver".into(), solver.into()],
@@ -76,15 +94,20 @@ impl<C: Game> Target<C> {
         Fuzzing::new(Arc::clone(&builtin.problem), session)
     }
 
-    /// Compares the solver with the trusted side.
-    ///
-    /// # Panics
-    /// On a mismatch, once it has been shrunk and saved. The message is the report.
-    pub fn check(&self, case: C) {
-        for_each_feature(&case.signals(), |feature| {
-            COUNTERS.0[feature].store(1, Ordering::Relaxed)
-        });
-        self.fuzzing.check(&Case::new(case));
+    /// As [`Target::check`]. Returns whether the case is quick enough to be built on.
+    pub fn check(&self, bytes: &[u8]) -> bool {
+        let case = self.0.decode(bytes);
+        self.check_case(&case);
+        case.work() <= MOST_SEED_WORK
+    }
+
+    fn check_case(&self, case: &Case) {
+        if let Some(feedback) = &self.0.problem.feedback {
+            for_each_feature(&feedback.observe(case), |feature| {
+                COUNTERS.0[feature].store(1, Ordering::Relaxed)
+            });
+        }
+        self.0.check(case);
     }
 }
 
@@ -155,16 +178,19 @@ mod tests {
         let corpus = tempfile::tempdir().unwrap();
         let seeds = corpus.path().join("seeds");
         let [right, wrong] = ["core", "blog-first"].map(|name| Target::<blizzard::Case> {
-            fuzzing: Target::<blizzard::Case>::open(
-                name,
-                Corpus {
-                    root: corpus.path().into(),
-                },
-            )
-            .unwrap(),
+            target: BytesTarget(
+                BytesTarget::open(
+                    "blizzard",
+                    name,
+                    Corpus {
+                        root: corpus.path().into(),
+                    },
+                )
+                .unwrap(),
+            ),
             case: PhantomData,
         });
-        right.fuzzing.write_seeds(&seeds).unwrap();
+        right.target.0.write_seeds(&seeds).unwrap();
         let bytes = crate::corpus::sorted_files(&seeds)
             .unwrap()
             .into_iter()

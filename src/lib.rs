@@ -30,6 +30,8 @@
 //! In the repository, `docs/library.md` is the guide, and `docs/problem-files.md` has the language of
 //! descriptions.
 
+#[doc(hidden)]
+pub mod bench;
 pub mod fuzz;
 
 mod case;

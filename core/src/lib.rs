@@ -4,6 +4,8 @@
 //! implements that trait with the board in the form that suits its instructions.
 
 pub mod blizzard;
+#[doc(hidden)]
+pub mod described;
 pub mod firestorm;
 pub mod middle_school;
 

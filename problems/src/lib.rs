@@ -6,6 +6,8 @@
 //! comparison.
 
 pub mod blizzard;
+#[doc(hidden)]
+pub mod described;
 pub mod firestorm;
 pub mod middle_school;
 

@@ -60,6 +60,10 @@ impl Signals {
         self.events >> event.into() & 1 == 1
     }
 
+    pub(crate) fn count(&self, count: impl Into<usize>) -> usize {
+        self.counts[count.into()] as usize
+    }
+
     pub(crate) fn raise(&mut self, count: impl Into<usize>, value: usize) {
         let count = &mut self.counts[count.into()];
         *count = (*count).max(value as u32);
@@ -97,6 +101,8 @@ pub struct Frame {
     pub reason: String,
     /// The board after the step, row by row.
     pub cells: Vec<i32>,
+    /// How many cells a row has.
+    pub columns: usize,
     /// The cells that the step is about, each with the value to show: what it held, if the step
     /// emptied it.
     pub marks: Vec<(usize, i32)>,
@@ -110,6 +116,7 @@ impl Frame {
             round: 0,
             step: "start",
             reason: legend.into(),
+            columns: cells.len().isqrt(),
             cells,
             marks: Vec::new(),
             score: 0,

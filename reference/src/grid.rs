@@ -58,3 +58,35 @@ impl<'a> Reporter<'a> {
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// Up, and then clockwise.
+pub(crate) const COMPASS: [(isize, isize); 8] = [
+    (-1, 0),
+    (-1, 1),
+    (0, 1),
+    (1, 1),
+    (1, 0),
+    (1, -1),
+    (0, -1),
+    (-1, -1),
+];
+
+pub(crate) fn rows(side: usize, cells: &[i32]) -> Grid {
+    cells.chunks(side).map(<[i32]>::to_vec).collect()
+}
+
+/// The cells that share a side with this one.
+pub(crate) fn neighbours(side: usize, cell: Cell) -> impl Iterator<Item = Cell> {
+    SIDES.into_iter().filter_map(move |it| step(side, cell, it))
+}
+
+/// One number for each cell.
+pub(crate) fn map<T>(board: &[Vec<T>], value: impl Fn(&T) -> i32) -> Grid {
+    let row = |row: &Vec<T>| row.iter().map(&value).collect();
+    board.iter().map(row).collect()
+}
+
+/// "(1, 2)", as the statements count.
+pub(crate) fn named((row, column): Cell) -> String {
+    format!("({}, {})", row + 1, column + 1)
+}

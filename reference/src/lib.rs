@@ -7,10 +7,13 @@
 #![allow(clippy::needless_range_loop, reason = "the loops mirror the posts")]
 
 pub mod blizzard;
+#[doc(hidden)]
+pub mod described;
 pub mod firestorm;
 pub mod middle_school;
 
 mod game;
 mod grid;
+mod play;
 
 pub use game::{Frame, Game, Mistake, Signals};

@@ -14,8 +14,8 @@ use super::exit::{Status, print_json, tell};
 use crate::commands;
 use crate::input::file::read;
 use crate::interrupt;
+use crate::problem::Problem;
 use crate::problem::file::STARTER;
-use crate::problem::{Problem, registry};
 use crate::save;
 use crate::text::{command_line, escape};
 
@@ -23,7 +23,7 @@ impl ProblemArgs {
     /// A built-in problem starts no process, so Ctrl-C may as well end sharkfuzz at once, even
     /// while it waits for stdin.
     fn open(&self) -> Result<Arc<Problem>> {
-        if registry::resolve(&self.problem).is_none() {
+        if self.running.builtin(&self.problem).is_none() {
             interrupt::listen()?;
         }
         self.running.open(Some(&self.problem))

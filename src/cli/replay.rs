@@ -12,6 +12,7 @@ use crate::commands::session::{Choice, Session};
 use crate::compare::Rules;
 use crate::corpus::{Record, Source};
 use crate::interrupt;
+use crate::problem::name::is_reserved;
 use crate::problem::{Problem, registry, user};
 use crate::report::Run;
 use crate::text::command_line;
@@ -47,12 +48,17 @@ pub(super) fn replay(args: ReplayArgs) -> Result<Vec<Run>> {
 }
 
 /// The problem that an input's record or its folder names, and its source if it is a user's. A
-/// user's problem may have the name of a later built-in one, so the source decides.
-fn problem_of(input: &InputFile) -> Result<Option<(String, Option<Source>)>> {
+/// user's problem may have the name of a later built-in one, so the source decides, and the name of
+/// a folder counts only if it is reserved or if the input `must_be_built_in`.
+fn problem_of(
+    input: &InputFile,
+    must_be_built_in: bool,
+) -> Result<Option<(String, Option<Source>)>> {
     let path = std::path::absolute(&input.path)?;
     let folder = path
         .parent()
-        .and_then(|folder| folder.file_name()?.to_str());
+        .and_then(|folder| folder.file_name()?.to_str())
+        .filter(|name| must_be_built_in || is_reserved(name));
     let builtin = |name: &str| registry::find(name).map(|it| it.problem.name.clone());
     Ok(match Record::beside(&input.path)? {
         Some(record) if record.source.is_some() => Some((record.problem, record.source)),
@@ -67,11 +73,11 @@ pub(super) fn without_other_problems(
     wanted: &Problem,
 ) -> Result<Vec<InputFile>> {
     let is_wanted = |(name, source): (String, Option<Source>)| {
-        name == wanted.name && (source.is_none() || wanted.source.is_some())
+        name == wanted.name && source.is_some() == wanted.source.is_some()
     };
     let marks = inputs
         .iter()
-        .map(|input| Ok(problem_of(input)?.map(is_wanted)));
+        .map(|input| Ok(problem_of(input, wanted.source.is_none())?.map(is_wanted)));
     let marks: Vec<Option<bool>> = marks.collect::<Result<_>>()?;
     let has_wanted = marks.contains(&Some(true));
     let kept = (inputs.into_iter().zip(marks))
@@ -91,7 +97,8 @@ fn group_by_problem(inputs: Vec<InputFile>, session: &Session, no_ref: bool) -> 
             input.path.display(),
             input.path.with_extension("out").is_file(),
         );
-        let (problem, is_users) = match problem_of(&input)? {
+        let can_stand_alone = is_users_subject && (has_answer || no_ref);
+        let (problem, is_users) = match problem_of(&input, !can_stand_alone)? {
             Some((name, None)) if let Some(builtin) = registry::find(&name) => {
                 (Arc::clone(&builtin.problem), false)
             }
@@ -114,9 +121,7 @@ fn group_by_problem(inputs: Vec<InputFile>, session: &Session, no_ref: bool) -> 
                 passed_over.push(why);
                 continue;
             }
-            None if is_users_subject && (has_answer || no_ref) => {
-                (Arc::new(user::stored("inputs")), true)
-            }
+            None if can_stand_alone => (Arc::new(user::stored("inputs")), true),
             _ => bail!("nothing says which problem {path} is an input of; add --problem"),
         };
         let group = groups.entry((problem.name.clone(), is_users));

@@ -13,6 +13,7 @@ use crate::commands::stress::Stress;
 use crate::compare::Rules;
 use crate::corpus::Corpus;
 use crate::parallel::all_cores;
+use crate::problem::builtin::Builtin;
 use crate::problem::{DEFAULT_SOLVER, MemoryLimit, Problem, registry, user};
 use crate::program::{Options, Origin, Program, is_source};
 use crate::progress::Progress;
@@ -38,9 +39,15 @@ impl Running {
         }
     }
 
+    pub(super) fn builtin(&self, name: &str) -> Option<&'static Builtin> {
+        registry::resolve(name, !self.helpers.is_empty())
+    }
+
     /// A built-in problem, a problem file or folder, or with no name the loose scripts.
     pub(super) fn open(&self, name: Option<&str>) -> Result<Arc<Problem>> {
-        if let Some((name, builtin)) = name.zip(name.and_then(registry::resolve)) {
+        if let Some(name) = name
+            && let Some(builtin) = self.builtin(name)
+        {
             ensure!(
                 self.helpers.is_empty(),
                 "{name} is built in, and takes none of the options for your own problem; for a folder, write ./{name}"
@@ -57,6 +64,12 @@ impl Running {
             let known: Vec<_> = known
                 .map(|it| format!("{} ({})", it.problem.name, it.id))
                 .collect();
+            ensure!(
+                name.parse::<u32>().is_err(),
+                "problem {name} is not built in. To test it, describe its input in a problem file (`sharkfuzz init` writes one), \
+                 or name its folder of testcase.ac, as in `sharkfuzz stress testcase/boj/{name} my.cpp`. Built in are {}",
+                known.join(", ")
+            );
             bail!(
                 "`{name}` is no file, no folder and no built-in problem; those are {}",
                 known.join(", ")

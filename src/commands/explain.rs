@@ -48,12 +48,11 @@ pub(crate) fn explain(problem: &Problem, input: &Path, form: Form<'_>) -> Result
 
     let (mut out, mut written) = (BufWriter::new(anstream::stdout().lock()), Ok(()));
     (story.play)(&case, &mut |frame| {
-        if written.is_ok() {
-            written = match form {
-                Form::Plain => write_plain_frame(&mut out, &frame),
-                _ => write_frame(&mut out, &frame, story.blank),
-            };
-        }
+        written = match form {
+            Form::Plain => write_plain_frame(&mut out, &frame),
+            _ => write_frame(&mut out, &frame, story.blank),
+        };
+        written.is_ok()
     });
     written?;
     writeln!(

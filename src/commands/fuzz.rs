@@ -18,10 +18,10 @@ use crate::report::Report;
 use crate::report::text::render_plain;
 
 /// Seeds of more work than this would slow the fuzzer down for the whole run.
-const MOST_SEED_WORK: u64 = 50_000;
+pub(crate) const MOST_SEED_WORK: u64 = 50_000;
 
 pub(crate) struct Fuzzing {
-    problem: Arc<Problem>,
+    pub(crate) problem: Arc<Problem>,
     session: Session,
     judge: Arc<dyn Judge>,
 }
@@ -66,9 +66,9 @@ impl Fuzzing {
         written.with_context(|| format!("cannot write seeds in {}", folder.display()))
     }
 
-    pub(crate) fn check_bytes(&self, bytes: &[u8]) {
+    pub(crate) fn decode(&self, bytes: &[u8]) -> Case {
         let case = self.structure().and_then(|it| it.decode(bytes));
-        self.check(&case.unwrap_or_else(|error| exit(&error)));
+        case.unwrap_or_else(|error| exit(&error))
     }
 
     fn structure(&self) -> Result<&dyn Structure> {

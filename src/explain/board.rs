@@ -42,5 +42,5 @@ pub(super) fn rows(frame: &Frame, blank: i32, styled: bool) -> Vec<String> {
         }
         row
     };
-    cells.chunks(cells.len().isqrt()).map(row).collect()
+    cells.chunks(frame.columns).map(row).collect()
 }

@@ -8,7 +8,8 @@ use crate::case::Case;
 use crate::problem::{Mistake, Story};
 
 /// Beyond these, the frames are too many to keep and the boards too wide for a terminal.
-const MOST_FRAMES: usize = 400;
+const MOST_FRAMES: usize = 4000;
+const MOST_CELLS: usize = 4_000_000;
 const WIDEST_SIDE: usize = 10;
 
 pub(crate) struct Divergence {
@@ -23,7 +24,9 @@ impl Divergence {
         let [right, wrong] = [&story.play, &mistake.play].map(|play| {
             let mut frames = Vec::new();
             play(case, &mut |frame| {
-                frames.extend((frames.len() < MOST_FRAMES).then_some(frame))
+                let most = MOST_FRAMES.min(MOST_CELLS / frame.cells.len());
+                frames.push(frame);
+                frames.len() < most
             });
             frames
         });
@@ -60,7 +63,7 @@ impl Divergence {
         let column = |who: &str, frame: &Frame| {
             let rows = board::rows(frame, *blank, false)
                 .into_iter()
-                .filter(|_| frame.cells.len() <= WIDEST_SIDE.pow(2));
+                .filter(|_| frame.columns.max(frame.cells.len() / frame.columns) <= WIDEST_SIDE);
             std::iter::once(format!(" {who}: {}, score {}", frame.step, frame.score))
                 .chain(rows)
                 .collect::<Vec<_>>()

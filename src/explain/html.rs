@@ -1,23 +1,27 @@
 //! A play as a web page.
 
+use anyhow::{Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 use sharkfuzz_reference::Frame;
 
 use super::board;
 use super::text::heading;
+use crate::text::grouped;
 
 const TEMPLATE: &str = include_str!("page.html");
-/// Added to a cell's value to make it a byte. The top bit is the mark.
-const OFFSET: i32 = 2;
+/// Of all frames together. More would make a page that no browser opens.
+const MOST_CELLS: usize = 20_000_000;
 
 /// A self-contained page that steps through a play.
 #[derive(Serialize)]
 pub(crate) struct Page {
     title: String,
-    offset: i32,
     blank: i32,
+    columns: usize,
     frames: Vec<PageFrame>,
+    #[serde(skip)]
+    cells: usize,
 }
 
 #[derive(Serialize)]
@@ -26,7 +30,8 @@ struct PageFrame {
     heading: String,
     reason: String,
     score: i64,
-    /// A byte for each cell, in base64, so that the page decodes only the frame that it shows.
+    /// For each cell, 4 × its absolute value + 2 if it is negative + 1 if it is marked, in LEB128.
+    /// All is in base64, so that the page decodes only the frame that it shows.
     cells: String,
 }
 
@@ -34,30 +39,43 @@ impl Page {
     pub(crate) fn new(title: String, blank: i32) -> Self {
         Self {
             title,
-            offset: OFFSET,
             blank,
+            columns: 0,
             frames: Vec::new(),
+            cells: 0,
         }
     }
 
-    pub(crate) fn add(&mut self, frame: Frame) {
-        let byte = |(value, marked): (i32, bool)| (value + OFFSET) as u8 | u8::from(marked) << 7;
-        let cells = BASE64_STANDARD.encode(
-            board::shown(&frame)
-                .into_iter()
-                .map(byte)
-                .collect::<Vec<u8>>(),
-        );
+    /// Returns whether there is room for more.
+    pub(crate) fn add(&mut self, frame: Frame) -> bool {
+        let mut bytes = Vec::new();
+        for (value, marked) in board::shown(&frame) {
+            let mut rest =
+                value.unsigned_abs() << 2 | u32::from(value < 0) << 1 | u32::from(marked);
+            while rest >= 0x80 {
+                bytes.push(rest as u8 | 0x80);
+                rest >>= 7;
+            }
+            bytes.push(rest as u8);
+        }
+        self.columns = frame.columns;
+        self.cells += frame.cells.len();
         self.frames.push(PageFrame {
             round: frame.round,
             heading: heading(&frame),
             reason: frame.reason,
             score: frame.score,
-            cells,
+            cells: BASE64_STANDARD.encode(bytes),
         });
+        self.cells <= MOST_CELLS
     }
 
-    pub(crate) fn html(&self) -> serde_json::Result<String> {
+    pub(crate) fn html(&self) -> Result<String> {
+        ensure!(
+            self.cells <= MOST_CELLS,
+            "this play is too long for a page, whose boards hold at most {} cells in all; shrink the input, or leave out --html",
+            grouped(MOST_CELLS as u64)
+        );
         // Without a `<`, no text in the data can end the script element.
         Ok(TEMPLATE.replace(
             "@PLAY@",

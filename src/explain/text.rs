@@ -40,14 +40,11 @@ pub(crate) fn write_plain_frame(out: &mut dyn Write, frame: &Frame) -> io::Resul
         heading(frame).to_lowercase(),
         frame.score
     )?;
-    frame
-        .cells
-        .chunks(frame.cells.len().isqrt())
-        .try_for_each(|row| {
-            writeln!(
-                out,
-                "{}",
-                row.iter().map(i32::to_string).collect::<Vec<_>>().join(" ")
-            )
-        })
+    frame.cells.chunks(frame.columns).try_for_each(|row| {
+        writeln!(
+            out,
+            "{}",
+            row.iter().map(i32::to_string).collect::<Vec<_>>().join(" ")
+        )
+    })
 }

@@ -70,7 +70,7 @@ impl Described {
         }
     }
 
-    fn generate(&self, rng: &mut Rng, magnitude: Magnitude) -> Result<Case> {
+    pub(super) fn generate(&self, rng: &mut Rng, magnitude: Magnitude) -> Result<Case> {
         let case = self.description.generate(rng, magnitude, &self.caps);
         case.map_err(|error| error.in_text(&self.source))
     }
@@ -315,6 +315,11 @@ impl Structure for Described {
             let sample = self.sample(&mut rng);
             if index % 4 == 0 {
                 return sample;
+            }
+            if index % 8 == 1
+                && let Some(counted) = self.description.counted_up(case, index / 8)
+            {
+                return Some(counted);
             }
             // Two edits together can get past a point where no single one helps.
             let other = sample.as_ref().unwrap_or(case);

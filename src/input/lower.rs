@@ -12,19 +12,22 @@ use super::cut::FEW;
 use crate::case::Case;
 
 /// Up to this many values, every pair of them is tried together.
-const VERY_FEW: usize = 16;
+pub(super) const VERY_FEW: usize = 16;
 
-/// Each digit, and then a step down by a half, a quarter and so on: a binary search in effect.
-const DIGITS: usize = 10;
-const TARGETS: usize = DIGITS + 64;
+/// Each digit, and then a step down by a half, a quarter and so on: a binary search in effect. Last
+/// come the value's own last digits, which may be its decimals.
+pub(super) const DIGITS: usize = 10;
+const STEPS: usize = DIGITS + 64;
+const TARGETS: usize = STEPS + 6;
 
 fn target(value: i128, number: usize) -> Option<i128> {
     let size = value.abs();
     let lower = match number {
         0..DIGITS => number as i128,
-        _ => {
+        DIGITS..STEPS => {
             Some(size - (size >> (number + 1 - DIGITS))).filter(|&lower| lower >= DIGITS as i128)?
         }
+        _ => size % 10_i128.pow((number + 2 - STEPS) as u32),
     };
     (lower < size).then_some(if number == 1 {
         lower
@@ -191,7 +194,7 @@ pub(super) fn pairs<'a>(
     values: &[i128],
     rebuild: impl Fn(Vec<i128>) -> Option<Case> + Clone + 'a,
 ) -> Pass<'a, Case> {
-    const STEPS: [u32; 4] = [0, 1, 3, 127];
+    const SHIFTS: [u32; 4] = [0, 1, 3, 127];
     let len = if values.len() <= VERY_FEW {
         values.len()
     } else {
@@ -199,10 +202,10 @@ pub(super) fn pairs<'a>(
     };
     edits(
         &values.into(),
-        len * len * STEPS.len(),
+        len * len * SHIFTS.len(),
         &rebuild,
         move |values, number| {
-            let (pair, shift) = (number / STEPS.len(), STEPS[number % STEPS.len()]);
+            let (pair, shift) = (number / SHIFTS.len(), SHIFTS[number % SHIFTS.len()]);
             let (first, second) = (pair / len, pair % len);
             let room = values[first].abs().min(values[second].abs());
             let step = ((room - 1) >> shift).max(1);

@@ -13,6 +13,7 @@ pub(crate) mod plain;
 pub(crate) mod properties;
 pub(crate) mod samples;
 pub(crate) mod space;
+pub(crate) mod steered;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tokens;

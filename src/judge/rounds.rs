@@ -1,12 +1,12 @@
 //! Judges `core` against `reference` on the state after every round, since a score hides errors.
 
-use std::cell::RefCell;
+use std::any::Any;
+use std::cell::Cell;
+use std::fmt::Display;
 use std::time::Duration;
 
 use anyhow::Result;
 use sharkfuzz_core::Kernel;
-use sharkfuzz_problems::{Case as TypedCase, State};
-use sharkfuzz_reference::Game;
 
 use super::{Ask, Judge, Timed};
 use crate::case::{Case, fingerprint};
@@ -17,62 +17,74 @@ use crate::subject::{Subject, panic};
 use crate::text::one_line;
 use crate::verdict::{Failure, Kind, Verdict};
 
-/// The `play` function of a `core` solver.
-pub(crate) type Core<C> =
-    fn(&C, Kernel, Option<&mut dyn FnMut(State<'_>)>) -> <C as TypedCase>::Answer;
+/// Is shown the values and the score after each round, if anyone asks for that.
+pub(crate) type Watch<'a, V> = Option<&'a mut dyn FnMut(&[V], i64)>;
 
-pub(crate) struct ByRounds<C: Game> {
-    core: Core<C>,
+/// The two solvers of a built-in problem.
+pub(crate) trait Rounds: Copy + Send + Sync + 'static {
+    /// What a state is made of.
+    type Value: Copy + Eq + Display + Default;
+    type Answer: Copy + Eq + Display;
+
+    fn core(self, case: &Case, kernel: Kernel, watch: Watch<'_, Self::Value>) -> Self::Answer;
+
+    fn reference(case: &Case, watch: Watch<'_, Self::Value>) -> Self::Answer;
+
+    /// The width of the board, if a state of so many values is one.
+    fn columns(case: &Case, values: usize) -> Option<usize>;
+}
+
+pub(crate) struct ByRounds<R> {
+    solvers: R,
     /// The paths to check, the best last.
     kernels: Vec<Kernel>,
     /// The best path, for those who want only its answer.
     subject: Function,
 }
 
+type State<'a, V> = (&'a [V], i64);
+
 /// The states of one play, end to end.
 #[derive(Default)]
-struct History {
-    cells: Vec<i8>,
-    scores: Vec<u32>,
+struct History<V> {
+    values: Vec<V>,
+    scores: Vec<i64>,
 }
 
-impl History {
-    fn state(&self, round: usize) -> Option<State<'_>> {
+impl<V> History<V> {
+    fn state(&self, round: usize) -> Option<State<'_, V>> {
         let score = *self.scores.get(round)?;
-        let size = self.cells.len() / self.scores.len();
-        Some(State {
-            cells: &self.cells[round * size..][..size],
-            score,
-        })
+        let size = self.values.len() / self.scores.len();
+        Some((&self.values[round * size..][..size], score))
     }
 }
 
 thread_local! {
     /// Kept from case to case for its buffers.
-    static HISTORY: RefCell<History> = RefCell::default();
+    static HISTORY: Cell<Option<Box<dyn Any>>> = Cell::default();
 }
 
-impl<C: Game> Judge for ByRounds<C> {
+impl<R: Rounds> Judge for ByRounds<R> {
     fn subject(&self) -> &dyn Subject {
         &self.subject
     }
 
     fn judge(&self, case: &Case, _mode: Mode, _limit: Duration, _: Ask) -> Result<Timed> {
-        let case = case.get::<C>();
-        let (verdict, answer) = HISTORY.with_borrow_mut(|history| {
-            history.cells.clear();
-            history.scores.clear();
-            let expected = case.rounds(Some(&mut |state| {
-                history.cells.extend_from_slice(state.cells);
-                history.scores.push(state.score);
-            }));
-            let mut verdicts = (self.kernels.iter())
-                .map(|&kernel| self.judge_kernel(case, kernel, history, expected));
-            let verdict = verdicts.find(|verdict| verdict.failure().is_some());
-            (verdict, fingerprint(&expected.to_string()))
-        });
+        let kept = HISTORY.take().and_then(|it| it.downcast().ok());
+        let mut history: Box<History<R::Value>> = kept.unwrap_or_default();
+        history.values.clear();
+        history.scores.clear();
+        let mut record = |values: &[R::Value], score| {
+            history.values.extend_from_slice(values);
+            history.scores.push(score);
+        };
+        let expected = R::reference(case, Some(&mut record));
+        let verdict = (self.kernels.iter())
+            .map(|&kernel| self.judge_kernel(case, kernel, &history, expected))
+            .find(|verdict| verdict.failure().is_some());
+        HISTORY.set(Some(history));
         Ok(Timed {
-            answer: Some(answer),
+            answer: Some(fingerprint(&expected.to_string())),
             ..verdict.unwrap_or(Verdict::Pass).into()
         })
     }
@@ -83,12 +95,12 @@ impl<C: Game> Judge for ByRounds<C> {
     }
 }
 
-impl<C: Game> ByRounds<C> {
-    pub(crate) fn new(core: Core<C>, kernels: Vec<Kernel>) -> Self {
+impl<R: Rounds> ByRounds<R> {
+    pub(crate) fn new(solvers: R, kernels: Vec<Kernel>) -> Self {
         let best = kernels.last().copied().unwrap_or_else(Kernel::best);
-        let answer = move |case: &Case| core(case.get(), best, None).to_string();
+        let answer = move |case: &Case| solvers.core(case, best, None).to_string();
         Self {
-            core,
+            solvers,
             kernels,
             subject: Function::new(answer, Calls::InPlace),
         }
@@ -96,17 +108,21 @@ impl<C: Game> ByRounds<C> {
 
     fn judge_kernel(
         &self,
-        case: &C,
+        case: &Case,
         kernel: Kernel,
-        history: &History,
-        expected: C::Answer,
+        history: &History<R::Value>,
+        expected: R::Answer,
     ) -> Verdict {
         let (mut rounds, mut mismatch) = (0, None);
-        let mut watch = |state: State<'_>| {
+        let mut watch = |values: &[R::Value], score| {
+            let state = (values, score);
             let wanted = history.state(rounds);
             rounds += 1;
             if mismatch.is_none() && wanted != Some(state) {
-                mismatch = Some((rounds, difference(state, wanted)));
+                mismatch = Some((
+                    rounds,
+                    difference(state, wanted, R::columns(case, values.len())),
+                ));
             }
             // A kernel that never ends its game must not take the run with it.
             assert!(
@@ -115,13 +131,13 @@ impl<C: Game> ByRounds<C> {
             );
         };
         let answers = panic::catch(|| {
-            let watched = (self.core)(case, kernel, Some(&mut watch));
+            let watched = self.solvers.core(case, kernel, Some(&mut watch));
             // Unwatched, a kernel may take another route, and the best one's is what judges programs.
             let is_best = self.kernels.last() == Some(&kernel);
             [
                 watched,
                 if is_best {
-                    (self.core)(case, kernel, None)
+                    self.solvers.core(case, kernel, None)
                 } else {
                     watched
                 },
@@ -141,7 +157,7 @@ impl<C: Game> ByRounds<C> {
             return Verdict::Pass;
         }
 
-        let wrong = |answers: &[C::Answer; 2]| answers[usize::from(answers[0] == expected)];
+        let wrong = |answers: &[R::Answer; 2]| answers[usize::from(answers[0] == expected)];
         let actual = answers
             .as_ref()
             .map(|answers| format!("{}\n", wrong(answers)))
@@ -178,103 +194,26 @@ impl<C: Game> ByRounds<C> {
     }
 }
 
-fn difference(found: State<'_>, wanted: Option<State<'_>>) -> String {
+fn difference<V: Eq + Display>(
+    found: State<'_, V>,
+    wanted: Option<State<'_, V>>,
+    columns: Option<usize>,
+) -> String {
     let Some(wanted) = wanted else {
         return "the game goes on, but reference has ended it".into();
     };
-    let side = wanted.cells.len().isqrt();
-    match found
-        .cells
-        .iter()
-        .zip(wanted.cells)
-        .position(|(found, wanted)| found != wanted)
-    {
-        Some(at) => {
-            let (row, column) = (at / side + 1, at % side + 1);
-            format!(
-                "cell ({row}, {column}) is {}, but reference has {}",
-                found.cells[at], wanted.cells[at]
-            )
-        }
-        None => format!(
-            "the score is {}, but reference has {}",
-            found.score, wanted.score
-        ),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use sharkfuzz_problems::firestorm::{Answer, Case};
-
-    use super::*;
-
-    fn judge(core: Core<Case>) -> Failure {
-        let two_levels = Case::decode(&[0, 1, 0, 9]);
-        let judge = ByRounds::new(core, Kernel::supported().take(1).collect());
-        let timed = judge.judge(
-            &crate::case::Case::new(two_levels),
-            Mode::Fastest,
-            Duration::MAX,
-            Ask::Known,
-        );
-        timed.unwrap().verdict.failure().expect("a failure").clone()
-    }
-
-    #[test]
-    fn a_wrong_board_is_caught_even_if_the_has_ended_well() {
-        let failure = judge(|case, _, mut watch| {
-            case.rounds(Some(&mut |state| {
-                let cells: Vec<i8> = state
-                    .cells
-                    .iter()
-                    .map(|&ice| if ice == 7 { 6 } else { ice })
-                    .collect();
-                watch.iter_mut().for_each(|watch| {
-                    watch(State {
-                        cells: &cells,
-                        score: 0,
-                    })
-                });
-            }))
-        });
-        assert_eq!(
-            (failure.kind(), failure.round),
-            (Kind::StateMismatch, Some(2))
-        );
-        assert_eq!(
-            failure.detail,
-            "after round 2, cell (1, 1) is 6, but reference has 7 (on the portable path)"
-        );
-    }
-
-    #[test]
-    fn a_game_that_ends_early_is_caught() {
-        let failure = judge(|case, _, _| case.rounds(None));
-        assert_eq!(
-            (failure.kind(), failure.round),
-            (Kind::StateMismatch, Some(1))
-        );
-    }
-
-    #[test]
-    fn an_answer_that_is_wrong_only_when_nobody_watches_is_caught() {
-        let failure = judge(|case, _, watch| match watch {
-            Some(watch) => case.rounds(Some(watch)),
-            None => Answer { ice: 0, region: 0 },
-        });
-        assert_eq!(
-            failure.detail,
-            "printed 0 0, expected 7 1 (on the portable path)"
-        );
-    }
-
-    #[test]
-    fn a_panic_is_a_finding() {
-        let failure = judge(|_, _, _| panic!("planted"));
-        assert_eq!(
-            (failure.kind(), failure.stderr.as_str()),
-            (Kind::Crash, "planted")
-        );
-    }
+    let Some(at) = found.0.iter().zip(wanted.0).position(|(a, b)| a != b) else {
+        return match [found.0.len(), wanted.0.len()] {
+            [a, b] if a != b => format!("the state has {a} values, but reference has {b}"),
+            _ => format!("the score is {}, but reference has {}", found.1, wanted.1),
+        };
+    };
+    let place = match columns {
+        Some(columns) => format!("cell ({}, {})", at / columns + 1, at % columns + 1),
+        None => format!("value {} of the state", at + 1),
+    };
+    format!(
+        "{place} is {}, but reference has {}",
+        found.0[at], wanted.0[at]
+    )
 }

@@ -143,7 +143,7 @@ impl Differential {
             let opened = open(&self.pair, Calls::InPlace);
             Fuzzing::start(opened.and_then(|(it, session)| Fuzzing::new(Arc::new(it), session)))
         });
-        fuzzing.check_bytes(bytes);
+        fuzzing.check(&fuzzing.decode(bytes));
     }
 }
 

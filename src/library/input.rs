@@ -72,6 +72,29 @@ impl<'a> Input<'a> {
             .collect()
     }
 
+    /// The value of a decimal that occurs once, as a program would parse it.
+    #[track_caller]
+    pub fn float(&self, name: &str) -> f64 {
+        match &self.floats(name)[..] {
+            &[value] => value,
+            values => misuse(&format!(
+                "{name} has {} values here; read it with `floats`",
+                values.len()
+            )),
+        }
+    }
+
+    /// All the values of a decimal, in the order of the text.
+    #[track_caller]
+    pub fn floats(&self, name: &str) -> Vec<f64> {
+        match self.words(name).iter().map(|word| word.parse()).collect() {
+            Ok(values) => values,
+            Err(_) => misuse(&format!(
+                "{name} holds text; read it with `word` or `words`"
+            )),
+        }
+    }
+
     /// The text of a field that occurs once, such as a word, or a number too large for [`i64`].
     #[track_caller]
     pub fn word(&self, name: &str) -> String {
@@ -101,7 +124,10 @@ impl<'a> Input<'a> {
     #[track_caller]
     fn numbers(&self, name: &str) -> &'a [i128] {
         match self.field(name).numbers() {
-            Some(numbers) => numbers,
+            Some((numbers, 0)) => numbers,
+            Some(_) => misuse(&format!(
+                "{name} holds decimals; read it with `float` or `floats`"
+            )),
             None => misuse(&format!(
                 "{name} holds text; read it with `word` or `words`"
             )),

@@ -97,6 +97,17 @@ pub(super) fn read(folder: &Path, options: &HelperOptions, rules: Rules) -> Resu
     })
 }
 
+/// False for a folder of solutions and for a compiled one, which are often named after their problem.
+pub(super) fn may_be_problem(path: &Path) -> bool {
+    let Ok(names) = file_names(path) else {
+        return fs::read(path).is_ok_and(|bytes| !bytes.starts_with(b"\x7fELF"));
+    };
+    names.iter().any(|name| {
+        let starts = ["problem.toml", "correct", "generator"];
+        starts.iter().any(|it| name.starts_with(it)) || fixed(path, name).is_some()
+    })
+}
+
 fn file_names(folder: &Path) -> std::io::Result<Vec<String>> {
     let mut names = Vec::new();
     for entry in fs::read_dir(folder)? {

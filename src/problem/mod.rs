@@ -35,8 +35,8 @@ type FixedCases = Box<dyn Fn(&dyn Inputs) -> Result<Vec<Case>> + Send + Sync>;
 /// What a program with a mistake prints; `None` if it crashes.
 type Output = Box<dyn Fn(&Case) -> Option<String> + Send + Sync>;
 
-/// Tells a play, one frame for each step.
-pub(crate) type Play = Box<dyn Fn(&Case, &mut dyn FnMut(Frame)) + Send + Sync>;
+/// Tells a play, one frame for each step, for as long as the listener returns true.
+pub(crate) type Play = Box<dyn Fn(&Case, &mut dyn FnMut(Frame) -> bool) + Send + Sync>;
 
 pub(crate) struct Problem {
     /// The name in reports, and of the problem's folder in the corpus.

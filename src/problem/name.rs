@@ -14,7 +14,7 @@ const RESERVED: [&str; 6] = [
     "20058",
 ];
 
-pub(super) fn is_reserved(name: &str) -> bool {
+pub(crate) fn is_reserved(name: &str) -> bool {
     RESERVED.contains(&name.replace('_', "-").to_ascii_lowercase().as_str())
 }
 

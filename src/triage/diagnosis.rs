@@ -26,6 +26,8 @@ const NEAR_MISSES: usize = 16;
 /// Caps on the work of making one candidate's cases, and on the subject's runs for all candidates.
 const PROBE_WORK: u64 = 3_000_000;
 const MOST_RUNS: usize = 400;
+/// After this much work on a candidate's cases, they are all mutants.
+const DRAW_WORK: u64 = PROBE_WORK / 2;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Behaviour {
@@ -282,6 +284,7 @@ struct CaseMaker {
     parents: Vec<Case>,
     made: HashSet<String>,
     draws: usize,
+    work: u64,
 }
 
 impl CaseMaker {
@@ -291,6 +294,7 @@ impl CaseMaker {
             parents: parents.to_vec(),
             made: HashSet::new(),
             draws: 0,
+            work: 0,
         }
     }
 
@@ -307,7 +311,8 @@ impl CaseMaker {
         let (wrong, mut work) = (unlike.is_none(), 0);
         while work < PROBE_WORK {
             self.draws += 1;
-            let case = if wrong && self.draws < 3000 && !self.draws.is_multiple_of(40) {
+            let is_new = wrong && self.work < DRAW_WORK && !self.draws.is_multiple_of(40);
+            let case = if is_new {
                 structure.sample(&mut self.rng)
             } else {
                 let parent = self.parents[self.rng.below(self.parents.len())].clone();
@@ -316,7 +321,8 @@ impl CaseMaker {
                     structure.mutate(&case, &case, &mut self.rng)
                 }))
             };
-            work += case.as_ref().map_or(0, Case::work).max(500);
+            let cost = case.as_ref().map_or(0, Case::work).max(500);
+            (work, self.work) = (work + cost, self.work + cost);
             let Some(case) = case else { continue };
             let expected = diagnoser
                 .oracle

@@ -2,26 +2,19 @@
 
 use std::process::Stdio;
 
-use serde_json::Value;
 use snapbox::str;
 
-use crate::support::{Desk, each, in_checkout};
-use crate::{LAST_RUN, PROBLEMS};
+use crate::support::{Desk, in_checkout};
+use crate::{LAST_RUN, problems};
 
 #[test]
-fn list_shows_each_problem_with_at_least_ten_mistakes() {
-    let listed = Desk::new().run("list --json").success();
-    let listed: Value = serde_json::from_slice(&listed.get_output().stdout).unwrap();
-    assert_eq!(each(&listed["problems"], "name"), PROBLEMS);
-    for solvers in each(&listed["problems"], "solvers") {
-        let names = each(solvers, "name")
-            .into_iter()
-            .map(|name| name.as_str().unwrap());
+fn list_shows_each_problem_with_its_mistakes() {
+    assert_eq!(problems().len(), 12);
+    for problem in problems() {
         assert!(
-            names
-                .filter(|name| name.starts_with("mistake:") && !name.contains('/'))
-                .count()
-                >= 10
+            problem.mistakes().count() >= if problem.is_described { 5 } else { 10 },
+            "{}",
+            problem.name
         );
     }
     Desk::new()
@@ -108,10 +101,32 @@ fn completions_know_the_commands() {
 }
 
 #[test]
+fn a_path_wins_over_a_built_in_problem_if_it_may_be_a_problem_and_its_name_is_not_reserved() {
+    let desk = Desk::new();
+    let mine = "format = 1\ninput = '7'";
+    desk.write("tornado/problem.toml", mine)
+        .write("20057", mine)
+        .write("blizzard/problem.toml", mine)
+        .write("16236/main.py", "")
+        .write("fireball", "\x7fELF");
+    for (word, is_mine) in [
+        ("tornado", true),
+        ("20057", true),
+        ("blizzard", false),
+        ("16236", false),
+        ("fireball", false),
+    ] {
+        let printed = desk.run(&format!("gen {word}")).success();
+        assert_eq!(printed.get_output().stdout == b"7\n", is_mine, "{word}");
+    }
+}
+
+#[test]
 fn a_mistake_on_the_command_line_is_named_with_a_way_out() {
     let desk = Desk::new();
     let commands = [
         "stress blizard",
+        "stress 1000 my.py",
         "stress blizzard --profile huge",
         "stress firestorm --solver blog-first",
         "stress --program my.py",
@@ -125,7 +140,8 @@ fn a_mistake_on_the_command_line_is_named_with_a_way_out() {
     snapbox::assert_data_eq!(
         errors.concat(),
         str![[r#"
-error: `blizard` is no file, no folder and no built-in problem; those are middle-school (21609), blizzard (21611), firestorm (20058)
+error: `blizard` is no file, no folder and no built-in problem; those are middle-school (21609), blizzard (21611), [..], duplication (23290)
+error: problem 1000 is not built in. To test it, describe its input in a problem file (`sharkfuzz init` writes one), or name its folder of testcase.ac, as in `sharkfuzz stress testcase/boj/1000 my.cpp`. Built in are middle-school (21609), [..]
 error: blizzard has no profile `huge`; it has mixed, tiny, max, uniform, scattered, full, long-runs, draining, chain, volley, avalanche
 error: firestorm has no solver `blog-first` on this machine; `sharkfuzz list` shows those that it has
 error: name the problem that the program solves, as in `sharkfuzz stress blizzard my.py`

@@ -5,29 +5,17 @@ use sharkfuzz_problems::{Case, Text, blizzard};
 use snapbox::str;
 
 use crate::LAST_RUN;
-use crate::support::{Desk, each, in_checkout};
+use crate::support::{Desk, has_tool, in_checkout};
 
 /// `blog-first` fails on this, and no shrinking step helps. Its SHA-256 starts with `ENTRY`'s name.
 const SMALLEST: &str = "3 1\n1 2 1\n1 0 1\n1 2 1\n1 1\n";
 const ENTRY: &str = "corpus/blizzard/4be03b6f293b6e73";
 
-fn manifest() -> Vec<(String, String)> {
-    let text = std::fs::read_to_string(in_checkout("corpus/manifest.txt")).unwrap();
-    let lines = text.lines().filter(|line| !line.starts_with('#'));
-    lines
-        .map(|line| {
-            line.split_once(' ')
-                .map(|(entry, solver)| (entry.into(), solver.into()))
-                .unwrap()
-        })
-        .collect()
-}
-
 #[test]
 fn the_whole_shipped_corpus_replays_clean() {
     let desk = Desk::new();
     for solver in ["core", "reference"] {
-        for problem in crate::PROBLEMS {
+        for problem in crate::problems().iter().map(|it| &it.name) {
             desk.run(&format!(
                 "replay --solver {solver} '{}'",
                 in_checkout(&format!("corpus/{problem}"))
@@ -39,7 +27,7 @@ fn the_whole_shipped_corpus_replays_clean() {
 
 #[test]
 fn every_wrong_solver_has_a_shipped_witness_that_it_fails_on() {
-    let (desk, manifest) = (Desk::new(), manifest());
+    let (desk, manifest) = (Desk::new(), crate::manifest());
     for (entry, solver) in &manifest {
         desk.run(&format!(
             "replay '{}.in' --solver {solver}",
@@ -47,15 +35,11 @@ fn every_wrong_solver_has_a_shipped_witness_that_it_fails_on() {
         ))
         .code(1);
     }
-    let listed: Value =
-        serde_json::from_slice(&desk.run("list --json").get_output().stdout).unwrap();
-    for problem in listed["problems"].as_array().unwrap() {
-        let names = each(&problem["solvers"], "name")
-            .into_iter()
-            .map(|name| name.as_str().unwrap());
+    for problem in crate::problems() {
+        let names = problem.solvers.iter();
         for name in names.filter(|name| !name.starts_with("core") && *name != "reference") {
             let has_witness = |(entry, solver): &(String, String)| {
-                entry.starts_with(problem["name"].as_str().unwrap()) && solver == name
+                entry.starts_with(&problem.name) && solver == name
             };
             assert!(
                 manifest.iter().any(has_witness),
@@ -211,7 +195,26 @@ fn replay_decodes_a_libfuzzer_artifact_but_no_other_binary_file() {
     desk.run("replay blizzard/crash-notes").code(2);
 }
 
-/// As it will be for `corpus/tornado` once a problem of that name is built in.
+#[test]
+fn a_users_problem_and_its_built_in_namesake_share_a_folder_and_no_entry() {
+    if !has_tool("python3") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("tornado.toml", "format = 1\ninput = 'N: 1..9'")
+        .write("cat.py", "print(input())");
+    let mine = "stress tornado.toml --ref cat.py --cases 50 --cmd";
+    let built_in = "stress tornado --cases 1";
+    let embedded = desk.report(built_in, 0)["stored"].take();
+    desk.run(&format!("{mine} 'echo 1'")).code(1);
+    assert_eq!(desk.report(built_in, 0)["stored"], embedded);
+
+    desk.run(&format!("{built_in} --solver mistake:fifty-five"))
+        .code(1);
+    let run = desk.report(&format!("{mine} cat"), 0);
+    assert_eq!([&run["stored"], &run["remarks"]], [&json!(1), &json!([])]);
+}
+
 #[test]
 fn an_entry_with_a_source_is_never_taken_for_a_built_in_one() {
     let desk = Desk::new();

@@ -4,30 +4,35 @@ use serde_json::Value;
 
 use crate::support::{Desk, each, has_tool, in_checkout};
 
-fn assert_each_mistake_is_found_and_named(problem: &str) {
-    let manifest = std::fs::read_to_string(in_checkout("corpus/manifest.txt")).unwrap();
-    let lines = manifest
-        .lines()
-        .filter(|line| line.starts_with(problem) && line.matches('/').count() == 1);
-    for name in lines.filter_map(|line| Some(line.split_once(" mistake:")?.1)) {
-        let run = Desk::new().report(&format!("stress {problem} --solver mistake:{name} --no-corpus --first --cases 20000 --seed 1"), 1);
-        assert_eq!(each(&run["findings"], "diagnosis"), [name]);
+#[test]
+fn the_mistakes_of_the_typed_problems_are_found_and_named() {
+    for problem in crate::problems().iter().filter(|it| !it.is_described) {
+        for name in problem.mistakes() {
+            let search = format!(
+                "stress {} --solver mistake:{name} --no-corpus --first --cases 20000 --seed 1",
+                problem.name
+            );
+            let run = Desk::new().report(&search, 1);
+            assert_eq!(each(&run["findings"], "diagnosis"), [name], "{search}");
+        }
     }
 }
 
+/// To shrink these from scratch takes minutes, so a unit test shows that the search finds them.
 #[test]
-fn middle_schools_mistakes_are_found_and_named() {
-    assert_each_mistake_is_found_and_named("middle-school");
-}
-
-#[test]
-fn blizzards_mistakes_are_found_and_named() {
-    assert_each_mistake_is_found_and_named("blizzard");
-}
-
-#[test]
-fn firestorms_mistakes_are_found_and_named() {
-    assert_each_mistake_is_found_and_named("firestorm");
+fn the_mistakes_of_the_described_problems_are_named_from_their_witnesses() {
+    let manifest = crate::manifest();
+    for problem in crate::problems().iter().filter(|it| it.is_described) {
+        for name in problem.mistakes() {
+            let solver = format!("mistake:{name}");
+            let mut lines = manifest.iter().filter(|it| it.0.starts_with(&problem.name));
+            let entry = &lines.find(|it| it.1 == solver).unwrap().0;
+            let input = in_checkout(&format!("corpus/{entry}.in"));
+            let shrink = format!("shrink {} '{input}' --solver {solver}", problem.name);
+            let run = Desk::new().report(&shrink, 1);
+            assert_eq!(each(&run["findings"], "diagnosis"), [name], "{shrink}");
+        }
+    }
 }
 
 #[test]

@@ -3,19 +3,24 @@
 use serde_json::Value;
 use snapbox::str;
 
-use crate::PROBLEMS;
+use crate::problems;
 use crate::support::{Desk, each};
 
 #[test]
 fn core_equals_reference_on_every_path_and_profile() {
     let desk = Desk::new();
-    for problem in PROBLEMS {
-        for (profile, cases) in [
-            ("mixed", 3000),
-            ("tiny", 20_000),
-            ("max", 3),
-            ("uniform", 30),
-        ] {
+    for listed in problems() {
+        let profiles: &[_] = match listed.is_described {
+            true => &[("mixed", 1000), ("tiny", 2000), ("max", 3)],
+            false => &[
+                ("mixed", 3000),
+                ("tiny", 20_000),
+                ("max", 3),
+                ("uniform", 30),
+            ],
+        };
+        let problem = listed.name;
+        for &(profile, cases) in profiles {
             let run = desk.report(
                 &format!("stress {problem} --seed 1 --profile {profile} --cases {cases}"),
                 0,
@@ -28,15 +33,16 @@ fn core_equals_reference_on_every_path_and_profile() {
 
 #[test]
 fn without_a_problem_all_are_tested() {
+    let line = |it: &crate::Listed| {
+        format!(
+            "{}: core passes (256 cases and [..] stored in [..] s, seed 1)\n",
+            it.name
+        )
+    };
     Desk::new()
         .run("stress --seed 1 --cases 256")
         .success()
-        .stdout_eq(str![[r#"
-middle-school: core passes (256 cases and [..] stored in [..] s, seed 1)
-blizzard: core passes (256 cases and [..] stored in [..] s, seed 1)
-firestorm: core passes (256 cases and [..] stored in [..] s, seed 1)
-
-"#]]);
+        .stdout_eq(problems().iter().map(line).collect::<String>());
 }
 
 #[test]

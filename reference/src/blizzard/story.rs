@@ -20,6 +20,7 @@ pub(super) fn tell(case: &Case, steps: &Steps, tell: &mut dyn FnMut(Frame)) {
                 step,
                 reason,
                 cells,
+                columns: case.side(),
                 marks,
                 score: solver::answer(&table.boom),
             };

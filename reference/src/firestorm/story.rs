@@ -30,6 +30,7 @@ pub(super) fn tell(case: &Case, steps: &Steps, tell: &mut dyn FnMut(Frame)) {
                     step: "turn",
                     reason,
                     cells,
+                    columns: graph.len(),
                     marks: Vec::new(),
                     score,
                 }
@@ -50,6 +51,7 @@ pub(super) fn tell(case: &Case, steps: &Steps, tell: &mut dyn FnMut(Frame)) {
                     step: "melt",
                     reason,
                     cells,
+                    columns: graph.len(),
                     marks,
                     score,
                 }
@@ -89,6 +91,7 @@ fn largest_region(graph: &Grid, size: i64) -> Frame {
         step: "region",
         reason,
         cells: graph.concat(),
+        columns: graph.len(),
         marks: marks.collect(),
         score: size,
     }

@@ -25,12 +25,15 @@ impl Description {
                     names.join(", ")
                 ));
             };
+            let notation = self.columns[id].notation;
+            let cap = most.saturating_mul(notation.unit());
             match least(&self.root, id) {
-                Some(least) if least > *most => Err(anyhow!(
-                    "--max {name}={most}: {} is at least {least}",
-                    self.label(id)
+                Some(least) if least > cap => Err(anyhow!(
+                    "--max {name}={most}: {} is at least {}",
+                    self.label(id),
+                    notation.show(least)
                 )),
-                _ => Ok((id, *most)),
+                _ => Ok((id, cap)),
             }
         };
         wanted.iter().map(cap).collect::<Result<_, _>>().map(Caps)

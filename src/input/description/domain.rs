@@ -4,12 +4,22 @@ use std::fmt;
 
 use sharkfuzz_problems::Rng;
 
+use super::notation::Notation;
+
 /// `low`, `low + step`, and so on up to `high`, which is one of them.
 #[derive(Clone, Copy)]
 pub(super) struct Span {
     pub(super) low: i128,
     pub(super) high: i128,
     pub(super) step: i128,
+    /// Whether only the primes among them count. Both ends are prime then.
+    only_primes: bool,
+}
+
+/// Kept out of line, so that spans of plain numbers pay nothing for it.
+#[inline(never)]
+fn first_prime(mut values: impl Iterator<Item = i128>) -> Option<i128> {
+    values.find(|&value| u64::try_from(value).is_ok_and(|it| machine_prime::is_prime(it)))
 }
 
 impl Span {
@@ -24,16 +34,24 @@ impl Span {
         self.at_most(value) == Some(value)
     }
 
+    #[inline]
     fn at_most(&self, limit: i128) -> Option<i128> {
         let limit = limit.min(self.high);
+        if self.only_primes && limit < self.high {
+            return first_prime((self.low..=limit).rev());
+        }
         (limit >= self.low).then(|| match self.step {
             1 => limit,
             step => limit - (limit - self.low) % step,
         })
     }
 
+    #[inline]
     fn at_least(&self, limit: i128) -> Option<i128> {
         let limit = limit.max(self.low);
+        if self.only_primes && limit > self.low {
+            return first_prime(limit..=self.high);
+        }
         (limit <= self.high).then(|| match self.step {
             1 => limit,
             step => limit + (self.high - limit) % step,
@@ -57,8 +75,26 @@ impl Domain {
 
     /// Adds a span, unless it is empty.
     pub(super) fn add(&mut self, low: i128, high: i128, step: i128) {
-        if let Some(high) = (Span { low, high, step }).at_most(high) {
-            self.spans.push(Span { low, high, step });
+        let span = Span {
+            low,
+            high,
+            step,
+            only_primes: false,
+        };
+        if let Some(high) = span.at_most(high) {
+            self.spans.push(Span { high, ..span });
+        }
+    }
+
+    pub(super) fn add_primes(&mut self, low: i128, high: i128) {
+        if let Some(low) = first_prime(low.max(2)..=high) {
+            let high = first_prime((low..=high).rev()).unwrap_or(low);
+            self.spans.push(Span {
+                low,
+                high,
+                step: 1,
+                only_primes: true,
+            });
         }
     }
 
@@ -92,6 +128,9 @@ impl Domain {
 
     /// The value itself if it is legal, or else its nearest neighbour on the side of zero.
     pub(super) fn snap(&self, value: i128) -> i128 {
+        if self.contains(value) {
+            return value;
+        }
         let (below, above) = (self.floor(value), self.ceiling(value));
         if below.abs() < above.abs() {
             below
@@ -127,30 +166,35 @@ impl Domain {
     pub(super) fn members(&self, most: usize) -> Option<Vec<i128>> {
         let mut members = Vec::new();
         for span in &self.spans {
-            if span.count() > most as i128 {
+            if span.count() > most as i128 && !span.only_primes {
                 return None;
             }
-            members.extend((0..span.count()).map(|index| span.low + index * span.step));
+            let all = std::iter::successors(Some(span.low), |last| span.at_least(last + 1));
+            members.extend(all.take(most.saturating_add(1)));
             members.sort_unstable();
             members.dedup();
         }
         (members.len() <= most).then_some(members)
     }
 
-    /// How many values there are. One that several spans hold counts for each.
+    /// How many values there are at most. One that several spans hold counts for each, and so do
+    /// the numbers between primes.
     pub(super) fn count(&self) -> i128 {
         self.spans.iter().map(Span::count).sum()
     }
 
-    /// The value with this number, below [`Domain::count`], and the spans before its own.
-    fn locate(&self, mut index: i128) -> (i128, &[Span]) {
+    /// The value with this number, below [`Domain::count`], and whether no lower number gives it.
+    fn locate(&self, mut index: i128) -> (i128, bool) {
         for (place, span) in self.spans.iter().enumerate() {
             if index < span.count() {
-                return (span.low + index * span.step, &self.spans[..place]);
+                let exact = span.low + index * span.step;
+                let value = span.at_most(exact).unwrap_or(exact);
+                let is_repeat = self.spans[..place].iter().any(|it| it.contains(value));
+                return (value, value == exact && !is_repeat);
             }
             index -= span.count();
         }
-        (self.low(), &[])
+        (self.low(), true)
     }
 
     pub(super) fn nth(&self, index: i128) -> i128 {
@@ -159,19 +203,38 @@ impl Domain {
 
     /// Like [`Domain::nth`], but `None` if a lower number gives the same value.
     pub(super) fn nth_once(&self, index: i128) -> Option<i128> {
-        let (value, earlier) = self.locate(index);
-        (!earlier.iter().any(|span| span.contains(value))).then_some(value)
+        let (value, is_first) = self.locate(index);
+        is_first.then_some(value)
     }
 
-    /// False only if no value is in two spans.
-    pub(super) fn may_overlap(&self) -> bool {
+    /// False only if each number gives a value of its own.
+    pub(super) fn may_repeat(&self) -> bool {
         let meets = |a: &Span, b: &Span| a.low <= b.high && b.low <= a.high;
         let mut spans = self.spans.iter().enumerate();
-        spans.any(|(place, span)| self.spans[..place].iter().any(|other| meets(span, other)))
+        spans.any(|(place, span)| {
+            span.only_primes || self.spans[..place].iter().any(|other| meets(span, other))
+        })
     }
 
     pub(super) fn uniform(&self, rng: &mut Rng) -> i128 {
         self.nth(below(rng, self.count()))
+    }
+
+    pub(super) fn show(&self, notation: Notation) -> impl fmt::Display {
+        fmt::from_fn(move |f| {
+            for (index, span) in self.spans.iter().enumerate() {
+                f.write_str(if index == 0 { "" } else { ", or " })?;
+                let [low, high, step] =
+                    [span.low, span.high, span.step].map(|it| notation.show(it));
+                match span.step {
+                    _ if span.low == span.high => write!(f, "{low}")?,
+                    _ if span.only_primes => write!(f, "a prime from {low} to {high}")?,
+                    1 => write!(f, "from {low} to {high}")?,
+                    _ => write!(f, "from {low} to {high} in steps of {step}")?,
+                }
+            }
+            Ok(())
+        })
     }
 }
 
@@ -183,16 +246,8 @@ pub(super) fn below(rng: &mut Rng, limit: i128) -> i128 {
     }
 }
 
-impl fmt::Display for Domain {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, Span { low, high, step }) in self.spans.iter().enumerate() {
-            f.write_str(if index == 0 { "" } else { ", or " })?;
-            match step {
-                _ if low == high => write!(f, "{low}")?,
-                1 => write!(f, "from {low} to {high}")?,
-                _ => write!(f, "from {low} to {high} in steps of {step}")?,
-            }
-        }
-        Ok(())
+pub(super) fn shuffle<T>(items: &mut [T], rng: &mut Rng) {
+    for last in (1..items.len()).rev() {
+        items.swap(last, rng.below(last + 1));
     }
 }

@@ -4,31 +4,29 @@ use sharkfuzz_problems::Rng;
 
 use super::caps::Caps;
 use super::domain::Domain;
-use super::expr::{Expr, Fold, Op, Values};
 use super::repair::Repairer;
 use super::state::State;
 use super::style::{Aim, Magnitude, NO_LIMIT, PATTERNS, Style};
+use super::totals::Total;
 use super::walk::Choices;
-use super::{Block, Column, Description, Id, Loop, MOST_VALUES, Role, RuleKind, Size, Violation};
+use super::{Block, Column, Description, Id, Loop, MOST_VALUES, Role, Size, Violation};
 
 /// This many attempts keep to the magnitude that was asked for.
 pub(super) const FAITHFUL_ATTEMPTS: usize = 8;
 
-/// A rule of the form `sum(x) <= limit`, which the drawer keeps within reach as it goes.
-struct Total<'a> {
-    values: Values,
-    op: Op,
-    limit: &'a Expr,
-    /// Whether each value takes about its share, rather than all that is left.
-    is_shared: bool,
-}
+/// A repetition that has failed this often may need a change to what came before it.
+const STUCK_FAILURES: usize = 24;
 
 pub(super) struct Drawer<'a> {
     description: &'a Description,
     rng: &'a mut Rng,
     caps: &'a Caps,
     styles: Vec<Style>,
+    /// For each column, a number of which its values are multiples, if they can be.
+    grains: Vec<i128>,
     totals: Vec<Total<'a>>,
+    /// For each column, the value that was drawn last.
+    pub(super) drawn: Vec<i128>,
     pub(super) repairer: Repairer,
     pub(super) most_values: usize,
     /// The draws so far, the most values that were held, and the failures of this repetition.
@@ -101,26 +99,14 @@ impl<'a> Drawer<'a> {
             (Some(_), None, None) => Style::of_size(rng, magnitude, top),
         };
         let styles = description.columns.iter().enumerate().map(style).collect();
-        let totals = description.rules.iter().filter_map(|rule| {
-            let RuleKind::Holds(condition) = &rule.kind else {
-                return None;
-            };
-            let (&Expr::Fold(Fold::Sum, values), op, limit) = condition.comparison()? else {
-                return None;
-            };
-            let mut needs = Vec::new();
-            limit.mentions(&mut needs);
-            let is_known = needs
-                .iter()
-                .all(|&id| id < values.column && description.columns[id].depth <= rule.depth);
-            is_known.then(|| Total {
-                values,
-                op,
-                limit,
-                is_shared: rng.chance(50),
-            })
-        });
-        let totals = totals.collect();
+        let total = |rule| Total::new(description, rule, rng);
+        let totals = description.rules.iter().filter_map(total).collect();
+        // Whole numbers, halves and the like make the ties on which rounding goes wrong.
+        let grain = |column: &Column| match column.notation.unit() {
+            unit @ 2.. if pattern.is_none() && rng.chance(50) => unit / rng.pick(&[1, 1, 2, 4, 10]),
+            _ => 1,
+        };
+        let grains = description.columns.iter().map(grain).collect();
         let mut repairer = Repairer::new(description);
         repairer.tree_shape = pattern;
         let sweeps = description
@@ -133,7 +119,9 @@ impl<'a> Drawer<'a> {
             rng,
             caps,
             styles,
+            grains,
             totals,
+            drawn: vec![0; description.columns.len()],
             repairer,
             most_values,
             draws: 0,
@@ -152,39 +140,13 @@ impl<'a> Drawer<'a> {
         }
     }
 
-    /// Leaves the values still to come enough to meet each total, if their bounds are like these.
-    fn narrow_to_totals(&mut self, column: Id, state: &State) -> Option<()> {
-        for total in self
-            .totals
-            .iter()
-            .filter(|total| total.values.column == column)
-        {
-            let (least, most) = total.op.solutions(state.eval(total.limit).ok()?)?;
-            let so_far = state.fold(Fold::Sum, total.values).ok()?;
-            let frames = state.frames[total.values.depth + 1..]
-                .iter()
-                .filter(|frame| frame.length > 0);
-            let to_come = frames.fold(0, |outer, frame| {
-                (outer * frame.length + frame.length - frame.index - 1).min(MOST_VALUES)
-            }) as i128;
-            let (low, high) = (self.domain.low(), self.domain.high());
-            let least = least - so_far - to_come * high;
-            let share = if total.is_shared {
-                (most - so_far).max(0) * 2 / (to_come + 1)
-            } else {
-                high
-            };
-            self.domain
-                .narrow(least, (most - so_far - to_come * low).min(share.max(least)));
-        }
-        Some(())
-    }
-
     /// The part of `legal` from which it would draw the column's next value.
     pub(super) fn prepare(&mut self, column: Id, legal: &Domain, state: &State) -> &Domain {
         self.cap(column, legal);
         self.repairer.note(column, &self.domain);
-        self.narrow_to_totals(column, state);
+        for total in &self.totals {
+            total.narrow(column, &mut self.domain, state);
+        }
         &self.domain
     }
 
@@ -200,6 +162,7 @@ impl<'a> Drawer<'a> {
         self.draws += 1;
         let style = match (self.styles[column], self.failures) {
             (style, 0) | (style @ Style::Reach(_), _) => style,
+            (style, _) if self.description.columns[column].is_free => style,
             // The style may be what made the repetition fail.
             (_, 1..=3) if self.description.columns[column].size.is_none() => {
                 Style::Near(2 * earlier.len() as i128 + 2)
@@ -211,7 +174,13 @@ impl<'a> Drawer<'a> {
             }
             _ => Style::Uniform,
         };
-        style.draw(self.rng, &self.domain, earlier)
+        self.drawn[column] = match self.grains[column] {
+            grain @ 2.. if self.failures == 0 || self.description.columns[column].is_free => {
+                style.draw_round(grain, self.rng, &self.domain, earlier)
+            }
+            _ => style.draw(self.rng, &self.domain, earlier),
+        };
+        self.drawn[column]
     }
 }
 
@@ -237,13 +206,23 @@ impl Choices for Drawer<'_> {
         Ok(true)
     }
 
-    fn choose(&mut self, column: Id, branches: &[Block], _: &State) -> Result<usize, Violation> {
-        let is_skewed = matches!(self.styles[column], Style::Sparse(_) | Style::Bounds);
-        Ok(if is_skewed && self.rng.chance(60) {
-            0
-        } else {
-            self.rng.below(branches.len())
-        })
+    fn choose(
+        &mut self,
+        column: Id,
+        _: &[Block],
+        open: &Domain,
+        state: &State,
+    ) -> Result<usize, Violation> {
+        let count = open.count() as usize;
+        let place = match (self.styles[column], state.frames.last()) {
+            (Style::Sparse(_) | Style::Bounds, _) if self.rng.chance(60) => 0,
+            // Each branch in turn, which fills a stack and then empties it.
+            (Style::Ramp(1, _), Some(frame)) if frame.length > 0 && self.failures == 0 => {
+                frame.index * count / frame.length
+            }
+            _ => self.rng.below(count),
+        };
+        Ok(open.nth(place as i128) as usize)
     }
 
     fn retry(&mut self, values_so_far: usize) -> bool {
@@ -255,6 +234,7 @@ impl Choices for Drawer<'_> {
     }
 
     fn repair(&mut self, rule: usize, state: &mut State) {
+        self.repairer.is_stuck = self.failures > STUCK_FAILURES;
         self.repairer
             .repair(self.description, rule, state, self.rng);
     }

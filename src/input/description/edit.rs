@@ -235,7 +235,13 @@ impl Choices for Editor<'_> {
         }
     }
 
-    fn choose(&mut self, column: Id, _: &[Block], _: &State) -> Result<usize, Violation> {
+    fn choose(
+        &mut self,
+        column: Id,
+        _: &[Block],
+        _: &Domain,
+        _: &State,
+    ) -> Result<usize, Violation> {
         Ok(self.cursor.take(column) as usize)
     }
 }

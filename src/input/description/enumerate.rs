@@ -12,7 +12,7 @@ use super::domain::Domain;
 use super::state::{Components, State};
 use super::style::NO_LIMIT;
 use super::walk::{Choices, Walk};
-use super::{Block, Description, Id, Item, Loop, LoopKind, Role, RuleKind, Size, Violation};
+use super::{Block, Description, Id, Loop, LoopKind, Role, RuleKind, Size, Violation};
 use crate::case::Case;
 use crate::input::space::{Bound, Limits, Space};
 
@@ -29,7 +29,9 @@ impl Description {
         most: u128,
     ) -> Space<'_> {
         let setup = Setup::new(self, bound, caps, sum);
-        let numbers = (most.saturating_add(100)).saturating_mul(bound.numbers as u128 + 4);
+        // A long input under a sum is nearly all dead ends, and more effort would not finish it.
+        let length = bound.numbers.min(sum.map_or(usize::MAX, |_| 8)) as u128;
+        let numbers = (most.saturating_add(100)).saturating_mul(length + 4);
         let effort = numbers
             .saturating_mul(STEPS_PER_NUMBER)
             .min(self.most_steps as u128) as usize;
@@ -38,7 +40,7 @@ impl Description {
         let mut counter = Counter::new(&setup, Vec::new(), 0);
         while count <= most && steps <= effort && !is_complete {
             let mut walk = Walk::new(self, &mut counter);
-            walk.most_steps = effort;
+            walk.state.most_steps = effort;
             let columns = walk.run();
             steps += walk.state.steps.get() + self.columns.len() + 10;
             match columns.and_then(|it| {
@@ -106,7 +108,6 @@ struct Setup<'a> {
     description: &'a Description,
     bound: Bound,
     sum: Option<u128>,
-    is_free: Vec<bool>,
     /// A greater value would take too many numbers.
     greatest: Vec<i128>,
     caps: Vec<i128>,
@@ -115,20 +116,6 @@ struct Setup<'a> {
 impl<'a> Setup<'a> {
     fn new(description: &'a Description, bound: Bound, wanted: &Caps, sum: Option<u128>) -> Self {
         let columns = &description.columns;
-        let mut is_free: Vec<bool> = (columns.iter())
-            .map(|column| column.is_shown() && sum.is_none())
-            .collect();
-        for &id in columns.iter().flat_map(|column| &column.depends_on) {
-            is_free[id] = false;
-        }
-        for rule in &description.rules {
-            for id in rule.kind.mentions() {
-                let is_word = matches!(rule.kind, RuleKind::Distinct(_)) && !columns[id].is_shown();
-                is_free[id + usize::from(is_word)] = false;
-            }
-        }
-        bind_before_closing_lines(&description.root, &mut is_free);
-
         let (mut greatest, mut caps) =
             (vec![NO_LIMIT; columns.len()], vec![NO_LIMIT; columns.len()]);
         for id in description.ids(|column| column.size == Some(Size::Count)) {
@@ -146,23 +133,8 @@ impl<'a> Setup<'a> {
             description,
             bound,
             sum,
-            is_free,
             greatest,
             caps,
-        }
-    }
-}
-
-/// In a loop that a line of constants ends, the values must not spell that line.
-fn bind_before_closing_lines(block: &Block, is_free: &mut [bool]) {
-    for item in &block.items {
-        match item {
-            Item::Loop(of) if !of.until.is_empty() => is_free[of.body.columns.clone()].fill(false),
-            Item::Loop(of) => bind_before_closing_lines(&of.body, is_free),
-            Item::Either(_, branches) => branches
-                .iter()
-                .for_each(|it| bind_before_closing_lines(it, is_free)),
-            _ => {}
         }
     }
 }
@@ -222,7 +194,8 @@ impl<'a> Counter<'a> {
         if options <= 1 {
             return (options == 1).then(|| self.domain.low());
         }
-        if self.setup.is_free[id] && !self.domain.may_overlap() {
+        let is_free = self.setup.description.columns[id].is_free && self.setup.sum.is_none();
+        if is_free && !self.domain.may_repeat() {
             self.members = self.members.saturating_mul(options as u128);
             let digit = match u64::try_from(options) {
                 Ok(base) => (self.digits % base, self.digits / base),
@@ -249,12 +222,15 @@ impl<'a> Counter<'a> {
                 Role::Token => column.name.clone(),
                 _ => format!("len({})", column.name),
             };
-            self.limits.max.insert(name, setup.caps[id]);
+            self.limits
+                .max
+                .insert(name, setup.caps[id] / column.notation.unit());
         }
         let is_cell =
             column.role == Role::Token && column.size.is_none() && column.symbols.is_empty();
         if let Some(most) = setup.bound.cell.filter(|_| is_cell)
-            && domain.restrict(-i128::from(most), most.into())
+            && let greatest = i128::from(most) * column.notation.unit()
+            && domain.restrict(-greatest, greatest)
         {
             self.limits.max_cell = Some(most);
         }
@@ -269,8 +245,8 @@ impl<'a> Counter<'a> {
     }
 
     /// Counts one more number or word, and returns whether the bound allows it.
-    fn add_token(&mut self) -> bool {
-        self.numbers += 1;
+    fn add_token(&mut self, column: Id) -> bool {
+        self.numbers += usize::from(!self.setup.description.columns[column].is_joined);
         self.numbers <= self.setup.bound.numbers
     }
 
@@ -318,7 +294,7 @@ impl<'a> Counter<'a> {
 impl Choices for Counter<'_> {
     fn value(&mut self, column: Id, legal: &Domain, state: &State) -> Result<i128, Violation> {
         let is_letter = self.setup.description.columns[column].role == Role::Letter;
-        let value = (is_letter || self.add_token())
+        let value = (is_letter || self.add_token(column))
             .then(|| self.pick(column, legal))
             .flatten();
         let value = value.filter(|&value| !self.is_dead_end(column, value, state));
@@ -328,14 +304,21 @@ impl Choices for Counter<'_> {
 
     fn begin(&mut self, of: &Loop, lengths: &Domain, _: &State) -> Result<usize, Violation> {
         let length = self.pick(of.column, lengths);
-        let length =
-            length.filter(|&length| of.kind != LoopKind::Word || length == 0 || self.add_token());
+        let length = length.filter(|&length| {
+            of.kind != LoopKind::Word || length == 0 || self.add_token(of.column)
+        });
         let length = length.ok_or(Violation::NoValue { column: of.column })?;
         Ok(length.try_into().unwrap_or(usize::MAX))
     }
 
-    fn choose(&mut self, column: Id, branches: &[Block], _: &State) -> Result<usize, Violation> {
-        let branch = self.pick(column, &Domain::below(branches.len()));
+    fn choose(
+        &mut self,
+        column: Id,
+        _: &[Block],
+        open: &Domain,
+        _: &State,
+    ) -> Result<usize, Violation> {
+        let branch = self.pick(column, open);
         Ok(branch.ok_or(Violation::NoValue { column })? as usize)
     }
 }
@@ -354,7 +337,7 @@ impl Description {
                 None => bound
                     .cell
                     .filter(|_| column.role == Role::Token)
-                    .map(i128::from),
+                    .map(|most| i128::from(most) * column.notation.unit()),
             };
             values
                 .iter()

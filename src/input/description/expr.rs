@@ -1,5 +1,7 @@
 //! Expressions and sets of values, as the description states them.
 
+use std::sync::Arc;
+
 /// The number of a column. Columns are numbered in the order of the description.
 pub(super) type Id = usize;
 
@@ -7,6 +9,8 @@ pub(super) type Id = usize;
 pub(super) type Arithmetic = &'static str;
 
 const OVERFLOW: Arithmetic = "overflows 128 bits";
+/// A comparison that meets this is false.
+pub(super) const NO_ITEM: Arithmetic = "names an item that is not there";
 
 /// The values of a column since the block at `depth` last began.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,6 +34,39 @@ pub(super) enum Expr {
     If(Box<[Expr; 3]>),
     Fold(Fold, Values),
     Count(Values, Set),
+    Item(Box<Subscript>),
+    /// Whether this is the first or the last repetition of the loop at this depth.
+    IsAtEnd(usize),
+    Variable {
+        slot: usize,
+        depends_on: Vec<Id>,
+    },
+    Sum(Arc<Sum>),
+}
+
+/// One of a field's values, as in `cell[r][c]`.
+#[derive(Clone)]
+pub(super) struct Subscript {
+    pub(super) values: Values,
+    /// For each loop from the outermost in: its column, and the number of a repetition, from 1.
+    pub(super) loops: Vec<(Id, Expr)>,
+}
+
+/// The sum of a term over the repetitions since the block at `depth` last began.
+pub(super) struct Sum {
+    pub(super) term: Expr,
+    pub(super) depth: usize,
+    /// The variables that hold the sum so far, and the serial of the frame that it is for.
+    pub(super) slots: [usize; 2],
+    /// The term's innermost fields in the order of the text, with their bounds.
+    pub(super) fields: Vec<(Id, Set)>,
+}
+
+/// A name that `all` takes through a set.
+pub(super) struct Index {
+    pub(super) name: String,
+    pub(super) slot: usize,
+    pub(super) set: Set,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -71,6 +108,7 @@ pub(super) struct Part {
     /// `None` for a single value.
     pub(super) high: Option<Expr>,
     pub(super) step: i128,
+    pub(super) only_primes: bool,
 }
 
 impl Part {
@@ -80,6 +118,7 @@ impl Part {
             low,
             high: Some(high),
             step: 1,
+            only_primes: false,
         }
     }
 
@@ -119,6 +158,10 @@ impl Op {
         result.ok_or(OVERFLOW)
     }
 
+    pub(super) fn is_comparison(self) -> bool {
+        self == Self::Unequal || self.solutions(0).is_some()
+    }
+
     /// The range of the values `x` for which `x op limit` holds, if the operator makes it one.
     pub(super) fn solutions(self, limit: i128) -> Option<(i128, i128)> {
         // Far beyond any value, yet safe to calculate with.
@@ -153,19 +196,41 @@ impl Expr {
         }
     }
 
+    /// Goes through it and all its parts, but not into the term of a sum.
+    pub(super) fn visit(&self, visit: &mut dyn FnMut(&Self)) {
+        visit(self);
+        match self {
+            Self::Binary(_, operands) => operands.iter().for_each(|each| each.visit(visit)),
+            Self::If(operands) => operands.iter().for_each(|each| each.visit(visit)),
+            Self::Item(item) => item.loops.iter().for_each(|each| each.1.visit(visit)),
+            Self::Count(_, set) => {
+                let ends = set.iter().flat_map(|it| [Some(&it.low), it.high.as_ref()]);
+                ends.flatten().for_each(|end| end.visit(visit));
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn has(&self, is_wanted: impl Fn(&Self) -> bool) -> bool {
+        let mut is_found = false;
+        self.visit(&mut |part| is_found |= is_wanted(part));
+        is_found
+    }
+
+    pub(super) fn is_variable(&self) -> bool {
+        matches!(self, Self::Variable { .. })
+    }
+
     /// Adds the columns on which the value depends.
     pub(super) fn mentions(&self, found: &mut Vec<Id>) {
-        match self {
-            Self::Number(_) => {}
+        self.visit(&mut |part| match part {
             Self::Last(column) | Self::Index { column, .. } => found.push(*column),
-            Self::Binary(_, operands) => operands.iter().for_each(|each| each.mentions(found)),
-            Self::If(operands) => operands.iter().for_each(|each| each.mentions(found)),
-            Self::Fold(_, values) => found.push(values.column),
-            Self::Count(values, set) => {
-                found.push(values.column);
-                set.iter().for_each(|part| part.mentions(found));
-            }
-        }
+            Self::Fold(_, values) | Self::Count(values, _) => found.push(values.column),
+            Self::Item(item) => found.push(item.values.column),
+            Self::Variable { depends_on, .. } => found.extend(depends_on),
+            Self::Sum(sum) => sum.term.mentions(found),
+            Self::Number(_) | Self::Binary(..) | Self::If(_) | Self::IsAtEnd(_) => {}
+        });
     }
 
     /// The two sides of a comparison, with a sum or a count on the left if there is one.
@@ -175,9 +240,10 @@ impl Expr {
         };
         op.solutions(0)?;
         match &**operands {
-            [left @ (Self::Count(..) | Self::Fold(Fold::Sum, _)), right] => {
-                Some((left, *op, right))
-            }
+            [
+                left @ (Self::Count(..) | Self::Fold(Fold::Sum, _) | Self::Sum(_)),
+                right,
+            ] => Some((left, *op, right)),
             [left, right] => Some((right, op.mirrored(), left)),
         }
     }

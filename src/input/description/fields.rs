@@ -1,7 +1,7 @@
 //! Finds the values of a case by the names of its fields.
 
 use super::print::columns;
-use super::{Column, Description, Role};
+use super::{Column, Description, Role, Size};
 use crate::case::Case;
 
 /// The values of one field, in the order of the text.
@@ -35,12 +35,20 @@ impl Description {
             lengths: if is_list { &columns(case)[id - 1] } else { &[] },
         })
     }
+
+    /// Makes a size of a number that no count depends on, such as that of the rounds of a game.
+    pub(crate) fn add_size(&mut self, name: &str) {
+        for column in self.columns.iter_mut().filter(|it| it.name == name) {
+            column.size = Some(Size::Count);
+        }
+    }
 }
 
 impl<'a> Field<'a> {
-    /// `None` if it holds words.
-    pub(crate) fn numbers(&self) -> Option<&'a [i128]> {
-        self.column.symbols.is_empty().then_some(self.values)
+    /// The values in units of their last decimal place, and how many places there are. `None` if
+    /// it holds words.
+    pub(crate) fn numbers(&self) -> Option<(&'a [i128], u32)> {
+        (self.column.symbols.is_empty()).then_some((self.values, self.column.notation.places))
     }
 
     /// The values of each list or word. Of any other field, each value alone.
@@ -61,7 +69,7 @@ impl<'a> Field<'a> {
     pub(crate) fn words(&self) -> Vec<String> {
         let symbol = |&value: &i128| match self.column.symbols.get_index(value as usize) {
             Some(symbol) => symbol.clone(),
-            None => value.to_string(),
+            None => self.column.notation.show(value).to_string(),
         };
         match self.column.role {
             Role::Letter => self

@@ -9,11 +9,14 @@ use super::diagnostic::Diagnostic;
 use super::draw::{Drawer, FAITHFUL_ATTEMPTS};
 use super::style::Magnitude;
 use super::walk::{Choices, Walk};
-use super::{Columns, Description, LargeDraws, Violation};
+use super::{Columns, Description, Id, LargeDraws, RuleKind, Violation};
 use crate::case::Case;
 
 /// The search for one legal case ends after this many attempts, if its steps last that long.
 const MOST_ATTEMPTS: usize = 20_000;
+
+/// How often a size may give way to a rule on its items, each time by a twelfth.
+const MOST_EASINGS: usize = 12;
 
 const ADVICE: &str = "say it with bounds if you can, or name a `generator`";
 
@@ -27,11 +30,25 @@ impl Description {
     ) -> Result<Case, Diagnostic> {
         let mut violations: Vec<(Violation, usize)> = Vec::new();
         let (mut attempts, mut oversized, mut steps) = (0, 0, 0);
+        let (mut eased, mut easings) = (Caps(caps.0.clone()), 0..MOST_EASINGS);
         while attempts < MOST_ATTEMPTS && steps < self.most_steps {
+            let caps = if attempts < FAITHFUL_ATTEMPTS {
+                &eased
+            } else {
+                caps
+            };
             let mut drawer = Drawer::new(self, rng, caps, magnitude, attempts, oversized);
             let most_values = drawer.most_values;
             let (draft, spent) = self.draft(&mut drawer, most_values);
             steps += spent;
+            if let Err(Violation::Broken { rule }) = draft
+                && let Some(size) = self.crowding_size(rule)
+                && easings.next().is_some()
+            {
+                let drawn = drawer.drawn[size];
+                eased.0.push((size, drawn - 1 - drawn / 12));
+                continue;
+            }
             attempts += 1;
             oversized += usize::from(draft == Err(Violation::TooLarge));
             let case = draft.and_then(|draft| self.finish(draft, &drawer));
@@ -55,6 +72,19 @@ impl Description {
         Err(self.gave_up(&commonest(violations), attempts, caps))
     }
 
+    /// For a rule on items, a size that bounds their values and is itself bounded by another, as the
+    /// number of pieces on a board is. Such a rule may leave room for fewer than the bound says.
+    fn crowding_size(&self, rule: usize) -> Option<Id> {
+        let kind = Some(&self.rules[rule].kind).filter(|it| matches!(it, RuleKind::All(..)))?;
+        let bounds = kind
+            .mentions()
+            .into_iter()
+            .flat_map(|id| &self.columns[id].depends_on);
+        let is_crowding =
+            |id: &Id| self.columns[*id].size.is_some() && !self.columns[*id].depends_on.is_empty();
+        bounds.copied().filter(is_crowding).max()
+    }
+
     /// One attempt at a small case.
     pub(crate) fn sample(&self, rng: &mut Rng) -> Option<Case> {
         let (caps, magnitude) = (
@@ -74,7 +104,7 @@ impl Description {
         most_values: usize,
     ) -> (Result<Columns, Violation>, usize) {
         let mut walk = Walk::new(self, choices);
-        (walk.most_values, walk.most_steps) = (most_values, self.most_steps);
+        (walk.most_values, walk.state.most_steps) = (most_values, self.most_steps);
         (walk.run(), walk.state.steps.get() + self.columns.len())
     }
 

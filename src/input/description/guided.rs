@@ -102,12 +102,12 @@ impl<P: Proposals> Choices for Guided<'_, P> {
         &mut self,
         column: Id,
         branches: &[Block],
+        open: &Domain,
         state: &State,
     ) -> Result<usize, Violation> {
-        let legal = Domain::below(branches.len());
-        match self.propose(column, &legal, state) {
-            Some(branch) => Ok(legal.snap(branch) as usize),
-            None => self.drawer.choose(column, branches, state),
+        match self.propose(column, open, state) {
+            Some(branch) => Ok(open.snap(branch) as usize),
+            None => self.drawer.choose(column, branches, open, state),
         }
     }
 

@@ -11,15 +11,25 @@ const ANY: Interval = (i128::MIN, i128::MAX);
 impl Description {
     /// For each column, an interval that holds all its values in every input.
     pub(super) fn intervals(&self) -> Vec<Interval> {
-        self.analyse(None).0
+        self.analyse(None, Vec::new()).0.columns
     }
 
     /// No input of at most `numbers` numbers has a greater value in the column.
     pub(super) fn greatest_within(&self, column: Id, numbers: usize) -> i128 {
+        self.greatest(column, |_, fewest| fewest > numbers as i128)
+    }
+
+    /// With a greater value in the column, the term is more than `most`.
+    pub(super) fn greatest_in_term(&self, column: Id, term: &Expr, most: i128) -> i128 {
+        self.greatest(column, |analysis, _| analysis.eval(term).0 > most)
+    }
+
+    fn greatest(&self, column: Id, is_too_large: impl Fn(&Analysis<'_>, i128) -> bool) -> i128 {
         let (mut possible, mut too_large) = (-(1 << 65), 1 << 65);
         while too_large - possible > 1 {
             let least = (possible + too_large) / 2;
-            match self.analyse(Some((column, least))).1 > numbers as i128 {
+            let (analysis, numbers) = self.analyse(Some((column, least)), Vec::new());
+            match is_too_large(&analysis, numbers) {
                 true => too_large = least,
                 false => possible = least,
             }
@@ -31,50 +41,52 @@ impl Description {
     /// its bounds allow up to its entry in `tops`.
     pub(super) fn with_sizes(&self, tops: &[i128]) -> (Vec<Interval>, i128) {
         let top = |(column, &top): (&Column, _)| column.size.map(|_| top);
-        let mut analysis = Analysis {
-            given: None,
-            tops: self.columns.iter().zip(tops).map(top).collect(),
-            columns: vec![ANY; self.columns.len()],
-        };
-        analysis.fewest_numbers(&self.root.items);
-        let values = most_values(&self.root.items, &analysis.columns);
-        (analysis.columns, values)
+        let tops = self.columns.iter().zip(tops).map(top).collect();
+        let columns = self.analyse(None, tops).0.columns;
+        let values = most_values(&self.root.items, &columns);
+        (columns, values)
     }
 
-    /// Each column's interval, and the fewest numbers that an input may have.
-    fn analyse(&self, given: Option<(Id, i128)>) -> (Vec<Interval>, i128) {
+    /// The intervals, and the fewest numbers that an input may have.
+    fn analyse(&self, given: Option<(Id, i128)>, tops: Vec<Option<i128>>) -> (Analysis<'_>, i128) {
         let mut analysis = Analysis {
+            description: self,
             given,
-            tops: Vec::new(),
+            tops,
             columns: vec![ANY; self.columns.len()],
+            variables: vec![ANY; self.variables.len()],
         };
         let numbers = analysis.fewest_numbers(&self.root.items);
-        (analysis.columns, numbers)
+        (analysis, numbers)
     }
 }
 
-struct Analysis {
+struct Analysis<'a> {
+    description: &'a Description,
     /// A column, of which some value is at least this. Only that value's repetition is looked at.
     given: Option<(Id, i128)>,
     /// For each column whose value is fixed, the most that it is.
     tops: Vec<Option<i128>>,
     columns: Vec<Interval>,
+    /// Nothing is known of one that a statement changes.
+    variables: Vec<Interval>,
 }
 
-impl Analysis {
+impl Analysis<'_> {
     fn fewest_numbers(&mut self, items: &[Item]) -> i128 {
-        let given = self.given;
+        let (description, given) = (self.description, self.given);
+        let words = |column: Id| i128::from(!description.columns[column].is_joined);
         let holds_given = |block: &Block| given.is_some_and(|it| block.columns.contains(&it.0));
         let each = items.iter().map(|item| match item {
             Item::Value(column, set) => {
                 self.declare(*column, set);
-                1
+                words(*column)
             }
             Item::Loop(of) => {
                 let length = self.declare(of.column, &of.lengths).0.max(0);
                 let body = self.fewest_numbers(&of.body.items);
                 match of.kind {
-                    LoopKind::Word => length.min(1),
+                    LoopKind::Word => length.min(words(of.column)),
                     _ if holds_given(&of.body) => body,
                     _ => length.saturating_mul(body),
                 }
@@ -88,7 +100,11 @@ impl Analysis {
                     .min()
                     .unwrap_or(0)
             }
-            Item::Check(_) | Item::EndLine => 0,
+            Item::Assign { slot, value, .. } if !description.variables[*slot] => {
+                self.variables[*slot] = self.eval(value);
+                0
+            }
+            Item::Check(_) | Item::Assign { .. } | Item::EndLine => 0,
         });
         each.fold(0, i128::saturating_add)
     }
@@ -124,13 +140,17 @@ impl Analysis {
             Expr::Binary(op, both) => apply(*op, self.eval(&both[0]), self.eval(&both[1])),
             Expr::If(operands) => hull(self.eval(&operands[1]), self.eval(&operands[2])),
             Expr::Fold(Fold::Len, _) | Expr::Count(..) => (0, MOST_VALUES as i128),
-            // It takes in other repetitions than the given one.
-            Expr::Fold(..) if self.given.is_some() => ANY,
+            Expr::IsAtEnd(_) => (0, 1),
+            Expr::Variable { slot, .. } => self.variables[*slot],
+            // They take in other repetitions than the given one.
+            Expr::Fold(..) | Expr::Item(_) | Expr::Sum(_) if self.given.is_some() => ANY,
             Expr::Fold(Fold::Sum, values) => apply(
                 Op::Multiply,
                 self.columns[values.column],
                 (0, MOST_VALUES as i128),
             ),
+            Expr::Sum(sum) => apply(Op::Multiply, self.eval(&sum.term), (0, MOST_VALUES as i128)),
+            Expr::Item(item) => self.columns[item.values.column],
             Expr::Fold(_, values) => self.columns[values.column],
         }
     }
@@ -139,6 +159,13 @@ impl Analysis {
 fn most_values(items: &[Item], columns: &[Interval]) -> i128 {
     let each = items.iter().map(|item| match item {
         Item::Value(..) => 1,
+        // A count that a running variable gives says nothing of the sizes.
+        Item::Loop(of)
+            if of.lengths[0].low.has(Expr::is_variable)
+                && columns[of.column].1 > u64::MAX.into() =>
+        {
+            1
+        }
         Item::Loop(of) => {
             let body = most_values(&of.body.items, columns);
             (columns[of.column].1.max(0).saturating_mul(body)).saturating_add(1)
@@ -147,7 +174,7 @@ fn most_values(items: &[Item], columns: &[Interval]) -> i128 {
             let each = branches.iter().map(|it| most_values(&it.items, columns));
             each.max().unwrap_or(0).saturating_add(1)
         }
-        Item::Check(_) | Item::EndLine => 0,
+        Item::Check(_) | Item::Assign { .. } | Item::EndLine => 0,
     });
     each.fold(0, i128::saturating_add)
 }

@@ -122,7 +122,7 @@ impl Description {
         !self.fits(&self.wanted(Aim { sizes, ..Aim::MAX }, &Caps::default()))
     }
 
-    /// The most that a rule allows for the sum of a column's values.
+    /// The most that a rule on a sum allows for one of a column's values, if none is negative.
     pub(super) fn total(&self, column: Id) -> Option<i128> {
         self.rules.iter().find_map(|rule| {
             let RuleKind::Holds(condition) = &rule.kind else {
@@ -133,6 +133,12 @@ impl Description {
                     if values.column == column =>
                 {
                     Some(op.solutions(limit)?.1).filter(|&most| most <= limit)
+                }
+                (Expr::Sum(sum), op, &Expr::Number(limit))
+                    if sum.fields.iter().any(|it| it.0 == column) =>
+                {
+                    let most = Some(op.solutions(limit)?.1).filter(|&most| most <= limit)?;
+                    Some(self.greatest_in_term(column, &sum.term, most))
                 }
                 _ => None,
             }

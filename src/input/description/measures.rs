@@ -15,7 +15,9 @@ pub(crate) struct Measures {
 
 impl Measures {
     pub(crate) fn new(description: &Description) -> Self {
-        let is_number = |it: &Column| it.size.is_none() && it.is_field() && it.symbols.is_empty();
+        let is_number = |it: &Column| {
+            it.size.is_none() && it.is_field() && it.symbols.is_empty() && it.notation.places == 0
+        };
         let is_summed = |it: &Column| it.size == Some(Size::Count) && it.depth > 0;
         let greatest = (description.ids(|it| it.size.is_some())).chain(description.ids(is_number));
         let sums = description.ids(is_summed).map(|id| (id, true));

@@ -26,8 +26,10 @@ mod generate;
 mod guided;
 mod interval;
 mod limits;
+mod local_search;
 pub(crate) mod measures;
 mod mutate;
+mod notation;
 mod parse;
 mod passes;
 pub(crate) mod print;
@@ -35,15 +37,17 @@ mod read;
 mod repair;
 mod state;
 pub(crate) mod style;
+mod totals;
 mod walk;
 
 use std::ops::Range;
-use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
 
-use expr::{Expr, Id, Set, Values};
+use expr::{Expr, Id, Index, Set, Sum, Values};
+use notation::Notation;
 
 /// The most values (numbers, letters and lengths) that one input may hold.
 const MOST_VALUES: usize = 5_000_000;
@@ -60,6 +64,10 @@ pub(crate) struct Description {
     root: Block,
     columns: Vec<Column>,
     rules: Vec<Rule>,
+    /// For each value that a walk keeps besides the columns, whether a statement changes it.
+    variables: Vec<bool>,
+    /// The columns that variables are worked out from.
+    assigned: Vec<Id>,
     /// How much work may go into finding one legal case.
     pub(crate) most_steps: usize,
     /// Whether the text alone says when some loop of lines or of groups ends.
@@ -86,13 +94,35 @@ struct Column {
     role: Role,
     /// The letters or words that values stand for. Empty for numbers.
     symbols: IndexSet<String>,
+    notation: Notation,
+    /// Whether it goes on with the word before it. For letters, see the column of their lengths.
+    is_joined: bool,
+    /// Where its text ends. For letters, likewise.
+    extent: Extent,
     /// The columns on which its bounds depend, or for a loop its length.
     depends_on: Vec<Id>,
     /// How many loops enclose it.
     depth: usize,
     size: Option<Size>,
+    /// Whether any of its values will do, whatever the rest of the input is.
+    is_free: bool,
     /// The `distinct` and `simple` rules whose keys end with this column.
     completes: Vec<usize>,
+    /// The sums whose terms end with this column.
+    sums: Vec<Arc<Sum>>,
+}
+
+/// How much of the text a field takes: the rest of a word or a line, or a part of a word.
+#[derive(Default, PartialEq, Eq)]
+enum Extent {
+    #[default]
+    Word,
+    Line,
+    /// So many characters.
+    First(usize),
+    AllBut(usize),
+    /// One character, and any more up to one of these.
+    Before(String),
 }
 
 impl Column {
@@ -104,6 +134,11 @@ impl Column {
     /// Whether it holds the values of a field, and not a constant or a length.
     fn is_field(&self) -> bool {
         self.is_shown() && !self.name.is_empty()
+    }
+
+    /// Whether its text is only a part of a word.
+    fn is_piece(&self) -> bool {
+        self.is_joined || !matches!(self.extent, Extent::Word | Extent::Line)
     }
 }
 
@@ -143,7 +178,15 @@ enum Item {
     Loop(Loop),
     Either(Id, Vec<Block>),
     Check(usize),
+    Assign { slot: usize, value: Expr, at: usize },
     EndLine,
+}
+
+impl Item {
+    /// Whether the text has nothing of it.
+    fn is_silent(&self) -> bool {
+        matches!(self, Self::Check(_) | Self::Assign { .. })
+    }
 }
 
 struct Loop {
@@ -168,11 +211,17 @@ struct Rule {
     at: usize,
     /// The depth of the block in which it holds, anew for each repetition.
     depth: usize,
+    /// The last column that it speaks of.
+    last: Id,
+    /// The first rule of its `distinct`, which has one for each list.
+    first_rule: usize,
     kind: RuleKind,
 }
 
 enum RuleKind {
     Holds(Expr),
+    /// A condition for every binding of the indices. One on single items has none.
+    All(Vec<Index>, Expr),
     Distinct(Vec<Id>),
     Simple([Id; 2]),
     Sorted {
@@ -193,6 +242,11 @@ impl RuleKind {
         let mut found = Vec::new();
         match self {
             Self::Holds(condition) => condition.mentions(&mut found),
+            Self::All(indices, condition) => {
+                condition.mentions(&mut found);
+                let parts = indices.iter().flat_map(|index| &index.set);
+                parts.for_each(|part| part.mentions(&mut found));
+            }
             Self::Distinct(key) => found.extend(key),
             Self::Simple(ends) => found.extend(ends),
             Self::Sorted { values, .. } | Self::Once(values, _) => found.push(values.column),

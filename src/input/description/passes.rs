@@ -54,6 +54,23 @@ impl Description {
         passes
     }
 
+    /// The case with one value replaced by a small one. As `number` rises, each value in its turn counts up from
+    /// 0. That finds the least of scattered failing values, such as those of a rounding error.
+    pub(crate) fn counted_up(&self, case: &Case, number: usize) -> Option<Case> {
+        let old = columns(case);
+        let places = self.ids(Column::is_field).flat_map(|id| {
+            let is_large = move |&place: &usize| old[id][place].abs() > lower::DIGITS as i128;
+            (0..old[id].len())
+                .filter(is_large)
+                .map(move |place| (id, place))
+        });
+        let places = Vec::from_iter(places.take(lower::VERY_FEW));
+        let (id, place) = places[number.checked_rem(places.len())?];
+        let mut new = old[id].clone();
+        new[place] = new[place].signum() * (number / places.len()) as i128;
+        self.replace(old, &[id], new)
+    }
+
     /// The case in which `fields`, one after the other, have the `new` values.
     fn replace(&self, old: &Columns, fields: &[Id], new: Vec<i128>) -> Option<Case> {
         let (mut columns, mut new) = (old.clone(), new.into_iter());

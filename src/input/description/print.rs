@@ -44,8 +44,8 @@ pub(super) struct Cursor<'a> {
 
 pub(super) enum Event {
     Value(Id, i128),
-    /// A word with at least one letter follows.
-    Word,
+    /// A word with at least one letter follows. This is the column of its length.
+    Word(Id),
     EndLine,
 }
 
@@ -67,7 +67,7 @@ impl<'a> Cursor<'a> {
                 Item::Loop(of) => {
                     let length = self.take(of.column);
                     if of.kind == LoopKind::Word && length > 0 {
-                        visit(Event::Word);
+                        visit(Event::Word(of.column));
                     }
                     (0..length).for_each(|_| self.pass(&of.body.items, visit));
                 }
@@ -75,7 +75,7 @@ impl<'a> Cursor<'a> {
                     let choice = self.take(*column) as usize;
                     self.pass(&branches[choice].items, visit);
                 }
-                Item::Check(_) => {}
+                Item::Check(_) | Item::Assign { .. } => {}
                 Item::EndLine => visit(Event::EndLine),
             }
         }
@@ -87,25 +87,26 @@ impl Description {
     pub(super) fn print(&self, columns: Columns) -> Case {
         let (mut text, mut weight) = (String::new(), Weight { numbers: 0, sum: 0 });
         Cursor::new(&columns).pass(&self.root.items, &mut |event| {
-            let begins_token = match event {
-                Event::Value(column, _) => self.columns[column].role == Role::Token,
-                Event::Word => true,
-                Event::EndLine => return text.push('\n'),
+            let (Event::Value(id, _) | Event::Word(id)) = event else {
+                return text.push('\n');
             };
-            if begins_token {
+            let column = &self.columns[id];
+            let is_letter = column.role == Role::Letter;
+            if !is_letter && !column.is_joined {
                 weight.numbers += 1;
                 if !text.is_empty() && !text.ends_with('\n') {
                     text.push(' ');
                 }
             }
-            let Event::Value(column, value) = event else {
+            let Event::Value(_, value) = event else {
                 return;
             };
             // A letter weighs 1 more than its place in the alphabet, so shorter words weigh less.
-            weight.sum += value.unsigned_abs() + u128::from(!begins_token);
-            match self.columns[column].symbols.get_index(value as usize) {
+            weight.sum += value.unsigned_abs() + u128::from(is_letter);
+            match column.symbols.get_index(value as usize) {
                 Some(symbol) => text.push_str(symbol),
-                None => write!(text, "{value}").expect("a string takes any text"),
+                None => write!(text, "{}", column.notation.show(value))
+                    .expect("a string takes any text"),
             }
         });
         Case::new(Instance {

@@ -1,8 +1,6 @@
 //! Takes a walk's values from a text, and words what is wrong with them.
 
 use std::iter::Peekable;
-use std::num::IntErrorKind;
-use std::str::SplitAsciiWhitespace;
 
 use sharkfuzz_problems::{InputError, Text};
 
@@ -10,7 +8,9 @@ use super::domain::Domain;
 use super::print::columns;
 use super::state::State;
 use super::walk::{Choices, Walk};
-use super::{Block, Columns, Description, Id, Item, Loop, LoopKind, Role, Violation};
+use super::{
+    Block, Columns, Description, Extent, Id, Item, Loop, LoopKind, Role, RuleKind, Violation,
+};
 use crate::case::Case;
 use crate::input::SIZE_LIMIT;
 use crate::text::excerpt;
@@ -22,12 +22,14 @@ impl Description {
             description: self,
             lines: text.lines().peekable(),
             line: 0,
-            tokens: None,
+            rest: None,
             letters: "",
         };
-        let walked = Walk::new(self, &mut reader).run();
-        let columns =
-            walked.map_err(|violation| text.error(reader.line.max(1), self.explain(&violation)))?;
+        let mut walk = Walk::new(self, &mut reader);
+        let walked = walk
+            .run()
+            .map_err(|it| self.explain(&it) + &self.binding(&it, &walk.state));
+        let columns = walked.map_err(|cause| text.error(reader.line.max(1), cause))?;
         match reader.lines.next() {
             None => Ok(self.print(columns)),
             Some((line, rest)) => {
@@ -38,6 +40,21 @@ impl Description {
                 ))
             }
         }
+    }
+
+    /// For a broken `all`, the values of its indices.
+    fn binding(&self, violation: &Violation, state: &State) -> String {
+        let &Violation::Broken { rule } = violation else {
+            return String::new();
+        };
+        let RuleKind::All(indices, _) = &self.rules[rule].kind else {
+            return String::new();
+        };
+        let leads = std::iter::once(" for").chain(std::iter::repeat(","));
+        let values = leads.zip(indices);
+        values
+            .map(|(lead, it)| format!("{lead} {} = {}", it.name, state.variables[it.slot].get()))
+            .collect()
     }
 
     /// The case for values that did not come from a text, if its text reads back as those values.
@@ -58,9 +75,11 @@ impl Description {
 
     /// The constants with which the items begin.
     pub(super) fn constants<'a>(&'a self, items: &'a [Item]) -> impl Iterator<Item = &'a String> {
-        let items = items.iter().filter(|item| !matches!(item, Item::Check(_)));
+        let items = items.iter().filter(|item| !item.is_silent());
         items.map_while(|item| match item {
-            Item::Value(id, _) if self.columns[*id].name.is_empty() => {
+            Item::Value(id, _)
+                if self.columns[*id].name.is_empty() && !self.columns[*id].is_piece() =>
+            {
                 self.columns[*id].symbols.first()
             }
             _ => None,
@@ -74,7 +93,7 @@ struct Reader<'a, L: Iterator> {
     /// The number of the line begun last.
     line: usize,
     /// What is left of it. A line is begun by its first token, since blank ones are skipped.
-    tokens: Option<Peekable<SplitAsciiWhitespace<'a>>>,
+    rest: Option<&'a str>,
     /// What is left of the present word.
     letters: &'a str,
 }
@@ -85,18 +104,17 @@ fn malformed<T>(cause: String) -> Result<T, Violation> {
 
 impl<'a, L: Iterator<Item = (usize, &'a str)>> Reader<'a, L> {
     fn peek(&mut self) -> Option<&'a str> {
-        if self.tokens.is_none() {
+        if self.rest.is_none() {
             let (line, content) = self.lines.next()?;
-            self.line = line;
-            self.tokens = Some(content.split_ascii_whitespace().peekable());
+            (self.line, self.rest) = (line, Some(content));
         }
-        self.tokens.as_mut()?.peek().copied()
+        self.rest?.split_ascii_whitespace().next()
     }
 
     fn expect(&mut self, what: impl FnOnce() -> String) -> Result<&'a str, Violation> {
         match self.peek() {
             Some(token) => Ok(token),
-            None if self.tokens.is_some() => malformed(format!("this line ends before {}", what())),
+            None if self.rest.is_some() => malformed(format!("this line ends before {}", what())),
             None => {
                 self.line += 1;
                 malformed(format!("the input ends before {}", what()))
@@ -106,11 +124,33 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Reader<'a, L> {
 
     fn take(&mut self, column: Id) -> Result<&'a str, Violation> {
         let column = &self.description.columns[column];
-        let token = self.expect(|| match column.symbols.first() {
+        let name = || match column.symbols.first() {
             Some(constant) if column.name.is_empty() => format!("`{constant}`"),
             _ => column.name.clone(),
-        })?;
-        self.tokens.as_mut().map(Iterator::next);
+        };
+        if column.is_joined
+            && !self
+                .rest
+                .is_some_and(|it| it.starts_with(|next| next != ' '))
+        {
+            return malformed(format!("this word ends before {}", name()));
+        }
+        let word = self.expect(name)?;
+        let (rest, mut letters) = (
+            self.rest.unwrap_or("").trim_ascii_start(),
+            word.char_indices(),
+        );
+        let end = match &column.extent {
+            Extent::Word => None,
+            Extent::Line => Some((rest.len(), ' ')),
+            Extent::First(count) => letters.nth(*count),
+            Extent::AllBut(count) => letters
+                .nth_back(count.saturating_sub(1))
+                .filter(|it| it.0 > 0),
+            Extent::Before(others) => letters.skip(1).find(|it| others.contains(it.1)),
+        };
+        let (token, rest) = rest.split_at(end.map_or(word.len(), |it| it.0));
+        self.rest = Some(rest);
         Ok(token)
     }
 }
@@ -126,7 +166,7 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Choices for Reader<'a, L> {
             self.take(id)?
         };
         let value = match column.symbols.is_empty() {
-            true => integer(token),
+            true => column.notation.read(token),
             false => column
                 .symbols
                 .get_index_of(token)
@@ -137,9 +177,15 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Choices for Reader<'a, L> {
         }
         let (label, token) = (self.description.label(id), excerpt(token));
         malformed(match value {
-            Some(_) => format!("{label} is {token}, but must be {domain}"),
+            Some(_) => format!(
+                "{label} is {token}, but must be {}",
+                domain.show(column.notation)
+            ),
             None if column.symbols.is_empty() => {
-                format!("{label} is `{token}`, but must be an integer")
+                format!(
+                    "{label} is `{token}`, but must be {}",
+                    column.notation.wanted()
+                )
             }
             None if column.role == Role::Letter => {
                 let alphabet: String = column.symbols.iter().map(String::as_str).collect();
@@ -177,7 +223,13 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Choices for Reader<'a, L> {
         })
     }
 
-    fn choose(&mut self, _: Id, branches: &[Block], _: &State) -> Result<usize, Violation> {
+    fn choose(
+        &mut self,
+        _: Id,
+        branches: &[Block],
+        _: &Domain,
+        _: &State,
+    ) -> Result<usize, Violation> {
         let description = self.description;
         let heads = || {
             branches
@@ -194,7 +246,11 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Choices for Reader<'a, L> {
     }
 
     fn end_line(&mut self) -> Result<(), Violation> {
-        match self.tokens.take().and_then(|mut tokens| tokens.next()) {
+        match self
+            .rest
+            .take()
+            .and_then(|rest| rest.split_ascii_whitespace().next())
+        {
             Some(extra) => malformed(format!(
                 "this line is complete, but `{}` follows",
                 excerpt(extra)
@@ -209,21 +265,4 @@ fn choices<'a>(words: impl Iterator<Item = &'a String>) -> String {
         .map(|word| format!("`{word}`"))
         .collect::<Vec<_>>()
         .join(" or ")
-}
-
-/// Saturates, so that a huge number is called out of range rather than not a number.
-fn integer(token: &str) -> Option<i128> {
-    match token.parse::<i128>() {
-        Ok(value) => Some(value),
-        Err(error)
-            if matches!(
-                error.kind(),
-                IntErrorKind::PosOverflow | IntErrorKind::NegOverflow
-            ) =>
-        {
-            Some(i128::MAX)
-        }
-        // Web pages and word processors set the minus sign as U+2212.
-        Err(_) => integer(&format!("-{}", token.strip_prefix('\u{2212}')?)),
-    }
 }

@@ -6,27 +6,39 @@ use std::collections::BTreeSet;
 
 use sharkfuzz_problems::Rng;
 
-use super::domain::Domain;
+use super::domain::{Domain, shuffle};
 use super::expr::{Expr, Values};
+use super::local_search::LocalSearch;
 use super::state::{Components, State};
-use super::{Description, Id, RuleKind};
+use super::{Column, Description, Id, RuleKind};
 
 pub(super) struct Repairer {
-    /// For each column, the domain of its latest value.
+    /// For each column, the domain of its latest value. For letters and words, all of them.
     domains: Vec<Domain>,
+    is_symbolic: Vec<bool>,
     /// For each rule that counts values: their column and which they are. Other rules spare them.
     counted: Vec<Option<(Id, Domain)>>,
     pub(super) has_changed_values: bool,
     /// Whether the values were chosen with care, so that as few as possible should change.
     pub(super) is_sparing: bool,
+    /// Whether a rule may change items from before its own block, since nothing else has helped.
+    pub(super) is_stuck: bool,
     /// The number of the shape for trees, if it is not left to chance.
     pub(super) tree_shape: Option<usize>,
 }
 
 impl Repairer {
     pub(super) fn new(description: &Description) -> Self {
+        let symbols = || {
+            description
+                .columns
+                .iter()
+                .map(|it: &Column| it.symbols.len())
+        };
         Self {
-            domains: vec![Domain::default(); description.columns.len()],
+            domains: symbols().map(Domain::below).collect(),
+            is_symbolic: symbols().map(|count| count > 0).collect(),
+            is_stuck: false,
             counted: vec![None; description.rules.len()],
             has_changed_values: false,
             is_sparing: false,
@@ -35,7 +47,9 @@ impl Repairer {
     }
 
     pub(super) fn note(&mut self, column: Id, domain: &Domain) {
-        self.domains[column].spans.clone_from(&domain.spans);
+        if !self.is_symbolic[column] {
+            self.domains[column].spans.clone_from(&domain.spans);
+        }
     }
 
     pub(super) fn repair(
@@ -88,6 +102,36 @@ impl Repairer {
             }
             // The arms above must run even then, to tell other repairs which values they count.
             _ if is_spared => None,
+            RuleKind::All(..) if state.meets(kind) != Ok(false) => None,
+            RuleKind::All(indices, condition) => {
+                let mut swaps = vec![false; description.columns.len()];
+                for other in &description.rules {
+                    if !matches!(other.kind, RuleKind::All(..) | RuleKind::Sorted { .. }) {
+                        other
+                            .kind
+                            .mentions()
+                            .into_iter()
+                            .for_each(|id| swaps[id] = true);
+                    }
+                }
+                self.changed();
+                let depth = if self.is_stuck {
+                    0
+                } else {
+                    description.rules[rule].depth
+                };
+                let domains = &self.domains;
+                LocalSearch {
+                    indices,
+                    condition,
+                    domains,
+                    swaps,
+                    depth,
+                    state,
+                    rng,
+                }
+                .run()
+            }
             RuleKind::Sorted { values, descending } => {
                 let values = state.get_mut(*values);
                 values.sort_unstable();
@@ -197,12 +241,6 @@ fn replace_repeats(values: &mut [i128], members: &[i128]) -> bool {
             .for_each(|(repeat, member)| *repeat = member);
     }
     fits
-}
-
-fn shuffle<T>(items: &mut [T], rng: &mut Rng) {
-    for last in (1..items.len()).rev() {
-        items.swap(last, rng.below(last + 1));
-    }
 }
 
 /// Mostly shuffles, but the given order and its reverse are corner cases too.

@@ -4,8 +4,13 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
 use super::domain::Domain;
-use super::expr::{Arithmetic, Expr, Fold, Op, Set, Values};
-use super::{Columns, Id, RuleKind};
+use super::expr::{Arithmetic, Expr, Fold, Index, NO_ITEM, Op, Set, Subscript, Sum, Values};
+use super::{Columns, Description, Id, RuleKind};
+
+/// About ten seconds' work, which no reasonable description needs for its largest input.
+const MOST_STEPS: usize = 400_000_000;
+/// What it takes to find the primes at the ends of a range.
+const PRIME_STEPS: usize = 40;
 
 pub(super) struct State {
     pub(super) columns: Columns,
@@ -15,6 +20,12 @@ pub(super) struct State {
     pub(super) marks: Vec<usize>,
     /// The work done so far, which a walk limits.
     pub(super) steps: Cell<usize>,
+    pub(super) most_steps: usize,
+    pub(super) variables: Vec<Cell<i128>>,
+    /// Values that stand in for those which columns got last.
+    assumed: RefCell<Vec<(Id, i128)>>,
+    /// For each loop whose items were asked for, the running sums of its lengths.
+    ends: RefCell<HashMap<Id, Vec<usize>, foldhash::fast::FixedState>>,
     /// A bound such as `1..max(a)` is asked for at every value, so each sum, least and greatest
     /// is kept and extended instead of being worked out again.
     folds: RefCell<Vec<Folded>>,
@@ -44,12 +55,17 @@ struct Folded {
 }
 
 impl State {
-    pub(super) fn new(columns: usize) -> Self {
+    pub(super) fn new(description: &Description) -> Self {
+        let columns = description.columns.len();
         Self {
             columns: vec![Vec::new(); columns],
             frames: vec![Frame::default()],
             marks: vec![0; columns],
             steps: Cell::new(0),
+            most_steps: MOST_STEPS,
+            variables: vec![Cell::new(0); description.variables.len()],
+            assumed: RefCell::default(),
+            ends: RefCell::default(),
             folds: RefCell::default(),
         }
     }
@@ -58,11 +74,21 @@ impl State {
         self.steps.set(self.steps.get() + steps);
     }
 
+    pub(super) fn has_steps(&self) -> bool {
+        self.steps.get() <= self.most_steps
+    }
+
     pub(super) fn is_retry(&self) -> bool {
         self.frames.last().is_some_and(|frame| frame.is_retry)
     }
 
-    fn start(&self, values: Values) -> usize {
+    pub(super) fn set_retry(&mut self, is_retry: bool) {
+        if let Some(frame) = self.frames.last_mut() {
+            frame.is_retry = is_retry;
+        }
+    }
+
+    pub(super) fn start(&self, values: Values) -> usize {
         let frame = &self.frames[values.depth];
         self.marks[frame.first_mark + values.column - frame.first]
     }
@@ -78,7 +104,10 @@ impl State {
     }
 
     /// To be called when the columns from `first` on have lost values.
-    pub(super) fn forget_folds(&mut self, first: Id) {
+    pub(super) fn forget(&mut self, first: Id) {
+        for (&column, ends) in self.ends.get_mut() {
+            ends.truncate(self.columns[column].len());
+        }
         self.folds
             .get_mut()
             .retain(|known| known.of.1.column < first);
@@ -88,17 +117,34 @@ impl State {
         self.columns[column].last().copied().unwrap_or(0)
     }
 
+    /// Lets `work` set the last values of columns, for as long as it runs.
+    pub(super) fn assuming<T>(&self, work: impl FnOnce(&dyn Fn(Id, i128)) -> T) -> T {
+        let result = work(&|column, value| self.assumed.borrow_mut().push((column, value)));
+        self.assumed.borrow_mut().clear();
+        result
+    }
+
     pub(super) fn eval(&self, expr: &Expr) -> Result<i128, Arithmetic> {
         self.charge(1);
         match expr {
             Expr::Number(number) => Ok(*number),
-            Expr::Last(column) => Ok(self.last(*column)),
+            Expr::Last(column) => {
+                let assumed = self.assumed.borrow();
+                let assumed = assumed.iter().find(|it| it.0 == *column);
+                Ok(assumed.map_or_else(|| self.last(*column), |it| it.1))
+            }
             Expr::Index { depth, .. } => Ok(self.frames[*depth].index as i128 + 1),
-            Expr::Binary(op, operands) => match (op, self.eval(&operands[0])?) {
-                (Op::And, 0) => Ok(0),
-                (Op::Or, 1) => Ok(1),
-                (_, left) => op.apply(left, self.eval(&operands[1])?),
+            Expr::Binary(op, operands) => match self.binary(*op, operands) {
+                Err(NO_ITEM) if op.is_comparison() => Ok(0),
+                result => result,
             },
+            Expr::Item(item) => Ok(self.columns[item.values.column][self.place(item)?]),
+            Expr::IsAtEnd(depth) => {
+                let Frame { index, length, .. } = self.frames[*depth];
+                Ok((index == 0 || index + 1 == length).into())
+            }
+            Expr::Variable { slot, .. } => Ok(self.variables[*slot].get()),
+            Expr::Sum(sum) => Ok(self.sum(sum)),
             Expr::If(operands) => {
                 let holds = self.eval(&operands[0])? != 0;
                 self.eval(&operands[if holds { 1 } else { 2 }])
@@ -115,7 +161,80 @@ impl State {
         }
     }
 
-    pub(super) fn fold(&self, fold: Fold, values: Values) -> Result<i128, Arithmetic> {
+    fn binary(&self, op: Op, operands: &[Expr; 2]) -> Result<i128, Arithmetic> {
+        match (op, self.eval(&operands[0])?) {
+            (Op::And, 0) => Ok(0),
+            (Op::Or, 1) => Ok(1),
+            (_, left) => op.apply(left, self.eval(&operands[1])?),
+        }
+    }
+
+    /// Where an item is in its column.
+    pub(super) fn place(&self, item: &Subscript) -> Result<usize, Arithmetic> {
+        let column = item.loops[0].0;
+        let mut place = self.start(Values {
+            column,
+            ..item.values
+        });
+        for (column, number) in &item.loops {
+            let offset = usize::try_from(self.eval(number)?)
+                .ok()
+                .and_then(|it| it.checked_sub(1));
+            let (lengths, mut ends) = (&self.columns[*column], self.ends.borrow_mut());
+            let ends = ends.entry(*column).or_default();
+            for &length in &lengths[ends.len()..] {
+                ends.push(ends.last().unwrap_or(&0) + length as usize);
+            }
+            // A loop that is still going has no length yet.
+            let fits = |&offset: &usize| match lengths.get(place) {
+                Some(&length) => offset < length as usize,
+                None => place == lengths.len(),
+            };
+            let offset = offset.filter(fits).ok_or(NO_ITEM)?;
+            place = offset.saturating_add(place.checked_sub(1).map_or(0, |it| ends[it]));
+        }
+        let is_there = place < self.columns[item.values.column].len();
+        is_there.then_some(place).ok_or(NO_ITEM)
+    }
+
+    fn sum(&self, sum: &Sum) -> i128 {
+        let [so_far, serial] = sum.slots.map(|slot| self.variables[slot].get());
+        if serial == self.frames[sum.depth].serial as i128 {
+            so_far
+        } else {
+            0
+        }
+    }
+
+    /// Adds the term whose last field has just got its value.
+    pub(super) fn add_term(&self, sum: &Sum) -> Result<(), Arithmetic> {
+        let [so_far, serial] = sum.slots.map(|slot| &self.variables[slot]);
+        so_far.set(Op::Add.apply(self.sum(sum), self.eval(&sum.term)?)?);
+        serial.set(self.frames[sum.depth].serial as i128);
+        Ok(())
+    }
+
+    /// Whether `holds` does so for every binding. If not, the indices keep the one that fails.
+    pub(super) fn for_all(
+        &self,
+        indices: &[Index],
+        holds: &mut dyn FnMut() -> Result<bool, Arithmetic>,
+    ) -> Result<bool, Arithmetic> {
+        let Some((index, others)) = indices.split_first() else {
+            return holds();
+        };
+        let domain = self.domain(&index.set)?;
+        for value in (0..domain.count()).filter_map(|it| domain.nth_once(it)) {
+            self.variables[index.slot].set(value);
+            self.charge(1);
+            if !self.has_steps() || !self.for_all(others, holds)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn fold(&self, fold: Fold, values: Values) -> Result<i128, Arithmetic> {
         let all = self.get(values);
         let (combine, empty): (fn(i128, i128) -> i128, _) = match fold {
             Fold::Len => return Ok(all.len() as i128),
@@ -154,8 +273,15 @@ impl State {
         for part in set {
             let low = self.eval(&part.low)?;
             let high = part.high.as_ref().map_or(Ok(low), |high| self.eval(high))?;
-            if low <= high {
-                domain.add(within_64_bits(low)?, within_64_bits(high)?, part.step);
+            if low > high {
+                continue;
+            }
+            let (low, high) = (within_64_bits(low)?, within_64_bits(high)?);
+            if part.only_primes {
+                self.charge(PRIME_STEPS);
+                domain.add_primes(low, high);
+            } else {
+                domain.add(low, high, part.step);
             }
         }
         Ok(())
@@ -165,6 +291,9 @@ impl State {
     pub(super) fn meets(&self, rule: &RuleKind) -> Result<bool, Arithmetic> {
         Ok(match rule {
             RuleKind::Holds(condition) => self.eval(condition)? != 0,
+            RuleKind::All(indices, condition) => {
+                self.for_all(indices, &mut || Ok(self.eval(condition)? != 0))?
+            }
             RuleKind::Distinct(_) | RuleKind::Simple(_) => true,
             RuleKind::Sorted { values, descending } => {
                 let values = self.get(*values).iter();

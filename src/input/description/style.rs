@@ -126,6 +126,21 @@ impl Style {
         }
     }
 
+    /// Like [`Style::draw`], for a multiple of `grain`.
+    pub(super) fn draw_round(
+        self,
+        grain: i128,
+        rng: &mut Rng,
+        domain: &Domain,
+        earlier: &[i128],
+    ) -> i128 {
+        let style = match self {
+            Self::Near(distance) => Self::Near((distance + 1) * grain),
+            other => other,
+        };
+        domain.snap(style.draw(rng, domain, earlier) / grain * grain)
+    }
+
     /// A value of the domain, given the column's `earlier` ones.
     pub(super) fn draw(self, rng: &mut Rng, domain: &Domain, earlier: &[i128]) -> i128 {
         let (low, high, simplest) = (domain.low(), domain.high(), domain.snap(0));

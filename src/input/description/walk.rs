@@ -7,8 +7,8 @@ use super::expr::Set;
 use super::state::{Frame, State};
 use super::{Block, Columns, Description, Id, Item, Loop, MOST_VALUES, Role, RuleKind, Violation};
 
-/// About ten seconds' work, which no reasonable description needs for its largest input.
-const MOST_STEPS: usize = 400_000_000;
+/// A branch that has failed this often leaves it to the block around it to choose anew.
+const BRANCH_TRIES: usize = 8;
 
 /// The source of a walk's values.
 pub(super) trait Choices {
@@ -25,9 +25,14 @@ pub(super) trait Choices {
 
     fn end(&mut self, _of: &Loop) {}
 
-    /// Which branch of an `either` follows.
-    fn choose(&mut self, column: Id, branches: &[Block], state: &State)
-    -> Result<usize, Violation>;
+    /// Which branch of an `either` follows. One that is not `open` is sure to fail.
+    fn choose(
+        &mut self,
+        column: Id,
+        branches: &[Block],
+        open: &Domain,
+        state: &State,
+    ) -> Result<usize, Violation>;
 
     fn end_line(&mut self) -> Result<(), Violation> {
         Ok(())
@@ -48,12 +53,11 @@ pub(super) struct Walk<'a, S> {
     /// Off for a dry run, whose result is not used.
     pub(super) checks_rules: bool,
     pub(super) most_values: usize,
-    pub(super) most_steps: usize,
     pub(super) state: State,
     values: usize,
     frames_begun: usize,
     /// What `distinct` and `simple` have seen: the rule, its frame's serial, and the key.
-    seen: IndexSet<Vec<i128>>,
+    seen: IndexSet<Vec<i128>, foldhash::fast::FixedState>,
     key: Vec<i128>,
     domain: Domain,
 }
@@ -65,11 +69,10 @@ impl<'a, S: Choices> Walk<'a, S> {
             source,
             checks_rules: true,
             most_values: MOST_VALUES,
-            most_steps: MOST_STEPS,
-            state: State::new(description.columns.len()),
+            state: State::new(description),
             values: 0,
             frames_begun: 0,
-            seen: IndexSet::new(),
+            seen: IndexSet::default(),
             key: Vec::new(),
             domain: Domain::default(),
         }
@@ -83,26 +86,98 @@ impl<'a, S: Choices> Walk<'a, S> {
     fn items(&mut self, items: &[Item]) -> Result<(), Violation> {
         for item in items {
             self.state.charge(1);
-            if self.values > self.most_values || self.state.steps.get() > self.most_steps {
+            if self.values > self.most_values || !self.state.has_steps() {
                 return Err(Violation::TooLarge);
             }
             match item {
-                Item::Value(column, set) => {
-                    self.fill_domain(*column, set)?;
-                    let value = self.source.value(*column, &self.domain, &self.state)?;
-                    self.record(*column, value)?;
-                }
+                Item::Value(column, set) => self.value(*column, set)?,
                 Item::Loop(of) => self.repeat(of)?,
                 Item::Either(column, branches) => {
-                    let choice = self.source.choose(*column, branches, &self.state)?;
+                    let open = self.open_branches(branches);
+                    let choice = self.source.choose(*column, branches, &open, &self.state)?;
                     self.block(&branches[choice], *column, choice, 0)?;
                     self.record(*column, choice as i128)?;
                 }
                 Item::Check(rule) => self.check(*rule)?,
+                &Item::Assign {
+                    slot,
+                    ref value,
+                    at,
+                } => {
+                    let value = self.state.eval(value);
+                    self.state.variables[slot]
+                        .set(value.map_err(|why| Violation::Arithmetic { at, why })?);
+                }
                 Item::EndLine => self.source.end_line()?,
             }
         }
         Ok(())
+    }
+
+    /// A value that is not distinct by itself is asked for again by itself. To redraw its whole
+    /// repetition would multiply the odds against it with those of any other such rule.
+    fn value(&mut self, column: Id, set: &Set) -> Result<(), Violation> {
+        self.fill_domain(column, set)?;
+        let (seen, was_retry, mut tries) = (self.seen.len(), self.state.is_retry(), 0);
+        loop {
+            let value = self.source.value(column, &self.domain, &self.state);
+            self.state.set_retry(was_retry);
+            let result = self.record(column, value?);
+            let Err(Violation::Broken { rule }) = result else {
+                return result;
+            };
+            let kind = &self.description.rules[rule].kind;
+            tries += 1;
+            if !matches!(kind, RuleKind::Distinct(key) if key.len() == 1)
+                || tries > 2 * self.domain.count()
+                || !self.source.retry(self.values)
+            {
+                return result;
+            }
+            self.state.columns[column].pop();
+            self.values -= 1;
+            self.seen.truncate(seen);
+            self.state.set_retry(true);
+        }
+    }
+
+    /// The branches that the values so far do not rule out, or all if they leave none.
+    fn open_branches(&mut self, branches: &[Block]) -> Domain {
+        let mut open = Domain::default();
+        for (number, branch) in (0..).zip(branches) {
+            if self.is_open(branch) {
+                open.add(number, number, 1);
+            }
+        }
+        if open.is_empty() {
+            Domain::below(branches.len())
+        } else {
+            open
+        }
+    }
+
+    /// Looks at the rules and bounds that need nothing of the branch itself.
+    fn is_open(&mut self, branch: &Block) -> bool {
+        let (description, is_known) = (self.description, |id: &Id| *id < branch.columns.start);
+        for item in &branch.items {
+            let is_closed = match item {
+                Item::Check(rule) => {
+                    let rule = &description.rules[*rule];
+                    is_known(&rule.last) && self.state.meets(&rule.kind) == Ok(false)
+                }
+                Item::Value(column, set) => {
+                    description.columns[*column].depends_on.iter().all(is_known)
+                        && self.fill_domain(*column, set).is_err()
+                }
+                Item::EndLine => false,
+                // A variable may change from here on.
+                Item::Assign { .. } | Item::Loop(_) | Item::Either(..) => break,
+            };
+            if is_closed {
+                return false;
+            }
+        }
+        true
     }
 
     fn fill_domain(&mut self, column: Id, set: &Set) -> Result<(), Violation> {
@@ -117,12 +192,12 @@ impl<'a, S: Choices> Walk<'a, S> {
 
     fn repeat(&mut self, of: &Loop) -> Result<(), Violation> {
         self.fill_domain(of.column, &of.lengths)?;
-        if self.domain.low() < 0 {
-            let at = self.description.columns[of.column].at;
-            return Err(Violation::Arithmetic {
-                at,
-                why: "gives a negative count",
-            });
+        let column = &self.description.columns[of.column];
+        let wrong = |why| Err(Violation::Arithmetic { at: column.at, why });
+        match self.domain.low() {
+            ..0 => return wrong("gives a negative count"),
+            0 if column.is_piece() => return wrong("leaves a part of a word empty"),
+            _ => {}
         }
         let lengths = self.domain.clone();
         let most = self.source.begin(of, &lengths, &self.state)?;
@@ -135,7 +210,8 @@ impl<'a, S: Choices> Walk<'a, S> {
         if !lengths.contains(done as i128) {
             let label = self.description.label(of.column);
             return Err(Violation::Malformed(format!(
-                "{label} is {done}, but must be {lengths}"
+                "{label} is {done}, but must be {}",
+                lengths.show(column.notation)
             )));
         }
         self.record(of.column, done as i128)
@@ -155,7 +231,13 @@ impl<'a, S: Choices> Walk<'a, S> {
             .map(Vec::len);
         self.state.marks.extend(lengths);
         let (values, seen) = (self.values, self.seen.len());
-        let mut is_retry = self.state.is_retry();
+        let (mut is_retry, variables) = (self.state.is_retry(), self.state.variables.clone());
+        let is_inner_branch = length == 0 && self.state.frames.len() > 1;
+        let mut retries = 1..if is_inner_branch {
+            BRANCH_TRIES
+        } else {
+            usize::MAX
+        };
         let result = loop {
             self.frames_begun += 1;
             let serial = self.frames_begun;
@@ -172,6 +254,7 @@ impl<'a, S: Choices> Walk<'a, S> {
             let result = self.items(&block.items);
             self.state.frames.pop();
             if matches!(result, Ok(()) | Err(Violation::TooLarge))
+                || retries.next().is_none()
                 || !self.source.retry(self.values)
             {
                 break result;
@@ -180,7 +263,8 @@ impl<'a, S: Choices> Walk<'a, S> {
             for (column, &mark) in columns.zip(&self.state.marks[first_mark..]) {
                 column.truncate(mark);
             }
-            self.state.forget_folds(first);
+            self.state.forget(first);
+            self.state.variables.clone_from(&variables);
             self.seen.truncate(seen);
             self.values = values;
             is_retry = true;
@@ -192,10 +276,17 @@ impl<'a, S: Choices> Walk<'a, S> {
     fn record(&mut self, column: Id, value: i128) -> Result<(), Violation> {
         self.state.columns[column].push(value);
         self.values += 1;
-        for &rule in &self.description.columns[column].completes {
+        let column = &self.description.columns[column];
+        for &rule in &column.completes {
             if self.checks_rules && !self.is_new(rule) {
                 return Err(Violation::Broken { rule });
             }
+        }
+        for sum in &column.sums {
+            let at = column.at;
+            self.state
+                .add_term(sum)
+                .map_err(|why| Violation::Arithmetic { at, why })?;
         }
         Ok(())
     }
@@ -205,7 +296,7 @@ impl<'a, S: Choices> Walk<'a, S> {
         let (rule, state) = (&self.description.rules[id], &self.state);
         self.key.clear();
         self.key
-            .push((state.frames[rule.depth].serial as i128) << 32 | id as i128);
+            .push((state.frames[rule.depth].serial as i128) << 32 | rule.first_rule as i128);
         match &rule.kind {
             RuleKind::Simple(ends) => {
                 let [from, to] = ends.map(|end| state.last(end));
@@ -238,6 +329,7 @@ impl<'a, S: Choices> Walk<'a, S> {
         let stated = &self.description.rules[rule];
         match self.state.meets(&stated.kind) {
             Ok(true) => Ok(()),
+            Ok(false) if !self.state.has_steps() => Err(Violation::TooLarge),
             Ok(false) => Err(Violation::Broken { rule }),
             Err(why) => Err(Violation::Arithmetic { at: stated.at, why }),
         }

@@ -1,5 +1,6 @@
 //! Tests that run no program. Those that do go through the binary.
 
+mod constructing;
 mod generating;
 mod parsing;
 mod reading;
@@ -20,7 +21,7 @@ use crate::problem::file::parse;
 use crate::problem::parts::Parts;
 
 /// Between them, these use all of the language.
-const INPUTS: [&str; 21] = [
+const INPUTS: [&str; 36] = [
     "N: 2..20, Q: 1..100; repeat N { cell[N]: 0..6 | 9 }; repeat Q { l: 1..N, r: l..N }; word[N]: 'ab#'; require count(cell, 9) == 1",
     "a: -2^63..2^63-1, b: 0..2^64-1",
     "N: 3..49 step 2; repeat N as r { a[N as c]: 0..if(r == c, 0, 9) }",
@@ -42,6 +43,21 @@ const INPUTS: [&str; 21] = [
     "N: 1..20; point[N]: (x: -9..9, y: -9..9); k: min(x)..max(x); require distinct(x, y)",
     "N: 1..20; repeat N as i { k: 0..i, friend[k]: 1..N; require distinct(friend), count(friend, 1) < 2 or not abs(k - N) > 3 }",
     "K: 0..3, N: 0..3, group[N]: (w[K]: 'ab', a[K]: 0..2); b[sum(a)]: 1; require count(b, 1) > -2^120",
+    "N: 1..500; repeat N { x: -9.99..9.99, y: x..10, p: 0..1 step 0.25 }; require sum(p) <= 200, x[1] * 2 < 7.5",
+    "N: 1..99; repeat N { k: 1..3, line[1..100]: ' ab()' }; require distinct(line), count(line, ' ') >= N / 9",
+    "N: 1..99; repeat N { 'ABC' & n: 001..349, h: 0..23 & ':' & m: 00..59, w[1..4]: 'ab' & 'a.txt' }",
+    "N: 1..9; move[N]: ('#' & file: 'a'..'h' & rank: 1..8 & sign: '+' | '++' & gain: -5..5 & ',' & t[N]: 'xy')",
+    "N: 1..3000; digit[N]: '0'..'9'; p[N]: 1..N; require digit[1] != '0', p[N] == 1, once(p, 1..N)",
+    "N: 2..3000; a[N]: 1..1e9; k: (a[1] / 2)..a[N]; require all(i: 2..N, 0 < abs(a[i] - a[i - 1]) <= 1 or a[i] < 9)",
+    "N: 1..40; repeat N as r { d[N as c]: if(r == c, 0, 1)..if(r == c, 0, 99) }; require all(i: 1..N, j: 1..i, d[i][j] == d[j][i])",
+    "R: 1..40, Q: 1..99; repeat R as i { row[i]: '#.' }; repeat Q { r: 1..R, c: 1..r; require row[r][c] == '.' }",
+    "N: 1..999, M: 1..999; a[N]: 1..2500; b[M]: 1..2500; s: 1..9999; require distinct(a | b | s)",
+    "N: 1..99; repeat N { x: 0..19, y: 0..19, p: 0..19, q: 0..19 }; require distinct(x, y | p, q)",
+    "T: 1..9; repeat T { N: 0..9, Q: 1..500; let size = N; repeat Q { either { 1, k: 1..3; size += k } or { 2, j: 1..size; size -= j } or { 3, i: 0..9; require i < size } } }",
+    "let twice = 0; N: 1..99; repeat N { op: 'one' | 'two'; twice += if(op == 'two', 1, 0) }; a[twice]: 0..9",
+    "T: 1..500; repeat T { N: 1..999, M: N..999; repeat N { a[M]: 0..1 } }; require sum(N * M) <= 5000",
+    "N: 1..999; x[N as i]: -999..999; require sum(x * x * i) <= 1e6",
+    "N: 2..1000 prime; p[N]: 2..1e18 prime | 1; q: 2..N prime; require distinct(p)",
 ];
 
 fn parts(file: &[u8]) -> Result<Parts, String> {

@@ -35,8 +35,64 @@ fn each_mistake_in_a_description_has_a_place_and_a_cause() {
         ("N: 1..=5", "3:5: write `..` for `..=`"),
         ("N: 1..10**9", "3:9: write `^` for `**`"),
         (
-            "N: 0.5..1",
-            "3:5: a range is `low..high`, and all numbers are integers",
+            "N: .5..1",
+            "3:4: a range is `low..high`, and a decimal has digits on both sides",
+        ),
+        (
+            "x: 0.5..1; a[x]: 1",
+            "3:14: expected an integer, but this is a decimal",
+        ),
+        (
+            "x: 0..1e18 step 0.01",
+            "3:4: 1000000000000000000.00 does not fit 64 bits",
+        ),
+        (
+            "p: 24..28 prime",
+            "3:4: the range from 24 to 28 has no prime",
+        ),
+        ("p: 2..9; require prime(p)", "3:18: `prime` follows a range"),
+        (
+            "a: 1..99 & b: 1..99",
+            "3:1: a reader could not tell where this ends",
+        ),
+        (
+            "a[2]: 1..9 & 'x'",
+            "3:1: `&` joins numbers, words and constants",
+        ),
+        ("w: 'a b'", "3:4: a word cannot hold a space"),
+        ("w[3]: ' '", "3:7: text needs a letter besides the space"),
+        (
+            "repeat 2 { a[2]: 1 }; require a[1] > 0",
+            "3:31: a needs a number for each loop",
+        ),
+        (
+            "a: 1; require a[1] > 0",
+            "3:15: a has fewer loops around it",
+        ),
+        (
+            "s[2]: '01'; require s[1] != 0",
+            "3:29: s compares with text in quotes",
+        ),
+        (
+            "a: 1; require a = 1",
+            "3:17: write `:` to declare a field, `==` to compare",
+        ),
+        ("a: 1; n += 1", "3:7: only a variable can change"),
+        (
+            "repeat 2 { a: 1; let n = a }; b: n",
+            "3:34: n is known only inside its own block",
+        ),
+        (
+            "a[2]: 1; require all(a > 0)",
+            "3:22: `all` takes up to 16 names with ranges",
+        ),
+        (
+            "a[2]: 1..9, b[2]: 0.1..9; require distinct(a | b)",
+            "3:48: each side of `|` needs",
+        ),
+        (
+            "a[2]: 1, k: 1; require sum(a * k) > 1",
+            "3:24: a sum takes fields that repeat together",
         ),
         (
             "N: 1..5, a[2N]: 1",
@@ -46,8 +102,8 @@ fn each_mistake_in_a_description_has_a_place_and_a_cause() {
         ("N: 1..min(1,000, 9)", "3:13: a number cannot start with 0"),
         ("N: 1..2,500", "3:8: a comma parts fields, so write 100000"),
         (
-            "a[2]: 1; require sum(a*a) > 1",
-            "3:18: `sum` takes one field",
+            "a: 1; require sum(a*a) > 1",
+            "3:15: nothing in this sum repeats here",
         ),
         ("N: 5..1", "3:4: the range from 5 to 1 is empty"),
         (
@@ -55,10 +111,7 @@ fn each_mistake_in_a_description_has_a_place_and_a_cause() {
             "3:4: 18446744073709551616 does not fit 64 bits",
         ),
         ("N: 1..2^200", "3:8: this overflows 128 bits"),
-        (
-            "N: 1..9 step 0",
-            "3:14: a step must be a constant, 1 or more",
-        ),
+        ("N: 1..9 step 0", "3:14: a step must be a constant above 0"),
         ("N: 1..5, N: 1..5", "3:10: the name N is already taken"),
         ("N: 1..N", "3:7: no field before this is called N"),
         (
@@ -75,8 +128,8 @@ fn each_mistake_in_a_description_has_a_place_and_a_cause() {
             "3:1: a length that is not in the input must start at a number, 1 or more",
         ),
         (
-            "w[3]: 'a b'",
-            "3:7: a word or an alphabet needs visible characters",
+            "w[3]: 'a b', k: 1",
+            "3:1: text with spaces must end its line",
         ),
         (
             "w[3]: 'a-z'",

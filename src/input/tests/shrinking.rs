@@ -93,6 +93,35 @@ const PLANTED: [(&str, Bug, &str); 13] = [
     ),
 ];
 
+/// Without their description, these would have to be guessed.
+const PLANTED_IN_NOTATIONS: [(&str, Bug, &str); 5] = [
+    (
+        "N: 1..99; x[N]: 0.01..1000.00",
+        |_, text| text.contains(".5"),
+        "1\n0.50\n",
+    ),
+    (
+        "N: 1..99; repeat N { line[1..100]: 'ab ()' }",
+        |_, text| text.contains("  ("),
+        "1\na  (\n",
+    ),
+    (
+        "N: 1..99; p[N]: 2..1e9 prime",
+        |lines, _| lines[1].iter().any(|&p| p > 1000),
+        "1\n1009\n",
+    ),
+    (
+        "N: 2..99; a[N]: 0..9; require all(i: 2..N, a[i] != a[i - 1])",
+        |lines, _| lines[1][0] > 6,
+        "2\n7 0\n",
+    ),
+    (
+        "Q: 1..99; let n = 0; repeat Q { either { 'push', x: 1..9; n += 1 } or { 'pop'; require n > 0; n -= 1 } }",
+        |_, text| text.contains("pop\npop"),
+        "4\npush 1\npush 1\npop\npop\n",
+    ),
+];
+
 /// Takes every lighter candidate that is wanted, until there is none.
 fn shrink(
     mut case: Case,
@@ -117,8 +146,11 @@ fn shrink(
     }
 }
 
-fn assert_minima(shrunk: impl Fn(&Description, Case, &dyn Fn(&Case) -> bool) -> Case) {
-    for (input, bug, smallest) in PLANTED {
+fn assert_minima(
+    planted: &[(&str, Bug, &str)],
+    shrunk: impl Fn(&Description, Case, &dyn Fn(&Case) -> bool) -> Case,
+) {
+    for &(input, bug, smallest) in planted {
         let description = described(input);
         let fails = |case: &Case| bug(&numbers(case), &case.text());
         let starts = cases(&description, Magnitude::Medium)
@@ -135,14 +167,15 @@ fn assert_minima(shrunk: impl Fn(&Description, Case, &dyn Fn(&Case) -> bool) -> 
 
 #[test]
 fn planted_bugs_shrink_to_their_smallest_inputs() {
-    assert_minima(|description, start, fails| {
+    let planted = [&PLANTED[..], &PLANTED_IN_NOTATIONS].concat();
+    assert_minima(&planted, |description, start, fails| {
         shrink(start, |case, take| take(description.passes(case)), fails)
     });
 }
 
 #[test]
 fn they_do_so_with_no_description_too_given_a_validator() {
-    assert_minima(|description, start, fails| {
+    assert_minima(&PLANTED, |description, start, fails| {
         let is_wanted = |case: &Case| read(description, &case.text()).is_ok() && fails(case);
         shrink(
             Tokens::case(&start.text()),

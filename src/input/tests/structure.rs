@@ -30,21 +30,15 @@ fn recipes() -> Vec<String> {
     recipes
 }
 
-fn shark_files() -> Vec<String> {
-    let list = |folder| {
-        fs::read_dir(checkout(folder))
-            .unwrap()
-            .map(|it| it.unwrap().path())
-    };
-    let examples = list("examples/problems").map(|folder| folder.join("problem.toml"));
-    let others = list("tests/fixtures/custom/sharks")
-        .filter(|it| it.extension().is_some_and(|it| it == "toml"));
-    let files: Vec<String> = examples
-        .chain(others)
-        .map(|it| fs::read_to_string(it).unwrap())
-        .collect();
-    assert_eq!(files.len(), 9);
-    files
+/// The examples, and the descriptions of the built-in problems.
+fn shipped_files() -> Vec<String> {
+    let examples = fs::read_dir(checkout("examples/problems")).unwrap();
+    let examples =
+        examples.map(|it| fs::read_to_string(it.unwrap().path().join("problem.toml")).unwrap());
+    let built_in = registry::PROBLEMS
+        .iter()
+        .filter_map(|it| it.described.as_ref());
+    examples.chain(built_in.map(|it| file(it.input))).collect()
 }
 
 /// Each problem file's text, and its inputs.
@@ -52,7 +46,7 @@ fn all() -> &'static [(String, Described)] {
     static ALL: LazyLock<Vec<(String, Described)>> = LazyLock::new(|| {
         let files = recipes()
             .into_iter()
-            .chain(shark_files())
+            .chain(shipped_files())
             .chain(INPUTS.map(file));
         files
             .map(|file| (file.clone(), inputs_of_file(&file)))
@@ -240,7 +234,7 @@ fn enumeration_repeats_nothing_and_misses_nothing() {
                 enumerated(inputs, inputs, bound, 200).len() >= 200,
                 "{file}"
             );
-            too_many.push(file.lines().next());
+            too_many.push(file);
             continue;
         };
         let texts = enumerated(inputs, inputs, bound, MOST);
@@ -258,7 +252,7 @@ fn enumeration_repeats_nothing_and_misses_nothing() {
             assert_eq!(texts.contains(&*case.text()), is_within, "{file}\n{case}");
         }
     }
-    assert!(too_many.len() <= 5, "{too_many:?}");
+    assert!(too_many.len() <= 6, "{too_many:#?}");
 }
 
 /// The texts in which one token is a small number instead.
@@ -297,7 +291,12 @@ fn enumeration_equals_reading_every_small_text() {
     for (file, inputs) in all().iter().chain(&odd.map(|it| (file(it), inputs(it)))) {
         let description = parts(file.as_bytes()).unwrap().description.unwrap().0;
         let read = |text: &String| Some(read(&description, text).ok()?.to_string());
-        let legal: HashSet<String> = all_texts.iter().filter_map(read).collect();
+        // A decimal is read as 1 but written as 1.00.
+        let is_small = |text: &String| {
+            let mut tokens = text.split_whitespace();
+            !text.is_empty() && tokens.all(|it| ["0", "1", "2"].contains(&it))
+        };
+        let legal: HashSet<String> = all_texts.iter().filter_map(read).filter(is_small).collect();
         if legal.is_empty() {
             continue;
         }
@@ -306,11 +305,7 @@ fn enumeration_equals_reading_every_small_text() {
             ..bound(5, 2)
         };
         let mut found = enumerated(inputs, inputs, bound, 100_000);
-        found.retain(|text| {
-            text.split_whitespace()
-                .all(|it| ["0", "1", "2"].contains(&it))
-                && !text.is_empty()
-        });
+        found.retain(is_small);
         assert_eq!(found, legal, "{file}");
         inputs_seen += legal.len();
     }

@@ -87,7 +87,7 @@ pub(super) fn mutate<C: TypedCase>(case: &Case, rng: &mut Rng) -> Case {
 }
 
 /// Which of the `counts` the case at this position is climbed toward, if any.
-pub(super) fn climbed_count(position: u64, counts: usize) -> Option<usize> {
+pub(crate) fn climbed_count(position: u64, counts: usize) -> Option<usize> {
     let (number, counts) = (position + 1, counts as u64);
     let count = match number / EARLY {
         turn if number.is_multiple_of(EARLY) && (2..counts + 2).contains(&turn) => turn - 2,

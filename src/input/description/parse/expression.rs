@@ -1,10 +1,10 @@
-//! Parses expressions and sets of values.
+//! Parses expressions.
 
-use super::lex::{Kind, Token};
+use super::lex::{Kind, NO_EQUALS, Token};
+use super::typed::{Type, Typed};
 use super::{MOST_NESTING, Parser};
 use crate::input::description::diagnostic::Diagnostic;
-use crate::input::description::expr::{Expr, Fold, Op, Part, Set, Values};
-use crate::input::description::state::within_64_bits;
+use crate::input::description::expr::{Expr, Fold, Op};
 
 /// The most operators in one expression.
 const MOST_OPERATORS: usize = 100;
@@ -18,78 +18,20 @@ const COMPARISONS: [(&str, Op); 6] = [
     (">", Op::Greater),
 ];
 
-/// An expression whose type is still to be checked.
-struct Typed<'a> {
-    expr: Expr,
-    is_condition: bool,
-    start: Token<'a>,
-}
-
-impl Typed<'_> {
-    fn typed(self, is_condition: bool) -> Result<Expr, Diagnostic> {
-        match (is_condition, self.is_condition) {
-            (true, false) => self
-                .start
-                .error("expected a condition such as `a < b`, but this is a number"),
-            (false, true) => self
-                .start
-                .error("expected a number, but this is a condition"),
-            _ => Ok(self.expr),
-        }
-    }
-}
-
-type Level<'a> = fn(&mut Parser<'a>) -> Result<Typed<'a>, Diagnostic>;
+type Parsed<'a> = Result<Typed<'a>, Diagnostic>;
+type Level<'a> = fn(&mut Parser<'a>) -> Parsed<'a>;
 
 impl<'a> Parser<'a> {
     pub(super) fn condition(&mut self) -> Result<Expr, Diagnostic> {
-        self.nested(Self::disjunction)?.typed(true)
+        self.nested(Self::disjunction)?.condition()
     }
 
-    fn number(&mut self) -> Result<Expr, Diagnostic> {
-        self.nested(Self::sum)?.typed(false)
+    pub(super) fn number(&mut self) -> Parsed<'a> {
+        let number = self.nested(Self::sum)?;
+        number.places().map(|_| number)
     }
 
-    /// `1..N step 2 | 0`.
-    pub(super) fn set(&mut self) -> Result<Set, Diagnostic> {
-        let mut set = Set::new();
-        loop {
-            let start = self.peek();
-            let low = self.number()?;
-            let high = self.eat("..").then(|| self.number()).transpose()?;
-            let step = if high.is_some() && self.eat("step") {
-                self.step()?
-            } else {
-                1
-            };
-            for end in [Some(&low), high.as_ref()] {
-                if let Some(&Expr::Number(end)) = end
-                    && within_64_bits(end).is_err()
-                {
-                    return start.error(format!("{end} does not fit 64 bits"));
-                }
-            }
-            if let (Expr::Number(low), Some(Expr::Number(high))) = (&low, &high)
-                && low > high
-            {
-                return start.error(format!("the range from {low} to {high} is empty"));
-            }
-            set.push(Part { low, high, step });
-            if !self.eat("|") {
-                return Ok(set);
-            }
-        }
-    }
-
-    fn step(&mut self) -> Result<i128, Diagnostic> {
-        let start = self.peek();
-        match self.number()? {
-            Expr::Number(step @ 1..) if within_64_bits(step).is_ok() => Ok(step),
-            _ => start.error("a step must be a constant, 1 or more"),
-        }
-    }
-
-    fn nested(&mut self, level: Level<'a>) -> Result<Typed<'a>, Diagnostic> {
+    fn nested(&mut self, level: Level<'a>) -> Parsed<'a> {
         if self.nesting == 0 {
             self.operators = 0;
         }
@@ -104,20 +46,44 @@ impl<'a> Parser<'a> {
         inside
     }
 
-    fn binary(
-        &mut self,
-        sign: Token<'_>,
-        op: Op,
-        left: Expr,
-        right: Expr,
-    ) -> Result<Expr, Diagnostic> {
+    pub(super) fn count_operator(&mut self, sign: Token<'_>) -> Result<(), Diagnostic> {
         self.operators += 1;
         if self.operators > MOST_OPERATORS {
             return sign.error(format!(
                 "an expression may have at most {MOST_OPERATORS} operators"
             ));
         }
-        Expr::binary(op, left, right).or_else(|why| sign.error(format!("this {why}")))
+        Ok(())
+    }
+
+    fn binary(&mut self, sign: Token<'_>, op: Op, left: Typed<'a>, right: Typed<'a>) -> Parsed<'a> {
+        self.count_operator(sign)?;
+        let columns = &self.made.columns;
+        let number = |it: Typed<'a>, column| {
+            let expr = match it.of {
+                Type::Quoted => {
+                    Expr::Number(self.symbol(column, it.start.unquoted(), it.start)? as i128)
+                }
+                Type::Symbol(other)
+                    if columns[other].symbols.iter().eq(&columns[column].symbols) =>
+                {
+                    it.expr
+                }
+                _ => return it.start.error(format!(
+                    "{} compares with text in quotes, or with a field of the same letters or words",
+                    columns[column].name
+                )),
+            };
+            Ok(Typed::number(expr, 0, it.start))
+        };
+        match (left.of, right.of) {
+            (Type::Symbol(column), _) | (_, Type::Symbol(column))
+                if matches!(op, Op::Equal | Op::Unequal) =>
+            {
+                number(left, column)?.with(sign, op, number(right, column)?)
+            }
+            _ => left.with(sign, op, right),
+        }
     }
 
     fn operator(&mut self, table: &[(&str, Op)]) -> Option<(Token<'a>, Op)> {
@@ -125,135 +91,122 @@ impl<'a> Parser<'a> {
         Some((self.take(), op))
     }
 
-    /// Operands of one type, joined from the left by operators of one rank.
-    fn chain(
-        &mut self,
-        table: &[(&str, Op)],
-        is_condition: bool,
-        operand: Level<'a>,
-    ) -> Result<Typed<'a>, Diagnostic> {
+    /// Operands, joined from the left by operators of one rank.
+    fn chain(&mut self, table: &[(&str, Op)], operand: Level<'a>) -> Parsed<'a> {
         let mut left = operand(self)?;
         while let Some((sign, op)) = self.operator(table) {
-            let (start, first) = (left.start, left.typed(is_condition)?);
-            let second = operand(self)?.typed(is_condition)?;
-            left = Typed {
-                expr: self.binary(sign, op, first, second)?,
-                is_condition,
-                start,
-            };
+            let right = operand(self)?;
+            left = self.binary(sign, op, left, right)?;
         }
         Ok(left)
     }
 
-    fn disjunction(&mut self) -> Result<Typed<'a>, Diagnostic> {
-        self.chain(&[("or", Op::Or)], true, |parser| {
-            parser.chain(&[("and", Op::And)], true, Self::negation)
+    fn disjunction(&mut self) -> Parsed<'a> {
+        self.chain(&[("or", Op::Or)], |parser| {
+            parser.chain(&[("and", Op::And)], Self::negation)
         })
     }
 
-    fn negation(&mut self) -> Result<Typed<'a>, Diagnostic> {
+    fn negation(&mut self) -> Parsed<'a> {
         let start = self.peek();
         if !self.eat("not") {
             return self.comparison();
         }
-        let inner = self.nested(Self::negation)?.typed(true)?;
-        let expr = self.binary(start, Op::Subtract, Expr::Number(1), inner)?;
-        Ok(Typed {
-            expr,
-            is_condition: true,
-            start,
-        })
+        let inner = self.nested(Self::negation)?.condition()?;
+        let [inner, zero] = [inner, Expr::Number(0)].map(|it| Typed::number(it, 0, start));
+        self.binary(start, Op::Equal, inner, zero)
     }
 
     /// `a < b <= c` means `a < b and b <= c`, as it does in a statement.
-    fn comparison(&mut self) -> Result<Typed<'a>, Diagnostic> {
-        let first = self.sum()?;
-        let Some((sign, op)) = self.operator(&COMPARISONS) else {
-            return Ok(first);
-        };
-        let (start, left) = (first.start, first.typed(false)?);
-        let before = self.operators;
-        let mut last = self.sum()?.typed(false)?;
-        let mut operators_in_last = self.operators - before;
-        let mut expr = self.binary(sign, op, left, last.clone())?;
+    fn comparison(&mut self) -> Parsed<'a> {
+        let (mut last, mut all, mut operators_in_last) = (self.sum()?, None, 0);
         while let Some((sign, op)) = self.operator(&COMPARISONS) {
-            // The middle operand is in the expression twice.
+            // A middle operand is in the expression twice.
             self.operators += operators_in_last;
             let before = self.operators;
-            let right = self.sum()?.typed(false)?;
+            let right = self.sum()?;
             operators_in_last = self.operators - before;
             let link = self.binary(sign, op, std::mem::replace(&mut last, right.clone()), right)?;
-            expr = self.binary(sign, Op::And, expr, link)?;
+            all = Some(match all {
+                Some(all) => self.binary(sign, Op::And, all, link)?,
+                None => link,
+            });
         }
-        Ok(Typed {
-            expr,
-            is_condition: true,
-            start,
-        })
+        match self.peek().text {
+            "=" => self.peek().error(NO_EQUALS),
+            _ => Ok(all.unwrap_or(last)),
+        }
     }
 
-    fn sum(&mut self) -> Result<Typed<'a>, Diagnostic> {
-        self.chain(&[("+", Op::Add), ("-", Op::Subtract)], false, |parser| {
+    fn sum(&mut self) -> Parsed<'a> {
+        self.chain(&[("+", Op::Add), ("-", Op::Subtract)], |parser| {
             parser.chain(
                 &[("*", Op::Multiply), ("/", Op::Divide), ("%", Op::Remainder)],
-                false,
                 Self::power,
             )
         })
     }
 
     /// `-2^2` is -4, and `2^3^2` is 512.
-    fn power(&mut self) -> Result<Typed<'a>, Diagnostic> {
+    fn power(&mut self) -> Parsed<'a> {
         let start = self.peek();
         let (sign, op, left) = if self.eat("-") {
-            (start, Op::Subtract, Expr::Number(0))
+            (
+                start,
+                Op::Subtract,
+                Typed::number(Expr::Number(0), 0, start),
+            )
         } else {
             let base = self.atom()?;
             let Some((sign, op)) = self.operator(&[("^", Op::Power)]) else {
                 return Ok(base);
             };
-            (sign, op, base.typed(false)?)
+            (sign, op, base)
         };
-        let right = self.nested(Self::power)?.typed(false)?;
-        Ok(Typed {
-            expr: self.binary(sign, op, left, right)?,
-            is_condition: false,
-            start,
-        })
+        let right = self.nested(Self::power)?;
+        self.binary(sign, op, left, right)
     }
 
-    fn atom(&mut self) -> Result<Typed<'a>, Diagnostic> {
+    fn atom(&mut self) -> Parsed<'a> {
         let start = self.take();
-        let expr = match start.kind {
-            Kind::Number(number) => Expr::Number(number),
+        match start.kind {
+            Kind::Number(number, written) => {
+                Ok(Typed::number(Expr::Number(number), written.places, start))
+            }
+            Kind::Quoted => Ok(Typed {
+                expr: Expr::Number(0),
+                of: Type::Quoted,
+                start,
+            }),
             Kind::Name if self.eat("(") => {
                 let call = self.call(start)?;
-                self.expect(")").map(|()| call)?
+                self.expect(")").map(|()| Typed { start, ..call })
             }
-            Kind::Name => self.single(start)?,
+            Kind::Name if self.peek().text == "[" => self.item(start),
+            Kind::Name => self.single(start),
             _ if start.text == "(" => {
                 let inside = self.nested(Self::disjunction)?;
-                return self.expect(")").map(|()| inside);
+                self.expect(")").map(|()| inside)
             }
-            _ => return start.unexpected("a number or a name"),
-        };
-        Ok(Typed {
-            expr,
-            is_condition: false,
-            start,
-        })
+            _ => start.unexpected("a number or a name"),
+        }
     }
 
-    fn call(&mut self, function: Token<'a>) -> Result<Expr, Diagnostic> {
+    fn fold(&mut self, fold: Fold) -> Parsed<'a> {
+        let (start, values) = (self.peek(), self.many_numbers()?);
+        let places = self.made.columns[values.column].notation.places;
+        Ok(Typed::number(Expr::Fold(fold, values), places, start))
+    }
+
+    fn call(&mut self, function: Token<'a>) -> Parsed<'a> {
         let is_of_one_name = self.ahead(1).text == ")";
+        let integer = |expr| Typed::number(expr, 0, function);
         match function.text {
-            "len" => Ok(Expr::Fold(Fold::Len, self.many()?)),
-            "sum" if self.peek().kind == Kind::Name && !is_of_one_name => function.error(
-                "`sum` takes one field; for the size of all grids, lists or words called x together, write len(x)",
-            ),
-            "sum" => Ok(Expr::Fold(Fold::Sum, self.many_numbers()?)),
-            "min" if is_of_one_name => Ok(Expr::Fold(Fold::Min, self.many_numbers()?)),
-            "max" if is_of_one_name => Ok(Expr::Fold(Fold::Max, self.many_numbers()?)),
+            "len" => Ok(integer(Expr::Fold(Fold::Len, self.many()?))),
+            "sum" if is_of_one_name => self.fold(Fold::Sum),
+            "min" if is_of_one_name => self.fold(Fold::Min),
+            "max" if is_of_one_name => self.fold(Fold::Max),
+            "sum" => self.sum_of_terms(function),
             "min" | "max" => {
                 let op = if function.text == "min" { Op::Min } else { Op::Max };
                 let mut result = self.number()?;
@@ -265,20 +218,22 @@ impl<'a> Parser<'a> {
             }
             "abs" => {
                 let inner = self.number()?;
-                self.binary(function, Op::Distance, inner, Expr::Number(0))
+                self.binary(function, Op::Distance, inner, integer(Expr::Number(0)))
             }
             "if" => {
                 let condition = self.condition()?;
                 let then = self.expect(",").and_then(|()| self.number())?;
                 let otherwise = self.expect(",").and_then(|()| self.number())?;
+                let ([then, otherwise], places) = then.aligned(otherwise)?;
                 self.operators += 1;
-                Ok(Expr::If(Box::new([condition, then, otherwise])))
+                Ok(Typed::number(Expr::If(Box::new([condition, then, otherwise])), places, function))
             }
             "count" => {
                 let (values, set) = self.values_and_set()?;
                 self.operators += set.len();
-                Ok(Expr::Count(values, set))
+                Ok(integer(Expr::Count(values, set)))
             }
+            "prime" => function.error("`prime` follows a range, as in `p: 2..100 prime`"),
             name if super::rule::NAMES.contains(&name) => {
                 function.error(format!("`{name}` is a whole rule; part it from others with a comma"))
             }
@@ -287,25 +242,5 @@ impl<'a> Parser<'a> {
                 super::rule::NAMES.join(", ")
             )),
         }
-    }
-
-    /// `cell, 1..3` or `row, "SE"`.
-    pub(super) fn values_and_set(&mut self) -> Result<(Values, Set), Diagnostic> {
-        let values = self.many()?;
-        self.expect(",")?;
-        if self.made.columns[values.column].symbols.is_empty() {
-            return Ok((values, self.set()?));
-        }
-        let start = self.peek();
-        let symbols = self.symbols(self.made.columns[values.column].role)?;
-        let column = &self.made.columns[values.column];
-        let part = |symbol: String| match column.symbols.get_index_of(&symbol) {
-            Some(index) => Ok(Part::between(index, index)),
-            None => start.error(format!("{} cannot hold `{symbol}`", column.name)),
-        };
-        Ok((
-            values,
-            symbols.into_iter().map(part).collect::<Result<_, _>>()?,
-        ))
     }
 }

@@ -6,11 +6,14 @@ use sharkfuzz_problems::Text;
 use super::lex::{Kind, NO_COMMAS, Token};
 use super::{Field, Parser};
 use crate::input::description::diagnostic::Diagnostic;
-use crate::input::description::expr::{Expr, Part, Set};
-use crate::input::description::{Item, LoopKind, Role};
+use crate::input::description::expr::{Expr, Op, Part, Set};
+use crate::input::description::{Extent, Id, Item, LoopKind, Role};
 
 /// The most bytes in a quoted word.
 const LONGEST_WORD: usize = 64;
+
+const NO_SPACE: &str =
+    "a word cannot hold a space; part the words with a comma, or give a length as in `s[1..9]`";
 
 impl<'a> Parser<'a> {
     pub(super) fn line(&mut self, items: &mut Vec<Item>) -> Result<(), Diagnostic> {
@@ -25,7 +28,8 @@ impl<'a> Parser<'a> {
     }
 
     fn fields(&mut self, ends_line: bool) -> Result<Vec<Item>, Diagnostic> {
-        let mut items = Vec::new();
+        // Where each field of the present word starts.
+        let (mut items, mut starts) = (Vec::new(), Vec::new());
         loop {
             let start = self.peek();
             let item = if self.is_field(0) {
@@ -34,7 +38,14 @@ impl<'a> Parser<'a> {
                 self.constant()?
             };
             self.refuse_thousands()?;
-            let is_last = !self.eat(",");
+            let goes_on = self.eat("&");
+            let is_last = !goes_on && !self.eat(",");
+            if let Item::Loop(of) = &item
+                && self.made.columns[of.column].extent == Extent::Line
+                && !(ends_line && is_last)
+            {
+                return start.error("text with spaces must end its line");
+            }
             if let Item::Loop(of) = &item
                 && self.made.columns[of.column].role == Role::OpenLength
             {
@@ -53,6 +64,13 @@ impl<'a> Parser<'a> {
                 }
             }
             items.push(item);
+            starts.push(start);
+            if !goes_on {
+                let starts = std::mem::take(&mut starts);
+                if starts.len() > 1 {
+                    self.join(&items[items.len() - starts.len()..], &starts)?;
+                }
+            }
             if is_last {
                 return Ok(items);
             }
@@ -62,7 +80,7 @@ impl<'a> Parser<'a> {
     /// `1..2,500` would silently be a field up to 2, and then the constant 500.
     fn refuse_thousands(&self) -> Result<(), Diagnostic> {
         let (before, comma, after) = (self.tokens[self.next - 1], self.peek(), self.ahead(1));
-        let is_number = |token: Token<'_>| matches!(token.kind, Kind::Number(_));
+        let is_number = |token: Token<'_>| matches!(token.kind, Kind::Number(..));
         let is_group = after.text.len() == 3 && after.offset == comma.offset + 1;
         if comma.text == "," && is_number(before) && is_number(after) && is_group {
             return comma.error(format!("{NO_COMMAS}, or put a space after it"));
@@ -74,7 +92,7 @@ impl<'a> Parser<'a> {
         let (start, sign) = (self.peek(), if self.eat("-") { "-" } else { "" });
         let token = self.take();
         let word = match token.kind {
-            Kind::Number(number) => format!("{sign}{number}"),
+            Kind::Number(number, notation) => format!("{sign}{}", notation.show(number)),
             Kind::Quoted if sign.is_empty() => word(&token)?.to_owned(),
             Kind::Name => {
                 return token.error(format!(
@@ -84,7 +102,8 @@ impl<'a> Parser<'a> {
             }
             _ => return token.unexpected("a field such as `N: 1..100`"),
         };
-        Ok(self.symbolic("", start.at, Role::Token, IndexSet::from([word])))
+        let (column, set) = self.symbolic("", start.at, Role::Token, IndexSet::from([word]));
+        Ok(Item::Value(column, set))
     }
 
     /// A name that is not in use.
@@ -93,7 +112,8 @@ impl<'a> Parser<'a> {
         if name.kind != Kind::Name || matches!(name.text, "and" | "or" | "not") {
             return name.unexpected("a name");
         }
-        if self.fields.contains_key(name.text) || self.index(name.text).is_some() {
+        let is_variable = self.variable(name.text).is_some();
+        if self.fields.contains_key(name.text) || self.index(name.text).is_some() || is_variable {
             return name.error(format!("the name {} is already taken", name.text));
         }
         Ok(name)
@@ -116,13 +136,14 @@ impl<'a> Parser<'a> {
                 .error("a grid is `repeat R { cell[C]: ... }`, one list for each line");
         }
         self.expect(":")?;
-        if self.peek().text == "(" && self.is_field(1) {
+        if self.is_group() {
             self.take();
             self.fields.insert(
                 name.text,
                 Field {
                     column: None,
-                    path: Vec::new(),
+                    scopes: Vec::new(),
+                    set: Set::new(),
                 },
             );
             let group = self.looped(count, LoopKind::List, |parser| parser.fields(false))?;
@@ -135,26 +156,76 @@ impl<'a> Parser<'a> {
         self.looped(count, kind, |parser| Ok(vec![parser.value(name, role)?]))
     }
 
-    /// What follows a field's colon.
-    fn value(&mut self, name: Token<'a>, role: Role) -> Result<Item, Diagnostic> {
-        let item = if self.peek().kind == Kind::Quoted {
-            let symbols = self.symbols(role)?;
-            self.symbolic(name.text, name.at, role, symbols)
-        } else {
-            let set = self.set()?;
-            Item::Value(self.add_column(name.text, name.at, role, &set), set)
+    /// Whether a bracket follows that holds fields, and not a bound such as `(a[1] + 1)`.
+    fn is_group(&self) -> bool {
+        let after_name = match self.ahead(2).text {
+            "[" => self.closing(self.next + 2) + 1 - self.next,
+            _ => 2,
         };
-        let column = Some(self.made.columns.len() - 1);
-        let path = self.scopes.iter().map(|scope| scope.serial).collect();
-        self.fields.insert(name.text, Field { column, path });
-        Ok(item)
+        self.peek().text == "(" && matches!(self.ahead(after_name).text, ":" | "&")
     }
 
-    fn symbolic(&mut self, name: &str, at: usize, role: Role, symbols: IndexSet<String>) -> Item {
-        let set: Set = vec![Part::between(0, symbols.len() - 1)];
-        let column = self.add_column(name, at, role, &set);
+    /// What follows a field's colon.
+    fn value(&mut self, name: Token<'a>, role: Role) -> Result<Item, Diagnostic> {
+        let (column, set) = if self.peek().kind == Kind::Quoted {
+            let (start, symbols) = (self.peek(), self.symbols(role)?);
+            if symbols.iter().all(|it| it == " ") {
+                return start.error("text needs a letter besides the space");
+            }
+            if role != Role::Letter && symbols.contains(" ") {
+                return start.error(NO_SPACE);
+            }
+            self.symbolic(name.text, name.at, role, symbols)
+        } else {
+            let (set, notation) = self.bounds()?;
+            let column = self.add_column(name.text, name.at, role, &set);
+            self.made.columns[column].notation = notation;
+            (column, set)
+        };
+        let field = Field {
+            column: Some(column),
+            scopes: self.scopes.clone(),
+            set: set.clone(),
+        };
+        self.fields.insert(name.text, field);
+        Ok(Item::Value(column, set))
+    }
+
+    fn symbolic(
+        &mut self,
+        name: &str,
+        at: usize,
+        role: Role,
+        mut symbols: IndexSet<String>,
+    ) -> (Id, Set) {
+        let mut part = Part::between(0, symbols.len() - 1);
+        let column = self.add_column(name, at, role, &Set::new());
+        if symbols.shift_remove(" ") {
+            // The space comes last, and not at either end, where a file cannot be trusted to keep it.
+            let last = [
+                Expr::Number(symbols.len() as i128),
+                Expr::IsAtEnd(self.scopes.len()),
+            ];
+            part.high = Some(Expr::Binary(Op::Subtract, Box::new(last)));
+            symbols.insert(" ".to_owned());
+            self.made.columns[column - 1].extent = Extent::Line;
+        }
         self.made.columns[column].symbols = symbols;
-        Item::Value(column, set)
+        (column, vec![part])
+    }
+
+    /// The value that stands for a letter or a word of the column.
+    pub(super) fn symbol(
+        &self,
+        column: Id,
+        symbol: &str,
+        start: Token<'_>,
+    ) -> Result<usize, Diagnostic> {
+        let column = &self.made.columns[column];
+        match column.symbols.get_index_of(symbol) {
+            Some(index) => Ok(index),
+            None => start.error(format!("{} cannot hold `{symbol}`", column.name)),
+        }
     }
 
     /// `"ab" | "0".."9"`: the letters of an alphabet, or else whole words.
@@ -180,16 +251,15 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// Quoted text that an input can hold as, or in, one token.
+/// Quoted text that an input can hold.
 fn visible<'a>(token: &Token<'a>) -> Result<&'a str, Diagnostic> {
     if token.kind != Kind::Quoted {
         return token.unexpected("text in quotes");
     }
     let text = token.unquoted();
     let survives = Text::new("", text).is_ok_and(|read| read.as_str() == text);
-    if text.is_empty() || !survives || text.contains(char::is_whitespace) {
-        return token
-            .error("a word or an alphabet needs visible characters, and cannot hold a space");
+    if text.is_empty() || !survives {
+        return token.error("a word or an alphabet needs visible characters");
     }
     Ok(text)
 }
@@ -209,6 +279,7 @@ fn alphabet<'a>(token: &Token<'a>) -> Result<&'a str, Diagnostic> {
 
 fn word<'a>(token: &Token<'a>) -> Result<&'a str, Diagnostic> {
     match visible(token)? {
+        word if word.contains(' ') => token.error(NO_SPACE),
         word if word.len() <= LONGEST_WORD => Ok(word),
         _ => token.error(format!(
             "a word in quotes may have at most {LONGEST_WORD} bytes"

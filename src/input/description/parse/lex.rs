@@ -1,11 +1,13 @@
 //! Splits a description into tokens.
 
 use crate::input::description::diagnostic::{Diagnostic, Snippet};
+use crate::input::description::notation::{MOST_PLACES, Notation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     Name,
-    Number(i128),
+    /// In units of its last place.
+    Number(i128, Notation),
     /// Its text includes the quotes.
     Quoted,
     Sign,
@@ -34,6 +36,7 @@ impl<'a> Token<'a> {
 
     pub(super) fn unexpected<T>(&self, expected: &str) -> Result<T, Diagnostic> {
         let found = match self.text {
+            "=" => return self.error(NO_EQUALS),
             "" | "\n" => "the line ends".to_owned(),
             text => format!("found `{text}`"),
         };
@@ -43,9 +46,12 @@ impl<'a> Token<'a> {
 
 pub(super) const NO_COMMAS: &str = "a comma parts fields, so write 100000 or 100_000 for 100,000";
 
-const SIGNS: [&str; 22] = [
-    "..", "<=", ">=", "==", "!=", "<", ">", "+", "-", "*", "/", "%", "^", "(", ")", "[", "]", "{",
-    "}", ",", ":", "|",
+pub(super) const NO_EQUALS: &str =
+    "write `:` to declare a field, `==` to compare, or `let` before a new variable";
+
+const SIGNS: [&str; 26] = [
+    "..", "<=", ">=", "==", "!=", "+=", "-=", "=", "&", "<", ">", "+", "-", "*", "/", "%", "^",
+    "(", ")", "[", "]", "{", "}", ",", ":", "|",
 ];
 
 /// What people write for an operator out of habit, or paste from a statement.
@@ -77,7 +83,9 @@ pub(super) fn tokens<'a>(snippet: &Snippet<'a>) -> Result<Vec<Token<'a>>, Diagno
         }
         let offset = snippet.text.len() - rest.len();
         let at = snippet.place(offset);
-        let (kind, length) = first_token(rest).map_err(|cause| Diagnostic::new(at, cause))?;
+        let ends_range = tokens.last().is_some_and(|it: &Token<'_>| it.text == "..");
+        let (kind, length) =
+            first_token(rest, ends_range).map_err(|cause| Diagnostic::new(at, cause))?;
         tokens.push(Token {
             kind,
             text: &rest[..length],
@@ -91,17 +99,20 @@ pub(super) fn tokens<'a>(snippet: &Snippet<'a>) -> Result<Vec<Token<'a>>, Diagno
     }
 }
 
-fn first_token(text: &str) -> Result<(Kind, usize), String> {
-    let word = text
-        .find(|next: char| !next.is_alphanumeric() && next != '_')
-        .unwrap_or(text.len());
+fn word_length(text: &str) -> usize {
+    let end = text.find(|next: char| !next.is_alphanumeric() && next != '_');
+    end.unwrap_or(text.len())
+}
+
+fn first_token(text: &str, ends_range: bool) -> Result<(Kind, usize), String> {
+    let word = word_length(text);
     if let Some((habit, ours)) = HABITS.iter().find(|(habit, _)| text.starts_with(habit)) {
         return Err(format!("write `{ours}` for `{habit}`"));
     }
     match text.chars().next() {
         None => Ok((Kind::End, 0)),
         Some('\n' | ';') => Ok((Kind::Break, 1)),
-        Some('0'..='9') => Ok((Kind::Number(number(&text[..word])?), word)),
+        Some('0'..='9') => number(text, ends_range),
         Some(quote @ ('"' | '\'')) => match text[1..].find([quote, '\n']) {
             Some(end) if text[1 + end..].starts_with(quote) => Ok((Kind::Quoted, end + 2)),
             _ => Err("this quote is not closed".to_owned()),
@@ -109,33 +120,55 @@ fn first_token(text: &str) -> Result<(Kind, usize), String> {
         Some(_) if word > 0 => Ok((Kind::Name, word)),
         Some(other) => match SIGNS.iter().find(|sign| text.starts_with(*sign)) {
             Some(sign) => Ok((Kind::Sign, sign.len())),
-            None if other == '=' => {
-                Err("write `:` to declare a field, or `==` to compare".to_owned())
-            }
-            None if other == '.' => {
-                Err("a range is `low..high`, and all numbers are integers".to_owned())
-            }
+            None if other == '.' => Err(
+                "a range is `low..high`, and a decimal has digits on both sides of its point"
+                    .to_owned(),
+            ),
             None => Err(format!("`{}` has no meaning here", other.escape_debug())),
         },
     }
 }
 
-/// Reads `1000`, `1_000` and `1e3`.
-fn number(word: &str) -> Result<i128, String> {
+/// Reads `1000`, `1_000`, `1e3`, `0.50` and `1e-3`, and as the end of a range `007`.
+fn number(text: &str, ends_range: bool) -> Result<(Kind, usize), String> {
+    let mut length = word_length(text);
+    for joints in [&["."][..], &["e-", "E-"]] {
+        let (head, rest) = text.split_at(text.ceil_char_boundary(length + 1));
+        if joints.iter().any(|it| head.ends_with(it))
+            && rest.starts_with(|it: char| it.is_ascii_digit())
+        {
+            length = head.len() + word_length(rest);
+        }
+    }
+    let (word, rest) = text.split_at(length);
     let digits = word.replace('_', "");
     let (mantissa, exponent) = digits.split_once(['e', 'E']).unwrap_or((&digits, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits = format!("{whole}{fraction}");
     let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-    if !is_digits(mantissa) || !is_digits(exponent) {
+    if !is_digits(&digits) || !is_digits(exponent.trim_start_matches('-')) {
         return Err(format!("`{word}` is not a number; a product needs `*`"));
     }
-    if mantissa.len() > 1 && mantissa.starts_with('0') {
+    let is_padded = whole.len() > 1 && whole.starts_with('0');
+    if is_padded && !ends_range && !rest.trim_start().starts_with("..") {
         return Err(format!("a number cannot start with 0; {NO_COMMAS}"));
     }
     let value = || {
-        mantissa
-            .parse::<i128>()
-            .ok()?
-            .checked_mul(10_i128.checked_pow(exponent.parse().ok()?)?)
+        let shift = i64::from(exponent.parse::<i32>().ok()?) - fraction.len() as i64;
+        let unit = 10_i128.checked_pow(shift.max(0) as u32)?;
+        Some((
+            digits.parse::<i128>().ok()?.checked_mul(unit)?,
+            (-shift).max(0) as u32,
+        ))
     };
-    value().ok_or_else(|| "this number does not fit 128 bits".to_owned())
+    let width = if is_padded { whole.len() } else { 0 };
+    match value() {
+        Some((value, places @ ..=MOST_PLACES)) => {
+            Ok((Kind::Number(value, Notation { places, width }), length))
+        }
+        Some(_) => Err(format!(
+            "a number may have at most {MOST_PLACES} decimal places"
+        )),
+        None => Err("this number does not fit 128 bits".to_owned()),
+    }
 }

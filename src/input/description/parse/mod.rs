@@ -1,17 +1,23 @@
 //! Parses a description, resolves its names, and points at its errors.
 
+mod dependencies;
 mod expression;
 mod field;
+mod join;
 mod lex;
 mod name;
 mod rule;
+mod set;
+mod typed;
+mod variable;
 
 use std::collections::HashMap;
 
 use super::diagnostic::{Diagnostic, Snippet};
 use super::expr::{Expr, Set};
-use super::{Block, Column, Description, GENERATOR_STEPS, Id, Item, Loop, LoopKind, Role, Size};
+use super::{Block, Column, Description, GENERATOR_STEPS, Id, Item, Loop, LoopKind, Role};
 use lex::{Kind, Token};
+use variable::Variable;
 
 /// The most bytes in a description and its rules together.
 const SIZE_LIMIT: usize = 16 << 10;
@@ -48,30 +54,8 @@ impl Description {
             ..parser.made
         };
         description.find_sizes();
+        description.find_free_columns();
         Ok(description)
-    }
-
-    fn find_sizes(&mut self) {
-        // Columns depend only on earlier ones, so one sweep backwards sees every chain.
-        for id in (0..self.columns.len()).rev() {
-            if self.columns[id].role == Role::OpenLength {
-                self.columns[id].size = Some(Size::Count);
-            }
-            let Column {
-                role, size, depth, ..
-            } = self.columns[id];
-            for other in self.columns[id].depends_on.clone() {
-                let other = &mut self.columns[other];
-                if other.role != Role::Token {
-                    continue;
-                }
-                if role == Role::Length || size == Some(Size::Count) {
-                    other.size = Some(Size::Count);
-                } else if other.depth < depth {
-                    other.size.get_or_insert(Size::Bound);
-                }
-            }
-        }
     }
 }
 
@@ -81,7 +65,8 @@ struct Parser<'a> {
     tokens: Vec<Token<'a>>,
     next: usize,
     made: Description,
-    fields: HashMap<&'a str, Field>,
+    fields: HashMap<&'a str, Field<'a>>,
+    variables: HashMap<&'a str, Variable<'a>>,
     /// The loops and branches that enclose the present place.
     scopes: Vec<Scope<'a>>,
     scopes_begun: usize,
@@ -90,17 +75,21 @@ struct Parser<'a> {
     operators: usize,
 }
 
-struct Field {
+struct Field<'a> {
     /// Of its values; `None` for a group.
     column: Option<Id>,
-    /// The serials of the scopes around those values.
-    path: Vec<usize>,
+    /// The loops and branches around those values.
+    scopes: Vec<Scope<'a>>,
+    set: Set,
 }
 
+#[derive(Clone, PartialEq, Eq)]
 struct Scope<'a> {
     serial: usize,
-    /// The name after `as`, and the loop's column.
-    index: Option<(&'a str, Id)>,
+    /// The loop's; `None` for a branch.
+    column: Option<Id>,
+    /// The name after `as`.
+    index: Option<&'a str>,
 }
 
 /// What stands after `repeat`, or between square brackets.
@@ -157,6 +146,17 @@ impl<'a> Parser<'a> {
             && matches!(self.ahead(distance + 1).text, ":" | "[")
     }
 
+    /// The place of the bracket that closes the one at this place, or else of the last token.
+    fn closing(&self, opening: usize) -> usize {
+        let mut depth = 0;
+        let closing = (opening..self.tokens.len()).find(|&place| {
+            let text = self.tokens[place].text;
+            depth += i32::from(matches!(text, "(" | "[")) - i32::from(matches!(text, ")" | "]"));
+            depth == 0
+        });
+        closing.unwrap_or(self.tokens.len() - 1)
+    }
+
     fn add_column(&mut self, name: &str, at: usize, role: Role, set: &Set) -> Id {
         let mut depends_on = Vec::new();
         set.iter().for_each(|part| part.mentions(&mut depends_on));
@@ -183,7 +183,8 @@ impl<'a> Parser<'a> {
     /// Parses the inside of a loop or branch.
     fn scoped(
         &mut self,
-        index: Option<(&'a str, Id)>,
+        column: Option<Id>,
+        index: Option<&'a str>,
         inside: impl FnOnce(&mut Self) -> Result<Vec<Item>, Diagnostic>,
     ) -> Result<Block, Diagnostic> {
         if self.scopes.len() == MOST_NESTING {
@@ -194,6 +195,7 @@ impl<'a> Parser<'a> {
         self.scopes_begun += 1;
         self.scopes.push(Scope {
             serial: self.scopes_begun,
+            column,
             index,
         });
         let first = self.made.columns.len();
@@ -229,6 +231,12 @@ impl<'a> Parser<'a> {
             }
             match self.peek().text {
                 _ if self.is_field(0) => self.line(&mut items)?,
+                _ if matches!(self.ahead(1).text, "=" | "+=" | "-=")
+                    && self.peek().kind == Kind::Name =>
+                {
+                    items.push(self.assignment()?)
+                }
+                "let" if self.ahead(1).kind == Kind::Name => items.push(self.declaration()?),
                 "repeat" => items.push(self.repeat()?),
                 "either" => items.push(self.either()?),
                 "require" => {
@@ -251,7 +259,7 @@ impl<'a> Parser<'a> {
 
     fn count(&mut self, name: &str, at: usize) -> Result<Count<'a>, Diagnostic> {
         let start = self.peek();
-        let lengths = self.set()?;
+        let lengths = self.set(0)?;
         let is_open = lengths.len() > 1 || lengths[0].high.is_some();
         if lengths
             .iter()
@@ -284,7 +292,7 @@ impl<'a> Parser<'a> {
             lengths,
             index,
         } = count;
-        let body = self.scoped(index.map(|name| (name, column)), inside)?;
+        let body = self.scoped(Some(column), index, inside)?;
         self.made.has_open_block |= self.made.columns[column].role == Role::OpenLength
             && (kind == LoopKind::Lines || !matches!(body.items[..], [Item::Value(..)]));
         Ok(Item::Loop(Loop {
@@ -308,7 +316,7 @@ impl<'a> Parser<'a> {
         let (mut branches, mut heads) = (Vec::new(), Vec::new());
         loop {
             let start = self.peek();
-            let branch = self.scoped(None, Self::braces)?;
+            let branch = self.scoped(None, None, Self::braces)?;
             match self.made.constants(&branch.items).next() {
                 Some(head) if !heads.contains(head) => heads.push(head.clone()),
                 _ => return start.error(
@@ -337,7 +345,7 @@ impl<'a> Parser<'a> {
                 continue;
             }
             of.until = self.made.constants(after).cloned().collect();
-            let mut rest = after.iter().filter(|item| !matches!(item, Item::Check(_)));
+            let mut rest = after.iter().filter(|item| !item.is_silent());
             match rest.nth(of.until.len()) {
                 Some(Item::EndLine) if !of.until.is_empty() => {}
                 None if self.scopes.is_empty() => {}

@@ -1,0 +1,5 @@
+//! BOJ 19237
+
+#![no_main]
+
+sharkfuzz_fuzz::described_target!("adult-shark");

@@ -1,0 +1,5 @@
+//! BOJ 23290
+
+#![no_main]
+
+sharkfuzz_fuzz::described_target!("duplication");

@@ -1,0 +1,5 @@
+//! BOJ 20057
+
+#![no_main]
+
+sharkfuzz_fuzz::described_target!("tornado");

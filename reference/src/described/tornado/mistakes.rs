@@ -1,0 +1,114 @@
+use super::solver::{Gust, RIGHT, SHARES, Steps, scatter};
+use crate::Mistake;
+use crate::grid::{self, Grid};
+
+const REST: &str = "What is left after the nine rounded shares goes to the cell ahead, and is lost if that is off the board.";
+const SHARE: &str =
+    "Each share is its percentage of the cell's whole sand, rounded down by itself.";
+const PATTERN: &str =
+    "The pattern is centred on the cell that is entered, and turns with the step.";
+
+pub(super) const ALL: &[Mistake<Steps>] = &[
+    Mistake {
+        name: "fifty-five",
+        does: "55% goes ahead, whatever the rounding leaves",
+        rule: REST,
+        variants: &[scattering(|board, gust| {
+            gust.drop_shares(board).1 + gust.drop(board, 1, 0, gust.sand * 55 / 100)
+        })],
+    },
+    Mistake {
+        name: "lost-shares-stay",
+        does: "the shares that leave the board are not taken from what goes ahead",
+        rule: REST,
+        variants: &[scattering(|board, gust| {
+            let (shared, lost) = gust.drop_shares(board);
+            lost + gust.drop(board, 1, 0, gust.sand - shared + lost)
+        })],
+    },
+    Mistake {
+        name: "rest-not-counted",
+        does: "what goes ahead is not counted when it leaves the board",
+        rule: REST,
+        variants: &[scattering(|board, gust| {
+            let (shared, lost) = gust.drop_shares(board);
+            gust.drop(board, 1, 0, gust.sand - shared);
+            lost
+        })],
+    },
+    Mistake {
+        name: "pattern-behind",
+        does: "the pattern is centred on the cell that the tornado has left",
+        rule: PATTERN,
+        variants: &[scattering(|board, gust| {
+            let behind = grid::step(
+                board.len(),
+                gust.cell,
+                (-gust.direction.0, -gust.direction.1),
+            );
+            scatter(
+                board,
+                Gust {
+                    cell: behind.unwrap_or(gust.cell),
+                    ..gust
+                },
+            )
+        })],
+    },
+    Mistake {
+        name: "pattern-turned",
+        does: "the pattern faces backwards in one direction, or going up and down",
+        rule: PATTERN,
+        variants: &[
+            scattering(|board, gust| reversed(board, gust, gust.direction.0 != 0)),
+            scattering(|board, gust| reversed(board, gust, gust.direction == (1, 0))),
+            scattering(|board, gust| reversed(board, gust, gust.direction == (0, 1))),
+            scattering(|board, gust| reversed(board, gust, gust.direction == (-1, 0))),
+        ],
+    },
+    Mistake {
+        name: "reduced-amount",
+        does: "later shares are taken from what the earlier ones have left",
+        rule: SHARE,
+        variants: &[scattering(|board, gust| {
+            let (mut rest, mut lost) = (gust.sand, 0);
+            for (ahead, aside, percent) in SHARES {
+                let share = rest * percent / 100;
+                rest -= share;
+                lost += gust.drop(board, ahead, aside, share);
+            }
+            lost + gust.drop(board, 1, 0, rest)
+        })],
+    },
+    Mistake {
+        name: "pairs-rounded",
+        does: "the two shares of a pair are rounded together when they are taken from the rest",
+        rule: SHARE,
+        variants: &[scattering(|board, gust| {
+            let shared: i32 = [2, 14, 4, 20, 5]
+                .iter()
+                .map(|it| gust.sand * it / 100)
+                .sum();
+            gust.drop_shares(board).1 + gust.drop(board, 1, 0, gust.sand - shared)
+        })],
+    },
+    Mistake {
+        name: "last-leg",
+        does: "the last leg stops before (1, 1)",
+        rule: "The last leg has N-1 steps, and the one onto (1, 1) scatters sand too.",
+        variants: &[Steps {
+            last_leg: |side| side - 2,
+            ..RIGHT
+        }],
+    },
+];
+
+const fn scattering(scatter: fn(&mut Grid, Gust) -> i32) -> Steps {
+    Steps { scatter, ..RIGHT }
+}
+
+fn reversed(board: &mut Grid, gust: Gust, is_reversed: bool) -> i32 {
+    let sign = if is_reversed { -1 } else { 1 };
+    let direction = (sign * gust.direction.0, sign * gust.direction.1);
+    scatter(board, Gust { direction, ..gust })
+}
