@@ -31,6 +31,10 @@ const SPACING: u64 = 16;
 /// A walk takes far longer than a typed problem's draw, so no budget buys more alternatives.
 const MOST_ALTERNATIVES: usize = 12_000;
 
+/// A case of more numbers than this, and as short as any input, gets few alternatives: they could
+/// only lower its values, and are far too many to list.
+const LONG_CASE: usize = 24;
+
 pub(crate) struct Described {
     description: Arc<Description>,
     /// The text that holds the description, for errors to point into.
@@ -127,6 +131,43 @@ impl Described {
         }
     }
 
+    fn simplest(&self) -> Result<&Case> {
+        let find = || self.find_simplest().map_err(|error| format!("{error:#}"));
+        let simplest = self.simplest.get_or_init(find).as_ref();
+        simplest.map_err(|cause| anyhow!("{cause}"))
+    }
+
+    /// All simpler inputs if the budget allows, or else samples and mutants.
+    fn others<'a>(&'a self, case: &'a Case, budget: usize) -> Alternatives<'a> {
+        if let Some(pass) = self.all_simpler(case.weight(), 4 * budget as u128) {
+            return Alternatives {
+                pass,
+                is_proof: true,
+            };
+        }
+        let count = budget / (1 + case.work() / 1000) as usize;
+        let pass = Pass::new(count, move |index| {
+            let mut rng = Rng::new(case.weight().numbers as u64, index as u64);
+            let sample = self.sample(&mut rng);
+            if index % 4 == 0 {
+                return sample;
+            }
+            if index % 8 == 1
+                && let Some(counted) = self.description.counted_up(case, index / 8)
+            {
+                return Some(counted);
+            }
+            // Two edits together can get past a point where no single one helps.
+            let other = sample.as_ref().unwrap_or(case);
+            let mutant = self.mutate(case, other, &mut rng);
+            Some(self.mutate(&mutant, other, &mut rng))
+        });
+        Alternatives {
+            pass,
+            is_proof: false,
+        }
+    }
+
     /// Any small case, shrunk for as long as a pass finds a simpler legal one.
     fn find_simplest(&self) -> Result<Case> {
         let mut case = match self.description.zeros(&self.layout) {
@@ -136,7 +177,7 @@ impl Described {
         let mut attempts = 0..self.description.most_steps as u64 / 20 / (1 + case.work());
         loop {
             let mut passes = self.description.passes(&case);
-            passes.push(self.alternatives(&case, 100).pass);
+            passes.push(self.others(&case, 100).pass);
             let candidates = passes
                 .iter()
                 .flat_map(|pass| (0..pass.count()).map(|index| pass.candidate(index)));
@@ -286,11 +327,8 @@ impl Structure for Described {
     }
 
     fn decode(&self, bytes: &[u8]) -> Result<Case> {
-        let find = || self.find_simplest().map_err(|error| format!("{error:#}"));
-        match self.simplest.get_or_init(find) {
-            Ok(simplest) => Ok(self.description.decode(&self.layout, bytes, simplest)),
-            Err(cause) => Err(anyhow!("{cause}")),
-        }
+        let simplest = self.simplest()?;
+        Ok(self.description.decode(&self.layout, bytes, simplest))
     }
 
     fn encode(&self, case: &Case) -> Vec<u8> {
@@ -302,34 +340,13 @@ impl Structure for Described {
     }
 
     fn alternatives<'a>(&'a self, case: &'a Case, budget: usize) -> Alternatives<'a> {
-        let budget = budget.min(MOST_ALTERNATIVES);
-        if let Some(pass) = self.all_simpler(case.weight(), 4 * budget as u128) {
-            return Alternatives {
-                pass,
-                is_proof: true,
-            };
-        }
-        let count = budget / (1 + case.work() / 1000) as usize;
-        let pass = Pass::new(count, move |index| {
-            let mut rng = Rng::new(case.weight().numbers as u64, index as u64);
-            let sample = self.sample(&mut rng);
-            if index % 4 == 0 {
-                return sample;
-            }
-            if index % 8 == 1
-                && let Some(counted) = self.description.counted_up(case, index / 8)
-            {
-                return Some(counted);
-            }
-            // Two edits together can get past a point where no single one helps.
-            let other = sample.as_ref().unwrap_or(case);
-            let mutant = self.mutate(case, other, &mut rng);
-            Some(self.mutate(&mutant, other, &mut rng))
-        });
-        Alternatives {
-            pass,
-            is_proof: false,
-        }
+        let numbers = case.weight().numbers;
+        let is_shortest = || (self.simplest()).is_ok_and(|it| numbers <= it.weight().numbers);
+        let most = match numbers > LONG_CASE && is_shortest() {
+            true => MOST_ALTERNATIVES / 16,
+            false => MOST_ALTERNATIVES,
+        };
+        self.others(case, budget.min(most))
     }
 }
 
