@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 
+use super::background::Background;
 use super::cache::Cache;
 use super::dependency::Dependency;
 use super::disk;
@@ -20,6 +21,7 @@ use super::os::Status;
 use super::process;
 use super::source::{SourceFile, Syntax};
 use super::supervise::Stop;
+use crate::interrupt::Interrupted;
 
 const COMPILER_MEMORY: u64 = 4 << 30;
 
@@ -49,7 +51,8 @@ pub(super) struct Language {
 /// How to run a program that has been built.
 pub(super) struct Recipe {
     pub(super) fresh: Launch,
-    pub(super) host: Option<Launch>,
+    /// An error says why this program cannot be kept warm.
+    pub(super) host: Option<Result<Launch, String>>,
     /// A start that answers the [`Tracer`]'s signal, unless the sanitizer build is the one.
     pub(super) traced: Option<Launch>,
     /// For a runtime that takes more memory than it needs: a start with a heap of so many bytes.
@@ -57,10 +60,12 @@ pub(super) struct Recipe {
     /// The name and text of a file that must lie in the working directory.
     pub(super) script: Option<(String, String)>,
     pub(super) remarks: Vec<String>,
+    /// Work that makes later builds quicker.
+    pub(super) background: Option<Background>,
 }
 
 impl Recipe {
-    pub(super) fn new(fresh: Launch, host: Option<Launch>) -> Self {
+    pub(super) fn new(fresh: Launch, host: Option<Result<Launch, String>>) -> Self {
         Self {
             fresh,
             host,
@@ -68,6 +73,7 @@ impl Recipe {
             with_heap: None,
             script: None,
             remarks: Vec::new(),
+            background: None,
         }
     }
 }
@@ -155,4 +161,12 @@ impl Build {
 pub(super) fn key_of(tool: &Key, compilers: &[Launch]) -> Key {
     let words = compilers.iter().flat_map(|compiler| &compiler.argv);
     words.fold(tool.clone(), |key, word| key.with(word.as_encoded_bytes()))
+}
+
+/// A host that does not build only costs the warm runs. The inner error is for [`Recipe::host`].
+pub(super) fn optional_host<T>(built: Result<T>) -> Result<Result<T, String>> {
+    match built {
+        Err(error) if error.is::<Interrupted>() => Err(error),
+        built => Ok(built.map_err(|_| "its warm host does not compile".to_owned())),
+    }
 }

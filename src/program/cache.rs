@@ -170,7 +170,7 @@ fn checksum(folder: &Path) -> io::Result<String> {
         key = key.with(name.as_encoded_bytes());
         key = match path.is_dir() {
             true => key.with(checksum(&path)?),
-            false => (key.with([u8::from(os::is_executable(&path))])).with(fs::read(&path)?),
+            false => (key.with([u8::from(os::is_executable(&path))])).with_contents(&path)?,
         };
     }
     Ok(key.name())

@@ -3,8 +3,11 @@
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, PipeReader, Read};
+use std::mem;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::path::Path;
+
+use memchr::memmem::Finder;
 
 use crate::execution::Output;
 
@@ -12,20 +15,32 @@ const CHUNK: usize = 64 << 10;
 /// More than a pipe holds, yet a bound: an endless writer must not keep us from the clock.
 const CHUNKS_AT_ONCE: usize = 17;
 
-/// Reads a pipe, and keeps both ends of what came through it.
+/// What divides a stream into parts: so many bytes, which begin with the mark.
+#[derive(Clone, Copy)]
+pub(super) struct Separator {
+    pub(super) mark: &'static [u8],
+    pub(super) length: usize,
+}
+
+pub(super) struct Part {
+    pub(super) output: Output,
+    pub(super) separator: Vec<u8>,
+}
+
+/// Reads a pipe, and keeps both ends of each part that came through it.
 pub(super) struct Capture {
     /// `None` once every writer has closed it.
     pipe: Option<PipeReader>,
     chunk: Vec<u8>,
-    ends: Ends,
+    parts: Parts,
 }
 
 impl Capture {
-    pub(super) fn new(pipe: PipeReader) -> Self {
+    pub(super) fn new(pipe: PipeReader, separator: Option<Separator>) -> Self {
         Self {
             pipe: Some(pipe),
             chunk: vec![0; CHUNK],
-            ends: Ends::default(),
+            parts: Parts::new(separator),
         }
     }
 
@@ -40,7 +55,7 @@ impl Capture {
             match pipe.read(&mut self.chunk) {
                 Ok(0) => self.pipe = None,
                 Ok(length) => {
-                    self.ends.push(&self.chunk[..length], keep);
+                    self.parts.push(&self.chunk[..length], keep);
                     if length < CHUNK {
                         break;
                     }
@@ -52,9 +67,60 @@ impl Capture {
         Ok(())
     }
 
-    /// All that was read since the last call.
-    pub(super) fn take(&mut self) -> Output {
-        std::mem::take(&mut self.ends).into_output()
+    /// The parts that have ended since the last call.
+    pub(super) fn take_parts(&mut self) -> Vec<Part> {
+        mem::take(&mut self.parts.ended)
+    }
+
+    /// All that was read after the last part, and since the last call.
+    pub(super) fn take(&mut self, keep: usize) -> Output {
+        self.parts.take_rest(keep)
+    }
+}
+
+struct Parts {
+    separator: Option<(Finder<'static>, usize)>,
+    ended: Vec<Part>,
+    current: Ends,
+    /// The latest bytes, which may turn out to begin a separator.
+    held: Vec<u8>,
+}
+
+impl Parts {
+    fn new(separator: Option<Separator>) -> Self {
+        Self {
+            separator: separator.map(|it| (Finder::new(it.mark), it.length)),
+            ended: Vec::new(),
+            current: Ends::default(),
+            held: Vec::new(),
+        }
+    }
+
+    fn push(&mut self, bytes: &[u8], keep: usize) {
+        let Some((mark, length)) = &self.separator else {
+            return self.current.push(bytes, keep);
+        };
+        self.held.extend(bytes);
+        let mut rest = &self.held[..];
+        while let Some(at) = mark.find(rest)
+            && let Some(separator) = rest.get(at..at + length)
+        {
+            self.current.push(&rest[..at], keep);
+            self.ended.push(Part {
+                output: mem::take(&mut self.current).into_output(),
+                separator: separator.to_vec(),
+            });
+            rest = &rest[at + length..];
+        }
+        let (plain, held) = rest.split_at(rest.len().saturating_sub(length - 1));
+        self.current.push(plain, keep);
+        self.held.drain(..self.held.len() - held.len());
+    }
+
+    fn take_rest(&mut self, keep: usize) -> Output {
+        self.current.push(&self.held, keep);
+        self.held.clear();
+        mem::take(&mut self.current).into_output()
     }
 }
 
@@ -104,7 +170,22 @@ fn lossy(bytes: Vec<u8>) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::Ends;
+    use super::{Ends, Parts, Separator};
+
+    #[test]
+    fn parts_are_found_however_the_stream_is_cut() {
+        let stream = b"one<>1<>2a long one, <<>3rest<>";
+        let (mark, length) = (b"<>", 3);
+        for piece in 1..=stream.len() {
+            let mut parts = Parts::new(Some(Separator { mark, length }));
+            stream.chunks(piece).for_each(|bytes| parts.push(bytes, 4));
+            let found: Vec<_> = (parts.ended.iter())
+                .map(|it| (&*it.output.head, &*it.output.tail, it.separator[2]))
+                .collect();
+            assert_eq!(found, [("one", "", b'1'), ("", "", b'2'), ("a lo", "e, <", b'3')]);
+            assert_eq!(parts.take_rest(4).head, "rest<>");
+        }
+    }
 
     #[test]
     fn both_ends_are_kept_however_the_stream_is_cut() {

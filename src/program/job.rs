@@ -14,6 +14,8 @@ pub(crate) struct Options {
     /// The Python interpreter. Other tools are chosen through the environment.
     pub(crate) python: Option<String>,
     pub(crate) include_dirs: Vec<PathBuf>,
+    /// How many arguments a warm run has.
+    pub(crate) arguments: usize,
 }
 
 impl Default for Options {
@@ -24,15 +26,17 @@ impl Default for Options {
             sanitize: false,
             python: None,
             include_dirs: Vec::new(),
+            arguments: 0,
         }
     }
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Job<'a> {
     pub(crate) stdin: &'a str,
-    /// Any argument or file forces a fresh process.
+    /// A run with another number of them than [`Options::arguments`] gets a fresh process.
     pub(crate) args: &'a [&'a str],
-    /// Names and texts to lay in the scratch folder first.
+    /// The names and texts of the files that the arguments name.
     pub(crate) files: &'a [(&'a str, &'a str)],
     /// Time spent waiting for a core does not count.
     pub(crate) timeout: Duration,

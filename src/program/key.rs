@@ -1,6 +1,7 @@
 //! A hash of all that goes into something that is cached.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
@@ -18,6 +19,19 @@ impl Key {
         self.0.update((part.as_ref().len() as u64).to_le_bytes());
         self.0.update(part);
         self
+    }
+
+    /// Adds a file's contents piece by piece, since a precompiled header has 100 MB.
+    pub(super) fn with_contents(mut self, path: &Path) -> io::Result<Self> {
+        let file = File::open(path)?;
+        self.0.update(file.metadata()?.len().to_le_bytes());
+        let mut file = BufReader::with_capacity(64 << 10, file);
+        while let piece @ [_, ..] = file.fill_buf()? {
+            let length = piece.len();
+            self.0.update(piece);
+            file.consume(length);
+        }
+        Ok(self)
     }
 
     /// Adds a file's contents, or the fact that it is missing.

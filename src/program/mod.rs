@@ -3,6 +3,7 @@
 //! An entry of [`languages`] turns a source file into a recipe: how to start the program afresh
 //! and, if it can be kept warm, how to start its host.
 
+mod background;
 mod build;
 mod cache;
 mod capture;

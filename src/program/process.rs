@@ -12,7 +12,7 @@ use super::launch::Launch;
 use super::os::{self, Child, Status};
 use super::scratch::Scratch;
 use super::supervise::{Ending, Limits, Stop, Streams};
-use super::usage::{self, Baseline};
+use super::usage;
 
 /// A program that has not read stdin after this long is taken never to do so.
 const FIRST_READ: Duration = Duration::from_secs(3);
@@ -40,7 +40,7 @@ pub(super) fn run(launch: &Launch, job: &Job<'_>, scratch: &Scratch) -> Result<E
 pub(super) fn reads_stdin(launch: &Launch, scratch: &Scratch) -> Result<bool> {
     let failed = || launch.failed_to_start();
     let mut command = launch.command(scratch.path());
-    let mut streams = Streams::attach(&mut command).with_context(failed)?;
+    let mut streams = Streams::attach(&mut command, None).with_context(failed)?;
     // A pipe shows a read however it is made, even through `/dev/stdin`.
     let (bait, mut writer) = io::pipe()?;
     writer.write_all(b"1")?;
@@ -75,7 +75,7 @@ pub(super) struct Running<'a> {
 impl<'a> Running<'a> {
     pub(super) fn start(mut command: Command, launch: &'a Launch, job: &Job<'_>) -> Result<Self> {
         let failed = || launch.failed_to_start();
-        let mut streams = Streams::attach(&mut command).with_context(failed)?;
+        let mut streams = Streams::attach(&mut command, None).with_context(failed)?;
         streams.feed(job.stdin).context("cannot store the input")?;
         let limits = Limits::start(launch, job)?;
         let child = Child::spawn(command, launch.stack, Vec::new()).with_context(failed)?;
@@ -105,12 +105,8 @@ impl<'a> Running<'a> {
             timeout,
             ..Job::for_tool("")
         };
-        let own = usage::cpu(self.child.pid()).unwrap_or_default();
-        let baseline = Baseline {
-            own,
-            ..Baseline::default()
-        };
-        self.limits = Limits::start(self.launch, &job)?.after(baseline);
+        let (so_far, _) = usage::sample(self.child.pid(), Duration::ZERO);
+        self.limits = Limits::start(self.launch, &job)?.after(so_far.cpu);
         self.wait()
     }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::background::Background;
 use super::build::{Build, Language, Recipe, WithHeap};
 use super::cache::Cache;
 use super::job::{Job, Options};
@@ -16,7 +17,7 @@ use super::sanitizer::Sanitizer;
 use super::scratch::{Layout, Scratch};
 use super::source::SourceFile;
 use super::supervise::Ending;
-use super::warm::Pool;
+use super::warm::{Pool, fresh_remark};
 use super::{command, crash, hang, languages, os, tool};
 use crate::case::Case;
 use crate::execution::{End, Execution, Mode};
@@ -39,10 +40,13 @@ pub(crate) struct Program {
     with_heap: Option<WithHeap>,
     layout: Layout,
     hosts: Option<Pool>,
+    /// How many a warm run has.
+    arguments: usize,
     sanitizer: Option<Sanitizer>,
     remarks: Vec<String>,
     /// The first file that an answer was read from.
     answer_file: OnceLock<String>,
+    _background: Option<Background>,
     /// May be a temporary folder, which has to outlive the runs.
     _cache: Option<Arc<Cache>>,
 }
@@ -64,9 +68,11 @@ impl Program {
             with_heap: None,
             layout: Layout::default(),
             hosts: None,
+            arguments: 0,
             sanitizer: None,
             remarks: Vec::new(),
             answer_file: OnceLock::new(),
+            _background: None,
             _cache: None,
         })
     }
@@ -91,6 +97,10 @@ impl Program {
         };
         let recipe = fit_own_files(&mut build, &mut layout)?;
         let mut remarks = recipe.remarks;
+        let host = recipe.host.filter(|_| !options.isolate).and_then(|host| {
+            let host = host.inspect_err(|cause| remarks.push(fresh_remark(cause)));
+            host.ok()
+        });
         remarks.extend(layout.remark());
         if source.text.trim().is_empty() {
             remarks.push("the file is empty".to_owned());
@@ -102,10 +112,12 @@ impl Program {
             traced: recipe.traced,
             with_heap: recipe.with_heap,
             layout,
-            hosts: recipe.host.filter(|_| !options.isolate).map(Pool::new),
-            sanitizer: sanitized.map(|compile| Sanitizer::start(build, compile)),
+            hosts: host.map(Pool::new),
+            arguments: options.arguments,
+            sanitizer: sanitized.map(|compile| Sanitizer::start(&build, compile)),
             remarks,
             answer_file: OnceLock::new(),
+            _background: recipe.background,
             _cache: Some(cache),
         })
     }
@@ -113,20 +125,29 @@ impl Program {
     /// Fails only for sharkfuzz's own trouble, or with [`crate::interrupt::Interrupted`].
     pub(super) fn execute(&self, job: &Job<'_>, mode: Mode) -> Result<Execution> {
         let launch = match mode {
+            Mode::Fastest => return Ok(self.execute_some(&[*job])?.swap_remove(0)),
+            Mode::Fresh => &self.fresh,
             Mode::Sanitized => (self.sanitizer.as_ref())
                 .and_then(|sanitizer| sanitizer.launch(true))
                 .context("this program has no sanitizer build")?,
-            Mode::Fastest | Mode::Fresh => &self.fresh,
         };
-        if mode == Mode::Fastest
-            && job.args.is_empty()
-            && job.files.is_empty()
-            && let Some(hosts) = &self.hosts
-            && let Some(ending) = hosts.run(job, &self.layout)?
-        {
-            return Ok(self.describe(ending, mode));
-        }
         self.run_afresh(launch, job, mode)
+    }
+
+    /// Runs the first job by the fastest way, and with it as many of the next as take little time.
+    /// All must have the same limits.
+    pub(super) fn execute_some(&self, jobs: &[Job<'_>]) -> Result<Vec<Execution>> {
+        let mut runs = Vec::new();
+        if let Some(hosts) = self.hosts.as_ref().filter(|_| jobs[0].args.len() == self.arguments) {
+            let batch = hosts.run(jobs, &self.layout)?;
+            let endings = batch.endings.into_iter();
+            runs.extend(endings.map(|it| self.describe(it, Mode::Fastest)));
+            if !batch.next_needs_process {
+                return Ok(runs);
+            }
+        }
+        runs.push(self.run_afresh(&self.fresh, &jobs[runs.len()], Mode::Fastest)?);
+        Ok(runs)
     }
 
     fn run_afresh(&self, launch: &Launch, job: &Job<'_>, mode: Mode) -> Result<Execution> {
@@ -182,6 +203,16 @@ impl Subject for Program {
             keep,
         };
         self.execute(&job, mode)
+    }
+
+    fn run_some(&self, cases: &[Case], limit: Duration, keep: usize) -> Result<Vec<Execution>> {
+        let inputs: Vec<_> = cases.iter().map(Case::text).collect();
+        let job = |stdin| Job {
+            timeout: limit,
+            keep,
+            ..Job::for_tool(stdin)
+        };
+        self.execute_some(&Vec::from_iter(inputs.iter().map(|it| job(it))))
     }
 
     fn overhead(&self) -> Overhead {

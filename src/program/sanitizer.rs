@@ -1,12 +1,11 @@
 //! The sanitizer build, which is compiled in the background so that it holds nothing up.
 
 use std::fmt;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
-use std::thread::{self, JoinHandle};
 
 use anyhow::{Result, anyhow};
 
+use super::background::Background;
 use super::build::Build;
 use super::launch::Launch;
 use crate::interrupt::Interrupted;
@@ -25,26 +24,23 @@ pub(super) struct Sanitizer {
     /// What it said when it first failed in the middle of a run.
     trouble: OnceLock<String>,
     outcome: Arc<OnceLock<Result<Launch>>>,
-    cancel: Arc<AtomicBool>,
-    compiler: Option<JoinHandle<()>>,
+    _compiler: Background,
 }
 
 impl Sanitizer {
-    pub(super) fn start(build: Build, compile: fn(&Build) -> Result<Launch>) -> Self {
+    pub(super) fn start(build: &Build, compile: fn(&Build) -> Result<Launch>) -> Self {
         let outcome = Arc::new(OnceLock::new());
-        let cancel = Arc::clone(&build.cancel);
         let slot = Arc::clone(&outcome);
-        let compiler = thread::spawn(move || {
+        let compiler = Background::start(build, move |build| {
             // Someone may be waiting, so even a panic has to fill the slot.
-            let attempt = std::panic::AssertUnwindSafe(|| compile(&build));
+            let attempt = std::panic::AssertUnwindSafe(|| compile(build));
             let launch = std::panic::catch_unwind(attempt);
             slot.get_or_init(|| launch.unwrap_or_else(|_| Err(anyhow!("an internal error"))));
         });
         Self {
             trouble: OnceLock::new(),
             outcome,
-            cancel,
-            compiler: Some(compiler),
+            _compiler: compiler,
         }
     }
 
@@ -74,14 +70,5 @@ impl Sanitizer {
         Some(format!(
             "the sanitizer {what}, so undefined behavior goes unchecked: {cause}"
         ))
-    }
-}
-
-impl Drop for Sanitizer {
-    fn drop(&mut self) {
-        self.cancel.store(true, Ordering::Relaxed);
-        if let Some(compiler) = self.compiler.take() {
-            let _ = compiler.join();
-        }
     }
 }

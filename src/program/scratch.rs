@@ -84,17 +84,29 @@ impl Scratch {
         &self.work
     }
 
-    /// Lays out the job's files, and its input under each name that the program may open.
+    /// Lays out the job's files and its input.
     pub(super) fn write_input(&self, job: &Job<'_>) -> Result<()> {
-        let failed = || format!("cannot write to {}", self.work.display());
-        for (_, file) in &self.supplied {
-            let written = os::overwrite(file, job.stdin.as_bytes());
-            (written.and_then(|()| backdate(file))).with_context(failed)?;
-        }
         for (name, text) in job.files {
-            fs::write(self.work.join(name), text).with_context(failed)?;
+            fs::write(self.work.join(name), text).with_context(|| self.unwritable())?;
+        }
+        self.supply(job.stdin)
+    }
+
+    pub(super) fn supplies_files(&self) -> bool {
+        !self.supplied.is_empty()
+    }
+
+    /// Lays out an input under each name that the program may open.
+    pub(super) fn supply(&self, input: &str) -> Result<()> {
+        for (_, file) in &self.supplied {
+            let written = os::overwrite(file, input.as_bytes());
+            (written.and_then(|()| backdate(file))).with_context(|| self.unwritable())?;
         }
         Ok(())
+    }
+
+    fn unwritable(&self) -> String {
+        format!("cannot write to {}", self.work.display())
     }
 
     /// Fails if a run may have gone wrong for want of room. `complaint` is its stderr, if it failed.

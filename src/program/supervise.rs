@@ -9,12 +9,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::capture::Capture;
+use super::capture::{Capture, Part, Separator};
 use super::job::Job;
 use super::launch::Launch;
 use super::os::{self, Child, Status};
 use super::scratch::Scratch;
-use super::usage::{self, Baseline, Usage};
+use super::usage::{self, Usage};
 use crate::execution::Output;
 use crate::interrupt::{Interrupted, Watch};
 use crate::subject::stopwatch::Stopwatch;
@@ -48,6 +48,20 @@ pub(super) struct Ending {
 }
 
 impl Ending {
+    pub(super) fn new(stop: Stop, stdout: Output, stderr: Output, elapsed: Duration) -> Self {
+        Self {
+            stop,
+            stdout,
+            stderr: match stderr.omitted {
+                0 => stderr.head,
+                _ => format!("{}\n{}", stderr.head, stderr.tail),
+            },
+            elapsed,
+            usage: Usage::default(),
+            answer_file: None,
+        }
+    }
+
     /// Its stderr, unless it ended well.
     pub(super) fn complaint(&self) -> &str {
         match self.stop {
@@ -76,7 +90,7 @@ pub(super) struct Streams {
 }
 
 impl Streams {
-    pub(super) fn attach(command: &mut Command) -> io::Result<Self> {
+    pub(super) fn attach(command: &mut Command, separator: Option<Separator>) -> io::Result<Self> {
         let stdin = os::anonymous_file()?;
         let (stdout, its_stdout) = os::pipe()?;
         let (stderr, its_stderr) = os::pipe()?;
@@ -84,14 +98,19 @@ impl Streams {
         command.stdout(its_stdout).stderr(its_stderr);
         Ok(Self {
             stdin,
-            stdout: Capture::new(stdout),
-            stderr: Capture::new(stderr),
+            stdout: Capture::new(stdout, separator),
+            stderr: Capture::new(stderr, separator),
         })
     }
 
     pub(super) fn feed(&mut self, input: &str) -> io::Result<()> {
         os::overwrite(&self.stdin, input.as_bytes())?;
         self.stdin.rewind()
+    }
+
+    /// Those of stdout and of stderr.
+    pub(super) fn take_parts(&mut self) -> [Vec<Part>; 2] {
+        [self.stdout.take_parts(), self.stderr.take_parts()]
     }
 
     /// Collects output until `status` gives one or a limit is passed. `event` tells when to ask.
@@ -109,7 +128,7 @@ impl Streams {
         let (mut elapsed, mut was_over) = (Duration::ZERO, false);
         let stop = loop {
             let (outputs, until) = match event {
-                Some(_) if elapsed < UNDISTURBED => ([None, None], UNDISTURBED),
+                Some(_) if elapsed < limits.undisturbed => ([None, None], elapsed + UNDISTURBED),
                 Some(_) => ([self.stdout.fd(), self.stderr.fd()], next_check),
                 None => ([self.stdout.fd(), self.stderr.fd()], elapsed + TICK / 20),
             };
@@ -139,20 +158,13 @@ impl Streams {
                 next_check = elapsed + limits.next_check(&stopwatch, memory);
             }
         };
-        let stderr = self.stderr.take();
+        let (stdout, stderr) = (self.stdout.take(limits.keep), self.stderr.take(STDERR_KEEP));
         Ok(Ending {
-            stop,
-            stdout: self.stdout.take(),
-            stderr: match stderr.omitted {
-                0 => stderr.head,
-                _ => format!("{}\n{}", stderr.head, stderr.tail),
-            },
-            elapsed,
             usage: Usage {
                 cpu: stopwatch.cpu(),
                 memory,
             },
-            answer_file: None,
+            ..Ending::new(stop, stdout, stderr, elapsed)
         })
     }
 }
@@ -163,7 +175,9 @@ pub(super) struct Limits<'a> {
     timeout: Duration,
     keep: usize,
     start: Instant,
-    baseline: Baseline,
+    /// For this long, its output is only looked at now and then.
+    undisturbed: Duration,
+    baseline: Duration,
     watch: Watch,
 }
 
@@ -174,15 +188,25 @@ impl<'a> Limits<'a> {
             timeout: job.timeout,
             keep: job.keep,
             start: Instant::now(),
-            baseline: Baseline::default(),
+            undisturbed: UNDISTURBED,
+            baseline: Duration::ZERO,
             watch: Watch::start(),
         };
         limits.check_interrupt().map(|()| limits)
     }
 
-    /// For a process that has been running before.
-    pub(super) fn after(self, baseline: Baseline) -> Self {
+    /// For a process that has used this much CPU time before, with its children.
+    pub(super) fn after(self, baseline: Duration) -> Self {
         Self { baseline, ..self }
+    }
+
+    /// For several runs, of which the last begins within this time.
+    pub(super) fn for_batch(self, time: Duration) -> Self {
+        Self {
+            timeout: self.timeout.saturating_add(time),
+            undisturbed: time,
+            ..self
+        }
     }
 
     /// How long the run can be left alone before it may have passed a limit.

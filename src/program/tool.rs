@@ -38,6 +38,7 @@ pub(super) struct Need {
     pub(super) print_path: Option<&'static [&'static str]>,
 }
 
+#[derive(Clone)]
 pub(super) struct Tool {
     /// The executable, and any words before the first flag, as in `ccache g++`.
     pub(super) command: Vec<OsString>,

@@ -24,28 +24,20 @@ impl Usage {
     }
 }
 
-/// The CPU time that a warm host had used before a run.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Baseline {
-    pub(super) own: Duration,
-    /// That of the children which it had waited for.
-    pub(super) reaped: Duration,
-}
-
-/// One look at a running process and its descendants, and whether any of them wants a core.
-pub(super) fn sample(root: Pid, baseline: Baseline) -> (Usage, bool) {
+/// One look at a running process and its descendants, and whether any of them wants a core. The
+/// CPU time is that beyond `baseline`.
+pub(super) fn sample(root: Pid, baseline: Duration) -> (Usage, bool) {
     let (mut total, mut runnable) = (Usage::default(), false);
-    let mut pending = vec![(root, baseline)];
-    while let Some((pid, before)) = pending.pop() {
-        let [own, reaped] = [cpu(pid), procfs::reaped_cpu(pid)].map(Option::unwrap_or_default);
-        total.cpu += own.saturating_sub(before.own) + reaped.saturating_sub(before.reaped);
+    let mut pending = vec![root];
+    while let Some(pid) = pending.pop() {
+        total.cpu += [cpu(pid), procfs::reaped_cpu(pid)].iter().flatten().sum();
         total.memory += procfs::peak_memory(pid).unwrap_or(0);
         for thread in procfs::threads(pid) {
             runnable = runnable || is_runnable(&thread);
-            let children = procfs::children(&thread).into_iter();
-            pending.extend(children.map(|child| (child, Baseline::default())));
+            pending.extend(procfs::children(&thread));
         }
     }
+    total.cpu = total.cpu.saturating_sub(baseline);
     (total, runnable)
 }
 

@@ -19,6 +19,11 @@ pub(crate) trait Subject: Send + Sync {
     /// bytes stay at each end. An error is never the subject's failure on the case.
     fn run(&self, case: &Case, mode: Mode, limit: Duration, keep: usize) -> Result<Execution>;
 
+    /// Runs the first case in [`Mode::Fastest`], and with it as many of the next as take little time.
+    fn run_some(&self, cases: &[Case], limit: Duration, keep: usize) -> Result<Vec<Execution>> {
+        Ok(vec![self.run(&cases[0], Mode::Fastest, limit, keep)?])
+    }
+
     /// What a run in [`Mode::Fastest`] costs at present.
     fn overhead(&self) -> Overhead;
 

@@ -4,6 +4,7 @@ import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -15,11 +16,13 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.io.RandomAccessFile;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,10 +38,11 @@ import java.util.concurrent.ForkJoinWorkerThread;
 
 /**
  * The warm host of Java: {@code Host CLASSES MAIN}. Each case loads the program's classes anew, so
- * no static field survives it. warm.rs describes the protocol.
+ * no static field survives it. warm/protocol.rs has the protocol.
  */
 public final class Host {
-    private static final InputStream STDIN = new FileInputStream(FileDescriptor.in);
+    private static final byte[] MARK = "\377sharkfuzz\376\375".getBytes(StandardCharsets.ISO_8859_1);
+    private static final FileInputStream STDIN = new FileInputStream(FileDescriptor.in);
     private static final OutputStream STDOUT = buffered(FileDescriptor.out);
     private static final OutputStream STDERR = buffered(FileDescriptor.err);
     private static final Map<String, byte[]> CLASSES = new ConcurrentHashMap<>();
@@ -53,31 +57,65 @@ public final class Host {
         String[] pipes = System.getenv("SHARKFUZZ_HOST").split(" ");
         Properties properties = (Properties) System.getProperties().clone();
         Locale locale = Locale.getDefault();
+        Path classes = Paths.get(args[0]);
         startWatchdog();
-        try (InputStream requests = new FileInputStream("/dev/fd/" + pipes[0]);
-                OutputStream replies = new FileOutputStream("/dev/fd/" + pipes[1])) {
-            byte[] reply = new byte[24];
-            replies.write(reply);
-            while (requests.read() >= 0) {
-                Case run = new Case();
-                current = run;
-                run.execute(new Loader(Paths.get(args[0])), args[1]);
-                boolean dirty = joinThreads();
-                current = null;
-                // A closed descriptor makes these throw, which ends the host.
-                STDOUT.flush();
-                STDERR.flush();
-                dirty |= !FileDescriptor.in.valid() || !FileDescriptor.out.valid();
-                reply[0] = (byte) run.status;
-                reply[2] = (byte) (dirty ? 1 : 0);
-                replies.write(reply);
-                if (!properties.equals(System.getProperties())) {
-                    System.setProperties((Properties) properties.clone());
+        try (DataInputStream requests = new DataInputStream(new FileInputStream("/dev/fd/" + pipes[0]));
+                OutputStream replies = new FileOutputStream("/dev/fd/" + pipes[1]);
+                RandomAccessFile input = new RandomAccessFile("/dev/fd/0", "rw")) {
+            int count = 0;
+            for (boolean dirty = false; ; ) {
+                replies.write(buffer(16).putInt(count).putInt(dirty ? 1 : 0).array());
+                ByteBuffer head = read(requests, 8);
+                ByteBuffer cases = read(requests, head.getInt() - 8);
+                long started = System.nanoTime();
+                long deadline = started + 1000L * head.getInt();
+                for (count = 0; cases.hasRemaining() && !dirty && started - deadline <= 0; count++) {
+                    byte[] arguments = new byte[cases.getInt()];
+                    byte[] text = new byte[cases.getInt()];
+                    cases.get(arguments).get(text);
+                    if (count > 0) {
+                        input.seek(0);
+                        input.write(text);
+                        input.setLength(text.length);
+                        STDIN.getChannel().position(0);
+                    }
+                    Case run = new Case(arguments);
+                    current = run;
+                    run.execute(new Loader(classes), args[1]);
+                    dirty = joinThreads();
+                    current = null;
+                    if (!properties.equals(System.getProperties())) {
+                        System.setProperties((Properties) properties.clone());
+                    }
+                    Locale.setDefault(locale);
+                    long ended = System.nanoTime();
+                    writeRecord(run.status, (ended - started) / 1000);
+                    started = ended;
+                    dirty |= !FileDescriptor.in.valid() || !FileDescriptor.out.valid();
                 }
-                Locale.setDefault(locale);
             }
         } finally {
             Runtime.getRuntime().halt(1);
+        }
+    }
+
+    private static ByteBuffer buffer(int length) {
+        return ByteBuffer.allocate(length).order(ByteOrder.nativeOrder());
+    }
+
+    private static ByteBuffer read(DataInputStream pipe, int length) throws IOException {
+        ByteBuffer bytes = buffer(length);
+        pipe.readFully(bytes.array());
+        return bytes;
+    }
+
+    /** A closed descriptor makes this throw, which ends the host. */
+    private static void writeRecord(int status, long micros) throws IOException {
+        ByteBuffer record = buffer(24).put(MARK).put(new byte[] {(byte) status, 0, 0, 0});
+        record.putInt((int) micros);
+        for (OutputStream stream : new OutputStream[] {STDOUT, STDERR}) {
+            stream.write(record.array());
+            stream.flush();
         }
     }
 
@@ -107,7 +145,7 @@ public final class Host {
     }
 
     /** Starts a program as the {@code java} command does. */
-    private static void launch(Class<?> program) throws ReflectiveOperationException {
+    private static void launch(Class<?> program, String[] args) throws ReflectiveOperationException {
         Method main = findMain(program, String[].class);
         main = main != null || !HAS_INSTANCE_MAIN ? main : findMain(program);
         int modifiers = main == null ? 0 : main.getModifiers();
@@ -123,7 +161,7 @@ public final class Host {
         }
         main.setAccessible(true);
         boolean isBare = main.getParameterCount() == 0;
-        main.invoke(instance, isBare ? new Object[0] : new Object[] {new String[0]});
+        main.invoke(instance, isBare ? new Object[0] : new Object[] {args});
     }
 
     private static Method findMain(Class<?> program, Class<?>... parameters) {
@@ -192,7 +230,13 @@ public final class Host {
     private static final class Case {
         volatile boolean exited;
         volatile int status;
+        private final String[] args;
         private BufferedReader reader;
+
+        Case(byte[] arguments) {
+            String all = new String(arguments, StandardCharsets.UTF_8);
+            args = all.isEmpty() ? new String[0] : all.split("\0");
+        }
 
         synchronized BufferedReader reader() {
             if (reader == null) {
@@ -211,7 +255,7 @@ public final class Host {
             Thread.setDefaultUncaughtExceptionHandler(null);
             Thread.currentThread().setUncaughtExceptionHandler(null);
             try {
-                launch(loader.loadClass(mainClass));
+                launch(loader.loadClass(mainClass), args);
             } catch (InvocationTargetException thrown) {
                 fail(thrown.getCause());
             } catch (ReflectiveOperationException unusualMain) {

@@ -1,7 +1,7 @@
 """The warm host of Python: host.py SCRIPT [FOLDER OF ITS MODULES].
 
 It compiles the script once, runs it as a new `__main__` for each case, and then
-does what the interpreter's exit would do. warm.rs describes the protocol.
+does what the interpreter's exit would do. warm/protocol.rs has the protocol.
 """
 
 from __future__ import annotations
@@ -14,15 +14,20 @@ import os
 import posix
 import sys
 from resource import RUSAGE_CHILDREN, getrusage
-from time import process_time
+from time import perf_counter_ns, process_time
 
 TYPE_CHECKING = False  # Importing `typing` would double the time to start.
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from types import CodeType, ModuleType
     from typing import Any
 
 Module = type(sys)
 real_import = builtins.__import__
+freeze = getattr(gc, "freeze", int)
+
+MARK = b"\xffsharkfuzz\xfe\xfd"
+NAMES = ("stdin", "stdout", "stderr")
 
 DIVE = """
 def dive():
@@ -30,7 +35,7 @@ def dive():
         return dive() + 1
     except RecursionError:
         return 1
-calls = dive()
+__import__("sys").argv.append(str(dive()))
 """
 
 
@@ -61,6 +66,11 @@ class Modules:
             self.watch(name)
         return module
 
+    def set_streams(self, *streams: io.TextIOWrapper) -> None:
+        for namespace in self.watched["sys"]:
+            for name, stream in zip(NAMES, streams):
+                namespace[name] = namespace[f"__{name}__"] = stream
+
     def restore(self) -> None:
         for name, (namespace, original) in self.watched.items():
             if namespace == original:
@@ -88,7 +98,6 @@ class Settings:
 
     def __init__(self) -> None:
         self.path = sys.path[:]
-        self.argv = sys.argv[:]
         self.recursion_limit = sys.getrecursionlimit()
         self.digits = getattr(sys, "get_int_max_str_digits", int)()
         self.folder = os.getcwd()
@@ -96,13 +105,14 @@ class Settings:
 
     def restore(self, imported: dict[str, Any]) -> None:
         sys.path[:] = self.path
-        sys.argv[:] = self.argv
         sys.setrecursionlimit(self.recursion_limit)
         if self.digits:
             sys.set_int_max_str_digits(self.digits)
         gc.enable()
         if "decimal" in imported:
             sys.modules["decimal"].setcontext(sys.modules["decimal"].Context())
+        if "random" in imported:
+            sys.modules["random"].seed()
         if "threading" in imported:
             sys.modules["threading"].stack_size(0)
         if "os" in imported:
@@ -125,8 +135,11 @@ def hide_own_frames(calls: int) -> None:
 
 def text_stream(fd: int, errors: str = "strict") -> io.TextIOWrapper:
     raw = io.FileIO(fd, "w" if fd else "r", closefd=False)
+    raw.name = f"<{NAMES[fd]}>"
     buffer = io.BufferedWriter(raw) if fd else io.BufferedReader(raw)
-    return io.TextIOWrapper(buffer, "utf-8", errors, "\n", line_buffering=fd == 2)
+    stream = io.TextIOWrapper(buffer, "utf-8", errors, "\n", fd == 2)
+    vars(stream)["mode"] = "w" if fd else "r"
+    return stream
 
 
 def execute(code: CodeType) -> int:
@@ -180,45 +193,65 @@ def flush(*streams: Any) -> None:
             pass
 
 
-def reply(status: int, dirty: bool) -> bytes:
+def pack(number: int, length: int = 4) -> bytes:
+    return number.to_bytes(length, sys.byteorder)
+
+
+def reply(count: int, dirty: bool) -> bytes:
     process_time()  # Brings up to date the clock that sharkfuzz is about to read.
     children = getrusage(RUSAGE_CHILDREN)
     micros = int((children.ru_utime + children.ru_stime) * 1e6)
-    head = bytes((status, 0, dirty, 0, 0, 0, 0, 0))
-    return head + micros.to_bytes(8, sys.byteorder) + bytes(8)
+    return pack(count) + pack(dirty) + pack(micros, 8)
 
 
-def serve(script: str, folders: list[str]) -> None:
-    requests, replies = map(int, os.environ.pop("SHARKFUZZ_HOST").split())
-    with open(script, "rb") as source:
-        code = compile(
-            source.read(), os.path.abspath(script), "exec", dont_inherit=True
-        )
-    sys.argv[:] = [script]
-    sys.path[:1] = own_folders = [os.getcwd(), *folders]
-    # A file from `open(0)` closes its descriptor, so each case gets a copy.
-    originals = [(os.dup(fd), fd) for fd in range(3)]
-    pid = os.getpid()
-    host = sys.modules["__main__"]
-    execute(compile(DIVE, "<dive>", "exec"))
-    hide_own_frames(sys.modules["__main__"].calls)
-    sys.modules["__main__"] = host
-    modules, settings = Modules(own_folders), Settings()
-    system = vars(sys)
-    freeze = getattr(gc, "freeze", int)
+def number_at(request: bytes, at: int) -> int:
+    return int.from_bytes(request[at : at + 4], sys.byteorder)
 
-    freeze()
-    os.write(replies, reply(0, False))
-    while True:
-        for original, fd in originals:
+
+def read_request(pipe: int) -> bytes:
+    request = b""
+    while len(request) < max(8, number_at(request, 0)):
+        more = os.read(pipe, 1 << 16)
+        if not more:
+            os._exit(0)
+        request += more
+    return request
+
+
+def cases_of(request: bytes) -> Iterator[tuple[list[str], bytes]]:
+    """The arguments and the input of each."""
+    end = 8
+    while end < len(request):
+        start = end + 8
+        middle = start + number_at(request, end)
+        end = middle + number_at(request, end + 4)
+        arguments = request[start:middle].split(b"\0")[:-1]
+        yield list(map(os.fsdecode, arguments)), request[middle:end]
+
+
+class Host:
+    def __init__(self, script: str, folders: list[str]) -> None:
+        with open(script, "rb") as source:
+            self.code = compile(
+                source.read(), os.path.abspath(script), "exec", dont_inherit=True
+            )
+        self.script = script
+        sys.path[:1] = own_folders = [os.getcwd(), *folders]
+        # A file from `open(0)` closes its descriptor, so each case gets a copy.
+        self.originals = [os.dup(fd) for fd in range(3)]
+        self.pid = os.getpid()
+        self.module = sys.modules["__main__"]
+        self.modules, self.settings = Modules(own_folders), Settings()
+
+    def run(self, code: CodeType, arguments: list[str]) -> tuple[int, bool]:
+        """The exit code of one case, and whether it left anything behind."""
+        modules = self.modules
+        for fd, original in enumerate(self.originals):
             os.dup2(original, fd)
-        os.lseek(0, 0, os.SEEK_SET)  # A reader notes where it starts.
+        os.lseek(0, 0, os.SEEK_SET)
         streams = text_stream(0), text_stream(1), text_stream(2, "backslashreplace")
-        for name, stream in zip(("stdin", "stdout", "stderr"), streams):
-            system[name] = system[f"__{name}__"] = stream
-        modules.watch("sys")
-        if not os.read(requests, 1):
-            return
+        sys.argv[:] = [self.script, *arguments]
+        modules.set_streams(*streams)
 
         status = execute(code)
         dirty = join_threads()
@@ -226,17 +259,43 @@ def serve(script: str, folders: list[str]) -> None:
         flush(sys.stdout, sys.stderr)
         gc.collect()  # As at exit. It puts a writer ahead of its file for the next one.
         modules.restore()
-        settings.restore(modules.watched)
-        sys.modules["__main__"] = host
+        self.settings.restore(modules.watched)
+        sys.modules["__main__"] = self.module
         grown = modules.forget_own()
         gc.collect()  # Closes, and so flushes, the files that the program left open.
         flush(*streams[1:])
-        if os.getpid() != pid:
+        if os.getpid() != self.pid:
             os._exit(status)
-        os.write(replies, reply(status, dirty or has_children()))
         if grown:
             freeze()  # Later collections then look at the program's objects alone.
+        return status, dirty or has_children()
+
+    def serve(self, requests: int, replies: int) -> None:
+        self.run(compile(DIVE, "<dive>", "exec"), [])
+        hide_own_frames(int(sys.argv[-1]))
+        self.modules.watch("sys")
+        stdin, stdout, stderr = self.originals
+        count, dirty = 0, False
+        while True:
+            os.write(replies, reply(count, dirty))
+            request = read_request(requests)
+            started = perf_counter_ns()
+            count, deadline = 0, started + 1000 * number_at(request, 4)
+            for arguments, text in cases_of(request):
+                if count:
+                    os.pwrite(stdin, text, 0)
+                    os.ftruncate(stdin, len(text))
+                status, dirty = self.run(self.code, arguments)
+                ended = perf_counter_ns()
+                micros = min((ended - started) // 1000, 2**32 - 1)
+                record = MARK + bytes((status, 0, 0, 0)) + pack(micros) + bytes(4)
+                os.write(stdout, record)
+                os.write(stderr, record)
+                count, started = count + 1, ended
+                if dirty or ended > deadline:
+                    break
 
 
 if __name__ == "__main__":
-    serve(sys.argv[1], sys.argv[2:])
+    pipes = map(int, os.environ.pop("SHARKFUZZ_HOST").split())
+    Host(sys.argv[1], sys.argv[2:]).serve(*pipes)

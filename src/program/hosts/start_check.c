@@ -1,5 +1,5 @@
-/* Linked into the sanitizer build, and compiled as C or C++. It lets sharkfuzz see whether the
- * sanitizer starts, without running any of the program. */
+/* Linked into the sanitizer build. It lets sharkfuzz see whether the sanitizer starts,
+ * without running any of the program. */
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -66,6 +66,7 @@ fn build(build: &Build) -> Result<Recipe> {
     let files = [
         (name, &*text),
         ("preload.cjs", include_str!("../hosts/preload.cjs")),
+        ("host.cjs", include_str!("../hosts/host.cjs")),
     ];
     let node = build.launch(&tool.command);
     if os::is_address_space_limited() {
@@ -83,19 +84,35 @@ fn build(build: &Build) -> Result<Recipe> {
             memory,
             ..node.clone()
         };
-        node.arg(heap).args(flags).args(&tool.flags).arg(name)
+        node.arg(heap).args(flags).args(&tool.flags)
     };
     let usual = |flags| start(build.options.memory, flags).with_overhead(NODE_OVERHEAD);
     // Optimised code knows only the line on which its function begins.
-    let (fresh, traced) = (usual(&[]), usual(&["--trace-sigint", "--jitless"]));
-    let with_heap =
-        move |bytes| start(bytes, &["--max-semi-space-size=1"]).with_overhead(LEAST_OVERHEAD);
+    let traced = usual(&["--trace-sigint", "--jitless"]).arg(name);
+    let fresh = usual(&[]).arg(name);
+    let host = match obstacle(&text, is_module) {
+        Some(cause) => Err(cause),
+        None => Ok(usual(&[]).arg(entry.join("host.cjs")).arg(name)),
+    };
+    let with_heap = move |bytes| {
+        let node = start(bytes, &["--max-semi-space-size=1"]).arg(name);
+        node.with_overhead(LEAST_OVERHEAD)
+    };
     Ok(Recipe {
         script: Some((name.to_owned(), text)),
         traced: Some(traced),
         with_heap: Some(Box::new(with_heap)),
-        ..Recipe::new(fresh, None)
+        ..Recipe::new(fresh, os::IS_LINUX.then_some(host))
     })
+}
+
+/// What keeps the host from running a program as a fresh process would.
+fn obstacle(text: &str, is_module: bool) -> Option<String> {
+    if is_module {
+        return Some("it is an ES module".to_owned());
+    }
+    let call = regex!(r"\b(child_process|worker_threads|unref|chdir|beforeExit|import\s*\()").find(text)?;
+    Some(format!("it uses {}", call.as_str().trim_end_matches(['(', ' '])))
 }
 
 /// Short of address space, Node hangs or crashes before it reads the program.

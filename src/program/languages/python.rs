@@ -105,7 +105,7 @@ fn build(build: &Build) -> Result<Recipe> {
     Ok(Recipe {
         traced: Some(fresh.clone().env("PYTHONFAULTHANDLER", "1")),
         script: Some(("Main.py".to_owned(), text)),
-        ..Recipe::new(fresh, Some(host))
+        ..Recipe::new(fresh, Some(Ok(host)))
     })
 }
 

@@ -1,13 +1,18 @@
 //! Rust, without Cargo.
 
+use std::ffi::OsStr;
+use std::path::PathBuf;
+
 use anyhow::Result;
 use rustix::process::Signal;
 
-use crate::program::build::{Build, Language, Recipe, key_of};
+use super::c::{C_COMPILER, companion, native_host};
+use crate::program::build::{Build, Language, Recipe, key_of, optional_host};
 use crate::program::dependency::Dependency;
 use crate::program::fault::{Fault, OUT_OF_MEMORY, number_after};
 use crate::program::hang::Tracer;
 use crate::program::launch::Launch;
+use crate::program::os::IS_LINUX;
 use crate::program::pattern::regex;
 use crate::program::source::Syntax;
 use crate::program::tool::Need;
@@ -39,8 +44,18 @@ const RUSTC: Need = Need {
 const VARIABLES: [&str; 2] = ["LIBRARY_PATH", "RUSTC_BOOTSTRAP"];
 
 fn build(build: &Build) -> Result<Recipe> {
-    let program = compile(build, &[])?.env("RUST_BACKTRACE", "0");
-    Ok(Recipe::new(program, None))
+    let host = IS_LINUX.then(|| optional_host(host_object(build))).transpose()?;
+    let link = (host.iter().flatten()).map(|object| format!("-Clink-arg={}", object.display()));
+    let link = Vec::from_iter(link);
+    let program = compile(build, &link)?.env("RUST_BACKTRACE", "0");
+    let host = host.map(|object| object.map(|_| native_host(build, &program)));
+    Ok(Recipe::new(program, host))
+}
+
+/// The host of C, compiled by what rustc links with.
+fn host_object(build: &Build) -> Result<PathBuf> {
+    let linker = C_COMPILER.find(Some("cc"), &build.cache)?;
+    companion::compile(build, &linker, companion::HOST, &["-DRUST_RUNTIME"])
 }
 
 fn with_overflow_checks(build: &Build) -> Result<Launch> {
@@ -57,7 +72,7 @@ fn with_overflow_checks(build: &Build) -> Result<Launch> {
     Ok(program.env("RUST_BACKTRACE", "1"))
 }
 
-fn compile(build: &Build, flags: &[&str]) -> Result<Launch> {
+fn compile(build: &Build, flags: &[impl AsRef<OsStr>]) -> Result<Launch> {
     let tool = RUSTC.find(None, &build.cache)?;
     // Given the source on stdin, rustc looks for its modules in the working directory.
     let mut rustc = build.launch(&tool.command).args(["-", "-O", "-Awarnings"]);

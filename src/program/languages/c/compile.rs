@@ -7,12 +7,16 @@ use anyhow::Result;
 
 use super::diagnostics::{self, errors};
 use super::inputs::Inputs;
+use super::precompiled::Header;
+use crate::program::background::Background;
 use crate::program::build::{Build, key_of};
 use crate::program::launch::Launch;
 use crate::program::pattern::regex;
-use crate::program::tool::Need;
+use crate::program::tool::{Need, Tool};
 
 pub(super) struct Dialect {
+    /// As the compiler knows it.
+    pub(super) name: &'static str,
     pub(super) compiler: Need,
     /// They are tried in this order.
     standards: &'static [&'static str],
@@ -21,6 +25,7 @@ pub(super) struct Dialect {
 }
 
 pub(super) const C: Dialect = Dialect {
+    name: "c",
     compiler: Need {
         names: &["gcc", "cc", "clang"],
         variable: "CC",
@@ -39,6 +44,7 @@ pub(super) const C: Dialect = Dialect {
 };
 
 pub(super) const CPP: Dialect = Dialect {
+    name: "c++",
     compiler: Need {
         names: &["g++", "c++", "clang++"],
         variable: "CXX",
@@ -56,24 +62,26 @@ const BETWEEN: &str = "-std=gnu++20";
 /// One of the two builds of a program.
 pub(super) struct Flavor {
     pub(super) flags: &'static [&'static str],
-    /// Source text of ours to link in.
-    pub(super) companion: Option<&'static str>,
+    /// An object file of ours to link in.
+    pub(super) companion: Option<PathBuf>,
     /// A static binary is what the judge runs, and forks faster, but not every system can link one.
     pub(super) prefers_static: bool,
 }
 
-/// The executable, and what the compiler printed when it made it.
+pub(super) struct Compiled {
+    pub(super) program: PathBuf,
+    /// What the compiler printed when it made it.
+    pub(super) printed: String,
+    pub(super) background: Option<Background>,
+}
+
 pub(super) fn compile(
     build: &Build,
+    tool: &Tool,
     dialect: &Dialect,
     flavor: &Flavor,
-) -> Result<(PathBuf, String)> {
-    let tool = dialect.compiler.find(None, &build.cache)?;
-    let [host, main] = ["host", "Main"].map(|it| format!("{it}.{}", build.language.extensions[0]));
-    let mut files = Vec::from_iter(flavor.companion.map(|text| (&*host, text)));
-    // The source comes last, so that its list of headers is the one that stays.
-    files.push((&main, &build.text));
-
+) -> Result<Compiled> {
+    let main = format!("Main.{}", build.language.extensions[0]);
     let mut common = (build.launch(&tool.command).args(flavor.flags))
         .args(dialect.leniency)
         .args(["-DONLINE_JUDGE", "-DBOJ", "-pthread"]);
@@ -93,15 +101,29 @@ pub(super) fn compile(
         build,
         flags: &tool.flags,
     };
-    let key = key_of(&tool.key, &[common.clone().args(standards)]);
-    let entry = build.cached(inputs.add_to(key), &files, |folder| {
-        let compiler = (common.args(files.iter().map(|(name, _)| folder.join(name))))
+    let key = key_of(&tool.key, &[common.clone().args(standards).args(&flavor.companion)]);
+    let mut background = None;
+    let entry = build.cached(inputs.add_to(key), &[(&main, &build.text)], |folder| {
+        let for_header = common.clone().arg(standards[0]).args(&tool.flags);
+        let mut precompiled = None;
+        match Header::wanted(build, tool, for_header) {
+            Some(header) if header.is_first_use(build) => {
+                background = Some(Background::start(build, move |it| drop(header.folder(it))));
+            }
+            // Any trouble with it only makes the build slower.
+            Some(header) => precompiled = header.folder(build).ok(),
+            None => {}
+        }
+        let compiler = (common.args(&flavor.companion).arg(folder.join(&main)))
             .args(["-lm", "-MD", "-MF"])
             .arg(folder.join("headers"))
             .arg("-o")
             .arg(folder.join("program"));
         let printed = first_that_works(build, standards, |standard| {
-            let compiler = compiler.clone().arg(standard).args(&tool.flags);
+            let mut compiler = compiler.clone().arg(standard).args(&tool.flags);
+            if let Some(folder) = &precompiled {
+                compiler = compiler.args(["-fpch-deps", "-I"]).arg(folder);
+            }
             let compiler = compiler
                 .args(["-Wno-error", "-iquote"])
                 .arg(&build.source.folder);
@@ -110,8 +132,11 @@ pub(super) fn compile(
         build.cache.write(&folder.join("printed"), &printed)?;
         Ok(inputs.dependencies(&folder.join("headers"), folder))
     })?;
-    let printed = fs::read_to_string(entry.join("printed")).unwrap_or_default();
-    Ok((entry.join("program"), printed))
+    Ok(Compiled {
+        program: entry.join("program"),
+        printed: fs::read_to_string(entry.join("printed")).unwrap_or_default(),
+        background,
+    })
 }
 
 fn first_that_works(

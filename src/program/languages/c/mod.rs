@@ -1,8 +1,10 @@
-//! C and C++. The fork server is linked in, so that warm and fresh runs use the very same binary.
+//! C and C++. The warm host is linked in, so that warm and fresh runs use the very same binary.
 
+pub(super) mod companion;
 mod compile;
 mod diagnostics;
 mod inputs;
+mod precompiled;
 pub(in crate::program) mod report;
 
 use std::time::Duration;
@@ -11,7 +13,7 @@ use anyhow::{Result, ensure};
 use rustix::process::Signal;
 
 use self::compile::{Dialect, Flavor, compile};
-use crate::program::build::{Build, Language, Recipe};
+use crate::program::build::{Build, Language, Recipe, optional_host};
 use crate::program::hang::Tracer;
 use crate::program::job::Job;
 use crate::program::launch::Launch;
@@ -21,6 +23,9 @@ use crate::program::sanitizer::CannotStart;
 use crate::program::scratch::{Layout, Scratch};
 use crate::program::source::Syntax;
 use crate::program::supervise::Stop;
+use crate::program::tool::Need;
+
+pub(super) const C_COMPILER: Need = compile::C.compiler;
 
 pub(super) const C: Language = Language {
     extensions: &["c"],
@@ -47,34 +52,45 @@ pub(super) const CPP: Language = Language {
 };
 
 fn optimised(build: &Build, dialect: &Dialect) -> Result<Recipe> {
+    let tool = dialect.compiler.find(None, &build.cache)?;
+    let object = || companion::compile(build, &tool, companion::HOST, &["-x", dialect.name]);
+    let host = IS_LINUX.then(|| optional_host(object())).transpose()?;
     let flavor = Flavor {
         flags: &["-O2", "-Wuninitialized", "-Wreturn-type"],
-        companion: IS_LINUX.then_some(include_str!("../../hosts/fork_server.c")),
+        companion: host.clone().and_then(Result::ok),
         prefers_static: IS_LINUX,
     };
-    let (program, printed) = compile(build, dialect, &flavor)?;
-    let fresh = build.launch([program]);
-    let host = IS_LINUX.then(|| fresh.clone());
+    let compiled = compile(build, &tool, dialect, &flavor)?;
+    let fresh = build.launch([compiled.program]);
+    let host = host.map(|object| object.map(|_| native_host(build, &fresh)));
     Ok(Recipe {
-        remarks: diagnostics::warnings(&printed),
+        remarks: diagnostics::warnings(&compiled.printed),
+        background: compiled.background,
         ..Recipe::new(fresh, host)
     })
 }
 
+/// How to start a program into which the host is linked. It can replace its arguments, but not add any.
+pub(super) fn native_host(build: &Build, program: &Launch) -> Launch {
+    program.clone().args(vec!["-"; build.options.arguments])
+}
+
 fn sanitized(build: &Build, dialect: &Dialect) -> Result<Launch> {
     const CHECKS: &str = "-fsanitize=address,undefined";
+    let tool = dialect.compiler.find(None, &build.cache)?;
+    let start_check = companion::compile(build, &tool, companion::START_CHECK, &["-x", "c"])?;
     let flavor = Flavor {
         flags: match IS_LINUX {
             // Older runtimes crash at random where the kernel places executables very freely.
             true => &["-O0", "-g1", "-w", CHECKS, "-no-pie"],
             false => &["-O0", "-g1", "-w", CHECKS],
         },
-        companion: Some(include_str!("../../hosts/start_check.c")),
+        companion: Some(start_check),
         prefers_static: false,
     };
     let options = "detect_leaks=0:alloc_dealloc_mismatch=0:allocator_may_return_null=1\
                    :handle_abort=1:handle_sigill=1:print_legend=0:color=never";
-    let mut launch = (build.launch([compile(build, dialect, &flavor)?.0]))
+    let mut launch = (build.launch([compile(build, &tool, dialect, &flavor)?.program]))
         .env("ASAN_OPTIONS", options)
         .env("UBSAN_OPTIONS", "print_stacktrace=1:color=never")
         .with_overhead(build.options.memory.saturating_add(1 << 30));

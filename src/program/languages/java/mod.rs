@@ -6,18 +6,18 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use rustix::process::Signal;
 
 use self::outline::Outline;
-use crate::program::build::{Build, Language, Recipe, key_of};
+use crate::program::build::{Build, Language, Recipe, key_of, optional_host};
 use crate::program::dependency::Dependency;
 use crate::program::fault::{Fault, OUT_OF_MEMORY, number_after};
 use crate::program::hang::Tracer;
 use crate::program::launch::Launch;
 use crate::program::pattern::regex;
 use crate::program::source::Syntax;
-use crate::program::{tool, warm};
+use crate::program::tool;
 
 pub(super) const JAVA: Language = Language {
     extensions: &["java"],
@@ -117,18 +117,11 @@ fn build(build: &Build) -> Result<Recipe> {
     }
     let unwarmable = regex!(r"addShutdownHook|ProcessBuilder|\.exec\b").find(&code);
     let host = match unwarmable {
-        Some(call) => Err(anyhow!("it uses {}", call.as_str().trim_matches('.'))),
-        None => compile("Host.java", include_str!("../../hosts/Host.java"))
-            .context("its warm host does not compile"),
+        Some(call) => Err(format!("it uses {}", call.as_str().trim_matches('.'))),
+        None => optional_host(compile("Host.java", include_str!("../../hosts/Host.java")))?,
     };
-    match host {
-        Ok(host) => {
-            let jvm = jvm.arg(heap).arg("-cp").arg(host).arg("sharkfuzz.Host");
-            recipe.host = Some(jvm.arg(classes).arg(main));
-        }
-        Err(error) if error.is::<crate::interrupt::Interrupted>() => return Err(error),
-        Err(cause) => recipe.remarks.push(warm::fresh_remark(&cause.to_string())),
-    }
+    let jvm = jvm.arg(heap).arg("-cp");
+    recipe.host = Some(host.map(|host| jvm.arg(host).arg("sharkfuzz.Host").arg(classes).arg(main)));
     Ok(recipe)
 }
 

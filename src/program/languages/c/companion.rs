@@ -1,0 +1,45 @@
+//! Code of ours that is linked into a program. It is compiled once for each compiler.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+
+use crate::program::build::{Build, key_of};
+use crate::program::tool::Tool;
+
+/// The source, and then its headers.
+pub(in crate::program) type Companion = &'static [(&'static str, &'static str)];
+
+pub(in crate::program) const HOST: Companion = &[
+    ("host.c", include_str!("../../hosts/host.c")),
+    ("snapshot.h", include_str!("../../hosts/snapshot.h")),
+];
+
+pub(super) const START_CHECK: Companion =
+    &[("start_check.c", include_str!("../../hosts/start_check.c"))];
+
+/// The object file.
+pub(in crate::program) fn compile(
+    build: &Build,
+    tool: &Tool,
+    files: Companion,
+    flags: &[&str],
+) -> Result<PathBuf> {
+    // Of the user's flags, it needs those that choose the machine.
+    let chooses_machine = |flag: &&std::ffi::OsString| {
+        let flag = flag.to_string_lossy();
+        ["-m32", "-mx32", "--target=", "--sysroot="].iter().any(|it| flag.starts_with(it))
+    };
+    let mut compiler = (build.launch(&tool.command).args(["-O2", "-fPIC", "-w", "-c"]))
+        .args(flags)
+        .args(tool.flags.iter().filter(chooses_machine));
+    compiler.directory = Some(".".into());
+    let key = key_of(&tool.key, std::slice::from_ref(&compiler));
+    let entry = build.cached(key, files, |folder| {
+        let compiler = compiler.arg(folder.join(files[0].0));
+        let outcome = build.attempt(&compiler.arg("-o").arg(folder.join("object.o")), folder)?;
+        outcome.map_err(|complaint| anyhow!("{} does not compile:\n{complaint}", files[0].0))?;
+        Ok(Vec::new())
+    })?;
+    Ok(entry.join("object.o"))
+}
