@@ -47,6 +47,8 @@ pub(crate) struct CaseFile {
     pub(crate) origin: Origin,
     /// The answer that is stored with it, where that is wanted.
     pub(crate) answer: Option<String>,
+    /// Whether it was stored for nothing but the time that it took.
+    pub(crate) was_slow: bool,
 }
 
 /// Why a file is read.
@@ -85,6 +87,11 @@ impl Case {
     /// `None` for a case that was generated or shrunk.
     pub(crate) fn file(&self) -> Option<&CaseFile> {
         self.file.as_deref()
+    }
+
+    /// See [`CaseFile::was_slow`].
+    pub(crate) fn was_slow(&self) -> bool {
+        self.file().is_some_and(|file| file.was_slow)
     }
 
     pub(crate) fn text(&self) -> Cow<'_, str> {

@@ -80,6 +80,14 @@ impl Record {
         };
         read().with_context(|| format!("cannot read the corpus record {}", path.display()))
     }
+
+    /// Whether the input was stored for nothing but the time that it took.
+    pub(crate) fn was_slow(input: &Path) -> bool {
+        let kinds = [Kind::Slow, Kind::Inconclusive].map(<&str>::from);
+        let is_of_time = |it: &Value| kinds.iter().any(|kind| it["kind"] == *kind);
+        let record = Self::beside(input).ok().flatten();
+        record.is_some_and(|it| !it.sightings.is_empty() && it.sightings.iter().all(is_of_time))
+    }
 }
 
 impl Corpus {

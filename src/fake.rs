@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use sharkfuzz_problems::{Text, TimeLimit};
 
 use crate::case::Case;
@@ -14,6 +14,7 @@ use crate::commands::stress::{Stress, stress};
 use crate::corpus::Corpus;
 use crate::execution::{Crash, End, Execution, Mode};
 use crate::input::tests::inputs;
+use crate::interrupt::{Interrupted, deadline};
 use crate::judge::reference::Trusted;
 use crate::judge::{Ask, Reference};
 use crate::problem::Problem;
@@ -99,7 +100,9 @@ impl Subject for FakeSubject {
             cpu: time.min(limit),
             ..Execution::default()
         };
-        clock::fake::advance(run.elapsed);
+        let left = deadline::left(deadline::current());
+        clock::fake::advance(run.elapsed.min(left));
+        ensure!(run.elapsed <= left, Interrupted);
         self.runs.lock().unwrap().push((is_warm, run.elapsed));
         match (self.output)(&list, is_warm) {
             _ if time > limit => run.end = End::TimedOut,

@@ -4,6 +4,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{panic, thread};
 
+use crate::interrupt::deadline;
+
 /// The stack of a thread that may call a user's function, which may recurse deeply.
 const STACK: usize = 64 << 20;
 
@@ -25,7 +27,7 @@ pub(crate) fn map<T: Sync, R: Send>(
     if jobs.min(items.len()) <= 1 {
         return items.iter().map(work).collect();
     }
-    let next = AtomicUsize::new(0);
+    let (next, end) = (AtomicUsize::new(0), deadline::current());
     let worker = || {
         let claims = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
         claims
@@ -36,7 +38,7 @@ pub(crate) fn map<T: Sync, R: Send>(
         let threads: Vec<_> = (0..jobs.min(items.len()))
             .map(|_| {
                 deep_thread()
-                    .spawn_scoped(scope, worker)
+                    .spawn_scoped(scope, || deadline::within(end, worker))
                     .expect("a new thread")
             })
             .collect();

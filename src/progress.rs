@@ -1,4 +1,4 @@
-//! The progress bar. It goes to stderr, and only to a terminal.
+//! The progress bar, and the findings so far above it. They go to stderr, and only to a terminal.
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
@@ -7,16 +7,19 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle, WeakProgressBar};
 
 use crate::parallel::lock;
-use crate::text::{escape, grouped};
-use crate::verdict::Failure;
+use crate::text::{clip_lines, counted, escape, grouped};
+use crate::verdict::{Failure, Identity, Witness};
 
 const STEPS: u64 = 1000;
+const MOST_NUMBERS_SHOWN: usize = 300;
 
 static LATEST: Mutex<Option<WeakProgressBar>> = Mutex::new(None);
 
 pub(crate) struct Progress {
     bar: Option<ProgressBar>,
     found: Mutex<BTreeSet<&'static str>>,
+    /// The fingerprints of the inputs that have been shown, with how each fails.
+    shown: Mutex<BTreeSet<(u64, Identity)>>,
 }
 
 impl Progress {
@@ -38,6 +41,7 @@ impl Progress {
         Self {
             bar,
             found: Mutex::default(),
+            shown: Mutex::default(),
         }
     }
 
@@ -45,6 +49,7 @@ impl Progress {
         Self {
             bar: None,
             found: Mutex::default(),
+            shown: Mutex::default(),
         }
     }
 
@@ -65,6 +70,33 @@ impl Progress {
         if self.is_shown() {
             lock(&self.found).insert(failure.kind().into());
         }
+    }
+
+    /// Prints a finding in brief, unless it has been. The report has the rest.
+    pub(crate) fn show(&self, Witness { case, failure }: &Witness) {
+        let Some(bar) = &self.bar else { return };
+        if !lock(&self.shown).insert((case.fingerprint(), failure.identity.clone())) {
+            return;
+        }
+        let what = if failure.kind().is_note() {
+            "noted"
+        } else {
+            "found"
+        };
+        let (when, title) = (bar.elapsed().as_secs_f64(), failure.kind().title());
+        let mut text = format!(
+            "{what} after {when:.1} s · {title}: {}\n",
+            escape(&failure.detail)
+        );
+        let numbers = case.weight().numbers;
+        if numbers > MOST_NUMBERS_SHOWN {
+            text += &format!("   (an input of {})\n", counted(numbers as u64, "number"));
+        } else {
+            for line in clip_lines(&case.text(), 24) {
+                text += &format!("   {}\n", escape(&line));
+            }
+        }
+        bar.println(text + "\n");
     }
 
     pub(crate) fn doing(&self, activity: &str) {

@@ -64,6 +64,7 @@ pub(crate) enum Minimality {
     CutShort,
 }
 
+#[derive(Clone)]
 pub(crate) struct Shrunk {
     pub(crate) witness: Witness,
     /// How many numbers the input had before.

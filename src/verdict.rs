@@ -43,6 +43,25 @@ impl Kind {
         self >= Self::UndefinedBehavior
     }
 
+    /// As people read it.
+    pub(crate) fn title(self) -> &'static str {
+        match self {
+            Self::Crash => "Crash",
+            Self::Timeout => "Timeout",
+            Self::Memory => "Out of memory",
+            Self::StateMismatch => "State mismatch",
+            Self::WrongAnswer => "Wrong answer",
+            Self::Flaky => "Flaky",
+            Self::StrayOutput => "Stray output",
+            Self::UndefinedBehavior => "Undefined behavior",
+            Self::Presentation => "Presentation",
+            Self::Unsettled => "Unsettled",
+            Self::MemoryLimit => "Memory limit",
+            Self::Slow => "Slow",
+            Self::Inconclusive => "Inconclusive",
+        }
+    }
+
     /// Whether it is about what was printed. The others need no right answer.
     pub(crate) fn is_of_output(self) -> bool {
         use Kind::{Flaky, Presentation, StateMismatch, StrayOutput, Unsettled, WrongAnswer};

@@ -15,12 +15,13 @@ use crate::input::file::{self, is_artifact};
 use crate::input::only;
 use crate::interrupt::{self, Interrupted};
 use crate::judge::Ask;
+use crate::judge::timing::budget::Budget;
 use crate::oracle::Oracle;
 use crate::parallel;
 use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::report::{Finding, Run};
-use crate::search::{Plan, Tally, search};
+use crate::search::{Plan, Setting, Tally, search};
 use crate::text::{clip, counted, one_line};
 use crate::verdict::Failure;
 
@@ -105,7 +106,7 @@ pub(crate) fn replay(problem: &Problem, session: &Session, files: &[InputFile]) 
             Err(error) if !error.is::<InputError>() && !error.is::<io::Error>() => {
                 return Ok(Err(error));
             }
-            case => file::with_answer(case?, path, Origin::User)?,
+            case => file::with_answer(case?, path, Origin::User, Record::was_slow(path))?,
         };
         match search_one(&oracle, case) {
             Ok(replayed) => check_stored_answer(&oracle, session, replayed).map(Ok),
@@ -167,7 +168,14 @@ fn search_one(oracle: &Oracle<'_>, case: Case) -> Result<Replayed> {
         ..Plan::default()
     };
     let (once, progress) = (|_, _: &_| only(&case) as _, Progress::hidden());
-    let mut outcome = search(oracle, &[], &once, &plan, &progress);
+    let setting = Setting {
+        oracle,
+        plan: &plan,
+        budget: Budget::start(None),
+        progress: &progress,
+        on_failures: &|_| {},
+    };
+    let mut outcome = search(setting, &[], &once);
     outcome.error.map_or(Ok(()), Err)?;
     let mut failure = None;
     if let Some((_, bucket)) = outcome.samples.buckets.pop_first() {

@@ -15,16 +15,17 @@ use crate::interrupt::{self, Interrupted};
 use crate::judge::Judge;
 use crate::judge::comparison::Comparison;
 use crate::judge::output::ByOutput;
+use crate::judge::timing::budget::Budget;
 use crate::oracle::Oracle;
 use crate::parallel::all_cores;
 use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::report::{Caveats, Explanation, Finding, Reach, Run, Shrinking};
-use crate::search::{Blocks, Plan, Tally, search};
+use crate::search::{Blocks, Plan, Setting, Tally, search};
 use crate::shrink::Minimality;
 use crate::subject::Subject;
 use crate::text::command_line;
-use crate::triage::{Conclusion, Triage};
+use crate::triage::{Conclusion, EarlyTriage, Triage};
 use crate::verdict::{Failure, Witness};
 
 pub(crate) struct Session {
@@ -118,13 +119,23 @@ impl Session {
         oracle.problem.warm_up(plan.jobs)?;
         oracle.subject().warm_up(plan.jobs)?;
 
-        let outcome = search(
+        let budget = Budget::start(plan.time);
+        let triage = Triage {
             oracle,
-            stored,
-            &|number, time| blocks(number, time),
+            jobs: self.jobs,
+            may_wait: !plan.first,
+            budget,
+            progress: &progress,
+        };
+        let early = EarlyTriage::new(&triage, plan);
+        let setting = Setting {
+            oracle,
             plan,
-            &progress,
-        );
+            budget,
+            progress: &progress,
+            on_failures: &|samples| early.advance(samples),
+        };
+        let outcome = search(setting, stored, &|number, time| blocks(number, time));
         progress.doing("checking the right program");
         let error = outcome.error.or_else(|| oracle.reference.audit().err());
         let error = error.filter(|error| !error.is::<Interrupted>());
@@ -135,13 +146,8 @@ impl Session {
             error: error.map(|error| format!("{error:#}")),
             ..self.start_run(oracle.problem, &outcome.tally)
         };
-        let triage = Triage {
-            oracle,
-            jobs: self.jobs,
-            may_wait: !plan.first,
-            progress: &progress,
-        };
-        let conclusions = triage.conclude(outcome.samples, &mut run.remarks);
+        let earlier = early.into_conclusions();
+        let conclusions = triage.conclude(outcome.samples, earlier, &mut run.remarks);
         let cases: Vec<&Case> = conclusions
             .iter()
             .map(|it| &it.shrunk.witness.case)

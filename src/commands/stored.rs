@@ -27,8 +27,10 @@ impl Stored {
         for path in corpus.inputs(&problem.name, problem.source.as_ref())? {
             match file::read(&*problem.inputs, &path) {
                 // An answer that cannot be read is as good as none.
-                Ok(case) => entries
-                    .push(file::with_answer(case.clone(), &path, Origin::Corpus).unwrap_or(case)),
+                Ok(case) => entries.push(
+                    file::with_answer(case.clone(), &path, Origin::Corpus, Record::was_slow(&path))
+                        .unwrap_or(case),
+                ),
                 Err(error) if error.is::<InputError>() || error.is::<std::io::Error>() => {
                     errors.push(error)
                 }

@@ -1,6 +1,7 @@
 //! `stress` and `shrink`.
 
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -57,21 +58,29 @@ pub(crate) fn stress(problem: &Problem, session: &Session, request: &Stress) -> 
     if run.findings.is_empty() {
         Caveats::new(problem, &tally).add_to_pass(&mut run, request.profile.as_deref());
     } else if !matches!(session.choice, Choice::Solver(_)) {
-        run.caveats
-            .extend(on_failing_throughout(&oracle, &tally, request.seed));
+        let time = plan
+            .time
+            .filter(|_| !plan.first)
+            .map_or(3 * SMALL_CASE, |time| time / 20);
+        (run.caveats).extend(on_failing_throughout(&oracle, &tally, request.seed, time));
     }
     Ok(run)
 }
 
-/// A search may have ended too soon to tell, and then some more cases are run.
-fn on_failing_throughout(oracle: &Oracle<'_>, tally: &Tally, seed: u64) -> Option<String> {
+/// A search may have ended too soon to tell, and then some more cases are run, for `time`.
+fn on_failing_throughout(
+    oracle: &Oracle<'_>,
+    tally: &Tally,
+    seed: u64,
+    time: Duration,
+) -> Option<String> {
     let (mut all, mut failed) = (tally.generated, tally.failed);
     let is_nearly_all = |failed: u64, all: u64| 10 * failed >= 9 * all;
     let started = clock::now();
     let missing = ENOUGH_CASES.saturating_sub(all) as usize;
     let cases = oracle.problem.inputs.block(DEFAULT_PROFILE, seed, 1);
     for case in cases.take(missing).map_while(Result::ok) {
-        if !is_nearly_all(failed + 2, all) || clock::since(started) > 3 * SMALL_CASE {
+        if !is_nearly_all(failed + 2, all) || clock::since(started) > time {
             break;
         }
         let verdict = oracle.judge(&case, Ask::Briefly).ok()?;

@@ -2,23 +2,27 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::BLOCK;
+use crate::interrupt::deadline;
 
 /// Its clones share one account. By default it never runs out.
 #[derive(Clone, Default)]
 pub(crate) struct Allowance {
     /// For the first block, which takes the sizes to their limits, and for the others.
     totals: Option<[Duration; 2]>,
+    /// It also runs out then.
+    end: Option<Instant>,
     /// In microseconds.
     spent: Arc<AtomicU64>,
 }
 
 impl Allowance {
-    pub(crate) fn new(first_block: Duration, later: Duration) -> Self {
+    pub(crate) fn new(first_block: Duration, later: Duration, end: Option<Instant>) -> Self {
         Self {
             totals: Some([first_block, later]),
+            end,
             ..Self::default()
         }
     }
@@ -35,6 +39,7 @@ impl Allowance {
     pub(crate) fn is_spent(&self, position: i64) -> bool {
         let total = |totals: [Duration; 2]| totals[usize::from(position >= BLOCK as i64)];
         let spent = u128::from(self.spent.load(Relaxed));
-        spent > 0 && (self.totals).is_some_and(|totals| spent > total(totals).as_micros())
+        let is_over = |totals| spent > total(totals).as_micros() || deadline::has_passed(self.end);
+        spent > 0 && self.totals.is_some_and(is_over)
     }
 }

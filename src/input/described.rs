@@ -1,5 +1,6 @@
 //! The inputs that a description states, less any that a validator rejects.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
@@ -14,7 +15,7 @@ use super::description::measures::Measures;
 use super::description::style::{Aim, Magnitude};
 use super::measure::Measure;
 use super::space::{Bound, Space};
-use super::validator::Validator;
+use super::validator::{Validator, read_ahead};
 use super::{Alternatives, BLOCK, Cases, Inputs, Structure, samples};
 use crate::case::Case;
 use crate::clock;
@@ -110,6 +111,31 @@ impl Described {
                 _ => rng.pick(&[Magnitude::Tiny, Magnitude::Small, Magnitude::Medium]),
             };
         }
+    }
+
+    /// The cases that [`Self::draw`] would give at these places, up to the first that is large or
+    /// that one batch of the validator does not accept.
+    fn draw_ahead(
+        &self,
+        validator: &Validator,
+        rng: &mut Rng,
+        positions: Range<u64>,
+        is_tiny: bool,
+    ) -> Result<Vec<Case>> {
+        let mut next = rng.clone();
+        let draw = |position| {
+            let magnitude = match is_tiny {
+                true => Magnitude::Tiny,
+                false if self.large(position, &mut next).is_some() => return None,
+                false => ordinary(position, &mut next),
+            };
+            Some((self.generate(&mut next, magnitude).ok()?, next.clone()))
+        };
+        let (mut cases, mut states): (Vec<Case>, Vec<Rng>) = positions.map_while(draw).unzip();
+        cases.truncate(validator.accepts_ahead(&cases)?);
+        states.truncate(cases.len());
+        *rng = states.pop().unwrap_or_else(|| rng.clone());
+        Ok(cases)
     }
 
     /// The size of the case at this place of the default profile, if it is to be a large one.
@@ -230,6 +256,12 @@ impl Inputs for Described {
         }
     }
 
+    fn read_ahead(&self, texts: &[Text]) -> Result<Vec<Case>> {
+        read_ahead(self.validator.as_ref(), texts, |text| {
+            self.description.read(text).ok()
+        })
+    }
+
     fn block(&self, profile: &str, seed: u64, number: u64) -> Cases<'_> {
         self.block_within(profile, seed, number, &Allowance::default())
     }
@@ -237,7 +269,20 @@ impl Inputs for Described {
     fn block_within(&self, profile: &str, seed: u64, number: u64, time: &Allowance) -> Cases<'_> {
         let (mut rng, time) = (Rng::new(seed, number), time.clone());
         let (is_tiny, is_max) = (profile == "tiny", profile == "max");
-        Box::new((number * BLOCK..(number + 1) * BLOCK).map(move |position| {
+        let (end, mut ahead, mut reach) = ((number + 1) * BLOCK, Vec::new().into_iter(), 1);
+        Box::new((number * BLOCK..end).map(move |position| {
+            if let Some(validator) = self.validator.as_ref().filter(|_| !is_max) {
+                if ahead.len() == 0 {
+                    let positions = position..end.min(position + reach);
+                    ahead = self
+                        .draw_ahead(validator, &mut rng, positions, is_tiny)?
+                        .into_iter();
+                    reach = 2 * ahead.len() as u64 + 1;
+                }
+                if let Some(case) = ahead.next() {
+                    return Ok(case);
+                }
+            }
             if is_tiny {
                 return self.draw(&mut rng, Magnitude::Tiny);
             }

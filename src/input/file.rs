@@ -53,13 +53,14 @@ pub(crate) fn read_or_decode(inputs: &dyn Inputs, path: &Path) -> Result<Case> {
 }
 
 /// The case that was read from `path`, with the answer in the `.out` beside it if there is one.
-pub(crate) fn with_answer(case: Case, path: &Path, origin: Origin) -> Result<Case> {
+pub(crate) fn with_answer(case: Case, path: &Path, origin: Origin, was_slow: bool) -> Result<Case> {
     let out = Some(path.with_extension("out")).filter(|out| out.is_file() && out != path);
     let answer = out.map(|out| load(&out, SIZE_LIMIT)).transpose()?;
     Ok(case.with_file(CaseFile {
         path: path.to_owned(),
         origin,
         answer: answer.map(|it| it.as_str().to_owned()),
+        was_slow,
     }))
 }
 
@@ -68,6 +69,7 @@ fn chosen(case: Case, path: &Path) -> Case {
         path: path.to_owned(),
         origin: Origin::User,
         answer: None,
+        was_slow: false,
     })
 }
 

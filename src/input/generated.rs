@@ -1,5 +1,6 @@
 //! Inputs that the user's generators print.
 
+use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, bail, ensure};
@@ -9,8 +10,10 @@ use super::measure::Measure;
 use super::tokens::Tokens;
 use super::{BLOCK, Cases, Inputs, Structure, samples};
 use crate::case::Case;
-use crate::execution::Mode;
+use crate::execution::{Execution, Mode};
+use crate::interrupt::Interrupted;
 use crate::program::{Helper, Job};
+use crate::subject::{Overhead, Subject};
 use crate::text::indented;
 
 /// Of how many generated cases `tiny` takes the smallest, and `max` the largest.
@@ -44,17 +47,48 @@ impl Generated {
     }
 
     fn generator(&self, seed: u32) -> &Helper {
-        &self.generators[seed as usize % self.generators.len()]
+        &self.generators[self.turn(seed)]
+    }
+
+    fn turn(&self, seed: u32) -> usize {
+        seed as usize % self.generators.len()
     }
 
     /// What a generator prints for the seed, not yet checked.
-    fn run(&self, seed: u32) -> Result<Case> {
+    fn run(&self, seed: u32, mode: Mode) -> Result<Case> {
         let (generator, argument) = (self.generator(seed), seed.to_string());
         let job = Job {
             args: &[&argument],
             ..generator.job("")
         };
-        let run = generator.execute(&job, Mode::Fresh)?;
+        let run = match mode {
+            Mode::Fastest => generator.run_fast(&job)?,
+            _ => generator.execute(&job, mode)?,
+        };
+        self.printed(seed, run)
+    }
+
+    /// The same for the first seeds, as far as one warm batch of each generator goes well.
+    fn run_ahead(&self, seeds: &[u32]) -> Result<Vec<Case>> {
+        let mut runs = Vec::new();
+        for (number, generator) in self.generators.iter().enumerate() {
+            let own = seeds.iter().filter(|&&seed| self.turn(seed) == number);
+            let arguments: Vec<String> = own.map(u32::to_string).collect();
+            let arguments: Vec<[&str; 1]> = arguments.iter().map(|it| [&**it]).collect();
+            let jobs: Vec<_> = (arguments.iter())
+                .map(|args| Job {
+                    args,
+                    ..generator.job("")
+                })
+                .collect();
+            runs.push(generator.run_ahead(&jobs)?.into_iter());
+        }
+        let printed = |&seed: &u32| self.printed(seed, runs[self.turn(seed)].next()?).ok();
+        Ok(seeds.iter().map_while(printed).collect())
+    }
+
+    fn printed(&self, seed: u32, run: Execution) -> Result<Case> {
+        let generator = self.generator(seed);
         let printed = Tokens::case(&run.output(generator, &format!("for seed {seed}"), None)?);
         ensure!(
             self.is_checked || printed.weight().numbers > 0,
@@ -70,7 +104,90 @@ impl Generated {
                 self.generator(seed)
             )
         };
-        read_or_blame(&*self.format, &printed.text(), blame)
+        let read = |printed: &Case| read_or_blame(&*self.format, &printed.text(), blame);
+        read(printed).or_else(|error| {
+            if error.is::<Interrupted>() || self.generator(seed).overhead() != Overhead::Warm {
+                return Err(error);
+            }
+            // Only a fresh process is held against it. If it draws its own seed, the error stands.
+            let [fresh, again] = [(); 2].map(|()| self.run(seed, Mode::Fresh));
+            let fresh = fresh?;
+            if fresh.text() != again?.text() {
+                return Err(error);
+            }
+            read(&fresh).inspect(|_| self.generator(seed).fall_back())
+        })
+    }
+}
+
+/// The cases of one block.
+struct Block<'a> {
+    inputs: &'a Generated,
+    /// Those that are still to be run.
+    seeds: VecDeque<u32>,
+    choice: usize,
+    wants_largest: bool,
+    /// How many seeds to run ahead.
+    reach: usize,
+    printed: VecDeque<(Case, u32)>,
+    /// Chosen from those, with the case that each is known to stand for, if it is.
+    chosen: VecDeque<(Case, u32, Option<Case>)>,
+    /// The first text, and how many in a row have been the same, until one differs.
+    repeats: Option<(u64, u64)>,
+    varies: bool,
+}
+
+impl Block<'_> {
+    /// Runs seeds until there is a case to choose, and reads as many as suit one batch.
+    fn refill(&mut self) -> Result<()> {
+        while self.printed.len() < self.choice {
+            let count = self.reach.min(self.seeds.len());
+            let mut cases = self
+                .inputs
+                .run_ahead(&self.seeds.make_contiguous()[..count])?;
+            self.reach = 2 * cases.len() + 1;
+            if cases.is_empty() {
+                cases.push(self.inputs.run(self.seeds[0], Mode::Fastest)?);
+            }
+            let seeds = self.seeds.drain(..cases.len());
+            self.printed.extend(cases.into_iter().zip(seeds));
+        }
+        while self.printed.len() >= self.choice {
+            let mut made: Vec<_> = self.printed.drain(..self.choice).collect();
+            for (case, _) in &made {
+                let (first, count) = self.repeats.get_or_insert((case.fingerprint(), 0));
+                self.varies |= *first != case.fingerprint();
+                *count += 1;
+            }
+            made.sort_by_key(|(case, _)| case.weight());
+            let (case, seed) = made.swap_remove(if self.wants_largest {
+                made.len() - 1
+            } else {
+                0
+            });
+            self.chosen.push_back((case, seed, None));
+        }
+        let texts = self
+            .chosen
+            .iter()
+            .map_while(|it| Text::new("", &it.0.text()).ok());
+        let legal = self.inputs.format.read_ahead(&texts.collect::<Vec<_>>())?;
+        (self.chosen.iter_mut().zip(legal)).for_each(|(chosen, case)| chosen.2 = Some(case));
+        Ok(())
+    }
+
+    fn next_case(&mut self) -> Result<Case> {
+        if self.chosen.is_empty() {
+            self.refill()?;
+        }
+        let (printed, seed, legal) = self.chosen.pop_front().expect("a case after a refill");
+        ensure!(
+            self.varies || self.repeats.is_none_or(|it| it.1 < MOST_REPEATS),
+            "{} printed the same input for {MOST_REPEATS} seeds; it must take its seed from its first argument:\n{}",
+            self.inputs.generator(seed),
+            indented(&printed.text())
+        );
+        legal.map_or_else(|| self.inputs.checked(&printed, seed), Ok)
     }
 }
 
@@ -85,25 +202,20 @@ impl Inputs for Generated {
         } else {
             1
         };
-        let wants_largest = profile == "max";
-        let (mut first, mut varies): (Option<Case>, bool) = (None, false);
-        Box::new((0..BLOCK).map(move |index| {
-            let start = (u128::from(number) * u128::from(BLOCK) + u128::from(index)) * u128::from(choice);
-            let seeds = (start..start + u128::from(choice)).map(|serial| generator_seed(seed, serial));
-            let made = seeds.map(|seed| Ok((self.run(seed)?, seed)));
-            let mut made = made.collect::<Result<Vec<_>>>()?;
-            let first = first.get_or_insert_with(|| made[0].0.clone());
-            varies |= made.iter().any(|(case, _)| case.text() != first.text());
-            made.sort_by_key(|(case, _)| case.weight());
-            let (case, seed) = made.swap_remove(if wants_largest { made.len() - 1 } else { 0 });
-            ensure!(
-                varies || (index + 1) * choice < MOST_REPEATS,
-                "{} printed the same input for {MOST_REPEATS} seeds; it must take its seed from its first argument:\n{}",
-                self.generator(seed),
-                indented(&case.text())
-            );
-            self.checked(&case, seed)
-        }))
+        let (count, start) = (u128::from(BLOCK * choice), u128::from(number));
+        let serials = start * count..(start + 1) * count;
+        let mut block = Block {
+            inputs: self,
+            seeds: serials.map(|serial| generator_seed(seed, serial)).collect(),
+            choice: choice as usize,
+            wants_largest: profile == "max",
+            reach: 1,
+            printed: VecDeque::new(),
+            chosen: VecDeque::new(),
+            repeats: None,
+            varies: false,
+        };
+        Box::new((0..BLOCK).map(move |_| block.next_case()))
     }
 
     fn measures(&self) -> &[Measure] {
@@ -128,7 +240,10 @@ impl Inputs for Generated {
 
     fn samples(&self) -> &[Case] {
         // A generator's faults are for the search to report.
-        let make = |seed| self.checked(&self.run(seed).ok()?, seed).ok();
+        let make = |seed| {
+            self.checked(&self.run(seed, Mode::Fastest).ok()?, seed)
+                .ok()
+        };
         self.samples.get_or_init(|| samples::collect(make))
     }
 

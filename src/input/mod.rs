@@ -50,6 +50,11 @@ pub(crate) trait Inputs: Send + Sync {
     /// An illegal input is an [`InputError`](sharkfuzz_problems::InputError).
     fn read(&self, text: &Text) -> Result<Case>;
 
+    /// The cases of the first texts, as far as one batch shows them to be legal. There may be none.
+    fn read_ahead(&self, _texts: &[Text]) -> Result<Vec<Case>> {
+        Ok(Vec::new())
+    }
+
     /// The [`BLOCK`] cases of one block. `profile` is one of [`Inputs::profiles`].
     fn block(&self, profile: &str, seed: u64, number: u64) -> Cases<'_>;
 

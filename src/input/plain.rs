@@ -5,7 +5,7 @@ use sharkfuzz_problems::{Pass, Text};
 
 use super::measure::Measure;
 use super::tokens::{MEASURES, Tokens};
-use super::validator::Validator;
+use super::validator::{Validator, read_ahead};
 use super::{Cases, Inputs, Structure, infer};
 use crate::case::{Case, Origin};
 
@@ -17,9 +17,9 @@ pub(crate) struct Plain {
     pub(crate) trims: bool,
 }
 
-impl Inputs for Plain {
-    fn read(&self, text: &Text) -> Result<Case> {
-        let case = if self.trims {
+impl Plain {
+    fn case(&self, text: &Text) -> Case {
+        if self.trims {
             let lines: Vec<&str> = text
                 .as_str()
                 .trim_end()
@@ -29,11 +29,21 @@ impl Inputs for Plain {
             Tokens::case(&lines.join("\n"))
         } else {
             Tokens::case(text.as_str())
-        };
+        }
+    }
+}
+
+impl Inputs for Plain {
+    fn read(&self, text: &Text) -> Result<Case> {
+        let case = self.case(text);
         match &self.validator {
             Some(validator) => validator.check(case, text),
             None => Ok(case),
         }
+    }
+
+    fn read_ahead(&self, texts: &[Text]) -> Result<Vec<Case>> {
+        read_ahead(self.validator.as_ref(), texts, |text| Some(self.case(text)))
     }
 
     fn block(&self, _profile: &str, _seed: u64, _number: u64) -> Cases<'_> {

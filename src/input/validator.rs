@@ -36,6 +36,17 @@ impl Validator {
         Err(error.into())
     }
 
+    /// How many of the cases in a row one warm batch accepts. It may know nothing of the next.
+    pub(super) fn accepts_ahead(&self, cases: &[Case]) -> Result<usize> {
+        let inputs: Vec<_> = cases.iter().map(Case::text).collect();
+        let jobs: Vec<_> = inputs.iter().map(|input| self.0.job(input)).collect();
+        let runs = self.0.run_ahead(&jobs)?;
+        Ok(runs
+            .iter()
+            .take_while(|run| run.end == End::Finished)
+            .count())
+    }
+
     /// Why it rejects a case of the right form, if it does.
     pub(super) fn objection(&self, case: &Case) -> Result<Option<String>> {
         let run = self.0.execute(&self.0.job(&case.text()), Mode::Fastest)?;
@@ -79,4 +90,17 @@ impl Validator {
             words.trim_start_matches("FAIL ")
         )))
     }
+}
+
+/// [`Inputs::read_ahead`](super::Inputs::read_ahead), given how to read a text but for the validator.
+pub(super) fn read_ahead(
+    validator: Option<&Validator>,
+    texts: &[Text],
+    read: impl FnMut(&Text) -> Option<Case>,
+) -> Result<Vec<Case>> {
+    let mut cases: Vec<Case> = texts.iter().map_while(read).collect();
+    if let Some(validator) = validator {
+        cases.truncate(validator.accepts_ahead(&cases)?);
+    }
+    Ok(cases)
 }

@@ -12,6 +12,8 @@ use crate::text::{excerpt, indented};
 /// Wrong answer, presentation error, extra output, missing output. 3 is the checker's failure.
 const REJECTIONS: [i32; 4] = [1, 2, 4, 8];
 
+const FILES: [&str; 3] = ["case.in", "actual.out", "expected.out"];
+
 #[derive(Clone)]
 pub(crate) struct Checker {
     helper: Arc<Helper>,
@@ -33,9 +35,10 @@ impl Checker {
         case: &Case,
         expected: &str,
         actual: &str,
+        mode: Mode,
     ) -> Result<Option<String>> {
         let (input, checker) = (case.text(), &self.helper);
-        let rejection = |output: &str| match self.run(&input, expected, output)? {
+        let rejection = |output: &str| match self.run([&input, output, expected], mode)? {
             run if run.end == End::Finished => Ok(None),
             run if is_rejection(&run) => Ok(Some(run)),
             run => {
@@ -58,13 +61,18 @@ impl Checker {
 
     /// The same with an empty answer file. Many checkers need an answer, and reject anything
     /// without one. So a rejection counts only if it stands with the output as its own answer.
-    pub(super) fn objection_alone(&self, case: &Case, actual: &str) -> Result<Option<String>> {
+    pub(super) fn objection_alone(
+        &self,
+        case: &Case,
+        actual: &str,
+        mode: Mode,
+    ) -> Result<Option<String>> {
         let input = case.text();
-        let alone = self.run(&input, "", actual)?;
+        let alone = self.run([&input, actual, ""], mode)?;
         if alone.end == End::Finished {
             return Ok(None);
         }
-        let with_itself = self.run(&input, actual, actual)?;
+        let with_itself = self.run([&input, actual, actual], mode)?;
         if is_rejection(&with_itself) {
             return Ok(Some(message(&with_itself)));
         }
@@ -84,19 +92,46 @@ impl Checker {
         ))
     }
 
-    fn run(&self, input: &str, expected: &str, actual: &str) -> Result<Execution> {
-        let files = [
-            ("case.in", input),
-            ("actual.out", actual),
-            ("expected.out", expected),
-        ];
-        let job = Job {
-            args: &files.map(|(name, _)| name),
-            files: &files,
-            ..self.helper.job("")
-        };
-        self.helper.execute(&job, Mode::Fresh)
+    /// For the first of these runs, whether it has ended well and one warm batch accepts it.
+    pub(super) fn accepted(
+        &self,
+        cases: &[Case],
+        answers: &[Option<String>],
+        runs: &[Execution],
+    ) -> Result<Vec<bool>> {
+        let inputs: Vec<_> = cases.iter().take(runs.len()).map(Case::text).collect();
+        let all = (inputs.iter().zip(answers).zip(runs))
+            .take_while(|(_, run)| run.end == End::Finished && run.stdout.omitted == 0);
+        let files: Vec<_> = all
+            .map(|((input, answer), run)| {
+                files([input, &run.stdout.head, answer.as_deref().unwrap_or("")])
+            })
+            .collect();
+        let jobs: Vec<_> = files.iter().map(|it| self.job(it)).collect();
+        let verdicts = self.helper.run_ahead(&jobs)?;
+        Ok(verdicts.iter().map(|it| it.end == End::Finished).collect())
     }
+
+    fn job<'a>(&self, files: &'a [(&str, &str)]) -> Job<'a> {
+        Job {
+            args: &FILES,
+            files,
+            ..self.helper.job("")
+        }
+    }
+
+    /// `texts` are those of [`FILES`].
+    fn run(&self, texts: [&str; 3], mode: Mode) -> Result<Execution> {
+        let files = files(texts);
+        match mode {
+            Mode::Fastest => self.helper.run_fast(&self.job(&files)),
+            _ => self.helper.execute(&self.job(&files), Mode::Fresh),
+        }
+    }
+}
+
+fn files(texts: [&str; 3]) -> [(&'static str, &str); 3] {
+    std::array::from_fn(|index| (FILES[index], texts[index]))
 }
 
 fn is_rejection(run: &Execution) -> bool {

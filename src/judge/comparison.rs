@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::checker::Checker;
 use crate::case::Case;
 use crate::compare::Rules;
+use crate::execution::Mode;
 
 #[derive(Clone)]
 pub(crate) enum Comparison {
@@ -24,7 +25,9 @@ impl Comparison {
         match self {
             _ if expected == actual => Ok(true),
             Self::Rules(rules) => Ok(rules.accept(expected, actual)),
-            Self::Checker(checker) => Ok(checker.objection(case, expected, actual)?.is_none()),
+            Self::Checker(checker) => Ok(checker
+                .objection(case, expected, actual, Mode::Fastest)?
+                .is_none()),
         }
     }
 

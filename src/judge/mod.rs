@@ -27,6 +27,16 @@ pub(crate) trait Judge: Send + Sync {
     /// One run. A `Timeout` only means that it did not end within `limit`.
     fn judge(&self, case: &Case, mode: Mode, limit: Duration, ask: Ask) -> Result<Timed>;
 
+    /// Judges the first case by the fastest way, and with it as many of the next as take little time.
+    fn judge_some(&self, cases: &[Case], limit: Duration) -> Result<Vec<Timed>> {
+        Ok(vec![self.judge(
+            &cases[0],
+            Mode::Fastest,
+            limit,
+            Ask::Briefly,
+        )?])
+    }
+
     /// The verdict that can be reported, given the one that was `seen`.
     fn confirm(&self, case: &Case, seen: &Verdict, limit: Duration) -> Result<Verdict>;
 }
@@ -46,6 +56,14 @@ pub(crate) enum Ask {
 pub(crate) trait Reference: Send + Sync {
     /// The right output, or `None` if there is none to be had in that time.
     fn answer(&self, case: &Case, ask: Ask) -> Result<Option<String>>;
+
+    /// [Brief](Ask::Briefly) answers to the first case, and to as many of the next as take little time.
+    fn answer_some(&self, cases: &[Case]) -> Result<Vec<Option<String>>> {
+        cases
+            .iter()
+            .map(|case| self.answer(case, Ask::Briefly))
+            .collect()
+    }
 
     /// The right output once more, by a second way, before a subject is blamed on its strength.
     fn confirmed_answer(&self, case: &Case) -> Result<Option<String>> {
@@ -85,8 +103,6 @@ pub(crate) struct Timed {
     pub(crate) cpu: Duration,
     /// As in [`Execution`](crate::execution::Execution).
     pub(crate) memory: u64,
-    /// The time of other runs that the judge needed once, to learn how the subject prints.
-    pub(crate) setup: Duration,
     /// A fingerprint of the right answer, if there was one.
     pub(crate) answer: Option<u64>,
 }
@@ -98,7 +114,6 @@ impl From<Verdict> for Timed {
             elapsed: Duration::ZERO,
             cpu: Duration::ZERO,
             memory: 0,
-            setup: Duration::ZERO,
             answer: None,
         }
     }

@@ -16,6 +16,7 @@ use crate::compare::{Rules, first_other_layout};
 use crate::difference::{Difference, quote};
 use crate::execution::{End, Execution, Mode, OUTPUT_LIMIT};
 use crate::input::{DEFAULT_PROFILE, Inputs};
+use crate::interrupt::deadline;
 use crate::subject::{Overhead, Subject};
 use crate::text::{one_line, same_tokens, seconds};
 use crate::verdict::{Failure, Kind, Verdict};
@@ -54,14 +55,13 @@ impl ByOutput {
         }
     }
 
-    fn run(&self, case: &Case, expected: &str, mode: Mode, limit: Duration) -> Result<Execution> {
-        let keep = match (&self.comparison, &self.inputs) {
+    /// How much of the output to keep at each end.
+    fn keep(&self, expected: &str) -> usize {
+        expected.len().max(match (&self.comparison, &self.inputs) {
             (Comparison::Checker(_), _) => OUTPUT_LIMIT / 2,
             (_, Some(inputs)) => inputs.size_limit() as usize / 16,
             (_, None) => 0,
-        };
-        self.subject
-            .run(case, mode, limit, keep.max(expected.len()))
+        })
     }
 
     fn judge_against(
@@ -72,12 +72,23 @@ impl ByOutput {
         limit: Duration,
     ) -> Result<Timed> {
         let warm = mode == Mode::Fastest && self.subject.overhead() == Overhead::Warm;
+        let run = (self.subject).run(case, mode, limit, self.keep(answer.unwrap_or("")))?;
+        let verdict = self.verdict(case, answer, &run, mode, limit)?;
+        Ok(timed(verdict, run, answer, warm))
+    }
+
+    fn verdict(
+        &self,
+        case: &Case,
+        answer: Option<&str>,
+        run: &Execution,
+        mode: Mode,
+        limit: Duration,
+    ) -> Result<Verdict> {
         let expected = answer.unwrap_or("");
-        let run = self.run(case, expected, mode, limit)?;
         let failure =
             |kind, detail: String| Failure::new(kind, detail, expected, &run.stdout.text()).into();
-        let mut setup = Duration::ZERO;
-        let mut verdict = match (&run.end, &self.comparison) {
+        Ok(match (&run.end, &self.comparison) {
             (End::Crashed(crash), _) => {
                 let kind = if mode == Mode::Sanitized {
                     Kind::UndefinedBehavior
@@ -88,39 +99,20 @@ impl ByOutput {
             }
             // The sanitizer's build is slower and larger, so only its reports count.
             _ if mode == Mode::Sanitized => Verdict::Pass,
-            (End::Finished, Comparison::Checker(checker)) => check(checker, case, answer, &run)?,
-            (End::Finished, _) if answer.is_none() => Verdict::Unchecked,
-            (End::Finished, &Comparison::Rules(rules)) => {
-                self.compare(rules, case, expected, &run, &mut setup)
+            (End::Finished, Comparison::Checker(checker)) => {
+                check(checker, case, answer, run, mode)?
             }
+            (End::Finished, _) if answer.is_none() => Verdict::Unchecked,
+            (End::Finished, &Comparison::Rules(rules)) => self.compare(rules, case, expected, run),
             (End::OutOfMemory, _) => failure(Kind::Memory, "it went over the memory limit".into()),
             (End::TimedOut, _) => failure(
                 Kind::Timeout,
                 format!("it was still running after {}", seconds(limit)),
             ),
-        };
-        if let Verdict::Fail(failure) = &mut verdict {
-            (failure.warm, failure.is_unchecked) = (warm, answer.is_none());
-            failure.stderr = run.stderr_tail;
-        }
-        Ok(Timed {
-            verdict,
-            elapsed: run.elapsed,
-            cpu: run.cpu,
-            memory: run.memory,
-            setup,
-            answer: answer.map(fingerprint),
         })
     }
 
-    fn compare(
-        &self,
-        rules: Rules,
-        case: &Case,
-        expected: &str,
-        run: &Execution,
-        setup: &mut Duration,
-    ) -> Verdict {
+    fn compare(&self, rules: Rules, case: &Case, expected: &str, run: &Execution) -> Verdict {
         let head = &run.stdout.head;
         if run.stdout.tail.trim().is_empty() && rules.accept(expected, head) {
             let is_noted = self.inputs.is_some() && head != expected;
@@ -141,10 +133,8 @@ impl ByOutput {
         else {
             return wrong(&output);
         };
-        let started = clock::now();
-        let habit = has_extra(&output, expected)
-            .then(|| self.habit.get_or_init(|| self.find_habit(&**inputs)));
-        *setup = clock::since(started);
+        let find_habit = || deadline::lifted(|| self.find_habit(&**inputs));
+        let habit = has_extra(&output, expected).then(|| self.habit.get_or_init(find_habit));
         let has_fixed_length = self.reference.has_fixed_length();
         let place = habit.and_then(|habit| habit.place_in(&output, expected, has_fixed_length));
         let holds = |answer: &str| {
@@ -185,7 +175,12 @@ impl ByOutput {
                 continue;
             };
             if samples.iter().all(|sample| sample.1 != expected)
-                && let Ok(run) = self.run(&case, &expected, Mode::Fastest, timing::SMALL_CASE)
+                && let Ok(run) = (self.subject).run(
+                    &case,
+                    Mode::Fastest,
+                    timing::SMALL_CASE,
+                    self.keep(&expected),
+                )
                 && run.end == End::Finished
             {
                 samples.push((run.stdout.text(), expected));
@@ -195,13 +190,39 @@ impl ByOutput {
     }
 }
 
+fn timed(mut verdict: Verdict, run: Execution, answer: Option<&str>, warm: bool) -> Timed {
+    if let Verdict::Fail(failure) = &mut verdict {
+        (failure.warm, failure.is_unchecked) = (warm, answer.is_none());
+        failure.stderr = run.stderr_tail;
+    }
+    Timed {
+        verdict,
+        elapsed: run.elapsed,
+        cpu: run.cpu,
+        memory: run.memory,
+        answer: answer.map(fingerprint),
+    }
+}
+
 /// A checker has the last word, whatever the tokens are.
-fn check(checker: &Checker, case: &Case, answer: Option<&str>, run: &Execution) -> Result<Verdict> {
+fn check(
+    checker: &Checker,
+    case: &Case,
+    answer: Option<&str>,
+    run: &Execution,
+    mode: Mode,
+) -> Result<Verdict> {
     let output = run.stdout.text();
     let (objection, otherwise) = match answer {
-        Some(expected) => (checker.objection(case, expected, &output)?, Verdict::Pass),
+        Some(expected) => (
+            checker.objection(case, expected, &output, mode)?,
+            Verdict::Pass,
+        ),
         None if run.stdout.omitted > 0 => (None, Verdict::Unchecked),
-        None => (checker.objection_alone(case, &output)?, Verdict::Unchecked),
+        None => (
+            checker.objection_alone(case, &output, mode)?,
+            Verdict::Unchecked,
+        ),
     };
     let Some(message) = objection else {
         return Ok(otherwise);
@@ -227,6 +248,31 @@ impl Judge for ByOutput {
     fn judge(&self, case: &Case, mode: Mode, limit: Duration, ask: Ask) -> Result<Timed> {
         let expected = self.reference.answer(case, ask)?;
         self.judge_against(case, expected.as_deref(), mode, limit)
+    }
+
+    fn judge_some(&self, cases: &[Case], limit: Duration) -> Result<Vec<Timed>> {
+        let answers = self.reference.answer_some(cases)?;
+        let longest = answers.iter().flatten().max_by_key(|it| it.len());
+        let keep = self.keep(longest.map_or("", |it| it));
+        let warm = self.subject.overhead() == Overhead::Warm;
+        let runs = self
+            .subject
+            .run_some(&cases[..answers.len()], limit, keep)?;
+        let mut accepted = match &self.comparison {
+            Comparison::Checker(checker) => checker.accepted(cases, &answers, &runs)?,
+            Comparison::Rules(_) => Vec::new(),
+        };
+        accepted.resize(runs.len(), false);
+        let judged = (cases.iter().zip(&answers)).zip(runs.into_iter().zip(accepted));
+        let judge = |((case, answer), (run, is_accepted)): ((_, &Option<String>), _)| {
+            let verdict = match (is_accepted, answer) {
+                (true, Some(_)) => Verdict::Pass,
+                (true, None) => Verdict::Unchecked,
+                (false, _) => self.verdict(case, answer.as_deref(), &run, Mode::Fastest, limit)?,
+            };
+            Ok(timed(verdict, run, answer.as_deref(), warm))
+        };
+        judged.map(judge).collect()
     }
 
     /// Runs the case again afresh, against an answer that was worked out again.

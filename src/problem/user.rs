@@ -200,6 +200,7 @@ fn load_fixed(
     })?;
     let answer = fixed.answer.as_deref().map(load).transpose()?;
     Ok(case.with_file(CaseFile {
+        was_slow: false,
         path,
         origin: Origin::Problem,
         answer,

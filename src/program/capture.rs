@@ -182,7 +182,10 @@ mod tests {
             let found: Vec<_> = (parts.ended.iter())
                 .map(|it| (&*it.output.head, &*it.output.tail, it.separator[2]))
                 .collect();
-            assert_eq!(found, [("one", "", b'1'), ("", "", b'2'), ("a lo", "e, <", b'3')]);
+            assert_eq!(
+                found,
+                [("one", "", b'1'), ("", "", b'2'), ("a lo", "e, <", b'3')]
+            );
             assert_eq!(parts.take_rest(4).head, "rest<>");
         }
     }

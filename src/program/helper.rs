@@ -3,6 +3,7 @@
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -12,11 +13,14 @@ use super::job::{Job, Options};
 use super::runner::{Origin, Program};
 use crate::case::Case;
 use crate::execution::{End, Execution, Mode, OUTPUT_LIMIT};
-use crate::interrupt::Interrupted;
+use crate::interrupt::{Interrupted, deadline};
 use crate::subject::{Overhead, Subject};
 
 /// `--timeout` is chosen for the subject. A helper is given at least this long.
 const LEAST_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// A warm run that takes longer is not repeated just as a check.
+const LONGEST_CHECKED: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy)]
 pub(crate) enum Role {
@@ -27,9 +31,13 @@ pub(crate) enum Role {
 }
 
 impl Role {
-    /// The others get arguments, and so a fresh process for each run.
-    fn can_be_warm(self) -> bool {
-        matches!(self, Self::Reference | Self::Validator)
+    /// A checker gets three files, and a generator its seed.
+    fn arguments(self) -> usize {
+        match self {
+            Self::Reference | Self::Validator => 0,
+            Self::Generator => 1,
+            Self::Checker => 3,
+        }
     }
 }
 
@@ -40,6 +48,7 @@ pub(crate) struct Helper {
     pub(crate) timeout: Duration,
     /// An error is kept as its text, or as `None` for an interrupt.
     program: OnceLock<Result<Program, Option<String>>>,
+    batches: AtomicU64,
 }
 
 impl Helper {
@@ -51,7 +60,7 @@ impl Helper {
     ) -> Arc<Self> {
         let options = Options {
             sanitize: false,
-            isolate: options.isolate || !role.can_be_warm(),
+            arguments: role.arguments(),
             ..options.clone()
         };
         Arc::new(Self {
@@ -60,12 +69,14 @@ impl Helper {
             options,
             timeout: timeout.max(LEAST_TIMEOUT),
             program: OnceLock::new(),
+            batches: AtomicU64::new(0),
         })
     }
 
     fn program(&self) -> Result<&Program> {
         let prepared = self.program.get_or_init(|| {
-            let program = Program::prepare(&Origin::File(self.path.clone()), &self.options);
+            let origin = Origin::File(self.path.clone());
+            let program = deadline::lifted(|| Program::prepare(&origin, &self.options));
             program.map_err(|error| (!error.is::<Interrupted>()).then(|| format!("{error:#}")))
         });
         prepared.as_ref().map_err(|cause| match cause {
@@ -114,6 +125,35 @@ impl Helper {
         }
         Ok(fresh)
     }
+
+    /// Runs the first jobs in one warm batch, ahead of their turn. There may be none. What did not
+    /// end well is to be run again with [`Self::run_fast`].
+    pub(crate) fn run_ahead(&self, jobs: &[Job<'_>]) -> Result<Vec<Execution>> {
+        if jobs.is_empty() || self.overhead() != Overhead::Warm {
+            return Ok(Vec::new());
+        }
+        let runs = self.program()?.execute_some(jobs)?;
+        // Ever more rarely, fresh runs check the last of a batch, which has the most before it.
+        let batches = self.batches.fetch_add(1, Relaxed) + 1;
+        let is_due = batches.is_power_of_two() && batches.ilog2() % 3 == 1;
+        if is_due && self.differs_afresh(&jobs[runs.len() - 1], &runs[runs.len() - 1])? {
+            self.fall_back();
+            return Ok(Vec::new());
+        }
+        Ok(runs)
+    }
+
+    /// It takes two fresh runs that agree, since it may draw its own seed.
+    fn differs_afresh(&self, job: &Job<'_>, warm: &Execution) -> Result<bool> {
+        let is_alike = |one: &Execution, other: &Execution| {
+            (one.end == End::Finished, &one.stdout) == (other.end == End::Finished, &other.stdout)
+        };
+        if warm.end == End::TimedOut || warm.elapsed > LONGEST_CHECKED {
+            return Ok(false);
+        }
+        let fresh = self.execute(job, Mode::Fresh)?;
+        Ok(!is_alike(warm, &fresh) && is_alike(&fresh, &self.execute(job, Mode::Fresh)?))
+    }
 }
 
 impl Subject for Helper {
@@ -129,12 +169,33 @@ impl Subject for Helper {
         }
     }
 
+    /// Unlike a subject's, this may run none: it stops before a case that does not end well.
+    fn run_some(&self, cases: &[Case], timeout: Duration, _keep: usize) -> Result<Vec<Execution>> {
+        let inputs: Vec<_> = cases.iter().map(Case::text).collect();
+        let jobs: Vec<_> = (inputs.iter())
+            .map(|input| Job {
+                timeout,
+                ..self.job(input)
+            })
+            .collect();
+        let runs = self.run_ahead(&jobs)?.into_iter();
+        Ok(runs
+            .take_while(|run| matches!(run.end, End::Finished | End::TimedOut))
+            .collect())
+    }
+
     fn overhead(&self) -> Overhead {
         self.program().map_or(Overhead::Process, Program::overhead)
     }
 
     fn warm_up(&self, jobs: usize) -> Result<()> {
-        self.program()?.warm_up(jobs)
+        // There may be many generators, of which each takes its turn.
+        self.program()?
+            .warm_up(if matches!(self.role, Role::Generator) {
+                1
+            } else {
+                jobs
+            })
     }
 
     fn fall_back(&self) {
@@ -147,8 +208,10 @@ impl Subject for Helper {
 
     fn remarks(&self) -> Vec<String> {
         let program = self.program.get().and_then(|it| it.as_ref().ok());
-        let remarks = program.filter(|_| self.role.can_be_warm());
-        let remarks = remarks.into_iter().flat_map(Program::remarks);
+        let remarks = program.into_iter().flat_map(|program| match self.role {
+            Role::Reference | Role::Validator => program.remarks(),
+            Role::Checker | Role::Generator => Vec::from_iter(program.fallback_remark()),
+        });
         remarks.map(|it| format!("{self}: {it}")).collect()
     }
 }

@@ -138,7 +138,11 @@ impl Program {
     /// All must have the same limits.
     pub(super) fn execute_some(&self, jobs: &[Job<'_>]) -> Result<Vec<Execution>> {
         let mut runs = Vec::new();
-        if let Some(hosts) = self.hosts.as_ref().filter(|_| jobs[0].args.len() == self.arguments) {
+        if let Some(hosts) = self
+            .hosts
+            .as_ref()
+            .filter(|_| jobs[0].args.len() == self.arguments)
+        {
             let batch = hosts.run(jobs, &self.layout)?;
             let endings = batch.endings.into_iter();
             runs.extend(endings.map(|it| self.describe(it, Mode::Fastest)));
@@ -184,6 +188,11 @@ impl Program {
             },
             memory: ending.usage.memory,
         }
+    }
+
+    /// Why it is no longer kept warm.
+    pub(super) fn fallback_remark(&self) -> Option<String> {
+        self.hosts.as_ref().and_then(Pool::remark)
     }
 
     /// The variable that chose the compiler or interpreter, with its value.
@@ -279,7 +288,7 @@ impl Subject for Program {
         let mut remarks = self.remarks.clone();
         let sent = |name| format!("it sends its output to {name}, so that is read as its answer");
         remarks.extend(self.answer_file.get().map(sent));
-        remarks.extend(self.hosts.as_ref().and_then(Pool::remark));
+        remarks.extend(self.fallback_remark());
         remarks.extend(self.sanitizer.as_ref().and_then(Sanitizer::remark));
         remarks
     }

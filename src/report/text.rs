@@ -114,24 +114,6 @@ fn effort(run: &Run) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-fn title(kind: Kind) -> &'static str {
-    match kind {
-        Kind::Crash => "Crash",
-        Kind::Timeout => "Timeout",
-        Kind::Memory => "Out of memory",
-        Kind::StateMismatch => "State mismatch",
-        Kind::WrongAnswer => "Wrong answer",
-        Kind::Flaky => "Flaky",
-        Kind::StrayOutput => "Stray output",
-        Kind::UndefinedBehavior => "Undefined behavior",
-        Kind::Presentation => "Presentation",
-        Kind::Unsettled => "Unsettled",
-        Kind::MemoryLimit => "Memory limit",
-        Kind::Slow => "Slow",
-        Kind::Inconclusive => "Inconclusive",
-    }
-}
-
 fn write_finding(out: &mut String, label: &str, style: Style, finding: &Finding) -> fmt::Result {
     let source = finding
         .source
@@ -141,10 +123,15 @@ fn write_finding(out: &mut String, label: &str, style: Style, finding: &Finding)
     writeln!(
         out,
         "\n{style}{label} {}:{style:#} {}{source}",
-        title(finding.kind),
+        finding.kind.title(),
         escape(&finding.detail)
     )?;
-    if finding.path.is_some() {
+    let is_of_size = matches!(finding.kind, Kind::Slow | Kind::Inconclusive);
+    if finding.path.is_some() && is_of_size && finding.numbers > 100 {
+        // Its size is the point, which the first line usually gives.
+        let first = finding.input.lines().next().unwrap_or_default();
+        writeln!(out, "   {}\n   [...]", escape(&clip(first, 60)))?;
+    } else if finding.path.is_some() {
         write_lines(out, "", &finding.input, INPUT_LINES)?;
     } else {
         // It could not be saved, so this is the only copy.

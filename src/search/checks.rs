@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -12,8 +12,8 @@ use super::plan::Position;
 use super::recorder::Recorder;
 use crate::case::Case;
 use crate::execution::Mode;
-use crate::interrupt;
-use crate::judge::timing::budget::{Budget, Check};
+use crate::interrupt::{self, deadline};
+use crate::judge::timing::budget::{Budget, Check, Mark};
 use crate::judge::{Ask, Timed};
 use crate::parallel::lock;
 use crate::subject::Overhead;
@@ -28,6 +28,8 @@ pub(super) struct Checks<'a> {
     sanitized: Mutex<BTreeSet<Position>>,
     /// The most memory that a run was seen to hold, of those that were weighed for it.
     heaviest: AtomicU64,
+    weighed: Mutex<BTreeSet<Position>>,
+    has_reviewed: AtomicBool,
 }
 
 impl<'a> Checks<'a> {
@@ -37,6 +39,8 @@ impl<'a> Checks<'a> {
             recorder,
             sanitized,
             heaviest: AtomicU64::new(0),
+            weighed: Mutex::default(),
+            has_reviewed: AtomicBool::new(false),
         }
     }
 
@@ -47,7 +51,7 @@ impl<'a> Checks<'a> {
         position: Position,
         case: &Case,
         run: &mut Timed,
-        limit: Duration,
+        limit: impl Fn() -> Duration,
         budget: &mut Budget,
     ) -> Result<()> {
         let (oracle, samples, took) = (self.recorder.oracle, &self.recorder.samples, run.elapsed);
@@ -56,10 +60,10 @@ impl<'a> Checks<'a> {
             lock(samples).add_extreme_pass(position, case);
         }
 
-        let afresh = || oracle.timer.run(case, Mode::Fresh, limit, Ask::Known);
+        let afresh = || oracle.timer.run(case, Mode::Fresh, limit(), Ask::Known);
         if oracle.subject().overhead() == Overhead::Warm
-            && let Some(fresh) = budget.check(Check::Fresh, case, took, afresh)
-            && let fresh = fresh?.verdict
+            && let Some(fresh) = budget.check(Check::Fresh, case, took, afresh)?
+            && let fresh = fresh.verdict
             && fresh.identity() != run.verdict.identity()
             && fresh.is_unchecked() == run.verdict.is_unchecked()
             && !fresh.is(Kind::Timeout)
@@ -77,76 +81,97 @@ impl<'a> Checks<'a> {
             && run.memory > self.heaviest.load(Relaxed) / 4 * 5
         {
             self.heaviest.fetch_max(run.memory, Relaxed);
-            self.weigh(position, case, budget)?;
+            deadline::attempt(budget.at(Mark::LastExamination), || {
+                self.weigh(position, case)
+            })?;
         }
         if oracle.subject().has_sanitizer(false)
             && let Some(report) =
-                budget.check(Check::Sanitized, case, took, || oracle.sanitize(case))
+                budget.check(Check::Sanitized, case, took, || oracle.sanitize(case))?
         {
             if lock(&self.sanitized).len() < FEWEST_SANITIZED {
                 lock(&self.sanitized).insert(position);
             }
-            self.recorder
-                .record_failure(position, case, report?, budget)?;
+            self.recorder.record_failure(position, case, report)?;
         }
         Ok(())
     }
 
-    fn weigh(&self, position: Position, case: &Case, budget: &mut Budget) -> Result<()> {
+    fn weigh(&self, position: Position, case: &Case) -> Result<()> {
         let is_noted = |it: &Identity| it.kind == Kind::MemoryLimit;
-        if !lock(&self.recorder.samples).buckets.keys().any(is_noted) {
+        if !lock(&self.recorder.samples).buckets.keys().any(is_noted)
+            && lock(&self.weighed).insert(position)
+        {
             let note = self.recorder.oracle.weigh(case)?;
-            self.recorder.record_failure(position, case, note, budget)?;
+            self.recorder.record_failure(position, case, note)?;
         }
         Ok(())
+    }
+
+    /// One worker reviews the passes well before the end, so that little is left for [`Self::finish`].
+    pub(super) fn review_in_good_time(&self, budget: &Budget) -> Result<()> {
+        if !budget.is_past(Mark::Review) || self.has_reviewed.swap(true, Relaxed) {
+            return Ok(());
+        }
+        deadline::attempt(budget.at(Mark::LastCheck), || self.review(budget)).map(drop)
+    }
+
+    pub(super) fn finish(&self, budget: &Budget) -> Result<()> {
+        let Recorder {
+            oracle,
+            samples,
+            horizon,
+            ..
+        } = self.recorder;
+        let has_first = horizon.load(Relaxed) < Position::MAX;
+        if has_first || lock(samples).largest_passes.is_empty() || interrupt::requested() {
+            return Ok(());
+        }
+        self.recorder.progress.doing("running the sanitizer");
+        let mut end = budget.at(Mark::LastCheck);
+        // A build that comes this late has seen no case yet.
+        if oracle.subject().has_sanitizer(true) && lock(&self.sanitized).is_empty() {
+            end = end.max(budget.slice(2));
+        }
+        deadline::attempt(end, || self.review(budget)).map(drop)
     }
 
     /// Weighs the largest cases if any has come near the limit. Sanitizes them and the most extreme
     /// ones, and some small ones if the build came late.
-    pub(super) fn finish(&self, searched: Duration) -> Result<()> {
+    fn review(&self, budget: &Budget) -> Result<()> {
         let (recorder, samples) = (self.recorder, lock(&self.recorder.samples));
-        let mut sanitized = lock(&self.sanitized);
-        let missing = FEWEST_SANITIZED.saturating_sub(sanitized.len());
-        let largest = samples.largest_passes.iter();
-        let rounds: [Vec<(Position, Case)>; 3] = [
-            largest.map(|(key, case)| (key.1, case.clone())).collect(),
-            samples.extreme_passes.clone().into_iter().collect(),
-            samples
-                .early_passes
-                .clone()
-                .into_iter()
-                .take(missing)
-                .collect(),
-        ];
+        let (largest, early) = (samples.largest_passes.iter(), samples.early_passes.clone());
+        let largest: Vec<_> = largest.map(|(key, case)| (key.1, case.clone())).collect();
+        let extreme: Vec<_> = samples.extreme_passes.clone().into_iter().collect();
         drop(samples);
-        let has_first = recorder.horizon.load(Relaxed) < Position::MAX;
-        if has_first || rounds[0].is_empty() || interrupt::requested() {
-            return Ok(());
-        }
+        let each = |cases: &[&[(Position, Case)]],
+                    check: &dyn Fn(Position, &Case) -> Result<()>| {
+            let round = budget.for_review();
+            let mut cases = cases
+                .iter()
+                .copied()
+                .flatten()
+                .take_while(|_| !round.is_spent());
+            cases.try_for_each(|(position, case)| check(*position, case))
+        };
         if self.heaviest.load(Relaxed) > 0 {
-            let mut budget = Budget::after_search(searched);
-            for (position, case) in rounds[0].iter().chain(&rounds[1]) {
-                self.weigh(*position, case, &mut budget)?;
-                if budget.is_spent() {
-                    break;
-                }
-            }
+            each(&[&largest, &extreme], &|position, case| {
+                self.weigh(position, case)
+            })?;
         }
-        if !recorder.oracle.subject().has_sanitizer(true) {
+        if !recorder.oracle.subject().has_sanitizer(false) {
             return Ok(());
         }
-
-        recorder.progress.doing("running the sanitizer");
-        for cases in rounds {
-            let mut budget = Budget::after_search(searched);
-            for (position, case) in cases.into_iter().filter(|it| sanitized.insert(it.0)) {
-                let report = recorder.oracle.sanitize(&case)?;
-                recorder.record_failure(position, &case, report, &mut budget)?;
-                if budget.is_spent() {
-                    break;
-                }
+        let sanitize = |position, case: &Case| {
+            if lock(&self.sanitized).insert(position) {
+                recorder.record_failure(position, case, recorder.oracle.sanitize(case)?)?;
             }
-        }
-        Ok(())
+            Ok(())
+        };
+        let missing = FEWEST_SANITIZED.saturating_sub(lock(&self.sanitized).len());
+        let early: Vec<_> = early.into_iter().take(missing).collect();
+        [largest, extreme, early]
+            .iter()
+            .try_for_each(|cases| each(&[cases], &sanitize))
     }
 }

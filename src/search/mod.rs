@@ -14,7 +14,7 @@ mod tally;
 mod tests;
 
 pub(crate) use plan::{Plan, Shard};
-pub(crate) use run::search;
+pub(crate) use run::{Setting, search};
 pub(crate) use samples::{Bucket, Samples};
 pub(crate) use schedule::Blocks;
 pub(crate) use tally::Tally;

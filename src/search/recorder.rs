@@ -9,7 +9,7 @@ use super::plan::{Plan, Position};
 use super::samples::Samples;
 use super::tally::Depth;
 use crate::case::Case;
-use crate::judge::timing::budget::Budget;
+use crate::interrupt::deadline;
 use crate::oracle::Oracle;
 use crate::parallel::lock;
 use crate::progress::Progress;
@@ -24,6 +24,8 @@ pub(super) struct Recorder<'a> {
     pub(super) plan: &'a Plan,
     pub(super) progress: &'a Progress,
     pub(super) samples: Mutex<Samples>,
+    /// Whether `samples` has a bucket.
+    pub(super) has_failures: AtomicBool,
     pub(super) stopped: AtomicBool,
     /// With `--first`, the position of the earliest finding. Cases before it are still run.
     pub(super) horizon: AtomicI64,
@@ -36,13 +38,12 @@ impl Recorder<'_> {
         position: Position,
         case: &Case,
         verdict: Verdict,
-        budget: &mut Budget,
     ) -> Result<Depth> {
         if position < EARLY && verdict.has_ended_well() {
             lock(&self.samples).add_early_pass(position, case);
         }
         match verdict {
-            Verdict::Fail(_) => self.record_failure(position, case, verdict, budget),
+            Verdict::Fail(_) => self.record_failure(position, case, verdict),
             _ => Ok(depth(&verdict)),
         }
     }
@@ -52,7 +53,6 @@ impl Recorder<'_> {
         position: Position,
         case: &Case,
         mut verdict: Verdict,
-        budget: &mut Budget,
     ) -> Result<Depth> {
         // A hang has been confirmed by the time that it is known to be one, and kept apart.
         let Some(identity) = verdict
@@ -69,7 +69,7 @@ impl Recorder<'_> {
         }
         drop(samples);
         if is_new {
-            verdict = budget.free_of_charge(|| self.oracle.confirm(case, &verdict))?;
+            verdict = deadline::lifted(|| self.oracle.confirm(case, &verdict))?;
             if verdict.is(Kind::Flaky) {
                 lock(&self.samples).dismissed.insert(identity);
             }
@@ -85,6 +85,7 @@ impl Recorder<'_> {
                 failure: *failure,
             };
             lock(&self.samples).add_failure(position, &witness);
+            self.has_failures.store(true, Relaxed);
         }
         Ok(depth)
     }
@@ -92,6 +93,9 @@ impl Recorder<'_> {
     /// Records a finding or note about time.
     pub(super) fn record_examined(&self, position: Position, shrunk: Shrunk) {
         self.announce(position, &shrunk.witness.failure);
+        if !self.plan.first {
+            self.progress.show(&shrunk.witness);
+        }
         lock(&self.samples).timed.push(shrunk);
     }
 

@@ -14,7 +14,10 @@ use crate::verdict::{Identity, Kind, Witness};
 const MOST_EXTREME_WORK: u64 = 16 << 20;
 
 /// The failures of one identity.
+#[derive(Clone)]
 pub(crate) struct Bucket {
+    /// How many there have been.
+    pub(crate) count: u64,
     /// One that has been confirmed. The others have been run only once.
     pub(crate) confirmed: Witness,
     earliest: BTreeMap<Position, Witness>,
@@ -71,10 +74,12 @@ impl Samples {
             .buckets
             .entry(witness.failure.identity.clone())
             .or_insert_with(|| Bucket {
+                count: 0,
                 confirmed: witness.clone(),
                 earliest: BTreeMap::new(),
                 smallest: BTreeMap::new(),
             });
+        bucket.count += 1;
         keep_lowest(&mut bucket.earliest, early, position, witness);
         keep_lowest(
             &mut bucket.smallest,

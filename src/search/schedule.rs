@@ -2,14 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::Duration;
 
 use anyhow::Result;
 
 use super::plan::{Plan, Position};
 use crate::case::Case;
+use crate::clock;
 use crate::input::allowance::Allowance;
 use crate::input::{BLOCK, Cases};
 use crate::parallel::lock;
+
+/// Cases that are slow to make do not wait for a full batch.
+const LONGEST_TAKE: Duration = Duration::from_millis(50);
 
 /// Makes the block with a given number, within the time for large cases.
 pub(crate) type Blocks<'a> = &'a (dyn Fn(u64, &Allowance) -> Cases<'a> + Sync);
@@ -26,6 +31,38 @@ impl Iterator for Block<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         Some((self.positions.next()?, self.cases.next()?))
     }
+}
+
+impl Block<'_> {
+    fn take_some(&mut self, most: usize, is_light: impl Fn(&Case, Position) -> bool) -> Taken {
+        let (mut taken, started) = (Taken::default(), clock::now());
+        taken.start = self.positions.start;
+        for (position, case) in self.take(most) {
+            match case {
+                Ok(case) => {
+                    taken.light += usize::from(is_light(&case, position));
+                    taken.cases.push(case);
+                }
+                Err(error) => taken.error = Some(error),
+            }
+            let is_last = taken.error.is_some() || taken.light < taken.cases.len();
+            if is_last || clock::since(started) > LONGEST_TAKE {
+                break;
+            }
+        }
+        taken
+    }
+}
+
+/// Cases at places in a row.
+#[derive(Default)]
+pub(super) struct Taken {
+    pub(super) start: Position,
+    pub(super) cases: Vec<Case>,
+    /// How many of them, from the first on, are fit for a batch.
+    pub(super) light: usize,
+    /// Why the next could not be made.
+    pub(super) error: Option<anyhow::Error>,
 }
 
 pub(super) struct Schedule<'a> {
@@ -73,32 +110,22 @@ impl<'a> Schedule<'a> {
         }
     }
 
-    /// One worker's cases. With `whole_blocks` it keeps each block to itself, which is cheaper.
-    /// Otherwise it hands the block back after each case, so that a slow subject has all cores on
-    /// the earliest cases.
-    pub(super) fn cases(
-        &self,
-        whole_blocks: bool,
-    ) -> impl Iterator<Item = (Position, Result<Case>)> {
-        let mut kept: Option<Block<'a>> = None;
-        std::iter::from_fn(move || {
-            if !whole_blocks {
-                return self.take_case();
-            }
-            loop {
-                if let Some(case) = kept.as_mut().and_then(Block::next) {
-                    return Some(case);
-                }
-                kept = Some(self.earliest(&mut lock(&self.state))?);
-            }
-        })
+    /// One worker's cases, if it keeps each block to itself.
+    pub(super) fn whole_blocks(&self) -> impl Iterator<Item = (Position, Result<Case>)> {
+        std::iter::from_fn(|| self.earliest(&mut lock(&self.state), false)).flatten()
     }
 
-    /// The earliest case that can be had. It is made outside the lock, since that may take a program.
-    fn take_case(&self) -> Option<(Position, Result<Case>)> {
+    /// The earliest cases that can be had: up to `most`, and no more after one that is not light.
+    /// They are made outside the lock, since that may take a program.
+    pub(super) fn take(
+        &self,
+        most: usize,
+        spares_stored: bool,
+        is_light: impl Fn(&Case, Position) -> bool,
+    ) -> Option<Taken> {
         let mut state = lock(&self.state);
         loop {
-            let Some(mut block) = self.earliest(&mut state) else {
+            let Some(mut block) = self.earliest(&mut state, spares_stored) else {
                 if state.borrowed == 0 {
                     return None;
                 }
@@ -112,25 +139,31 @@ impl<'a> Schedule<'a> {
             };
             state.borrowed += 1;
             drop(state);
-            let case = block.next();
+            let taken = block.take_some(most, &is_light);
             state = lock(&self.state);
             state.borrowed -= 1;
             if state.waiting > 0 {
                 self.returned.notify_all();
             }
-            if case.is_some() {
-                if !block.positions.is_empty() {
+            if !taken.cases.is_empty() || taken.error.is_some() {
+                if !block.positions.is_empty() && taken.error.is_none() {
                     state.open.insert(block.positions.start, block);
                 }
-                return case;
+                return Some(taken);
             }
         }
     }
 
-    fn earliest(&self, state: &mut State<'a>) -> Option<Block<'a>> {
-        if let Some((_, block)) = state.open.pop_first() {
-            return Some(block);
-        }
+    /// With `spares_stored`, generated cases come before the stored ones.
+    fn earliest(&self, state: &mut State<'a>, spares_stored: bool) -> Option<Block<'a>> {
+        let from = if spares_stored { 0 } else { Position::MIN };
+        let open = state.open.range(from..).next().map(|(&start, _)| start);
+        (open.and_then(|start| state.open.remove(&start)))
+            .or_else(|| self.next_block(state))
+            .or_else(|| Some(state.open.pop_first()?.1))
+    }
+
+    fn next_block(&self, state: &mut State<'a>) -> Option<Block<'a>> {
         let number = state.next_block;
         let start = number
             .checked_mul(BLOCK)

@@ -21,7 +21,10 @@ pub(crate) trait Subject: Send + Sync {
 
     /// Runs the first case in [`Mode::Fastest`], and with it as many of the next as take little time.
     fn run_some(&self, cases: &[Case], limit: Duration, keep: usize) -> Result<Vec<Execution>> {
-        Ok(vec![self.run(&cases[0], Mode::Fastest, limit, keep)?])
+        let first = cases.iter().take(1);
+        first
+            .map(|case| self.run(case, Mode::Fastest, limit, keep))
+            .collect()
     }
 
     /// What a run in [`Mode::Fastest`] costs at present.

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::diagnosis::{Behaviour, affordable, diagnose, is_diagnosable, is_heavy, reproduces};
 use crate::case::Case;
+use crate::interrupt::deadline;
 use crate::judge::Ask;
 use crate::oracle::Oracle;
 use crate::problem::Mistake;
@@ -37,7 +38,14 @@ pub(super) enum Membership<'a> {
     AtLine(u32),
 }
 
-impl Membership<'_> {
+impl<'a> Membership<'a> {
+    pub(super) fn cause(&self) -> Option<Cause<'a>> {
+        match self {
+            Self::ReproducedBy(cause) => Some(*cause),
+            _ => None,
+        }
+    }
+
     /// Fails only if the subject fails on the case with this identity, and in this class.
     pub(super) fn test(
         &self,
@@ -65,13 +73,25 @@ impl Membership<'_> {
             (_, seen) => seen,
         };
         let verdict = verdict.only(identity);
-        let belongs = match (self, verdict.failure()) {
-            (Self::All, _) | (_, None) => true,
-            (Self::ReproducedBy(cause), Some(failure)) => reproduces(cause.mistake, case, failure),
-            (Self::Besides(mistakes), Some(failure)) => is_unexplained(mistakes, case, failure),
-            (Self::AtLine(line), _) => sanitizer_line(oracle, case)? == Some(*line),
-        };
-        Ok(if belongs { verdict } else { Verdict::Pass })
+        Ok(match verdict.failure() {
+            Some(failure) if !self.admits(oracle, case, failure)? => Verdict::Pass,
+            _ => verdict,
+        })
+    }
+
+    /// Whether a failure of the identity is in this class.
+    pub(super) fn admits(
+        &self,
+        oracle: &Oracle<'_>,
+        case: &Case,
+        failure: &Failure,
+    ) -> Result<bool> {
+        Ok(match self {
+            Self::All => true,
+            Self::ReproducedBy(cause) => reproduces(cause.mistake, case, failure),
+            Self::Besides(mistakes) => is_unexplained(mistakes, case, failure),
+            Self::AtLine(line) => sanitizer_line(oracle, case)? == Some(*line),
+        })
     }
 }
 
@@ -84,12 +104,16 @@ pub(super) fn split_by_line<'a, 'b>(
     samples: &[&'b Witness],
 ) -> Result<Vec<Class<'a, 'b>>> {
     let mut by_line = BTreeMap::<u32, Vec<_>>::new();
-    if oracle.subject().has_sanitizer(true) {
-        for &witness in samples.iter().take(CRASHES_TO_LOCATE) {
-            if let Some(line) = sanitizer_line(oracle, &witness.case)? {
-                by_line.entry(line).or_default().push(witness);
-            }
-        }
+    for (number, &witness) in samples.iter().take(CRASHES_TO_LOCATE).enumerate() {
+        let locate = || sanitizer_line(oracle, &witness.case);
+        // The first is always worth its time, since a crash with no line says little.
+        let line = match number {
+            0 => Some(deadline::lifted(locate)?),
+            _ => deadline::attempt(deadline::share(2), locate)?,
+        };
+        let Some(line) = line else { break };
+        line.into_iter()
+            .for_each(|line| by_line.entry(line).or_default().push(witness));
     }
     let class = |(line, samples)| Class {
         samples,

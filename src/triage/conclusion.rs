@@ -1,9 +1,12 @@
 //! What the triage makes of one class of failures.
 
+use std::borrow::Cow;
+
 use super::class::Cause;
 use crate::shrink::Shrunk;
 use crate::verdict::{Failure, Identity};
 
+#[derive(Clone)]
 pub(crate) struct Conclusion<'a> {
     pub(crate) shrunk: Shrunk,
     pub(crate) cause: Option<Cause<'a>>,
@@ -27,6 +30,10 @@ impl From<Shrunk> for Conclusion<'_> {
 impl Conclusion<'_> {
     pub(super) fn identity(&self) -> &Identity {
         &self.shrunk.witness.failure.identity
+    }
+
+    pub(super) fn input(&self) -> Cow<'_, str> {
+        self.shrunk.witness.case.text()
     }
 
     pub(crate) fn diagnosis(&self) -> Option<&'static str> {

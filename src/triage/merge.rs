@@ -34,9 +34,7 @@ fn is_same_bug(graver: &Conclusion<'_>, other: &Conclusion<'_>) -> bool {
             is_same(first.line, second.line) || is_same(reported(graver), second.line)
         }
         // A loop that never ends fills the memory on some inputs before the time is up.
-        (Kind::Timeout, Kind::Memory) => {
-            graver.shrunk.witness.case.text() == other.shrunk.witness.case.text()
-        }
+        (Kind::Timeout, Kind::Memory) => graver.input() == other.input(),
         (Kind::Timeout | Kind::Slow, Kind::Slow | Kind::Inconclusive)
         | (Kind::Memory, Kind::MemoryLimit) => true,
         _ => false,

@@ -4,8 +4,10 @@ mod class;
 mod clues;
 mod conclusion;
 mod diagnosis;
+mod early;
 mod findings;
 mod merge;
 
 pub(crate) use conclusion::Conclusion;
+pub(crate) use early::EarlyTriage;
 pub(crate) use findings::Triage;

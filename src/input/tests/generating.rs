@@ -153,7 +153,7 @@ fn a_size_has_the_limit_that_its_steps_and_its_sum_allow() {
 fn large_cases_make_way_for_small_ones_once_their_time_is_spent() {
     let (inputs, spent) = (
         inputs("N: 1..9000; a[N]: 0..9"),
-        Allowance::new(Duration::ZERO, Duration::ZERO),
+        Allowance::new(Duration::ZERO, Duration::ZERO, None),
     );
     spent.charge(Duration::from_secs(1));
     let texts = |cases: Cases<'_>| -> Vec<String> {

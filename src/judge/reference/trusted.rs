@@ -138,10 +138,18 @@ impl Trusted {
             false => brute_force_limit(self.timeout, self.cost.quickest(), case),
         };
         let run = self.subject.run(case, Mode::Fastest, limit, usize::MAX)?;
+        self.learn(case, run, in_full)
+    }
+
+    /// Remembers a run's answer, and what it cost.
+    fn learn(&self, case: &Case, run: Execution, in_full: bool) -> Result<Option<String>> {
         let (cpu, elapsed, is_out_of_time) = (run.cpu, run.elapsed, run.end == End::TimedOut);
         let answer = self.output(case, run)?;
         let known = answer.clone().map(Known::Answer);
-        lock(&self.memo).insert(key, known.unwrap_or(Known::NoAnswer { in_full }));
+        lock(&self.memo).insert(
+            case.fingerprint(),
+            known.unwrap_or(Known::NoAnswer { in_full }),
+        );
 
         let cpu = answer.is_some().then_some(cpu);
         let is_slow = self.cost.record(case, is_small(case), cpu, elapsed);
@@ -189,6 +197,31 @@ impl Reference for Trusted {
             _ => ask,
         };
         Ok(self.own_answer(case, ask)?.or_else(|| stored_answer(case)))
+    }
+
+    fn answer_some(&self, cases: &[Case]) -> Result<Vec<Option<String>>> {
+        let known = |case: &Case| match self.subject.is_timed(case) {
+            true => lock(&self.memo)
+                .get(case.fingerprint())
+                .map(|it| Ok(it.answer())),
+            false => Some(self.answer(case, Ask::Briefly)),
+        };
+        if self.subject.overhead() == Overhead::Warm && self.cost.quickest().is_some() {
+            let is_new = |case: &&Case| known(case).is_none() && !self.cost.is_hopeless(case);
+            let new: Vec<Case> = cases.iter().filter(is_new).cloned().collect();
+            let limit = brute_force_limit(self.timeout, self.cost.quickest(), &cases[0]);
+            for (case, run) in new
+                .iter()
+                .zip(self.subject.run_some(&new, limit, usize::MAX)?)
+            {
+                self.learn(case, run, false)?;
+            }
+        }
+        let first = self.answer(&cases[0], Ask::Briefly);
+        [first]
+            .into_iter()
+            .chain(cases[1..].iter().map_while(known))
+            .collect()
     }
 
     fn confirmed_answer(&self, case: &Case) -> Result<Option<String>> {

@@ -8,49 +8,47 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::budget::{Budget, Mark};
 use super::timer::Timer;
-use super::{CLIFF, is_small};
+use super::{CLIFF, HEAVY_SHARE, is_small};
 use crate::case::Case;
 use crate::execution::Mode;
 use crate::input::Inputs;
+use crate::interrupt::deadline;
 use crate::judge::{Ask, Reference, Timed};
 use crate::shrink::{Effort, Shrunk, shrink};
 use crate::subject::Overhead;
 use crate::text::{clip, grouped, seconds};
 use crate::verdict::{Failure, Kind, Verdict, Witness};
 
+/// The search for a smaller case that hangs gets one part in this many of a budget.
+const PROBE_SHARE: u32 = 6;
+/// If a large case has run for long already, no smaller one gets more than this in that search.
+const LONGEST_PROBE: Duration = Duration::from_millis(200);
+
 pub(crate) struct Examiner<'a> {
     pub(crate) timer: &'a Timer,
     pub(crate) inputs: &'a dyn Inputs,
     pub(crate) reference: &'a dyn Reference,
+    pub(crate) budget: Budget,
     /// A replay saves nothing, so it shrinks only to tell a large hang from a slow run.
     pub(crate) is_replay: bool,
 }
 
+/// A run, whose time is zero if it never ended, and any `timeout`, `slow` or `inconclusive`.
+pub(crate) type Examined = (Timed, Option<Box<Shrunk>>);
+
 impl Examiner<'_> {
-    /// Examines a case that had not ended after `waited`. Returns its run, whose time is zero if it
-    /// never ended, and any `timeout`, `slow` or `inconclusive`.
-    pub(super) fn examine(&self, case: &Case, waited: Duration) -> Result<(Timed, Option<Shrunk>)> {
+    /// Examines a case that had not ended after `waited`, and gives it the full timeout.
+    pub(super) fn examine(&self, case: &Case, waited: Duration) -> Result<Examined> {
         let timer = self.timer;
         let (shrunk, run) = self.least_overdue(case, waited)?;
-
-        if let Some(timeout) = run
-            .verdict
-            .failure()
-            .filter(|it| it.kind() == Kind::Timeout)
-        {
-            let case = &shrunk.witness.case;
-            let is_hang = is_small(case)
-                || timer
-                    .expected_cpu(case)
-                    .is_some_and(|time| time < timer.timeout / CLIFF);
-            let (finding, verdict) = match is_hang {
-                true => (self.hang(shrunk, timeout)?, run.verdict),
-                false => (self.unfinished(shrunk, timeout, run.cpu)?, Verdict::Skipped),
+        if run.verdict.is(Kind::Timeout) {
+            return match self.looks_like_hang(&shrunk.witness.case, timer.timeout) {
+                true => self.hang(shrunk, run),
+                false => self.unfinished(shrunk, &run, timer.timeout),
             };
-            return Ok((verdict.into(), Some(finding)));
         }
-
         let subject = timer.judge.subject();
         let is_slow_when_warm = subject.overhead() == Overhead::Warm
             && run.elapsed < waited / 4
@@ -61,8 +59,65 @@ impl Examiner<'_> {
         if is_slow_when_warm {
             subject.fall_back();
         }
-        let note = self.slow(case, &run)?;
-        Ok((run, note))
+        self.ended(case, run)
+    }
+
+    /// Runs a case that is known to take long, afresh, and no longer than it takes to tell that.
+    pub(super) fn run_long(&self, case: &Case) -> Result<Examined> {
+        let (limit, is_telling) = self.long_limit(case);
+        let run = || self.timer.run(case, Mode::Fresh, limit, Ask::Briefly);
+        let run = match deadline::attempt(self.budget.at(Mark::LastShrink), run)? {
+            Some(run) if !run.verdict.is(Kind::Timeout) => return self.ended(case, run),
+            Some(run) if is_telling => run,
+            _ => return Ok((Verdict::Skipped.into(), None)),
+        };
+        // An earlier search has looked for a hang in it.
+        if case.was_slow() {
+            return self.unfinished(unshrunk(case), &run, limit);
+        }
+        let shrunk = self.probe(case, LONGEST_PROBE)?;
+        if is_smaller(&shrunk, case) && self.looks_like_hang(&shrunk.witness.case, limit / 4) {
+            let run = self.in_full(&shrunk.witness.case)?;
+            if run.verdict.is(Kind::Timeout) {
+                return self.hang(shrunk, run);
+            }
+        }
+        if !self.looks_like_hang(case, limit) {
+            return self.unfinished(unshrunk(case), &run, limit);
+        }
+        match if limit < self.timer.timeout {
+            self.in_full(case)?
+        } else {
+            run
+        } {
+            run if run.verdict.is(Kind::Timeout) => self.hang(unshrunk(case), run),
+            run => self.ended(case, run),
+        }
+    }
+
+    /// The limit for such a run, and whether it says anything if the case passes that.
+    fn long_limit(&self, case: &Case) -> (Duration, bool) {
+        let (timer, left) = (self.timer, |mark| deadline::left(self.budget.at(mark)));
+        // Just past the judge's limit, since not all of the time is spent on a core.
+        let past_judge = timer
+            .judge_limit
+            .map(|limit| limit + limit / 25 + Duration::from_millis(20));
+        let (enough, ample) = match self.budget.total {
+            _ if case.was_slow() => (past_judge.unwrap_or(timer.patience()), Duration::ZERO),
+            Some(total) => (past_judge.unwrap_or(timer.timeout), total / HEAVY_SHARE),
+            None => (timer.timeout, Duration::ZERO),
+        };
+        let (enough, last_run) = (enough.min(timer.timeout), left(Mark::LastRun));
+        if enough <= last_run || (past_judge.is_some() && enough <= left(Mark::LastExamination)) {
+            return (enough.max(ample.min(last_run).min(timer.timeout)), true);
+        }
+        let has_half = self.budget.total.is_some_and(|total| last_run >= total / 2);
+        (last_run, has_half && timer.longest_like(case).is_none())
+    }
+
+    /// Whether its size is no reason for the case to outlast `limit`.
+    fn looks_like_hang(&self, case: &Case, limit: Duration) -> bool {
+        is_small(case) || (self.timer.expected_cpu(case)).is_some_and(|time| time < limit / CLIFF)
     }
 
     /// The smallest form of the case that outlasts the timeout, or else the case itself, with its run.
@@ -75,8 +130,7 @@ impl Examiner<'_> {
             }
             own => own,
         };
-        let mut shrunk =
-            self.shrink_while_over(case, |it| self.timer.ample_time(it).min(waited))?;
+        let mut shrunk = self.probe(case, waited)?;
         if is_smaller(&shrunk, case) {
             let run = self.in_full(&shrunk.witness.case)?;
             if run.verdict.is(Kind::Timeout) {
@@ -87,9 +141,23 @@ impl Examiner<'_> {
         Ok((shrunk, own.map_or_else(|| self.in_full(case), Ok)?))
     }
 
-    pub(super) fn in_full(&self, case: &Case) -> Result<Timed> {
+    fn in_full(&self, case: &Case) -> Result<Timed> {
         self.timer
             .run(case, Mode::Fresh, self.timer.timeout, Ask::Briefly)
+    }
+
+    /// Shrinks the case while it takes far longer than its size suggests, or longer than `most`.
+    fn probe(&self, case: &Case, most: Duration) -> Result<Shrunk> {
+        let most = most.max(4 * self.timer.quickest());
+        // A small case is all but sure to hang, so its shrinking is that of a finding.
+        let parts = if is_small(case) {
+            HEAVY_SHARE
+        } else {
+            PROBE_SHARE
+        };
+        deadline::within(self.budget.slice(parts), || {
+            self.shrink_while_over(case, |it| self.timer.ample_time(it).min(most))
+        })
     }
 
     fn shrink_while_over(
@@ -107,15 +175,21 @@ impl Examiner<'_> {
         })
     }
 
+    /// Each step takes as long as `limit`, so there must be time for a few.
     fn shrink_note(&self, case: &Case, limit: Duration) -> Result<Shrunk> {
-        match self.is_replay {
-            true => Ok(unshrunk(case)),
-            false => self.shrink_while_over(case, |_| limit),
+        let end = self
+            .budget
+            .slice(HEAVY_SHARE)
+            .min(self.budget.at(Mark::LastCheck));
+        if self.is_replay || case.was_slow() || deadline::left(end) < 2 * limit {
+            return Ok(unshrunk(case));
         }
+        deadline::within(end, || self.shrink_while_over(case, |_| limit))
     }
 
-    fn note(&self, kind: Kind, detail: String, shrunk: Shrunk) -> Result<Shrunk> {
-        let expected = self.reference.confirmed_answer(&shrunk.witness.case)?;
+    fn note(&self, kind: Kind, detail: String, shrunk: Shrunk) -> Result<Option<Box<Shrunk>>> {
+        let answer = || self.reference.confirmed_answer(&shrunk.witness.case);
+        let expected = deadline::attempt(self.budget.at(Mark::LastShrink), answer)?.flatten();
         let note = Failure {
             is_unchecked: expected.is_none(),
             ..Failure::new(kind, detail, &expected.unwrap_or_default(), "")
@@ -123,69 +197,70 @@ impl Examiner<'_> {
         Ok(with_failure(shrunk, note))
     }
 
-    fn hang(&self, shrunk: Shrunk, timeout: &Failure) -> Result<Shrunk> {
-        let mut hang = timeout.clone();
-        if let Some((line, text)) = self
-            .timer
-            .judge
-            .subject()
-            .stopped_at(&shrunk.witness.case)?
-        {
+    /// `run` has outlasted the timeout.
+    fn hang(&self, shrunk: Shrunk, run: Timed) -> Result<Examined> {
+        let mut hang = run.verdict.failure().expect("a timeout").clone();
+        let subject = self.timer.judge.subject();
+        if let Some((line, text)) = subject.stopped_at(&shrunk.witness.case)? {
             hang.detail += &format!(", at line {line}");
             (hang.stopped_at, hang.source) = (Some(line), Some(clip(&text, 200)));
         }
-        Ok(with_failure(shrunk, hang))
+        Ok((run.verdict.into(), with_failure(shrunk, hang)))
     }
 
-    /// The note, if this fresh run of the case took more CPU time than the judge allows.
-    pub(super) fn slow(&self, case: &Case, run: &Timed) -> Result<Option<Shrunk>> {
-        let is_over = |limit: &Duration| run.verdict.has_ended_well() && run.cpu > *limit;
-        let (cpu, Some(limit)) = (run.cpu, self.timer.judge_limit.filter(is_over)) else {
-            return Ok(None);
+    /// Whether the run ended well, but took more CPU time than the judge allows.
+    pub(super) fn is_slow(&self, run: &Timed) -> bool {
+        self.timer.judge_limit.is_some_and(|limit| run.cpu > limit) && run.verdict.has_ended_well()
+    }
+
+    /// A fresh run that has ended, with the note if it was slow.
+    fn ended(&self, case: &Case, run: Timed) -> Result<Examined> {
+        let Some(limit) = self.timer.judge_limit.filter(|_| self.is_slow(&run)) else {
+            return Ok((run, None));
         };
         let shrunk = self.shrink_note(case, limit)?;
-        let again = is_smaller(&shrunk, case).then(|| self.in_full(&shrunk.witness.case));
-        let (shrunk, cpu) = match again.transpose()? {
-            None => (shrunk, cpu),
-            Some(run) if run.verdict.has_ended_well() && run.cpu > limit => (shrunk, run.cpu),
-            Some(_) => (unshrunk(case), cpu),
+        let again = || self.in_full(&shrunk.witness.case);
+        let (shrunk, cpu) = match is_smaller(&shrunk, case) {
+            false => (shrunk, run.cpu),
+            true => match deadline::attempt(self.budget.at(Mark::LastExamination), again)? {
+                Some(again) if self.is_slow(&again) => (shrunk, again.cpu),
+                _ => (unshrunk(case), run.cpu),
+            },
         };
         let [cpu, limit] = [cpu, limit].map(seconds);
-        let is_right = self
-            .reference
-            .answer(&shrunk.witness.case, Ask::Known)?
-            .is_some();
-        let start = if is_right {
-            "the answer is right, but "
-        } else {
-            ""
+        let start = match self.reference.answer(&shrunk.witness.case, Ask::Known)? {
+            Some(_) => "the answer is right, but ",
+            None => "",
         };
         let detail = format!("{start}it took {cpu} of CPU time, and the judge allows {limit}");
-        self.note(Kind::Slow, detail, shrunk).map(Some)
+        Ok((run, self.note(Kind::Slow, detail, shrunk)?))
     }
 
-    /// The note on a large case that was stopped after this much CPU time. Shrinking against the
-    /// full timeout would take minutes, so this shrinks against a lower one.
-    fn unfinished(&self, large: Shrunk, timeout: &Failure, cpu: Duration) -> Result<Shrunk> {
-        let limit = self.timer.patience();
-        let numbers = grouped(large.witness.case.weight().numbers as u64);
+    /// The note on a large case whose run was stopped after `waited`. Shrinking against the full
+    /// timeout would take minutes, so this shrinks against a lower one.
+    fn unfinished(&self, large: Shrunk, run: &Timed, waited: Duration) -> Result<Examined> {
+        let (case, limit) = (&large.witness.case, self.timer.patience().min(waited));
         let shrunk = Shrunk {
             from: large.from,
-            ..self.shrink_note(&large.witness.case, limit)?
+            ..self.shrink_note(case, limit)?
         };
-        let (kind, remark) = match self.timer.judge_limit.filter(|&it| cpu > it) {
+        let (kind, remark) = match self.timer.judge_limit.filter(|&it| run.cpu > it) {
             Some(it) => (Kind::Slow, format!("and the judge allows {}", seconds(it))),
+            None if waited < self.timer.timeout && !case.was_slow() => {
+                (Kind::Inconclusive, "when --time was up".to_owned())
+            }
             None => (
                 Kind::Inconclusive,
                 "but its time grows smoothly with size".to_owned(),
             ),
         };
-        let detail = format!(
-            "on {numbers} numbers {}, {remark}; this input takes over {}",
-            timeout.detail,
-            seconds(limit),
-        );
-        self.note(kind, detail, shrunk)
+        let (numbers, waited) = (grouped(case.weight().numbers as u64), seconds(waited));
+        let mut detail =
+            format!("on {numbers} numbers it was still running after {waited}, {remark}");
+        if is_smaller(&shrunk, case) {
+            detail += &format!("; this input takes over {}", seconds(limit));
+        }
+        Ok((Verdict::Skipped.into(), self.note(kind, detail, shrunk)?))
     }
 }
 
@@ -200,7 +275,7 @@ fn is_smaller(shrunk: &Shrunk, case: &Case) -> bool {
     shrunk.witness.case.weight() < case.weight()
 }
 
-fn with_failure(mut shrunk: Shrunk, failure: Failure) -> Shrunk {
+fn with_failure(mut shrunk: Shrunk, failure: Failure) -> Option<Box<Shrunk>> {
     shrunk.witness.failure = failure;
-    shrunk
+    Some(Box::new(shrunk))
 }

@@ -1,26 +1,37 @@
 //! Runs the cases of a search, so that slow ones neither stall it nor go unnoticed.
+//!
+//! With a budget of time, a case that is overdue is set aside. One worker at a time takes those up,
+//! while the others search on. With none, the worker examines it at once.
 
+use std::collections::VecDeque;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::budget::Budget;
-use super::examine::Examiner;
+use super::budget::{Budget, Mark};
+use super::examine::{Examined, Examiner};
 use super::{FIRST_HEAVY_SHARE, HEAVY, HEAVY_SHARE, SLOW_ANSWERS_SHARE, SMALL_CASE, is_small};
 use crate::case::Case;
 use crate::execution::Mode;
 use crate::input::allowance::Allowance;
+use crate::interrupt::deadline;
 use crate::judge::{Ask, Timed};
 use crate::parallel::lock;
 use crate::progress::Progress;
-use crate::shrink::Shrunk;
+use crate::subject::Overhead;
 use crate::verdict::{Kind, Verdict};
+
+/// A case of more work than this gains nothing from a batch.
+const MOST_BATCHED_WORK: u64 = 20_000;
+/// So many cases can wait to be taken up. Any more are skipped.
+const MOST_ASIDE: usize = 32;
 
 pub(crate) struct Pacer<'a> {
     examiner: Examiner<'a>,
     progress: &'a Progress,
+    workers: usize,
     /// How long a case may run before it is examined, in nanoseconds.
     patience: AtomicU64,
     pub(crate) heavy: Allowance,
@@ -28,70 +39,143 @@ pub(crate) struct Pacer<'a> {
     heavy_work: AtomicU64,
     /// The time that the right program may spend on slow runs.
     slow_answers: Option<Duration>,
-    /// Whether `found` has a hang, to be read without waiting for an examination.
+    /// Whether a hang is known, or one is being proved.
     hangs: AtomicBool,
-    /// What examinations have found. It is held during one, since that needs a quiet machine.
+    /// What examinations have found.
     found: Mutex<Vec<Kind>>,
+    /// Held during one.
+    examining: Mutex<()>,
+    /// Those that may hang come first.
+    aside: Mutex<VecDeque<Overdue>>,
+    /// Spares the workers of most searches a lock.
+    has_set_aside: AtomicBool,
 }
 
-/// A run, and any finding or note about time that is new.
-type Paced = (Timed, Option<Box<Shrunk>>);
+/// A case that did not end in time, or took longer than the judge allows.
+pub(crate) struct Overdue {
+    pub(crate) position: i64,
+    pub(crate) case: Case,
+    /// How long it was given, if it did not end.
+    waited: Option<Duration>,
+}
+
+impl Overdue {
+    fn may_hang(&self) -> bool {
+        self.waited.is_some() && is_small(&self.case)
+    }
+}
+
+fn skipped() -> Examined {
+    (Verdict::Skipped.into(), None)
+}
 
 impl<'a> Pacer<'a> {
-    /// `total` is the budget of time that each of the search's workers has.
-    pub(crate) fn new(
-        examiner: Examiner<'a>,
-        total: Option<Duration>,
-        workers: usize,
-        progress: &'a Progress,
-    ) -> Self {
+    pub(crate) fn new(examiner: Examiner<'a>, workers: usize, progress: &'a Progress) -> Self {
+        let total = examiner.budget.total;
         let share = total.map_or(Duration::MAX, |time| (time / HEAVY_SHARE).max(SMALL_CASE));
-        let of_all = total.map(|time| time * workers as u32);
-        let allowance = |time| Allowance::new(time / FIRST_HEAVY_SHARE, time / HEAVY_SHARE);
+        let of_all = total.map(|time| time.saturating_mul(workers as u32));
+        let end = examiner.budget.at(Mark::LastLarge);
+        let allowance = |time| Allowance::new(time / FIRST_HEAVY_SHARE, time / HEAVY_SHARE, end);
         Self {
             patience: AtomicU64::new(examiner.timer.patience().min(share).as_nanos() as u64),
             examiner,
             progress,
+            workers,
             heavy: of_all.map(allowance).unwrap_or_default(),
             heavy_work: AtomicU64::new(u64::MAX),
             slow_answers: of_all.map(|time| time / SLOW_ANSWERS_SHARE),
             hangs: AtomicBool::new(false),
             found: Mutex::default(),
+            examining: Mutex::default(),
+            aside: Mutex::default(),
+            has_set_aside: AtomicBool::new(false),
         }
     }
 
+    /// For a search that starts over.
+    pub(crate) fn start_over(&self) {
+        self.heavy.renew();
+        lock(&self.aside).clear();
+    }
+
+    fn budget(&self) -> &Budget {
+        &self.examiner.budget
+    }
+
+    /// When to give up making or running a large case. Until some case has ended, never.
+    pub(crate) fn cutoff(&self) -> Option<Instant> {
+        let has_ended = || !self.examiner.timer.quickest().is_zero();
+        self.budget().at(Mark::LastRun).filter(|_| has_ended())
+    }
+
+    /// `None` if the case has been set aside.
     #[inline]
-    pub(crate) fn run(&self, case: &Case, position: i64, budget: &mut Budget) -> Result<Paced> {
-        if self.heavy.is_spent(position) && case.work() >= self.heavy_work.load(Relaxed) {
-            return Ok((Verdict::Skipped.into(), None));
+    pub(crate) fn run(&self, case: &Case, position: i64) -> Result<Option<Examined>> {
+        if case.work() >= self.heavy_work.load(Relaxed) && self.heavy.is_spent(position) {
+            return Ok(Some(skipped()));
         }
-        let (timer, limit) = (self.examiner.timer, self.limit(case));
-        let run = timer.run(case, Mode::Fastest, limit, self.ask(case, position))?;
-        budget.refund(run.setup);
+        if case.was_slow() && !is_small(case) {
+            return self.overdue(case, position, None, Verdict::Skipped.into());
+        }
+        let (timer, ask) = (self.examiner.timer, self.ask(case, position));
+        if !timer.judge.subject().is_timed(case) {
+            return Ok(Some((
+                timer.run(case, Mode::Fastest, timer.timeout, ask)?,
+                None,
+            )));
+        }
+        let limit = self.limit(case);
+        let cutoff = self.cutoff().filter(|_| !is_small(case));
+        match deadline::attempt(cutoff, || timer.run(case, Mode::Fastest, limit, ask))? {
+            Some(run) => self.follow_up(case, position, run, limit),
+            None => Ok(Some(skipped())),
+        }
+    }
+
+    /// Whether the case is fit for [`Self::run_some`].
+    pub(crate) fn is_light(&self, case: &Case, position: i64) -> bool {
+        position >= 0
+            && case.file().is_none()
+            && case.work() < self.heavy_work.load(Relaxed).min(MOST_BATCHED_WORK)
+            && self.ask(case, position) == Ask::Briefly
+    }
+
+    /// Runs the first cases in one batch. Each run then needs [`Self::follow_up`], with the limit.
+    pub(crate) fn run_some(&self, cases: &[Case]) -> Result<(Vec<Timed>, Duration)> {
+        let limit = match cases.iter().max_by_key(|case| case.work()) {
+            Some(largest) if self.hangs.load(Relaxed) => self.limit(largest),
+            _ => self.patience(),
+        };
+        Ok((self.examiner.timer.run_some(cases, limit)?, limit))
+    }
+
+    /// `None` if the case has been set aside.
+    pub(crate) fn follow_up(
+        &self,
+        case: &Case,
+        position: i64,
+        run: Timed,
+        limit: Duration,
+    ) -> Result<Option<Examined>> {
+        self.charge(case, &run);
+        if run.verdict.is(Kind::Timeout) {
+            return self.overdue(case, position, Some(limit), Verdict::Skipped.into());
+        }
+        if self.examiner.is_slow(&run) {
+            return self.overdue(case, position, None, run);
+        }
+        Ok(Some((run, None)))
+    }
+
+    fn charge(&self, case: &Case, run: &Timed) {
         // Starting a process can be slow by itself, so a heavy case must take more than small ones.
-        if run.elapsed > HEAVY && !is_small(case) && run.elapsed > 2 * timer.quickest() {
+        if run.elapsed > HEAVY
+            && !is_small(case)
+            && run.elapsed > 2 * self.examiner.timer.quickest()
+        {
             self.heavy.charge(run.elapsed);
             self.heavy_work.fetch_min(case.work(), Relaxed);
         }
-        if run.verdict.is(Kind::Timeout) {
-            return budget.free_of_charge(|| self.examine(case, limit));
-        }
-        if run.verdict.has_ended_well() && timer.judge_limit.is_some_and(|limit| run.cpu > limit) {
-            return Ok((run, budget.free_of_charge(|| self.note_slow(case))?));
-        }
-        Ok((run, None))
-    }
-
-    #[cold]
-    fn note_slow(&self, case: &Case) -> Result<Option<Box<Shrunk>>> {
-        let mut found = lock(&self.found);
-        if !found.is_empty() {
-            return Ok(None);
-        }
-        self.progress.doing("looking into a slow case");
-        let note = self.examiner.slow(case, &self.examiner.in_full(case)?)?;
-        found.extend(note.is_some().then_some(Kind::Slow));
-        Ok(note.map(Box::new))
     }
 
     /// A stored case is always worth a slow answer.
@@ -107,42 +191,134 @@ impl<'a> Pacer<'a> {
         }
     }
 
+    fn patience(&self) -> Duration {
+        Duration::from_nanos(self.patience.load(Relaxed))
+    }
+
     /// How long to wait for the case. Once a hang is known, further ones are not worth much.
-    #[inline]
     pub(crate) fn limit(&self, case: &Case) -> Duration {
-        let patience = Duration::from_nanos(self.patience.load(Relaxed));
-        match self.hangs.load(Relaxed) {
-            true => patience.min(self.examiner.timer.ample_time(case)),
-            false => patience,
+        let timer = self.examiner.timer;
+        // A call cannot be stopped, so nothing is gained by giving up on it early.
+        let can_stop = timer.judge.subject().overhead() != Overhead::Call;
+        if self.hangs.load(Relaxed) {
+            self.patience().min(timer.ample_time(case))
+        } else if can_stop && !is_small(case) && self.cutoff().is_some() {
+            self.patience().min(timer.first_wait(case))
+        } else {
+            self.patience()
         }
     }
 
+    /// One note is enough for all large cases, but a small one may yet show a hang.
+    fn is_settled(&self, overdue: &Overdue) -> bool {
+        let found = lock(&self.found);
+        found.contains(&Kind::Timeout) || (!found.is_empty() && !overdue.may_hang())
+    }
+
+    /// `run` stands if there is nothing more to learn from the case.
     #[cold]
-    fn examine(&self, case: &Case, waited: Duration) -> Result<Paced> {
-        let (timer, mut found) = (self.examiner.timer, lock(&self.found));
-        // One note is enough for all large cases, but a small one may yet show a hang.
-        if found.contains(&Kind::Timeout) || (!found.is_empty() && !is_small(case)) {
-            return Ok((Verdict::Skipped.into(), None));
+    fn overdue(
+        &self,
+        case: &Case,
+        position: i64,
+        waited: Option<Duration>,
+        run: Timed,
+    ) -> Result<Option<Examined>> {
+        let overdue = Overdue {
+            position,
+            case: case.clone(),
+            waited,
+        };
+        if self.budget().total.is_none() {
+            let _turn = lock(&self.examining);
+            return match self.is_settled(&overdue) {
+                true => Ok(Some((run, None))),
+                false => self.examine(&overdue).map(Some),
+            };
         }
-        // Another worker's examination may have raised the limit in the meantime.
-        if self.limit(case) > waited {
-            let again = timer.run(case, Mode::Fastest, self.limit(case), Ask::Known)?;
+        let mut aside = lock(&self.aside);
+        let is_first_hang = overdue.may_hang() && !aside.front().is_some_and(Overdue::may_hang);
+        if self.is_settled(&overdue) || (aside.len() >= MOST_ASIDE && !is_first_hang) {
+            return Ok(Some((run, None)));
+        }
+        let place = match overdue.may_hang() {
+            true => aside.partition_point(Overdue::may_hang),
+            false => aside.len(),
+        };
+        aside.insert(place, overdue);
+        self.has_set_aside.store(true, Relaxed);
+        Ok(None)
+    }
+
+    /// Examines the next case that was set aside, if its time has come and no other is at it.
+    pub(crate) fn take_up(&self) -> Result<Option<(Overdue, Examined)>> {
+        if !self.has_set_aside.load(Relaxed) {
+            return Ok(None);
+        }
+        let Ok(_turn) = self.examining.try_lock() else {
+            return Ok(None);
+        };
+        let may_be_long = || self.workers > 1 || self.budget().is_past(Mark::HeadStart);
+        let next = lock(&self.aside).pop_front_if(|it| it.may_hang() || may_be_long());
+        let Some(overdue) = next else {
+            return Ok(None);
+        };
+        let is_affordable = || !self.heavy.is_spent(overdue.position) || overdue.position < 0;
+        let examined = match !self.is_settled(&overdue) && (overdue.may_hang() || is_affordable()) {
+            true => self.examine(&overdue)?,
+            false => skipped(),
+        };
+        Ok(Some((overdue, examined)))
+    }
+
+    /// The cases that are still set aside when the search is over. They are examined as far as
+    /// the budget goes. The first that may hang always is.
+    pub(crate) fn leftovers(&self) -> impl Iterator<Item = Result<(Overdue, Examined)>> {
+        let aside = std::mem::take(&mut *lock(&self.aside));
+        aside.into_iter().enumerate().map(|(index, overdue)| {
+            let is_due = (index == 0 && overdue.may_hang()) || !self.budget().is_spent();
+            let examined = match is_due && !self.is_settled(&overdue) {
+                true => self.examine(&overdue)?,
+                false => skipped(),
+            };
+            Ok((overdue, examined))
+        })
+    }
+
+    fn examine(&self, overdue: &Overdue) -> Result<Examined> {
+        let (Overdue { case, waited, .. }, timer) = (overdue, self.examiner.timer);
+        let is_timed = self.budget().total.is_some();
+        let waited = waited.filter(|_| !is_timed || overdue.may_hang());
+        // Another examination may have raised the limit in the meantime.
+        if waited.is_some_and(|waited| self.limit(case) > waited) {
+            let again = timer.run(case, Mode::Fastest, self.limit(case), Ask::Briefly)?;
             if !again.verdict.is(Kind::Timeout) {
                 return Ok((again, None));
             }
         }
-
-        self.progress
-            .doing("looking into a case that did not end in time");
-        let (run, finding) = self.examiner.examine(case, waited)?;
-        if !run.elapsed.is_zero() {
+        let (run, finding) = match waited {
+            Some(waited) => {
+                self.progress
+                    .doing("looking into a case that did not end in time");
+                self.hangs.fetch_or(is_timed, Relaxed);
+                self.examiner.examine(case, waited.max(self.patience()))?
+            }
+            None => {
+                self.progress.doing("looking into a slow case");
+                self.examiner.run_long(case)?
+            }
+        };
+        if is_timed {
+            self.charge(case, &run);
+        }
+        if waited.is_some() && !run.elapsed.is_zero() {
             let patience = (2 * run.elapsed).min(timer.timeout);
             self.patience.fetch_max(patience.as_nanos() as u64, Relaxed);
         }
-        let kind = |shrunk: &Shrunk| shrunk.witness.failure.kind();
-        let finding = finding.filter(|shrunk| !found.contains(&kind(shrunk)));
-        found.extend(finding.as_ref().map(kind));
+        let mut found = lock(&self.found);
+        let finding = finding.filter(|it| !found.contains(&it.witness.failure.kind()));
+        found.extend(finding.iter().map(|it| it.witness.failure.kind()));
         self.hangs.store(found.contains(&Kind::Timeout), Relaxed);
-        Ok((run, finding.map(Box::new)))
+        Ok((run, finding))
     }
 }

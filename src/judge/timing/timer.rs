@@ -53,8 +53,23 @@ impl Timer {
     #[inline]
     pub(crate) fn run(&self, case: &Case, mode: Mode, limit: Duration, ask: Ask) -> Result<Timed> {
         let timed = self.judge.judge(case, mode, limit, ask)?;
+        if mode != Mode::Sanitized {
+            self.learn(case, &timed);
+        }
+        Ok(timed)
+    }
+
+    /// See [`Judge::judge_some`].
+    pub(super) fn run_some(&self, cases: &[Case], limit: Duration) -> Result<Vec<Timed>> {
+        let runs = self.judge.judge_some(cases, limit)?;
+        (cases.iter().zip(&runs)).for_each(|(case, run)| self.learn(case, run));
+        Ok(runs)
+    }
+
+    #[inline]
+    fn learn(&self, case: &Case, timed: &Timed) {
         let has_finished = || timed.verdict.has_ended_well() || timed.verdict.is(Kind::WrongAnswer);
-        if !timed.elapsed.is_zero() && mode != Mode::Sanitized && has_finished() {
+        if !timed.elapsed.is_zero() && has_finished() {
             for (longest, time) in [
                 (&self.longest, timed.elapsed),
                 (&self.longest_cpu, timed.cpu),
@@ -62,7 +77,6 @@ impl Timer {
                 longest[class(case)].fetch_max(time.as_micros().max(1) as u64, Relaxed);
             }
         }
-        Ok(timed)
     }
 
     /// For shrinking and diagnosis, where a candidate that hangs is of no interest and must not
@@ -89,6 +103,20 @@ impl Timer {
     pub(super) fn quickest(&self) -> Duration {
         let known = self.longest.iter().map(|micros| micros.load(Relaxed));
         Duration::from_micros(known.filter(|&micros| micros > 0).min().unwrap_or(0))
+    }
+
+    /// The longest run that has ended on a case with about as much work, or more.
+    pub(super) fn longest_like(&self, case: &Case) -> Option<Duration> {
+        let times = self.longest[class(case)..]
+            .iter()
+            .map(|it| it.load(Relaxed));
+        times.filter(|&it| it > 0).map(Duration::from_micros).next()
+    }
+
+    /// How long a large case gets before it is set aside.
+    pub(super) fn first_wait(&self, case: &Case) -> Duration {
+        let known = self.longest_like(case).unwrap_or_default();
+        Duration::from_millis(300) + 2 * known.max(self.quickest())
     }
 
     /// The most CPU time that the case should take. `None` if no run this small has ended yet.

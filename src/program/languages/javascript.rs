@@ -111,8 +111,12 @@ fn obstacle(text: &str, is_module: bool) -> Option<String> {
     if is_module {
         return Some("it is an ES module".to_owned());
     }
-    let call = regex!(r"\b(child_process|worker_threads|unref|chdir|beforeExit|import\s*\()").find(text)?;
-    Some(format!("it uses {}", call.as_str().trim_end_matches(['(', ' '])))
+    let call = regex!(r"\b(child_process|worker_threads|unref|chdir|beforeExit|import\s*\()")
+        .find(text)?;
+    Some(format!(
+        "it uses {}",
+        call.as_str().trim_end_matches(['(', ' '])
+    ))
 }
 
 /// Short of address space, Node hangs or crashes before it reads the program.

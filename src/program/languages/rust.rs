@@ -44,7 +44,9 @@ const RUSTC: Need = Need {
 const VARIABLES: [&str; 2] = ["LIBRARY_PATH", "RUSTC_BOOTSTRAP"];
 
 fn build(build: &Build) -> Result<Recipe> {
-    let host = IS_LINUX.then(|| optional_host(host_object(build))).transpose()?;
+    let host = IS_LINUX
+        .then(|| optional_host(host_object(build)))
+        .transpose()?;
     let link = (host.iter().flatten()).map(|object| format!("-Clink-arg={}", object.display()));
     let link = Vec::from_iter(link);
     let program = compile(build, &link)?.env("RUST_BACKTRACE", "0");

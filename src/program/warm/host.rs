@@ -78,7 +78,11 @@ impl Host {
     }
 
     /// Runs the first jobs, under the limits of the very first. If one times out, it is the last.
-    pub(super) fn run(&mut self, launch: &Launch, jobs: &[Job<'_>]) -> Result<(Vec<Ending>, State)> {
+    pub(super) fn run(
+        &mut self,
+        launch: &Launch,
+        jobs: &[Job<'_>],
+    ) -> Result<(Vec<Ending>, State)> {
         let (request, count) = self.lay_out(jobs)?;
         let (pid, children_before) = (self.child.pid(), self.children_cpu);
         let before = usage::cpu(pid).unwrap_or_default();
@@ -121,7 +125,10 @@ impl Host {
             endings.push(whole);
         }
         share_out(usage, &mut endings);
-        let complaint = endings.iter().map(Ending::complaint).find(|it| !it.is_empty());
+        let complaint = endings
+            .iter()
+            .map(Ending::complaint)
+            .find(|it| !it.is_empty());
         self.scratch.check_room(complaint.unwrap_or(""))?;
 
         let is_intact = self.seal.is_intact();
@@ -142,7 +149,11 @@ impl Host {
     fn lay_out(&mut self, jobs: &[Job<'_>]) -> Result<(Vec<u8>, usize)> {
         self.scratch.supply(jobs[0].stdin)?;
         (self.streams.feed(jobs[0].stdin)).context("cannot store the input")?;
-        let most = if self.scratch.supplies_files() { 1 } else { jobs.len() };
+        let most = if self.scratch.supplies_files() {
+            1
+        } else {
+            jobs.len()
+        };
         let (mut request, mut count) = (Request::new(BATCH_TIME), 0);
         for job in &jobs[..most] {
             let input = if count == 0 { "" } else { job.stdin };

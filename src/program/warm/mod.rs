@@ -96,7 +96,11 @@ impl Pool {
                 next_needs_process: true,
             });
         };
-        let jobs = if self.litters.load(Relaxed) { &jobs[..1] } else { jobs };
+        let jobs = if self.litters.load(Relaxed) {
+            &jobs[..1]
+        } else {
+            jobs
+        };
         let (endings, state) = host.run(&self.launch, jobs)?;
         self.runs.fetch_add(endings.len().max(1) as u64, Relaxed);
         match state {

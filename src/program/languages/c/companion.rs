@@ -28,11 +28,15 @@ pub(in crate::program) fn compile(
     // Of the user's flags, it needs those that choose the machine.
     let chooses_machine = |flag: &&std::ffi::OsString| {
         let flag = flag.to_string_lossy();
-        ["-m32", "-mx32", "--target=", "--sysroot="].iter().any(|it| flag.starts_with(it))
+        ["-m32", "-mx32", "--target=", "--sysroot="]
+            .iter()
+            .any(|it| flag.starts_with(it))
     };
-    let mut compiler = (build.launch(&tool.command).args(["-O2", "-fPIC", "-w", "-c"]))
-        .args(flags)
-        .args(tool.flags.iter().filter(chooses_machine));
+    let mut compiler = (build
+        .launch(&tool.command)
+        .args(["-O2", "-fPIC", "-w", "-c"]))
+    .args(flags)
+    .args(tool.flags.iter().filter(chooses_machine));
     compiler.directory = Some(".".into());
     let key = key_of(&tool.key, std::slice::from_ref(&compiler));
     let entry = build.cached(key, files, |folder| {

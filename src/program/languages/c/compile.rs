@@ -101,7 +101,10 @@ pub(super) fn compile(
         build,
         flags: &tool.flags,
     };
-    let key = key_of(&tool.key, &[common.clone().args(standards).args(&flavor.companion)]);
+    let key = key_of(
+        &tool.key,
+        &[common.clone().args(standards).args(&flavor.companion)],
+    );
     let mut background = None;
     let entry = build.cached(inputs.add_to(key), &[(&main, &build.text)], |folder| {
         let for_header = common.clone().arg(standards[0]).args(&tool.flags);

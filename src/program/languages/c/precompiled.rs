@@ -55,9 +55,15 @@ impl Header {
             fs::create_dir(folder.join("bits"))?;
             let (header, listed) = (folder.join("bits/stdc++.h"), folder.join("headers"));
             build.cache.write(&header, STAND_IN)?;
-            let compiler = self.compiler.clone().args(["-c", "-MD", "-MF"]).arg(&listed);
+            let compiler = self
+                .compiler
+                .clone()
+                .args(["-c", "-MD", "-MF"])
+                .arg(&listed);
             let compiler = compiler.args(["-x", "c++-header"]).arg(header);
-            build.attempt(&compiler, folder)?.map_err(|it| anyhow!(it))?;
+            build
+                .attempt(&compiler, folder)?
+                .map_err(|it| anyhow!(it))?;
             let flags = &self.tool.flags;
             Ok(Inputs { build, flags }.dependencies(&listed, folder))
         })

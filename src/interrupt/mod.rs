@@ -1,8 +1,11 @@
 //! Ctrl-C. The first one ends the search, so that its findings can be printed; the second ends all work.
 
+pub(crate) mod deadline;
+
 use std::ffi::{c_int, c_void};
 use std::fmt;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Instant;
 
 use libc::{SIGHUP, SIGINT, SIGTERM, siginfo_t};
 
@@ -39,24 +42,30 @@ pub(crate) fn requested() -> bool {
 #[derive(Clone, Copy)]
 pub(crate) struct Watch {
     signals_at_start: u32,
+    deadline: Option<Instant>,
 }
 
 impl Watch {
     pub(crate) fn start() -> Self {
         let signals_at_start = SIGNALS.load(Ordering::Relaxed).min(1);
-        Self { signals_at_start }
+        Self {
+            signals_at_start,
+            deadline: deadline::current(),
+        }
     }
 
-    /// Fails if a signal came since the start, or if there have been two in all.
+    /// Fails if a signal came since the start, if there have been two in all, or at the [`deadline`].
     pub(crate) fn check(self) -> Result<(), Interrupted> {
-        if SIGNALS.load(Ordering::Relaxed) > self.signals_at_start {
+        if SIGNALS.load(Ordering::Relaxed) > self.signals_at_start
+            || deadline::has_passed(self.deadline)
+        {
             return Err(Interrupted);
         }
         Ok(())
     }
 }
 
-/// The error of work that was cut short, mostly by Ctrl-C.
+/// The error of work that was cut short, by Ctrl-C or for lack of time.
 #[derive(Debug)]
 pub(crate) struct Interrupted;
 
