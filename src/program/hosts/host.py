@@ -27,6 +27,8 @@ real_import = builtins.__import__
 freeze = getattr(gc, "freeze", int)
 
 MARK = b"\xffsharkfuzz\xfe\xfd"
+# Unless a program imports one of these, a look for its children after each batch will do.
+STARTS_PROCESSES = {"multiprocessing", "os", "subprocess"}
 NAMES = ("stdin", "stdout", "stderr")
 
 DIVE = """
@@ -133,13 +135,50 @@ def hide_own_frames(calls: int) -> None:
     set_limit(get_limit() + hidden)
 
 
-def text_stream(fd: int, errors: str = "strict") -> io.TextIOWrapper:
-    raw = io.FileIO(fd, "w" if fd else "r", closefd=False)
-    raw.name = f"<{NAMES[fd]}>"
-    buffer = io.BufferedWriter(raw) if fd else io.BufferedReader(raw)
-    stream = io.TextIOWrapper(buffer, "utf-8", errors, "\n", fd == 2)
-    vars(stream)["mode"] = "w" if fd else "r"
-    return stream
+class Streams:
+    """The standard streams. To make them takes as long as a small case, so they are kept."""
+
+    def __init__(self) -> None:
+        # A file from `open(0)` closes its descriptor, so each case gets a copy.
+        self.originals = [os.dup(fd) for fd in range(3)]
+        self.streams: list[Any] = []
+        self.attributes: list[dict[str, Any]] = []
+        self.attributes_at_first: list[dict[str, Any]] = []
+
+    def rewind(self) -> bool:
+        """Makes them ready for a case, and tells whether that took new ones."""
+        stdin, stdout, stderr = self.originals
+        os.dup2(stdin, 0)
+        os.dup2(stdout, 1)
+        os.dup2(stderr, 2)
+        if self.streams and self.attributes == self.attributes_at_first:
+            try:
+                if not (self.streams[1].closed or self.streams[2].closed):
+                    self.streams[0].buffer.read1()  # Or a seek would keep the old bytes.
+                    self.streams[0].seek(0)
+                    return False
+            except (AttributeError, ValueError):  # One is closed or detached.
+                pass
+        os.lseek(0, 0, os.SEEK_SET)
+        self.streams = [self.open(fd) for fd in range(3)]
+        layers = [(it, it.buffer, it.buffer.raw) for it in self.streams]
+        self.attributes = [vars(layer) for stream in layers for layer in stream]
+        self.attributes_at_first = [it.copy() for it in self.attributes]
+        return True
+
+    def open(self, fd: int) -> io.TextIOWrapper:
+        raw = io.FileIO(fd, "w" if fd else "r", closefd=False)
+        raw.name = f"<{NAMES[fd]}>"
+        buffer = io.BufferedWriter(raw) if fd else io.BufferedReader(raw)
+        errors = "backslashreplace" if fd == 2 else "strict"
+        stream = io.TextIOWrapper(buffer, "utf-8", errors, "\n", fd == 2)
+
+        def reconfigure(**settings: Any) -> None:
+            self.attributes_at_first = []
+            io.TextIOWrapper.reconfigure(stream, **settings)
+
+        vars(stream).update(mode="w" if fd else "r", reconfigure=reconfigure)
+        return stream
 
 
 def execute(code: CodeType) -> int:
@@ -237,21 +276,17 @@ class Host:
             )
         self.script = script
         sys.path[:1] = own_folders = [os.getcwd(), *folders]
-        # A file from `open(0)` closes its descriptor, so each case gets a copy.
-        self.originals = [os.dup(fd) for fd in range(3)]
+        self.standard = Streams()
         self.pid = os.getpid()
         self.module = sys.modules["__main__"]
         self.modules, self.settings = Modules(own_folders), Settings()
 
     def run(self, code: CodeType, arguments: list[str]) -> tuple[int, bool]:
         """The exit code of one case, and whether it left anything behind."""
-        modules = self.modules
-        for fd, original in enumerate(self.originals):
-            os.dup2(original, fd)
-        os.lseek(0, 0, os.SEEK_SET)
-        streams = text_stream(0), text_stream(1), text_stream(2, "backslashreplace")
-        sys.argv[:] = [self.script, *arguments]
-        modules.set_streams(*streams)
+        modules, standard = self.modules, self.standard
+        if standard.rewind():
+            modules.set_streams(*standard.streams)
+        sys.argv[:] = self.script, *arguments
 
         status = execute(code)
         dirty = join_threads()
@@ -263,32 +298,33 @@ class Host:
         sys.modules["__main__"] = self.module
         grown = modules.forget_own()
         gc.collect()  # Closes, and so flushes, the files that the program left open.
-        flush(*streams[1:])
+        flush(*standard.streams[1:])
         if os.getpid() != self.pid:
             os._exit(status)
         if grown:
             freeze()  # Later collections then look at the program's objects alone.
-        return status, dirty or has_children()
+        may_start = not STARTS_PROCESSES.isdisjoint(modules.watched)
+        return status, dirty or (may_start and has_children())
 
     def serve(self, requests: int, replies: int) -> None:
         self.run(compile(DIVE, "<dive>", "exec"), [])
         hide_own_frames(int(sys.argv[-1]))
         self.modules.watch("sys")
-        stdin, stdout, stderr = self.originals
+        stdin, stdout, stderr = self.standard.originals
         count, dirty = 0, False
         while True:
-            os.write(replies, reply(count, dirty))
+            os.write(replies, reply(count, dirty or has_children()))
             request = read_request(requests)
             started = perf_counter_ns()
             count, deadline = 0, started + 1000 * number_at(request, 4)
-            for arguments, text in cases_of(request):
+            for arguments, text in list(cases_of(request)):
                 if count:
                     os.pwrite(stdin, text, 0)
                     os.ftruncate(stdin, len(text))
                 status, dirty = self.run(self.code, arguments)
                 ended = perf_counter_ns()
                 micros = min((ended - started) // 1000, 2**32 - 1)
-                record = MARK + bytes((status, 0, 0, 0)) + pack(micros) + bytes(4)
+                record = b"%b%c\0\0\0%b\0\0\0\0" % (MARK, status, pack(micros))
                 os.write(stdout, record)
                 os.write(stderr, record)
                 count, started = count + 1, ended

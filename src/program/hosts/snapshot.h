@@ -33,11 +33,12 @@ __attribute__((noreturn)) static void quit(int code) {
     for (;;) call(SYS_exit_group, code, 0, 0, 0);
 }
 
-/* Memory for the host, far from any array that the program may overrun. */
+/* Memory for the host lies far from any array that the program may overrun. */
+#define APART(number) (CAN_SNAPSHOT ? (long)((32LL << 40) + ((number) << 20)) : 0L)
+
 static void *map_apart(long number, size_t length, long sharing) {
-    long place = CAN_SNAPSHOT ? (long)((32LL << 40) + (number << 20)) : 0;
     long flags = sharing | MAP_ANONYMOUS | MAP_NORESERVE;
-    long start = syscall(SYS_mmap, place, length, (long)(PROT_READ | PROT_WRITE), flags, -1L, 0L);
+    long start = syscall(SYS_mmap, APART(number), length, (long)(PROT_READ | PROT_WRITE), flags, -1L, 0L);
     return start == -1 ? NULL : (void *)start;
 }
 
@@ -84,7 +85,8 @@ struct Snapshot {
     void *shared;
     long program_break, runs;
     int code;
-    /* The program's private memory, and the addresses that nothing has. */
+    /* The program's private memory, and the free addresses where the kernel puts new mappings or
+     * lets the stack grow. Those lie between this snapshot and the top of the stack. */
     Ranges writable, gaps;
     /* The writable memory again, by how it is put back. */
     Ranges copied, dropped;
@@ -134,7 +136,7 @@ static void read_mappings(Snapshot *snapshot) {
     while (line < end) {
         long start = hexadecimal(&line), stop = hexadecimal(&line);
         if (start < 0 || start >= END_OF_MEMORY) break;
-        add_range(&snapshot->gaps, mapped, start - mapped);
+        if (mapped >= own_end) add_range(&snapshot->gaps, mapped, start - mapped);
         mapped = stop;
         if (start < own_end && stop > own) {
             if (start != own || stop != own_end) quit(1);
@@ -144,7 +146,6 @@ static void read_mappings(Snapshot *snapshot) {
         }
         while (*line++ != '\n') {}
     }
-    add_range(&snapshot->gaps, mapped, END_OF_MEMORY - mapped);
     if (pages > MOST_PAGES) quit(1);
 }
 
@@ -205,6 +206,7 @@ static void on_forbidden_call(int number, siginfo_t *info, void *context) {
 }
 
 #define LOAD(field) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, field))
+#define LOAD_HIGH(field) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, field) + 4)
 #define PASS BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)
 #define STOP BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRAP)
 #define PASS_IF(value) BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, value, 0, 1), PASS
@@ -225,18 +227,22 @@ static void confine(void) {
         PASS_IF(SYS_getrandom), PASS_IF(SYS_sysinfo), PASS_IF(SYS_sched_getaffinity),
         PASS_IF(SYS_getpid), PASS_IF(SYS_gettid), PASS_IF(SYS_time), PASS_IF(SYS_gettimeofday),
         /* These are undone. */
-        PASS_IF(SYS_brk), PASS_IF(SYS_munmap), PASS_IF(SYS_mremap), PASS_IF(SYS_close),
-        PASS_IF(SYS_dup3), PASS_IF(SYS_rt_sigprocmask),
+        PASS_IF(SYS_brk), PASS_IF(SYS_munmap), PASS_IF(SYS_mremap), PASS_IF(SYS_rt_sigprocmask),
         LOAD(args[5]), PASS_IF(OWN_CALL),
-        PASS_WITH(SYS_mmap, 3, MAP_FIXED, 0),
+        /* Only where the kernel chooses: no address, in either half, and not the lowest 2 GiB. */
+        LOAD(nr), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_mmap, 0, 7),
+        LOAD(args[0]), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, 0, 0, 5),
+        LOAD_HIGH(args[0]), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, 0, 0, 3),
+        LOAD(args[3]), BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, MAP_32BIT, 1, 0), PASS,
         PASS_WITH(SYS_mprotect, 2, ALL, PROT_NONE),
-        PASS_WITH(SYS_openat, 2, O_ACCMODE | O_CREAT | O_TRUNC, O_RDONLY),
         PASS_WITH(SYS_ioctl, 1, ALL, TCGETS),
         PASS_WITH(SYS_prlimit64, 2, ALL, 0),
         /* Not the clocks of CPU time, which would count the earlier cases. */
         PASS_WITH(SYS_clock_gettime, 0, ALL, CLOCK_REALTIME),
         PASS_WITH(SYS_clock_gettime, 0, ALL, CLOCK_MONOTONIC),
 #ifdef RUST_RUNTIME
+        PASS_WITH(SYS_openat, 2, O_ACCMODE | O_CREAT | O_TRUNC, O_RDONLY),
+        PASS_WITH(SYS_close, 0, 0, 0),
         PASS_WITH(SYS_rt_sigaction, 0, ALL, SIGPIPE),
         PASS_WITH(SYS_rt_sigaction, 0, ALL, SIGSEGV),
         PASS_WITH(SYS_rt_sigaction, 0, ALL, SIGBUS),
@@ -257,22 +263,18 @@ static void confine(void) {
     }
 }
 
-static void put_back_descriptors(void) {
-    int fd;
-    if (call(SYS_close_range, 3, OWN_STDIN - 1, 0, 0) != 0) quit(1);
-    call(SYS_close_range, REPLIES + 1, ALL, 0, 0);
-    for (fd = 0; fd < 3; fd++) {
-        if (call(SYS_dup3, OWN_STDIN + fd, fd, 0, 0) != fd) quit(1);
-    }
-}
-
-/* Rust's runtime sets these before `main`. */
-static void put_back_signals(void) {
+/* Before `main`, Rust's runtime reads a file and sets up signals. */
+static void put_back_runtime(void) {
 #ifdef RUST_RUNTIME
-    const long default_action[4] = {0, 0, 0, 0}, numbers[3] = {SIGPIPE, SIGSEGV, SIGBUS};
+    const long default_action[4] = {0, 0, 0, 0}, signals[3] = {SIGPIPE, SIGSEGV, SIGBUS};
     const stack_t no_stack = {NULL, SS_DISABLE, 0};
     int i;
-    for (i = 0; i < 3; i++) call(SYS_rt_sigaction, numbers[i], (long)default_action, 0, 8);
+    if (call(SYS_close_range, 3, OWN_STDIN - 1, 0, 0) != 0) quit(1);
+    call(SYS_close_range, REPLIES + 1, ALL, 0, 0);
+    for (i = 0; i < 3; i++) {
+        if (call(SYS_dup3, OWN_STDIN + i, i, 0, 0) != i) quit(1);
+        call(SYS_rt_sigaction, signals[i], (long)default_action, 0, 8);
+    }
     call(SYS_sigaltstack, (long)&no_stack, 0, 0, 0);
 #endif
 }
@@ -282,8 +284,7 @@ static void put_back(Snapshot *snapshot) {
     /* Ever more rarely, the pages that runs touch join those that are copied. */
     int is_learning = runs >= 4 && (runs & (runs - 1)) == 0;
     int i;
-    put_back_descriptors();
-    put_back_signals();
+    put_back_runtime();
     if (call(SYS_brk, snapshot->program_break, 0, 0, 0) != snapshot->program_break) quit(1);
     for (i = 0; i < snapshot->gaps.count; i++) {
         if (call(SYS_munmap, snapshot->gaps.at[i].start, snapshot->gaps.at[i].length, 0, 0) != 0) quit(1);
@@ -312,7 +313,6 @@ static void start_loop(void) {
     Snapshot *snapshot = current;
     /* Or else each touch of a large array would clear two megabytes. */
     syscall(SYS_prctl, PR_SET_THP_DISABLE, 1L, 0L, 0L, 0L);
-    put_back_descriptors();
     confine();
     snapshot->program_break = call(SYS_brk, 0, 0, 0, 0);
     read_mappings(snapshot);
@@ -324,7 +324,7 @@ static void start_loop(void) {
 /* Starts `loop`, and returns each time that it calls `run_program`. */
 static void take_snapshot(Loop *loop, void *shared) {
     Snapshot *snapshot = current = (Snapshot *)map_apart(1, sizeof(Snapshot), MAP_PRIVATE);
-    if (!snapshot || getcontext(&snapshot->host) != 0) quit(1);
+    if ((long)snapshot != APART(1) || getcontext(&snapshot->host) != 0) quit(1);
     snapshot->loop = loop;
     snapshot->shared = shared;
     snapshot->host.uc_stack.ss_sp = snapshot->stack;

@@ -120,6 +120,11 @@ fn build(build: &Build) -> Result<Recipe> {
         Some(call) => Err(format!("it uses {}", call.as_str().trim_matches('.'))),
         None => optional_host(compile("Host.java", include_str!("../../hosts/Host.java")))?,
     };
+    // The host loads the classes for every case, and they come straight from javac.
+    let jvm = jvm.args([
+        "-XX:+UnlockDiagnosticVMOptions",
+        "-XX:-BytecodeVerificationRemote",
+    ]);
     let jvm = jvm.arg(heap).arg("-cp");
     recipe.host = Some(host.map(|host| jvm.arg(host).arg("sharkfuzz.Host").arg(classes).arg(main)));
     Ok(recipe)
