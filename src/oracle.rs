@@ -41,6 +41,21 @@ impl<'a> Oracle<'a> {
         self.timer.run_briefly(case, ask)
     }
 
+    /// For a subject that is known to fill the memory, which takes seconds: a small case that runs
+    /// far too long is taken to do so too. That still needs [`Self::confirm`].
+    pub(crate) fn runs_away(&self, case: &Case) -> Result<Verdict> {
+        let run = (self.timer).run(case, Mode::Fastest, self.timer.ample_time(case), Ask::Known)?;
+        Ok(match run.verdict {
+            Verdict::Fail(seen) if seen.kind() == Kind::Memory => Verdict::Fail(seen),
+            seen if seen.is(Kind::Timeout) => Failure {
+                warm: true,
+                ..Failure::new(Kind::Memory, "", "", "")
+            }
+            .into(),
+            _ => Verdict::Pass,
+        })
+    }
+
     /// The verdict that can be reported, given the one that was `seen`.
     pub(crate) fn confirm(&self, case: &Case, seen: &Verdict) -> Result<Verdict> {
         if !seen.is(Kind::MemoryLimit) {

@@ -283,11 +283,23 @@ impl Judge for ByOutput {
         if seen.is(Kind::UndefinedBehavior) {
             return again(Mode::Sanitized);
         }
+        // Memory is only sampled, so a run that seems to stay within the limit disproves nothing.
+        if let Some(over) = seen
+            .failure()
+            .filter(|it| it.kind() == Kind::Memory && !it.warm)
+        {
+            let (is_unchecked, expected) = (expected.is_none(), expected.unwrap_or("").to_owned());
+            return Ok(Failure {
+                is_unchecked,
+                expected,
+                ..over.clone()
+            }
+            .into());
+        }
         let reruns = timing::reruns();
         let first = again(Mode::Fresh)?;
-        // Memory is only sampled, so a run that seems to stay within the limit disproves nothing.
-        if let Some(&over) = [&first, seen].iter().find(|run| run.is(Kind::Memory)) {
-            return Ok(over.clone());
+        if first.is(Kind::Memory) {
+            return Ok(first);
         }
         for _ in reruns {
             let next = again(Mode::Fresh)?;

@@ -9,6 +9,7 @@ use super::diagnosis::{Behaviour, affordable, diagnose, is_diagnosable, is_heavy
 use crate::case::Case;
 use crate::interrupt::deadline;
 use crate::judge::Ask;
+use crate::judge::timing::is_small;
 use crate::oracle::Oracle;
 use crate::problem::Mistake;
 use crate::verdict::{Failure, Identity, Kind, Verdict, Witness};
@@ -61,6 +62,9 @@ impl<'a> Membership<'a> {
             if Behaviour::of_mistake(cause.mistake, case, &expected) == Behaviour::Right {
                 return Ok(Verdict::Pass);
             }
+        }
+        if identity.kind == Kind::Memory && is_small(case) {
+            return oracle.runs_away(case);
         }
         let ask = match identity.kind.is_of_output() {
             true => Ask::Briefly,

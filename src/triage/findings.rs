@@ -214,15 +214,19 @@ impl<'a> Triage<'_, 'a> {
             {
                 return Ok(Some(conclusion.shrunk.clone()));
             }
-            let start = Witness {
-                case: witness.case.clone(),
-                failure: Failure {
-                    identity: identity.clone(),
-                    ..witness.failure.clone()
-                },
+            let mut start = witness.clone();
+            start.failure.identity = identity.clone();
+            let shrunk = Shrunk {
+                from: *from,
+                ..self.shrink_unconfirmed(identity, &start, membership)?
             };
-            let shrunk = self.shrink(identity, &start, membership)?;
-            return Ok(shrunk.map(|it| Shrunk { from: *from, ..it }));
+            if is_of_same_class && shrunk.witness.case.weight() == witness.case.weight() {
+                return Ok(Some(Shrunk {
+                    witness: witness.clone(),
+                    ..shrunk
+                }));
+            }
+            return self.confirm(identity, shrunk, membership);
         }
         self.shrink(identity, smallest, membership)
     }
@@ -279,6 +283,16 @@ impl<'a> Triage<'_, 'a> {
         start: &Witness,
         membership: &Membership<'_>,
     ) -> Result<Option<Shrunk>> {
+        let shrunk = self.shrink_unconfirmed(identity, start, membership)?;
+        self.confirm(identity, shrunk, membership)
+    }
+
+    fn shrink_unconfirmed(
+        &self,
+        identity: &Identity,
+        start: &Witness,
+        membership: &Membership<'_>,
+    ) -> Result<Shrunk> {
         let oracle = self.oracle;
         let mut effort = Effort::new(oracle.subject().overhead(), self.jobs);
         let like = |overhead| Effort::new(overhead, 1).alternatives;
@@ -293,7 +307,16 @@ impl<'a> Triage<'_, 'a> {
             _ => {}
         }
         let test = |case: &Case| membership.test(oracle, identity, case);
-        let mut shrunk = shrink(&*oracle.problem.inputs, start.clone(), effort, &test)?;
+        shrink(&*oracle.problem.inputs, start.clone(), effort, &test)
+    }
+
+    fn confirm(
+        &self,
+        identity: &Identity,
+        mut shrunk: Shrunk,
+        membership: &Membership<'_>,
+    ) -> Result<Option<Shrunk>> {
+        let oracle = self.oracle;
         if identity.kind == Kind::Flaky {
             return Ok(Some(shrunk));
         }

@@ -9,6 +9,7 @@ mod outputs;
 #[path = "../support/mod.rs"]
 mod support;
 mod verify;
+mod warm;
 
 use serde_json::Value;
 use support::{Desk, has_tool};

@@ -35,11 +35,15 @@ fn c_is_compiled_again_only_when_a_header_or_a_flag_changes() {
     trial.env.push(("CC", compiler.clone()));
     trial.desk.write("src/my rules.h", "#define LONG_RUN 4");
     trial.passes(&[]);
-    assert_eq!(calls(&trial), 2, "the judged build and the sanitizer's");
+    assert_eq!(
+        calls(&trial),
+        4,
+        "the judged build and the sanitizer's, and our part of each"
+    );
 
     trial.env.push(("CC", format!("'{compiler}' -O1")));
     trial.passes(&[]);
-    assert_eq!(calls(&trial), 4);
+    assert_eq!(calls(&trial), 8);
 
     trial.desk.write("src/my rules.h", "#define LONG_RUN 1");
     trial.expect(&format!("{FEW} --first"), &["wrong-answer"], &[]);
@@ -159,4 +163,49 @@ fn without_a_usable_home_a_temporary_cache_serves() {
         trial.desk.path("src/a.c").display().to_string(),
     ));
     trial.passes(&[]);
+}
+
+#[test]
+fn the_header_that_includes_everything_is_precompiled_and_watched() {
+    let program = |line| {
+        format!(
+            "#include <bits/stdc++.h>\n#include <bits/stdc++.h>\nint main() {{ puts(ANSWER); }} // {line}"
+        )
+    };
+    let mut trial = or_skip!(Trial::new("a.cpp", program(0))).on_the_simplest_input();
+    // A small one stands in for the real header, which takes seconds. `-H` marks a precompiled one with `!`.
+    let compiler = spy(
+        &mut trial,
+        "c++",
+        r#"f() { g++ "$@" 2>&1 | tee -a "$0.log" >&2; }; f -H"#,
+    );
+    trial.env.push(("CXX", compiler));
+    trial.env.push((
+        "CPLUS_INCLUDE_PATH",
+        trial.desk.path("include").display().to_string(),
+    ));
+    let prints = |answer: &str| {
+        let report = trial.expect("", &["wrong-answer"], &[]);
+        assert_eq!(
+            report["findings"][0]["detail"],
+            format!("printed {answer}, expected 0")
+        );
+    };
+    let header = |answer| {
+        let text = format!("#include <stdio.h>\n#define ANSWER \"{answer}\"\n");
+        trial.desk.write("include/bits/stdc++.h", text);
+    };
+    header(1);
+    prints("1");
+    trial.desk.write("src/a.cpp", program(1));
+    prints("1");
+    assert!(
+        trial
+            .desk
+            .read("c++.log")
+            .lines()
+            .any(|it| it.starts_with("! ") && it.ends_with(".gch"))
+    );
+    header(2);
+    prints("2");
 }

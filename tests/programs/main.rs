@@ -6,6 +6,7 @@ mod languages;
 #[path = "../support/mod.rs"]
 mod support;
 mod surroundings;
+mod terminal;
 mod trial;
 mod unruly;
 mod verdicts;

@@ -76,6 +76,34 @@ fn python_may_reach_stdin_in_any_way() {
 }
 
 #[test]
+fn python_may_wrap_its_streams_as_fast_io_templates_do() {
+    let main = "import io, os
+class Raw(io.IOBase):
+    def __init__(self, stream):
+        self.fd, self.is_output, self.held = stream.fileno(), 'r' not in stream.mode, []
+    def read(self): return os.read(self.fd, os.fstat(self.fd).st_size).decode()
+    def write(self, text): self.held.append(text)
+    def flush(self):
+        if self.is_output: os.write(self.fd, ''.join(self.held).encode())
+        self.held.clear()
+sys.stdin, sys.stdout = Raw(sys.stdin), Raw(sys.stdout)
+print(solve(sys.stdin.read()))";
+    let detached =
+        format!("import io\nsys.stdout = io.TextIOWrapper(sys.stdout.detach())\n{READ_AND_PRINT}");
+    stays_warm("py", &[main, &detached]);
+}
+
+#[test]
+fn node_that_cannot_be_kept_warm_gets_fresh_processes() {
+    let print = r#"console.log(solve(fs.readFileSync(0, "utf8")));"#;
+    falls_back(
+        "js",
+        &format!("{print} setInterval(() => {{}}, 9); process.exit();"),
+        "it leaves threads, processes or files behind",
+    );
+}
+
+#[test]
 fn python_output_is_flushed_as_at_an_exit() {
     stays_warm(
         "py",

@@ -12,8 +12,10 @@ use crate::interrupt::deadline;
 /// A point in the course of a command, in hundredths of its budget. The search ends at 100.
 #[derive(Clone, Copy)]
 pub(crate) enum Mark {
-    /// Small cases have had the search to themselves, and stored ones the first place in it.
+    /// Stored cases no longer come first. A lone worker may begin a long run that cannot wait.
     HeadStart = 25,
+    /// Or any long run.
+    Halfway = 50,
     /// The largest passes so far go through the sanitizer.
     Review = 60,
     /// No more large cases are made.

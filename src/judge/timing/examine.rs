@@ -4,7 +4,7 @@
 //! comes out of that small, or at a cliff where slightly smaller inputs end at once, and it still
 //! outlasts the full timeout. Anything else is at most a note.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -12,6 +12,7 @@ use super::budget::{Budget, Mark};
 use super::timer::Timer;
 use super::{CLIFF, HEAVY_SHARE, is_small};
 use crate::case::Case;
+use crate::clock;
 use crate::execution::Mode;
 use crate::input::Inputs;
 use crate::interrupt::deadline;
@@ -21,10 +22,10 @@ use crate::subject::Overhead;
 use crate::text::{clip, grouped, seconds};
 use crate::verdict::{Failure, Kind, Verdict, Witness};
 
-/// The search for a smaller case that hangs gets one part in this many of a budget.
-const PROBE_SHARE: u32 = 6;
-/// If a large case has run for long already, no smaller one gets more than this in that search.
+/// In the search for a hang in a large case that has run for long, no candidate gets more than this.
 const LONGEST_PROBE: Duration = Duration::from_millis(200);
+/// Enough for that search to halve the time of a case that is merely slow until it ends.
+const AMPLE_PROBING: Duration = Duration::from_millis(2500);
 
 pub(crate) struct Examiner<'a> {
     pub(crate) timer: &'a Timer,
@@ -48,6 +49,9 @@ impl Examiner<'_> {
                 true => self.hang(shrunk, run),
                 false => self.unfinished(shrunk, &run, timer.timeout),
             };
+        }
+        if is_smaller(&shrunk, case) {
+            return self.hang(shrunk, run);
         }
         let subject = timer.judge.subject();
         let is_slow_when_warm = subject.overhead() == Overhead::Warm
@@ -75,24 +79,26 @@ impl Examiner<'_> {
         if case.was_slow() {
             return self.unfinished(unshrunk(case), &run, limit);
         }
-        let shrunk = self.probe(case, LONGEST_PROBE)?;
-        if is_smaller(&shrunk, case) && self.looks_like_hang(&shrunk.witness.case, limit / 4) {
-            let run = self.in_full(&shrunk.witness.case)?;
-            if run.verdict.is(Kind::Timeout) {
-                return self.hang(shrunk, run);
+        let end = (self.budget.slice(HEAVY_SHARE)).map(|it| it.max(clock::now() + AMPLE_PROBING));
+        let end = end.min(self.budget.at(Mark::LastExamination));
+        let shrunk = self.probe(case, LONGEST_PROBE, end.max(self.budget.slice(20)))?;
+        if self.looks_like_hang(&shrunk.witness.case, limit) {
+            let again = self.in_full(&shrunk.witness.case)?;
+            if never_ends(&again) {
+                return self.hang(shrunk, again);
+            } else if !is_smaller(&shrunk, case) {
+                return self.ended(case, again);
             }
         }
-        if !self.looks_like_hang(case, limit) {
-            return self.unfinished(unshrunk(case), &run, limit);
-        }
-        match if limit < self.timer.timeout {
-            self.in_full(case)?
-        } else {
-            run
-        } {
-            run if run.verdict.is(Kind::Timeout) => self.hang(unshrunk(case), run),
-            run => self.ended(case, run),
-        }
+        self.unfinished(unshrunk(case), &run, limit)
+    }
+
+    /// Whether such a run must begin soon, if it is to reach the judge's limit in time.
+    pub(super) fn is_pressing(&self) -> bool {
+        let left = deadline::left(self.budget.at(Mark::LastShrink));
+        self.timer
+            .judge_limit
+            .is_some_and(|limit| left < limit.saturating_add(limit / 4))
     }
 
     /// The limit for such a run, and whether it says anything if the case passes that.
@@ -130,10 +136,10 @@ impl Examiner<'_> {
             }
             own => own,
         };
-        let mut shrunk = self.probe(case, waited)?;
+        let mut shrunk = self.probe(case, waited, self.budget.slice(HEAVY_SHARE))?;
         if is_smaller(&shrunk, case) {
             let run = self.in_full(&shrunk.witness.case)?;
-            if run.verdict.is(Kind::Timeout) {
+            if never_ends(&run) && (!self.is_replay || run.verdict.is(Kind::Timeout)) {
                 return Ok((shrunk, run));
             }
             shrunk = unshrunk(case);
@@ -147,15 +153,9 @@ impl Examiner<'_> {
     }
 
     /// Shrinks the case while it takes far longer than its size suggests, or longer than `most`.
-    fn probe(&self, case: &Case, most: Duration) -> Result<Shrunk> {
+    fn probe(&self, case: &Case, most: Duration, end: Option<Instant>) -> Result<Shrunk> {
         let most = most.max(4 * self.timer.quickest());
-        // A small case is all but sure to hang, so its shrinking is that of a finding.
-        let parts = if is_small(case) {
-            HEAVY_SHARE
-        } else {
-            PROBE_SHARE
-        };
-        deadline::within(self.budget.slice(parts), || {
+        deadline::within(end, || {
             self.shrink_while_over(case, |it| self.timer.ample_time(it).min(most))
         })
     }
@@ -197,9 +197,12 @@ impl Examiner<'_> {
         Ok(with_failure(shrunk, note))
     }
 
-    /// `run` has outlasted the timeout.
+    /// The finding for a run that [`never_ends`].
     fn hang(&self, shrunk: Shrunk, run: Timed) -> Result<Examined> {
-        let mut hang = run.verdict.failure().expect("a timeout").clone();
+        let mut hang = run.verdict.failure().expect("a failure").clone();
+        if hang.kind() != Kind::Timeout {
+            return Ok((Verdict::Skipped.into(), with_failure(shrunk, hang)));
+        }
         let subject = self.timer.judge.subject();
         if let Some((line, text)) = subject.stopped_at(&shrunk.witness.case)? {
             hang.detail += &format!(", at line {line}");
@@ -262,6 +265,11 @@ impl Examiner<'_> {
         }
         Ok((Verdict::Skipped.into(), self.note(kind, detail, shrunk)?))
     }
+}
+
+/// An endless loop may fill the memory before the time is up.
+fn never_ends(run: &Timed) -> bool {
+    run.verdict.is(Kind::Timeout) || run.verdict.is(Kind::Memory)
 }
 
 fn unshrunk(case: &Case) -> Shrunk {

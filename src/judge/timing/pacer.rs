@@ -158,6 +158,7 @@ impl<'a> Pacer<'a> {
         limit: Duration,
     ) -> Result<Option<Examined>> {
         self.charge(case, &run);
+        self.note_memory(case, &run);
         if run.verdict.is(Kind::Timeout) {
             return self.overdue(case, position, Some(limit), Verdict::Skipped.into());
         }
@@ -165,6 +166,14 @@ impl<'a> Pacer<'a> {
             return self.overdue(case, position, None, run);
         }
         Ok(Some((run, None)))
+    }
+
+    /// To fill the memory again would take as long as a hang, and tell as little.
+    fn note_memory(&self, case: &Case, run: &Timed) {
+        if run.verdict.is(Kind::Memory) && is_small(case) && self.budget().total.is_some() {
+            lock(&self.found).push(Kind::Memory);
+            self.hangs.store(true, Relaxed);
+        }
     }
 
     fn charge(&self, case: &Case, run: &Timed) {
@@ -201,7 +210,9 @@ impl<'a> Pacer<'a> {
         // A call cannot be stopped, so nothing is gained by giving up on it early.
         let can_stop = timer.judge.subject().overhead() != Overhead::Call;
         if self.hangs.load(Relaxed) {
-            self.patience().min(timer.ample_time(case))
+            self.patience()
+                .min(timer.ample_time(case))
+                .min(timer.first_wait(case))
         } else if can_stop && !is_small(case) && self.cutoff().is_some() {
             self.patience().min(timer.first_wait(case))
         } else {
@@ -209,10 +220,16 @@ impl<'a> Pacer<'a> {
         }
     }
 
+    /// One that fills the memory may hide a hang, which is worth finding only if time is no object.
+    fn has_endless_loop(&self, found: &[Kind]) -> bool {
+        found.contains(&Kind::Timeout)
+            || (found.contains(&Kind::Memory) && self.budget().total.is_some())
+    }
+
     /// One note is enough for all large cases, but a small one may yet show a hang.
     fn is_settled(&self, overdue: &Overdue) -> bool {
         let found = lock(&self.found);
-        found.contains(&Kind::Timeout) || (!found.is_empty() && !overdue.may_hang())
+        self.has_endless_loop(&found) || (!found.is_empty() && !overdue.may_hang())
     }
 
     /// `run` stands if there is nothing more to learn from the case.
@@ -258,7 +275,12 @@ impl<'a> Pacer<'a> {
         let Ok(_turn) = self.examining.try_lock() else {
             return Ok(None);
         };
-        let may_be_long = || self.workers > 1 || self.budget().is_past(Mark::HeadStart);
+        let start = if self.examiner.is_pressing() {
+            Mark::HeadStart
+        } else {
+            Mark::Halfway
+        };
+        let may_be_long = || self.workers > 1 || self.budget().is_past(start);
         let next = lock(&self.aside).pop_front_if(|it| it.may_hang() || may_be_long());
         let Some(overdue) = next else {
             return Ok(None);
@@ -310,6 +332,7 @@ impl<'a> Pacer<'a> {
         };
         if is_timed {
             self.charge(case, &run);
+            self.note_memory(case, &run);
         }
         if waited.is_some() && !run.elapsed.is_zero() {
             let patience = (2 * run.elapsed).min(timer.timeout);
@@ -318,7 +341,7 @@ impl<'a> Pacer<'a> {
         let mut found = lock(&self.found);
         let finding = finding.filter(|it| !found.contains(&it.witness.failure.kind()));
         found.extend(finding.iter().map(|it| it.witness.failure.kind()));
-        self.hangs.store(found.contains(&Kind::Timeout), Relaxed);
+        self.hangs.store(self.has_endless_loop(&found), Relaxed);
         Ok((run, finding))
     }
 }

@@ -6,7 +6,10 @@ use std::time::Duration;
 use sharkfuzz_problems::TimeLimit;
 
 use crate::clock;
+use crate::commands::replay::{collect_inputs, replay};
 use crate::fake::{FOREVER, FakeSubject, Fixture, kinds, millis, sum};
+use crate::report::text::render_plain;
+use crate::report::{Report, Run};
 use crate::verdict::Kind;
 
 fn taking(time: fn(&[usize]) -> Duration) -> Fixture {
@@ -69,10 +72,10 @@ fn time_that_grows_smoothly_past_the_timeout_is_only_a_note() {
         (kinds(&run.findings), kinds(&run.notes)),
         (vec![], vec![Kind::Slow])
     );
+    let detail = &run.notes[0].detail;
     assert!(
-        run.notes[0]
-            .detail
-            .contains("after 2 s, and the judge allows")
+        detail.contains("after 2 s, and the judge allows"),
+        "{detail}"
     );
 }
 
@@ -117,12 +120,131 @@ fn a_subject_that_is_slow_only_when_warm_falls_back_and_is_not_blamed() {
 
 #[test]
 fn heavy_cases_are_skipped_once_they_have_had_their_share_of_the_budget() {
-    let fixture = taking(|list| millis(if list.len() > 100 { 400 } else { 1 }));
+    let fixture = taking(|list| millis(if list.len() > 100 { 250 } else { 1 }));
     let run = fixture.stress_for(millis(10_000));
-    let heavy = fixture.time_of(|is_warm, time| is_warm && time == millis(400));
+    let heavy = fixture.time_of(|is_warm, time| is_warm && time == millis(250));
     // After that half, a case is still tried if it is smaller than every heavy one so far.
-    assert!((millis(5000)..millis(7000)).contains(&heavy), "{heavy:?}");
+    assert!((millis(4000)..millis(7000)).contains(&heavy), "{heavy:?}");
     assert!(run.skipped > 0 && run.cases > 2500, "{}", run.cases);
+}
+
+/// The run, and how many hundredths of its budget the whole command took.
+fn timed(fixture: &Fixture, budget: usize) -> (Run, u128) {
+    let (started, run) = (clock::now(), fixture.stress_for(millis(budget)));
+    (
+        run,
+        clock::since(started).as_millis() * 100 / budget as u128,
+    )
+}
+
+#[test]
+fn a_right_program_ends_on_time_however_long_its_large_cases_take() {
+    for time in [200, 450, 900, 1900, 2900] {
+        let subject =
+            FakeSubject::taking(move |list, _| millis(1 + time * list.len().pow(2) / 360_000));
+        let mut fixture = Fixture::new(subject);
+        fixture.problem.time_limit = Some(TimeLimit::Extended(millis(1000)));
+        let (run, took) = timed(&fixture, 8000);
+        assert!(run.findings.is_empty() && run.notes.is_empty(), "{time}");
+        assert!(
+            took <= 120 && run.cases > 200,
+            "{time}: {took}, {}",
+            run.cases
+        );
+    }
+}
+
+#[test]
+fn a_slow_program_is_noted_on_time_and_still_meets_small_cases() {
+    for (limit, note) in [
+        (1000, Kind::Slow),
+        (4000, Kind::Slow),
+        (9000, Kind::Inconclusive),
+    ] {
+        let mut fixture = taking(|list| millis(1 + list.len().pow(3) / 10_000));
+        fixture.problem.time_limit = Some(TimeLimit::Flat(millis(limit)));
+        let (run, took) = timed(&fixture, 6000);
+        assert_eq!(
+            (kinds(&run.findings), kinds(&run.notes)),
+            (vec![], vec![note])
+        );
+        assert!(
+            took <= 150 && run.cases > 100,
+            "{limit}: {took}, {}",
+            run.cases
+        );
+    }
+}
+
+#[test]
+fn only_a_hang_adds_a_timeout_to_the_budget() {
+    let small: fn(&[usize]) -> _ = |list| {
+        if list.contains(&7) {
+            FOREVER
+        } else {
+            millis(1)
+        }
+    };
+    let large: fn(&[usize]) -> _ = |list| {
+        if list.len() >= 300 {
+            FOREVER
+        } else {
+            millis(1)
+        }
+    };
+    for time in [small, large] {
+        let (run, took) = timed(&taking(time), 10_000);
+        assert_eq!(
+            (kinds(&run.findings), kinds(&run.notes)),
+            (vec![Kind::Timeout], vec![])
+        );
+        assert!(took <= 250, "{took}");
+    }
+}
+
+#[test]
+fn shrinking_ends_on_time_and_keeps_what_it_has_reached() {
+    let mut subject = FakeSubject::taking(|_, _| millis(40));
+    subject.output = Box::new(|list, _| {
+        if list.len() > 200 {
+            Err(1)
+        } else {
+            Ok(sum(list))
+        }
+    });
+    let (run, took) = timed(&Fixture::new(subject), 4000);
+    let finding = &run.findings[0];
+    let shrinking = finding.shrinking.as_ref().unwrap();
+    assert!(took <= 150 && shrinking.cut_short, "{took}");
+    assert!(finding.numbers < shrinking.from_numbers);
+}
+
+#[test]
+fn a_finding_that_was_shrunk_during_the_search_takes_no_time_after_it() {
+    let subject = FakeSubject::printing(|list, _| {
+        if list.contains(&7) {
+            Err(1)
+        } else {
+            Ok(sum(list))
+        }
+    });
+    let (run, took) = timed(&Fixture::new(subject), 2000);
+    assert_eq!((&*run.findings[0].input, took), ("1\n7\n", 100));
+}
+
+#[test]
+fn a_stored_slow_case_is_run_once_and_only_up_to_the_judges_limit() {
+    let fixture = taking(|list| millis(1 + list.len().pow(3) / 10_000));
+    let note = fixture.stress_for(millis(4000)).notes.remove(0);
+    fixture.subject.runs.lock().unwrap().clear();
+    let files = collect_inputs(&[note.path.unwrap().into()]).unwrap();
+    let run = replay(&fixture.problem, &fixture.session, &files).unwrap();
+    assert_eq!(kinds(&run.notes), [Kind::Slow]);
+    assert_eq!(
+        *fixture.subject.runs.lock().unwrap(),
+        [(false, millis(1060))]
+    );
+    assert!(render_plain(&Report::new(vec![run])).len() < 400);
 }
 
 #[test]
@@ -136,33 +258,18 @@ fn fresh_checks_get_about_a_tenth_of_the_time() {
 }
 
 #[test]
-fn examining_and_confirming_are_not_charged_to_the_budget() {
-    let mut subject =
-        FakeSubject::taking(|list, _| if list == [7] { FOREVER } else { millis(100) });
-    subject.output = Box::new(|list, _| {
-        if list.len() == 2 {
-            Err(1)
-        } else {
-            Ok(sum(list))
-        }
-    });
-    let fixture = Fixture::new(subject);
-    std::fs::create_dir(fixture.folder.path().join("sum")).unwrap();
-    std::fs::write(fixture.folder.path().join("sum/a.in"), "1\n7\n").unwrap();
-    let (started, run) = (clock::now(), fixture.stress_for(millis(4000)));
-    assert_eq!(kinds(&run.findings), [Kind::Crash, Kind::Timeout]);
-    assert!((4.0..4.3).contains(&run.seconds), "{}", run.seconds);
-    assert!(clock::since(started) > millis(14_000));
-}
-
-#[test]
-fn finding_the_answer_among_debug_prints_is_not_charged_either() {
-    let mut subject = FakeSubject::taking(|_, _| millis(250));
-    subject.output = Box::new(|list, _| Ok(format!("debug {}", sum(list))));
-    let run = Fixture::new(subject).stress_for(millis(1000));
-    assert_eq!(
-        (kinds(&run.findings), run.cases),
-        (vec![Kind::StrayOutput], 3)
+fn generated_cases_get_their_turn_however_many_are_stored() {
+    let mut fixture = taking(|_| millis(100));
+    let stored: Vec<_> = (0..100)
+        .map(|it| fixture.case(&[it / 10, it % 10]))
+        .collect();
+    fixture.problem.fixed_cases = Box::new(move |_| Ok(stored.clone()));
+    let run = fixture.stress_for(millis(4000));
+    assert!(
+        run.cases >= 10 && run.stored > run.cases,
+        "{} {}",
+        run.cases,
+        run.stored
     );
 }
 

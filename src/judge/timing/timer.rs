@@ -125,7 +125,7 @@ impl Timer {
     }
 
     /// Long enough for the case to end, going by the runs so far.
-    pub(super) fn ample_time(&self, case: &Case) -> Duration {
+    pub(crate) fn ample_time(&self, case: &Case) -> Duration {
         let estimate = estimate(&self.longest, case).unwrap_or(Duration::from_millis(50));
         let ample = estimate
             .saturating_mul(4)

@@ -186,9 +186,11 @@ if (choice == 4) process.exit(3);
 fn node_loses_no_long_output_at_an_exit() {
     let text = "console.log('x'.repeat(5e6) + 'end'); process.exit(0);";
     if let Some(program) = prepare("a.js", text, &Options::default()) {
-        let stdout = program.execute(&JOB, Mode::Fresh).unwrap().stdout;
-        assert_eq!(stdout.omitted, 5_000_004 - 2 * 1024);
-        assert!(stdout.tail.ends_with("xend\n"));
+        for mode in [Mode::Fresh, Mode::Fastest] {
+            let stdout = program.execute(&JOB, mode).unwrap().stdout;
+            assert_eq!(stdout.omitted, 5_000_004 - 2 * 1024);
+            assert!(stdout.tail.ends_with("xend\n"));
+        }
     }
 }
 

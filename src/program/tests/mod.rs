@@ -1,5 +1,6 @@
 //! What the command line cannot show. `tests/programs` covers the rest through the binary.
 
+mod batches;
 mod endings;
 #[cfg(target_os = "linux")]
 mod measures;
@@ -13,7 +14,7 @@ use sharkfuzz_problems::Weight;
 
 use super::{Job, Options, Origin, Program, tool};
 use crate::case::{Case, Content};
-use crate::execution::{End, Mode};
+use crate::execution::{End, Execution, Mode};
 use crate::subject::Subject;
 
 const JOB: Job<'_> = Job {
@@ -54,7 +55,10 @@ fn prepare(name: &str, text: &str, options: &Options) -> Option<Program> {
 }
 
 fn outcome(program: &Program, job: &Job<'_>, mode: Mode) -> String {
-    let run = program.execute(job, mode).unwrap();
+    outcome_of(program.execute(job, mode).unwrap())
+}
+
+fn outcome_of(run: Execution) -> String {
     match run.end {
         End::Finished => run.stdout.head.trim().to_owned(),
         End::Crashed(crash) => match crash.line {

@@ -29,8 +29,10 @@ pub(super) enum State {
     Dirty,
     /// Some case left files behind, which the later ones may have seen.
     Littered,
-    /// It was stopped at a limit, in the case after those that ended.
+    /// The last case was stopped at a limit.
     Stopped(Stop),
+    /// It ran out of memory, much of which may have been left from earlier cases.
+    Bloated,
     /// It died, or broke the protocol.
     Dead,
 }
@@ -46,6 +48,8 @@ pub(super) struct Host {
     files: JobFiles,
     /// As it last replied.
     children_cpu: Duration,
+    /// In all batches so far.
+    peak_memory: u64,
 }
 
 impl Host {
@@ -74,10 +78,11 @@ impl Host {
             scratch,
             files: JobFiles::default(),
             children_cpu: Duration::ZERO,
+            peak_memory: 0,
         })
     }
 
-    /// Runs the first jobs, under the limits of the very first. If one times out, it is the last.
+    /// Runs the first jobs, under the limits of the very first. One that passes them is the last.
     pub(super) fn run(
         &mut self,
         launch: &Launch,
@@ -105,9 +110,11 @@ impl Host {
             procfs::reset_peak_memory(pid);
         }
         whole.usage = whole.usage.max(last);
+        let held = self.peak_memory;
+        self.peak_memory = held.max(whole.usage.memory);
 
         let mut endings = self.take_endings();
-        let state = match (whole.stop, reply) {
+        let mut state = match (whole.stop, reply) {
             _ if endings.len() > count => State::Dead,
             (Stop::TimedOut | Stop::OutOfMemory, _) if endings.len() < count => {
                 State::Stopped(whole.stop)
@@ -119,7 +126,10 @@ impl Host {
         };
         endings.truncate(count);
         let usage = whole.usage;
-        if state == State::Stopped(Stop::TimedOut) {
+        if state == State::Stopped(Stop::OutOfMemory) && held > launch.memory / 4 {
+            state = State::Bloated;
+        }
+        if let State::Stopped(_) = state {
             let earlier = endings.iter().map(|it| it.elapsed).sum();
             whole.elapsed = whole.elapsed.saturating_sub(earlier);
             endings.push(whole);

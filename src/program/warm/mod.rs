@@ -14,7 +14,7 @@ use self::host::{Host, State};
 use super::job::Job;
 use super::launch::Launch;
 use super::scratch::Layout;
-use super::supervise::{Ending, Stop};
+use super::supervise::Ending;
 use crate::parallel::lock;
 
 /// Warm runs end once this many hosts are lost, if that is also over a third of all runs.
@@ -110,10 +110,9 @@ impl Pool {
                 self.lose("it leaves threads, processes or files behind");
             }
             State::Dead => self.lose("it keeps ending its warm host"),
-            State::Stopped(_) => {}
+            State::Stopped(_) | State::Bloated => {}
         }
-        // The memory may have been the host's own.
-        let is_open_question = matches!(state, State::Dead | State::Stopped(Stop::OutOfMemory));
+        let is_open_question = matches!(state, State::Dead | State::Bloated);
         Ok(Batch {
             next_needs_process: endings.is_empty()
                 || (is_open_question && endings.len() < jobs.len()),

@@ -1,0 +1,49 @@
+//! What a terminal shows while the search goes on.
+
+use crate::trial::{MODES, Trial, or_skip};
+
+/// Runs its arguments on a terminal, and presses Ctrl-C once a finding has been shown.
+const ON_TERMINAL: &str = r#"
+import fcntl, os, pty, struct, sys, termios
+child, terminal = pty.fork()
+if child == 0:
+    fcntl.ioctl(2, termios.TIOCSWINSZ, struct.pack("4H", 40, 100, 0, 0))
+    os.execv(sys.argv[1], sys.argv[1:])
+seen = b""
+while b"   1 1" not in seen:
+    seen += os.read(terminal, 1 << 16)
+os.write(terminal, b"\x03")
+seen += b"<Ctrl-C>"
+try:
+    while more := os.read(terminal, 1 << 16):
+        seen += more
+except OSError:
+    pass
+sys.stdout.buffer.write(seen)
+"#;
+
+#[test]
+fn a_finding_is_shown_shrunk_long_before_the_report() {
+    let trial = or_skip!(Trial::of("py", "print(solve(sys.stdin.read()), 1 // 0)"));
+    trial.desk.write("terminal.py", ON_TERMINAL);
+    for mode in MODES {
+        let search = trial.stress_arguments(&format!("--time 10min {mode}"));
+        let arguments = format!("terminal.py '{}' {search}", env!("CARGO_BIN_EXE_sharkfuzz"));
+        let mut command = trial.desk.process_of("python3".as_ref(), &arguments);
+        let output = command
+            .env("TERM", "xterm")
+            .env("NO_COLOR", "1")
+            .output()
+            .unwrap();
+        let text = String::from_utf8_lossy(&output.stdout);
+        let (early, report) = text.split_once("<Ctrl-C>").unwrap();
+        let (_, shown) = early.split_once("found after ").unwrap();
+        let lines: Vec<_> = shown.lines().map(str::trim).take(6).collect();
+        assert!(
+            lines[0].contains("Crash: ZeroDivisionError at line"),
+            "{lines:?}"
+        );
+        assert_eq!(lines[1..], ["3 1", "0 0 0", "0 0 0", "0 0 0", "1 1"]);
+        assert!(report.contains("1. Crash: ZeroDivisionError"), "{report}");
+    }
+}
