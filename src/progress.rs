@@ -1,6 +1,7 @@
 //! The progress bar, and the findings so far above it. They go to stderr, and only to a terminal.
 
 use std::collections::BTreeSet;
+use std::io::{self, Write};
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -96,7 +97,8 @@ impl Progress {
                 text += &format!("   {}\n", escape(&line));
             }
         }
-        bar.println(text + "\n");
+        // A terminal that has gone away is no reason to end the search.
+        bar.suspend(|| _ = writeln!(io::stderr(), "{text}"));
     }
 
     pub(crate) fn doing(&self, activity: &str) {

@@ -95,10 +95,8 @@ impl Examiner<'_> {
 
     /// Whether such a run must begin soon, if it is to reach the judge's limit in time.
     pub(super) fn is_pressing(&self) -> bool {
-        let left = deadline::left(self.budget.at(Mark::LastShrink));
-        self.timer
-            .judge_limit
-            .is_some_and(|limit| left < limit.saturating_add(limit / 4))
+        let left = deadline::left(self.budget.at(Mark::LastExamination));
+        (self.timer.judge_limit).is_some_and(|limit| limit < left && left - limit < limit / 4)
     }
 
     /// The limit for such a run, and whether it says anything if the case passes that.

@@ -114,7 +114,7 @@ impl<'a> Pacer<'a> {
         if case.work() >= self.heavy_work.load(Relaxed) && self.heavy.is_spent(position) {
             return Ok(Some(skipped()));
         }
-        if case.was_slow() && !is_small(case) {
+        if !is_small(case) && (case.was_slow() || self.would_be_overdue(case)) {
             return self.overdue(case, position, None, Verdict::Skipped.into());
         }
         let (timer, ask) = (self.examiner.timer, self.ask(case, position));
@@ -130,6 +130,14 @@ impl<'a> Pacer<'a> {
             Some(run) => self.follow_up(case, position, run, limit),
             None => Ok(Some(skipped())),
         }
+    }
+
+    /// Whether two cases that are no larger have been set aside, and none so large has ended.
+    fn would_be_overdue(&self, case: &Case) -> bool {
+        let is_no_larger = |it: &&Overdue| !it.may_hang() && it.case.work() <= case.work();
+        self.has_set_aside.load(Relaxed)
+            && self.examiner.timer.longest_like(case).is_none()
+            && lock(&self.aside).iter().filter(is_no_larger).count() >= 2
     }
 
     /// Whether the case is fit for [`Self::run_some`].
@@ -285,7 +293,12 @@ impl<'a> Pacer<'a> {
         let Some(overdue) = next else {
             return Ok(None);
         };
-        let is_affordable = || !self.heavy.is_spent(overdue.position) || overdue.position < 0;
+        // To skip the largest cases would hide that the program is too slow.
+        let is_affordable = || {
+            !self.heavy.is_spent(overdue.position)
+                || overdue.position < 0
+                || self.examiner.timer.longest_like(&overdue.case).is_none()
+        };
         let examined = match !self.is_settled(&overdue) && (overdue.may_hang() || is_affordable()) {
             true => self.examine(&overdue)?,
             false => skipped(),

@@ -57,17 +57,19 @@ fn a_large_input_at_a_cliff_is_a_hang() {
 
 #[test]
 fn time_that_grows_smoothly_past_the_timeout_is_only_a_note() {
-    let mut fixture = taking(|list| millis(1 + list.len().pow(2) / 20));
-    fixture.problem.time_limit = None;
-    fixture.session.timeout = Some(millis(2000));
-    let run = fixture.stress_cases(300);
+    let stress = |time_limit| {
+        let mut fixture = taking(|list| millis(1 + list.len().pow(2) / 20));
+        fixture.problem.time_limit = time_limit;
+        fixture.session.timeout = Some(millis(2000));
+        fixture.stress_cases(300)
+    };
+    let run = stress(None);
     assert_eq!(
         (kinds(&run.findings), kinds(&run.notes)),
         (vec![], vec![Kind::Inconclusive])
     );
 
-    fixture.problem.time_limit = Some(TimeLimit::Extended(millis(100)));
-    let run = fixture.stress_cases(300);
+    let run = stress(Some(TimeLimit::Extended(millis(100))));
     assert_eq!(
         (kinds(&run.findings), kinds(&run.notes)),
         (vec![], vec![Kind::Slow])
@@ -266,7 +268,7 @@ fn generated_cases_get_their_turn_however_many_are_stored() {
     fixture.problem.fixed_cases = Box::new(move |_| Ok(stored.clone()));
     let run = fixture.stress_for(millis(4000));
     assert!(
-        run.cases >= 10 && run.stored > run.cases,
+        run.cases >= 10 && run.stored >= 15,
         "{} {}",
         run.cases,
         run.stored
