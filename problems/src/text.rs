@@ -62,7 +62,8 @@ impl Text {
         stream: impl Read,
         limit: u64,
     ) -> std::io::Result<Result<Self, InputError>> {
-        let mut bytes = Vec::new();
+        // Most inputs then take one read.
+        let mut bytes = Vec::with_capacity(1 << 15);
         stream.take(limit + 1).read_to_end(&mut bytes)?;
         if bytes.len() as u64 > limit {
             let cause = format!("this is over the size limit of {} MiB", limit >> 20);
@@ -78,6 +79,12 @@ impl Text {
 
     /// Gives a text plain line ends and spaces, and drops its invisible characters.
     pub fn new(origin: &str, text: &str) -> Result<Self, InputError> {
+        let is_plain = |byte: u8| matches!(byte, b' '..=b'~' | b'\n');
+        // With no early exit, the compiler checks many bytes at once.
+        if text.bytes().fold(true, |all, byte| all & is_plain(byte)) {
+            let (origin, content) = (origin.to_owned(), text.to_owned());
+            return Ok(Self { origin, content });
+        }
         let mut content = String::with_capacity(text.len());
         let mut after_return = false;
         // Windows' `copy` ends a text file with Ctrl-Z.

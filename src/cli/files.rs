@@ -1,6 +1,6 @@
 //! `gen`, `solve`, `validate`, `init` and `completions`: the commands that read or write files.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -45,19 +45,25 @@ pub(super) fn solve(
     if files.is_empty() {
         files.push("-".into());
     }
-    let mut answers = Vec::new();
+    // A terminal gets each answer at once.
+    let room = if io::stdout().is_terminal() {
+        0
+    } else {
+        1 << 13
+    };
+    let (mut out, mut answers) = (BufWriter::with_capacity(room, io::stdout()), Vec::new());
     for file in &files {
         let answer = commands::solve::solve(&problem, file, solver)?;
         if json {
             answers.push(json!({ "path": file.display().to_string(), "answer": answer }));
         } else {
-            io::stdout().write_all(answer.as_bytes())?;
+            out.write_all(answer.as_bytes())?;
         }
     }
     if json {
         print_json(&json!({ "format": 1, "answers": answers }))
     } else {
-        Ok(())
+        Ok(out.flush()?)
     }
 }
 

@@ -1,5 +1,5 @@
 //! The AVX2 and AVX-512 kernel. The board is cut into 8×8 tiles of 64 bytes. A turn of any level is
-//! then one byte shuffle for each tile; above level 3, the tiles also change places. Melting is
+//! then one byte shuffle for each tile; above level 2, its quarters or the tiles also move. Melting is
 //! decided on one 64-bit mask for each tile, a whole row of tiles at a time.
 //!
 //! A 4×4 board lies in the corner of a tile that has no other ice.
@@ -37,8 +37,9 @@ fn play_sized<const SIDE: usize, const ACROSS: usize>(
                 melted: Aligned([[0; 8]; ACROSS]),
             };
             for (row, amounts) in case.cells().as_chunks::<SIDE>().0.iter().enumerate() {
-                for (tile, part) in ice.tiles[row / 8].iter_mut().zip(amounts.chunks(8)) {
-                    tile.0[row % 8 * 8..][..part.len()].copy_from_slice(bytemuck::cast_slice(part));
+                for (column, four) in (0..).step_by(4).zip(amounts.chunks_exact(4)) {
+                    ice.tiles[row / 8][column / 8].0[place(row, column)..][..4]
+                        .copy_from_slice(bytemuck::cast_slice(four));
                 }
             }
             game::<SIDE>(&mut ice, case, watcher)
@@ -46,13 +47,19 @@ fn play_sized<const SIDE: usize, const ACROSS: usize>(
     )
 }
 
-/// For each level up to 3, where each cell of an 8×8 square comes from.
-static SOURCES: [Tile; 4] = table!(|level| Aligned(table!(|cell| source(cell, 1 << level); 64)); 4);
+/// Where a cell of the board lies in its tile.
+const fn place(row: usize, column: usize) -> usize {
+    row % 8 / 4 * 32 + column % 8 / 4 * 16 + row % 4 * 4 + column % 4
+}
+
+/// For each level up to 2, where each cell of a quarter comes from.
+static SOURCES: [Tile; 3] =
+    table!(|level| Aligned(table!(|cell| source(cell % 16, 1 << level); 64)); 3);
 
 const fn source(cell: usize, width: usize) -> u8 {
-    let (row, column) = (cell / 8, cell % 8);
+    let (row, column) = (cell / 4, cell % 4);
     let (i, j) = (row % width, column % width);
-    ((row - i + width - 1 - j) * 8 + column - j + i) as u8
+    place(row - i + width - 1 - j, column - j + i) as u8
 }
 
 struct Tiled<I, const ACROSS: usize> {
@@ -78,14 +85,16 @@ impl<I: Tiles, const ACROSS: usize> Tiled<I, ACROSS> {
     }
 
     #[inline(always)]
-    fn turn_within_tiles(&mut self, order: Tile) {
+    fn turned(&self, tile: &Tile) -> Tile {
+        self.isa
+            .cycle_quarters(&self.isa.shuffle(tile, &SOURCES[2]))
+    }
+
+    #[inline(always)]
+    fn change_each(&mut self, change: impl Fn(&Self, &Tile) -> Tile) {
         for row in 0..ACROSS {
             for column in 0..ACROSS {
-                self.put(
-                    row,
-                    column,
-                    self.isa.permute(&self.get(row, column), &order),
-                );
+                self.put(row, column, change(self, &self.get(row, column)));
             }
         }
     }
@@ -101,7 +110,7 @@ impl<I: Tiles, const ACROSS: usize> Tiled<I, ACROSS> {
                 let mut carried = self.get(top + i, left + j);
                 for _ in 0..4 {
                     (i, j) = (j, last - i);
-                    let turned = self.isa.permute(&carried, &SOURCES[3]);
+                    let turned = self.turned(&carried);
                     carried = self.get(top + i, left + j);
                     self.put(top + i, left + j, turned);
                 }
@@ -114,7 +123,14 @@ impl<I: Tiles, const SIDE: usize, const ACROSS: usize> Ice<SIDE> for Tiled<I, AC
     #[inline(always)]
     fn turn(&mut self, level: u8) {
         match level {
-            ..=3 => self.turn_within_tiles(SOURCES[usize::from(level)]),
+            ..=2 => {
+                let order = SOURCES[usize::from(level)];
+                self.change_each(
+                    #[inline(always)]
+                    |ice, tile| ice.isa.shuffle(tile, &order),
+                );
+            }
+            3 => self.change_each(Self::turned),
             4 => self.turn_squares::<2>(),
             5 => self.turn_squares::<4>(),
             _ => self.turn_squares::<8>(),
@@ -140,10 +156,12 @@ impl<I: Tiles, const SIDE: usize, const ACROSS: usize> Ice<SIDE> for Tiled<I, AC
         let mut rows = [[0; SIDE]; SIDE];
         for (row, band) in rows.chunks_mut(8).enumerate() {
             for column in 0..ACROSS {
-                let (tile, width) = (self.get(row, column).0, SIDE.min(8));
-                for (amounts, part) in band.iter_mut().zip(tile.chunks(8)) {
-                    amounts[8 * column..][..width]
-                        .copy_from_slice(bytemuck::cast_slice(&part[..width]));
+                let tile = self.get(row, column).0;
+                for (i, amounts) in band.iter_mut().enumerate() {
+                    for j in (0..SIDE.min(8)).step_by(4) {
+                        amounts[8 * column + j..][..4]
+                            .copy_from_slice(bytemuck::cast_slice(&tile[place(i, j)..][..4]));
+                    }
                 }
             }
         }
@@ -154,15 +172,21 @@ impl<I: Tiles, const SIDE: usize, const ACROSS: usize> Ice<SIDE> for Tiled<I, AC
 /// The icy cells of a row of tiles that have fewer than three icy neighbours.
 #[inline(always)]
 fn exposed<W: Words>(above: W, icy: W, below: W) -> W {
-    let (first, last) = (
-        icy.splat(0x0101_0101_0101_0101),
-        icy.splat(0x8080_8080_8080_8080),
-    );
-    let before = icy.permute([0, 0, 1, 2, 3, 4, 5, 6]) >> icy.with([64, 7, 7, 7, 7, 7, 7, 7]);
-    let after = icy.permute([1, 2, 3, 4, 5, 6, 7, 7]) << icy.with([7, 7, 7, 7, 7, 7, 7, 64]);
-    let left = (icy << icy.splat(1)).without(first) | before & first;
-    let right = (icy >> icy.splat(1)).without(last) | after & last;
-    let up = icy << icy.splat(8) | above >> icy.splat(56);
-    let down = icy >> icy.splat(8) | below << icy.splat(56);
+    // The first column of each quarter on the left, and the first row of every quarter.
+    const COLUMN: u64 = 0x0000_1111_0000_1111;
+    const ROW: u64 = 0x000f_000f_000f_000f;
+    let n = |number| icy.splat(number);
+    let before =
+        icy.permute([0, 0, 1, 2, 3, 4, 5, 6]) >> icy.with([64, 19, 19, 19, 19, 19, 19, 19]);
+    let after = icy.permute([1, 2, 3, 4, 5, 6, 7, 7]) << icy.with([19, 19, 19, 19, 19, 19, 19, 64]);
+    // A neighbour lies in the same quarter, in the next one, or in the next tile.
+    let left = icy << n(1) & n(!(COLUMN | COLUMN << 16))
+        | icy << n(13) & n(COLUMN << 16)
+        | before & n(COLUMN);
+    let right = icy >> n(1) & n(!(COLUMN << 3 | COLUMN << 19))
+        | icy >> n(13) & n(COLUMN << 3)
+        | after & n(COLUMN << 19);
+    let up = icy << n(4) & n(!ROW) | (icy << n(20) | above >> n(44)) & n(ROW);
+    let down = icy >> n(4) & n(!(ROW << 12)) | (icy >> n(20) | below << n(44)) & n(ROW << 12);
     icy.without(left & right & (up | down) | up & down & (left | right))
 }

@@ -124,7 +124,7 @@ impl crate::Case for Case {
         for number in 1..=count {
             let fields = [("d", 1..=4), ("s", 1..=side as i64 / 2)];
             let [direction, distance] =
-                reader.pair(&format!("spell {number} of {count}"), fields)?;
+                reader.pair(format_args!("spell {number} of {count}"), fields)?;
             spells.push(Spell {
                 direction: direction as u8,
                 distance: distance as u8,

@@ -104,7 +104,13 @@ impl crate::Case for Case {
         let amount = ("an amount of ice", 0..=MAX_ICE.into());
         let (board, _) = reader.board(1 << top, &format!("N = {top}"), &amount)?;
         let level = ("a level", 0..=top as i64);
-        let levels = reader.row("the line of levels", count, &format!("Q = {count}"), &level)?;
+        let mut levels = vec![0; count];
+        reader.row(
+            "the line of levels",
+            &mut levels,
+            &format!("Q = {count}"),
+            &level,
+        )?;
         reader.finish()?;
         Ok(Self {
             board,
