@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 Json = dict[str, Any]
+Row = Sequence[object]
 
 ROOT = Path(__file__).resolve().parent.parent
 TARGET = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
@@ -49,7 +50,7 @@ def wrong_solvers() -> list[tuple[str, str, str]]:
     ]
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def print_table(header: Sequence[str], rows: Iterable[Row]) -> None:
     """Prints Markdown, each row as soon as it is ready."""
     for row in (header, ["---"] * len(header)):
         print("| " + " | ".join(row) + " |")

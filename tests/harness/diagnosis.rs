@@ -66,7 +66,7 @@ fn a_mistake_that_agrees_with_a_few_of_many_failures_is_not_named() {
 
 /// The findings of a right solution to 21611 once some of its text is replaced.
 fn findings_with(edits: &[(&str, &str)]) -> Value {
-    let right = std::fs::read_to_string(in_checkout("benches/programs/blizzard.py")).unwrap();
+    let right = std::fs::read_to_string(in_checkout("benches/programs/blizzard/main.py")).unwrap();
     let wrong = edits.iter().fold(right, |source, (old, new)| {
         assert!(source.contains(old), "{old}");
         source.replace(old, new)

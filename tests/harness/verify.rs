@@ -40,7 +40,7 @@ fn the_blogs_first_attempt_cannot_crash_on_13_numbers() {
 #[test]
 fn a_program_can_be_verified() {
     if has_tool("python3") {
-        let program = in_checkout("benches/programs/blizzard.py");
+        let program = in_checkout("benches/programs/blizzard/main.py");
         let run = Desk::new().report(
             &format!("verify blizzard '{program}' --max-numbers 15 --max-cell 1"),
             0,

@@ -154,7 +154,9 @@ class Streams:
         if self.streams and self.attributes == self.attributes_at_first:
             try:
                 if not (self.streams[1].closed or self.streams[2].closed):
-                    self.streams[0].buffer.read1()  # Or a seek would keep the old bytes.
+                    self.streams[
+                        0
+                    ].buffer.read1()  # Or a seek would keep the old bytes.
                     self.streams[0].seek(0)
                     return False
             except (AttributeError, ValueError):  # One is closed or detached.
