@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::diagnostics::{self, errors};
 use super::inputs::Inputs;
 use super::precompiled::Header;
+use crate::parallel;
 use crate::program::background::Background;
 use crate::program::build::{Build, key_of};
 use crate::program::launch::Launch;
@@ -62,6 +63,8 @@ const BETWEEN: &str = "-std=gnu++20";
 /// One of the two builds of a program.
 pub(super) struct Flavor {
     pub(super) flags: &'static [&'static str],
+    /// The flags of the builds whose headers this one precompiles, its own first.
+    pub(super) precompiles: &'static [&'static [&'static str]],
     /// An object file of ours to link in.
     pub(super) companion: Option<PathBuf>,
     /// A static binary is what the judge runs, and forks faster, but not every system can link one.
@@ -82,14 +85,19 @@ pub(super) fn compile(
     flavor: &Flavor,
 ) -> Result<Compiled> {
     let main = format!("Main.{}", build.language.extensions[0]);
-    let mut common = (build.launch(&tool.command).args(flavor.flags))
-        .args(dialect.leniency)
-        .args(["-DONLINE_JUDGE", "-DBOJ", "-pthread"]);
+    let mut folders = Vec::new();
     for folder in &build.options.include_dirs {
-        common = common.arg("-I").arg(path::absolute(folder)?);
+        folders.extend(["-I".into(), path::absolute(folder)?]);
     }
-    // There, relative paths in flags and variables mean what the user meant.
-    common.directory = Some(".".into());
+    let with_flags = |flags: &[&str]| Launch {
+        // There, relative paths in flags and variables mean what the user meant.
+        directory: Some(".".into()),
+        ..(build.launch(&tool.command).args(flags))
+            .args(dialect.leniency)
+            .args(["-DONLINE_JUDGE", "-DBOJ", "-pthread"])
+            .args(&folders)
+    };
+    let common = with_flags(flavor.flags);
     let is_chosen = (tool.flags.iter()).any(|flag| flag.as_encoded_bytes().starts_with(b"-std="));
     let standards = &dialect.standards[..if is_chosen {
         1
@@ -107,16 +115,24 @@ pub(super) fn compile(
     );
     let mut background = None;
     let entry = build.cached(inputs.add_to(key), &[(&main, &build.text)], |folder| {
-        let for_header = common.clone().arg(standards[0]).args(&tool.flags);
-        let mut precompiled = None;
-        match Header::wanted(build, tool, for_header) {
-            Some(header) if header.is_first_use(build) => {
-                background = Some(Background::start(build, move |it| drop(header.folder(it))));
-            }
-            // Any trouble with it only makes the build slower.
-            Some(header) => precompiled = header.folder(build).ok(),
-            None => {}
-        }
+        let header = |flags: &[&str]| {
+            Header::wanted(
+                build,
+                tool,
+                with_flags(flags).arg(standards[0]).args(&tool.flags),
+            )
+        };
+        let headers: Vec<_> = flavor
+            .precompiles
+            .iter()
+            .filter_map(|it| header(it))
+            .collect();
+        let is_first_use = headers.first().is_some_and(|it| it.is_first_use(build));
+        // Any trouble with a header only makes the build slower.
+        let precompiled = match is_first_use || headers.is_empty() {
+            true => header(flavor.flags).and_then(|it| it.if_made(build)),
+            false => parallel::map(&headers, headers.len(), |it| it.make(build).ok()).remove(0),
+        };
         let compiler = (common.args(&flavor.companion).arg(folder.join(&main)))
             .args(["-lm", "-MD", "-MF"])
             .arg(folder.join("headers"))
@@ -133,6 +149,10 @@ pub(super) fn compile(
             link(build, compiler, folder, flavor.prefers_static)
         })?;
         build.cache.write(&folder.join("printed"), &printed)?;
+        if is_first_use {
+            let make = move |build: &Build| headers.iter().for_each(|it| drop(it.make(build)));
+            background = Some(Background::start(build, make));
+        }
         Ok(inputs.dependencies(&folder.join("headers"), folder))
     })?;
     Ok(Compiled {

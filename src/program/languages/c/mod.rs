@@ -51,12 +51,25 @@ pub(super) const CPP: Language = Language {
     ..C
 };
 
+const OPTIMISED: &[&str] = &["-O2", "-Wuninitialized", "-Wreturn-type"];
+
+const CHECKS: &str = "-fsanitize=address,undefined";
+const SANITIZED: &[&str] = match IS_LINUX {
+    // Older runtimes crash at random where the kernel places executables very freely.
+    true => &["-O0", "-g1", "-w", CHECKS, "-no-pie"],
+    false => &["-O0", "-g1", "-w", CHECKS],
+};
+
 fn optimised(build: &Build, dialect: &Dialect) -> Result<Recipe> {
     let tool = dialect.compiler.find(None, &build.cache)?;
     let object = || companion::compile(build, &tool, companion::HOST, &["-x", dialect.name]);
     let host = IS_LINUX.then(|| optional_host(object())).transpose()?;
     let flavor = Flavor {
-        flags: &["-O2", "-Wuninitialized", "-Wreturn-type"],
+        flags: OPTIMISED,
+        precompiles: match build.options.sanitize {
+            true => &[OPTIMISED, SANITIZED],
+            false => &[OPTIMISED],
+        },
         companion: host.clone().and_then(Result::ok),
         prefers_static: IS_LINUX,
     };
@@ -76,15 +89,11 @@ pub(super) fn native_host(build: &Build, program: &Launch) -> Launch {
 }
 
 fn sanitized(build: &Build, dialect: &Dialect) -> Result<Launch> {
-    const CHECKS: &str = "-fsanitize=address,undefined";
     let tool = dialect.compiler.find(None, &build.cache)?;
     let start_check = companion::compile(build, &tool, companion::START_CHECK, &["-x", "c"])?;
     let flavor = Flavor {
-        flags: match IS_LINUX {
-            // Older runtimes crash at random where the kernel places executables very freely.
-            true => &["-O0", "-g1", "-w", CHECKS, "-no-pie"],
-            false => &["-O0", "-g1", "-w", CHECKS],
-        },
+        flags: SANITIZED,
+        precompiles: &[],
         companion: Some(start_check),
         prefers_static: false,
     };

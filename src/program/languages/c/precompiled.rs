@@ -1,12 +1,12 @@
 //! A precompiled `bits/stdc++.h`, which is most of the work of compiling a program that includes it.
 //!
-//! To make one takes twice as long as to compile without it. So the first such program does not
-//! wait for it, and later ones do.
+//! To make one takes three times as long as to compile without it. So it is made beside the search
+//! of the first such program. If that ends too soon, the next program waits for it.
 
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 
 use super::inputs::Inputs;
 use crate::program::build::{Build, key_of};
@@ -44,8 +44,14 @@ impl Header {
         build.cache.recall(&key).is_none() && build.cache.remember(&key, "").is_ok()
     }
 
+    /// The folder to search for headers, if it is in the cache.
+    pub(super) fn if_made(&self, build: &Build) -> Option<PathBuf> {
+        let folder = build.cached(self.key.clone(), &[], |_| bail!("it is not made yet"));
+        folder.ok()
+    }
+
     /// The folder to search for headers, which is made if need be.
-    pub(super) fn folder(&self, build: &Build) -> Result<PathBuf> {
+    pub(super) fn make(&self, build: &Build) -> Result<PathBuf> {
         // The header is the same for every program.
         let build = &Build {
             text: String::new(),
