@@ -223,7 +223,7 @@ pub(super) struct Search {
     /// Stop after this many generated cases
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     pub(super) cases: Option<u64>,
-    /// Search for this long; compiling and shrinking come on top [default: 10s, unless --cases is given]
+    /// Search for this long; compiling comes on top, and shrinking may run a little over [default: 10s, unless --cases is given]
     #[arg(long, value_parser = duration)]
     pub(super) time: Option<Duration>,
     /// Stop at the first finding
