@@ -4,10 +4,12 @@ use crate::trial::{MODES, Trial, or_skip};
 
 /// Runs its arguments on a terminal, and presses Ctrl-C once a finding has been shown.
 const ON_TERMINAL: &str = r#"
-import fcntl, os, pty, struct, sys, termios
+import fcntl, os, pty, signal, struct, sys, termios
 child, terminal = pty.fork()
 if child == 0:
     fcntl.ioctl(2, termios.TIOCSWINSZ, struct.pack("4H", 40, 100, 0, 0))
+    # The tests may be a background job, which ignores Ctrl-C.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.execv(sys.argv[1], sys.argv[1:])
 seen = b""
 while b"   1 1" not in seen:
@@ -27,7 +29,7 @@ fn a_finding_is_shown_shrunk_long_before_the_report() {
     let trial = or_skip!(Trial::of("py", "print(solve(sys.stdin.read()), 1 // 0)"));
     trial.desk.write("terminal.py", ON_TERMINAL);
     for mode in MODES {
-        let search = trial.stress_arguments(&format!("--time 10min {mode}"));
+        let search = trial.stress_arguments(&format!("--time 2min {mode}"));
         let arguments = format!("terminal.py '{}' {search}", env!("CARGO_BIN_EXE_sharkfuzz"));
         let mut command = trial.desk.process_of("python3".as_ref(), &arguments);
         let output = command
@@ -45,5 +47,6 @@ fn a_finding_is_shown_shrunk_long_before_the_report() {
         );
         assert_eq!(lines[1..], ["3 1", "0 0 0", "0 0 0", "0 0 0", "1 1"]);
         assert!(report.contains("1. Crash: ZeroDivisionError"), "{report}");
+        assert!(report.contains("interrupted"), "{report}");
     }
 }
