@@ -39,6 +39,7 @@ pub(crate) fn fingerprint(value: &(impl Hash + ?Sized)) -> u64 {
 pub(crate) struct Case {
     content: Arc<dyn Content>,
     file: Option<Arc<CaseFile>>,
+    is_grown: bool,
 }
 
 /// The file that a case was read from.
@@ -66,6 +67,7 @@ impl Case {
         Self {
             content: Arc::new(content),
             file: None,
+            is_grown: false,
         }
     }
 
@@ -74,6 +76,18 @@ impl Case {
             file: Some(Arc::new(file)),
             ..self
         }
+    }
+
+    /// Marks a large case that was chosen for what it cost at a small size.
+    pub(crate) fn into_grown(self) -> Self {
+        Self {
+            is_grown: true,
+            ..self
+        }
+    }
+
+    pub(crate) fn is_grown(&self) -> bool {
+        self.is_grown
     }
 
     /// The content, for the problem that made the case and so knows its type.

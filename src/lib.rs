@@ -46,10 +46,12 @@ mod explain;
 #[cfg(test)]
 mod fake;
 mod feedback;
+mod guide;
 mod input;
 mod interrupt;
 mod judge;
 mod library;
+mod observation;
 mod oracle;
 mod parallel;
 mod problem;

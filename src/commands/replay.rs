@@ -173,6 +173,7 @@ fn search_one(oracle: &Oracle<'_>, case: Case) -> Result<Replayed> {
         plan: &plan,
         budget: Budget::start(None),
         progress: &progress,
+        guide: None,
         on_failures: &|_| {},
     };
     let mut outcome = search(setting, &[], &once);

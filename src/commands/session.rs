@@ -10,6 +10,7 @@ use crate::case::Case;
 use crate::compare::Rules;
 use crate::corpus::{Corpus, Entry, Sighting};
 use crate::explain::Divergence;
+use crate::guide::Brief;
 use crate::input::only;
 use crate::interrupt::{self, Interrupted};
 use crate::judge::Judge;
@@ -111,6 +112,7 @@ impl Session {
         oracle: &Oracle<'_>,
         stored: &'a [Case],
         blocks: Blocks<'a>,
+        guide: Option<Brief<'_>>,
         plan: &Plan,
         seed: Option<u64>,
     ) -> Result<(Run, Tally)> {
@@ -133,6 +135,7 @@ impl Session {
             plan,
             budget,
             progress: &progress,
+            guide,
             on_failures: &|samples| early.advance(samples),
         };
         let outcome = search(setting, stored, &|number, time| blocks(number, time));
@@ -173,7 +176,7 @@ impl Session {
         problem.check_answers()?;
         let once = |_, _: &_| only(case) as _;
         Ok(self
-            .find_failures(&self.oracle(problem)?, &[], &once, &plan, None)?
+            .find_failures(&self.oracle(problem)?, &[], &once, None, &plan, None)?
             .0)
     }
 

@@ -1,6 +1,7 @@
 //! The cases that a search tries first, and the answers that the corpus keeps with them.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use sharkfuzz_problems::InputError;
@@ -13,6 +14,26 @@ use crate::problem::Problem;
 use crate::save;
 use crate::text::{counted, excerpt};
 
+/// A guided search builds on so many samples at most, of at most so many bytes.
+const MOST_SEEDS: usize = 32;
+const LONGEST_SEED: u64 = 32 << 10;
+
+/// The samples that are legal and small. Any trouble with the others is for [`Stored`] to report.
+pub(super) fn seeds(problem: &Problem) -> Vec<Case> {
+    let read = |path: &PathBuf| {
+        problem
+            .inputs
+            .read(&file::load(path, LONGEST_SEED).ok()?)
+            .ok()
+    };
+    problem
+        .samples
+        .iter()
+        .filter_map(read)
+        .take(MOST_SEEDS)
+        .collect()
+}
+
 #[derive(Default)]
 pub(super) struct Stored {
     fixed: Vec<Case>,
@@ -23,11 +44,41 @@ pub(super) struct Stored {
 impl Stored {
     pub(super) fn load(problem: &Problem, corpus: &Corpus) -> Result<Self> {
         let fixed = (problem.fixed_cases)(&*problem.inputs)?;
-        let (mut entries, mut errors) = (Vec::new(), Vec::new());
-        for path in corpus.inputs(&problem.name, problem.source.as_ref())? {
+        let mut stored = Self {
+            fixed,
+            ..Self::default()
+        };
+        let is_unlisted = |path: &&PathBuf| {
+            !stored
+                .fixed
+                .iter()
+                .filter_map(Case::file)
+                .any(|it| it.path == **path)
+        };
+        let samples = problem
+            .samples
+            .iter()
+            .filter(is_unlisted)
+            .cloned()
+            .collect();
+        stored.add(problem, samples, ["a sample", "samples"])?;
+        let entries = corpus.inputs(&problem.name, problem.source.as_ref())?;
+        stored.add(problem, entries, ["a corpus entry", "corpus entries"])?;
+        Ok(stored)
+    }
+
+    /// Files that are no legal inputs get one remark, which calls them by these names.
+    fn add(
+        &mut self,
+        problem: &Problem,
+        paths: Vec<PathBuf>,
+        [one, many]: [&str; 2],
+    ) -> Result<()> {
+        let mut errors = Vec::new();
+        for path in paths {
             match file::read(&*problem.inputs, &path) {
                 // An answer that cannot be read is as good as none.
-                Ok(case) => entries.push(
+                Ok(case) => self.entries.push(
                     file::with_answer(case.clone(), &path, Origin::Corpus, Record::was_slow(&path))
                         .unwrap_or(case),
                 ),
@@ -38,17 +89,12 @@ impl Stored {
                 Err(error) => return Err(error),
             }
         }
-        let remark = errors.first().map(|first| match errors.len() {
-            1 => format!("a corpus entry was passed over: {first:#}"),
-            count => {
-                format!("{count} corpus entries were passed over, the first because of {first:#}")
-            }
-        });
-        Ok(Self {
-            fixed,
-            entries,
-            remarks: remark.into_iter().collect(),
-        })
+        self.remarks
+            .extend(errors.first().map(|first| match errors.len() {
+                1 => format!("{one} was passed over: {first:#}"),
+                count => format!("{count} {many} were passed over, the first because of {first:#}"),
+            }));
+        Ok(())
     }
 
     /// Each once, smallest first.

@@ -7,8 +7,9 @@ use anyhow::Result;
 
 use super::generate::checked_profile;
 use super::session::{Choice, Session};
-use super::stored::Stored;
+use super::stored::{Stored, seeds};
 use crate::clock;
+use crate::guide::{Brief, Without};
 use crate::input::{DEFAULT_PROFILE, file};
 use crate::judge::Ask;
 use crate::judge::timing::SMALL_CASE;
@@ -45,8 +46,21 @@ pub(crate) fn stress(problem: &Problem, session: &Session, request: &Stress) -> 
         problem.check_answers()?;
     }
     let blocks = |number, time: &_| inputs.block_within(profile, request.seed, number, time);
+    // The events of a built-in problem already steer the search of its own solvers.
+    let is_guided = request.profile.is_none() && !matches!(session.choice, Choice::Solver(_));
+    let editable = inputs.editable().filter(|_| is_guided);
+    let (samples, without) = (
+        editable.map_or(Vec::new(), |_| seeds(problem)),
+        Without::from_env()?,
+    );
+    let guide = editable.map(|inputs| Brief {
+        inputs,
+        samples: &samples,
+        without: &without,
+        seed: request.seed,
+    });
     let (mut run, tally) =
-        session.find_failures(&oracle, &cases, &blocks, &plan, Some(request.seed))?;
+        session.find_failures(&oracle, &cases, &blocks, guide, &plan, Some(request.seed))?;
     run.remarks.splice(..0, stored.remarks.clone());
     if run.error.is_some() || run.interrupted {
         return Ok(run);

@@ -95,7 +95,7 @@ pub(crate) fn verify(problem: &Problem, session: &Session, request: Bounds) -> R
         first: request.first,
         ..session.plan()
     };
-    let (mut run, _) = session.find_failures(&oracle, &[], &blocks, &plan, None)?;
+    let (mut run, _) = session.find_failures(&oracle, &[], &blocks, None, &plan, None)?;
     if !run.findings.is_empty() || run.interrupted {
         return Ok(run);
     }

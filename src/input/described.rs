@@ -11,12 +11,14 @@ use super::allowance::Allowance;
 use super::description::Description;
 use super::description::bytes::Layout;
 use super::description::caps::Caps;
+use super::description::diagnostic::Snippet;
+use super::description::editor::Editor;
 use super::description::measures::Measures;
 use super::description::style::{Aim, Magnitude};
 use super::measure::Measure;
 use super::space::{Bound, Space};
 use super::validator::{Validator, read_ahead};
-use super::{Alternatives, BLOCK, Cases, Inputs, Structure, samples};
+use super::{Alternatives, BLOCK, Cases, Editable, Inputs, Structure, samples};
 use crate::case::Case;
 use crate::clock;
 use crate::interrupt::Watch;
@@ -73,6 +75,15 @@ impl Described {
             samples: OnceLock::new(),
             simplest: OnceLock::new(),
         }
+    }
+
+    /// Those of a built-in problem. `sizes` are the fields that are sizes, though they count nothing.
+    pub(super) fn built_in(name: &str, input: &str, sizes: &[&str]) -> Self {
+        let text = Text::new(name, input).expect("a built-in description is text");
+        let mut description = Description::parse(&Snippet::whole(&text), &[])
+            .unwrap_or_else(|error| panic!("{}", error.in_text(&text)));
+        sizes.iter().for_each(|name| description.add_size(name));
+        Self::new(Arc::new(description), text, Caps::default(), None)
     }
 
     pub(super) fn generate(&self, rng: &mut Rng, magnitude: Magnitude) -> Result<Case> {
@@ -353,12 +364,40 @@ impl Inputs for Described {
         }
     }
 
+    fn editable(&self) -> Option<&dyn Editable> {
+        Some(self)
+    }
+
     fn structure(&self) -> Option<&dyn Structure> {
         Some(self)
     }
 
     fn remarks(&self, _shrunk: &[&Case]) -> Vec<String> {
         self.description.remark().into_iter().collect()
+    }
+}
+
+impl Editable for Described {
+    fn editor(&self) -> Editor<'_> {
+        Editor::new(&self.description, &self.caps)
+    }
+
+    fn draw_small(&self, rng: &mut Rng) -> Result<Case> {
+        let magnitude = rng.pick(&[
+            Magnitude::Tiny,
+            Magnitude::Small,
+            Magnitude::Small,
+            Magnitude::Medium,
+        ]);
+        self.draw(rng, magnitude)
+    }
+
+    fn to_editor(&self, case: &Case) -> Option<Case> {
+        Some(case.clone())
+    }
+
+    fn to_legal(&self, edited: Case) -> Result<Option<Case>> {
+        Ok(self.admits(&edited)?.then_some(edited))
     }
 }
 

@@ -16,7 +16,7 @@ pub(crate) mod space;
 pub(crate) mod steered;
 #[cfg(test)]
 pub(crate) mod tests;
-mod tokens;
+pub(crate) mod tokens;
 pub(crate) mod typed;
 pub(crate) mod validator;
 
@@ -25,6 +25,7 @@ use sharkfuzz_problems::{Pass, Rng, Text};
 
 use crate::case::Case;
 use allowance::Allowance;
+use description::editor::Editor;
 use measure::Measure;
 use space::{Bound, Space};
 
@@ -107,6 +108,11 @@ pub(crate) trait Inputs: Send + Sync {
     /// What else can be done with inputs whose form is known.
     fn structure(&self) -> Option<&dyn Structure>;
 
+    /// How a guided search makes its cases, unless they must come from the user's generator.
+    fn editable(&self) -> Option<&dyn Editable> {
+        None
+    }
+
     fn profiles(&self) -> Vec<&'static str> {
         vec![DEFAULT_PROFILE, "tiny", "max"]
     }
@@ -141,6 +147,19 @@ pub(crate) trait Structure: Send + Sync {
 
     /// About `budget` cases that may be simpler than this one, for when no pass helps.
     fn alternatives<'a>(&'a self, case: &'a Case, budget: usize) -> Alternatives<'a>;
+}
+
+/// Inputs that can be edited as those of a description. That may allow more than is legal.
+pub(crate) trait Editable: Send + Sync {
+    fn editor(&self) -> Editor<'_>;
+
+    fn draw_small(&self, rng: &mut Rng) -> Result<Case>;
+
+    /// The case in the form that the editor takes.
+    fn to_editor(&self, case: &Case) -> Option<Case>;
+
+    /// The legal case, if there is one, for what the editor has made.
+    fn to_legal(&self, edited: Case) -> Result<Option<Case>>;
 }
 
 pub(crate) struct Alternatives<'a> {

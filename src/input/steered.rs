@@ -16,14 +16,12 @@ use sharkfuzz_reference::described::Play;
 
 use super::allowance::Allowance;
 use super::described::Described;
-use super::description::Description;
-use super::description::caps::Caps;
-use super::description::diagnostic::Snippet;
+use super::description::editor::Editor;
 use super::description::style::{Aim, Magnitude};
 use super::measure::Measure;
 use super::space::{Bound, Space};
 use super::typed::steer::climbed_count;
-use super::{Alternatives, BLOCK, Cases, DEFAULT_PROFILE, Inputs, Structure};
+use super::{Alternatives, BLOCK, Cases, DEFAULT_PROFILE, Editable, Inputs, Structure};
 use crate::case::{Case, Content};
 use crate::feedback::Feedback;
 use crate::feedback::pool::Pool;
@@ -76,12 +74,8 @@ pub(crate) struct Steered<P> {
 
 impl<P: Play> Steered<P> {
     pub(crate) fn new(feedback: Arc<dyn Feedback>) -> Self {
-        let text = Text::new(P::NAME, P::INPUT).expect("a built-in description is text");
-        let mut description = Description::parse(&Snippet::whole(&text), &[])
-            .unwrap_or_else(|error| panic!("{}", error.in_text(&text)));
-        P::SIZES.iter().for_each(|name| description.add_size(name));
         Self {
-            described: Described::new(Arc::new(description), text, Caps::default(), None),
+            described: Described::built_in(P::NAME, P::INPUT, P::SIZES),
             feedback,
             input: PhantomData,
         }
@@ -257,8 +251,30 @@ impl<P: Play> Inputs for Steered<P> {
         Ok(input::<P>(case).excess().is_none())
     }
 
+    fn editable(&self) -> Option<&dyn Editable> {
+        Some(self)
+    }
+
     fn structure(&self) -> Option<&dyn Structure> {
         Some(self)
+    }
+}
+
+impl<P: Play> Editable for Steered<P> {
+    fn editor(&self) -> Editor<'_> {
+        self.described.editor()
+    }
+
+    fn draw_small(&self, rng: &mut Rng) -> Result<Case> {
+        Ok(self.legal(self.described.draw_small(rng)?))
+    }
+
+    fn to_editor(&self, case: &Case) -> Option<Case> {
+        Some(Self::inner(case).clone())
+    }
+
+    fn to_legal(&self, edited: Case) -> Result<Option<Case>> {
+        Ok(Some(self.legal(edited)))
     }
 }
 

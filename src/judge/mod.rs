@@ -75,6 +75,11 @@ pub(crate) trait Reference: Send + Sync {
         Ok(())
     }
 
+    /// The user's right program, if the answers come from one.
+    fn subject(&self) -> Option<&dyn Subject> {
+        None
+    }
+
     /// What its answers cost, if that can be much.
     fn cost(&self) -> Option<&Cost> {
         None

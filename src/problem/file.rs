@@ -1,5 +1,6 @@
 //! Reads a problem file: its keys, and the place of each error in it.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -10,7 +11,7 @@ use toml::Spanned;
 
 use super::MemoryLimit;
 use super::name::check_name;
-use super::parts::Parts;
+use super::parts::{Fixed, Parts};
 use crate::compare::{Rules, Unit};
 use crate::input::description::Description;
 use crate::input::description::diagnostic::{Diagnostic, Snippet};
@@ -43,6 +44,7 @@ struct Keys {
     validator: Option<PathBuf>,
     checker: Option<PathBuf>,
     generator: Option<PathBuf>,
+    samples: Option<Vec<PathBuf>>,
     tolerance: Option<Spanned<f64>>,
     compare: Option<Spanned<Unit>>,
     ignore_case: Option<Spanned<bool>>,
@@ -50,9 +52,37 @@ struct Keys {
     memory_limit: Option<Spanned<f64>>,
 }
 
-/// Reads the problem file at a path.
+/// Reads the problem file at a path, and looks for its samples.
 pub(super) fn load(path: &Path) -> Result<Parts> {
-    parse(path, &file::load_part(path, SIZE_LIMIT)?)
+    let mut parts = parse(path, &file::load_part(path, SIZE_LIMIT)?)?;
+    let fixed = |path: &PathBuf| Fixed {
+        path: path.clone(),
+        is_program: false,
+        answer: Some(path.with_extension("out")).filter(|it| it.is_file() && it != path),
+    };
+    match &parts.samples {
+        Some(listed) => parts.fixed = listed.iter().map(fixed).collect(),
+        None if path.ends_with("problem.toml") => parts.samples = Some(inputs_beside(path)),
+        None => {}
+    }
+    Ok(parts)
+}
+
+fn inputs_beside(path: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(path.with_file_name("."))
+        .into_iter()
+        .flatten()
+        .flatten();
+    let names = entries
+        .map(|it| it.file_name())
+        .filter(|it| !it.as_encoded_bytes().starts_with(b"."));
+    let is_input = |it: &PathBuf| it.extension().is_some_and(|it| it == "in") && it.is_file();
+    let mut paths: Vec<PathBuf> = names
+        .map(|it| path.with_file_name(it))
+        .filter(is_input)
+        .collect();
+    paths.sort();
+    paths
 }
 
 /// Opens no other file.
@@ -92,6 +122,8 @@ impl ProblemFile<'_> {
             validator: beside(&keys.validator),
             checker: beside(&keys.checker),
             generators: beside(&keys.generator).into_iter().collect(),
+            samples: (keys.samples.as_ref())
+                .map(|paths| paths.iter().map(|it| folder.join(it)).collect()),
             rules: rules(&keys)?,
             memory_limit: mebibytes.map(|it| MemoryLimit::Flat((it * f64::from(1 << 20)) as u64)),
             time_limit: seconds.map(|seconds| TimeLimit::Flat(Duration::from_secs_f64(seconds))),

@@ -10,6 +10,7 @@ pub(crate) mod parts;
 pub(crate) mod registry;
 pub(crate) mod user;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
@@ -45,6 +46,8 @@ pub(crate) struct Problem {
     pub(crate) source: Option<Source>,
     pub(crate) inputs: Arc<dyn Inputs>,
     pub(crate) fixed_cases: FixedCases,
+    /// Files of inputs to build on. Those that the problem lists are fixed cases too.
+    pub(crate) samples: Vec<PathBuf>,
     /// Whether a program of the user's makes the cases.
     pub(crate) has_generator: bool,
     pub(crate) reference: Option<Arc<dyn Reference>>,
@@ -105,6 +108,7 @@ impl Problem {
             source: None,
             inputs,
             fixed_cases: Box::new(|_| Ok(Vec::new())),
+            samples: Vec::new(),
             has_generator: false,
             reference: None,
             right_program: None,

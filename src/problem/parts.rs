@@ -18,6 +18,8 @@ pub(crate) struct Parts {
     pub(super) checker: Option<PathBuf>,
     pub(super) generators: Vec<PathBuf>,
     pub(super) fixed: Vec<Fixed>,
+    /// `None` if none are listed, and none were looked for.
+    pub(super) samples: Option<Vec<PathBuf>>,
     pub(super) is_testcase_ac: bool,
     pub(super) rules: Rules,
     pub(super) time_limit: Option<TimeLimit>,

@@ -10,11 +10,17 @@ use super::builtin::{Builtin, Faulty};
 use super::folder::may_be_problem;
 use super::name::is_reserved;
 
+const MIDDLE_SCHOOL: &str = "N: 1..20, M: 1..5; repeat N { cell[N]: -1..M }";
+const BLIZZARD: &str = "N: 3..49 step 2, M: 1..100
+    repeat N as r { cell[N as c]: 0..if(2 * r == N + 1 and r == c, 0, 3) }
+    repeat M { d: 1..4, s: 1..N / 2 }";
+const FIRESTORM: &str = "N: 2..6, Q: 1..1000; repeat 2^N { ice[2^N]: 0..100 }; L[Q]: 0..N";
+
 pub(crate) static PROBLEMS: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
     vec![
-        Builtin::typed(fast::middle_school::play, &[]),
-        Builtin::typed(fast::blizzard::play, &[BLOG_FIRST]),
-        Builtin::typed(fast::firestorm::play, &[]),
+        Builtin::typed(fast::middle_school::play, MIDDLE_SCHOOL, &[]),
+        Builtin::typed(fast::blizzard::play, BLIZZARD, &[BLOG_FIRST]),
+        Builtin::typed(fast::firestorm::play, FIRESTORM, &[]),
         Builtin::described(fast::described::baby_shark::play),
         Builtin::described(fast::described::teenage_shark::play),
         Builtin::described(fast::described::adult_shark::play),

@@ -104,6 +104,7 @@ pub(crate) fn open(
                 .map(|fixed| load_fixed(fixed, inputs, &options, timeout));
             cases.collect()
         }),
+        samples: parts.samples.unwrap_or_default(),
         has_generator,
         reference: reference.map(|helper| {
             let (name, timeout) = (helper.to_string(), helper.timeout);

@@ -22,10 +22,14 @@ use super::process;
 use super::source::{SourceFile, Syntax};
 use super::supervise::Stop;
 use crate::interrupt::Interrupted;
+use crate::observation::Block;
 
 const COMPILER_MEMORY: u64 = 4 << 30;
 
 type Decoder = fn(&[u8], &Options, &Cache) -> Result<Option<String>>;
+
+/// Builds a program so that it prints a [`Trace`](crate::observation::Trace).
+pub(super) type Instrument = fn(&Build) -> Result<(Recipe, Vec<Block>)>;
 
 pub(super) type WithHeap = Box<dyn Fn(u64) -> Launch + Send + Sync>;
 
@@ -43,6 +47,7 @@ pub(super) struct Language {
     pub(super) decode_as_declared: Option<Decoder>,
     pub(super) build: fn(&Build) -> Result<Recipe>,
     pub(super) sanitized: Option<fn(&Build) -> Result<Launch>>,
+    pub(super) observed: Option<Instrument>,
     /// Reads a crash from stderr.
     pub(super) fault: fn(&str) -> Option<Fault>,
     pub(super) tracer: Tracer,

@@ -14,6 +14,7 @@ use super::runner::{Origin, Program};
 use crate::case::Case;
 use crate::execution::{End, Execution, Mode, OUTPUT_LIMIT};
 use crate::interrupt::{Interrupted, deadline};
+use crate::observation::{Constants, Observer};
 use crate::subject::{Overhead, Subject};
 
 /// `--timeout` is chosen for the subject. A helper is given at least this long.
@@ -200,6 +201,14 @@ impl Subject for Helper {
 
     fn fall_back(&self) {
         self.program().into_iter().for_each(Program::fall_back);
+    }
+
+    fn constants(&self) -> Constants {
+        self.program().map(Program::constants).unwrap_or_default()
+    }
+
+    fn observer(&self, wait: bool) -> Option<&dyn Observer> {
+        self.program().ok()?.observer(wait)
     }
 
     fn stopped_at(&self, case: &Case) -> Result<Option<(u32, String)>> {

@@ -8,10 +8,10 @@ use super::pattern::regex;
 use super::source::{Lexed, Syntax};
 
 /// Paths as the program spells them. Even an absolute one stands for a place in the scratch folder.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct OwnFiles(Vec<Mention>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Mention {
     name: String,
     /// Where its spelling starts in the source.

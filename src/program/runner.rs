@@ -9,8 +9,10 @@ use anyhow::{Context, Result};
 use super::background::Background;
 use super::build::{Build, Language, Recipe, WithHeap};
 use super::cache::Cache;
+use super::constants::constants;
 use super::job::{Job, Options};
 use super::launch::Launch;
+use super::observer::LazyObserver;
 use super::own_files::OwnFiles;
 use super::process;
 use super::sanitizer::Sanitizer;
@@ -21,6 +23,7 @@ use super::warm::{Pool, fresh_remark};
 use super::{command, crash, hang, languages, os, tool};
 use crate::case::Case;
 use crate::execution::{End, Execution, Mode};
+use crate::observation::{Constants, Observer};
 use crate::subject::{Overhead, Subject};
 
 /// Where a program comes from.
@@ -43,6 +46,7 @@ pub(crate) struct Program {
     /// How many a warm run has.
     arguments: usize,
     sanitizer: Option<Sanitizer>,
+    observer: Option<LazyObserver>,
     remarks: Vec<String>,
     /// The first file that an answer was read from.
     answer_file: OnceLock<String>,
@@ -70,6 +74,7 @@ impl Program {
             hosts: None,
             arguments: 0,
             sanitizer: None,
+            observer: None,
             remarks: Vec::new(),
             answer_file: OnceLock::new(),
             _background: None,
@@ -106,7 +111,9 @@ impl Program {
             remarks.push("the file is empty".to_owned());
         }
         let sanitized = language.sanitized.filter(|_| options.sanitize);
+        let observer = |instrument| LazyObserver::new(build.clone(), layout.clone(), instrument);
         Ok(Self {
+            observer: language.observed.map(observer),
             source: Some((language, source)),
             fresh: recipe.fresh,
             traced: recipe.traced,
@@ -243,6 +250,16 @@ impl Subject for Program {
 
     fn has_sanitizer(&self, wait: bool) -> bool {
         (self.sanitizer.as_ref()).is_some_and(|it| it.launch(wait).is_some())
+    }
+
+    fn constants(&self) -> Constants {
+        let find =
+            |(language, source): &(&Language, SourceFile)| constants(&source.text, language.syntax);
+        self.source.as_ref().map(find).unwrap_or_default()
+    }
+
+    fn observer(&self, wait: bool) -> Option<&dyn Observer> {
+        Some(self.observer.as_ref()?.get(wait)?)
     }
 
     fn extend_limit(&self, limit: Duration) -> Duration {

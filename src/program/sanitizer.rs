@@ -1,11 +1,11 @@
 //! The sanitizer build, which is compiled in the background so that it holds nothing up.
 
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
-use super::background::Background;
+use super::background::Pending;
 use super::build::Build;
 use super::launch::Launch;
 use crate::interrupt::Interrupted;
@@ -23,33 +23,20 @@ impl fmt::Display for CannotStart {
 pub(super) struct Sanitizer {
     /// What it said when it first failed in the middle of a run.
     trouble: OnceLock<String>,
-    outcome: Arc<OnceLock<Result<Launch>>>,
-    _compiler: Background,
+    build: Pending<Launch>,
 }
 
 impl Sanitizer {
     pub(super) fn start(build: &Build, compile: fn(&Build) -> Result<Launch>) -> Self {
-        let outcome = Arc::new(OnceLock::new());
-        let slot = Arc::clone(&outcome);
-        let compiler = Background::start(build, move |build| {
-            // Someone may be waiting, so even a panic has to fill the slot.
-            let attempt = std::panic::AssertUnwindSafe(|| compile(build));
-            let launch = std::panic::catch_unwind(attempt);
-            slot.get_or_init(|| launch.unwrap_or_else(|_| Err(anyhow!("an internal error"))));
-        });
         Self {
             trouble: OnceLock::new(),
-            outcome,
-            _compiler: compiler,
+            build: Pending::start(build, compile),
         }
     }
 
     /// `None` unless the build has succeeded. With `wait`, blocks until that is known.
     pub(super) fn launch(&self, wait: bool) -> Option<&Launch> {
-        if wait {
-            self.outcome.wait();
-        }
-        self.outcome.get()?.as_ref().ok()
+        self.build.get(wait)?.as_ref().ok()
     }
 
     pub(super) fn note_trouble(&self, cause: String) {
@@ -57,7 +44,7 @@ impl Sanitizer {
     }
 
     pub(super) fn remark(&self) -> Option<String> {
-        let (what, cause) = match self.outcome.get()? {
+        let (what, cause) = match self.build.get(false)? {
             Ok(_) => ("failed on some cases", self.trouble.get()?.clone()),
             Err(error) if error.is::<Interrupted>() => return None,
             Err(error) if error.is::<CannotStart>() => ("cannot start", error.to_string()),

@@ -15,7 +15,7 @@ use super::{capture, disk, os};
 use crate::execution::Output;
 
 /// What every scratch folder of a program holds.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Layout {
     pub(super) own_files: OwnFiles,
     /// Whether those files hold the case. If not, only their folders are there.

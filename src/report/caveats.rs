@@ -1,5 +1,7 @@
 //! Says what a pass does not show, and what to do about it.
 
+use std::ops::RangeInclusive;
+
 use super::run::Run;
 use crate::input::space::Bound;
 use crate::judge::comparison::Comparison;
@@ -12,6 +14,8 @@ use crate::text::{counted, grouped};
 const HANDFUL: u64 = 30;
 /// Where an input has more than a few numbers, it may usually be far longer than this.
 const FEW_BYTES: u64 = 5000;
+/// So many ranges of lines fit in one line of a report.
+const MOST_RANGES: usize = 12;
 
 pub(crate) struct Caveats<'a> {
     problem: &'a Problem,
@@ -87,6 +91,32 @@ impl<'a> Caveats<'a> {
         run.caveats.extend(weaknesses);
         run.caveats
             .extend(self.on_unknown_limits().filter(|_| !run.is_weak));
+        run.caveats.extend(self.on_unreached_lines());
+    }
+
+    fn on_unreached_lines(&self) -> Option<String> {
+        let (lines, traced) = (&self.tally.unreached.lines, self.tally.unreached.traced);
+        let show = |it: &RangeInclusive<u32>| match it.start() == it.end() {
+            true => it.start().to_string(),
+            false => format!("{}-{}", it.start(), it.end()),
+        };
+        let list = lines
+            .iter()
+            .take(MOST_RANGES)
+            .map(show)
+            .collect::<Vec<_>>()
+            .join(", ");
+        let is_one = lines.first()?.end() == lines.first()?.start() && lines.len() == 1;
+        let noun = if is_one { "line" } else { "lines" };
+        let more = if lines.len() > MOST_RANGES {
+            " and more"
+        } else {
+            ""
+        };
+        Some(format!(
+            "no case reached {noun} {list}{more}, of the {} that were traced",
+            counted(traced, "case")
+        ))
     }
 
     fn on_stored_cases(&self) -> Option<String> {

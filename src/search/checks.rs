@@ -85,9 +85,13 @@ impl<'a> Checks<'a> {
                 self.weigh(position, case)
             })?;
         }
+        // A grown case was chosen to overflow something, and has a share of the time of its own.
+        let sanitize = |budget: &mut Budget| match case.is_grown() {
+            true => deadline::attempt(budget.at(Mark::LastCheck), || oracle.sanitize(case)),
+            false => budget.check(Check::Sanitized, case, took, || oracle.sanitize(case)),
+        };
         if oracle.subject().has_sanitizer(false)
-            && let Some(report) =
-                budget.check(Check::Sanitized, case, took, || oracle.sanitize(case))?
+            && let Some(report) = sanitize(budget)?
         {
             if lock(&self.sanitized).len() < FEWEST_SANITIZED {
                 lock(&self.sanitized).insert(position);

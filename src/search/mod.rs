@@ -6,12 +6,14 @@ mod checks;
 mod distinct;
 mod plan;
 mod recorder;
+mod rounds;
 mod run;
 mod samples;
 mod schedule;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod unreached;
 
 pub(crate) use plan::{Plan, Shard};
 pub(crate) use run::{Setting, search};

@@ -22,6 +22,13 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
+    /// The number in the whole search of this shard's block with this number.
+    pub(super) fn block(&self, number: u64) -> u64 {
+        (self.shard).map_or(number, |it| {
+            number.saturating_mul(it.count).saturating_add(it.index)
+        })
+    }
+
     /// Whether a failure of this kind is a finding.
     pub(super) fn counts(&self, kind: Kind) -> bool {
         self.strict || !kind.is_note()

@@ -9,10 +9,15 @@ use anyhow::Result;
 use super::checks::Checks;
 use super::plan::{Plan, Position};
 use super::recorder::Recorder;
+use super::rounds::Rounds;
 use super::samples::Samples;
-use super::schedule::{Blocks, Schedule};
+use super::schedule::{Blocks, Schedule, Taken, Wish};
 use super::tally::{Depth, Tally};
+use super::unreached::unreached;
 use crate::case::Case;
+use crate::clock;
+use crate::guide::Brief;
+use crate::input::BLOCK;
 use crate::interrupt::deadline;
 use crate::interrupt::{self, Interrupted};
 use crate::judge::timing::budget::{Budget, Mark};
@@ -25,6 +30,9 @@ use crate::subject::Overhead;
 
 /// The most cases in one batch of a warm program.
 const LARGEST_BATCH: usize = 256;
+
+/// Guided cases get so many times as much time as drawn ones.
+const GUIDED_SHARE: u32 = 3;
 
 #[derive(Default)]
 pub(crate) struct Outcome {
@@ -42,6 +50,8 @@ pub(crate) struct Setting<'a> {
     pub(crate) plan: &'a Plan,
     pub(crate) budget: Budget,
     pub(crate) progress: &'a Progress,
+    /// Without it, no case is guided.
+    pub(crate) guide: Option<Brief<'a>>,
     /// Once something has failed, each worker calls this now and then, and it may take its time.
     pub(crate) on_failures: &'a (dyn Fn(&Mutex<Samples>) + Sync),
 }
@@ -69,16 +79,19 @@ pub(crate) fn search<'a>(setting: Setting<'a>, stored: &'a [Case], blocks: Block
             stopped: AtomicBool::new(false),
             horizon: AtomicI64::new(Position::MAX),
         };
+        let rounds = (setting.guide).map(|brief| Rounds::new(brief, oracle, plan, &pacer));
+        let blocks = |number, time: &_| blocks(number, time);
         let search = Search {
             setting,
-            schedule: Schedule::new(stored, blocks, plan, pacer.heavy.clone()),
+            schedule: Schedule::new(stored, &blocks, rounds.as_ref(), plan, pacer.heavy.clone()),
+            rounds: rounds.as_ref(),
             pacer: &pacer,
             recorder: &recorder,
             checks: (overhead != Overhead::Call).then(|| Checks::new(&recorder)),
             overhead,
             done: AtomicU64::new(0),
         };
-        let mut outcome = search.run();
+        let mut outcome = search.run(stored);
         let has_fallen_back = overhead != oracle.subject().overhead();
         if !has_fallen_back || outcome.error.is_some() || interrupt::requested() {
             if plan.first {
@@ -93,10 +106,11 @@ pub(crate) fn search<'a>(setting: Setting<'a>, stored: &'a [Case], blocks: Block
     }
 }
 
-struct Search<'s, 'a> {
-    setting: Setting<'a>,
-    schedule: Schedule<'a>,
-    pacer: &'s Pacer<'a>,
+struct Search<'s> {
+    setting: Setting<'s>,
+    schedule: Schedule<'s>,
+    rounds: Option<&'s Rounds<'s>>,
+    pacer: &'s Pacer<'s>,
     recorder: &'s Recorder<'s>,
     checks: Option<Checks<'s>>,
     /// As it was at the start.
@@ -111,15 +125,18 @@ struct Worker {
     budget: Budget,
     /// Cases that the progress bar does not show yet.
     unreported: u64,
+    /// Its time on drawn and on guided cases, since guided ones began.
+    spent: Option<[Duration; 2]>,
 }
 
-impl Search<'_, '_> {
-    fn run(&self) -> Outcome {
+impl Search<'_> {
+    fn run(&self, stored: &[Case]) -> Outcome {
         let Setting { plan, budget, .. } = self.setting;
         let start = || Worker {
             tally: Tally::new(&*self.setting.oracle.problem.inputs),
             budget,
             unreported: 0,
+            spent: None,
         };
         let shares = parallel::map(&vec![(); plan.jobs], plan.jobs, |()| {
             let mut worker = start();
@@ -140,8 +157,17 @@ impl Search<'_, '_> {
         if let Some(checks) = &self.checks {
             error = error.or_else(|| checks.finish(&budget).err());
         }
+        let samples = std::mem::take(&mut *lock(&self.recorder.samples));
+        let is_pass = error.is_none() && !samples.kinds().any(|kind| plan.counts(kind));
+        if let Some(rounds) = self.rounds.filter(|_| is_pass && !self.is_stopped()) {
+            let subject = self.setting.oracle.subject();
+            match unreached(subject, rounds.coverage(), stored, &samples, &budget) {
+                Ok(unreached) => all.tally.unreached = unreached,
+                Err(cause) => error = Some(cause),
+            }
+        }
         Outcome {
-            samples: std::mem::take(&mut lock(&self.recorder.samples)),
+            samples,
             tally: all.tally,
             elapsed,
             error: error.filter(|error| !error.is::<Interrupted>()),
@@ -150,16 +176,25 @@ impl Search<'_, '_> {
 
     /// A worker's loop for a function. It keeps each block to itself, which is cheaper.
     fn call(&self, worker: &mut Worker) -> Result<()> {
-        for (position, case) in self.schedule.whole_blocks() {
-            if self.is_beyond_first(position) {
-                break;
+        while let Some(block) = self.schedule.take_whole(self.wish(worker)) {
+            let (started, is_guided) = (clock::now(), block.is_guided);
+            let (mut passed, mut start) = (Vec::new(), 0);
+            for (position, case) in block {
+                if self.is_beyond_first(position) {
+                    return Ok(());
+                }
+                let case = case?;
+                start = position - passed.len() as Position;
+                passed.push(self.test_one(position, &case, worker)?);
+                // Reading the clock is slow next to a tiny call, so check the deadline every 16th case.
+                if (worker.unreported >= 16 || case.work() > 1000)
+                    && !self.goes_on(position, worker)?
+                {
+                    return Ok(());
+                }
             }
-            let case = case?;
-            self.accept(position, &case, self.pacer.run(&case, position)?, worker)?;
-            // Reading the clock is slow next to a tiny call, so check the deadline every 16th case.
-            if (worker.unreported >= 16 || case.work() > 1000) && !self.goes_on(position, worker)? {
-                break;
-            }
+            self.report(is_guided, start, &passed)?;
+            self.charge(worker, is_guided, start, clock::since(started));
         }
         Ok(())
     }
@@ -169,27 +204,20 @@ impl Search<'_, '_> {
     fn send(&self, worker: &mut Worker) -> Result<()> {
         let (mut size, mut spares_stored) = (1, false);
         loop {
+            let (started, wish) = (
+                clock::now(),
+                Wish {
+                    spares_stored,
+                    ..self.wish(worker)
+                },
+            );
             let is_light = |case: &Case, position| self.pacer.is_light(case, position);
-            let take = || self.schedule.take(size, spares_stored, is_light);
-            let Some(taken) = deadline::within(self.pacer.cutoff(), take) else {
+            let take = || self.schedule.take(size, wish, is_light);
+            let Some((taken, _busy)) = deadline::within(self.pacer.cutoff(), take) else {
                 return Ok(());
             };
-            let mut next = 0;
-            while next < taken.cases.len() {
-                let (position, rest) = (taken.start + next as Position, &taken.cases[next..]);
-                if self.is_beyond_first(position) {
-                    return Ok(());
-                }
-                let offered = taken.light.saturating_sub(next).max(1);
-                let done = self.test_some(position, &rest[..offered], worker)?;
-                next += done;
-                size = match self.overhead {
-                    Overhead::Warm if done == offered => (2 * done).clamp(size, LARGEST_BATCH),
-                    _ => done,
-                };
-                if !self.goes_on(position + done as Position - 1, worker)? {
-                    return Ok(());
-                }
+            if !self.test_taken(&taken, &mut size, worker)? {
+                return Ok(());
             }
             match taken.error {
                 Some(error) if error.is::<Interrupted>() && worker.budget.is_spent() => {
@@ -198,29 +226,93 @@ impl Search<'_, '_> {
                 Some(error) => return Err(error),
                 None => {}
             }
+            self.charge(worker, taken.is_guided, taken.start, clock::since(started));
             // However many cases are stored, generated ones get every other turn from here on.
             spares_stored = taken.start < 0 && worker.budget.is_past(Mark::HeadStart);
         }
     }
 
-    /// Tests the first case and perhaps some after it, and returns how many.
-    fn test_some(&self, start: Position, cases: &[Case], worker: &mut Worker) -> Result<usize> {
-        if let [case] = cases {
-            self.accept(start, case, self.pacer.run(case, start)?, worker)?;
-            return Ok(1);
-        }
-        let (runs, limit) = self.pacer.run_some(cases)?;
-        let count = runs.len();
-        for ((position, case), run) in (start..).zip(cases).zip(runs) {
-            if !self.is_beyond_first(position) {
-                let run = self.pacer.follow_up(case, position, run, limit)?;
-                self.accept(position, case, run, worker)?;
+    /// Sets `size` to suit the next batch, and tells whether the search goes on.
+    fn test_taken(&self, taken: &Taken, size: &mut usize, worker: &mut Worker) -> Result<bool> {
+        let mut next = 0;
+        while next < taken.cases.len() {
+            let (position, rest) = (taken.start + next as Position, &taken.cases[next..]);
+            if self.is_beyond_first(position) {
+                return Ok(false);
+            }
+            let offered = taken.light.saturating_sub(next).max(1);
+            let passed = self.test_some(position, &rest[..offered], worker)?;
+            self.report(taken.is_guided, position, &passed)?;
+            let done = passed.len();
+            next += done;
+            *size = match self.overhead {
+                Overhead::Warm if done == offered => (2 * done).clamp(*size, LARGEST_BATCH),
+                _ => done,
+            };
+            if !self.goes_on(position + done as Position - 1, worker)? {
+                return Ok(false);
             }
         }
-        Ok(count)
+        Ok(true)
     }
 
-    /// `run` is `None` for a case that has been set aside.
+    /// With a budget of cases, the earliest come first. With one of time, the first block does,
+    /// and then guided cases get their share of each worker's time.
+    fn wish(&self, worker: &Worker) -> Wish {
+        let is_due = |[drawn, guided]: [Duration; 2]| guided <= GUIDED_SHARE * drawn;
+        Wish {
+            is_guided: (self.setting.plan.cases.is_none())
+                .then(|| worker.spent.is_some_and(is_due)),
+            ..Wish::default()
+        }
+    }
+
+    fn charge(&self, worker: &mut Worker, is_guided: bool, start: Position, time: Duration) {
+        let is_past_first =
+            start >= (self.setting.plan.block(0) + 1).saturating_mul(BLOCK) as Position;
+        match &mut worker.spent {
+            Some(spent) => spent[usize::from(is_guided)] += time,
+            None if is_past_first || worker.budget.is_past(Mark::Halfway) => {
+                worker.spent = Some(Default::default());
+            }
+            None => {}
+        }
+    }
+
+    fn report(&self, is_guided: bool, start: Position, passed: &[bool]) -> Result<()> {
+        if let Some(rounds) = self.rounds.filter(|_| is_guided) {
+            deadline::attempt(self.pacer.cutoff(), || rounds.report(start, passed))?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn test_one(&self, position: Position, case: &Case, worker: &mut Worker) -> Result<bool> {
+        let started = case.is_grown().then(clock::now);
+        let passed = self.accept(position, case, self.pacer.run(case, position)?, worker);
+        started.inspect(|&it| self.pacer.charge_growth(clock::since(it)));
+        passed
+    }
+
+    /// Tests the first case and perhaps some after it, and tells for each whether it passed.
+    fn test_some(&self, start: Position, cases: &[Case], worker: &mut Worker) -> Result<Vec<bool>> {
+        if let [case] = cases {
+            return Ok(vec![self.test_one(start, case, worker)?]);
+        }
+        let (runs, limit) = self.pacer.run_some(cases)?;
+        let test = |((position, case), run)| match self.is_beyond_first(position) {
+            true => Ok(false),
+            false => self.accept(
+                position,
+                case,
+                self.pacer.follow_up(case, position, run, limit)?,
+                worker,
+            ),
+        };
+        (start..).zip(cases).zip(runs).map(test).collect()
+    }
+
+    /// `run` is `None` for a case that has been set aside. Tells whether it has ended well.
     #[inline]
     fn accept(
         &self,
@@ -228,10 +320,10 @@ impl Search<'_, '_> {
         case: &Case,
         run: Option<Examined>,
         worker: &mut Worker,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         worker.unreported += 1;
         let Some((mut run, finding)) = run else {
-            return Ok(());
+            return Ok(false);
         };
         if let Some(shrunk) = finding {
             self.recorder.record_examined(position, *shrunk);
@@ -241,7 +333,8 @@ impl Search<'_, '_> {
             let limit = || self.pacer.limit(case);
             checks.check(position, case, &mut run, limit, &mut worker.budget)?;
         }
-        let has_failed = run.verdict.failure().is_some() && !run.verdict.has_ended_well();
+        let has_ended_well = run.verdict.has_ended_well();
+        let has_failed = run.verdict.failure().is_some() && !has_ended_well;
         let depth = self.recorder.record(position, case, run.verdict)?;
         let tally = &mut worker.tally;
         tally.add(&*self.setting.oracle.problem.inputs, position, case, depth);
@@ -249,7 +342,7 @@ impl Search<'_, '_> {
         if let (Depth::Compared, Some(answer)) = (depth, run.answer) {
             tally.answers.add(answer);
         }
-        Ok(())
+        Ok(has_ended_well)
     }
 
     /// Does what is due beside the search, and tells whether the search goes on after this case.

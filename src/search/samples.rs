@@ -63,6 +63,12 @@ impl Samples {
         }
     }
 
+    /// Of all that has failed.
+    pub(super) fn kinds(&self) -> impl Iterator<Item = Kind> {
+        let timed = self.timed.iter().map(|it| it.witness.failure.kind());
+        self.buckets.keys().map(|it| it.kind).chain(timed)
+    }
+
     /// The first witness of an identity must be a confirmed one.
     pub(super) fn add_failure(&mut self, position: Position, witness: &Witness) {
         let (early, small) = match witness.failure.kind() {

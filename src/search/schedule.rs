@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::plan::{Plan, Position};
+use super::rounds::{ROUND, Rounds};
 use crate::case::Case;
 use crate::clock;
 use crate::input::allowance::Allowance;
@@ -19,10 +20,11 @@ const LONGEST_TAKE: Duration = Duration::from_millis(50);
 /// Makes the block with a given number, within the time for large cases.
 pub(crate) type Blocks<'a> = &'a (dyn Fn(u64, &Allowance) -> Cases<'a> + Sync);
 
-/// The cases of a block that are still to come.
-struct Block<'a> {
+/// The cases of a block or a guided round that are still to come.
+pub(super) struct Block<'a> {
     positions: std::ops::Range<Position>,
     cases: Cases<'a>,
+    pub(super) is_guided: bool,
 }
 
 impl Iterator for Block<'_> {
@@ -36,7 +38,7 @@ impl Iterator for Block<'_> {
 impl Block<'_> {
     fn take_some(&mut self, most: usize, is_light: impl Fn(&Case, Position) -> bool) -> Taken {
         let (mut taken, started) = (Taken::default(), clock::now());
-        taken.start = self.positions.start;
+        (taken.start, taken.is_guided) = (self.positions.start, self.is_guided);
         for (position, case) in self.take(most) {
             match case {
                 Ok(case) => {
@@ -59,60 +61,85 @@ impl Block<'_> {
 pub(super) struct Taken {
     pub(super) start: Position,
     pub(super) cases: Vec<Case>,
+    pub(super) is_guided: bool,
     /// How many of them, from the first on, are fit for a batch.
     pub(super) light: usize,
     /// Why the next could not be made.
     pub(super) error: Option<anyhow::Error>,
 }
 
+/// Which cases a worker would rather have than the earliest.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Wish {
+    /// Generated ones before stored ones.
+    pub(super) spares_stored: bool,
+    pub(super) is_guided: Option<bool>,
+}
+
 pub(super) struct Schedule<'a> {
     blocks: Blocks<'a>,
+    rounds: Option<&'a Rounds<'a>>,
     heavy: Allowance,
-    stride: u64,
-    end: u64,
+    plan: &'a Plan,
     state: Mutex<State<'a>>,
-    returned: Condvar,
+    changed: Condvar,
 }
 
 struct State<'a> {
-    next_block: u64,
-    /// Blocks that were begun, by their next position.
+    /// How many drawn blocks and guided rounds have been opened.
+    blocks: u64,
+    rounds: u64,
+    /// By their next position.
     open: BTreeMap<Position, Block<'a>>,
-    borrowed: usize,
+    /// The workers that may yet make more cases available, and those that wait for that.
+    busy: usize,
     waiting: usize,
+}
+
+/// Held by a worker until it is done with the cases that it took.
+pub(super) struct Busy<'s, 'a>(&'s Schedule<'a>);
+
+impl Drop for Busy<'_, '_> {
+    fn drop(&mut self) {
+        let mut state = lock(&self.0.state);
+        state.busy -= 1;
+        self.0.wake(&state);
+    }
 }
 
 impl<'a> Schedule<'a> {
     pub(super) fn new(
         stored: &'a [Case],
         blocks: Blocks<'a>,
-        plan: &Plan,
+        rounds: Option<&'a Rounds<'a>>,
+        plan: &'a Plan,
         heavy: Allowance,
     ) -> Self {
-        let positions = -(stored.len() as Position)..0;
         let stored = Block {
-            positions,
+            positions: -(stored.len() as Position)..0,
             cases: Box::new(stored.iter().cloned().map(Ok)),
+            is_guided: false,
         };
-        let open = BTreeMap::from([(stored.positions.start, stored)]);
+        let open = (!stored.positions.is_empty()).then_some((stored.positions.start, stored));
         Self {
             blocks,
+            rounds,
             heavy,
-            stride: plan.shard.map_or(1, |shard| shard.count),
-            end: plan.cases.unwrap_or(u64::MAX).min(Position::MAX as u64),
+            plan,
             state: Mutex::new(State {
-                next_block: plan.shard.map_or(0, |shard| shard.index),
-                open,
-                borrowed: 0,
+                blocks: 0,
+                rounds: 0,
+                open: open.into_iter().collect(),
+                busy: 0,
                 waiting: 0,
             }),
-            returned: Condvar::new(),
+            changed: Condvar::new(),
         }
     }
 
-    /// One worker's cases, if it keeps each block to itself.
-    pub(super) fn whole_blocks(&self) -> impl Iterator<Item = (Position, Result<Case>)> {
-        std::iter::from_fn(|| self.earliest(&mut lock(&self.state), false)).flatten()
+    /// For a worker that keeps each block to itself.
+    pub(super) fn take_whole(&self, wish: Wish) -> Option<Block<'a>> {
+        self.best(&mut lock(&self.state), wish)
     }
 
     /// The earliest cases that can be had: up to `most`, and no more after one that is not light.
@@ -120,59 +147,90 @@ impl<'a> Schedule<'a> {
     pub(super) fn take(
         &self,
         most: usize,
-        spares_stored: bool,
+        wish: Wish,
         is_light: impl Fn(&Case, Position) -> bool,
-    ) -> Option<Taken> {
-        let mut state = lock(&self.state);
+    ) -> Option<(Taken, Busy<'_, 'a>)> {
         loop {
-            let Some(mut block) = self.earliest(&mut state, spares_stored) else {
-                if state.borrowed == 0 {
+            let mut state = lock(&self.state);
+            let Some(mut block) = self.best(&mut state, wish) else {
+                if state.busy == 0 {
                     return None;
                 }
                 state.waiting += 1;
-                state = self
-                    .returned
-                    .wait(state)
-                    .unwrap_or_else(PoisonError::into_inner);
-                state.waiting -= 1;
+                let woken = self.changed.wait(state);
+                woken.unwrap_or_else(PoisonError::into_inner).waiting -= 1;
                 continue;
             };
-            state.borrowed += 1;
+            state.busy += 1;
             drop(state);
+            let busy = Busy(self);
             let taken = block.take_some(most, &is_light);
-            state = lock(&self.state);
-            state.borrowed -= 1;
-            if state.waiting > 0 {
-                self.returned.notify_all();
+            if taken.cases.is_empty() && taken.error.is_none() {
+                continue;
             }
-            if !taken.cases.is_empty() || taken.error.is_some() {
-                if !block.positions.is_empty() && taken.error.is_none() {
-                    state.open.insert(block.positions.start, block);
-                }
-                return Some(taken);
+            if !block.positions.is_empty() && taken.error.is_none() {
+                let mut state = lock(&self.state);
+                state.open.insert(block.positions.start, block);
+                self.wake(&state);
             }
+            return Some((taken, busy));
         }
     }
 
-    /// With `spares_stored`, generated cases come before the stored ones.
-    fn earliest(&self, state: &mut State<'a>, spares_stored: bool) -> Option<Block<'a>> {
-        let from = if spares_stored { 0 } else { Position::MIN };
-        let open = state.open.range(from..).next().map(|(&start, _)| start);
-        (open.and_then(|start| state.open.remove(&start)))
-            .or_else(|| self.next_block(state))
-            .or_else(|| Some(state.open.pop_first()?.1))
+    fn wake(&self, state: &State<'_>) {
+        if state.waiting > 0 {
+            self.changed.notify_all();
+        }
     }
 
-    fn next_block(&self, state: &mut State<'a>) -> Option<Block<'a>> {
-        let number = state.next_block;
-        let start = number
-            .checked_mul(BLOCK)
-            .filter(|&start| start < self.end)?;
-        state.next_block = number.saturating_add(self.stride);
-        let positions = start as Position..self.end.min(start + BLOCK) as Position;
-        Some(Block {
-            positions,
-            cases: (self.blocks)(number, &self.heavy),
-        })
+    fn best(&self, state: &mut State<'a>, wish: Wish) -> Option<Block<'a>> {
+        let has_open = |state: &State<'_>, is_guided| {
+            state.open.range(0..).any(|it| it.1.is_guided == is_guided)
+        };
+        if !has_open(state, false) {
+            let (number, turns) = (state.blocks, if self.rounds.is_some() { 2 } else { 1 });
+            let start = self.plan.block(turns * number).saturating_mul(BLOCK);
+            let cases = || (self.blocks)(self.plan.block(number), &self.heavy);
+            state.blocks += self.open(state, start, false, cases);
+        }
+        let number = state.rounds;
+        if let Some(rounds) = self
+            .rounds
+            .filter(|it| it.is_ready(number) && !has_open(state, true))
+        {
+            state.rounds += self.open(state, rounds.start(number), true, || rounds.cases(number));
+        }
+        let rank = |&(&start, block): &(&Position, &Block<'_>)| {
+            let is_other_kind = wish.is_guided.is_some_and(|it| it != block.is_guided);
+            (is_other_kind, wish.spares_stored && start < 0)
+        };
+        let start = *state.open.iter().min_by_key(rank)?.0;
+        state.open.remove(&start)
+    }
+
+    /// Returns 1, or 0 if the budget of cases ends before it.
+    fn open(
+        &self,
+        state: &mut State<'a>,
+        start: u64,
+        is_guided: bool,
+        cases: impl FnOnce() -> Cases<'a>,
+    ) -> u64 {
+        let end = self
+            .plan
+            .cases
+            .unwrap_or(u64::MAX)
+            .min(Position::MAX as u64);
+        if start >= end {
+            return 0;
+        }
+        let end = end.min(start + if is_guided { ROUND } else { BLOCK });
+        let block = Block {
+            positions: start as Position..end as Position,
+            cases: cases(),
+            is_guided,
+        };
+        state.open.insert(block.positions.start, block);
+        1
     }
 }

@@ -2,6 +2,7 @@
 
 use super::distinct::Distinct;
 use super::plan::Position;
+use super::unreached::Unreached;
 use crate::case::Case;
 use crate::input::Inputs;
 
@@ -29,6 +30,7 @@ pub(crate) struct Tally {
     /// For each of the problem's measures, the greatest that was run, and that was compared.
     pub(crate) run: Vec<Option<u64>>,
     pub(crate) compared: Vec<Option<u64>>,
+    pub(crate) unreached: Unreached,
     /// A buffer for the measures of one case.
     values: Vec<u64>,
 }

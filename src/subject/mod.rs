@@ -12,6 +12,7 @@ use anyhow::Result;
 
 use crate::case::Case;
 use crate::execution::{Execution, Mode};
+use crate::observation::{Constants, Observer};
 
 /// Something that answers cases, from any number of threads.
 pub(crate) trait Subject: Send + Sync {
@@ -46,6 +47,16 @@ pub(crate) trait Subject: Send + Sync {
     /// Whether [`Mode::Sanitized`] can be run. With `wait`, this blocks until its build has ended.
     fn has_sanitizer(&self, _wait: bool) -> bool {
         false
+    }
+
+    /// The numbers and strings in its source, if that is at hand.
+    fn constants(&self) -> Constants {
+        Constants::default()
+    }
+
+    /// The first call starts its build. With `wait`, this blocks until that has ended.
+    fn observer(&self, _wait: bool) -> Option<&dyn Observer> {
+        None
     }
 
     /// The judge's time limit, with the extra time that it gives to this subject's language.

@@ -14,6 +14,7 @@ use std::ops::Range;
 
 use sharkfuzz_problems::Rng;
 
+use super::caps::Caps;
 use super::domain::Domain;
 use super::guided::Proposals;
 use super::interval::Interval;
@@ -114,7 +115,7 @@ impl Description {
         let most_values =
             columns(simplest).iter().map(Vec::len).sum::<usize>() + FREE_VALUES + reached;
         let reader = Bytes::new(self, layout, bytes);
-        let decoded = self.follow(&reader, most_values, &mut Rng::new(0, 0));
+        let decoded = self.follow(&reader, most_values, &Caps::default(), &mut Rng::new(0, 0));
         decoded.unwrap_or_else(|| {
             // They break a rule that nothing repairs, so they can serve only as a seed.
             let mut hasher = DefaultHasher::new();
@@ -128,7 +129,7 @@ impl Description {
     /// The case in which every value is as near to zero as it can be, if the rules allow one.
     pub(crate) fn zeros(&self, layout: &Layout) -> Option<Case> {
         let reader = Bytes::new(self, layout, &[]);
-        self.follow(&reader, usize::MAX, &mut Rng::new(0, 0))
+        self.follow(&reader, usize::MAX, &Caps::default(), &mut Rng::new(0, 0))
     }
 }
 

@@ -18,7 +18,7 @@ pub(super) struct Span {
 
 /// Kept out of line, so that spans of plain numbers pay nothing for it.
 #[inline(never)]
-fn first_prime(mut values: impl Iterator<Item = i128>) -> Option<i128> {
+pub(super) fn first_prime(mut values: impl Iterator<Item = i128>) -> Option<i128> {
     values.find(|&value| u64::try_from(value).is_ok_and(|it| machine_prime::is_prime(it)))
 }
 

@@ -25,13 +25,14 @@ impl Description {
         &self,
         proposals: &impl Proposals,
         most_values: usize,
+        caps: &Caps,
         rng: &mut Rng,
     ) -> Option<Case> {
-        let (caps, most_values) = (Caps::default(), most_values.min(MOST_VALUES));
+        let most_values = most_values.min(MOST_VALUES);
         let mut reaches = [most_values as i128 / 4, 16, 3, 0].into_iter();
         let (mut reach, mut keeps_totals) = (NO_LIMIT, false);
         loop {
-            let mut drawer = Drawer::new(self, rng, &caps, Magnitude::Small, 0, 0);
+            let mut drawer = Drawer::new(self, rng, caps, Magnitude::Small, 0, 0);
             (drawer.most_values, drawer.repairer.is_sparing) = (most_values, true);
             let mut guided = Guided {
                 description: self,

@@ -10,6 +10,8 @@
 //! | [`draw`] | a random generator |
 //! | [`bytes`] | a fuzzer's bytes |
 //! | [`mutate`] | one or two other inputs, with a random edit |
+//! | [`vary`] | another input, whose values were edited with a purpose |
+//! | [`pattern`] | a structure that holds at any size |
 //! | [`edit`] | another input, with a shrinking step |
 //! | [`enumerate`] | a counter that goes through them all |
 
@@ -19,6 +21,7 @@ pub(crate) mod diagnostic;
 mod domain;
 mod draw;
 mod edit;
+pub(crate) mod editor;
 mod enumerate;
 mod expr;
 pub(crate) mod fields;
@@ -32,12 +35,15 @@ mod mutate;
 mod notation;
 mod parse;
 mod passes;
+pub(crate) mod pattern;
 pub(crate) mod print;
 mod read;
 mod repair;
+mod special;
 mod state;
 pub(crate) mod style;
 mod totals;
+pub(crate) mod vary;
 mod walk;
 
 use std::ops::Range;

@@ -2,6 +2,7 @@
 
 use sharkfuzz_problems::Rng;
 
+use super::caps::Caps;
 use super::domain::Domain;
 use super::guided::Proposals;
 use super::print::columns;
@@ -23,7 +24,7 @@ impl Description {
         let most_values = 1000 + 2 * values.sum::<usize>();
         let mutants = (0..ATTEMPTS).filter_map(|_| {
             let mutation = Mutation::draw(self, &parents, rng)?;
-            self.follow(&mutation, most_values, rng)
+            self.follow(&mutation, most_values, &Caps::default(), rng)
         });
         { mutants }
             .find(|mutant| mutant.text() != case.text())

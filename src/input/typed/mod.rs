@@ -5,15 +5,17 @@ pub(crate) mod steer;
 
 use std::borrow::Cow;
 use std::marker::PhantomData;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use sharkfuzz_problems::{self as problems, Pass, Rng, Scale, Text, Weight};
 use sharkfuzz_reference::Game;
 
+use super::described::Described;
+use super::description::editor::Editor;
 use super::measure::Measure;
 use super::space::{Bound, Limits, Space};
-use super::{Alternatives, BLOCK, Cases, DEFAULT_PROFILE, Inputs, Structure};
+use super::{Alternatives, BLOCK, Cases, DEFAULT_PROFILE, Editable, Inputs, Structure};
 use crate::case::{Case, Content, fingerprint};
 use crate::feedback::Feedback;
 use crate::feedback::pool::Pool;
@@ -39,11 +41,13 @@ impl<C: problems::Case> Content for C {
 pub(crate) struct Typed<C> {
     feedback: Arc<dyn Feedback>,
     measures: Vec<Measure>,
+    /// A description that every input fits, and what it is parsed into when first needed.
+    outline: (&'static str, OnceLock<Described>),
     case: PhantomData<C>,
 }
 
 impl<C: Game> Typed<C> {
-    pub(crate) fn new(feedback: Arc<dyn Feedback>) -> Self {
+    pub(crate) fn new(feedback: Arc<dyn Feedback>, outline: &'static str) -> Self {
         let largest = Scale::Max.dims::<C>(&mut Rng::new(0, 0));
         let measures = C::SIZES.iter().map(|(name, size)| Measure {
             is_size: true,
@@ -54,8 +58,13 @@ impl<C: Game> Typed<C> {
         Self {
             feedback,
             measures: measures.collect(),
+            outline: (outline, OnceLock::new()),
             case: PhantomData,
         }
+    }
+
+    fn outline(&self) -> &Described {
+        (self.outline.1).get_or_init(|| Described::built_in(C::NAME, self.outline.0, &[]))
     }
 
     /// Each profile's name, and what its cases are like.
@@ -136,6 +145,10 @@ impl<C: Game> Inputs for Typed<C> {
         shrink::passes(case.get::<C>())
     }
 
+    fn editable(&self) -> Option<&dyn Editable> {
+        Some(self)
+    }
+
     fn structure(&self) -> Option<&dyn Structure> {
         Some(self)
     }
@@ -150,14 +163,27 @@ impl<C: Game> Inputs for Typed<C> {
     }
 }
 
+impl<C: Game> Editable for Typed<C> {
+    fn editor(&self) -> Editor<'_> {
+        self.outline().editor()
+    }
+
+    fn draw_small(&self, rng: &mut Rng) -> Result<Case> {
+        Ok(Case::new(steer::any_small::<C>(rng)))
+    }
+
+    fn to_editor(&self, case: &Case) -> Option<Case> {
+        self.outline().read(&Text::new("", &case.text()).ok()?).ok()
+    }
+
+    fn to_legal(&self, edited: Case) -> Result<Option<Case>> {
+        Ok(self.read(&Text::new("", &edited.text())?).ok())
+    }
+}
+
 impl<C: Game> Structure for Typed<C> {
     fn sample(&self, rng: &mut Rng) -> Option<Case> {
-        let scale = if rng.below(5) < 2 {
-            Scale::Tiny
-        } else {
-            Scale::Small
-        };
-        Some(Case::new(steer::any_shape::<C>(scale, rng)))
+        Some(Case::new(steer::any_small::<C>(rng)))
     }
 
     fn mutate(&self, case: &Case, _other: &Case, rng: &mut Rng) -> Case {

@@ -33,6 +33,15 @@ pub(super) fn any_shape<C: TypedCase>(scale: Scale, rng: &mut Rng) -> C {
     draw(dims, rng)
 }
 
+pub(super) fn any_small<C: TypedCase>(rng: &mut Rng) -> C {
+    let scale = if rng.below(5) < 2 {
+        Scale::Tiny
+    } else {
+        Scale::Small
+    };
+    any_shape(scale, rng)
+}
+
 fn draw<C: TypedCase>(dims: Dims, rng: &mut Rng) -> C {
     (C::SHAPES[rng.below(C::SHAPES.len())].draw)(rng, dims)
 }

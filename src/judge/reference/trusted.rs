@@ -250,6 +250,10 @@ impl Reference for Trusted {
         self.auditor().check_it_prints()
     }
 
+    fn subject(&self) -> Option<&dyn Subject> {
+        Some(&*self.subject)
+    }
+
     fn cost(&self) -> Option<&Cost> {
         Some(&self.cost)
     }

@@ -37,6 +37,8 @@ pub(crate) struct Pacer<'a> {
     pub(crate) heavy: Allowance,
     /// The least work of a heavy case.
     heavy_work: AtomicU64,
+    /// What grown cases have taken to make and to run, in microseconds.
+    growth: AtomicU64,
     /// The time that the right program may spend on slow runs.
     slow_answers: Option<Duration>,
     /// Whether a hang is known, or one is being proved.
@@ -83,6 +85,7 @@ impl<'a> Pacer<'a> {
             workers,
             heavy: of_all.map(allowance).unwrap_or_default(),
             heavy_work: AtomicU64::new(u64::MAX),
+            growth: AtomicU64::new(0),
             slow_answers: of_all.map(|time| time / SLOW_ANSWERS_SHARE),
             hangs: AtomicBool::new(false),
             found: Mutex::default(),
@@ -111,7 +114,7 @@ impl<'a> Pacer<'a> {
     /// `None` if the case has been set aside.
     #[inline]
     pub(crate) fn run(&self, case: &Case, position: i64) -> Result<Option<Examined>> {
-        if case.work() >= self.heavy_work.load(Relaxed) && self.heavy.is_spent(position) {
+        if case.work() >= self.heavy_work.load(Relaxed) && self.is_spent(case, position) {
             return Ok(Some(skipped()));
         }
         if !is_small(case) && (case.was_slow() || self.would_be_overdue(case)) {
@@ -130,6 +133,25 @@ impl<'a> Pacer<'a> {
             Some(run) => self.follow_up(case, position, run, limit),
             None => Ok(Some(skipped())),
         }
+    }
+
+    /// A grown case has had its time granted by [`Self::may_grow`].
+    fn is_spent(&self, case: &Case, position: i64) -> bool {
+        !case.is_grown() && self.heavy.is_spent(position)
+    }
+
+    /// Whether grown cases have had less than their share of the time so far.
+    pub(crate) fn may_grow(&self) -> bool {
+        let (budget, spent) = (
+            self.budget(),
+            Duration::from_micros(self.growth.load(Relaxed)),
+        );
+        let is_affordable = spent * HEAVY_SHARE <= budget.elapsed() * self.workers as u32;
+        budget.total.is_none() || (is_affordable && !budget.is_past(Mark::LastLarge))
+    }
+
+    pub(crate) fn charge_growth(&self, time: Duration) {
+        self.growth.fetch_add(time.as_micros() as u64, Relaxed);
     }
 
     /// Whether two cases that are no larger have been set aside, and none so large has ended.
@@ -295,7 +317,7 @@ impl<'a> Pacer<'a> {
         };
         // To skip the largest cases would hide that the program is too slow.
         let is_affordable = || {
-            !self.heavy.is_spent(overdue.position)
+            !self.is_spent(&overdue.case, overdue.position)
                 || overdue.position < 0
                 || self.examiner.timer.longest_like(&overdue.case).is_none()
         };

@@ -53,13 +53,18 @@ pub(super) struct Faulty<C> {
 }
 
 impl Builtin {
-    /// A problem with a case type of its own, and with kernels.
-    pub(super) fn typed<C: Game>(core: TypedCore<C>, faulty: &[Faulty<C>]) -> Self {
+    /// A problem with a case type of its own, and with kernels. Its inputs fit the description
+    /// `outline`, which need not state every rule.
+    pub(super) fn typed<C: Game>(
+        core: TypedCore<C>,
+        outline: &'static str,
+        faulty: &[Faulty<C>],
+    ) -> Self {
         let feedback = Arc::new(Events {
             observe: |case| case.get::<C>().signals(),
             phrases: C::EVENTS,
         });
-        let inputs = Arc::new(Typed::<C>::new(feedback.clone()));
+        let inputs = Arc::new(Typed::<C>::new(feedback.clone(), outline));
         let (core, kernels) = (TypedSolvers(core), Vec::from_iter(Kernel::supported()));
         let about = "the optimised solver, on every path that this machine supports";
         let mut solvers = vec![by_rounds(core, DEFAULT_SOLVER, about, kernels.clone())];

@@ -27,6 +27,7 @@ pub(super) const JAVASCRIPT: Language = Language {
     decode_as_declared: None,
     build,
     sanitized: None,
+    observed: None,
     fault,
     tracer: Tracer {
         signal: Signal::INT,

@@ -7,6 +7,7 @@ use anyhow::Result;
 use regex_lite::Regex;
 use rustix::process::Signal;
 
+use crate::observation::Block;
 use crate::program::build::{Build, Language, Recipe};
 use crate::program::cache::Cache;
 use crate::program::fault::{Fault, OUT_OF_MEMORY, number_after};
@@ -30,6 +31,7 @@ pub(super) const PYTHON: Language = Language {
     decode_as_declared: Some(decode_as_declared),
     build,
     sanitized: None,
+    observed: Some(observed),
     fault,
     tracer: Tracer {
         signal: Signal::ABORT,
@@ -107,6 +109,33 @@ fn build(build: &Build) -> Result<Recipe> {
         script: Some(("Main.py".to_owned(), text)),
         ..Recipe::new(fresh, Some(Ok(host)))
     })
+}
+
+/// A short script takes the program's place, and has observe.py run it.
+fn observed(build: &Build) -> Result<(Recipe, Vec<Block>)> {
+    let mut recipe = self::build(build)?;
+    let (name, text) = recipe.script.take().unwrap_or_default();
+    let tool = INTERPRETER.find(build.options.python.as_deref(), &build.cache)?;
+    let files = [
+        (&*name, &*text),
+        ("sharkfuzz_observe.py", include_str!("../hosts/observe.py")),
+    ];
+    let entry = build.cached(tool.key, &files, |folder| {
+        let list = build
+            .launch(&tool.command)
+            .args(["sharkfuzz_observe.py", "blocks.json"]);
+        build.compile(&[list], folder).map(|()| Vec::new())
+    })?;
+    // A warm host loads the module once, and keeps it.
+    let script = format!(
+        "import sys\nsys.path.append({})\nimport sharkfuzz_observe\nsharkfuzz_observe.run(globals())\n",
+        serde_json::to_string(&entry)?
+    );
+    recipe.script = Some((name, script));
+    Ok((
+        recipe,
+        serde_json::from_slice(&fs::read(entry.join("blocks.json"))?)?,
+    ))
 }
 
 /// Only then is the user's folder searched, where a stray `queue.py` could hide the real one.

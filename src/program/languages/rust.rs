@@ -26,6 +26,7 @@ pub(super) const RUST: Language = Language {
     decode_as_declared: None,
     build,
     sanitized: Some(with_overflow_checks),
+    observed: None,
     fault,
     tracer: Tracer {
         signal: Signal::USR1,

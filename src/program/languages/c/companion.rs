@@ -18,6 +18,8 @@ pub(in crate::program) const HOST: Companion = &[
 pub(super) const START_CHECK: Companion =
     &[("start_check.c", include_str!("../../hosts/start_check.c"))];
 
+pub(super) const OBSERVE: Companion = &[("observe.c", include_str!("../../hosts/observe.c"))];
+
 /// The object file.
 pub(in crate::program) fn compile(
     build: &Build,

@@ -60,7 +60,7 @@ pub(super) const CPP: Dialect = Dialect {
 /// Not worth a try if the standards before and after it find the same errors.
 const BETWEEN: &str = "-std=gnu++20";
 
-/// One of the two builds of a program.
+/// One of the builds of a program.
 pub(super) struct Flavor {
     pub(super) flags: &'static [&'static str],
     /// The flags of the builds whose headers this one precompiles, its own first.

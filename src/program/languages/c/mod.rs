@@ -1,5 +1,6 @@
 //! C and C++. The warm host is linked in, so that warm and fresh runs use the very same binary.
 
+mod assembly;
 pub(super) mod companion;
 mod compile;
 mod diagnostics;
@@ -7,13 +8,15 @@ mod inputs;
 mod precompiled;
 pub(in crate::program) mod report;
 
+use std::fs;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use rustix::process::Signal;
 
 use self::compile::{Dialect, Flavor, compile};
-use crate::program::build::{Build, Language, Recipe, optional_host};
+use crate::observation::Block;
+use crate::program::build::{Build, Language, Recipe, key_of, optional_host};
 use crate::program::hang::Tracer;
 use crate::program::job::Job;
 use crate::program::launch::Launch;
@@ -36,6 +39,7 @@ pub(super) const C: Language = Language {
     decode_as_declared: None,
     build: |build| optimised(build, &compile::C),
     sanitized: Some(|build| sanitized(build, &compile::C)),
+    observed: Some(|build| observed(build, &compile::C)),
     fault: report::fault,
     tracer: Tracer {
         signal: Signal::ABORT,
@@ -48,6 +52,7 @@ pub(super) const CPP: Language = Language {
     variable: compile::CPP.compiler.variable,
     build: |build| optimised(build, &compile::CPP),
     sanitized: Some(|build| sanitized(build, &compile::CPP)),
+    observed: Some(|build| observed(build, &compile::CPP)),
     ..C
 };
 
@@ -59,6 +64,14 @@ const SANITIZED: &[&str] = match IS_LINUX {
     true => &["-O0", "-g1", "-w", CHECKS, "-no-pie"],
     false => &["-O0", "-g1", "-w", CHECKS],
 };
+
+const OBSERVED: &[&str] = &[
+    "-O0",
+    "-g1",
+    "-w",
+    "-S",
+    "-fsanitize-coverage=trace-pc,trace-cmp",
+];
 
 fn optimised(build: &Build, dialect: &Dialect) -> Result<Recipe> {
     let tool = dialect.compiler.find(None, &build.cache)?;
@@ -86,6 +99,39 @@ fn optimised(build: &Build, dialect: &Dialect) -> Result<Recipe> {
 /// How to start a program into which the host is linked. It can replace its arguments, but not add any.
 pub(super) fn native_host(build: &Build, program: &Launch) -> Launch {
     program.clone().args(vec!["-"; build.options.arguments])
+}
+
+fn observed(build: &Build, dialect: &Dialect) -> Result<(Recipe, Vec<Block>)> {
+    ensure!(
+        IS_LINUX && cfg!(target_arch = "x86_64"),
+        "only x86-64 Linux is observed"
+    );
+    let tool = dialect.compiler.find(None, &build.cache)?;
+    let flavor = Flavor {
+        flags: OBSERVED,
+        precompiles: &[],
+        companion: None,
+        prefers_static: false,
+    };
+    let assembly = fs::read(compile(build, &tool, dialect, &flavor)?.program)?;
+    let code = Syntax::C.lex(&build.text).code;
+    let (assembly, blocks) = assembly::instrument(&String::from_utf8_lossy(&assembly), &code);
+    let objects = [
+        companion::compile(build, &tool, companion::HOST, &["-x", dialect.name])?,
+        companion::compile(build, &tool, companion::OBSERVE, &["-x", "c"])?,
+    ];
+    let linker = (build.launch(&tool.command).args(objects))
+        .args(["Main.s", "-pthread", "-lm", "-o", "program"])
+        .args(&tool.flags);
+    let linkers = [linker.clone().arg("-static"), linker];
+    let entry = build.cached(
+        key_of(&tool.key, &linkers),
+        &[("Main.s", &assembly)],
+        |folder| build.compile(&linkers, folder).map(|()| Vec::new()),
+    )?;
+    let fresh = build.launch([entry.join("program")]);
+    let host = native_host(build, &fresh);
+    Ok((Recipe::new(fresh, Some(Ok(host))), blocks))
 }
 
 fn sanitized(build: &Build, dialect: &Dialect) -> Result<Launch> {

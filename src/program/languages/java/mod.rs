@@ -28,6 +28,7 @@ pub(super) const JAVA: Language = Language {
     decode_as_declared: None,
     build,
     sanitized: None,
+    observed: None,
     fault,
     tracer: Tracer {
         signal: Signal::QUIT,

@@ -1,0 +1,80 @@
+//! Sorts right answers into kinds, so that a rare one stands out.
+
+use std::collections::BTreeSet;
+
+use crate::case::fingerprint;
+
+/// Of a long answer, the first tokens will do.
+const MOST_TOKENS: usize = 500;
+
+/// A lone number up to this is a kind of its own.
+const SMALL: f64 = 12.0;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Answer {
+    pub(super) fingerprint: u64,
+    pub(super) kind: u64,
+    /// The greatest absolute value in it.
+    pub(super) magnitude: f64,
+}
+
+#[derive(Hash, PartialEq, Eq, PartialOrd, Ord)]
+enum Token<'a> {
+    /// A verdict, such as YES or -1.
+    Exactly(&'a str),
+    /// By its sign and its number of digits.
+    Number(bool, i32),
+    /// A word that may be made of the input, by the bits of its length.
+    Word(u32),
+}
+
+impl Answer {
+    pub(crate) fn new(input: &str, answer: &str) -> Self {
+        let words: Vec<&str> = answer.split_whitespace().take(MOST_TOKENS).collect();
+        let small = if words.len() == 1 { SMALL } else { 1.0 };
+        let mut magnitude = 0.0_f64;
+        let tokens = words.iter().map(|&word| match word.parse::<f64>() {
+            Ok(number) if number.is_finite() => {
+                magnitude = magnitude.max(number.abs());
+                match number.abs() <= small && number.fract() == 0.0 {
+                    true => Token::Exactly(word),
+                    false => Token::Number(number < 0.0, number.abs().log10() as i32),
+                }
+            }
+            _ if word.len() > 20 || word.chars().all(|it| input.contains(it)) => {
+                Token::Word(word.len().ilog2())
+            }
+            _ => Token::Exactly(word),
+        });
+        // Of many tokens, the verdicts tell more than the sizes of the numbers do.
+        let is_telling = |it: &Token<'_>| words.len() <= 3 || matches!(it, Token::Exactly(_));
+        let tokens: BTreeSet<Token<'_>> = tokens.filter(is_telling).collect();
+        Self {
+            fingerprint: fingerprint(answer),
+            kind: fingerprint(&(tokens, words.len().checked_ilog2())),
+            magnitude,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn verdicts_and_small_numbers_are_kinds_of_their_own_and_other_answers_go_by_size() {
+        let kind = |answer| Answer::new("abc\n", answer).kind;
+        for (one, other) in [
+            ("YES", "NO"),
+            ("0", "1"),
+            ("-1", "1"),
+            ("50", "500"),
+            ("1 2", "-1"),
+        ] {
+            assert_ne!(kind(one), kind(other), "{one}");
+        }
+        for (one, other) in [("50", "71"), ("ab", "ca"), ("5 6 7 8", "50 6 700 8")] {
+            assert_eq!(kind(one), kind(other), "{one}");
+        }
+    }
+}

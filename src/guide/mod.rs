@@ -1,0 +1,23 @@
+//! Lets the programs guide a search. It only chooses cases, and never judges one.
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | [`chooser`] | Makes each case, and learns from the earlier ones. |
+//! | [`observe`] | Gets the right answer and the traces of a case that has passed. |
+//! | [`pool`] | Keeps cases with a rare [answer](answer), rare coverage or a close comparison. |
+//! | [`probe`] | Moves one value toward where an answer changes, or a comparison does. |
+//! | [`climb`] | Finds the patterns that cost the most. |
+//!
+//! Nothing here looks at the clock, so the same observations give the same cases.
+
+mod answer;
+mod chooser;
+mod climb;
+mod observe;
+mod pool;
+mod probe;
+mod signal;
+
+pub(crate) use chooser::{Brief, Candidate, Guide};
+pub(crate) use observe::{Interest, Observation, observe};
+pub(crate) use signal::Without;

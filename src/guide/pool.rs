@@ -1,0 +1,127 @@
+//! Keeps the best few cases for each thing that has been seen, in bounded memory.
+
+use std::hash::Hash;
+
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
+use sharkfuzz_problems::Rng;
+
+use crate::case::Case;
+
+const MOST_SLOTS: usize = 2048;
+const MOST_IN_SLOT: usize = 12;
+/// Of all its cases together. It is about the bytes of their text.
+const MOST_WORK: u64 = 1 << 20;
+
+/// For each key, cases with the best score so far, each with a note of type `T`.
+pub(super) struct Pool<K, T = ()> {
+    slots: IndexMap<K, Slot<T>, FixedState>,
+    work: u64,
+}
+
+struct Slot<T> {
+    score: f64,
+    cases: Vec<(Case, T)>,
+    /// How often the key has been seen or built on. The fewer, the more it is worth.
+    uses: u64,
+}
+
+impl<K, T> Default for Pool<K, T> {
+    fn default() -> Self {
+        Self {
+            slots: IndexMap::default(),
+            work: 0,
+        }
+    }
+}
+
+impl<K: Copy + Eq + Hash, T: Copy> Pool<K, T> {
+    /// A case as good as those that are kept may take the place of one, so that the pool drifts.
+    pub(super) fn offer(&mut self, key: K, score: f64, case: &Case, note: T, rng: &mut Rng) {
+        let has_room = self.slots.len() < MOST_SLOTS && self.work + case.work() <= MOST_WORK;
+        if has_room {
+            self.slots.entry(key).or_insert(Slot {
+                score,
+                cases: Vec::new(),
+                uses: 0,
+            });
+        }
+        let Some(slot) = self.slots.get_mut(&key).filter(|it| score >= it.score) else {
+            return;
+        };
+        let leaving = match slot.cases.len() {
+            count if score > slot.score => 0..count,
+            count if count < MOST_IN_SLOT && self.work < MOST_WORK / 2 => 0..0,
+            count => {
+                let one = rng.below(count);
+                one..count.min(one + 1)
+            }
+        };
+        let freed: u64 = slot.cases[leaving.clone()]
+            .iter()
+            .map(|it| it.0.work())
+            .sum();
+        if self.work - freed + case.work() <= MOST_WORK {
+            self.work = self.work - freed + case.work();
+            slot.cases.splice(leaving, [(case.clone(), note)]);
+            slot.score = score;
+        }
+    }
+
+    /// Counts a case that showed the key, which makes it less rare.
+    pub(super) fn count(&mut self, key: K) {
+        self.slots.entry(key).and_modify(|slot| slot.uses += 1);
+    }
+
+    /// A case of a key that is rare, and has seldom been picked.
+    pub(super) fn pick(&mut self, rng: &mut Rng) -> Option<(K, Case, T)> {
+        let weights = self.slots.values().map(|it| 1.0 / (it.uses + 8) as f64);
+        let (&key, slot) = self.slots.get_index_mut(weighted(weights, rng)?)?;
+        slot.uses += 1;
+        let (case, note) = slot.cases.get(rng.below(slot.cases.len()))?;
+        Some((key, case.clone(), *note))
+    }
+}
+
+/// The number of one weight, with a chance in proportion to it.
+pub(super) fn weighted(weights: impl Iterator<Item = f64> + Clone, rng: &mut Rng) -> Option<usize> {
+    let mut left = weights.clone().sum::<f64>() * (rng.word() as f64 / u64::MAX as f64);
+    { weights }.position(|weight| {
+        left -= weight;
+        left < 0.0
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::tokens::Tokens;
+
+    #[test]
+    fn it_keeps_the_best_and_builds_most_on_the_rare() {
+        let (mut pool, mut rng) = (Pool::default(), Rng::new(1, 0));
+        for (key, score, text) in [
+            (1, 5.0, "poor"),
+            (1, 7.0, "best"),
+            (1, 6.0, "late"),
+            (2, 0.0, "usual"),
+        ] {
+            pool.offer(key, score, &Tokens::case(text), (), &mut rng);
+        }
+        (0..10_000).for_each(|_| pool.count(2));
+        let picks = (0..20).map(|_| pool.pick(&mut rng).unwrap().1.to_string());
+        assert_eq!(picks.collect::<Vec<_>>(), ["best\n"; 20]);
+    }
+
+    #[test]
+    fn it_stays_within_its_bounds_whatever_is_offered() {
+        let (mut pool, mut rng) = (Pool::default(), Rng::new(1, 0));
+        for number in 0..20_000 {
+            let case = Tokens::case(&"x".repeat(1 + number / 8));
+            pool.offer(number % 5000, (number % 3) as f64, &case, (), &mut rng);
+        }
+        let cases = pool.slots.values().flat_map(|slot| &slot.cases);
+        assert_eq!(cases.map(|it| it.0.work()).sum::<u64>(), pool.work);
+        assert!(pool.work <= MOST_WORK && pool.slots.len() == MOST_SLOTS);
+    }
+}

@@ -1,0 +1,305 @@
+//! Inputs with a structure that holds at any size: ramps, periods, mazes, stars and the like.
+//!
+//! A pattern cuts each loop into up to three parts, and gives each field a [wave](wave) in each
+//! part, or each pair of vertices a family of [edges](edges). So it can be improved on small cases,
+//! where runs are cheap, and then made at the limits.
+
+mod edges;
+mod sizes;
+mod wave;
+
+use std::collections::BTreeMap;
+
+use sharkfuzz_problems::Rng;
+
+use super::domain::Domain;
+use super::editor::Editor;
+use super::guided::Proposals;
+use super::state::State;
+use super::{Id, MOST_VALUES, Role, RuleKind, Size};
+use crate::case::{Case, fingerprint};
+use edges::{Edges, Labels, Position};
+pub(crate) use sizes::Scale;
+use sizes::Share;
+use wave::{Index, Wave};
+
+/// One decision of a pattern: a column, a part of its loop, and which of its aspects.
+type Gene = (Id, usize, Aspect);
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Aspect {
+    Size,
+    Split,
+    Form,
+    Values,
+    Detail,
+    Graph,
+    Edges,
+}
+
+/// The seeds from which all decisions follow.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Pattern {
+    seed: u64,
+    /// For the decisions that were made anew.
+    changed: BTreeMap<Gene, u64>,
+}
+
+impl Pattern {
+    pub(crate) fn new(rng: &mut Rng) -> Self {
+        Self {
+            seed: rng.word(),
+            changed: BTreeMap::new(),
+        }
+    }
+}
+
+impl Editor<'_> {
+    /// Whether any field has more than one value.
+    pub(crate) fn has_patterns(&self) -> bool {
+        (0..self.owners.len()).any(|id| self.loops_around(id).next().is_some())
+    }
+
+    /// The pattern with one decision or a few made anew.
+    pub(crate) fn alter(&self, pattern: &Pattern, rng: &mut Rng) -> Pattern {
+        let (genes, mut altered) = (Plan::new(self, pattern).genes, pattern.clone());
+        for _ in 0..rng.pick(&[1, 1, 2, 3]) {
+            let gene @ (column, part, aspect) = rng.pick(&genes);
+            altered.changed.insert(gene, rng.word());
+            if aspect == Aspect::Form && rng.chance(50) {
+                altered
+                    .changed
+                    .insert((column, part, Aspect::Values), rng.word());
+            }
+        }
+        altered
+    }
+
+    /// The legal case nearest to the pattern.
+    pub(crate) fn make(&self, pattern: &Pattern, scale: Scale) -> Option<Case> {
+        let mut plan = Plan::new(self, pattern);
+        plan.sizes = self.sizes(&plan.shares, scale);
+        let most_values = match scale {
+            Scale::Values(most) => 1000 + 2 * most,
+            Scale::Count(count) => 1000 + 8 * count,
+        };
+        let mut rng = Rng::new(pattern.seed, 0);
+        (self.description).follow(&plan, most_values.min(MOST_VALUES), self.caps, &mut rng)
+    }
+
+    /// The count of vertices, if this column and the next may be the ends of edges.
+    fn vertices_of(&self, id: Id) -> Option<Id> {
+        let description = self.description;
+        let is_label =
+            |size: &Id| description.is_label(id, *size) && description.is_label(id + 1, *size);
+        (self.owners[id].is_some() && self.owners.get(id + 1) == Some(&self.owners[id]))
+            .then_some(())?;
+        description.ids(|it| it.size.is_some()).find(is_label)
+    }
+
+    fn is_graph(&self, id: Id) -> bool {
+        self.description.rules.iter().any(|rule| {
+            matches!(rule.kind, RuleKind::Simple(_) | RuleKind::Connected { .. })
+                && rule.kind.mentions().contains(&id)
+        })
+    }
+}
+
+/// How a loop is cut into parts.
+#[derive(Clone, Copy)]
+struct Split {
+    parts: usize,
+    is_interleaved: bool,
+    /// Whether it runs from its last repetition to its first.
+    is_backward: bool,
+}
+
+impl Split {
+    fn new(mut rng: Rng) -> Self {
+        Self {
+            parts: rng.pick(&[1, 1, 1, 1, 1, 2, 2, 2, 2, 3]),
+            is_interleaved: rng.chance(25),
+            is_backward: rng.chance(15),
+        }
+    }
+
+    /// The number of the part, the position within it, and that within the whole.
+    fn locate(self, (at, length): Index) -> (usize, Index, usize) {
+        let at = if self.is_backward {
+            length - 1 - at
+        } else {
+            at
+        };
+        let each = length.div_ceil(self.parts);
+        match self.is_interleaved {
+            true => (at % self.parts, (at / self.parts, each), at),
+            false => (
+                at / each,
+                (at % each, each.min(length - at / each * each)),
+                at,
+            ),
+        }
+    }
+}
+
+enum Source {
+    /// A size, a constant, or a length that follows from them.
+    None,
+    Waves(Vec<Wave>),
+    /// The values of an earlier field again.
+    Echo(Id),
+    /// One end of edges whose first ends are in this column, given the count of their vertices.
+    End(Id, Id, Labels, Vec<Edges>),
+}
+
+/// A pattern's decisions for one description.
+struct Plan<'a> {
+    editor: &'a Editor<'a>,
+    pattern: &'a Pattern,
+    /// The decisions that matter.
+    genes: Vec<Gene>,
+    // For each column:
+    shares: Vec<Share>,
+    sizes: Vec<i128>,
+    splits: Vec<Split>,
+    sources: Vec<Source>,
+}
+
+impl<'a> Plan<'a> {
+    fn new(editor: &'a Editor<'a>, pattern: &'a Pattern) -> Self {
+        let mut plan = Self {
+            editor,
+            pattern,
+            genes: Vec::new(),
+            shares: Vec::new(),
+            sizes: Vec::new(),
+            splits: Vec::new(),
+            sources: Vec::new(),
+        };
+        let description = editor.description;
+        for (id, column) in description.columns.iter().enumerate() {
+            let holds_counts = |of: Id| {
+                let mut counts =
+                    description.ids(|it| it.role == Role::Token && it.size == Some(Size::Count));
+                counts.any(|it| editor.owners[it] == Some(of))
+            };
+            let share = match column.size {
+                Some(_) => {
+                    let counts_tests = description.loops_of(id).chain([id]).any(holds_counts);
+                    Share::new(plan.gene(id, 0, Aspect::Size), counts_tests)
+                }
+                None => Share::Full,
+            };
+            let split = match column.role {
+                Role::Length | Role::OpenLength => plan.gene(id, 0, Aspect::Split),
+                _ => Rng::new(0, 0),
+            };
+            plan.shares.push(share);
+            plan.splits.push(Split::new(split));
+            let source = plan.source(id);
+            plan.sources.push(source);
+        }
+        plan
+    }
+
+    fn gene(&mut self, column: Id, part: usize, aspect: Aspect) -> Rng {
+        let gene = (column, part, aspect);
+        self.genes.push(gene);
+        let seed = self
+            .pattern
+            .changed
+            .get(&gene)
+            .unwrap_or(&self.pattern.seed);
+        Rng::new(*seed, fingerprint(&gene))
+    }
+
+    fn source(&mut self, id: Id) -> Source {
+        let (editor, columns) = (self.editor, &self.editor.description.columns);
+        if columns[id].size.is_some()
+            || !(columns[id].is_field() || columns[id].role == Role::Choice)
+        {
+            return Source::None;
+        }
+        if let Some(&Source::End(first, vertices, labels, ref edges)) = self.sources.last()
+            && first + 1 == id
+        {
+            return Source::End(first, vertices, labels, edges.clone());
+        }
+        let loops: Vec<Id> = editor.loops_around(id).collect();
+        let parts = 0..loops.first().map_or(1, |&it| self.splits[it].parts);
+        let mut rng = self.gene(id, 0, Aspect::Graph);
+        if let Some(vertices) = editor.vertices_of(id)
+            && (editor.is_graph(id) || rng.chance(60))
+        {
+            let edges = parts.map(|it| Edges::new(self.gene(id, it, Aspect::Edges)));
+            return Source::End(id, vertices, Labels::new(&mut rng), edges.collect());
+        }
+        let is_alike = |&it: &Id| {
+            columns[it].is_field()
+                && columns[it].symbols == columns[id].symbols
+                && editor.owners[it].is_some()
+        };
+        match (0..id).rfind(is_alike).filter(|_| !loops.is_empty()) {
+            Some(earlier) if rng.chance(12) => return Source::Echo(earlier),
+            Some(_) => {}
+            None => drop(self.genes.pop()),
+        }
+        // Its rows are of one length, where those of several tests or words are not.
+        let is_grid = loops.len() > 1
+            && columns[loops[0]].role == Role::Length
+            && (columns[loops[0]].depends_on.iter()).all(|&it| editor.owners[it] != Some(loops[1]));
+        let (low, high) = editor.limits[id];
+        let wave = |part| {
+            let genes =
+                [Aspect::Form, Aspect::Values, Aspect::Detail].map(|it| self.gene(id, part, it));
+            Wave::new(genes, low.abs().max(high.abs()), is_grid)
+        };
+        Source::Waves(parts.map(wave).collect())
+    }
+}
+
+impl Proposals for Plan<'_> {
+    fn propose(&self, column: Id, legal: &Domain, state: &State) -> Option<i128> {
+        let columns = &self.editor.description.columns;
+        if columns[column].size.is_some() {
+            return Some(legal.floor(self.sizes[column]));
+        }
+        let mut loops = state.frames.iter().rev().filter(|it| it.length > 0);
+        let (inner, outer) = (loops.next(), loops.next());
+        let (part, index, in_all) = inner.map_or((0, (0, 1), 0), |it| {
+            self.splits[it.owner].locate((it.index, it.length))
+        });
+        let noise =
+            |column: Id, number: usize| Rng::new(self.pattern.seed ^ column as u64, number as u64);
+        let done = state.columns[column].len();
+        match &self.sources[column] {
+            Source::None => None,
+            Source::Echo(earlier) => {
+                let values = &state.columns[*earlier];
+                values.get(done.checked_rem(values.len())?).copied()
+            }
+            Source::Waves(waves) => {
+                let row = outer.map_or((0, 1), |it| (it.index, it.length));
+                Some(waves[part].value([row, index], legal, || noise(column, done)))
+            }
+            &Source::End(first, size, labels, ref edges) => {
+                let vertices = usize::try_from(state.last(size))
+                    .ok()
+                    .filter(|&it| it > 1)?;
+                let at = Position {
+                    in_all,
+                    in_part: index.0,
+                    edges: inner?.length,
+                    vertices,
+                };
+                let ends = edges[part].ends(at, noise(first, done));
+                let mut ends = ends.map(|it| labels.of(it, vertices));
+                // `v: u+1..N` asks for the lesser end first.
+                if columns[first + 1].depends_on.contains(&first) {
+                    ends.sort_unstable();
+                }
+                Some(self.editor.limits[first].0 + ends[column - first] as i128)
+            }
+        }
+    }
+}
