@@ -1,14 +1,15 @@
 //! Chooses each guided case, and learns from what was seen of the earlier ones.
 
 use std::collections::{HashSet, VecDeque};
+use std::sync::Arc;
 
 use anyhow::Result;
 use foldhash::fast::FixedState;
 use sharkfuzz_problems::Rng;
 
-use super::climb::{Climb, Objective, scores};
-use super::observe::{Interest, Observation, Site, Who};
-use super::pool::Pool;
+use super::climb::Climb;
+use super::kept::Kept;
+use super::observe::{Interest, Observation};
 use super::probe::Probe;
 use super::signal::{Signal, Without};
 use crate::case::Case;
@@ -29,9 +30,10 @@ const FEW_VALUES: usize = 1200;
 /// So many patterns are scored before the first is grown.
 const FIRST_GROWTH: usize = 48;
 
-/// The values that each guided case earns for those of a middle size, and for grown ones.
-const MIDDLE_CREDIT: i64 = 100;
+/// For each guided case, grown ones may have so many values.
 const GROWTH_CREDIT: i64 = 1000;
+
+/// The greatest count of a pattern that is neither small nor grown.
 const LARGEST_MIDDLE: usize = 8192;
 
 /// After so many attempts at a case that is legal and new, a drawn one takes its place.
@@ -47,6 +49,26 @@ pub(crate) struct Candidate {
     purpose: Purpose,
 }
 
+/// A case that takes long to make, which is therefore left to the worker that runs it.
+pub(crate) struct Large<'a> {
+ editor: Arc<Editor<'a>>,
+    pattern: Pattern,
+    scale: Scale,
+    pub(crate) is_grown: bool,
+    seed: u64,
+}
+
+impl Large<'_> {
+    pub(crate) fn make(&self, inputs: &dyn Editable) -> Result<Case> {
+        let case = self.editor.make(&self.pattern, self.scale);
+        match case.map(|it| inputs.to_legal(it)).transpose()?.flatten() {
+            Some(case) if self.is_grown => Ok(case.into_grown()),
+            Some(case) => Ok(case),
+            None => inputs.draw_small(&mut Rng::new(self.seed, 0)),
+        }
+    }
+}
+
 enum Purpose {
     Plain,
     /// With whether the pattern is a new one.
@@ -56,15 +78,6 @@ enum Purpose {
 
 /// A case in the form that the editor takes, and what it is for.
 type Proposal = Option<(Case, Purpose)>;
-
-/// What a case has shown that a program can do.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Feature {
-    /// A block, with the bits of how often it ran.
-    Block(Who, usize, u32),
-    /// A comparison, with the ways that it went.
-    Sides(Site, u8),
-}
 
 /// What a guide starts from.
 #[derive(Clone, Copy)]
@@ -78,26 +91,20 @@ pub(crate) struct Brief<'a> {
 pub(crate) struct Guide<'a> {
     inputs: &'a dyn Editable,
     without: &'a Without,
-    editor: Editor<'a>,
-    constants: Constants,
+    editor: Arc<Editor<'a>>,
     rng: Rng,
-    samples: Vec<Case>,
+    
     /// How many of the samples have been given out as they are.
     samples_run: usize,
     tried: HashSet<u64, FixedState>,
-    /// By the kind of answer, with the answer's fingerprint.
-    answers: Pool<u64, u64>,
-    features: Pool<Feature>,
-    /// The nearer the operands, the better. The note is their distance.
-    comparisons: Pool<Site, f64>,
-    extremes: Pool<Objective>,
+    kept: Kept,
     climb: Climb,
     probes: VecDeque<Probe>,
     /// Those that wait, and those whose case is out.
     probes_under_way: usize,
     /// About how many the largest input has.
     most_values: usize,
-    middle_credit: i64,
+    
     growth_credit: i64,
     /// The subject's.
     pub(crate) coverage: Coverage,
@@ -106,7 +113,10 @@ pub(crate) struct Guide<'a> {
 impl<'a> Guide<'a> {
     /// Guides with different numbers of a `stream` choose different cases.
     pub(crate) fn new(brief: Brief<'a>, constants: Constants, stream: u64) -> Self {
-        let (editor, without) = (brief.inputs.editor(), brief.without);
+        let (mut editor, without) = (brief.inputs.editor(), brief.without);
+        if without.allows(Signal::Constants) {
+            editor.learn(constants);
+        }
         let is_fit = |case: &&Case| {
             let keeps_caps = || {
                 brief
@@ -116,32 +126,29 @@ impl<'a> Guide<'a> {
             };
             without.allows(Signal::Samples) && case.work() <= MOST_WORK && keeps_caps()
         };
-        Self {
-            inputs: brief.inputs,
+        let mut kept = Kept::default();
+kept.samples = brief.samples.iter().filter(is_fit).cloned().collect();
+Self { inputs: brief.inputs,
             without,
-            samples: brief.samples.iter().filter(is_fit).cloned().collect(),
+            
             most_values: editor.most_values(),
-            editor,
-            constants,
-            // The streams from 0 up are those of the drawn blocks.
+            editor: Arc::new(editor),
+// The streams from 0 up are those of the drawn blocks.
             rng: Rng::new(brief.seed, !stream),
             samples_run: 0,
             tried: HashSet::default(),
-            answers: Pool::default(),
-            features: Pool::default(),
-            comparisons: Pool::default(),
-            extremes: Pool::default(),
+            kept,
             climb: Climb::default(),
             probes: VecDeque::new(),
             probes_under_way: 0,
-            middle_credit: 0,
+            
             growth_credit: 0,
             coverage: Coverage::default(),
         }
     }
 
     pub(crate) fn next(&mut self) -> Result<Candidate> {
-        self.middle_credit += MIDDLE_CREDIT;
+        
         self.growth_credit += GROWTH_CREDIT;
         if self.tried.len() > MOST_REMEMBERED {
             self.tried.clear();
@@ -161,7 +168,7 @@ impl<'a> Guide<'a> {
     }
 
     fn legal_and_new(&mut self) -> Result<(Case, Purpose)> {
-        if let Some(sample) = self.samples.get(self.samples_run) {
+        if let Some(sample) = self.kept.samples.get(self.samples_run) {
             self.samples_run += 1;
             return Ok((sample.clone(), Purpose::Plain));
         }
@@ -183,30 +190,19 @@ impl<'a> Guide<'a> {
             self.probes_under_way -= 1;
             return Ok(self.step(probe));
         }
-        let has_patterns = self.without.allows(Signal::Patterns) && self.editor.has_patterns();
+        let has_patterns = self.has_patterns();
         Ok(match self.rng.below(100) {
             0..24 if has_patterns && self.without.allows(Signal::Cost) => self.climbing_pattern(),
-            0..36 if has_patterns => self.any_pattern(),
-            36..46 if self.probes_under_way < MOST_PROBES => self.new_probe(),
+            0..32 if has_patterns => self.small_pattern(),
+            32..42 if self.probes_under_way < MOST_PROBES => self.new_probe(),
             _ => self.edited()?.map(|case| (case, Purpose::Plain)),
         })
     }
 
     /// A case to build on, from any of the pools or newly drawn.
     fn parent(&mut self) -> Result<Option<Case>> {
-        let rng = &mut self.rng;
-        let kept = (0..3).find_map(|_| match rng.below(9) {
-            0 | 1 => Some(self.samples.get(rng.below(self.samples.len())).cloned())
-                .filter(Option::is_some),
-            2 | 3 => self.answers.pick(rng).map(|it| Some(it.1)),
-            4 | 5 => self.features.pick(rng).map(|it| Some(it.1)),
-            6 => self.comparisons.pick(rng).map(|it| Some(it.1)),
-            7 => self.extremes.pick(rng).map(|it| Some(it.1)),
-            _ => Some(None),
-        });
-        let case = kept
-            .flatten()
-            .map_or_else(|| self.inputs.draw_small(rng), Ok)?;
+let kept = self.kept.pick(&mut self.rng);
+let case = kept.map_or_else(|| self.inputs.draw_small(&mut self.rng), Ok)?;
         Ok(self.inputs.to_editor(&case))
     }
 
@@ -221,10 +217,10 @@ impl<'a> Guide<'a> {
         let edits = [
             (Signal::Values, Edit::Special),
             (Signal::Relations, Edit::Relate),
-            (Signal::Constants, Edit::Constant(&self.constants)),
+            (Signal::Constants, Edit::Constant),
         ];
         let allowed = edits.into_iter().filter(|it| self.without.allows(it.0));
-        let edits: Vec<Edit<'_>> = allowed.map(|it| it.1).chain([Edit::Rearrange]).collect();
+        let edits: Vec<Edit> = allowed.map(|it| it.1).chain([Edit::Rearrange]).collect();
         Ok(self.editor.vary(&parent, &edits, &mut self.rng))
     }
 
@@ -246,63 +242,56 @@ impl<'a> Guide<'a> {
         Some((case, Purpose::Climb(pattern, is_new)))
     }
 
-    /// A new pattern at a small size, or at a power of two or beside one.
-    fn any_pattern(&mut self) -> Proposal {
-        let (rng, is_middle) = (&mut self.rng, self.middle_credit > 0);
-        let count = match is_middle {
-            true => {
-                (LARGEST_MIDDLE >> rng.pick(&[0, 1, 1, 2, 2, 3, 4, 5, 6, 7]))
-                    + rng.pick(&[0, 1, 1, 1, 1, 2])
-                    - 1
-            }
-            false => rng.within(2..=24),
-        };
-        let case = self.editor.make(&Pattern::new(rng), Scale::Count(count))?;
-        self.middle_credit -= if is_middle { case.work() as i64 } else { 0 };
-        Some((case, Purpose::Plain))
+    fn small_pattern(&mut self) -> Proposal {
+        let scale = Scale::Count(self.rng.within(2..=24));
+        Some((self.editor.make(&Pattern::new(&mut self.rng), scale)?, Purpose::Plain))
     }
 
     fn new_probe(&mut self) -> Proposal {
         let rng = &mut self.rng;
         let probe = if rng.chance(25) {
-            let (_, case, answer) = self.answers.pick(rng)?;
-            let base = self.inputs.to_editor(&case)?;
-            let value = self.editor.any_value(&base, rng)?;
-            Probe::for_boundary(base, value, answer)
+            let (_, case, answer) = self.kept.answers.pick(rng)?;
+            Probe::for_boundary(&self.editor, self.inputs.to_editor(&case)?, answer, rng)
         } else {
-            let (site, case, distance) = self.comparisons.pick(rng)?;
-            let base = self.inputs.to_editor(&case)?;
-            let value = self.editor.any_value(&base, rng)?;
-            // If the value is itself an operand, one step of the distance arrives.
-            let step =
-                rng.pick(&[1, (distance as i128).saturating_abs().max(1)]) * rng.pick(&[-1, 1]);
-            Probe::for_meeting(base, value, step, site, distance)
+            let ((site, ..), case, distance) = self.kept.comparisons.pick(rng)?;
+            Probe::for_meeting(&self.editor, self.inputs.to_editor(&case)?, site, distance, rng)
         };
-        self.step(probe)
+        self.step(probe?)
     }
 
     fn step(&mut self, mut probe: Probe) -> Proposal {
-        let (case, value) =
-            (self.editor).with_value(&probe.base, probe.place, probe.value, &mut self.rng)?;
-        probe.value = value;
-        Some((case, Purpose::Probe(probe)))
+        Some((probe.make(&self.editor, &mut self.rng)?, Purpose::Probe(probe)))
     }
 
     fn can_grow(&self) -> bool {
         self.most_values > FEW_VALUES
     }
 
-    /// A pattern to make at the limits, if one is due.
-    pub(crate) fn next_to_grow(&mut self) -> Option<Pattern> {
-        let is_due = self.can_grow() && self.growth_credit > 0 && self.climb.scored >= FIRST_GROWTH;
-        is_due.then_some(())?;
-        self.growth_credit -= self.most_values as i64;
+    fn has_patterns(&self) -> bool {
+        self.without.allows(Signal::Patterns) && self.editor.has_patterns()
+    }
+
+    /// A case that is too large to observe: the best pattern at the limits if that is due, or else
+    /// a new one at a power of two or beside it.
+    pub(crate) fn next_large(&mut self, may_grow: bool) -> Option<Large<'a>> {
+        (self.has_patterns() && self.can_grow()).then_some(())?;
+        let (rng, mut scale) = (&mut self.rng, Scale::LIMIT);
+        let is_due = may_grow && self.growth_credit > 0 && self.climb.scored >= FIRST_GROWTH;
+        let best = is_due.then(|| self.climb.next_to_grow()).flatten();
         // What no count shows may still be slow, or overflow.
-        Some(
-            self.climb
-                .next_to_grow()
-                .unwrap_or_else(|| Pattern::new(&mut self.rng)),
-        )
+        let is_grown = best.is_some() || (is_due && rng.chance(25));
+        if is_grown {
+            self.growth_credit -= self.most_values as i64;
+        } else {
+            let power = LARGEST_MIDDLE >> rng.pick(&[0, 1, 1, 2, 2, 3, 3, 4, 5, 6, 7]);
+            scale = Scale::Count(power + rng.pick(&[0, 1, 1, 1, 1, 2]) - 1);
+        }
+        Some(Large { editor: Arc::clone(&self.editor),
+            pattern: best.unwrap_or_else(|| Pattern::new(rng)),
+            scale,
+            is_grown,
+            seed: rng.word(),
+        })
     }
 
     /// `seen` is `None` unless the case has passed.
@@ -312,61 +301,15 @@ impl<'a> Guide<'a> {
         seen.traces[0]
             .iter()
             .for_each(|it| self.coverage.add(&candidate.case, it));
-        self.keep(&candidate.case, &seen);
+        let climbs = !self.can_grow();
+(self.kept).offer(&candidate.case, &seen, climbs, self.without, &mut self.rng);
         match candidate.purpose {
             Purpose::Plain => {}
             Purpose::Climb(pattern, is_new) => self.climb.learn(&pattern, is_new, &seen),
             Purpose::Probe(probe) => {
-                let next = probe.advance(&seen);
+                let next = probe.advance(&self.editor, &seen, &mut self.rng);
                 self.probes_under_way += usize::from(next.is_some());
                 self.probes.extend(next);
-            }
-        }
-    }
-
-    /// Offers the case to each pool.
-    fn keep(&mut self, case: &Case, seen: &Observation) {
-        let allows = |signal| self.without.allows(signal);
-        if allows(Signal::Cost) && !self.can_grow() {
-            for (objective, score) in scores(seen) {
-                self.extremes
-                    .offer(objective, score, case, (), &mut self.rng);
-            }
-        }
-        // Of two cases that show the same, one that is far smaller is better to build on.
-        let (rng, smallness) = (&mut self.rng, -f64::from((case.work() / 64 + 1).ilog2()));
-        if let Some(answer) = seen.answer.filter(|_| allows(Signal::Answers)) {
-            self.answers
-                .offer(answer.kind, smallness, case, answer.fingerprint, rng);
-            self.answers.count(answer.kind);
-        }
-        for (who, trace) in seen.traces() {
-            let counts = trace
-                .counts
-                .iter()
-                .enumerate()
-                .filter(|_| allows(Signal::Coverage));
-            let blocks = counts.filter_map(|(block, count)| {
-                Some(Feature::Block(who, block, count.checked_ilog2()?.min(4)))
-            });
-            let comparisons = trace
-                .comparisons
-                .iter()
-                .filter(|_| allows(Signal::Comparisons));
-            let sides = comparisons
-                .clone()
-                .map(|it| Feature::Sides((who, it.site), it.sides));
-            for feature in blocks.chain(sides) {
-                self.features.offer(feature, smallness, case, (), rng);
-                self.features.count(feature);
-            }
-            for it in comparisons {
-                let site = (who, it.site);
-                self.comparisons
-                    .offer(site, -it.distance.abs(), case, it.distance, rng);
-                if it.distance == 0.0 {
-                    self.comparisons.count(site);
-                }
             }
         }
     }

@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | [`chooser`] | Makes each case, and learns from the earlier ones. |
 //! | [`observe`] | Gets the right answer and the traces of a case that has passed. |
-//! | [`pool`] | Keeps cases with a rare [answer](answer), rare coverage or a close comparison. |
+//! | [`kept`] | Keeps a [pool](pool) of cases with a rare [answer](answer), rare coverage or a close comparison. |
 //! | [`probe`] | Moves one value toward where an answer changes, or a comparison does. |
 //! | [`climb`] | Finds the patterns that cost the most. |
 //!
@@ -13,11 +13,12 @@
 mod answer;
 mod chooser;
 mod climb;
+mod kept;
 mod observe;
 mod pool;
 mod probe;
 mod signal;
 
-pub(crate) use chooser::{Brief, Candidate, Guide};
+pub(crate) use chooser::{Brief, Candidate, Guide, Large};
 pub(crate) use observe::{Interest, Observation, observe};
 pub(crate) use signal::Without;

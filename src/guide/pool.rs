@@ -8,7 +8,7 @@ use sharkfuzz_problems::Rng;
 
 use crate::case::Case;
 
-const MOST_SLOTS: usize = 2048;
+const MOST_SLOTS: usize = 4096;
 const MOST_IN_SLOT: usize = 12;
 /// Of all its cases together. It is about the bytes of their text.
 const MOST_WORK: u64 = 1 << 20;
@@ -68,8 +68,9 @@ impl<K: Copy + Eq + Hash, T: Copy> Pool<K, T> {
         }
     }
 
-    /// Counts a case that showed the key, which makes it less rare.
-    pub(super) fn count(&mut self, key: K) {
+    /// Offers a case that shows the key, which makes that less rare.
+    pub(super) fn sight(&mut self, key: K, score: f64, case: &Case, note: T, rng: &mut Rng) {
+        self.offer(key, score, case, note, rng);
         self.slots.entry(key).and_modify(|slot| slot.uses += 1);
     }
 
@@ -108,7 +109,7 @@ mod tests {
         ] {
             pool.offer(key, score, &Tokens::case(text), (), &mut rng);
         }
-        (0..10_000).for_each(|_| pool.count(2));
+        (0..10_000).for_each(|_| pool.sight(2, 0.0, &Tokens::case("usual"), (), &mut rng));
         let picks = (0..20).map(|_| pool.pick(&mut rng).unwrap().1.to_string());
         assert_eq!(picks.collect::<Vec<_>>(), ["best\n"; 20]);
     }

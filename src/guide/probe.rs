@@ -1,112 +1,132 @@
 //! Moves one value of a case, a step in each round, toward a point where something changes.
 
-use crate::case::Case;
-use crate::input::description::vary::{Place, Value};
+use sharkfuzz_problems::Rng;
 
 use super::observe::{Observation, Site};
+use crate::case::Case;
+use crate::input::description::editor::Editor;
+use crate::input::description::vary::Place;
 
-/// A secant that has not arrived by then is not on a smooth slope.
-const MOST_SECANTS: u32 = 10;
+/// A probe for a meeting tries so many values, with so many steps of the secant method each.
+const MOST_PLACES: u32 = 6;
+const MOST_SECANTS: u32 = 8;
 
+/// Its cases are in the form that the editor takes.
 pub(super) struct Probe {
-    /// In the form that the editor takes.
-    pub(super) base: Case,
-    pub(super) place: Place,
-    /// The value that is tried next.
-    pub(super) value: i128,
+    base: Case,
+    place: Place,
+    /// The value to try, and then the nearest legal one, with its case.
+    value: i128,
+    made: Case,
     goal: Goal,
 }
 
 enum Goal {
-    /// Two neighbouring values with different answers, which is where rounding goes wrong. It
-    /// begins with the answer at the `other` value, and then bisects.
-    Start {
-        other: i128,
-        answer: u64,
-    },
-    Boundary {
-        other: i128,
-        own: i128,
-        answer: u64,
-    },
-    /// The value at which a comparison's operands meet, given their distance at the last one.
-    Meeting {
-        site: Site,
-        last: (i128, f64),
-        steps: u32,
-    },
+    /// Two neighbouring values with different answers, which is where rounding goes wrong.
+    Boundary(Boundary),
+    /// Values at which a comparison's operands meet.
+    Meeting(Meeting),
     Done,
 }
 
+#[derive(Clone, Copy)]
+struct Boundary {
+    /// A value and its answer, and once it is known a value with another answer.
+    one: (i128, u64),
+    other: Option<i128>,
+}
+
+#[derive(Clone, Copy)]
+struct Meeting {
+    site: Site,
+    /// The distance in the base, which is the closest case so far.
+    best: f64,
+    /// The last value, and the distance there.
+    last: (i128, f64),
+    secants: u32,
+    places: u32,
+}
+
 impl Probe {
-    pub(super) fn for_boundary(base: Case, value: Value, answer: u64) -> Self {
-        let other = value.now;
-        Self {
-            base,
-            place: value.place,
-            value: value.other,
-            goal: Goal::Start { other, answer },
-        }
+    pub(super) fn for_boundary(editor: &Editor<'_>, base: Case, answer: u64, rng: &mut Rng) -> Option<Self> {
+        let value = editor.any_value(&base, rng)?;
+        let (one, other) = ((value.now, answer), None);
+        Some(Self::new(base, value.place, value.other, Goal::Boundary(Boundary { one, other })))
     }
 
-    pub(super) fn for_meeting(
-        base: Case,
-        value: Value,
-        step: i128,
-        site: Site,
-        distance: f64,
-    ) -> Self {
-        let (last, steps) = ((value.now, distance), 0);
-        Self {
-            base,
-            place: value.place,
-            value: value.now.saturating_add(step),
-            goal: Goal::Meeting { site, last, steps },
-        }
+    pub(super) fn for_meeting(editor: &Editor<'_>, base: Case, site: Site, distance: f64, rng: &mut Rng) -> Option<Self> {
+        let meeting = Meeting { site, best: distance, last: (0, 0.0), secants: 0, places: 0 };
+        meeting.at_any_place(editor, base, rng)
     }
 
-    /// The next step, given what was seen at [`Self::value`].
-    pub(super) fn advance(self, seen: &Observation) -> Option<Self> {
-        let (tried, found) = (self.value, || Some(seen.answer?.fingerprint));
-        let bisect = |own: i128, other: i128, answer| {
-            let goal = Goal::Boundary { other, own, answer };
-            ((own - other).abs() > 1).then_some((own.midpoint(other), goal))
-        };
-        let (value, goal) = match self.goal {
-            Goal::Start { other, answer } => {
-                bisect(tried, other, found().filter(|&it| it != answer)?)?
-            }
-            // A rule may have moved the value.
-            Goal::Boundary { other, own, .. }
-                if (tried - own).signum() != (other - tried).signum() =>
-            {
-                return None;
-            }
-            Goal::Boundary { other, answer, .. } if found()? == answer => {
-                bisect(tried, other, answer)?
-            }
-            Goal::Boundary { own, answer, .. } => bisect(own, tried, answer)?,
-            Goal::Meeting { site, last, steps } => {
-                let distance = seen.comparison(site)?.distance;
-                (distance != last.1 && steps < MOST_SECANTS).then_some(())?;
-                let run = tried - last.0;
-                let step = (distance * run as f64 / (last.1 - distance)).round() as i128;
-                let (last, steps) = ((tried, distance), steps + 1);
-                match step {
-                    // One more step takes it to the other side.
-                    0 => (tried + run.signum(), Goal::Done),
-                    _ => (
-                        tried.saturating_add(step),
-                        Goal::Meeting { site, last, steps },
-                    ),
+    fn new(base: Case, place: Place, value: i128, goal: Goal) -> Self {
+        let made = base.clone();
+        Self { base, place, value, made, goal }
+    }
+
+    pub(super) fn make(&mut self, editor: &Editor<'_>, rng: &mut Rng) -> Option<Case> {
+        (self.made, self.value) = editor.with_value(&self.base, self.place, self.value, rng)?;
+        Some(self.made.clone())
+    }
+
+    /// The next step, given what was seen of the case that it made.
+    pub(super) fn advance(mut self, editor: &Editor<'_>, seen: &Observation, rng: &mut Rng) -> Option<Self> {
+        let tried = self.value;
+        (self.value, self.goal) = match self.goal {
+            Goal::Boundary(boundary) => boundary.bisect(tried, seen.answer?.fingerprint)?,
+            Goal::Meeting(mut meeting) => {
+                let distance = seen.comparison(meeting.site).map(|it| it.distance);
+                if let Some(closer) = distance.filter(|it| it.abs() < meeting.best.abs()) {
+                    (self.base, meeting.best) = (self.made.clone(), closer);
+                }
+                match distance.and_then(|it| meeting.secant(tried, it)) {
+                    Some(step) => step,
+                    None => return meeting.at_any_place(editor, self.base, rng),
                 }
             }
             Goal::Done => return None,
         };
-        Some(Self {
-            value,
-            goal,
-            ..self
-        })
+        Some(self)
+    }
+}
+
+impl Boundary {
+    fn bisect(self, tried: i128, answer: u64) -> Option<(i128, Goal)> {
+        let (one, is_alike) = (self.one.0, answer == self.one.1);
+        let (one, other) = match self.other {
+            // The new value has any magnitude, so the boundary is sought next to that one.
+            None if !is_alike => ((tried, answer), one),
+            None => return None,
+            // A rule has moved the value.
+            Some(other) if (tried - one).signum() != (other - tried).signum() => return None,
+            Some(other) if is_alike => ((tried, answer), other),
+            Some(_) => (self.one, tried),
+        };
+        let goal = Goal::Boundary(Self { one, other: Some(other) });
+        ((one.0 - other).abs() > 1).then_some((one.0.midpoint(other), goal))
+    }
+}
+
+impl Meeting {
+    /// What one value cannot do, such as a date's year, another may finish.
+    fn at_any_place(self, editor: &Editor<'_>, base: Case, rng: &mut Rng) -> Option<Probe> {
+        let most_places = if self.best == 0.0 { 1 } else { MOST_PLACES };
+        let value = editor.any_value(&base, rng).filter(|_| self.places < most_places)?;
+        // If the value is itself an operand, one step of the whole distance arrives.
+        let step = rng.pick(&[1, 1, self.best.abs().max(1.0) as i128]) * rng.pick(&[-1, 1]);
+        let goal = Goal::Meeting(Self { last: (value.now, self.best), secants: 0, places: self.places + 1, ..self });
+        Some(Probe::new(base, value.place, value.now.saturating_add(step), goal))
+    }
+
+    /// `None` if this value gets no further.
+    fn secant(self, tried: i128, distance: f64) -> Option<(i128, Goal)> {
+        let (run, rise) = (tried - self.last.0, self.last.1 - distance);
+        if distance == 0.0 && rise != 0.0 {
+            // One more step takes it to the other side.
+            return Some((tried + run.signum(), Goal::Done));
+        }
+        let step = (distance * run as f64 / rise).round() as i128;
+        let goal = Goal::Meeting(Self { last: (tried, distance), secants: self.secants + 1, ..self });
+        (rise != 0.0 && step != 0 && self.secants < MOST_SECANTS).then_some((tried.saturating_add(step), goal))
     }
 }

@@ -12,8 +12,8 @@ use anyhow::Result;
 use super::plan::{Plan, Position};
 use crate::case::Case;
 use crate::clock;
-use crate::guide::{Brief, Candidate, Guide, Interest, Observation, observe};
-use crate::input::description::pattern::{Pattern, Scale};
+use crate::guide::{Brief, Candidate, Guide, Interest, Large, Observation, observe};
+
 use crate::input::{BLOCK, Cases};
 use crate::judge::timing::pacer::Pacer;
 use crate::observation::Coverage;
@@ -39,15 +39,15 @@ struct State<'a> {
     /// It is made for the first round, which a short search never gets to.
     guide: Option<Guide<'a>>,
     /// The rounds that the guide has not learned from yet, and the number of the first of them.
-    open: VecDeque<Round>,
+    open: VecDeque<Round<'a>>,
     first: u64,
 }
 
-struct Round {
+struct Round<'a> {
     /// Each with what was seen of it, once it has been run.
     candidates: Vec<(Candidate, Option<Option<Observation>>)>,
     /// It takes the place of a last case. Nothing waits for it.
-    grown: Option<Pattern>,
+    large: Option<Large<'a>>,
 }
 
 impl<'a> Rounds<'a> {
@@ -91,9 +91,9 @@ impl<'a> Rounds<'a> {
     pub(super) fn cases(&self, round: u64) -> Cases<'_> {
         let cases = move |()| -> Cases<'_> {
             match self.make(round) {
-                Ok((cases, grown)) => {
-                    let grown = grown.into_iter().map(|it| self.grow(&it));
-                    Box::new(cases.into_iter().map(Ok).chain(grown))
+                Ok((cases, large)) => {
+                    let large = large.into_iter().map(|it| self.make_large(&it));
+                    Box::new(cases.into_iter().map(Ok).chain(large))
                 }
                 Err(error) => Box::new(std::iter::once(Err(error))),
             }
@@ -101,7 +101,7 @@ impl<'a> Rounds<'a> {
         Box::new(std::iter::once(()).flat_map(cases))
     }
 
-    fn make(&self, number: u64) -> Result<(Vec<Case>, Option<Pattern>)> {
+    fn make(&self, number: u64) -> Result<(Vec<Case>, Option<Large<'a>>)> {
         let mut state = lock(&self.state);
         let State { guide, open, first } = &mut *state;
         let guide = guide.get_or_insert_with(|| {
@@ -120,29 +120,25 @@ impl<'a> Rounds<'a> {
                 round.teach(guide);
                 *first += 1;
             }
-            let grown = self
-                .pacer
-                .may_grow()
-                .then(|| guide.next_to_grow())
-                .flatten();
-            let candidates = (u64::from(grown.is_some())..ROUND).map(|_| Ok((guide.next()?, None)));
+            if std::env::var_os("DBG").is_some() && *first % 16 == 0 { eprintln!("round {} {:?} traced {}", first, self.pacer.dbg(), guide.coverage.whole); } //DBG
+let large = guide.next_large(self.pacer.may_grow());
+            let candidates = (u64::from(large.is_some())..ROUND).map(|_| Ok((guide.next()?, None)));
             let candidates = candidates.collect::<Result<_>>()?;
-            open.push_back(Round { candidates, grown });
+            open.push_back(Round { candidates, large });
         }
-        let round = &open[(number - *first) as usize];
+        let round = &mut open[(number - *first) as usize];
         let cases = round.candidates.iter().map(|it| it.0.case.clone());
-        Ok((cases.collect(), round.grown.clone()))
+        Ok((cases.collect(), round.large.take()))
     }
 
-    fn grow(&self, pattern: &Pattern) -> Result<Case> {
-        let (inputs, started) = (self.brief.inputs, clock::now());
-        let case = inputs.editor().make(pattern, Scale::LIMIT);
-        let case = case.map(|it| inputs.to_legal(it)).transpose()?.flatten();
-        self.pacer.charge_growth(clock::since(started));
-        match case {
-            Some(case) => Ok(case.into_grown()),
-            None => inputs.draw_small(&mut sharkfuzz_problems::Rng::new(self.brief.seed, 0)),
+    fn make_large(&self, large: &Large<'_>) -> Result<Case> {
+        let started = clock::now();
+        let case = large.make(self.brief.inputs);
+        if large.is_grown {
+            self.pacer.charge_growth(clock::since(started));
+if std::env::var_os("DBG").is_some() { let t=case.as_ref().map(|c|c.text().into_owned()).unwrap_or_default(); let p=|a:usize|t.chars().skip(a).take(60).collect::<String>().replace('\n',"|"); eprintln!("GROW {:?} {:?} {} {} ... {}", self.pacer.dbg(), clock::since(started), t.len(), p(0), p(t.len()*3/4)); } //DBG
         }
+        case
     }
 
     /// Takes cases from `start` on that have been run, each with whether it has passed.
@@ -168,7 +164,7 @@ impl<'a> Rounds<'a> {
                 round.candidates[place].1 = Some(Some(seen));
             }
         }
-        let has_ended = |it: &&Round| it.candidates.iter().all(|it| it.1.is_some());
+        let has_ended = |it: &&Round<'_>| it.candidates.iter().all(|it| it.1.is_some());
         let ended = state.open.iter().take_while(has_ended).count();
         self.ended.store(state.first + ended as u64, Relaxed);
         Ok(())
@@ -186,12 +182,12 @@ impl<'a> Rounds<'a> {
 }
 
 impl State<'_> {
-    fn round(&self, number: u64) -> Option<&Round> {
+    fn round(&self, number: u64) -> Option<&Round<'_>> {
         self.open.get(number.checked_sub(self.first)? as usize)
     }
 }
 
-impl Round {
+impl Round<'_> {
     fn teach(self, guide: &mut Guide<'_>) {
         for (candidate, seen) in self.candidates {
             guide.learn(candidate, seen.flatten());

@@ -39,7 +39,9 @@ impl Block<'_> {
     fn take_some(&mut self, most: usize, is_light: impl Fn(&Case, Position) -> bool) -> Taken {
         let (mut taken, started) = (Taken::default(), clock::now());
         (taken.start, taken.is_guided) = (self.positions.start, self.is_guided);
-        for (position, case) in self.take(most) {
+        // The last case of a round may be a large one, and the others must not wait until it is made.
+        let others = (self.positions.end - self.positions.start - 1).max(1) as usize;
+        for (position, case) in self.take(if taken.is_guided { most.min(others) } else { most }) {
             match case {
                 Ok(case) => {
                     taken.light += usize::from(is_light(&case, position));

@@ -1,10 +1,13 @@
 //! What [`vary`](super::vary) and [`pattern`](super::pattern) need to know of a description.
 
+use sharkfuzz_problems::Rng;
+
 use super::caps::Caps;
 use super::interval::Interval;
 use super::print::columns;
 use super::{Block, Description, Id, Item, Role};
 use crate::case::Case;
+use crate::observation::Constants;
 
 /// No value of an input lies outside of this.
 const WIDEST: i128 = 1 << 64;
@@ -17,6 +20,9 @@ pub(crate) struct Editor<'a> {
     pub(super) owners: Vec<Option<Id>>,
     /// For each column, the bounds of its values in any input.
     pub(super) limits: Vec<Interval>,
+/// What the programs name: numbers in order, and for each column the words of its letters.
+pub(super) numbers: Vec<i128>,
+pub(super) words: Vec<Vec<Vec<i128>>>,
 }
 
 impl<'a> Editor<'a> {
@@ -26,10 +32,24 @@ impl<'a> Editor<'a> {
             caps,
             owners: vec![None; description.columns.len()],
             limits: Vec::new(),
+numbers: Vec::new(),
+words: vec![Vec::new(); description.columns.len()],
         };
         editor.find_owners(&description.root, None);
         editor.limits = editor.within_caps(description.intervals());
         editor
+    }
+
+    pub(crate) fn learn(&mut self, constants: Constants) {
+        self.numbers = constants.numbers;
+        for id in self.description.ids(|it| it.role == Role::Letter) {
+            let symbols = &self.description.columns[id].symbols;
+            let letter = |it: char| Some(symbols.get_index_of(it.encode_utf8(&mut [0; 4]))? as i128);
+            // A string may hold several words, as a regular expression does.
+            let words = (constants.strings.iter()).flat_map(|it| it.split(|it| letter(it).is_none()));
+            let words = words.filter(|it| !it.is_empty());
+            self.words[id] = words.map(|it| it.chars().filter_map(letter).collect()).collect();
+        }
     }
 
     fn find_owners(&mut self, block: &Block, owner: Option<Id>) {
@@ -72,7 +92,7 @@ impl<'a> Editor<'a> {
         &self,
         case: &Case,
         other: &Case,
-        rng: &mut sharkfuzz_problems::Rng,
+        rng: &mut Rng,
     ) -> Case {
         self.description.mutate(case, other, rng)
     }

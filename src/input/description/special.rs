@@ -4,12 +4,11 @@ use sharkfuzz_problems::Rng;
 
 use super::domain::{below, first_prime};
 
-/// Well-known moduli, the sizes of hash tables, the ends of integer types, and stand-ins for infinity.
-const LANDMARKS: [i128; 12] = [
+/// Well-known moduli, the ends of integer types, and stand-ins for infinity.
+const LANDMARKS: [i128; 10] = [
     10_007,
     65_536,
-    107_897,
-    126_271,
+    
     1_000_003,
     987_654_321,
     998_244_353,
@@ -62,7 +61,7 @@ pub(super) fn multiple(rng: &mut Rng, number: i128, top: i128) -> i128 {
     }
 }
 
-pub(super) fn landmark(rng: &mut Rng, top: i128) -> i128 {
+fn landmark(rng: &mut Rng, top: i128) -> i128 {
     let fitting = LANDMARKS.partition_point(|&it| it <= top);
     LANDMARKS[rng.below(fitting)]
 }
@@ -98,7 +97,10 @@ pub(super) fn special(rng: &mut Rng, top: i128) -> i128 {
         }
         11 => fibonacci(size)[1],
         12 => match rng.chance(70) {
-            true => product_below(RICH_FACTORS.into_iter(), size),
+            true => {
+let rich = product_below(RICH_FACTORS.into_iter(), size);
+rich * any_magnitude(rng, size / rich)
+}
             false => product_below(2.., size),
         },
         13 => pseudoprime(rng, size),
@@ -183,7 +185,7 @@ mod tests {
             999_983 * 999_983,
             999_999_999_989,
             956_722_026_041,
-            321_253_732_800,
+            963_761_198_400,
             3_215_031_751,
             1_000_000_007,
             294_409,

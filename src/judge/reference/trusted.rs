@@ -19,6 +19,9 @@ use crate::parallel::lock;
 use crate::subject::{Overhead, Subject};
 use crate::text::{excerpt, grouped, indented};
 
+const FEWEST_LONG_SHOTS: u64 = 24;
+const LONG_SHOTS_PER_ANSWER: u64 = 8;
+
 pub(crate) struct Trusted {
     name: String,
     subject: Arc<dyn Subject>,
@@ -31,6 +34,8 @@ pub(crate) struct Trusted {
     evidence: Evidence,
     /// How many of its runs went past their time, and how many out of memory or stack.
     failures: [AtomicU64; 2],
+/// How many cases that seemed hopeless were tried, and how many of those it answered.
+long_shots: [AtomicU64; 2],
 }
 
 /// How an error names the case.
@@ -65,6 +70,7 @@ impl Trusted {
             memo: Mutex::default(),
             evidence: Evidence::default(),
             failures: Default::default(),
+long_shots: Default::default(),
         }
     }
 
@@ -128,17 +134,34 @@ impl Trusted {
         match known {
             Some(Known::NoAnswer { in_full: false }) if in_full => {}
             Some(known) => return Ok(known.answer()),
-            None if ask == Ask::Known || (!in_full && self.cost.is_hopeless(case)) => {
-                return Ok(None);
-            }
-            None => {}
-        }
-        let limit = match in_full {
+            None if ask == Ask::Known => return Ok(None),
+            None if !in_full && self.cost.is_hopeless(case) => return self.try_anyway(case),
+            None => {} } let limit = match in_full {
             true => self.timeout,
             false => brute_force_limit(self.timeout, self.cost.quickest(), case),
         };
         let run = self.subject.run(case, Mode::Fastest, limit, usize::MAX)?;
         self.learn(case, run, in_full)
+    }
+
+    /// The time of a small case may hang on more than how large its numbers are, as it does for
+    /// trial division. So a few that seem hopeless get a brief run, and all get a usual one for
+    /// as long as that often brings an answer.
+    fn try_anyway(&self, case: &Case) -> Result<Option<String>> {
+        let [tries, answers] = &self.long_shots;
+        let pays = answers.load(Relaxed) * LONG_SHOTS_PER_ANSWER > tries.load(Relaxed).max(FEWEST_LONG_SHOTS / 2);
+        let limit = match self.cost.brief().filter(|_| is_small(case)) {
+            Some(_) if pays => brute_force_limit(self.timeout, self.cost.quickest(), case),
+            Some(brief) if tries.load(Relaxed) < FEWEST_LONG_SHOTS => brief,
+            _ => return Ok(None),
+        };
+        tries.fetch_add(1, Relaxed);
+        let run = self.subject.run(case, Mode::Fastest, limit, usize::MAX)?;
+        if is_exhausted(&run) && !pays {
+            return Ok(None);
+        }
+        answers.fetch_add(u64::from(!is_exhausted(&run)), Relaxed);
+        self.learn(case, run, false)
     }
 
     /// Remembers a run's answer, and what it cost.

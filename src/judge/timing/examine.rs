@@ -19,7 +19,7 @@ use crate::interrupt::deadline;
 use crate::judge::{Ask, Reference, Timed};
 use crate::shrink::{Effort, Shrunk, shrink};
 use crate::subject::Overhead;
-use crate::text::{clip, grouped, seconds};
+use crate::text::{clip, counted, seconds};
 use crate::verdict::{Failure, Kind, Verdict, Witness};
 
 /// In the search for a hang in a large case that has run for long, no candidate gets more than this.
@@ -119,9 +119,11 @@ impl Examiner<'_> {
         (last_run, has_half && timer.longest_like(case).is_none())
     }
 
-    /// Whether its size is no reason for the case to outlast `limit`.
+    /// Whether its size is no reason for the case to outlast `limit`. A grown one was chosen to cost
+/// more than others of its size.
     fn looks_like_hang(&self, case: &Case, limit: Duration) -> bool {
-        is_small(case) || (self.timer.expected_cpu(case)).is_some_and(|time| time < limit / CLIFF)
+        let expected = self.timer.expected_cpu(case).filter(|_| !case.is_grown());
+is_small(case) || expected.is_some_and(|time| time < limit / CLIFF)
     }
 
     /// The smallest form of the case that outlasts the timeout, or else the case itself, with its run.
@@ -255,9 +257,9 @@ impl Examiner<'_> {
                 "but its time grows smoothly with size".to_owned(),
             ),
         };
-        let (numbers, waited) = (grouped(case.weight().numbers as u64), seconds(waited));
+        let (numbers, waited) = (counted(case.weight().numbers as u64, "number"), seconds(waited));
         let mut detail =
-            format!("on {numbers} numbers it was still running after {waited}, {remark}");
+            format!("on {numbers} it was still running after {waited}, {remark}");
         if is_smaller(&shrunk, case) {
             detail += &format!("; this input takes over {}", seconds(limit));
         }

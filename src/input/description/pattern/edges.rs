@@ -12,8 +12,6 @@ enum Shape {
     Back(usize),
     /// A vertex so many halves of the way along.
     Star(usize),
-    /// The one at which this part of the edges begins, which after a path makes a broom.
-    Brush,
     /// So many stars in turn, whose centres make a path.
     Stars(usize),
     /// A tree with so many children at each vertex.
@@ -28,14 +26,18 @@ enum Shape {
 #[derive(Clone, Copy)]
 pub(super) struct Edges {
     shape: Shape,
-    is_flipped: bool,
+    /// Whether its part of a tree hangs from the first vertex, and not from the last one so far.
+is_at_root: bool,
+is_flipped: bool,
 }
 
-/// Where an edge is among all, and within its part.
+/// Where an edge is.
 #[derive(Clone, Copy)]
 pub(super) struct Position {
-    pub(super) in_all: usize,
-    pub(super) in_part: usize,
+    /// Its number within its part, and how many that has.
+    pub(super) in_part: (usize, usize),
+    /// The edges in the parts before, and in all.
+    pub(super) before: usize,
     pub(super) edges: usize,
     pub(super) vertices: usize,
 }
@@ -45,48 +47,52 @@ impl Edges {
         let shape = match rng.below(20) {
             0..5 => Shape::Back(1),
             5..7 => Shape::Back(rng.pick(&[0, 2, 3])),
-            7..11 => Shape::Star(rng.pick(&[0, 1, 2, 2])),
-            11 => Shape::Brush,
-            12..14 => Shape::Stars(rng.pick(&[0, 2, 2, 3])),
+            7..11 => Shape::Star(rng.pick(&[0, 0, 1, 2, 2])),
+            11..14 => Shape::Stars(rng.pick(&[0, 2, 2, 3])),
             14 => Shape::Balanced(rng.pick(&[0, 2, 2, 3])),
             15 => Shape::Caterpillar,
             16..18 => Shape::Random(rng.pick(&[3, usize::MAX])),
             _ => Shape::Layers(rng.pick(&[0, 2, 2])),
         };
-        let is_flipped = rng.chance(20);
-        Self { shape, is_flipped }
+        Self { shape, is_at_root: rng.chance(30), is_flipped: rng.chance(20) }
     }
 
     /// The two ends, from 0. There must be two vertices or more.
-    pub(super) fn ends(self, at: Position, mut noise: Rng) -> [usize; 2] {
-        let (last, is_tree) = (at.vertices - 1, at.edges < at.vertices);
-        // In a tree each part goes on where the last one ended. In a graph each starts anew, and
-        // goes round the vertices as often as it takes.
-        let number = if is_tree { at.in_all } else { at.in_part };
-        let (child, lap) = (number % last + 1, number / last);
-        let or_root = |number: usize| {
-            if number == 0 {
-                at.vertices.isqrt()
-            } else {
-                number
-            }
+    pub(super) fn ends(self, at: Position, noise: Rng) -> [usize; 2] {
+        let ((number, length), root) = (at.in_part, if self.is_at_root { 0 } else { at.before });
+        let in_tree = |it: usize| if it == 0 { root } else { at.before + it };
+        // Each part of a tree has vertices of its own. In a graph each has them all.
+        let mut ends = match at.edges < at.vertices {
+            true => self.shape.ends(number, length + 1, true, noise).map(in_tree),
+            false => self.shape.ends(number, at.vertices, false, noise),
         };
-        let star = |hub: usize| [hub, if child <= hub { child - 1 } else { child }];
-        let [from, to] = match self.shape {
-            Shape::Back(steps) if is_tree => [child.saturating_sub(or_root(steps)), child],
-            Shape::Back(steps) => [child - 1, child - 1 + or_root(steps) + lap],
-            Shape::Star(0) => [lap, child],
-            Shape::Star(halves) => {
-                let [hub, leaf] = star((last * halves / 2).saturating_sub(lap));
-                [leaf, hub]
+        if self.is_flipped {
+            ends.reverse();
+        }
+        ends
+    }
+}
+
+impl Shape {
+    /// A graph goes round its vertices as often as it takes, each time with other neighbours.
+    fn ends(self, number: usize, vertices: usize, is_tree: bool, mut noise: Rng) -> [usize; 2] {
+        let last = vertices - 1;
+        let (child, lap) = (number % last + 1, number / last);
+        let or_root = |number: usize| if number == 0 { vertices.isqrt() } else { number };
+        match self {
+            Self::Back(steps) if is_tree => [child.saturating_sub(or_root(steps)), child],
+            Self::Back(steps) => [child - 1, child - 1 + or_root(steps) + lap],
+            Self::Star(0) => [lap, child],
+            Self::Star(halves) => {
+                let hub = (last * halves / 2).saturating_sub(lap);
+                [if child <= hub { child - 1 } else { child }, hub]
             }
-            Shape::Brush => star((at.in_all - at.in_part + lap) % at.vertices),
-            Shape::Stars(count) if child < or_root(count) => [child - 1, child],
-            Shape::Stars(count) => [(child + lap) % or_root(count), child],
-            Shape::Balanced(children) => [(child - 1) / or_root(children) + lap, child],
-            Shape::Caterpillar => [(child - 1) / 2 * 2 + lap, child],
-            Shape::Random(reach) => [child - 1 - noise.below(child.min(reach)), child],
-            Shape::Layers(width) => {
+            Self::Stars(count) if child < or_root(count) => [child - 1, child],
+            Self::Stars(count) => [(child + lap) % or_root(count), child],
+            Self::Balanced(children) => [(child - 1) / or_root(children) + lap, child],
+            Self::Caterpillar => [(child - 1) / 2 * 2 + lap, child],
+            Self::Random(reach) => [child - 1 - noise.below(child.min(reach)), child],
+            Self::Layers(width) => {
                 let width = or_root(width);
                 // The first vertex is a layer by itself.
                 match number.checked_sub(width).filter(|_| !is_tree) {
@@ -98,12 +104,7 @@ impl Edges {
                 }
             }
         }
-        .map(|end| end % at.vertices);
-        if self.is_flipped {
-            [to, from]
-        } else {
-            [from, to]
-        }
+        .map(|end| end % vertices)
     }
 }
 

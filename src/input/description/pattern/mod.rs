@@ -33,7 +33,7 @@ enum Aspect {
     Form,
     Values,
     Detail,
-    Graph,
+    Source,
     Edges,
 }
 
@@ -123,22 +123,19 @@ impl Split {
         }
     }
 
-    /// The number of the part, the position within it, and that within the whole.
+    /// The number of the part, the position within it, and how long the parts before it are.
     fn locate(self, (at, length): Index) -> (usize, Index, usize) {
-        let at = if self.is_backward {
-            length - 1 - at
-        } else {
-            at
+        let at = if self.is_backward { length - 1 - at } else { at };
+        let (each, longer) = (length / self.parts, length % self.parts);
+        let start = |part: usize| part * each + part.min(longer);
+        let (part, within) = match self.is_interleaved {
+            true => (at % self.parts, at / self.parts),
+            false => {
+                let part = (1..self.parts).filter(|&it| start(it) <= at).count();
+                (part, at - start(part))
+            }
         };
-        let each = length.div_ceil(self.parts);
-        match self.is_interleaved {
-            true => (at % self.parts, (at / self.parts, each), at),
-            false => (
-                at / each,
-                (at % each, each.min(length - at / each * each)),
-                at,
-            ),
-        }
+        (part, (within, start(part + 1) - start(part)), start(part))
     }
 }
 
@@ -148,6 +145,10 @@ enum Source {
     Waves(Vec<Wave>),
     /// The values of an earlier field again.
     Echo(Id),
+    /// A word that the programs name, over and over. With a cut, each is inside the one before.
+    Word(Vec<i128>, usize),
+    /// For each vertex of a tree, one before it.
+    Parent(Vec<Edges>),
     /// One end of edges whose first ends are in this column, given the count of their vertices.
     End(Id, Id, Labels, Vec<Edges>),
 }
@@ -227,22 +228,26 @@ impl<'a> Plan<'a> {
         }
         let loops: Vec<Id> = editor.loops_around(id).collect();
         let parts = 0..loops.first().map_or(1, |&it| self.splits[it].parts);
-        let mut rng = self.gene(id, 0, Aspect::Graph);
+        let mut rng = self.gene(id, 0, Aspect::Source);
+        let mut edges = || parts.clone().map(|it| Edges::new(self.gene(id, it, Aspect::Edges))).collect();
         if let Some(vertices) = editor.vertices_of(id)
             && (editor.is_graph(id) || rng.chance(60))
         {
-            let edges = parts.map(|it| Edges::new(self.gene(id, it, Aspect::Edges)));
-            return Source::End(id, vertices, Labels::new(&mut rng), edges.collect());
+            return Source::End(id, vertices, Labels::new(&mut rng), edges());
+        }
+        if loops.first().is_some_and(|it| columns[id].depends_on.contains(it)) && rng.chance(70) {
+            return Source::Parent(edges());
+        }
+        if let Some(word) = editor.words[id].get(rng.below(4 * editor.words[id].len())) {
+            return Source::Word(word.clone(), rng.below(word.len()));
         }
         let is_alike = |&it: &Id| {
             columns[it].is_field()
                 && columns[it].symbols == columns[id].symbols
                 && editor.owners[it].is_some()
         };
-        match (0..id).rfind(is_alike).filter(|_| !loops.is_empty()) {
-            Some(earlier) if rng.chance(12) => return Source::Echo(earlier),
-            Some(_) => {}
-            None => drop(self.genes.pop()),
+        if let Some(earlier) = (0..id).rfind(is_alike).filter(|_| !loops.is_empty() && rng.chance(12)) {
+            return Source::Echo(earlier);
         }
         // Its rows are of one length, where those of several tests or words are not.
         let is_grid = loops.len() > 1
@@ -266,14 +271,26 @@ impl Proposals for Plan<'_> {
         }
         let mut loops = state.frames.iter().rev().filter(|it| it.length > 0);
         let (inner, outer) = (loops.next(), loops.next());
-        let (part, index, in_all) = inner.map_or((0, (0, 1), 0), |it| {
+        let (part, index, before) = inner.map_or((0, (0, 1), 0), |it| {
             self.splits[it.owner].locate((it.index, it.length))
         });
         let noise =
             |column: Id, number: usize| Rng::new(self.pattern.seed ^ column as u64, number as u64);
         let done = state.columns[column].len();
-        match &self.sources[column] {
-            Source::None => None,
+        let (at, length) = inner.map_or((0, 1), |it| (it.index, it.length));
+        let position = |vertices| Position { in_part: index, before, edges: length, vertices };
+        match &self.sources[column] { Source::None => None,
+            Source::Word(word, cut) => {
+                let (head, tail) = word.split_at(*cut);
+                Some(match at.checked_sub(length / word.len() * cut) {
+                    Some(at) => tail[at % tail.len()],
+                    None => head[at % cut],
+                })
+            }
+            Source::Parent(edges) => {
+                let [one, other] = edges[part].ends(position(length + 1), noise(column, done));
+                Some(legal.low() + one.min(other) as i128)
+            }
             Source::Echo(earlier) => {
                 let values = &state.columns[*earlier];
                 values.get(done.checked_rem(values.len())?).copied()
@@ -286,13 +303,7 @@ impl Proposals for Plan<'_> {
                 let vertices = usize::try_from(state.last(size))
                     .ok()
                     .filter(|&it| it > 1)?;
-                let at = Position {
-                    in_all,
-                    in_part: index.0,
-                    edges: inner?.length,
-                    vertices,
-                };
-                let ends = edges[part].ends(at, noise(first, done));
+                let ends = edges[part].ends(position(vertices), noise(first, done));
                 let mut ends = ends.map(|it| labels.of(it, vertices));
                 // `v: u+1..N` asks for the lesser end first.
                 if columns[first + 1].depends_on.contains(&first) {

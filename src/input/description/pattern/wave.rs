@@ -3,7 +3,10 @@
 use sharkfuzz_problems::Rng;
 
 use crate::input::description::domain::Domain;
-use crate::input::description::special::{landmark, special};
+use crate::input::description::special::special;
+
+/// The sizes through which a hash table of GCC's library grows.
+const BUCKETS: [usize; 16] = [13, 29, 59, 127, 257, 541, 1109, 2357, 5087, 10_273, 20_753, 42_043, 85_229, 172_933, 351_061, 712_697];
 
 /// The number of a repetition, and how many there are.
 pub(super) type Index = (usize, usize);
@@ -23,7 +26,9 @@ enum Level {
 enum Stride {
     Of(i128),
     /// As much as takes a ramp across all values.
-    Spread,
+Spread,
+/// The number of buckets in a hash table of about that length, so that all values share one.
+Buckets,
 }
 
 /// How the cells of a grid are put in a row.
@@ -124,7 +129,7 @@ impl Wave {
             stride: match values.below(8) {
                 0..3 => Stride::Of(1),
                 3 => Stride::Of(values.pick(&[2, 3, 5])),
-                4 if top > 1 << 20 => Stride::Of(landmark(&mut values, top / 1000)),
+                4 if top > 1 << 24 => Stride::Buckets,
                 _ if top < 100 => Stride::Of(1),
                 _ => Stride::Spread,
             },
@@ -153,6 +158,10 @@ impl Wave {
             let rise = match self.stride {
                 Stride::Of(stride) => height as i128 * stride % count,
                 Stride::Spread => height as i128 * count / length as i128 % count,
+Stride::Buckets => {
+ let buckets = BUCKETS[BUCKETS.partition_point(|&it| it < length).saturating_sub(1)] as i128;
+ height as i128 % (count / buckets).max(1) * buckets
+}
             };
             legal.nth(if self.is_falling {
                 count - 1 - rise

@@ -13,7 +13,7 @@ use sharkfuzz_problems::Rng;
 use super::editor::Editor;
 use super::special::any_magnitude;
 use crate::case::Case;
-use crate::observation::Constants;
+
 pub(crate) use sheet::Place;
 use sheet::Sheet;
 
@@ -21,15 +21,15 @@ use sheet::Sheet;
 const TRIES: usize = 8;
 
 #[derive(Clone, Copy)]
-pub(crate) enum Edit<'a> {
+pub(crate) enum Edit {
     /// Keeps most of the structure: swaps two rows, relabels, moves one piece.
     Rearrange,
     /// Writes a [special](super::special) number.
     Special,
     /// Makes some values a copy, shift, sum or permutation of others.
     Relate,
-    /// Writes one of these numbers, or glues some of these strings.
-    Constant(&'a Constants),
+    /// Writes a number that the programs name, or glues some of their words.
+Constant,
 }
 
 /// One value of a case, for a search to move.
@@ -43,15 +43,15 @@ pub(crate) struct Value {
 
 impl Editor<'_> {
     /// The case after one edit or a few, each of them any of these.
-    pub(crate) fn vary(&self, case: &Case, edits: &[Edit<'_>], rng: &mut Rng) -> Option<Case> {
+    pub(crate) fn vary(&self, case: &Case, edits: &[Edit], rng: &mut Rng) -> Option<Case> {
         let mut sheet = Sheet::new(self, case);
         for _ in 0..rng.pick(&[1, 1, 1, 1, 2, 2, 3]) {
             (0..TRIES).find_map(|_| match rng.pick(edits) {
                 Edit::Rearrange => sheet.rearrange(rng),
                 Edit::Special => sheet.write_special(rng),
                 Edit::Relate => sheet.relate(rng),
-                Edit::Constant(constants) if rng.chance(50) => sheet.glue(&constants.strings, rng),
-                Edit::Constant(constants) => sheet.write_constant(&constants.numbers, rng),
+Edit::Constant if rng.chance(50) => sheet.glue(rng),
+Edit::Constant => sheet.write_constant(rng),
             });
         }
         sheet.into_case(rng)

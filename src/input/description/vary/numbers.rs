@@ -13,7 +13,8 @@ impl Sheet<'_> {
         })
     }
 
-    pub(super) fn write_constant(&mut self, numbers: &[i128], rng: &mut Rng) -> Option<()> {
+    pub(super) fn write_constant(&mut self, rng: &mut Rng) -> Option<()> {
+let numbers = &self.editor.numbers;
         numbers.first()?;
         self.write(rng, |rng, top| {
             let fitting = numbers.partition_point(|&it| it <= top + 1);

@@ -10,8 +10,9 @@ const LONGEST_INSERT: usize = 64;
 
 impl Sheet<'_> {
     pub(super) fn rearrange(&mut self, rng: &mut Rng) -> Option<()> {
-        match rng.below(10) {
-            0..3 => self.rearrange_table(rng),
+        match rng.below(12) {
+ 10.. => self.rearrange_records(rng),
+ 0..3 => self.rearrange_table(rng),
             3..5 => self.rearrange_stretch(rng),
             5..7 => self.resize_list(rng),
             _ => self.change_value(rng),
@@ -43,6 +44,15 @@ impl Sheet<'_> {
             }
         }
         self.set_all(&table.concat(), rows.concat());
+        Some(())
+    }
+
+    fn rearrange_records(&mut self, rng: &mut Rng) -> Option<()> {
+        let records = self.records_like(self.any_place(rng)?)?;
+        let records = Some(&records[any_part(rng, records.len())]).filter(|it| it.len() > 1)?;
+        let mut rows: Vec<Vec<i128>> = records.iter().map(|it| self.values(it)).collect();
+        permute(&mut rows, rng);
+        self.set_all(&records.concat(), rows.concat());
         Some(())
     }
 
@@ -132,9 +142,8 @@ impl Sheet<'_> {
 }
 
 /// Reverses, rotates, sorts or shuffles.
-pub(super) fn permute(values: &mut [i128], rng: &mut Rng) {
-    match rng.below(7) {
-        0 | 1 => values.reverse(),
+pub(super) fn permute<T: Ord>(values: &mut [T], rng: &mut Rng) {
+ match rng.below(8) { 0 | 1 | 6 => values.reverse(),
         2 | 3 => values.rotate_left(rng.below(values.len())),
         4 => values.sort_unstable(),
         5 => values.sort_unstable_by(|a, b| b.cmp(a)),

@@ -139,6 +139,13 @@ impl<'a> Sheet<'a> {
         (lines, own)
     }
 
+    /// The lines that hold the same fields as this one's line does.
+    pub(super) fn records_like(&self, place: Place) -> Option<Table> {
+        let own = self.lines.iter().find(|it| it.contains(&place))?;
+        let is_alike = |line: &&Vec<Place>| line.iter().map(|it| it.0).eq(own.iter().map(|it| it.0));
+        Some(self.lines.iter().filter(is_alike).cloned().collect())
+    }
+
     /// A grid, a list of records, or the points that pairs of numbers make. It has two rows or more.
     pub(super) fn any_table(&self, rng: &mut Rng) -> Option<Table> {
         let place = self.any_place(rng)?;

@@ -4,31 +4,22 @@ use sharkfuzz_problems::Rng;
 
 use super::rearrange::any_spot;
 use super::sheet::Sheet;
-use crate::input::description::Role;
+
 
 impl Sheet<'_> {
-    pub(super) fn glue(&mut self, strings: &[String], rng: &mut Rng) -> Option<()> {
+    pub(super) fn glue(&mut self, rng: &mut Rng) -> Option<()> {
         let place = self.any_place(rng)?;
-        let column = Some(self.column(place.0)).filter(|it| it.role == Role::Letter)?;
-        let letter = |it: char| column.symbols.get_index_of(it.encode_utf8(&mut [0; 4]));
-        // A string may hold several words, as a regular expression does.
-        let pieces = strings
-            .iter()
-            .flat_map(|it| it.split(|it| letter(it).is_none()));
-        let pieces: Vec<&str> = pieces.filter(|it| !it.is_empty()).collect();
-        pieces.first()?;
-
+        let pieces = Some(&self.editor.words[place.0]).filter(|it| !it.is_empty())?;
         let mut glued: Vec<i128> = Vec::new();
         for _ in 0..rng.pick(&[1, 1, 2, 2, 2, 3, 3, 4, 6]) {
-            let piece = rng.pick(&pieces).chars().filter_map(letter);
-            let piece: Vec<i128> = piece.map(|it| it as i128).collect();
+            let piece = &pieces[rng.below(pieces.len())];
             let overlap = (1..piece.len()).rfind(|&it| glued.ends_with(&piece[..it]));
             let cut = rng.below(piece.len());
             glued.extend(match (rng.below(10), overlap) {
                 (0..5, Some(overlap)) => &piece[overlap..],
                 (8, _) => &piece[cut..],
                 (9, _) => &piece[..=cut],
-                _ => &piece,
+                _ => piece,
             });
         }
 

@@ -1,0 +1,73 @@
+//! The cases that are worth building on, in one pool for each signal.
+
+use sharkfuzz_problems::Rng;
+
+use super::climb::{Objective, scores};
+use super::observe::{Observation, Site, Who};
+use super::pool::Pool;
+use super::signal::{Signal, Without};
+use crate::case::Case;
+
+#[derive(Default)]
+pub(super) struct Kept {
+    pub(super) samples: Vec<Case>,
+    /// By the kind of answer, with the answer's fingerprint.
+    pub(super) answers: Pool<u64, u64>,
+    /// By a block, and the bits of how often it ran.
+    blocks: Pool<(Who, usize, u32)>,
+    /// By a comparison, the ways that it went and roughly how close it came, with that distance.
+    pub(super) comparisons: Pool<(Site, u8, i32), f64>,
+    extremes: Pool<Objective>,
+}
+
+impl Kept {
+    /// With `climbs`, a case is also kept for being the greatest in some count.
+    pub(super) fn offer(&mut self, case: &Case, seen: &Observation, climbs: bool, without: &Without, rng: &mut Rng) {
+        if climbs && without.allows(Signal::Cost) {
+            for (objective, score) in scores(seen) {
+                self.extremes.offer(objective, score, case, (), rng);
+            }
+        }
+        // Of two cases that show the same, one that is far smaller is better to build on.
+        let smallness = -f64::from((case.work() / 64 + 1).ilog2());
+        if let Some(answer) = seen.answer.filter(|_| without.allows(Signal::Answers)) {
+            (self.answers).sight(answer.kind, smallness, case, answer.fingerprint, rng);
+        }
+        for (who, trace) in seen.traces() {
+            let counts = trace.counts.iter().enumerate();
+            for (block, count) in counts.filter(|it| *it.1 > 0 && without.allows(Signal::Coverage)) {
+                (self.blocks).sight((who, block, count.ilog2().min(4)), smallness, case, (), rng);
+            }
+            for it in trace.comparisons.iter().filter(|_| without.allows(Signal::Comparisons)) {
+                let key = ((who, it.site), it.sides, closeness(it.distance));
+                self.comparisons.sight(key, smallness, case, it.distance, rng);
+            }
+        }
+    }
+
+    /// `None` now and then, so that a search also builds on new cases.
+    pub(super) fn pick(&mut self, rng: &mut Rng) -> Option<Case> {
+        for _ in 0..3 {
+            let case = match rng.below(9) {
+                0 | 1 => self.samples.get(rng.below(self.samples.len())).cloned(),
+                2 | 3 => self.answers.pick(rng).map(|it| it.1),
+                4 => self.blocks.pick(rng).map(|it| it.1),
+                5 | 6 => self.comparisons.pick(rng).map(|it| it.1),
+                7 => self.extremes.pick(rng).map(|it| it.1),
+                _ => return None,
+            };
+            if case.is_some() {
+                return case;
+            }
+        }
+        None
+    }
+}
+
+/// A distance by its digits, but exactly where it is a few wrong letters or steps.
+fn closeness(distance: f64) -> i32 {
+    match distance.abs() {
+        small @ (0.0 | 1.0..8.0) => 100 + small as i32,
+        other => other.log10().clamp(-15.0, 12.0).floor() as i32,
+    }
+}
