@@ -28,7 +28,7 @@ const CLIMBED_VALUES: usize = 300;
 const FEW_VALUES: usize = 1200;
 
 /// So many patterns are scored before the first is grown.
-const FIRST_GROWTH: usize = 48;
+const FIRST_GROWTH: usize = 96;
 
 /// For each guided case, grown ones may have so many values.
 const GROWTH_CREDIT: i64 = 1000;
@@ -51,7 +51,7 @@ pub(crate) struct Candidate {
 
 /// A case that takes long to make, which is therefore left to the worker that runs it.
 pub(crate) struct Large<'a> {
- editor: Arc<Editor<'a>>,
+    editor: Arc<Editor<'a>>,
     pattern: Pattern,
     scale: Scale,
     pub(crate) is_grown: bool,
@@ -93,7 +93,7 @@ pub(crate) struct Guide<'a> {
     without: &'a Without,
     editor: Arc<Editor<'a>>,
     rng: Rng,
-    
+
     /// How many of the samples have been given out as they are.
     samples_run: usize,
     tried: HashSet<u64, FixedState>,
@@ -104,7 +104,7 @@ pub(crate) struct Guide<'a> {
     probes_under_way: usize,
     /// About how many the largest input has.
     most_values: usize,
-    
+
     growth_credit: i64,
     /// The subject's.
     pub(crate) coverage: Coverage,
@@ -127,13 +127,14 @@ impl<'a> Guide<'a> {
             without.allows(Signal::Samples) && case.work() <= MOST_WORK && keeps_caps()
         };
         let mut kept = Kept::default();
-kept.samples = brief.samples.iter().filter(is_fit).cloned().collect();
-Self { inputs: brief.inputs,
+        kept.samples = brief.samples.iter().filter(is_fit).cloned().collect();
+        Self {
+            inputs: brief.inputs,
             without,
-            
+
             most_values: editor.most_values(),
             editor: Arc::new(editor),
-// The streams from 0 up are those of the drawn blocks.
+            // The streams from 0 up are those of the drawn blocks.
             rng: Rng::new(brief.seed, !stream),
             samples_run: 0,
             tried: HashSet::default(),
@@ -141,23 +142,27 @@ Self { inputs: brief.inputs,
             climb: Climb::default(),
             probes: VecDeque::new(),
             probes_under_way: 0,
-            
+
             growth_credit: 0,
             coverage: Coverage::default(),
         }
     }
 
     pub(crate) fn next(&mut self) -> Result<Candidate> {
-        
         self.growth_credit += GROWTH_CREDIT;
         if self.tried.len() > MOST_REMEMBERED {
             self.tried.clear();
         }
         let (case, purpose) = self.legal_and_new()?;
         self.probes_under_way += usize::from(matches!(purpose, Purpose::Probe(_)));
+        // A trace that is cut off costs the most and tells the least.
+        let is_costly = self.coverage.cut_off > self.coverage.whole + 8;
         let interest = match purpose {
             Purpose::Climb(..) => Interest::Cost,
             _ if case.work() > MOST_WORK || case.weight().numbers > FEW_VALUES => Interest::None,
+            _ if is_costly && matches!(purpose, Purpose::Plain) && self.rng.chance(75) => {
+                Interest::Answer
+            }
             _ => Interest::All,
         };
         Ok(Candidate {
@@ -192,17 +197,17 @@ Self { inputs: brief.inputs,
         }
         let has_patterns = self.has_patterns();
         Ok(match self.rng.below(100) {
-            0..24 if has_patterns && self.without.allows(Signal::Cost) => self.climbing_pattern(),
-            0..32 if has_patterns => self.small_pattern(),
-            32..42 if self.probes_under_way < MOST_PROBES => self.new_probe(),
+            0..36 if has_patterns && self.without.allows(Signal::Cost) => self.climbing_pattern(),
+            0..42 if has_patterns => self.small_pattern(),
+            42..50 if self.probes_under_way < MOST_PROBES => self.new_probe(),
             _ => self.edited()?.map(|case| (case, Purpose::Plain)),
         })
     }
 
     /// A case to build on, from any of the pools or newly drawn.
     fn parent(&mut self) -> Result<Option<Case>> {
-let kept = self.kept.pick(&mut self.rng);
-let case = kept.map_or_else(|| self.inputs.draw_small(&mut self.rng), Ok)?;
+        let kept = self.kept.pick(&mut self.rng);
+        let case = kept.map_or_else(|| self.inputs.draw_small(&mut self.rng), Ok)?;
         Ok(self.inputs.to_editor(&case))
     }
 
@@ -228,7 +233,7 @@ let case = kept.map_or_else(|| self.inputs.draw_small(&mut self.rng), Ok)?;
         let best = self
             .climb
             .pick(&mut self.rng)
-            .filter(|_| self.rng.chance(70));
+            .filter(|_| self.rng.chance(65));
         let (pattern, is_new) = match best {
             Some(best) => (self.editor.alter(best, &mut self.rng), false),
             None => (Pattern::new(&mut self.rng), true),
@@ -244,7 +249,10 @@ let case = kept.map_or_else(|| self.inputs.draw_small(&mut self.rng), Ok)?;
 
     fn small_pattern(&mut self) -> Proposal {
         let scale = Scale::Count(self.rng.within(2..=24));
-        Some((self.editor.make(&Pattern::new(&mut self.rng), scale)?, Purpose::Plain))
+        Some((
+            self.editor.make(&Pattern::new(&mut self.rng), scale)?,
+            Purpose::Plain,
+        ))
     }
 
     fn new_probe(&mut self) -> Proposal {
@@ -254,13 +262,22 @@ let case = kept.map_or_else(|| self.inputs.draw_small(&mut self.rng), Ok)?;
             Probe::for_boundary(&self.editor, self.inputs.to_editor(&case)?, answer, rng)
         } else {
             let ((site, ..), case, distance) = self.kept.comparisons.pick(rng)?;
-            Probe::for_meeting(&self.editor, self.inputs.to_editor(&case)?, site, distance, rng)
+            Probe::for_meeting(
+                &self.editor,
+                self.inputs.to_editor(&case)?,
+                site,
+                distance,
+                rng,
+            )
         };
         self.step(probe?)
     }
 
     fn step(&mut self, mut probe: Probe) -> Proposal {
-        Some((probe.make(&self.editor, &mut self.rng)?, Purpose::Probe(probe)))
+        Some((
+            probe.make(&self.editor, &mut self.rng)?,
+            Purpose::Probe(probe),
+        ))
     }
 
     fn can_grow(&self) -> bool {
@@ -277,16 +294,18 @@ let case = kept.map_or_else(|| self.inputs.draw_small(&mut self.rng), Ok)?;
         (self.has_patterns() && self.can_grow()).then_some(())?;
         let (rng, mut scale) = (&mut self.rng, Scale::LIMIT);
         let is_due = may_grow && self.growth_credit > 0 && self.climb.scored >= FIRST_GROWTH;
-        let best = is_due.then(|| self.climb.next_to_grow()).flatten();
+        let can_spare = may_grow && self.growth_credit > 8 * self.most_values as i64;
+        let best = is_due.then(|| self.climb.next_to_grow(can_spare)).flatten();
         // What no count shows may still be slow, or overflow.
-        let is_grown = best.is_some() || (is_due && rng.chance(25));
+        let is_grown = best.is_some() || (can_spare && rng.chance(50));
         if is_grown {
             self.growth_credit -= self.most_values as i64;
         } else {
             let power = LARGEST_MIDDLE >> rng.pick(&[0, 1, 1, 2, 2, 3, 3, 4, 5, 6, 7]);
             scale = Scale::Count(power + rng.pick(&[0, 1, 1, 1, 1, 2]) - 1);
         }
-        Some(Large { editor: Arc::clone(&self.editor),
+        Some(Large {
+            editor: Arc::clone(&self.editor),
             pattern: best.unwrap_or_else(|| Pattern::new(rng)),
             scale,
             is_grown,
@@ -302,7 +321,7 @@ let case = kept.map_or_else(|| self.inputs.draw_small(&mut self.rng), Ok)?;
             .iter()
             .for_each(|it| self.coverage.add(&candidate.case, it));
         let climbs = !self.can_grow();
-(self.kept).offer(&candidate.case, &seen, climbs, self.without, &mut self.rng);
+        (self.kept).offer(&candidate.case, &seen, climbs, self.without, &mut self.rng);
         match candidate.purpose {
             Purpose::Plain => {}
             Purpose::Climb(pattern, is_new) => self.climb.learn(&pattern, is_new, &seen),

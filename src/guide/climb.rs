@@ -14,8 +14,19 @@ const MOST_PEAKS: usize = 2048;
 /// A greater operand is a hash or a sum, and no index.
 const GREATEST_INDEX: f64 = 1e6;
 
-/// A pattern is grown only if it beats by this factor both a usual one and any that was grown.
-const WORTH_GROWING: f64 = 1.2;
+/// For each class, by what factor a pattern must beat both a usual one and any that was grown, to
+/// be grown itself. With time to spare, any gain will do.
+const WORTH_GROWING: [f64; CLASSES] = [2.0, 1.5, 3.0, 2.0];
+const ANY_GAIN: f64 = 1.03;
+
+/// Not every pattern that is slow at a small size stays so, and therefore a few are grown.
+const TRIES: usize = 4;
+
+/// Small counts differ by chance, so this is added to both sides of a ratio.
+const PADDING: f64 = 40.0;
+
+/// A climb moves on to a pattern that scores this share of the best, and so gets across dips.
+const GOOD_ENOUGH: f64 = 0.85;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Objective {
@@ -70,17 +81,21 @@ pub(super) struct Climb {
 struct Peak {
     best: f64,
     pattern: Pattern,
+    /// The latest that was good enough.
+    current: Pattern,
     /// The sum of the scores of new patterns, and their number.
     usual: (f64, f64),
     /// The best score of a pattern that was grown.
     grown: f64,
+    /// How often one was, and whether the best has changed since.
+    growths: usize,
+    is_new: bool,
 }
 
 impl Peak {
-    /// Small counts differ by chance, so a few are added to both sides.
     fn excess_over(&self, other: f64) -> f64 {
         let usual = self.usual.0 / self.usual.1.max(1.0);
-        (self.best + 8.0) / (usual.max(other) + 8.0)
+        (self.best + PADDING) / (usual.max(other) + PADDING)
     }
 }
 
@@ -93,8 +108,11 @@ impl Climb {
                 self.peaks.entry(objective).or_insert_with(|| Peak {
                     best: score,
                     pattern: pattern.clone(),
+                    current: pattern.clone(),
                     usual: (0.0, 0.0),
                     grown: 0.0,
+                    growths: 0,
+                    is_new: true,
                 });
             }
             let Some(peak) = self.peaks.get_mut(&objective) else {
@@ -103,8 +121,11 @@ impl Climb {
             if is_new {
                 peak.usual = (peak.usual.0 + score, peak.usual.1 + 1.0);
             }
+            if score >= GOOD_ENOUGH * peak.best {
+                peak.current = pattern.clone();
+            }
             if score >= peak.best {
-                (peak.best, peak.pattern) = (score, pattern.clone());
+                (peak.best, peak.pattern, peak.is_new) = (score, pattern.clone(), true);
             }
         }
     }
@@ -116,26 +137,36 @@ impl Climb {
             true => peak.excess_over(0.0).min(100.0).powi(2),
             false => 0.0,
         };
-        Some(&self.peaks[weighted(self.peaks.iter().map(weight), rng)?].pattern)
+        let peak = &self.peaks[weighted(self.peaks.iter().map(weight), rng)?];
+        Some(rng.pick(&[&peak.pattern, &peak.current]))
     }
 
     /// The pattern that stands out most, in each class in turn.
-    pub(super) fn next_to_grow(&mut self) -> Option<Pattern> {
+    pub(super) fn next_to_grow(&mut self, can_spare: bool) -> Option<Pattern> {
         self.grown += 1;
-        let excess = |peak: &Peak| peak.excess_over(peak.grown);
+        let excess = |(objective, peak): &(&Objective, &Peak)| match objective {
+            Objective::Work | Objective::Block(..) if peak.is_new && peak.growths < TRIES => {
+                peak.excess_over(0.0)
+            }
+            _ => peak.excess_over(peak.grown),
+        };
         let best_of = |class: usize| {
             let peaks = self
                 .peaks
                 .iter()
                 .filter(|it| it.0.class() == class % CLASSES);
-            let best = peaks
-                .map(|it| it.1)
-                .max_by(|a, b| excess(a).total_cmp(&excess(b)))?;
-            (excess(best) > WORTH_GROWING).then(|| best.pattern.clone())
+            let best = peaks.max_by(|a, b| excess(a).total_cmp(&excess(b)))?;
+            let enough = if can_spare {
+                ANY_GAIN
+            } else {
+                WORTH_GROWING[class % CLASSES]
+            };
+            (excess(&best) > enough).then(|| best.1.pattern.clone())
         };
         let pattern = (self.grown..self.grown + CLASSES).find_map(best_of)?;
         for peak in self.peaks.values_mut().filter(|it| it.pattern == pattern) {
-            peak.grown = peak.best;
+            (peak.grown, peak.is_new) = (peak.best, false);
+            peak.growths += 1;
         }
         Some(pattern)
     }

@@ -22,7 +22,14 @@ pub(super) struct Kept {
 
 impl Kept {
     /// With `climbs`, a case is also kept for being the greatest in some count.
-    pub(super) fn offer(&mut self, case: &Case, seen: &Observation, climbs: bool, without: &Without, rng: &mut Rng) {
+    pub(super) fn offer(
+        &mut self,
+        case: &Case,
+        seen: &Observation,
+        climbs: bool,
+        without: &Without,
+        rng: &mut Rng,
+    ) {
         if climbs && without.allows(Signal::Cost) {
             for (objective, score) in scores(seen) {
                 self.extremes.offer(objective, score, case, (), rng);
@@ -35,12 +42,18 @@ impl Kept {
         }
         for (who, trace) in seen.traces() {
             let counts = trace.counts.iter().enumerate();
-            for (block, count) in counts.filter(|it| *it.1 > 0 && without.allows(Signal::Coverage)) {
+            for (block, count) in counts.filter(|it| *it.1 > 0 && without.allows(Signal::Coverage))
+            {
                 (self.blocks).sight((who, block, count.ilog2().min(4)), smallness, case, (), rng);
             }
-            for it in trace.comparisons.iter().filter(|_| without.allows(Signal::Comparisons)) {
+            for it in trace
+                .comparisons
+                .iter()
+                .filter(|_| without.allows(Signal::Comparisons))
+            {
                 let key = ((who, it.site), it.sides, closeness(it.distance));
-                self.comparisons.sight(key, smallness, case, it.distance, rng);
+                self.comparisons
+                    .sight(key, smallness, case, it.distance, rng);
             }
         }
     }

@@ -19,7 +19,8 @@ pub(super) type Site = (Who, usize);
 pub(crate) enum Interest {
     /// It is too large to build on.
     None,
-    /// The work of the subject, or failing that of the right program.
+    Answer,
+    /// Also the work of the subject, or failing that of the right program.
     Cost,
     All,
 }
@@ -67,6 +68,7 @@ pub(crate) fn observe(
     for (who, observer) in observers.into_iter().enumerate() {
         let Some(observer) = observer else { continue };
         let is_wanted = |&number: &usize| match (who, cases[number].1) {
+            (_, Interest::Answer) => false,
             (0, _) => true,
             // It may have given no answer because it takes too long.
             (_, interest) => {

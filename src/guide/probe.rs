@@ -48,20 +48,48 @@ struct Meeting {
 }
 
 impl Probe {
-    pub(super) fn for_boundary(editor: &Editor<'_>, base: Case, answer: u64, rng: &mut Rng) -> Option<Self> {
+    pub(super) fn for_boundary(
+        editor: &Editor<'_>,
+        base: Case,
+        answer: u64,
+        rng: &mut Rng,
+    ) -> Option<Self> {
         let value = editor.any_value(&base, rng)?;
         let (one, other) = ((value.now, answer), None);
-        Some(Self::new(base, value.place, value.other, Goal::Boundary(Boundary { one, other })))
+        Some(Self::new(
+            base,
+            value.place,
+            value.other,
+            Goal::Boundary(Boundary { one, other }),
+        ))
     }
 
-    pub(super) fn for_meeting(editor: &Editor<'_>, base: Case, site: Site, distance: f64, rng: &mut Rng) -> Option<Self> {
-        let meeting = Meeting { site, best: distance, last: (0, 0.0), secants: 0, places: 0 };
+    pub(super) fn for_meeting(
+        editor: &Editor<'_>,
+        base: Case,
+        site: Site,
+        distance: f64,
+        rng: &mut Rng,
+    ) -> Option<Self> {
+        let meeting = Meeting {
+            site,
+            best: distance,
+            last: (0, 0.0),
+            secants: 0,
+            places: 0,
+        };
         meeting.at_any_place(editor, base, rng)
     }
 
     fn new(base: Case, place: Place, value: i128, goal: Goal) -> Self {
         let made = base.clone();
-        Self { base, place, value, made, goal }
+        Self {
+            base,
+            place,
+            value,
+            made,
+            goal,
+        }
     }
 
     pub(super) fn make(&mut self, editor: &Editor<'_>, rng: &mut Rng) -> Option<Case> {
@@ -70,7 +98,12 @@ impl Probe {
     }
 
     /// The next step, given what was seen of the case that it made.
-    pub(super) fn advance(mut self, editor: &Editor<'_>, seen: &Observation, rng: &mut Rng) -> Option<Self> {
+    pub(super) fn advance(
+        mut self,
+        editor: &Editor<'_>,
+        seen: &Observation,
+        rng: &mut Rng,
+    ) -> Option<Self> {
         let tried = self.value;
         (self.value, self.goal) = match self.goal {
             Goal::Boundary(boundary) => boundary.bisect(tried, seen.answer?.fingerprint)?,
@@ -102,7 +135,10 @@ impl Boundary {
             Some(other) if is_alike => ((tried, answer), other),
             Some(_) => (self.one, tried),
         };
-        let goal = Goal::Boundary(Self { one, other: Some(other) });
+        let goal = Goal::Boundary(Self {
+            one,
+            other: Some(other),
+        });
         ((one.0 - other).abs() > 1).then_some((one.0.midpoint(other), goal))
     }
 }
@@ -111,11 +147,23 @@ impl Meeting {
     /// What one value cannot do, such as a date's year, another may finish.
     fn at_any_place(self, editor: &Editor<'_>, base: Case, rng: &mut Rng) -> Option<Probe> {
         let most_places = if self.best == 0.0 { 1 } else { MOST_PLACES };
-        let value = editor.any_value(&base, rng).filter(|_| self.places < most_places)?;
+        let value = editor
+            .any_value(&base, rng)
+            .filter(|_| self.places < most_places)?;
         // If the value is itself an operand, one step of the whole distance arrives.
         let step = rng.pick(&[1, 1, self.best.abs().max(1.0) as i128]) * rng.pick(&[-1, 1]);
-        let goal = Goal::Meeting(Self { last: (value.now, self.best), secants: 0, places: self.places + 1, ..self });
-        Some(Probe::new(base, value.place, value.now.saturating_add(step), goal))
+        let goal = Goal::Meeting(Self {
+            last: (value.now, self.best),
+            secants: 0,
+            places: self.places + 1,
+            ..self
+        });
+        Some(Probe::new(
+            base,
+            value.place,
+            value.now.saturating_add(step),
+            goal,
+        ))
     }
 
     /// `None` if this value gets no further.
@@ -126,7 +174,12 @@ impl Meeting {
             return Some((tried + run.signum(), Goal::Done));
         }
         let step = (distance * run as f64 / rise).round() as i128;
-        let goal = Goal::Meeting(Self { last: (tried, distance), secants: self.secants + 1, ..self });
-        (rise != 0.0 && step != 0 && self.secants < MOST_SECANTS).then_some((tried.saturating_add(step), goal))
+        let goal = Goal::Meeting(Self {
+            last: (tried, distance),
+            secants: self.secants + 1,
+            ..self
+        });
+        (rise != 0.0 && step != 0 && self.secants < MOST_SECANTS)
+            .then_some((tried.saturating_add(step), goal))
     }
 }

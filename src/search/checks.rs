@@ -22,6 +22,9 @@ use crate::verdict::{Identity, Kind};
 /// If the sanitizer build came late, early cases are sanitized until this many have been in all.
 const FEWEST_SANITIZED: usize = 64;
 
+/// A sanitized run takes up to fifty times as long as the run that this describes.
+const QUICK: Duration = Duration::from_millis(10);
+
 pub(super) struct Checks<'a> {
     recorder: &'a Recorder<'a>,
     /// The first cases that were sanitized.
@@ -86,7 +89,7 @@ impl<'a> Checks<'a> {
             })?;
         }
         // A grown case was chosen to overflow something, and has a share of the time of its own.
-        let sanitize = |budget: &mut Budget| match case.is_grown() {
+        let sanitize = |budget: &mut Budget| match case.is_grown() && took < QUICK {
             true => deadline::attempt(budget.at(Mark::LastCheck), || oracle.sanitize(case)),
             false => budget.check(Check::Sanitized, case, took, || oracle.sanitize(case)),
         };

@@ -120,8 +120,7 @@ impl<'a> Rounds<'a> {
                 round.teach(guide);
                 *first += 1;
             }
-            if std::env::var_os("DBG").is_some() && *first % 16 == 0 { eprintln!("round {} {:?} traced {}", first, self.pacer.dbg(), guide.coverage.whole); } //DBG
-let large = guide.next_large(self.pacer.may_grow());
+            let large = guide.next_large(self.pacer.may_grow());
             let candidates = (u64::from(large.is_some())..ROUND).map(|_| Ok((guide.next()?, None)));
             let candidates = candidates.collect::<Result<_>>()?;
             open.push_back(Round { candidates, large });
@@ -136,7 +135,6 @@ let large = guide.next_large(self.pacer.may_grow());
         let case = large.make(self.brief.inputs);
         if large.is_grown {
             self.pacer.charge_growth(clock::since(started));
-if std::env::var_os("DBG").is_some() { let t=case.as_ref().map(|c|c.text().into_owned()).unwrap_or_default(); let p=|a:usize|t.chars().skip(a).take(60).collect::<String>().replace('\n',"|"); eprintln!("GROW {:?} {:?} {} {} ... {}", self.pacer.dbg(), clock::since(started), t.len(), p(0), p(t.len()*3/4)); } //DBG
         }
         case
     }

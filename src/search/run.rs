@@ -263,16 +263,23 @@ impl Search<'_> {
         Wish {
             is_guided: (self.setting.plan.cases.is_none())
                 .then(|| worker.spent.is_some_and(is_due)),
-            ..Wish::default()
+            urgent_before: if worker.budget.is_past(Mark::Halfway) {
+                0
+            } else {
+                self.end_of_first_block()
+            },
+            spares_stored: false,
         }
     }
 
+    fn end_of_first_block(&self) -> Position {
+        (self.setting.plan.block(0) + 1).saturating_mul(BLOCK) as Position
+    }
+
     fn charge(&self, worker: &mut Worker, is_guided: bool, start: Position, time: Duration) {
-        let is_past_first =
-            start >= (self.setting.plan.block(0) + 1).saturating_mul(BLOCK) as Position;
         match &mut worker.spent {
             Some(spent) => spent[usize::from(is_guided)] += time,
-            None if is_past_first || worker.budget.is_past(Mark::Halfway) => {
+            None if start >= self.end_of_first_block() || worker.budget.is_past(Mark::Halfway) => {
                 worker.spent = Some(Default::default());
             }
             None => {}

@@ -41,7 +41,11 @@ impl Block<'_> {
         (taken.start, taken.is_guided) = (self.positions.start, self.is_guided);
         // The last case of a round may be a large one, and the others must not wait until it is made.
         let others = (self.positions.end - self.positions.start - 1).max(1) as usize;
-        for (position, case) in self.take(if taken.is_guided { most.min(others) } else { most }) {
+        for (position, case) in self.take(if taken.is_guided {
+            most.min(others)
+        } else {
+            most
+        }) {
             match case {
                 Ok(case) => {
                     taken.light += usize::from(is_light(&case, position));
@@ -76,6 +80,8 @@ pub(super) struct Wish {
     /// Generated ones before stored ones.
     pub(super) spares_stored: bool,
     pub(super) is_guided: Option<bool>,
+    /// Any before this place still come first.
+    pub(super) urgent_before: Position,
 }
 
 pub(super) struct Schedule<'a> {
@@ -204,7 +210,8 @@ impl<'a> Schedule<'a> {
         }
         let rank = |&(&start, block): &(&Position, &Block<'_>)| {
             let is_other_kind = wish.is_guided.is_some_and(|it| it != block.is_guided);
-            (is_other_kind, wish.spares_stored && start < 0)
+            let is_spared = wish.spares_stored && start < 0;
+            (is_spared, start >= wish.urgent_before, is_other_kind)
         };
         let start = *state.open.iter().min_by_key(rank)?.0;
         state.open.remove(&start)

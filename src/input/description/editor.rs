@@ -20,9 +20,9 @@ pub(crate) struct Editor<'a> {
     pub(super) owners: Vec<Option<Id>>,
     /// For each column, the bounds of its values in any input.
     pub(super) limits: Vec<Interval>,
-/// What the programs name: numbers in order, and for each column the words of its letters.
-pub(super) numbers: Vec<i128>,
-pub(super) words: Vec<Vec<Vec<i128>>>,
+    /// What the programs name: numbers in order, and for each column the words of its letters.
+    pub(super) numbers: Vec<i128>,
+    pub(super) words: Vec<Vec<Vec<i128>>>,
 }
 
 impl<'a> Editor<'a> {
@@ -32,8 +32,8 @@ impl<'a> Editor<'a> {
             caps,
             owners: vec![None; description.columns.len()],
             limits: Vec::new(),
-numbers: Vec::new(),
-words: vec![Vec::new(); description.columns.len()],
+            numbers: Vec::new(),
+            words: vec![Vec::new(); description.columns.len()],
         };
         editor.find_owners(&description.root, None);
         editor.limits = editor.within_caps(description.intervals());
@@ -44,11 +44,15 @@ words: vec![Vec::new(); description.columns.len()],
         self.numbers = constants.numbers;
         for id in self.description.ids(|it| it.role == Role::Letter) {
             let symbols = &self.description.columns[id].symbols;
-            let letter = |it: char| Some(symbols.get_index_of(it.encode_utf8(&mut [0; 4]))? as i128);
+            let letter =
+                |it: char| Some(symbols.get_index_of(it.encode_utf8(&mut [0; 4]))? as i128);
             // A string may hold several words, as a regular expression does.
-            let words = (constants.strings.iter()).flat_map(|it| it.split(|it| letter(it).is_none()));
+            let words =
+                (constants.strings.iter()).flat_map(|it| it.split(|it| letter(it).is_none()));
             let words = words.filter(|it| !it.is_empty());
-            self.words[id] = words.map(|it| it.chars().filter_map(letter).collect()).collect();
+            self.words[id] = words
+                .map(|it| it.chars().filter_map(letter).collect())
+                .collect();
         }
     }
 
@@ -88,12 +92,7 @@ words: vec![Vec::new(); description.columns.len()],
     }
 
     /// See [`Description::mutate`].
-    pub(crate) fn mutate(
-        &self,
-        case: &Case,
-        other: &Case,
-        rng: &mut Rng,
-    ) -> Case {
+    pub(crate) fn mutate(&self, case: &Case, other: &Case, rng: &mut Rng) -> Case {
         self.description.mutate(case, other, rng)
     }
 }

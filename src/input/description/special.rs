@@ -8,7 +8,6 @@ use super::domain::{below, first_prime};
 const LANDMARKS: [i128; 10] = [
     10_007,
     65_536,
-    
     1_000_003,
     987_654_321,
     998_244_353,
@@ -66,14 +65,14 @@ fn landmark(rng: &mut Rng, top: i128) -> i128 {
     LANDMARKS[rng.below(fitting)]
 }
 
-/// A special number, seldom over `top`.
+/// A special number or its neighbour, seldom over `top`.
 pub(super) fn special(rng: &mut Rng, top: i128) -> i128 {
     let size = match rng.chance(20) {
         true => top.max(1),
         false => any_magnitude(rng, top),
     };
     let root = |degree: u32| root(size, degree);
-    match rng.below(16) {
+    let number = match rng.below(16) {
         0 | 1 => power_below(2, size),
         2 => power_below(10, size),
         3 => power_below(rng.within(3..=12) as i128, size),
@@ -82,33 +81,35 @@ pub(super) fn special(rng: &mut Rng, top: i128) -> i128 {
             let degree = rng.pick(&[3, 3, 3, 4, 5, 6]);
             root(degree).pow(degree)
         }
-        6 => prime_below(size),
-        7 | 8 => {
-            let degree = rng.pick(&[2, 2, 2, 3]);
-            prime_below(root(degree)).pow(degree)
-        }
-        9 => {
-            let first = prime_below(root(rng.pick(&[2, 2, 3])));
-            first * prime_below(size / first)
-        }
-        10 => {
+        6 => {
             let side = (2 * size).isqrt();
             side * (side - 1) / 2
         }
-        11 => fibonacci(size)[1],
-        12 => match rng.chance(70) {
-            true => {
-let rich = product_below(RICH_FACTORS.into_iter(), size);
-rich * any_magnitude(rng, size / rich)
-}
-            false => product_below(2.., size),
-        },
-        13 => pseudoprime(rng, size),
-        14 => {
+        7 => fibonacci(size)[1],
+        8 => {
             let landmark = landmark(rng, top);
             multiple(rng, landmark, top)
         }
-        _ => of_digits(rng, size),
+        9 => of_digits(rng, size),
+        _ => return of_factors(rng, size),
+    };
+    nudged(rng, number)
+}
+
+/// One with very few factors or very many, which its neighbours have nothing of.
+fn of_factors(rng: &mut Rng, size: i128) -> i128 {
+    let degree = rng.pick(&[2, 2, 2, 3]);
+    let prime = prime_below(root(size, degree));
+    match rng.below(12) {
+        0 | 1 => prime_below(size),
+        2..5 => prime.pow(degree),
+        5 => prime * prime_below(size / prime),
+        6..9 => {
+            let rich = product_below(RICH_FACTORS.into_iter(), size);
+            rich * any_magnitude(rng, size / rich)
+        }
+        9 => product_below(2.., size),
+        _ => pseudoprime(rng, size),
     }
 }
 
@@ -194,7 +195,7 @@ mod tests {
             assert!(all.contains(&number), "{number}");
         }
         for top in [-5, 0, 1, 2, u64::MAX.into()] {
-            assert!(drawn(top).iter().all(|&it| it >= 0));
+            assert!(drawn(top).iter().all(|&it| it >= -2));
         }
     }
 }

@@ -339,7 +339,7 @@ pub(super) fn within_64_bits(value: i128) -> Result<i128, Arithmetic> {
 /// Union-find. The least vertex of a component stands for it.
 #[derive(Default)]
 pub(super) struct Components {
-    parents: HashMap<i128, i128>,
+    parents: HashMap<i128, i128, foldhash::fast::FixedState>,
 }
 
 impl Components {

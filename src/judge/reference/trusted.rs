@@ -34,8 +34,8 @@ pub(crate) struct Trusted {
     evidence: Evidence,
     /// How many of its runs went past their time, and how many out of memory or stack.
     failures: [AtomicU64; 2],
-/// How many cases that seemed hopeless were tried, and how many of those it answered.
-long_shots: [AtomicU64; 2],
+    /// How many cases that seemed hopeless were tried, and how many of those it answered.
+    long_shots: [AtomicU64; 2],
 }
 
 /// How an error names the case.
@@ -70,7 +70,7 @@ impl Trusted {
             memo: Mutex::default(),
             evidence: Evidence::default(),
             failures: Default::default(),
-long_shots: Default::default(),
+            long_shots: Default::default(),
         }
     }
 
@@ -136,7 +136,9 @@ long_shots: Default::default(),
             Some(known) => return Ok(known.answer()),
             None if ask == Ask::Known => return Ok(None),
             None if !in_full && self.cost.is_hopeless(case) => return self.try_anyway(case),
-            None => {} } let limit = match in_full {
+            None => {}
+        }
+        let limit = match in_full {
             true => self.timeout,
             false => brute_force_limit(self.timeout, self.cost.quickest(), case),
         };
@@ -149,7 +151,8 @@ long_shots: Default::default(),
     /// as long as that often brings an answer.
     fn try_anyway(&self, case: &Case) -> Result<Option<String>> {
         let [tries, answers] = &self.long_shots;
-        let pays = answers.load(Relaxed) * LONG_SHOTS_PER_ANSWER > tries.load(Relaxed).max(FEWEST_LONG_SHOTS / 2);
+        let pays = answers.load(Relaxed) * LONG_SHOTS_PER_ANSWER
+            > tries.load(Relaxed).max(FEWEST_LONG_SHOTS / 2);
         let limit = match self.cost.brief().filter(|_| is_small(case)) {
             Some(_) if pays => brute_force_limit(self.timeout, self.cost.quickest(), case),
             Some(brief) if tries.load(Relaxed) < FEWEST_LONG_SHOTS => brief,

@@ -120,10 +120,10 @@ impl Examiner<'_> {
     }
 
     /// Whether its size is no reason for the case to outlast `limit`. A grown one was chosen to cost
-/// more than others of its size.
+    /// more than others of its size.
     fn looks_like_hang(&self, case: &Case, limit: Duration) -> bool {
         let expected = self.timer.expected_cpu(case).filter(|_| !case.is_grown());
-is_small(case) || expected.is_some_and(|time| time < limit / CLIFF)
+        is_small(case) || expected.is_some_and(|time| time < limit / CLIFF)
     }
 
     /// The smallest form of the case that outlasts the timeout, or else the case itself, with its run.
@@ -257,9 +257,11 @@ is_small(case) || expected.is_some_and(|time| time < limit / CLIFF)
                 "but its time grows smoothly with size".to_owned(),
             ),
         };
-        let (numbers, waited) = (counted(case.weight().numbers as u64, "number"), seconds(waited));
-        let mut detail =
-            format!("on {numbers} it was still running after {waited}, {remark}");
+        let (numbers, waited) = (
+            counted(case.weight().numbers as u64, "number"),
+            seconds(waited),
+        );
+        let mut detail = format!("on {numbers} it was still running after {waited}, {remark}");
         if is_smaller(&shrunk, case) {
             detail += &format!("; this input takes over {}", seconds(limit));
         }

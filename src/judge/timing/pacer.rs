@@ -150,8 +150,7 @@ impl<'a> Pacer<'a> {
         budget.total.is_none() || (is_affordable && !budget.is_past(Mark::LastLarge))
     }
 
-    pub(crate) fn dbg(&self) -> Duration { self.budget().elapsed() } //DBG
-pub(crate) fn charge_growth(&self, time: Duration) {
+    pub(crate) fn charge_growth(&self, time: Duration) {
         self.growth.fetch_add(time.as_micros() as u64, Relaxed);
     }
 

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 /* A step is a block of the program's own, or of a library's header. */
-#define MOST_STEPS 3000000
+#define MOST_STEPS 1000000
 
 typedef struct {
     double distance, greatest;

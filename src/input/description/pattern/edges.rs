@@ -27,8 +27,8 @@ enum Shape {
 pub(super) struct Edges {
     shape: Shape,
     /// Whether its part of a tree hangs from the first vertex, and not from the last one so far.
-is_at_root: bool,
-is_flipped: bool,
+    is_at_root: bool,
+    is_flipped: bool,
 }
 
 /// Where an edge is.
@@ -43,18 +43,23 @@ pub(super) struct Position {
 }
 
 impl Edges {
-    pub(super) fn new(mut rng: Rng) -> Self {
-        let shape = match rng.below(20) {
-            0..5 => Shape::Back(1),
-            5..7 => Shape::Back(rng.pick(&[0, 2, 3])),
-            7..11 => Shape::Star(rng.pick(&[0, 0, 1, 2, 2])),
+    /// The first part is often a path, to which the others add.
+    pub(super) fn new(mut rng: Rng, is_first: bool) -> Self {
+        let shape = match rng.below(if is_first { 26 } else { 20 }) {
+            0..3 | 20.. => Shape::Back(1),
+            3..5 => Shape::Back(rng.pick(&[0, 2, 3])),
+            5..11 => Shape::Star(rng.pick(&[0, 0, 1, 2, 2])),
             11..14 => Shape::Stars(rng.pick(&[0, 2, 2, 3])),
             14 => Shape::Balanced(rng.pick(&[0, 2, 2, 3])),
             15 => Shape::Caterpillar,
             16..18 => Shape::Random(rng.pick(&[3, usize::MAX])),
             _ => Shape::Layers(rng.pick(&[0, 2, 2])),
         };
-        Self { shape, is_at_root: rng.chance(30), is_flipped: rng.chance(20) }
+        Self {
+            shape,
+            is_at_root: rng.chance(30),
+            is_flipped: rng.chance(20),
+        }
     }
 
     /// The two ends, from 0. There must be two vertices or more.
@@ -63,7 +68,10 @@ impl Edges {
         let in_tree = |it: usize| if it == 0 { root } else { at.before + it };
         // Each part of a tree has vertices of its own. In a graph each has them all.
         let mut ends = match at.edges < at.vertices {
-            true => self.shape.ends(number, length + 1, true, noise).map(in_tree),
+            true => self
+                .shape
+                .ends(number, length + 1, true, noise)
+                .map(in_tree),
             false => self.shape.ends(number, at.vertices, false, noise),
         };
         if self.is_flipped {
@@ -78,7 +86,13 @@ impl Shape {
     fn ends(self, number: usize, vertices: usize, is_tree: bool, mut noise: Rng) -> [usize; 2] {
         let last = vertices - 1;
         let (child, lap) = (number % last + 1, number / last);
-        let or_root = |number: usize| if number == 0 { vertices.isqrt() } else { number };
+        let or_root = |number: usize| {
+            if number == 0 {
+                vertices.isqrt()
+            } else {
+                number
+            }
+        };
         match self {
             Self::Back(steps) if is_tree => [child.saturating_sub(or_root(steps)), child],
             Self::Back(steps) => [child - 1, child - 1 + or_root(steps) + lap],

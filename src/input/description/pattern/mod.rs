@@ -30,10 +30,11 @@ type Gene = (Id, usize, Aspect);
 enum Aspect {
     Size,
     Split,
+    Source,
+    // Each part has these for itself.
     Form,
     Values,
     Detail,
-    Source,
     Edges,
 }
 
@@ -63,13 +64,17 @@ impl Editor<'_> {
     /// The pattern with one decision or a few made anew.
     pub(crate) fn alter(&self, pattern: &Pattern, rng: &mut Rng) -> Pattern {
         let (genes, mut altered) = (Plan::new(self, pattern).genes, pattern.clone());
-        for _ in 0..rng.pick(&[1, 1, 2, 3]) {
-            let gene @ (column, part, aspect) = rng.pick(&genes);
-            altered.changed.insert(gene, rng.word());
-            if aspect == Aspect::Form && rng.chance(50) {
-                altered
-                    .changed
-                    .insert((column, part, Aspect::Values), rng.word());
+        for _ in 0..rng.pick(&[1, 1, 2]) {
+            // Just this decision, or all for its field in its part, or all for that part.
+            let (chosen, reach) = (rng.pick(&genes), rng.below(4));
+            let is_drawn_anew = |it: &&Gene| match reach {
+                _ if **it == chosen => true,
+                _ if it.2 < Aspect::Form => false,
+                2 => (it.0, it.1) == (chosen.0, chosen.1),
+                _ => reach == 3 && it.1 == chosen.1,
+            };
+            for &gene in genes.iter().filter(is_drawn_anew) {
+                altered.changed.insert(gene, rng.word());
             }
         }
         altered
@@ -125,7 +130,11 @@ impl Split {
 
     /// The number of the part, the position within it, and how long the parts before it are.
     fn locate(self, (at, length): Index) -> (usize, Index, usize) {
-        let at = if self.is_backward { length - 1 - at } else { at };
+        let at = if self.is_backward {
+            length - 1 - at
+        } else {
+            at
+        };
         let (each, longer) = (length / self.parts, length % self.parts);
         let start = |part: usize| part * each + part.min(longer);
         let (part, within) = match self.is_interleaved {
@@ -185,11 +194,11 @@ impl<'a> Plan<'a> {
                 counts.any(|it| editor.owners[it] == Some(of))
             };
             let share = match column.size {
-                Some(_) => {
+                Some(_) if description.ids(|it| it.size.is_some()).count() > 1 => {
                     let counts_tests = description.loops_of(id).chain([id]).any(holds_counts);
                     Share::new(plan.gene(id, 0, Aspect::Size), counts_tests)
                 }
-                None => Share::Full,
+                _ => Share::Full,
             };
             let split = match column.role {
                 Role::Length | Role::OpenLength => plan.gene(id, 0, Aspect::Split),
@@ -229,13 +238,22 @@ impl<'a> Plan<'a> {
         let loops: Vec<Id> = editor.loops_around(id).collect();
         let parts = 0..loops.first().map_or(1, |&it| self.splits[it].parts);
         let mut rng = self.gene(id, 0, Aspect::Source);
-        let mut edges = || parts.clone().map(|it| Edges::new(self.gene(id, it, Aspect::Edges))).collect();
+        let mut edges = || {
+            parts
+                .clone()
+                .map(|it| Edges::new(self.gene(id, it, Aspect::Edges), it == 0))
+                .collect()
+        };
         if let Some(vertices) = editor.vertices_of(id)
             && (editor.is_graph(id) || rng.chance(60))
         {
             return Source::End(id, vertices, Labels::new(&mut rng), edges());
         }
-        if loops.first().is_some_and(|it| columns[id].depends_on.contains(it)) && rng.chance(70) {
+        if loops
+            .first()
+            .is_some_and(|it| columns[id].depends_on.contains(it))
+            && rng.chance(70)
+        {
             return Source::Parent(edges());
         }
         if let Some(word) = editor.words[id].get(rng.below(4 * editor.words[id].len())) {
@@ -246,7 +264,10 @@ impl<'a> Plan<'a> {
                 && columns[it].symbols == columns[id].symbols
                 && editor.owners[it].is_some()
         };
-        if let Some(earlier) = (0..id).rfind(is_alike).filter(|_| !loops.is_empty() && rng.chance(12)) {
+        if let Some(earlier) = (0..id)
+            .rfind(is_alike)
+            .filter(|_| !loops.is_empty() && rng.chance(12))
+        {
             return Source::Echo(earlier);
         }
         // Its rows are of one length, where those of several tests or words are not.
@@ -278,8 +299,14 @@ impl Proposals for Plan<'_> {
             |column: Id, number: usize| Rng::new(self.pattern.seed ^ column as u64, number as u64);
         let done = state.columns[column].len();
         let (at, length) = inner.map_or((0, 1), |it| (it.index, it.length));
-        let position = |vertices| Position { in_part: index, before, edges: length, vertices };
-        match &self.sources[column] { Source::None => None,
+        let position = |vertices| Position {
+            in_part: index,
+            before,
+            edges: length,
+            vertices,
+        };
+        match &self.sources[column] {
+            Source::None => None,
             Source::Word(word, cut) => {
                 let (head, tail) = word.split_at(*cut);
                 Some(match at.checked_sub(length / word.len() * cut) {

@@ -6,7 +6,10 @@ use crate::input::description::domain::Domain;
 use crate::input::description::special::special;
 
 /// The sizes through which a hash table of GCC's library grows.
-const BUCKETS: [usize; 16] = [13, 29, 59, 127, 257, 541, 1109, 2357, 5087, 10_273, 20_753, 42_043, 85_229, 172_933, 351_061, 712_697];
+const BUCKETS: [usize; 16] = [
+    13, 29, 59, 127, 257, 541, 1109, 2357, 5087, 10_273, 20_753, 42_043, 85_229, 172_933, 351_061,
+    712_697,
+];
 
 /// The number of a repetition, and how many there are.
 pub(super) type Index = (usize, usize);
@@ -26,9 +29,9 @@ enum Level {
 enum Stride {
     Of(i128),
     /// As much as takes a ramp across all values.
-Spread,
-/// The number of buckets in a hash table of about that length, so that all values share one.
-Buckets,
+    Spread,
+    /// The number of buckets in a hash table of about that length, so that all values share one.
+    Buckets,
 }
 
 /// How the cells of a grid are put in a row.
@@ -107,7 +110,7 @@ impl Wave {
                 Order::Across
             },
             is_transposed: is_grid && rng.chance(30),
-            form: match rng.below(if is_grid { 32 } else { 28 }) {
+            form: match rng.below(if is_grid { 35 } else { 31 }) {
                 0..6 => Form::Constant,
                 6..8 => Form::Uniform,
                 8..10 => Form::Mixed(rng.within(2..=3), rng.pick(&[0, 50, 90])),
@@ -115,13 +118,13 @@ impl Wave {
                 14 | 15 => Form::ThueMorse,
                 16 => Form::Fibonacci,
                 17 => Form::GrowingRuns,
-                18..23 => Form::Ramp,
+                18..23 | 28..31 => Form::Ramp,
                 23 => Form::Peak,
                 24 => Form::Zigzag,
                 25 => Form::Stairs(rng.pick(&[0, 2, 3])),
                 26 => Form::Saw(rng.pick(&[0, 3, 26])),
                 27 => rng.pick(&[Form::Ruler, Form::Doubling]),
-                28..31 => Form::Snake,
+                31..34 => Form::Snake,
                 _ => Form::Spiral,
             },
             levels: levels(&mut values, top),
@@ -158,10 +161,12 @@ impl Wave {
             let rise = match self.stride {
                 Stride::Of(stride) => height as i128 * stride % count,
                 Stride::Spread => height as i128 * count / length as i128 % count,
-Stride::Buckets => {
- let buckets = BUCKETS[BUCKETS.partition_point(|&it| it < length).saturating_sub(1)] as i128;
- height as i128 % (count / buckets).max(1) * buckets
-}
+                Stride::Buckets => {
+                    let buckets = BUCKETS
+                        [BUCKETS.partition_point(|&it| it < length).saturating_sub(1)]
+                        as i128;
+                    height as i128 % (count / buckets).max(1) * buckets
+                }
             };
             legal.nth(if self.is_falling {
                 count - 1 - rise

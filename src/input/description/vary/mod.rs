@@ -29,7 +29,7 @@ pub(crate) enum Edit {
     /// Makes some values a copy, shift, sum or permutation of others.
     Relate,
     /// Writes a number that the programs name, or glues some of their words.
-Constant,
+    Constant,
 }
 
 /// One value of a case, for a search to move.
@@ -50,8 +50,8 @@ impl Editor<'_> {
                 Edit::Rearrange => sheet.rearrange(rng),
                 Edit::Special => sheet.write_special(rng),
                 Edit::Relate => sheet.relate(rng),
-Edit::Constant if rng.chance(50) => sheet.glue(rng),
-Edit::Constant => sheet.write_constant(rng),
+                Edit::Constant if rng.chance(50) => sheet.glue(rng),
+                Edit::Constant => sheet.write_constant(rng),
             });
         }
         sheet.into_case(rng)

@@ -14,13 +14,14 @@ impl Sheet<'_> {
     }
 
     pub(super) fn write_constant(&mut self, rng: &mut Rng) -> Option<()> {
-let numbers = &self.editor.numbers;
+        let numbers = &self.editor.numbers;
         numbers.first()?;
         self.write(rng, |rng, top| {
             let fitting = numbers.partition_point(|&it| it <= top + 1);
             // The large ones are the telling ones.
             let number = numbers[rng.below(fitting).max(rng.below(fitting))];
-            multiple(rng, number, top)
+            let number = multiple(rng, number, top);
+            nudged(rng, number)
         })
     }
 
@@ -36,7 +37,9 @@ let numbers = &self.editor.numbers;
             let unit = rng.pick(&[1, unit, unit]);
             let whole = number.filter(|_| are_equal);
             let whole = *number.insert(whole.unwrap_or_else(|| draw(rng, self.top(place) / unit)));
-            let value = nudged(rng, whole.saturating_mul(unit).min(1 << 65));
+            // A decimal may miss by its last place.
+            let slip = if unit > 1 { nudged(rng, 0) } else { 0 };
+            let value = whole.saturating_mul(unit).min(1 << 65) + slip;
             self.set(place, self.with_any_sign(place, value, rng));
         }
         Some(())

@@ -11,8 +11,8 @@ const LONGEST_INSERT: usize = 64;
 impl Sheet<'_> {
     pub(super) fn rearrange(&mut self, rng: &mut Rng) -> Option<()> {
         match rng.below(12) {
- 10.. => self.rearrange_records(rng),
- 0..3 => self.rearrange_table(rng),
+            10.. => self.rearrange_records(rng),
+            0..3 => self.rearrange_table(rng),
             3..5 => self.rearrange_stretch(rng),
             5..7 => self.resize_list(rng),
             _ => self.change_value(rng),
@@ -143,7 +143,8 @@ impl Sheet<'_> {
 
 /// Reverses, rotates, sorts or shuffles.
 pub(super) fn permute<T: Ord>(values: &mut [T], rng: &mut Rng) {
- match rng.below(8) { 0 | 1 | 6 => values.reverse(),
+    match rng.below(8) {
+        0 | 1 | 6 => values.reverse(),
         2 | 3 => values.rotate_left(rng.below(values.len())),
         4 => values.sort_unstable(),
         5 => values.sort_unstable_by(|a, b| b.cmp(a)),

@@ -142,7 +142,8 @@ impl<'a> Sheet<'a> {
     /// The lines that hold the same fields as this one's line does.
     pub(super) fn records_like(&self, place: Place) -> Option<Table> {
         let own = self.lines.iter().find(|it| it.contains(&place))?;
-        let is_alike = |line: &&Vec<Place>| line.iter().map(|it| it.0).eq(own.iter().map(|it| it.0));
+        let is_alike =
+            |line: &&Vec<Place>| line.iter().map(|it| it.0).eq(own.iter().map(|it| it.0));
         Some(self.lines.iter().filter(is_alike).cloned().collect())
     }
 
@@ -241,13 +242,13 @@ impl<'a> Sheet<'a> {
 /// Mostly all of `0..length`, and otherwise a part that is not empty.
 pub(super) fn any_part(rng: &mut Rng, length: usize) -> Range<usize> {
     let [one, other] = [(); 2].map(|()| rng.below(length));
-    match rng.below(8) {
+    match rng.below(10) {
         _ if length < 2 => 0..length,
         0..3 => 0..length,
         3 => length / 2..length,
         4 => one..length.min(one + rng.within(2..=6)),
-        5 if rng.chance(50) => 0..one + 1,
-        5 => one..length,
+        5 => 0..one + 1,
+        6 | 7 => one..length,
         _ => one.min(other)..one.max(other) + 1,
     }
 }

@@ -5,7 +5,6 @@ use sharkfuzz_problems::Rng;
 use super::rearrange::any_spot;
 use super::sheet::Sheet;
 
-
 impl Sheet<'_> {
     pub(super) fn glue(&mut self, rng: &mut Rng) -> Option<()> {
         let place = self.any_place(rng)?;
