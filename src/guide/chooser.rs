@@ -17,6 +17,7 @@ use crate::input::Editable;
 use crate::input::description::editor::Editor;
 use crate::input::description::pattern::{Pattern, Scale};
 use crate::input::description::vary::Edit;
+use crate::interrupt::Watch;
 use crate::observation::{Constants, Coverage};
 
 /// A larger case is run, but not traced or built on.
@@ -177,7 +178,10 @@ impl<'a> Guide<'a> {
             self.samples_run += 1;
             return Ok((sample.clone(), Purpose::Plain));
         }
+        let watch = Watch::start();
         for _ in 0..ATTEMPTS {
+            // To meet a rule may take long.
+            watch.check()?;
             if let Some((case, purpose)) = self.propose()?
                 && self.editor.keeps_caps(&case)
                 // A probe needs its step, even if that case has been run before.

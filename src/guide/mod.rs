@@ -8,7 +8,7 @@
 //! | [`probe`] | Moves one value toward where an answer changes, or a comparison does. |
 //! | [`climb`] | Finds the patterns that cost the most. |
 //!
-//! Nothing here looks at the clock, so the same observations give the same cases.
+//! No choice here depends on the clock, so the same observations give the same cases.
 
 mod answer;
 mod chooser;

@@ -96,7 +96,23 @@ pub(super) fn weighted(weights: impl Iterator<Item = f64> + Clone, rng: &mut Rng
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::input::tokens::Tokens;
+    use crate::case::Content;
+
+    struct Word(String);
+
+    impl Content for Word {
+        fn text(&self) -> std::borrow::Cow<'_, str> {
+            self.0.as_str().into()
+        }
+
+        fn weight(&self) -> sharkfuzz_problems::Weight {
+            sharkfuzz_problems::Weight { numbers: 1, sum: 0 }
+        }
+    }
+
+    fn case(text: &str) -> Case {
+        Case::new(Word(text.into()))
+    }
 
     #[test]
     fn it_keeps_the_best_and_builds_most_on_the_rare() {
@@ -107,22 +123,23 @@ mod tests {
             (1, 6.0, "late"),
             (2, 0.0, "usual"),
         ] {
-            pool.offer(key, score, &Tokens::case(text), (), &mut rng);
+            pool.offer(key, score, &case(text), (), &mut rng);
         }
-        (0..10_000).for_each(|_| pool.sight(2, 0.0, &Tokens::case("usual"), (), &mut rng));
+        (0..10_000).for_each(|_| pool.sight(2, 0.0, &case("usual"), (), &mut rng));
         let picks = (0..20).map(|_| pool.pick(&mut rng).unwrap().1.to_string());
-        assert_eq!(picks.collect::<Vec<_>>(), ["best\n"; 20]);
+        assert_eq!(picks.collect::<Vec<_>>(), ["best"; 20]);
     }
 
     #[test]
     fn it_stays_within_its_bounds_whatever_is_offered() {
         let (mut pool, mut rng) = (Pool::default(), Rng::new(1, 0));
         for number in 0..20_000 {
-            let case = Tokens::case(&"x".repeat(1 + number / 8));
+            let case = case(&"x".repeat(1 + number / 8));
             pool.offer(number % 5000, (number % 3) as f64, &case, (), &mut rng);
         }
         let cases = pool.slots.values().flat_map(|slot| &slot.cases);
         assert_eq!(cases.map(|it| it.0.work()).sum::<u64>(), pool.work);
-        assert!(pool.work <= MOST_WORK && pool.slots.len() == MOST_SLOTS);
+        assert!((MOST_WORK / 2..=MOST_WORK).contains(&pool.work));
+        assert!(pool.slots.len() <= MOST_SLOTS);
     }
 }

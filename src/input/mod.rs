@@ -16,7 +16,7 @@ pub(crate) mod space;
 pub(crate) mod steered;
 #[cfg(test)]
 pub(crate) mod tests;
-pub(crate) mod tokens;
+mod tokens;
 pub(crate) mod typed;
 pub(crate) mod validator;
 

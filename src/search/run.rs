@@ -31,7 +31,7 @@ use crate::subject::Overhead;
 /// The most cases in one batch of a warm program.
 const LARGEST_BATCH: usize = 256;
 
-/// Guided cases get so many times as much time as drawn ones.
+/// Guided cases get so many times as much time as drawn ones, unless events steer those.
 const GUIDED_SHARE: u32 = 3;
 
 #[derive(Default)]
@@ -259,7 +259,9 @@ impl Search<'_> {
     /// With a budget of cases, the earliest come first. With one of time, the first block does,
     /// and then guided cases get their share of each worker's time.
     fn wish(&self, worker: &Worker) -> Wish {
-        let is_due = |[drawn, guided]: [Duration; 2]| guided <= GUIDED_SHARE * drawn;
+        let is_steered = self.setting.oracle.problem.feedback.is_some();
+        let share = if is_steered { 1 } else { GUIDED_SHARE };
+        let is_due = |[drawn, guided]: [Duration; 2]| guided <= share * drawn;
         Wish {
             is_guided: (self.setting.plan.cases.is_none())
                 .then(|| worker.spent.is_some_and(is_due)),

@@ -1,5 +1,6 @@
 //! Finds the lines of the subject that no case has reached.
 
+use std::iter::{once, repeat};
 use std::ops::RangeInclusive;
 
 use anyhow::Result;
@@ -33,11 +34,12 @@ pub(super) fn unreached(
         return Ok(Unreached::default());
     };
     let cut_off = std::mem::take(&mut coverage.cut_off_cases);
-    let cases = (cut_off.iter().chain(samples.largest_passes.values()))
+    let cases = (samples.largest_passes.values().chain(&cut_off))
         .chain(samples.extreme_passes.values())
         .chain(stored);
-    let end = budget.for_review().at(Mark::LastRun);
-    for case in cases {
+    // The first is traced however long that takes, within the budget.
+    let ends = once(None).chain(repeat(budget.for_review().at(Mark::LastRun)));
+    for (case, end) in cases.zip(ends) {
         if coverage.unreached(observer.blocks()).is_empty() {
             break;
         }

@@ -4,6 +4,7 @@ mod answers;
 mod examples;
 mod files;
 mod folders;
+mod guided;
 mod helpers;
 mod outputs;
 #[path = "../support/mod.rs"]

@@ -1,6 +1,7 @@
 //! Tests that run no program. Those that do go through the binary.
 
 mod constructing;
+mod editing;
 mod generating;
 mod parsing;
 mod reading;

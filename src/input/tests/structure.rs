@@ -42,7 +42,7 @@ fn shipped_files() -> Vec<String> {
 }
 
 /// Each problem file's text, and its inputs.
-fn all() -> &'static [(String, Described)] {
+pub(super) fn all() -> &'static [(String, Described)] {
     static ALL: LazyLock<Vec<(String, Described)>> = LazyLock::new(|| {
         let files = recipes()
             .into_iter()

@@ -62,7 +62,8 @@ class Instrumenter(ast.NodeTransformer):
     def counted(self, statement: ast.stmt) -> list[ast.stmt]:
         # Nothing may come before a docstring, or before an import from __future__.
         if getattr(statement, "module", "") == "__future__" or (
-            isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+            isinstance(statement, ast.Expr)
+            and isinstance(statement.value, ast.Constant)
         ):
             return [statement]
         counter = ast.parse(f"_sf_counts[{len(self.blocks)}] += 1").body[0]
@@ -131,7 +132,9 @@ def run(namespace: dict[str, Any]) -> None:
         return operators[site](left, right)
 
     def report() -> None:
-        sites = " ".join([f"{site} {a} {c:.17g} {d:.17g}" for site, (a, _, c, d) in seen.items()])
+        sites = " ".join(
+            [f"{site} {a} {c:.17g} {d:.17g}" for site, (a, _, c, d) in seen.items()]
+        )
         head = f"sharkfuzz-trace {next(steps, None) is None:d} {depth}"
         with open(stderr, "w") as stream:
             stream.write(f"{head}\n{' '.join(map(str, counts))}\n{sites}\n")

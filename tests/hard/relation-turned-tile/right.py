@@ -1,0 +1,12 @@
+def turn(tile):
+    return ["".join(row) for row in zip(*tile[::-1])]
+
+
+n = int(input())
+a = [input() for _ in range(n)]
+b = [input() for _ in range(n)]
+views = []
+for _ in range(4):
+    views += [a, a[::-1]]
+    a = turn(a)
+print("YES" if b in views else "NO")

@@ -1,0 +1,4 @@
+s = input()
+for code, sign in ("&amp;", "&"), ("&lt;", "<"), ("&gt;", ">"):
+    s = s.replace(code, sign)
+print(s)
