@@ -3,7 +3,7 @@
 use sharkfuzz_problems::Rng;
 
 use super::climb::{Objective, scores};
-use super::observe::{Observation, Site, Who};
+use super::observe::{Observation, Site};
 use super::pool::Pool;
 use super::signal::{Signal, Without};
 use crate::case::Case;
@@ -13,8 +13,6 @@ pub(super) struct Kept {
     pub(super) samples: Vec<Case>,
     /// By the kind of answer, with the answer's fingerprint.
     pub(super) answers: Pool<u64, u64>,
-    /// By a block, and the bits of how often it ran.
-    blocks: Pool<(Who, usize, u32)>,
     /// By a comparison, the ways that it went and roughly how close it came, with that distance.
     pub(super) comparisons: Pool<(Site, u8, i32), f64>,
     extremes: Pool<Objective>,
@@ -40,17 +38,11 @@ impl Kept {
         if let Some(answer) = seen.answer.filter(|_| without.allows(Signal::Answers)) {
             (self.answers).sight(answer.kind, smallness, case, answer.fingerprint, rng);
         }
-        for (who, trace) in seen.traces() {
-            let counts = trace.counts.iter().enumerate();
-            for (block, count) in counts.filter(|it| *it.1 > 0 && without.allows(Signal::Coverage))
-            {
-                (self.blocks).sight((who, block, count.ilog2().min(4)), smallness, case, (), rng);
-            }
-            for it in trace
-                .comparisons
-                .iter()
-                .filter(|_| without.allows(Signal::Comparisons))
-            {
+        for (who, trace) in seen
+            .traces()
+            .filter(|_| without.allows(Signal::Comparisons))
+        {
+            for it in &trace.comparisons {
                 let key = ((who, it.site), it.sides, closeness(it.distance));
                 self.comparisons
                     .sight(key, smallness, case, it.distance, rng);
@@ -64,8 +56,7 @@ impl Kept {
             let case = match rng.below(9) {
                 0 | 1 => self.samples.get(rng.below(self.samples.len())).cloned(),
                 2 | 3 => self.answers.pick(rng).map(|it| it.1),
-                4 => self.blocks.pick(rng).map(|it| it.1),
-                5 | 6 => self.comparisons.pick(rng).map(|it| it.1),
+                4..7 => self.comparisons.pick(rng).map(|it| it.1),
                 7 => self.extremes.pick(rng).map(|it| it.1),
                 _ => return None,
             };

@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | [`chooser`] | Makes each case, and learns from the earlier ones. |
 //! | [`observe`] | Gets the right answer and the traces of a case that has passed. |
-//! | [`kept`] | Keeps a [pool](pool) of cases with a rare [answer](answer), rare coverage or a close comparison. |
+//! | [`kept`] | Keeps a [pool](pool) of cases with a rare [answer](answer) or in which a comparison goes a rare way. |
 //! | [`probe`] | Moves one value toward where an answer changes, or a comparison does. |
 //! | [`climb`] | Finds the patterns that cost the most. |
 //!

@@ -14,19 +14,18 @@ pub(super) enum Signal {
     Samples,
     Answers,
     Constants,
-    Coverage,
+
     Comparisons,
     Cost,
 }
 
-const NAMES: [(Signal, &str); 9] = [
+const NAMES: [(Signal, &str); 8] = [
     (Signal::Values, "values"),
     (Signal::Relations, "relations"),
     (Signal::Patterns, "patterns"),
     (Signal::Samples, "samples"),
     (Signal::Answers, "answers"),
     (Signal::Constants, "constants"),
-    (Signal::Coverage, "coverage"),
     (Signal::Comparisons, "comparisons"),
     (Signal::Cost, "cost"),
 ];
