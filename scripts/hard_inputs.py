@@ -6,6 +6,7 @@ Each builder follows its problem's `input` to the full limits, and knows nothing
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from datetime import date
 from string import ascii_lowercase as LETTERS
 from string import digits as DIGITS
 from typing import Protocol
@@ -118,6 +119,10 @@ def shuffle(s: Source) -> str:
     return lines([n], (place + 1 for place in s.permutation(n)))
 
 
+def day(s: Source) -> tuple[int, ...]:
+    return date.fromordinal(s.integer(1, date.max.toordinal())).timetuple()[:3]
+
+
 BUILDERS: dict[str, Callable[[Source], str]] = {
     "cost-common-friends": friends,
     "cost-erase-word": word("abc", 300_000),
@@ -130,6 +135,7 @@ BUILDERS: dict[str, Callable[[Source], str]] = {
     "relation-mirror-triangle": lambda s: lines(triangle(s), triangle(s)),
     "relation-progression": numbers(3, 10**6),
     "relation-right-triangle": rods,
+    "relation-ten-thousand-days": lambda s: lines(day(s), day(s)),
     "relation-turned-tile": tiles,
     "shape-count-routes": lambda s: graph(s, weighted=False),
     "shape-long-maze": maze,
@@ -137,6 +143,7 @@ BUILDERS: dict[str, Callable[[Source], str]] = {
     "shape-three-edge-paths": tree,
     "value-divisor-gap": numbers(1, 10**12),
     "value-geometric-sum": numbers(2, 10**18),
+    "value-pyramid": numbers(1, 10**18),
     "value-simplest-root": numbers(1, 10**15),
     "value-staircase": numbers(1, 10**18),
     "words-border-hash": word(LETTERS, 200_000),
