@@ -9,6 +9,7 @@ use sharkfuzz_problems::Rng;
 
 use super::climb::Climb;
 use super::kept::Kept;
+use super::large::{Growth, Large};
 use super::observe::{Interest, Observation};
 use super::probe::Probe;
 use super::signal::{Signal, Without};
@@ -28,15 +29,6 @@ const MOST_WORK: u64 = 16_000;
 const CLIMBED_VALUES: usize = 300;
 const FEW_VALUES: usize = 1200;
 
-/// So many patterns are scored before the first is grown.
-const FIRST_GROWTH: usize = 96;
-
-/// For each guided case, grown ones may have so many values.
-const GROWTH_CREDIT: i64 = 1000;
-
-/// The greatest count of a pattern that is neither small nor grown.
-const LARGEST_MIDDLE: usize = 8192;
-
 /// After so many attempts at a case that is legal and new, a drawn one takes its place.
 const ATTEMPTS: usize = 6;
 const MOST_REMEMBERED: usize = 1 << 16;
@@ -48,26 +40,6 @@ pub(crate) struct Candidate {
     pub(crate) case: Case,
     pub(crate) interest: Interest,
     purpose: Purpose,
-}
-
-/// A case that takes long to make, which is therefore left to the worker that runs it.
-pub(crate) struct Large<'a> {
-    editor: Arc<Editor<'a>>,
-    pattern: Pattern,
-    scale: Scale,
-    pub(crate) is_grown: bool,
-    seed: u64,
-}
-
-impl Large<'_> {
-    pub(crate) fn make(&self, inputs: &dyn Editable) -> Result<Case> {
-        let case = self.editor.make(&self.pattern, self.scale);
-        match case.map(|it| inputs.to_legal(it)).transpose()?.flatten() {
-            Some(case) if self.is_grown => Ok(case.into_grown()),
-            Some(case) => Ok(case),
-            None => inputs.draw_small(&mut Rng::new(self.seed, 0)),
-        }
-    }
 }
 
 enum Purpose {
@@ -94,7 +66,6 @@ pub(crate) struct Guide<'a> {
     without: &'a Without,
     editor: Arc<Editor<'a>>,
     rng: Rng,
-
     /// How many of the samples have been given out as they are.
     samples_run: usize,
     tried: HashSet<u64, FixedState>,
@@ -103,10 +74,7 @@ pub(crate) struct Guide<'a> {
     probes: VecDeque<Probe>,
     /// Those that wait, and those whose case is out.
     probes_under_way: usize,
-    /// About how many the largest input has.
-    most_values: usize,
-
-    growth_credit: i64,
+    growth: Growth,
     /// The subject's.
     pub(crate) coverage: Coverage,
 }
@@ -132,8 +100,7 @@ impl<'a> Guide<'a> {
         Self {
             inputs: brief.inputs,
             without,
-
-            most_values: editor.most_values(),
+            growth: Growth::new(&editor),
             editor: Arc::new(editor),
             // The streams from 0 up are those of the drawn blocks.
             rng: Rng::new(brief.seed, !stream),
@@ -143,14 +110,12 @@ impl<'a> Guide<'a> {
             climb: Climb::default(),
             probes: VecDeque::new(),
             probes_under_way: 0,
-
-            growth_credit: 0,
             coverage: Coverage::default(),
         }
     }
 
     pub(crate) fn next(&mut self) -> Result<Candidate> {
-        self.growth_credit += GROWTH_CREDIT;
+        self.growth.earn();
         if self.tried.len() > MOST_REMEMBERED {
             self.tried.clear();
         }
@@ -285,36 +250,17 @@ impl<'a> Guide<'a> {
     }
 
     fn can_grow(&self) -> bool {
-        self.most_values > FEW_VALUES
+        self.growth.most_values > FEW_VALUES
     }
 
     fn has_patterns(&self) -> bool {
         self.without.allows(Signal::Patterns) && self.editor.has_patterns()
     }
 
-    /// A case that is too large to observe: the best pattern at the limits if that is due, or else
-    /// a new one at a power of two or beside it.
+    /// With `may_grow`, there is time for a case at the limits.
     pub(crate) fn next_large(&mut self, may_grow: bool) -> Option<Large<'a>> {
-        (self.has_patterns() && self.can_grow()).then_some(())?;
-        let (rng, mut scale) = (&mut self.rng, Scale::LIMIT);
-        let is_due = may_grow && self.growth_credit > 0 && self.climb.scored >= FIRST_GROWTH;
-        let can_spare = may_grow && self.growth_credit > 8 * self.most_values as i64;
-        let best = is_due.then(|| self.climb.next_to_grow(can_spare)).flatten();
-        // What no count shows may still be slow, or overflow.
-        let is_grown = best.is_some() || (can_spare && rng.chance(50));
-        if is_grown {
-            self.growth_credit -= self.most_values as i64;
-        } else {
-            let power = LARGEST_MIDDLE >> rng.pick(&[0, 1, 1, 2, 2, 3, 3, 4, 5, 6, 7]);
-            scale = Scale::Count(power + rng.pick(&[0, 1, 1, 1, 1, 2]) - 1);
-        }
-        Some(Large {
-            editor: Arc::clone(&self.editor),
-            pattern: best.unwrap_or_else(|| Pattern::new(rng)),
-            scale,
-            is_grown,
-            seed: rng.word(),
-        })
+        (self.has_patterns() && self.can_grow())
+            .then(|| (self.growth).next(&self.editor, &mut self.climb, may_grow, &mut self.rng))
     }
 
     /// `seen` is `None` unless the case has passed.

@@ -7,6 +7,7 @@
 //! | [`kept`] | Keeps a [pool](pool) of cases with a rare [answer](answer) or in which a comparison goes a rare way. |
 //! | [`probe`] | Moves one value toward where an answer changes, or a comparison does. |
 //! | [`climb`] | Finds the patterns that cost the most. |
+//! | [`large`] | Grows those to the limits. |
 //!
 //! No choice here depends on the clock, so the same observations give the same cases.
 
@@ -14,11 +15,13 @@ mod answer;
 mod chooser;
 mod climb;
 mod kept;
+mod large;
 mod observe;
 mod pool;
 mod probe;
 mod signal;
 
-pub(crate) use chooser::{Brief, Candidate, Guide, Large};
+pub(crate) use chooser::{Brief, Candidate, Guide};
+pub(crate) use large::Large;
 pub(crate) use observe::{Interest, Observation, observe};
 pub(crate) use signal::Without;

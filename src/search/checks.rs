@@ -22,7 +22,7 @@ use crate::verdict::{Identity, Kind};
 /// If the sanitizer build came late, early cases are sanitized until this many have been in all.
 const FEWEST_SANITIZED: usize = 64;
 
-/// A sanitized run takes up to fifty times as long as the run that this describes.
+/// A grown case is always sanitized if its run took less than this. That can take far longer.
 const QUICK: Duration = Duration::from_millis(10);
 
 pub(super) struct Checks<'a> {
@@ -88,7 +88,7 @@ impl<'a> Checks<'a> {
                 self.weigh(position, case)
             })?;
         }
-        // A grown case was chosen to overflow something, and has a share of the time of its own.
+
         let sanitize = |budget: &mut Budget| match case.is_grown() && took < QUICK {
             true => deadline::attempt(budget.at(Mark::LastCheck), || oracle.sanitize(case)),
             false => budget.check(Check::Sanitized, case, took, || oracle.sanitize(case)),

@@ -13,6 +13,7 @@ mod schedule;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod turns;
 mod unreached;
 
 pub(crate) use plan::{Plan, Shard};

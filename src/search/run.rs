@@ -11,13 +11,13 @@ use super::plan::{Plan, Position};
 use super::recorder::Recorder;
 use super::rounds::Rounds;
 use super::samples::Samples;
-use super::schedule::{Blocks, Schedule, Taken, Wish};
+use super::schedule::{Blocks, Schedule, Taken};
 use super::tally::{Depth, Tally};
+use super::turns::Turns;
 use super::unreached::unreached;
 use crate::case::Case;
 use crate::clock;
 use crate::guide::Brief;
-use crate::input::BLOCK;
 use crate::interrupt::deadline;
 use crate::interrupt::{self, Interrupted};
 use crate::judge::timing::budget::{Budget, Mark};
@@ -30,9 +30,6 @@ use crate::subject::Overhead;
 
 /// The most cases in one batch of a warm program.
 const LARGEST_BATCH: usize = 256;
-
-/// Guided cases get so many times as much time as drawn ones, unless events steer those.
-const GUIDED_SHARE: u32 = 3;
 
 #[derive(Default)]
 pub(crate) struct Outcome {
@@ -125,8 +122,7 @@ struct Worker {
     budget: Budget,
     /// Cases that the progress bar does not show yet.
     unreported: u64,
-    /// Its time on drawn and on guided cases, since guided ones began.
-    spent: Option<[Duration; 2]>,
+    turns: Turns,
 }
 
 impl Search<'_> {
@@ -136,7 +132,7 @@ impl Search<'_> {
             tally: Tally::new(&*self.setting.oracle.problem.inputs),
             budget,
             unreported: 0,
-            spent: None,
+            turns: Turns::new(plan, budget, self.setting.oracle.problem.feedback.is_some()),
         };
         let shares = parallel::map(&vec![(); plan.jobs], plan.jobs, |()| {
             let mut worker = start();
@@ -176,7 +172,7 @@ impl Search<'_> {
 
     /// A worker's loop for a function. It keeps each block to itself, which is cheaper.
     fn call(&self, worker: &mut Worker) -> Result<()> {
-        while let Some(block) = self.schedule.take_whole(self.wish(worker)) {
+        while let Some(block) = self.schedule.take_whole(worker.turns.wish(false)) {
             let (started, is_guided) = (clock::now(), block.is_guided);
             let (mut passed, mut start) = (Vec::new(), 0);
             for (position, case) in block {
@@ -194,7 +190,7 @@ impl Search<'_> {
                 }
             }
             self.report(is_guided, start, &passed)?;
-            self.charge(worker, is_guided, start, clock::since(started));
+            (worker.turns).charge(is_guided, start, clock::since(started));
         }
         Ok(())
     }
@@ -204,13 +200,7 @@ impl Search<'_> {
     fn send(&self, worker: &mut Worker) -> Result<()> {
         let (mut size, mut spares_stored) = (1, false);
         loop {
-            let (started, wish) = (
-                clock::now(),
-                Wish {
-                    spares_stored,
-                    ..self.wish(worker)
-                },
-            );
+            let (started, wish) = (clock::now(), worker.turns.wish(spares_stored));
             let is_light = |case: &Case, position| self.pacer.is_light(case, position);
             let take = || self.schedule.take(size, wish, is_light);
             let Some((taken, _busy)) = deadline::within(self.pacer.cutoff(), take) else {
@@ -226,7 +216,7 @@ impl Search<'_> {
                 Some(error) => return Err(error),
                 None => {}
             }
-            self.charge(worker, taken.is_guided, taken.start, clock::since(started));
+            (worker.turns).charge(taken.is_guided, taken.start, clock::since(started));
             // However many cases are stored, generated ones get every other turn from here on.
             spares_stored = taken.start < 0 && worker.budget.is_past(Mark::HeadStart);
         }
@@ -254,38 +244,6 @@ impl Search<'_> {
             }
         }
         Ok(true)
-    }
-
-    /// With a budget of cases, the earliest come first. With one of time, the first block does,
-    /// and then guided cases get their share of each worker's time.
-    fn wish(&self, worker: &Worker) -> Wish {
-        let is_steered = self.setting.oracle.problem.feedback.is_some();
-        let share = if is_steered { 1 } else { GUIDED_SHARE };
-        let is_due = |[drawn, guided]: [Duration; 2]| guided <= share * drawn;
-        Wish {
-            is_guided: (self.setting.plan.cases.is_none())
-                .then(|| worker.spent.is_some_and(is_due)),
-            urgent_before: if worker.budget.is_past(Mark::Halfway) {
-                0
-            } else {
-                self.end_of_first_block()
-            },
-            spares_stored: false,
-        }
-    }
-
-    fn end_of_first_block(&self) -> Position {
-        (self.setting.plan.block(0) + 1).saturating_mul(BLOCK) as Position
-    }
-
-    fn charge(&self, worker: &mut Worker, is_guided: bool, start: Position, time: Duration) {
-        match &mut worker.spent {
-            Some(spent) => spent[usize::from(is_guided)] += time,
-            None if start >= self.end_of_first_block() || worker.budget.is_past(Mark::Halfway) => {
-                worker.spent = Some(Default::default());
-            }
-            None => {}
-        }
     }
 
     fn report(&self, is_guided: bool, start: Position, passed: &[bool]) -> Result<()> {

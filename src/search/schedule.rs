@@ -75,7 +75,7 @@ pub(super) struct Taken {
 }
 
 /// Which cases a worker would rather have than the earliest.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Wish {
     /// Generated ones before stored ones.
     pub(super) spares_stored: bool,

@@ -228,3 +228,17 @@ fn no_answer_is_worked_out_twice_but_to_confirm_a_finding() {
         assert!((14..=14 + confirmations).contains(&brute.runs.lock().unwrap().len()));
     }
 }
+
+#[test]
+fn one_that_is_slow_on_most_large_values_is_still_asked_about_the_others() {
+    let is_quick = |value: usize| value < 1000 || value % 4 == 1;
+    let subject = FakeSubject::printing(|list, _| match list[0] {
+        value @ 500_000.. if value % 64 == 9 => Ok("wrong".into()),
+        _ => Ok(sum(list)),
+    });
+    let mut fixture = Fixture::of("N: 1..1; a[N]: 0..1e6", subject);
+    let time = move |list: &[usize], _| millis(if is_quick(list[0]) { 1 } else { 4000 });
+    fixture.trust(FakeSubject::taking(time));
+    let run = fixture.stress_cases(2000);
+    assert_eq!(kinds(&run.findings), [Kind::WrongAnswer]);
+}

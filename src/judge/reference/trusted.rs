@@ -19,8 +19,9 @@ use crate::parallel::lock;
 use crate::subject::{Overhead, Subject};
 use crate::text::{excerpt, grouped, indented};
 
-const FEWEST_LONG_SHOTS: u64 = 24;
-const LONG_SHOTS_PER_ANSWER: u64 = 8;
+/// So many cases that seem hopeless get a brief run. More are run while one in so many is answered.
+const FEWEST_RETRIES: u64 = 24;
+const RETRIES_PER_ANSWER: u64 = 8;
 
 pub(crate) struct Trusted {
     name: String,
@@ -35,7 +36,7 @@ pub(crate) struct Trusted {
     /// How many of its runs went past their time, and how many out of memory or stack.
     failures: [AtomicU64; 2],
     /// How many cases that seemed hopeless were tried, and how many of those it answered.
-    long_shots: [AtomicU64; 2],
+    retries: [AtomicU64; 2],
 }
 
 /// How an error names the case.
@@ -70,7 +71,7 @@ impl Trusted {
             memo: Mutex::default(),
             evidence: Evidence::default(),
             failures: Default::default(),
-            long_shots: Default::default(),
+            retries: Default::default(),
         }
     }
 
@@ -150,12 +151,12 @@ impl Trusted {
     /// trial division. So a few that seem hopeless get a brief run, and all get a usual one for
     /// as long as that often brings an answer.
     fn try_anyway(&self, case: &Case) -> Result<Option<String>> {
-        let [tries, answers] = &self.long_shots;
-        let pays = answers.load(Relaxed) * LONG_SHOTS_PER_ANSWER
-            > tries.load(Relaxed).max(FEWEST_LONG_SHOTS / 2);
+        let [tries, answers] = &self.retries;
+        let pays = answers.load(Relaxed) * RETRIES_PER_ANSWER
+            > tries.load(Relaxed).max(FEWEST_RETRIES / 2);
         let limit = match self.cost.brief().filter(|_| is_small(case)) {
             Some(_) if pays => brute_force_limit(self.timeout, self.cost.quickest(), case),
-            Some(brief) if tries.load(Relaxed) < FEWEST_LONG_SHOTS => brief,
+            Some(brief) if tries.load(Relaxed) < FEWEST_RETRIES => brief,
             _ => return Ok(None),
         };
         tries.fetch_add(1, Relaxed);

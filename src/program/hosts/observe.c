@@ -1,5 +1,5 @@
 /* What an observed C or C++ program calls, and the trace that it prints at exit. The calls are put
- * in by languages/c/observed.rs, and observation.rs has the form of the trace. */
+ * in by languages/c/assembly.rs, and observation.rs has the form of the trace. */
 
 #include <stdint.h>
 #include <stdio.h>

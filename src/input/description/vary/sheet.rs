@@ -103,6 +103,7 @@ impl<'a> Sheet<'a> {
     /// Any field is as likely as another, however many values it has.
     pub(super) fn any_place(&self, rng: &mut Rng) -> Option<Place> {
         let mut fields: Vec<Id> = self.lines.iter().flatten().map(|it| it.0).collect();
+        // Most repeats are in a row, and sorting them would take longer.
         fields.dedup();
         fields.sort_unstable();
         fields.dedup();

@@ -1,0 +1,94 @@
+//! Chooses the cases that are too large to observe.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use sharkfuzz_problems::Rng;
+
+use super::climb::Climb;
+use crate::case::Case;
+use crate::input::Editable;
+use crate::input::description::editor::Editor;
+use crate::input::description::pattern::{Pattern, Scale};
+
+/// So many patterns are scored before the first is grown.
+const FIRST_GROWTH: usize = 96;
+
+/// For each guided case, grown ones may have so many values.
+const CREDIT: i64 = 1000;
+
+/// With credit for this many of the largest inputs, any pattern is worth growing.
+const AMPLE: i64 = 8;
+
+/// The greatest count of a pattern that is not grown.
+const LARGEST_MIDDLE: usize = 8192;
+
+pub(super) struct Growth {
+    /// About how many the largest input has.
+    pub(super) most_values: usize,
+    credit: i64,
+}
+
+impl Growth {
+    pub(super) fn new(editor: &Editor<'_>) -> Self {
+        Self {
+            most_values: editor.most_values(),
+            credit: 0,
+        }
+    }
+
+    /// To be called for each guided case.
+    pub(super) fn earn(&mut self) {
+        self.credit += CREDIT;
+    }
+
+    /// The best pattern at the limits if that is due, or else a new one at a power of two or
+    /// beside it.
+    pub(super) fn next<'a>(
+        &mut self,
+        editor: &Arc<Editor<'a>>,
+        climb: &mut Climb,
+        may_grow: bool,
+        rng: &mut Rng,
+    ) -> Large<'a> {
+        let is_due = may_grow && self.credit > 0 && climb.scored >= FIRST_GROWTH;
+        let can_spare = may_grow && self.credit > AMPLE * self.most_values as i64;
+        let best = is_due.then(|| climb.next_to_grow(can_spare)).flatten();
+        // What no count shows may still be slow, or overflow.
+        let is_grown = best.is_some() || (can_spare && rng.chance(50));
+        let scale = if is_grown {
+            self.credit -= self.most_values as i64;
+            Scale::LIMIT
+        } else {
+            let power = LARGEST_MIDDLE >> rng.pick(&[0, 1, 1, 2, 2, 3, 3, 4, 5, 6, 7]);
+            Scale::Count(power + rng.pick(&[0, 1, 1, 1, 1, 2]) - 1)
+        };
+        Large {
+            editor: Arc::clone(editor),
+            pattern: best.unwrap_or_else(|| Pattern::new(rng)),
+            scale,
+            is_grown,
+            seed: rng.word(),
+        }
+    }
+}
+
+/// A case that takes long to make, which is therefore left to the worker that runs it.
+pub(crate) struct Large<'a> {
+    editor: Arc<Editor<'a>>,
+    pattern: Pattern,
+    scale: Scale,
+    pub(crate) is_grown: bool,
+    seed: u64,
+}
+
+impl Large<'_> {
+    pub(crate) fn make(&self, inputs: &dyn Editable) -> Result<Case> {
+        let case = self.editor.make(&self.pattern, self.scale);
+        match case.map(|it| inputs.to_legal(it)).transpose()?.flatten() {
+            Some(case) if self.is_grown => Ok(case.into_grown()),
+            Some(case) => Ok(case),
+            None => inputs.draw_small(&mut Rng::new(self.seed, 0)),
+        }
+    }
+}
