@@ -148,6 +148,7 @@ BUILDERS: dict[str, Callable[[Source], str]] = {
     "value-staircase": numbers(1, 10**18),
     "words-border-hash": word(LETTERS, 200_000),
     "words-count-coconuts": word(LETTERS, 1000),
+    "words-cut-up": word(LETTERS, 1000),
     "words-spelled-digits": word(LETTERS, 40),
     "words-unescape": word(LETTERS + "&;", 60),
 }
