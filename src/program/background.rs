@@ -1,13 +1,8 @@
-//! A build that holds nothing up, and is given up when its program is no longer needed.
+//! Work that holds nothing up, and is given up when its program is no longer needed.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
-
-use anyhow::{Result, anyhow};
-
-use super::build::Build;
 
 pub(super) struct Background {
     cancel: Arc<AtomicBool>,
@@ -15,14 +10,11 @@ pub(super) struct Background {
 }
 
 impl Background {
-    pub(super) fn start(build: &Build, work: impl FnOnce(&Build) + Send + 'static) -> Self {
-        let build = Build {
-            cancel: Arc::default(),
-            ..build.clone()
-        };
+    /// The work must end soon after `cancel` is set.
+    pub(super) fn start(cancel: Arc<AtomicBool>, work: impl FnOnce() + Send + 'static) -> Self {
         Self {
-            cancel: Arc::clone(&build.cancel),
-            thread: Some(thread::spawn(move || work(&build))),
+            cancel,
+            thread: Some(thread::spawn(work)),
         }
     }
 }
@@ -33,38 +25,5 @@ impl Drop for Background {
         if let Some(thread) = self.thread.take() {
             let _ = thread.join();
         }
-    }
-}
-
-/// Such a build, whose result someone may wait for.
-pub(super) struct Pending<T> {
-    outcome: Arc<OnceLock<Result<T>>>,
-    _compiler: Background,
-}
-
-impl<T: Send + Sync + 'static> Pending<T> {
-    pub(super) fn start(
-        build: &Build,
-        work: impl FnOnce(&Build) -> Result<T> + Send + 'static,
-    ) -> Self {
-        let outcome = Arc::new(OnceLock::new());
-        let slot = Arc::clone(&outcome);
-        let compiler = Background::start(build, move |build| {
-            // Someone may be waiting, so even a panic has to fill the slot.
-            let result = catch_unwind(AssertUnwindSafe(|| work(build)));
-            slot.get_or_init(|| result.unwrap_or_else(|_| Err(anyhow!("an internal error"))));
-        });
-        Self {
-            outcome,
-            _compiler: compiler,
-        }
-    }
-
-    /// `None` while it is under way. With `wait`, blocks until it has ended.
-    pub(super) fn get(&self, wait: bool) -> Option<&Result<T>> {
-        if wait {
-            self.outcome.wait();
-        }
-        self.outcome.get()
     }
 }

@@ -100,6 +100,14 @@ impl Build {
         Launch::new(argv, self.options.memory)
     }
 
+    pub(super) fn in_background(&self, work: impl FnOnce(&Self) + Send + 'static) -> Background {
+        let build = Self {
+            cancel: Arc::default(),
+            ..self.clone()
+        };
+        Background::start(Arc::clone(&build.cancel), move || work(&build))
+    }
+
     /// The cache's folder for these `files`, on which `make` has worked. See [`Cache::entry`].
     pub(super) fn cached(
         &self,

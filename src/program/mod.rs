@@ -23,6 +23,7 @@ mod observer;
 mod os;
 mod own_files;
 mod pattern;
+mod pending;
 mod process;
 mod procfs;
 mod runner;

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::background::Pending;
 use super::build::{Build, Instrument};
 use super::job::Job;
 use super::launch::Launch;
+use super::pending::Pending;
 use super::process;
 use super::scratch::{Layout, Scratch};
 use super::supervise::Ending;

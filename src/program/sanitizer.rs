@@ -5,9 +5,9 @@ use std::sync::OnceLock;
 
 use anyhow::Result;
 
-use super::background::Pending;
 use super::build::Build;
 use super::launch::Launch;
+use super::pending::Pending;
 use crate::interrupt::Interrupted;
 
 /// The error of a build that compiles, but cannot run here. It holds the cause.

@@ -151,7 +151,7 @@ pub(super) fn compile(
         build.cache.write(&folder.join("printed"), &printed)?;
         if is_first_use {
             let make = move |build: &Build| headers.iter().for_each(|it| drop(it.make(build)));
-            background = Some(Background::start(build, make));
+            background = Some(build.in_background(make));
         }
         Ok(inputs.dependencies(&folder.join("headers"), folder))
     })?;
