@@ -39,7 +39,7 @@ pub(crate) fn fingerprint(value: &(impl Hash + ?Sized)) -> u64 {
 pub(crate) struct Case {
     content: Arc<dyn Content>,
     file: Option<Arc<CaseFile>>,
-    is_grown: bool,
+    grown: Option<Grown>,
 }
 
 /// The file that a case was read from.
@@ -62,12 +62,20 @@ pub(crate) enum Origin {
     User,
 }
 
+/// Why a pattern was made at the limits.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Grown {
+    /// At a small size, it reached a greater index or depth than any that was grown before.
+    ToOverflow,
+    Otherwise,
+}
+
 impl Case {
     pub(crate) fn new(content: impl Content) -> Self {
         Self {
             content: Arc::new(content),
             file: None,
-            is_grown: false,
+            grown: None,
         }
     }
 
@@ -78,16 +86,16 @@ impl Case {
         }
     }
 
-    /// Marks a large case that was chosen for what it cost at a small size.
-    pub(crate) fn into_grown(self) -> Self {
-        Self {
-            is_grown: true,
-            ..self
-        }
+    pub(crate) fn with_grown(self, grown: Option<Grown>) -> Self {
+        Self { grown, ..self }
     }
 
     pub(crate) fn is_grown(&self) -> bool {
-        self.is_grown
+        self.grown.is_some()
+    }
+
+    pub(crate) fn is_grown_to_overflow(&self) -> bool {
+        self.grown == Some(Grown::ToOverflow)
     }
 
     /// The content, for the problem that made the case and so knows its type.

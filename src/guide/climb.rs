@@ -7,6 +7,7 @@ use sharkfuzz_problems::Rng;
 
 use super::observe::{Observation, Who};
 use super::pool::weighted;
+use crate::case::Grown;
 use crate::input::description::pattern::Pattern;
 
 const MOST_PEAKS: usize = 2048;
@@ -142,7 +143,7 @@ impl Climb {
     }
 
     /// The pattern that stands out most, in each class in turn.
-    pub(super) fn next_to_grow(&mut self, can_spare: bool) -> Option<Pattern> {
+    pub(super) fn next_to_grow(&mut self, can_spare: bool) -> Option<(Pattern, Grown)> {
         self.grown += 1;
         let excess = |(objective, peak): &(&Objective, &Peak)| match objective {
             Objective::Work | Objective::Block(..) if peak.is_new && peak.growths < TRIES => {
@@ -164,10 +165,16 @@ impl Climb {
             (excess(&best) > enough).then(|| best.1.pattern.clone())
         };
         let pattern = (self.grown..self.grown + CLASSES).find_map(best_of)?;
-        for peak in self.peaks.values_mut().filter(|it| it.pattern == pattern) {
+        let mut why = Grown::Otherwise;
+        for (objective, peak) in self.peaks.iter_mut().filter(|it| it.1.pattern == pattern) {
+            if matches!(objective, Objective::Operand(..) | Objective::Depth)
+                && peak.excess_over(peak.grown) > ANY_GAIN
+            {
+                why = Grown::ToOverflow;
+            }
             (peak.grown, peak.is_new) = (peak.best, false);
             peak.growths += 1;
         }
-        Some(pattern)
+        Some((pattern, why))
     }
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use sharkfuzz_problems::Rng;
 
 use super::climb::Climb;
-use crate::case::Case;
+use crate::case::{Case, Grown};
 use crate::input::Editable;
 use crate::input::description::editor::Editor;
 use crate::input::description::pattern::{Pattern, Scale};
@@ -55,8 +55,9 @@ impl Growth {
         let can_spare = may_grow && self.credit > AMPLE * self.most_values as i64;
         let best = is_due.then(|| climb.next_to_grow(can_spare)).flatten();
         // What no count shows may still be slow, or overflow.
-        let is_grown = best.is_some() || (can_spare && rng.chance(50));
-        let scale = if is_grown {
+        let grown = (best.as_ref().map(|it| it.1))
+            .or_else(|| (can_spare && rng.chance(50)).then_some(Grown::Otherwise));
+        let scale = if grown.is_some() {
             self.credit -= self.most_values as i64;
             Scale::LIMIT
         } else {
@@ -65,9 +66,9 @@ impl Growth {
         };
         Large {
             editor: Arc::clone(editor),
-            pattern: best.unwrap_or_else(|| Pattern::new(rng)),
+            pattern: best.map_or_else(|| Pattern::new(rng), |it| it.0),
             scale,
-            is_grown,
+            grown,
             seed: rng.word(),
         }
     }
@@ -78,7 +79,7 @@ pub(crate) struct Large<'a> {
     editor: Arc<Editor<'a>>,
     pattern: Pattern,
     scale: Scale,
-    pub(crate) is_grown: bool,
+    pub(crate) grown: Option<Grown>,
     seed: u64,
 }
 
@@ -86,8 +87,7 @@ impl Large<'_> {
     pub(crate) fn make(&self, inputs: &dyn Editable) -> Result<Case> {
         let case = self.editor.make(&self.pattern, self.scale);
         match case.map(|it| inputs.to_legal(it)).transpose()?.flatten() {
-            Some(case) if self.is_grown => Ok(case.into_grown()),
-            Some(case) => Ok(case),
+            Some(case) => Ok(case.with_grown(self.grown)),
             None => inputs.draw_small(&mut Rng::new(self.seed, 0)),
         }
     }

@@ -25,6 +25,9 @@ const FEWEST_SANITIZED: usize = 64;
 /// A grown case is always sanitized if its run took less than this. That can take far longer.
 const QUICK: Duration = Duration::from_millis(10);
 
+/// Such a run gets one part in so many of the budget.
+const OWED_SLICE: u32 = 10;
+
 pub(super) struct Checks<'a> {
     recorder: &'a Recorder<'a>,
     /// The first cases that were sanitized.
@@ -89,8 +92,13 @@ impl<'a> Checks<'a> {
             })?;
         }
 
-        let sanitize = |budget: &mut Budget| match case.is_grown() && took < QUICK {
-            true => deadline::attempt(budget.at(Mark::LastCheck), || oracle.sanitize(case)),
+        // An overflow may show in no other way, so that run must not depend on the clock.
+        let is_owed = case.is_grown_to_overflow() || (case.is_grown() && took < QUICK);
+        let sanitize = |budget: &mut Budget| match is_owed {
+            true => {
+                let end = budget.slice(OWED_SLICE).min(budget.at(Mark::LastCheck));
+                deadline::attempt(end, || oracle.sanitize(case))
+            }
             false => budget.check(Check::Sanitized, case, took, || oracle.sanitize(case)),
         };
         if oracle.subject().has_sanitizer(false)

@@ -133,7 +133,7 @@ impl<'a> Rounds<'a> {
     fn make_large(&self, large: &Large<'_>) -> Result<Case> {
         let started = clock::now();
         let case = large.make(self.brief.inputs);
-        if large.is_grown {
+        if large.grown.is_some() {
             self.pacer.charge_growth(clock::since(started));
         }
         case

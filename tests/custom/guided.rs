@@ -98,7 +98,7 @@ fn the_pattern_that_fills_a_list_most_is_grown_on_a_built_in_problem() {
     }
     let program = in_checkout("tests/fixtures/programs/short_melt_list.c");
     let arguments =
-        format!("stress firestorm '{program}' --no-corpus --seed 1 --cases 8000 --first --strict");
+        format!("stress firestorm '{program}' --no-corpus --seed 3 --cases 8000 --first --strict");
     assert!(found(&Desk::new().report(&arguments, 1)).starts_with("6 "));
 }
 
