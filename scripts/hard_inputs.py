@@ -102,6 +102,11 @@ def rods(s: Source) -> str:
     return lines([a, b + 1, c + 2])
 
 
+def order(s: Source) -> str:
+    n = s.size(1, 20)
+    return lines([n], *([s.integer(100, 30_000), s.integer(1, 9)] for _ in range(n)))
+
+
 def tiles(s: Source) -> str:
     n = s.size(5, 20)
     return lines([n], *([s.word(LETTERS, n, n)] for _ in range(2 * n)))
@@ -132,6 +137,7 @@ BUILDERS: dict[str, Callable[[Source], str]] = {
     "rare-answer-knight-tour": lambda s: board(s, 5),
     "rare-answer-mac-address": word(DIGITS + LETTERS + ":", 30),
     "rare-answer-magic-square": lambda s: board(s, 4),
+    "relation-free-delivery": order,
     "relation-mirror-triangle": lambda s: lines(triangle(s), triangle(s)),
     "relation-progression": numbers(3, 10**6),
     "relation-right-triangle": rods,

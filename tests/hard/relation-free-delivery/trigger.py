@@ -1,0 +1,3 @@
+print(10)
+for _ in range(10):
+    print(25000, 8)
