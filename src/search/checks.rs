@@ -22,10 +22,10 @@ use crate::verdict::{Identity, Kind};
 /// If the sanitizer build came late, early cases are sanitized until this many have been in all.
 const FEWEST_SANITIZED: usize = 64;
 
-/// A grown case is always sanitized if its run took less than this. That can take far longer.
+/// A grown case that ran in less than this is sanitized, though that takes far longer.
 const QUICK: Duration = Duration::from_millis(10);
 
-/// Such a run gets one part in so many of the budget.
+/// The sanitized run of a grown case gets one part in so many of the budget.
 const OWED_SLICE: u32 = 10;
 
 pub(super) struct Checks<'a> {
@@ -92,7 +92,7 @@ impl<'a> Checks<'a> {
             })?;
         }
 
-        // An overflow may show in no other way, so that run must not depend on the clock.
+        // An overflow may show in no other way, so this run is outside the sanitizer's share.
         let is_owed = case.is_grown_to_overflow() || (case.is_grown() && took < QUICK);
         let sanitize = |budget: &mut Budget| match is_owed {
             true => {
