@@ -15,6 +15,7 @@ use crate::verdict::Kind;
 
 const FORMAT: u32 = 1;
 
+#[derive(Clone)]
 pub(crate) struct Corpus {
     pub(crate) root: PathBuf,
 }

@@ -177,6 +177,7 @@ impl Fixture {
             choice: Choice::Program(subject.clone()),
             label: "fake".into(),
             command: None,
+            shows_progress: false,
             corpus: Corpus {
                 root: folder.path().into(),
             },
@@ -228,6 +229,7 @@ impl Fixture {
             seed: 1,
             profile: None,
             use_corpus: true,
+            starts: Vec::new(),
             plan,
         };
         stress(&self.problem, &self.session, &request).unwrap()

@@ -30,6 +30,9 @@
 //! In the repository, `docs/library.md` is the guide, and `docs/problem-files.md` has the language of
 //! descriptions.
 
+// Without the feature, nothing calls the parts that `fix` has in other modules.
+#![cfg_attr(not(feature = "fix"), allow(dead_code, unused_imports))]
+
 #[doc(hidden)]
 pub mod bench;
 pub mod fuzz;
@@ -46,6 +49,8 @@ mod explain;
 #[cfg(test)]
 mod fake;
 mod feedback;
+#[cfg(feature = "fix")]
+mod fix;
 mod guide;
 mod input;
 mod interrupt;
@@ -54,6 +59,7 @@ mod library;
 mod observation;
 mod oracle;
 mod parallel;
+mod pattern;
 mod problem;
 mod program;
 mod progress;

@@ -1,11 +1,12 @@
 //! The progress bar, and the findings so far above it. They go to stderr, and only to a terminal.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::io::{self, Write};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle, WeakProgressBar};
+use indicatif::{ProgressBar, ProgressState, ProgressStyle, WeakProgressBar};
 
 use crate::parallel::lock;
 use crate::text::{clip_lines, counted, escape, grouped};
@@ -44,6 +45,20 @@ impl Progress {
             found: Mutex::default(),
             shown: Mutex::default(),
         }
+    }
+
+    /// One whose bar fills by itself, in this time.
+    pub(crate) fn timed(title: &str, total: Duration) -> Self {
+        let progress = Self::new(title);
+        let template = ProgressStyle::with_template("{spinner} {prefix} [{time}] {wide_msg}");
+        if let (Some(bar), Ok(style)) = (&progress.bar, template) {
+            let draw = move |state: &ProgressState, out: &mut dyn fmt::Write| {
+                let filled = (20.0 * state.elapsed().div_duration_f64(total)) as usize;
+                _ = write!(out, "{:20}", "=".repeat(filled.min(19)) + ">");
+            };
+            bar.set_style(style.with_key("time", draw));
+        }
+        progress
     }
 
     pub(crate) fn hidden() -> Self {
@@ -97,8 +112,15 @@ impl Progress {
                 text += &format!("   {}\n", escape(&line));
             }
         }
-        // A terminal that has gone away is no reason to end the search.
-        bar.suspend(|| _ = writeln!(io::stderr(), "{text}"));
+        self.say(&text);
+    }
+
+    /// Prints above the bar.
+    pub(crate) fn say(&self, text: &str) {
+        if let Some(bar) = &self.bar {
+            // A terminal that has gone away is no reason to end the search.
+            bar.suspend(|| _ = writeln!(io::stderr(), "{text}"));
+        }
     }
 
     pub(crate) fn doing(&self, activity: &str) {

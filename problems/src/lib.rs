@@ -25,4 +25,4 @@ pub use case::{Case, Dims, Scale, Shape, State, TimeLimit};
 pub use rng::Rng;
 pub use shrink::{Pass, Weight, chunks};
 pub use space::{Bound, Space};
-pub use text::{InputError, Text, decode, excerpt};
+pub use text::{InputError, Text, decode, encode_like, excerpt};

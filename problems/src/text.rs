@@ -7,16 +7,33 @@ use std::io::Read;
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 
 /// The text of any file that sharkfuzz reads: UTF-8, CP949, or what a byte order mark says.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    guess(bytes).decode(bytes).0
+}
+
+/// The reverse of [`decode`]: a text in the encoding of these bytes, with their byte order mark.
+/// `None` if that lacks one of its characters.
+#[doc(hidden)]
+pub fn encode_like(bytes: &[u8], text: &str) -> Option<Vec<u8>> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0));
+    let units = text.encode_utf16();
+    let encoded = match encoding.name() {
+        // encoding_rs only reads these two.
+        "UTF-16LE" => units.flat_map(u16::to_le_bytes).collect(),
+        "UTF-16BE" => units.flat_map(u16::to_be_bytes).collect(),
+        _ => Some(encoding.encode(text)).filter(|it| !it.2)?.0,
+    };
+    Some([&bytes[..mark], &encoded].concat())
+}
+
+fn guess(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     // A short comment fits many code pages, and the judge's users mostly write Korean.
-    detector
-        .guess(Some(b"kr"), Utf8Detection::Allow)
-        .decode(bytes)
-        .0
+    detector.guess(Some(b"kr"), Utf8Detection::Allow)
 }
 
 /// An input's text, with LF line ends and ASCII spaces, and the name that errors call it by.

@@ -20,6 +20,7 @@ use crate::search::Shard;
     after_help = "\
 Examples:
   sharkfuzz stress blizzard my.py       find the smallest input that breaks my.py
+  sharkfuzz fix blizzard my.py          look for the small edit that mends it
   sharkfuzz explain blizzard case.in    see the right play on that input
   sharkfuzz stress problem.toml my.cpp  the same for a problem of your own (see `init`)
   sharkfuzz stress                      compare the built-in solvers with each other
@@ -42,6 +43,14 @@ Examples:
   sharkfuzz stress blizzard --solver blog-first
   sharkfuzz stress --gen gen.py --ref brute.py my.cpp")]
     Stress(StressArgs),
+
+    /// Look for a small edit that mends a program, and check it
+    #[command(after_help = "\
+Examples:
+  sharkfuzz fix blizzard my.py
+  sharkfuzz fix problem.toml my.cpp --out mended.cpp --time 2m
+  sharkfuzz fix --gen gen.py --ref brute.py Main.java")]
+    Fix(FixArgs),
 
     /// Shrink a failing input that you already have
     #[command(after_help = "Example:\n  sharkfuzz shrink blizzard big.in my.py")]
@@ -165,6 +174,31 @@ pub(super) struct StressArgs {
     pub(super) search: Search,
     #[command(flatten)]
     pub(super) testing: Testing,
+}
+
+#[derive(Args)]
+pub(super) struct FixArgs {
+    /// An id or a name from `list`, a problem file, or a problem folder; left out with --ref
+    #[arg(value_hint = ValueHint::AnyPath)]
+    pub(super) problem: String,
+    /// The source file, which is never changed
+    pub(super) program: Option<PathBuf>,
+    /// Write a mended copy here
+    #[arg(long, value_name = "FILE")]
+    pub(super) out: Option<PathBuf>,
+    /// Take about this long at most; the first builds come on top
+    #[arg(long, value_parser = duration, default_value = "30s")]
+    pub(super) time: Duration,
+    /// Seed of the generated cases [default: random]
+    #[arg(long, value_name = "S")]
+    pub(super) seed: Option<u64>,
+    /// Don't try stored cases; findings are still saved
+    #[arg(long)]
+    pub(super) no_corpus: bool,
+    #[command(flatten)]
+    pub(super) common: Common,
+    #[command(flatten)]
+    pub(super) running: Running,
 }
 
 #[derive(Args)]

@@ -3,6 +3,7 @@
 mod args;
 mod exit;
 mod files;
+mod fix;
 pub(crate) mod library;
 mod list;
 mod replay;
@@ -26,6 +27,7 @@ pub fn main() -> ExitCode {
 fn run(command: Command) -> Result<Status> {
     match command {
         Command::Stress(args) => return report(args.testing.common.json, || search::stress(args)),
+        Command::Fix(args) => return report(args.common.json, || fix::fix(args)),
         Command::Shrink(args) => return report(args.testing.common.json, || search::shrink(args)),
         Command::Replay(args) => return report(args.testing.common.json, || replay::replay(args)),
         Command::Verify(args) => return report(args.testing.common.json, || search::verify(args)),

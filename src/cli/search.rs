@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::args::{ShrinkArgs, StressArgs, VerifyArgs};
+use super::fix;
 use crate::commands;
 use crate::interrupt;
 use crate::problem::{Problem, registry};
@@ -49,7 +50,9 @@ pub(super) fn stress(args: StressArgs) -> Result<Vec<Run>> {
     let request = args.search.request(&session, problems.len());
     let mut runs: Vec<Run> = Vec::new();
     for problem in problems {
-        runs.push(commands::stress::stress(&problem, &session, &request)?);
+        let mut run = commands::stress::stress(&problem, &session, &request)?;
+        run.fix_command = fix::command(&problem, name.as_deref(), &session, &testing.running, &run);
+        runs.push(run);
         if interrupt::requested()
             || (args.search.first && runs.iter().any(|run| !run.findings.is_empty()))
         {

@@ -110,6 +110,14 @@ impl Testing {
         bare: Option<PathBuf>,
         problem: Option<&Problem>,
     ) -> Result<Session> {
+        Ok(self.session_and_program(bare, problem)?.0)
+    }
+
+    pub(super) fn session_and_program(
+        &self,
+        bare: Option<PathBuf>,
+        problem: Option<&Problem>,
+    ) -> Result<(Session, Option<Arc<Program>>)> {
         let named = [
             bare.is_some(),
             self.program.is_some(),
@@ -138,8 +146,8 @@ impl Testing {
             ),
         };
         let mut start = "sharkfuzz".to_owned();
-        let choice = match source {
-            None => Choice::Solver(label.clone()),
+        let program = match source {
+            None => None,
             Some(origin) => {
                 let progress = Progress::new(&label);
                 progress.doing("compiling");
@@ -152,17 +160,22 @@ impl Testing {
                 if let Some((name, value)) = program.tool_override() {
                     start = format!("{name}={} {start}", command_line([&*value]));
                 }
-                Choice::Program(Arc::new(program))
+                Some(Arc::new(program))
             }
+        };
+        let choice = match program.clone() {
+            Some(program) => Choice::Program(program),
+            None => Choice::Solver(label.clone()),
         };
         let options = [option(flag, label.clone()), self.running.arguments()].concat();
         let command = Command { start, options };
-        Ok(Session {
+        let session = Session {
             rules: self.running.rules,
             ..self
                 .common
                 .session(choice, label, command, self.running.timeout)
-        })
+        };
+        Ok((session, program))
     }
 }
 
@@ -185,6 +198,7 @@ impl Common {
             choice,
             label,
             command: Some(command),
+            shows_progress: true,
             corpus: Corpus {
                 root: self.corpus.clone(),
             },
@@ -204,6 +218,7 @@ impl Search {
             seed: self.seed.unwrap_or_else(random_seed),
             profile: self.profile.clone(),
             use_corpus: !self.no_corpus,
+            starts: Vec::new(),
             plan: Plan {
                 cases: self.cases,
                 time: time.map(|time| time / problems as u32),

@@ -56,13 +56,13 @@ pub(crate) fn generate(problem: &Problem, request: &Generate) -> Result<()> {
         let Some(reference) = &problem.reference else {
             // An answer from an earlier run would not be this input's.
             _ = fs::remove_file(path(number, "out"));
-            return save::write(&path(number, "in"), &case.text());
+            return save::write(&path(number, "in"), &*case.text());
         };
         let answer = reference.answer(case, Ask::InFull)?.with_context(|| {
             format!("the right program cannot answer case {number}; raise --timeout, cap the sizes with --max, or write only inputs with --no-ref")
         })?;
         save::write(&path(number, "out"), &answer)?;
-        save::write(&path(number, "in"), &case.text())
+        save::write(&path(number, "in"), &*case.text())
     };
     if problem.reference.is_none() && problem.needs_answers {
         _ = writeln!(

@@ -1,6 +1,8 @@
 //! What each command does, for any problem. Options and exit codes are the CLI's.
 
 pub(crate) mod explain;
+#[cfg(feature = "fix")]
+pub(crate) mod fix;
 pub(crate) mod fuzz;
 pub(crate) mod generate;
 pub(crate) mod replay;

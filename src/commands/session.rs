@@ -29,12 +29,14 @@ use crate::text::command_line;
 use crate::triage::{Conclusion, EarlyTriage, Triage};
 use crate::verdict::{Failure, Witness};
 
+#[derive(Clone)]
 pub(crate) struct Session {
     pub(crate) choice: Choice,
     /// The subject's name in reports.
     pub(crate) label: String,
-    /// `None` where no command is known to replay a finding, as in a test. No progress is shown then.
+    /// `None` where no command is known to replay a finding, as in a test.
     pub(crate) command: Option<Command>,
+    pub(crate) shows_progress: bool,
     pub(crate) corpus: Corpus,
     pub(crate) jobs: usize,
     pub(crate) strict: bool,
@@ -45,6 +47,7 @@ pub(crate) struct Session {
 }
 
 /// What the user has chosen to test.
+#[derive(Clone)]
 pub(crate) enum Choice {
     /// The problem's own solver with this name.
     Solver(String),
@@ -53,6 +56,7 @@ pub(crate) enum Choice {
 }
 
 /// What a replay needs, besides the input and the problem, to test the same subject in the same way.
+#[derive(Clone)]
 pub(crate) struct Command {
     /// All before `replay`, quoted for a shell.
     pub(crate) start: String,
@@ -66,6 +70,7 @@ impl Session {
             choice,
             label: label.to_owned(),
             command: None,
+            shows_progress: false,
             corpus: Corpus::from_env(),
             jobs: all_cores(),
             strict: false,
@@ -74,11 +79,15 @@ impl Session {
         }
     }
 
-    pub(crate) fn judge(&self, problem: &Problem) -> Result<Arc<dyn Judge>> {
-        let comparison = match problem.comparison.clone() {
+    pub(super) fn comparison(&self, problem: &Problem) -> Comparison {
+        match problem.comparison.clone() {
             Comparison::Rules(own) => Comparison::Rules(self.rules.or(own)),
             checker => checker,
-        };
+        }
+    }
+
+    pub(crate) fn judge(&self, problem: &Problem) -> Result<Arc<dyn Judge>> {
+        let comparison = self.comparison(problem);
         let by_output = |it| ByOutput::new(Arc::clone(it), problem.answers(), comparison);
         Ok(match &self.choice {
             Choice::Solver(name) => Arc::clone(&problem.solver(name)?.judge),
@@ -100,9 +109,9 @@ impl Session {
     }
 
     pub(super) fn progress(&self, problem: &Problem) -> Progress {
-        match self.command {
-            Some(_) => Progress::new(&format!("{} {}", problem.name, self.label)),
-            None => Progress::hidden(),
+        match self.shows_progress {
+            true => Progress::new(&format!("{} {}", problem.name, self.label)),
+            false => Progress::hidden(),
         }
     }
 

@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::generate::checked_profile;
 use super::session::{Choice, Session};
 use super::stored::{Stored, seeds};
+use crate::case::Case;
 use crate::clock;
 use crate::guide::{Brief, Without};
 use crate::input::{DEFAULT_PROFILE, file};
@@ -26,6 +27,8 @@ pub(crate) struct Stress {
     pub(crate) seed: u64,
     pub(crate) profile: Option<String>,
     pub(crate) use_corpus: bool,
+    /// Cases for the guided search to build on, besides the samples.
+    pub(crate) starts: Vec<Case>,
     pub(crate) plan: Plan,
 }
 
@@ -50,7 +53,9 @@ pub(crate) fn stress(problem: &Problem, session: &Session, request: &Stress) -> 
     let is_guided = request.profile.is_none() && !matches!(session.choice, Choice::Solver(_));
     let editable = inputs.editable().filter(|_| is_guided);
     let (samples, without) = (
-        editable.map_or(Vec::new(), |_| seeds(problem)),
+        editable.map_or(Vec::new(), |_| {
+            [request.starts.clone(), seeds(problem)].concat()
+        }),
         Without::from_env()?,
     );
     let guide = editable.map(|inputs| Brief {

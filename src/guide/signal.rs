@@ -50,6 +50,10 @@ impl Without {
             .map(Self)
     }
 
+    pub(crate) fn allows_constants(&self) -> bool {
+        self.allows(Signal::Constants)
+    }
+
     pub(super) fn allows(&self, signal: Signal) -> bool {
         !self.0.contains(&signal)
     }

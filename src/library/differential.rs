@@ -175,6 +175,7 @@ fn short_search(pair: &Pair, calls: Calls) -> Result<Run> {
         seed: 0,
         profile: None,
         use_corpus: true,
+        starts: Vec::new(),
         plan: Plan {
             cases: Some(TEST_CASES),
             time: Some(TEST_TIME),

@@ -53,8 +53,21 @@ impl HelperOptions {
         self.generator.is_none() && self.caps.is_empty() && self.words(None).is_empty()
     }
 
+    /// Those that make the cases.
+    pub(crate) fn drawing_words(&self) -> Vec<String> {
+        let generator = self
+            .generator
+            .iter()
+            .map(|it| ["--gen".to_owned(), it.display().to_string()]);
+        let caps = self
+            .caps
+            .iter()
+            .map(|(name, most)| ["--max".to_owned(), format!("{name}={most}")]);
+        generator.chain(caps).flatten().collect()
+    }
+
     /// The words that name the problem again, for a replay: that needs no generator and no caps.
-    pub(super) fn words(&self, problem: Option<&Path>) -> Vec<String> {
+    pub(crate) fn words(&self, problem: Option<&Path>) -> Vec<String> {
         let options = [
             ("--problem", problem),
             ("--ref", self.reference.as_deref()),

@@ -1,18 +1,19 @@
 //! What a language must say of itself, and the means that it gets to build a program.
 
 use std::ffi::OsStr;
+use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 
 use super::background::Background;
 use super::cache::Cache;
 use super::dependency::Dependency;
 use super::disk;
-use super::fault::Fault;
+use super::fault::{Fault, number_after};
 use super::hang::Tracer;
 use super::job::{Job, Options};
 use super::key::Key;
@@ -21,12 +22,19 @@ use super::os::Status;
 use super::process;
 use super::source::{SourceFile, Syntax};
 use super::supervise::Stop;
+use super::warm::Pool;
 use crate::interrupt::Interrupted;
 use crate::observation::Block;
 
 const COMPILER_MEMORY: u64 = 4 << 30;
 
-type Decoder = fn(&[u8], &Options, &Cache) -> Result<Option<String>>;
+/// For a language in which a source can name its own encoding.
+pub(super) struct DeclaredEncoding {
+    /// `None` unless these bytes name one, and are in it.
+    pub(super) decode: fn(&[u8], &Options, &Cache) -> Result<Option<String>>,
+    /// The reverse, for a text that names one.
+    pub(super) encode: fn(&str, &Options, &Cache) -> Result<Vec<u8>>,
+}
 
 /// Builds a program so that it prints a [`Trace`](crate::observation::Trace).
 pub(super) type Instrument = fn(&Build) -> Result<(Recipe, Vec<Block>)>;
@@ -43,9 +51,10 @@ pub(super) struct Language {
     pub(super) allowance: fn(Duration) -> Duration,
     /// The same for its memory limit, in bytes.
     pub(super) memory_allowance: fn(u64) -> u64,
-    /// The text of a source that names its own encoding, in a language where it can.
-    pub(super) decode_as_declared: Option<Decoder>,
+    pub(super) declared_encoding: Option<DeclaredEncoding>,
     pub(super) build: fn(&Build) -> Result<Recipe>,
+    /// The quickest build there is, for trying edits. No verdict ever comes from it.
+    pub(super) draft: fn(&Build, &Draft) -> Result<Recipe>,
     pub(super) sanitized: Option<fn(&Build) -> Result<Launch>>,
     pub(super) observed: Option<Instrument>,
     /// Reads a crash from stderr.
@@ -92,6 +101,8 @@ pub(super) struct Build {
     pub(super) text: String,
     pub(super) options: Options,
     pub(super) cache: Arc<Cache>,
+    /// Where what is built from this text goes: the same, or for an edited text a temporary one.
+    pub(super) own_cache: Arc<Cache>,
     pub(super) cancel: Arc<AtomicBool>,
 }
 
@@ -108,6 +119,15 @@ impl Build {
         Background::start(Arc::clone(&build.cancel), move || work(&build))
     }
 
+    /// For building what every program needs, such as a host.
+    pub(super) fn for_all(&self) -> Self {
+        Self {
+            text: String::new(),
+            own_cache: Arc::clone(&self.cache),
+            ..self.clone()
+        }
+    }
+
     /// The cache's folder for these `files`, on which `make` has worked. See [`Cache::entry`].
     pub(super) fn cached(
         &self,
@@ -116,9 +136,9 @@ impl Build {
         make: impl FnOnce(&Path) -> Result<Vec<Dependency>>,
     ) -> Result<PathBuf> {
         let key = (files.iter()).fold(key, |key, (name, text)| key.with(name).with(text));
-        self.cache.entry(&key, &self.source.folder, |folder| {
+        self.own_cache.entry(&key, &self.source.folder, |folder| {
             for (name, text) in files {
-                self.cache.write(&folder.join(name), text)?;
+                self.own_cache.write(&folder.join(name), text)?;
             }
             make(folder)
         })
@@ -142,7 +162,7 @@ impl Build {
             Stop::Ended(_) if disk::is_full(folder, &printed) => {
                 bail!(
                     "{}: its disk is full; make room, or set SHARKFUZZ_CACHE",
-                    self.cache.unwritable()
+                    self.own_cache.unwritable()
                 )
             }
             Stop::Ended(_) if !printed.trim().is_empty() => Err(printed),
@@ -165,8 +185,63 @@ impl Build {
     }
 
     pub(super) fn refusal(&self, complaint: &str) -> anyhow::Error {
-        let complaint = self.source.restore_name(complaint.trim_end());
-        anyhow!("{} does not compile:\n{complaint}", self.source.name)
+        anyhow::Error::new(Refusal {
+            name: self.source.name.clone(),
+            complaint: self.source.restore_name(complaint.trim_end()),
+        })
+    }
+}
+
+/// The error of a program that does not compile.
+#[derive(Debug)]
+pub(crate) struct Refusal {
+    name: String,
+    complaint: String,
+}
+
+impl Refusal {
+    /// The lines of the program that the compiler speaks of.
+    pub(crate) fn lines(&self) -> Vec<u32> {
+        let place = format!("{}:", self.name);
+        let lines = self.complaint.lines();
+        lines.filter_map(|it| number_after(it, &place)).collect()
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} does not compile:\n{}", self.name, self.complaint)
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+/// What the draft builds of one program share.
+#[derive(Clone, Default)]
+pub(super) struct Draft {
+    /// Whether undefined behavior is to end a run.
+    pub(super) is_sanitized: bool,
+    /// The number of the standard or edition that took the first draft.
+    standard: Arc<OnceLock<usize>>,
+    /// For a language whose compiler can be kept warm.
+    pub(super) compilers: Arc<OnceLock<Pool>>,
+}
+
+impl Draft {
+    /// Most drafts have errors, so only the first is tried under more than one standard.
+    pub(super) fn under_one_of<S, T>(
+        &self,
+        standards: &'static [S],
+        build: impl Fn(&'static [S]) -> Result<T>,
+    ) -> Result<T> {
+        let mut number = self.standard.get().copied().unwrap_or(0);
+        loop {
+            let may_go_on = self.standard.get().is_none() && number + 1 < standards.len();
+            match build(&standards[number..=number]) {
+                Err(error) if may_go_on && error.is::<Refusal>() => number += 1,
+                built => return built.inspect(|_| _ = self.standard.set(number)),
+            }
+        }
     }
 }
 

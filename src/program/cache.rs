@@ -15,7 +15,7 @@ use tempfile::{NamedTempFile, TempDir};
 use super::dependency::Dependency;
 use super::key::Key;
 use super::os;
-use super::pattern::regex;
+use crate::pattern::regex;
 
 const UNUSED_LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 /// The file in each entry that holds the checksum of the others.
@@ -44,6 +44,11 @@ impl Cache {
         if let Some(Ok(cache)) = usual.map(|folder| Self::at(&folder.join("sharkfuzz"))) {
             return Ok(cache);
         }
+        Self::temporary()
+    }
+
+    /// One that is removed when it is dropped.
+    pub(super) fn temporary() -> Result<Self> {
         let temporary = TempDir::with_prefix("sharkfuzz-").context("cannot make a cache folder")?;
         Ok(Self {
             root: temporary.path().to_owned(),

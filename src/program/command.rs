@@ -8,9 +8,9 @@ use anyhow::{Context, Result, bail, ensure};
 use super::job::Options;
 use super::launch::Launch;
 use super::os::{self, Status};
-use super::pattern::regex;
 use super::supervise::{Ending, Stop};
 use super::{languages, shebang, tool};
+use crate::pattern::regex;
 use crate::text::one_line;
 
 pub(super) fn executable(path: &Path, options: &Options) -> Result<Launch> {

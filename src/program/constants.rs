@@ -1,8 +1,8 @@
 //! Finds the numbers and strings that a source names.
 
-use super::pattern::regex;
 use super::source::Syntax;
 use crate::observation::Constants;
+use crate::pattern::regex;
 
 /// Of a table of data, the first entries will do.
 const MOST_CONSTANTS: usize = 256;

@@ -4,15 +4,15 @@ use super::build::Language;
 use super::fault::{Fault, OUT_OF_MEMORY};
 use super::languages::{self, report};
 use super::os::{self, Status};
-use super::pattern::regex;
 use super::source::SourceFile;
 use super::supervise::{Ending, Stop};
 use crate::execution::{Crash, End, Mode};
+use crate::pattern::regex;
 
 const STDERR_TAIL: usize = 2 << 10;
 
 /// The language and the text of a program, unless it is an executable or a command.
-type SourceCode<'a> = Option<&'a (&'static Language, SourceFile)>;
+pub(super) type SourceCode<'a> = Option<(&'static Language, &'a SourceFile)>;
 
 pub(super) fn classify(ending: &Ending, source: SourceCode<'_>, mode: Mode) -> End {
     let stderr = &ending.stderr;

@@ -4,8 +4,8 @@
 use std::ops::Range;
 use std::path::{Component, Path};
 
-use super::pattern::regex;
 use super::source::{Lexed, Syntax};
+use crate::pattern::regex;
 
 /// Paths as the program spells them. Even an absolute one stands for a place in the scratch folder.
 #[derive(Clone, Debug, Default)]

@@ -10,6 +10,7 @@ use super::background::Background;
 use super::build::{Build, Language, Recipe, WithHeap};
 use super::cache::Cache;
 use super::constants::constants;
+use super::crash::SourceCode;
 use super::job::{Job, Options};
 use super::launch::Launch;
 use super::observer::LazyObserver;
@@ -36,8 +37,6 @@ pub(crate) enum Origin {
 
 /// A program that is ready to run, from any number of threads.
 pub(crate) struct Program {
-    /// `None` for an executable or a command.
-    source: Option<(&'static Language, SourceFile)>,
     fresh: Launch,
     traced: Option<Launch>,
     with_heap: Option<WithHeap>,
@@ -51,8 +50,8 @@ pub(crate) struct Program {
     /// The first file that an answer was read from.
     answer_file: OnceLock<String>,
     _background: Option<Background>,
-    /// May be a temporary folder, which has to outlive the runs.
-    _cache: Option<Arc<Cache>>,
+    /// `None` for an executable or a command. Its caches may be temporary folders, which have to outlive the runs.
+    build: Option<Build>,
 }
 
 impl Program {
@@ -60,13 +59,12 @@ impl Program {
     pub(crate) fn prepare(origin: &Origin, options: &Options) -> Result<Self> {
         let fresh = match origin {
             Origin::File(path) => match languages::of(path) {
-                Some(language) => return Self::build(language, path, options),
+                Some(language) => return Self::read(language, path, options),
                 None => command::executable(path, options)?,
             },
             Origin::Command(line) => command::shell(line, options)?,
         };
         Ok(Self {
-            source: None,
             fresh,
             traced: None,
             with_heap: None,
@@ -78,29 +76,45 @@ impl Program {
             remarks: Vec::new(),
             answer_file: OnceLock::new(),
             _background: None,
-            _cache: None,
+            build: None,
         })
     }
 
-    fn build(language: &'static Language, path: &Path, options: &Options) -> Result<Self> {
+    fn read(language: &'static Language, path: &Path, options: &Options) -> Result<Self> {
         let cache = Arc::new(Cache::open()?);
-        let source = SourceFile::read(path, |bytes| match language.decode_as_declared {
-            Some(decode) => decode(bytes, options, &cache),
+        let source = SourceFile::read(path, |bytes| match &language.declared_encoding {
+            Some(encoding) => (encoding.decode)(bytes, options, &cache),
             None => Ok(None),
         })?;
+        Self::build(Build {
+            language,
+            source,
+            text: String::new(),
+            options: options.clone(),
+            own_cache: Arc::clone(&cache),
+            cache,
+            cancel: Arc::default(),
+        })
+    }
+
+    /// Builds the source of `build`, whatever its text is so far.
+    pub(super) fn build(mut build: Build) -> Result<Self> {
         let mut layout = Layout {
-            own_files: OwnFiles::find(&source.text, language.syntax),
+            own_files: OwnFiles::find(&build.source.text, build.language.syntax),
             ..Layout::default()
         };
-        let mut build = Build {
-            language,
-            source: source.clone(),
-            text: layout.own_files.confine(&source.text),
-            options: options.clone(),
-            cache: Arc::clone(&cache),
-            cancel: Arc::default(),
-        };
+        build.text = layout.own_files.confine(&build.source.text);
         let recipe = fit_own_files(&mut build, &mut layout)?;
+        Ok(Self::new(build, layout, recipe))
+    }
+
+    pub(super) fn new(build: Build, layout: Layout, recipe: Recipe) -> Self {
+        let Build {
+            language,
+            source,
+            options,
+            ..
+        } = &build;
         let mut remarks = recipe.remarks;
         let host = recipe.host.filter(|_| !options.isolate).and_then(|host| {
             let host = host.inspect_err(|cause| remarks.push(fresh_remark(cause)));
@@ -112,9 +126,8 @@ impl Program {
         }
         let sanitized = language.sanitized.filter(|_| options.sanitize);
         let observer = |instrument| LazyObserver::new(build.clone(), layout.clone(), instrument);
-        Ok(Self {
+        Self {
             observer: language.observed.map(observer),
-            source: Some((language, source)),
             fresh: recipe.fresh,
             traced: recipe.traced,
             with_heap: recipe.with_heap,
@@ -125,8 +138,17 @@ impl Program {
             remarks,
             answer_file: OnceLock::new(),
             _background: recipe.background,
-            _cache: Some(cache),
-        })
+            build: Some(build),
+        }
+    }
+
+    /// How it was built and is laid out, unless it is an executable or a command.
+    pub(super) fn making(&self) -> Option<(&Build, &Layout)> {
+        Some((self.build.as_ref()?, &self.layout))
+    }
+
+    fn source(&self) -> SourceCode<'_> {
+        self.build.as_ref().map(|it| (it.language, &it.source))
     }
 
     /// Fails only for sharkfuzz's own trouble, or with [`crate::interrupt::Interrupted`].
@@ -143,7 +165,7 @@ impl Program {
 
     /// Runs the first job by the fastest way, and with it as many of the next as take little time.
     /// All must have the same limits.
-    pub(super) fn execute_some(&self, jobs: &[Job<'_>]) -> Result<Vec<Execution>> {
+    pub(crate) fn execute_some(&self, jobs: &[Job<'_>]) -> Result<Vec<Execution>> {
         let mut runs = Vec::new();
         if let Some(hosts) = self
             .hosts
@@ -180,7 +202,7 @@ impl Program {
     }
 
     fn describe(&self, ending: Ending, mode: Mode) -> Execution {
-        let source = self.source.as_ref();
+        let source = self.source();
         if let Some(name) = &ending.answer_file {
             self.answer_file.get_or_init(|| name.clone());
         }
@@ -204,7 +226,7 @@ impl Program {
 
     /// The variable that chose the compiler or interpreter, with its value.
     pub(crate) fn tool_override(&self) -> Option<(&'static str, String)> {
-        let variable = self.source.as_ref()?.0.variable;
+        let variable = self.source()?.0.variable;
         Some((variable, tool::setting(variable)?))
     }
 }
@@ -254,8 +276,8 @@ impl Subject for Program {
 
     fn constants(&self) -> Constants {
         let find =
-            |(language, source): &(&Language, SourceFile)| constants(&source.text, language.syntax);
-        self.source.as_ref().map(find).unwrap_or_default()
+            |(language, source): (&Language, &SourceFile)| constants(&source.text, language.syntax);
+        self.source().map(find).unwrap_or_default()
     }
 
     fn observer(&self, wait: bool) -> Option<&dyn Observer> {
@@ -263,11 +285,13 @@ impl Subject for Program {
     }
 
     fn extend_limit(&self, limit: Duration) -> Duration {
-        (self.source.as_ref()).map_or(limit, |(language, _)| (language.allowance)(limit))
+        self.source()
+            .map_or(limit, |(language, _)| (language.allowance)(limit))
     }
 
     fn extend_memory(&self, bytes: u64) -> u64 {
-        (self.source.as_ref()).map_or(bytes, |(language, _)| (language.memory_allowance)(bytes))
+        self.source()
+            .map_or(bytes, |(language, _)| (language.memory_allowance)(bytes))
     }
 
     fn needs_more_memory(&self, case: &Case, bytes: u64, limit: Duration) -> Result<bool> {
@@ -289,7 +313,7 @@ impl Subject for Program {
 
     fn stopped_at(&self, case: &Case) -> Result<Option<(u32, String)>> {
         let launch = (self.traced.as_ref()).or_else(|| self.sanitizer.as_ref()?.launch(true));
-        let (Some((language, source)), Some(launch)) = (&self.source, launch) else {
+        let (Some((language, source)), Some(launch)) = (self.source(), launch) else {
             return Ok(None);
         };
         let input = case.text();

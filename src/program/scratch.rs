@@ -10,9 +10,9 @@ use tempfile::TempDir;
 
 use super::job::Job;
 use super::own_files::{OwnFiles, looks_like_output};
-use super::pattern::regex;
 use super::{capture, disk, os};
 use crate::execution::Output;
+use crate::pattern::regex;
 
 /// What every scratch folder of a program holds.
 #[derive(Clone, Default)]

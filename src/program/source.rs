@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use sharkfuzz_problems::decode;
 
-use super::pattern::regex;
+use crate::pattern::regex;
 
 #[derive(Clone)]
 pub(super) struct SourceFile {
@@ -18,6 +18,10 @@ pub(super) struct SourceFile {
     pub(super) path: PathBuf,
     /// With no byte order mark, and with plain line ends.
     pub(super) text: String,
+    /// The file as it was read.
+    pub(super) bytes: Vec<u8>,
+    /// Whether it was decoded by an encoding that it names.
+    pub(super) has_declared_encoding: bool,
 }
 
 impl SourceFile {
@@ -30,8 +34,12 @@ impl SourceFile {
         let failed = || format!("cannot read {name}");
         let bytes = fs::read(path).with_context(failed)?;
         let path = fs::canonicalize(path).with_context(failed)?;
-        let text = as_declared(&bytes)?.unwrap_or_else(|| decode(&bytes).into_owned());
+        let declared = as_declared(&bytes)?;
+        let has_declared_encoding = declared.is_some();
+        let text = declared.unwrap_or_else(|| decode(&bytes).into_owned());
         Ok(Self {
+            bytes,
+            has_declared_encoding,
             folder: path.parent().unwrap_or(&path).to_owned(),
             text: text.replace("\r\n", "\n").replace('\r', "\n"),
             name,

@@ -11,9 +11,9 @@ use super::job::Job;
 use super::key::Key;
 use super::launch::Launch;
 use super::os::{self, Status};
-use super::pattern::regex;
 use super::process;
 use super::supervise::Stop;
+use crate::pattern::regex;
 
 /// The files through which version managers choose a version for a folder and all below it.
 const VERSION_FILES: [&str; 7] = [
@@ -27,6 +27,7 @@ const VERSION_FILES: [&str; 7] = [
 ];
 
 /// A tool that a language needs.
+#[derive(Clone, Copy)]
 pub(super) struct Need {
     /// The commands to look for, best first.
     pub(super) names: &'static [&'static str],

@@ -2,11 +2,13 @@
 
 mod caveats;
 mod reach;
+mod repair;
 mod run;
+mod style;
 #[cfg(test)]
 mod tests;
 pub(crate) mod text;
 
 pub(crate) use caveats::Caveats;
 pub(crate) use reach::Reach;
-pub(crate) use run::{Explanation, Finding, Report, Run, Shrinking};
+pub(crate) use run::{Explanation, Finding, Fix, Hunk, Repair, Report, Run, Shrinking};

@@ -64,6 +64,12 @@ pub(crate) struct Run {
     /// What to know before anything else: what a pass does not show, or that nearly all has failed.
     pub(crate) caveats: Vec<String>,
     pub(crate) remarks: Vec<String>,
+    /// What `fix` found.
+    #[serde(flatten)]
+    pub(crate) repair: Option<Repair>,
+    /// The `fix` command for this run, if it has anything to mend.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) fix_command: Option<String>,
     /// Why the run could not be carried through.
     pub(crate) error: Option<String>,
 }
@@ -76,6 +82,10 @@ impl Run {
             0
         };
         self.cases + self.stored == unchecked && self.findings.is_empty() && !self.interrupted
+    }
+
+    pub(crate) fn findings_and_notes(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().chain(&self.notes)
     }
 
     pub(crate) fn add(&mut self, finding: Finding, strict: bool) {
@@ -94,6 +104,8 @@ pub(crate) struct Finding {
     /// Equal for the same finding of two runs.
     pub(crate) identity: String,
     pub(crate) detail: String,
+    #[serde(skip)]
+    pub(crate) case: Case,
     pub(crate) input: String,
     pub(crate) expected: String,
     /// Whether there was no right answer, so that `expected` is empty.
@@ -132,6 +144,7 @@ impl Finding {
             kind: failure.kind(),
             identity: failure.identity.key(diagnosis),
             detail: failure.detail,
+            case: case.clone(),
             input: case.to_string(),
             expected: failure.expected,
             unchecked: failure.is_unchecked,
@@ -151,6 +164,61 @@ impl Finding {
             explanation: None,
         }
     }
+
+    /// Whether an edit of the program may be the cure, and a single run can tell.
+    pub(crate) fn is_mendable(&self) -> bool {
+        use Kind::{Crash, Memory, StrayOutput, Timeout, UndefinedBehavior, WrongAnswer};
+        matches!(
+            self.kind,
+            Crash | Timeout | Memory | WrongAnswer | StrayOutput | UndefinedBehavior
+        )
+    }
+}
+
+/// The edits that `fix` offers, and what they leave.
+#[derive(Default, Serialize)]
+pub(crate) struct Repair {
+    /// Each is made on top of those before it.
+    pub(crate) fixes: Vec<Fix>,
+    /// The findings and notes of the program with all of them, if there are any.
+    pub(crate) remaining: Vec<Finding>,
+    /// In the last search for an edit, how many were tried, and how many there was no time for.
+    pub(crate) edits_tried: u64,
+    pub(crate) edits_untried: u64,
+    /// The mended copy, if one was written.
+    pub(crate) out: Option<String>,
+    /// What the check of the last fix does not show.
+    #[serde(skip)]
+    pub(crate) caveats: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Fix {
+    pub(crate) line: usize,
+    pub(crate) before: String,
+    pub(crate) after: String,
+    #[serde(skip)]
+    pub(crate) hunks: Vec<Hunk>,
+    pub(crate) patch: Option<String>,
+    pub(crate) kind: &'static str,
+    /// Places in the run's findings, and in its notes.
+    pub(crate) mends: Vec<usize>,
+    pub(crate) mends_notes: Vec<usize>,
+    /// Whether the program with all fixes passed a fresh search.
+    pub(crate) complete: bool,
+    /// Whether it was only checked together with the next one.
+    pub(crate) needs_next: bool,
+    /// How many new cases it was checked on.
+    pub(crate) cases: u64,
+    /// Where other edits did as well on the cases that chose this one.
+    pub(crate) other_lines: Vec<usize>,
+}
+
+/// Lines that an edit replaces, from this one on.
+pub(crate) struct Hunk {
+    pub(crate) line: usize,
+    pub(crate) before: Vec<String>,
+    pub(crate) after: Vec<String>,
 }
 
 #[derive(Serialize)]

@@ -2,17 +2,14 @@
 
 use std::fmt::{self, Write};
 
-use anstyle::{AnsiColor, Style};
+use anstyle::Style;
 
+use super::repair::write_repair;
 use super::run::{Explanation, Finding, Report, Run};
+use super::style::{BAD, DIM, GOOD, NOTE};
 use crate::difference::{Difference, Line};
 use crate::text::{clip, clip_lines, counted, escape, escape_lines, grouped, one_line};
 use crate::verdict::Kind;
-
-const BAD: Style = AnsiColor::Red.on_default().bold();
-const GOOD: Style = AnsiColor::Green.on_default().bold();
-const NOTE: Style = AnsiColor::Yellow.on_default().bold();
-const DIM: Style = Style::new().dimmed();
 
 const INPUT_LINES: usize = 24;
 const OUTPUT_LINES: usize = 6;
@@ -77,11 +74,15 @@ fn write_run(out: &mut String, run: &Run, name_problem: bool) -> fmt::Result {
             "Proved: it is right on every legal input with {proof}. This says nothing of other inputs."
         )?;
     }
-    for (number, finding) in (1..).zip(&run.findings) {
-        write_finding(out, &format!("{number}."), BAD, finding)?;
-    }
-    for note in &run.notes {
-        write_finding(out, "Note.", NOTE, note)?;
+    if let Some(repair) = &run.repair {
+        write_repair(out, run, repair)?;
+    } else {
+        for (number, finding) in (1..).zip(&run.findings) {
+            write_finding(out, &format!("{number}."), BAD, finding)?;
+        }
+        for note in &run.notes {
+            write_finding(out, "Note.", NOTE, note)?;
+        }
     }
     if !run.remarks.is_empty() && (!run.findings.is_empty() || !run.notes.is_empty()) {
         writeln!(out)?;
@@ -89,6 +90,9 @@ fn write_run(out: &mut String, run: &Run, name_problem: bool) -> fmt::Result {
     for remark in &run.remarks {
         let remark = escape_lines(remark).replace('\n', "\n   ");
         writeln!(out, "{DIM}remark:{DIM:#} {remark}")?;
+    }
+    if let Some(command) = &run.fix_command {
+        writeln!(out, "\nTo look for a small edit that mends it: {command}")?;
     }
     Ok(())
 }

@@ -81,6 +81,10 @@ public final class Host {
                     }
                     Case run = new Case(arguments);
                     current = run;
+                    if (run.args.length > 0) {
+                        // As the java command sets it. A static initializer has no other way to them.
+                        System.setProperty("sun.java.command", args[1] + " " + String.join(" ", run.args));
+                    }
                     run.execute(new Loader(classes), args[1]);
                     dirty = joinThreads();
                     current = null;
@@ -230,7 +234,7 @@ public final class Host {
     private static final class Case {
         volatile boolean exited;
         volatile int status;
-        private final String[] args;
+        final String[] args;
         private BufferedReader reader;
 
         Case(byte[] arguments) {

@@ -5,13 +5,13 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use rustix::process::Signal;
 
+use crate::pattern::regex;
 use crate::program::build::{Build, Language, Recipe};
 use crate::program::fault::{Fault, OUT_OF_MEMORY};
 use crate::program::hang::Tracer;
 use crate::program::job::Job;
 use crate::program::launch::Launch;
 use crate::program::os::{self, Status};
-use crate::program::pattern::regex;
 use crate::program::process;
 use crate::program::scratch::{Layout, Scratch};
 use crate::program::source::Syntax;
@@ -24,8 +24,9 @@ pub(super) const JAVASCRIPT: Language = Language {
     variable: NODE.variable,
     allowance: |limit| limit * 3 + Duration::from_secs(2),
     memory_allowance: |bytes| bytes.saturating_mul(2),
-    decode_as_declared: None,
+    declared_encoding: None,
     build,
+    draft: |it, _| build(it),
     sanitized: None,
     observed: None,
     fault,

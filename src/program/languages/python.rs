@@ -3,19 +3,19 @@
 use std::time::Duration;
 use std::{env, fs};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use regex_lite::Regex;
 use rustix::process::Signal;
 
 use crate::observation::Block;
-use crate::program::build::{Build, Language, Recipe};
+use crate::pattern::regex;
+use crate::program::build::{Build, DeclaredEncoding, Language, Recipe};
 use crate::program::cache::Cache;
 use crate::program::fault::{Fault, OUT_OF_MEMORY, number_after};
 use crate::program::hang::Tracer;
 use crate::program::job::{Job, Options};
 use crate::program::launch::Launch;
 use crate::program::os::Status;
-use crate::program::pattern::regex;
 use crate::program::process;
 use crate::program::scratch::{Layout, Scratch};
 use crate::program::source::Syntax;
@@ -28,8 +28,12 @@ pub(super) const PYTHON: Language = Language {
     variable: INTERPRETER.variable,
     allowance: |limit| limit * 3 + Duration::from_secs(2),
     memory_allowance: |bytes| bytes.saturating_mul(2).saturating_add(32 << 20),
-    decode_as_declared: Some(decode_as_declared),
+    declared_encoding: Some(DeclaredEncoding {
+        decode: decode_as_declared,
+        encode: encode_as_declared,
+    }),
     build,
+    draft: |it, _| build(it),
     sanitized: None,
     observed: Some(observed),
     fault,
@@ -53,6 +57,13 @@ const CHECK_SYNTAX: &str =
 const PRINT_DECODED: &str = "import sys, importlib.util as util
 sys.stdout.buffer.write(util.decode_source(open(sys.argv[1], 'rb').read()).encode())";
 
+/// The reverse, in place.
+const ENCODE: &str = "import sys, tokenize
+text = open(sys.argv[1], 'rb').read()
+head = iter(text.decode().encode('ascii', 'ignore').splitlines(True))
+encoding = tokenize.detect_encoding(head.__next__)[0]
+open(sys.argv[1], 'wb').write(text.decode().encode(encoding))";
+
 /// A coding declaration, as in `# coding: latin-1`. The group holds all before the name.
 fn declaration() -> &'static Regex {
     regex!(r"^((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
@@ -64,17 +75,37 @@ fn decode_as_declared(bytes: &[u8], options: &Options, cache: &Cache) -> Result<
     if bytes.is_ascii() || !declaration().is_match(&String::from_utf8_lossy(bytes)) {
         return Ok(None);
     }
+    let decoded = convert(PRINT_DECODED, bytes, options, cache)?;
+    Ok(decoded.map(|(printed, _)| printed))
+}
+
+fn encode_as_declared(text: &str, options: &Options, cache: &Cache) -> Result<Vec<u8>> {
+    let encoded = convert(ENCODE, text.as_bytes(), options, cache)?;
+    Ok(encoded
+        .context("its declared encoding lacks a character")?
+        .1)
+}
+
+/// Runs a script on a file with these bytes. Gives what it prints and leaves there, unless it fails.
+fn convert(
+    script: &str,
+    bytes: &[u8],
+    options: &Options,
+    cache: &Cache,
+) -> Result<Option<(String, Vec<u8>)>> {
     let tool = INTERPRETER.find(options.python.as_deref(), cache)?;
     let scratch = Scratch::new(&Layout::default())?;
-    fs::write(scratch.path().join("source"), bytes)?;
+    let file = scratch.path().join("source");
+    fs::write(&file, bytes)?;
     let python = Launch::new(&tool.command, options.memory);
-    let python = python.args(["-S", "-c", PRINT_DECODED, "source"]);
+    let python = python.args(["-S", "-c", script, "source"]);
     let job = Job {
         keep: 4 * bytes.len(),
         ..Job::for_tool("")
     };
     let ending = process::run(&python, &job, &scratch)?;
-    Ok((ending.stop == Stop::Ended(Status::Exited(0))).then_some(ending.stdout.head))
+    let has_worked = ending.stop == Stop::Ended(Status::Exited(0));
+    Ok(has_worked.then_some((ending.stdout.head, fs::read(file)?)))
 }
 
 fn build(build: &Build) -> Result<Recipe> {
@@ -140,7 +171,7 @@ fn observed(build: &Build) -> Result<(Recipe, Vec<Block>)> {
 
 /// Only then is the user's folder searched, where a stray `queue.py` could hide the real one.
 fn imports_a_neighbour(build: &Build) -> bool {
-    let code = Syntax::Python.lex(&build.text).code;
+    let code = Syntax::Python.lex(&build.source.text).code;
     let statements = regex!(r"\bfrom\s+([^\s.]+)\S*\s+import\b|\bimport\s+(.+)");
     statements.captures_iter(&code).any(|statement| {
         let names = statement.get(1).or(statement.get(2));

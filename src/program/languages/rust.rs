@@ -7,13 +7,13 @@ use anyhow::Result;
 use rustix::process::Signal;
 
 use super::c::{C_COMPILER, companion, native_host};
-use crate::program::build::{Build, Language, Recipe, key_of, optional_host};
+use crate::pattern::regex;
+use crate::program::build::{Build, Draft, Language, Recipe, key_of, optional_host};
 use crate::program::dependency::Dependency;
 use crate::program::fault::{Fault, OUT_OF_MEMORY, number_after};
 use crate::program::hang::Tracer;
 use crate::program::launch::Launch;
 use crate::program::os::IS_LINUX;
-use crate::program::pattern::regex;
 use crate::program::source::Syntax;
 use crate::program::tool::Need;
 
@@ -23,8 +23,9 @@ pub(super) const RUST: Language = Language {
     variable: RUSTC.variable,
     allowance: |limit| limit,
     memory_allowance: |bytes| bytes,
-    decode_as_declared: None,
-    build,
+    declared_encoding: None,
+    build: |build| with_host(build, &["-O"], EDITIONS),
+    draft,
     sanitized: Some(with_overflow_checks),
     observed: None,
     fault,
@@ -44,13 +45,25 @@ const RUSTC: Need = Need {
 /// What sways the compiler or its linker, besides the variables that the program asks for.
 const VARIABLES: [&str; 2] = ["LIBRARY_PATH", "RUSTC_BOOTSTRAP"];
 
-fn build(build: &Build) -> Result<Recipe> {
+/// They are tried in this order.
+const EDITIONS: &[&str] = &["2021", "2024", "2018"];
+
+fn draft(build: &Build, draft: &Draft) -> Result<Recipe> {
+    let checks = match draft.is_sanitized {
+        true => "-Coverflow-checks=on",
+        false => "-Coverflow-checks=off",
+    };
+    let flags = [checks, "-Cdebug-assertions=off", "--error-format=short"];
+    draft.under_one_of(EDITIONS, |edition| with_host(build, &flags, edition))
+}
+
+fn with_host(build: &Build, flags: &[&str], editions: &[&str]) -> Result<Recipe> {
     let host = IS_LINUX
         .then(|| optional_host(host_object(build)))
         .transpose()?;
     let link = (host.iter().flatten()).map(|object| format!("-Clink-arg={}", object.display()));
-    let link = Vec::from_iter(link);
-    let program = compile(build, &link)?.env("RUST_BACKTRACE", "0");
+    let flags = Vec::from_iter(flags.iter().map(|&it| it.to_owned()).chain(link));
+    let program = compile(build, &flags, editions)?.env("RUST_BACKTRACE", "0");
     let host = host.map(|object| object.map(|_| native_host(build, &program)));
     Ok(Recipe::new(program, host))
 }
@@ -62,7 +75,12 @@ fn host_object(build: &Build) -> Result<PathBuf> {
 }
 
 fn with_overflow_checks(build: &Build) -> Result<Launch> {
-    let flags = ["-Coverflow-checks=on", "-Cdebuginfo=1", "--cap-lints=allow"];
+    let flags = [
+        "-O",
+        "-Coverflow-checks=on",
+        "-Cdebuginfo=1",
+        "--cap-lints=allow",
+    ];
     let tracer = include_str!("../hosts/tracer.rs");
     let tracer = tracer.replace("SIGNAL_NUMBER", &RUST.tracer.signal.as_raw().to_string());
     let traceable = Build {
@@ -70,23 +88,27 @@ fn with_overflow_checks(build: &Build) -> Result<Launch> {
         ..build.clone()
     };
     // A compiler before 1.82 refuses the tracer.
-    let program = compile(&traceable, &flags).or_else(|_| compile(build, &flags))?;
+    let program =
+        compile(&traceable, &flags, EDITIONS).or_else(|_| compile(build, &flags, EDITIONS))?;
     // An overflow in `sum` or `pow` is at a line of the library.
     Ok(program.env("RUST_BACKTRACE", "1"))
 }
 
-fn compile(build: &Build, flags: &[impl AsRef<OsStr>]) -> Result<Launch> {
+fn compile(build: &Build, flags: &[impl AsRef<OsStr>], editions: &[&str]) -> Result<Launch> {
     let tool = RUSTC.find(None, &build.cache)?;
     // Given the source on stdin, rustc looks for its modules in the working directory.
-    let mut rustc = build.launch(&tool.command).args(["-", "-O", "-Awarnings"]);
+    let mut rustc = build.launch(&tool.command).args(["-", "-Awarnings"]);
     rustc = (rustc.args(["--crate-name=program", "--emit=link,dep-info"])).args(flags);
     rustc.directory = Some(build.source.folder.clone());
-    let editions = ["2021", "2024", "2018"];
-    let compilers = editions.map(|it| rustc.clone().args(["--edition", it]).args(&tool.flags));
+    let with_edition = |it: &&str| rustc.clone().args(["--edition", it]).args(&tool.flags);
+    let compilers = Vec::from_iter(editions.iter().map(with_edition));
     let key = key_of(&tool.key, &compilers).with(&build.text);
     let entry = build.cached(key, &[], |folder| {
-        let compilers = compilers.map(|rustc| rustc.arg("--out-dir").arg(folder));
-        build.compile(&compilers, folder)?;
+        let in_folder = |rustc: Launch| rustc.arg("--out-dir").arg(folder);
+        build.compile(
+            &Vec::from_iter(compilers.into_iter().map(in_folder)),
+            folder,
+        )?;
         let mut read = Dependency::listed_in(&folder.join("program.d"));
         read.extend(VARIABLES.map(|name| Dependency::Variable(name.into())));
         Ok(read)

@@ -5,7 +5,7 @@
 use std::fmt::Write;
 
 use crate::observation::Block;
-use crate::program::pattern::regex;
+use crate::pattern::regex;
 
 /// The size of a `Comparison` in observe.c.
 const COMPARISON_BYTES: usize = 24;

@@ -41,7 +41,7 @@ pub(in crate::program) fn compile(
     .args(tool.flags.iter().filter(chooses_machine));
     compiler.directory = Some(".".into());
     let key = key_of(&tool.key, std::slice::from_ref(&compiler));
-    let entry = build.cached(key, files, |folder| {
+    let entry = build.for_all().cached(key, files, |folder| {
         let compiler = compiler.arg(folder.join(files[0].0));
         let outcome = build.attempt(&compiler.arg("-o").arg(folder.join("object.o")), folder)?;
         outcome.map_err(|complaint| anyhow!("{} does not compile:\n{complaint}", files[0].0))?;

@@ -9,20 +9,21 @@ use super::diagnostics::{self, errors};
 use super::inputs::Inputs;
 use super::precompiled::Header;
 use crate::parallel;
+use crate::pattern::regex;
 use crate::program::background::Background;
 use crate::program::build::{Build, key_of};
 use crate::program::launch::Launch;
-use crate::program::pattern::regex;
 use crate::program::tool::{Need, Tool};
 
+#[derive(Clone, Copy)]
 pub(super) struct Dialect {
     /// As the compiler knows it.
     pub(super) name: &'static str,
     pub(super) compiler: Need,
     /// They are tried in this order.
-    standards: &'static [&'static str],
+    pub(super) standards: &'static [&'static str],
     /// Lets pass what the judge's older compiler does.
-    leniency: &'static [&'static str],
+    pub(super) leniency: &'static [&'static str],
 }
 
 pub(super) const C: Dialect = Dialect {
@@ -65,6 +66,8 @@ pub(super) struct Flavor {
     pub(super) flags: &'static [&'static str],
     /// The flags of the builds whose headers this one precompiles, its own first.
     pub(super) precompiles: &'static [&'static [&'static str]],
+    /// Whether many such builds follow, so that even the first waits for those headers.
+    pub(super) is_one_of_many: bool,
     /// An object file of ours to link in.
     pub(super) companion: Option<PathBuf>,
     /// A static binary is what the judge runs, and forks faster, but not every system can link one.
@@ -127,7 +130,8 @@ pub(super) fn compile(
             .iter()
             .filter_map(|it| header(it))
             .collect();
-        let is_first_use = headers.first().is_some_and(|it| it.is_first_use(build));
+        let is_first_use =
+            !flavor.is_one_of_many && headers.first().is_some_and(|it| it.is_first_use(build));
         // Any trouble with a header only makes the build slower.
         let precompiled = match is_first_use || headers.is_empty() {
             true => header(flavor.flags).and_then(|it| it.if_made(build)),
@@ -169,7 +173,10 @@ fn first_that_works(
 ) -> Result<String> {
     let mut complaints: Vec<String> = Vec::new();
     for &standard in standards {
-        if standard == BETWEEN && errors(&complaints[0]) == errors(&complaints[1]) {
+        if standard == BETWEEN
+            && let [before, after] = &complaints[..]
+            && errors(before) == errors(after)
+        {
             continue;
         }
         match attempt(standard)? {

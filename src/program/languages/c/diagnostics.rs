@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
+use crate::pattern::regex;
 use crate::program::fault::number_after;
-use crate::program::pattern::regex;
 
 const MOST_WARNINGS: usize = 3;
 

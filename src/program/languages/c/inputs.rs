@@ -4,10 +4,10 @@ use std::env;
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
 
+use crate::pattern::regex;
 use crate::program::build::Build;
 use crate::program::dependency::Dependency;
 use crate::program::key::Key;
-use crate::program::pattern::regex;
 
 const INCLUDE_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
 const OTHER_VARIABLES: [&str; 8] = [

@@ -16,7 +16,7 @@ use rustix::process::Signal;
 
 use self::compile::{Dialect, Flavor, compile};
 use crate::observation::Block;
-use crate::program::build::{Build, Language, Recipe, key_of, optional_host};
+use crate::program::build::{Build, Draft, Language, Recipe, key_of, optional_host};
 use crate::program::hang::Tracer;
 use crate::program::job::Job;
 use crate::program::launch::Launch;
@@ -36,9 +36,10 @@ pub(super) const C: Language = Language {
     variable: compile::C.compiler.variable,
     allowance: |limit| limit,
     memory_allowance: |bytes| bytes,
-    decode_as_declared: None,
+    declared_encoding: None,
     build: |build| optimised(build, &compile::C),
-    sanitized: Some(|build| sanitized(build, &compile::C)),
+    draft: |build, it| draft(build, it, &compile::C),
+    sanitized: Some(|build| sanitized(build, &compile::C, &[])),
     observed: Some(|build| observed(build, &compile::C)),
     fault: report::fault,
     tracer: Tracer {
@@ -51,12 +52,15 @@ pub(super) const CPP: Language = Language {
     extensions: &["cpp", "cc", "cxx", "c++", "C"],
     variable: compile::CPP.compiler.variable,
     build: |build| optimised(build, &compile::CPP),
-    sanitized: Some(|build| sanitized(build, &compile::CPP)),
+    draft: |build, it| draft(build, it, &compile::CPP),
+    sanitized: Some(|build| sanitized(build, &compile::CPP, &[])),
     observed: Some(|build| observed(build, &compile::CPP)),
     ..C
 };
 
 const OPTIMISED: &[&str] = &["-O2", "-Wuninitialized", "-Wreturn-type"];
+
+const DRAFT: &[&str] = &["-O0", "-w"];
 
 const CHECKS: &str = "-fsanitize=address,undefined";
 const SANITIZED: &[&str] = match IS_LINUX {
@@ -64,6 +68,9 @@ const SANITIZED: &[&str] = match IS_LINUX {
     true => &["-O0", "-g1", "-w", CHECKS, "-no-pie"],
     false => &["-O0", "-g1", "-w", CHECKS],
 };
+
+const ASAN_OPTIONS: &str = "detect_leaks=0:alloc_dealloc_mismatch=0:allocator_may_return_null=1\
+                            :handle_abort=1:handle_sigill=1:print_legend=0:color=never";
 
 const OBSERVED: &[&str] = &[
     "-O0",
@@ -74,15 +81,44 @@ const OBSERVED: &[&str] = &[
 ];
 
 fn optimised(build: &Build, dialect: &Dialect) -> Result<Recipe> {
+    let precompiles: &[_] = match build.options.sanitize {
+        true => &[OPTIMISED, SANITIZED],
+        false => &[OPTIMISED],
+    };
+    with_host(build, dialect, precompiles, false)
+}
+
+fn draft(build: &Build, draft: &Draft, dialect: &Dialect) -> Result<Recipe> {
+    draft.under_one_of(dialect.standards, |standards| {
+        let dialect = &Dialect {
+            standards,
+            ..*dialect
+        };
+        if !draft.is_sanitized {
+            return with_host(build, dialect, &[DRAFT], true);
+        }
+        // To look up the lines of a report takes far longer than the run.
+        let launch = sanitized(build, dialect, &[SANITIZED])?
+            .env("ASAN_OPTIONS", format!("{ASAN_OPTIONS}:symbolize=0"))
+            .env("UBSAN_OPTIONS", "halt_on_error=1:symbolize=0");
+        Ok(Recipe::new(launch, None))
+    })
+}
+
+/// Builds with the first flags of [`Flavor::precompiles`].
+fn with_host(
+    build: &Build,
+    dialect: &Dialect,
+    precompiles: &'static [&'static [&'static str]],
+    is_one_of_many: bool,
+) -> Result<Recipe> {
     let tool = dialect.compiler.find(None, &build.cache)?;
     let object = || companion::compile(build, &tool, companion::HOST, &["-x", dialect.name]);
     let host = IS_LINUX.then(|| optional_host(object())).transpose()?;
     let flavor = Flavor {
-        flags: OPTIMISED,
-        precompiles: match build.options.sanitize {
-            true => &[OPTIMISED, SANITIZED],
-            false => &[OPTIMISED],
-        },
+        flags: precompiles[0],
+        precompiles,
+        is_one_of_many,
         companion: host.clone().and_then(Result::ok),
         prefers_static: IS_LINUX,
     };
@@ -110,6 +146,7 @@ fn observed(build: &Build, dialect: &Dialect) -> Result<(Recipe, Vec<Block>)> {
     let flavor = Flavor {
         flags: OBSERVED,
         precompiles: &[],
+        is_one_of_many: false,
         companion: None,
         prefers_static: false,
     };
@@ -134,19 +171,22 @@ fn observed(build: &Build, dialect: &Dialect) -> Result<(Recipe, Vec<Block>)> {
     Ok((Recipe::new(fresh, Some(Ok(host))), blocks))
 }
 
-fn sanitized(build: &Build, dialect: &Dialect) -> Result<Launch> {
+fn sanitized(
+    build: &Build,
+    dialect: &Dialect,
+    precompiles: &'static [&'static [&'static str]],
+) -> Result<Launch> {
     let tool = dialect.compiler.find(None, &build.cache)?;
     let start_check = companion::compile(build, &tool, companion::START_CHECK, &["-x", "c"])?;
     let flavor = Flavor {
         flags: SANITIZED,
-        precompiles: &[],
+        precompiles,
+        is_one_of_many: !precompiles.is_empty(),
         companion: Some(start_check),
         prefers_static: false,
     };
-    let options = "detect_leaks=0:alloc_dealloc_mismatch=0:allocator_may_return_null=1\
-                   :handle_abort=1:handle_sigill=1:print_legend=0:color=never";
     let mut launch = (build.launch([compile(build, &tool, dialect, &flavor)?.program]))
-        .env("ASAN_OPTIONS", options)
+        .env("ASAN_OPTIONS", ASAN_OPTIONS)
         .env("UBSAN_OPTIONS", "print_stacktrace=1:color=never")
         .with_overhead(build.options.memory.saturating_add(1 << 30));
     // Its frames are several times larger.

@@ -9,10 +9,10 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, bail};
 
 use super::inputs::Inputs;
+use crate::pattern::regex;
 use crate::program::build::{Build, key_of};
 use crate::program::key::Key;
 use crate::program::launch::Launch;
-use crate::program::pattern::regex;
 use crate::program::tool::Tool;
 
 /// GCC reads this where it cannot use the precompiled form, as after a `#define` that matters.
@@ -46,17 +46,13 @@ impl Header {
 
     /// The folder to search for headers, if it is in the cache.
     pub(super) fn if_made(&self, build: &Build) -> Option<PathBuf> {
-        let folder = build.cached(self.key.clone(), &[], |_| bail!("it is not made yet"));
-        folder.ok()
+        let refuse = |_: &_| bail!("it is not made yet");
+        build.for_all().cached(self.key.clone(), &[], refuse).ok()
     }
 
     /// The folder to search for headers, which is made if need be.
     pub(super) fn make(&self, build: &Build) -> Result<PathBuf> {
-        // The header is the same for every program.
-        let build = &Build {
-            text: String::new(),
-            ..build.clone()
-        };
+        let build = &build.for_all();
         build.cached(self.key.clone(), &[], |folder| {
             fs::create_dir(folder.join("bits"))?;
             let (header, listed) = (folder.join("bits/stdc++.h"), folder.join("headers"));

@@ -1,8 +1,8 @@
 //! Reads what a C or C++ program prints as it dies, with and without the sanitizer.
 
 use super::diagnostics::line_in_main;
+use crate::pattern::regex;
 use crate::program::fault::{Fault, OUT_OF_MEMORY};
-use crate::program::pattern::regex;
 
 /// How many of the user's own frames an excerpt shows.
 const FRAMES: usize = 2;

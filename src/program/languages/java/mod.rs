@@ -1,23 +1,21 @@
 //! Java. The class may have any name and any package.
 
+mod compile;
 mod outline;
 
-use std::env;
-use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use rustix::process::Signal;
 
+use self::compile::{compile, find, host};
 use self::outline::Outline;
-use crate::program::build::{Build, Language, Recipe, key_of, optional_host};
-use crate::program::dependency::Dependency;
+use crate::pattern::regex;
+use crate::program::build::{Build, Draft, Language, Recipe, optional_host};
 use crate::program::fault::{Fault, OUT_OF_MEMORY, number_after};
 use crate::program::hang::Tracer;
 use crate::program::launch::Launch;
-use crate::program::pattern::regex;
 use crate::program::source::Syntax;
-use crate::program::tool;
 
 pub(super) const JAVA: Language = Language {
     extensions: &["java"],
@@ -25,8 +23,9 @@ pub(super) const JAVA: Language = Language {
     variable: "JAVA_HOME",
     allowance: |limit| limit * 2 + Duration::from_secs(1),
     memory_allowance: |bytes| bytes.saturating_mul(2).saturating_add(16 << 20),
-    decode_as_declared: None,
-    build,
+    declared_encoding: None,
+    build: |it| build(it, None),
+    draft: |it, draft| build(it, Some(draft)),
     sanitized: None,
     observed: None,
     fault,
@@ -40,37 +39,12 @@ pub(super) const JAVA: Language = Language {
 const JVM_OVERHEAD: u64 = 512 << 20;
 const LARGEST_HEAP: u64 = 1 << 36;
 
-/// These can hold options for the compiler.
-const VARIABLES: [&str; 3] = ["JDK_JAVAC_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"];
-
-fn build(build: &Build) -> Result<Recipe> {
-    let (javac, java) = (find("javac")?, find("java")?);
+fn build(build: &Build, draft: Option<&Draft>) -> Result<Recipe> {
+    let java = find("java")?;
     let code = Syntax::C.lex(&build.text).code;
     let outline = Outline::of(&code);
     let file = format!("{}.java", outline.file);
-    let compiler = build.launch([&javac]).args([
-        "-J-XX:TieredStopAtLevel=1",
-        "-J-XX:+UseSerialGC",
-        "-J-XX:-UsePerfData",
-        // Otherwise each `+` on strings generates classes at run time, for every case anew.
-        "-XDstringConcat=inline",
-        "-nowarn",
-        "-proc:none",
-    ]);
-    let compiler = compiler.args(["-encoding", "UTF-8", "-cp", ".", "-d", "."]);
-    let compile = |name: &str, text: &str| {
-        let compilers = [compiler.clone().arg(name)];
-        let key = key_of(&tool::identity(&javac)?, &compilers);
-        build.cached(key, &[(name, text)], |folder| {
-            let outcome = build.attempt(&compilers[0], folder)?;
-            let rename = |text: String| text.replace(&format!("{name}:"), "Main.c:");
-            outcome.map_err(|complaint| build.refusal(&rename(complaint)))?;
-            Ok(VARIABLES
-                .map(|name| Dependency::Variable(name.into()))
-                .into())
-        })
-    };
-    let classes = compile(&file, &build.text)?;
+    let classes = compile(build, &file, &build.text, draft)?;
     let name = &build.source.name;
     let main = (outline.main).with_context(|| format!("{name} has no class with a `main`"))?;
 
@@ -85,7 +59,13 @@ fn build(build: &Build) -> Result<Recipe> {
             "-XX:+IgnoreUnrecognizedVMOptions",
             "-XX:StackReservedPages=0",
         ])
-        .args(["-Dfile.encoding=UTF-8", "-DONLINE_JUDGE=1", "-DBOJ=1"]);
+        .args(["-Dfile.encoding=UTF-8", "-DONLINE_JUDGE=1", "-DBOJ=1"])
+        // The methods of a draft hold many edits, and run too briefly for the optimising compiler.
+        .args(
+            draft
+                .iter()
+                .flat_map(|_| ["-XX:-DontCompileHugeMethods", "-XX:TieredStopAtLevel=1"]),
+        );
     let heap = format!(
         "-Xmx{}k",
         build.options.memory.clamp(16 << 20, LARGEST_HEAP) >> 10
@@ -119,7 +99,7 @@ fn build(build: &Build) -> Result<Recipe> {
     let unwarmable = regex!(r"addShutdownHook|ProcessBuilder|\.exec\b").find(&code);
     let host = match unwarmable {
         Some(call) => Err(format!("it uses {}", call.as_str().trim_matches('.'))),
-        None => optional_host(compile("Host.java", include_str!("../../hosts/Host.java")))?,
+        None => optional_host(host(build))?,
     };
     // The host loads the classes for every case, and they come straight from javac.
     let jvm = jvm.args([
@@ -129,19 +109,6 @@ fn build(build: &Build) -> Result<Recipe> {
     let jvm = jvm.arg(heap).arg("-cp");
     recipe.host = Some(host.map(|host| jvm.arg(host).arg("sharkfuzz.Host").arg(classes).arg(main)));
     Ok(recipe)
-}
-
-fn find(name: &str) -> Result<PathBuf> {
-    let command = match env::var_os("JAVA_HOME").filter(|home| !home.is_empty()) {
-        Some(home) => Path::new(&home).join("bin").join(name),
-        None => name.into(),
-    };
-    tool::locate(&command).with_context(|| {
-        let command = command.display();
-        format!(
-            "cannot find `{command}`; install a JDK (`apt install default-jdk`), or set JAVA_HOME"
-        )
-    })
 }
 
 fn fault(stderr: &str) -> Option<Fault> {

@@ -1,6 +1,6 @@
 //! Finds in a Java source the name that its file must have, and the class to start.
 
-use crate::program::pattern::regex;
+use crate::pattern::regex;
 
 pub(super) struct Outline<'a> {
     /// Without `.java`.

@@ -8,4 +8,4 @@ macro_rules! regex {
         &*REGEX
     }};
 }
-pub(super) use regex;
+pub(crate) use regex;

@@ -1,0 +1,100 @@
+//! `fix`: its options, and the command that a report of `stress` ends with.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::args::{FixArgs, Running};
+use crate::commands::session::{Choice, Session};
+use crate::problem::Problem;
+use crate::program::is_source;
+use crate::report::{Finding, Run};
+use crate::text::command_line;
+
+#[cfg(feature = "fix")]
+pub(super) fn fix(args: FixArgs) -> Result<Vec<Run>> {
+    use anyhow::Context;
+
+    use super::args::Testing;
+    use crate::commands::fix::{Request, fix};
+    use crate::commands::generate::random_seed;
+
+    let testing = Testing {
+        solver: None,
+        program: None,
+        cmd: None,
+        common: args.common,
+        running: args.running,
+    };
+    let (name, program) = match args.program {
+        None if testing.running.helpers.names_scripts() => (None, Some(args.problem.into())),
+        program => (Some(args.problem), program),
+    };
+    let problem = testing.running.open(name.as_deref())?;
+    let program = program
+        .context("name the program after the problem, as in `sharkfuzz fix blizzard my.py`")?;
+    let request = Request {
+        seed: args.seed.unwrap_or_else(random_seed),
+        time: args.time,
+        use_corpus: !args.no_corpus,
+        out: args.out,
+    };
+    let (session, program) = testing.session_and_program(Some(program), Some(&problem))?;
+    let rebuilder = program.and_then(|it| crate::program::Rebuilder::new(&it));
+    let rebuilder = rebuilder.with_context(|| {
+        format!(
+            "{} is no source file in a known language, so it cannot be edited",
+            session.label
+        )
+    })?;
+    Ok(vec![fix(&problem, &session, &rebuilder, &request)?])
+}
+
+#[cfg(not(feature = "fix"))]
+pub(super) fn fix(_: FixArgs) -> Result<Vec<Run>> {
+    anyhow::bail!("this build has no `fix`; build sharkfuzz with its feature `fix`")
+}
+
+/// The command that would look for an edit, if there can be one. `name` is the problem as it was given.
+pub(super) fn command(
+    problem: &Problem,
+    name: Option<&str>,
+    session: &Session,
+    running: &Running,
+    run: &Run,
+) -> Option<String> {
+    let is_editable =
+        matches!(session.choice, Choice::Program(_)) && is_source(Path::new(&session.label));
+    let can_check = problem.reference.is_some() && problem.inputs.can_generate();
+    let has_work = run.error.is_none() && run.findings_and_notes().any(Finding::is_mendable);
+    let command = session
+        .command
+        .as_ref()
+        .filter(|_| cfg!(feature = "fix") && is_editable && can_check && has_work)?;
+    // The subject's option comes first, as one word or two.
+    let others = match command.options.first()?.as_str() {
+        "--program" => &command.options[2..],
+        _ => &command.options[1..],
+    };
+    let corpus = session.corpus.root.display().to_string();
+    let corpus = (corpus != "corpus").then(|| format!("--corpus={corpus}"));
+    let as_path = |word: &str| {
+        if word.starts_with('-') {
+            format!("./{word}")
+        } else {
+            word.to_owned()
+        }
+    };
+    let words = (name.into_iter().chain([&*session.label]).map(as_path))
+        .chain(running.helpers.drawing_words())
+        .chain(running.helpers.words(None))
+        .chain(running.rules.words())
+        .chain(others.iter().cloned())
+        .chain(corpus);
+    let words = Vec::from_iter(words);
+    Some(format!(
+        "{} fix {}",
+        command.start,
+        command_line(words.iter().map(String::as_str))
+    ))
+}

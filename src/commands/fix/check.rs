@@ -1,0 +1,246 @@
+//! Checks an edited program on cases that had no part in choosing the edit.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::schedule::Schedule;
+use super::version::{Search, Version, are_alike};
+use crate::case::Case;
+use crate::execution::Mode;
+use crate::fix::{Target, light_cases};
+use crate::interrupt::{self, Interrupted, Watch, deadline};
+use crate::judge::Ask;
+use crate::judge::timing::{SMALL_CASE, is_small};
+use crate::parallel;
+use crate::report::{Finding, Run};
+use crate::verdict::{Kind, Verdict};
+
+/// No edit is offered on fewer new cases.
+pub(super) const FEWEST_CASES: u64 = 2000;
+/// So many cases at the limits are compared before and after a partial fix.
+const LARGEST_CASES: usize = 8;
+/// An edit has made a case slow if it took less than this before.
+const QUICK: Duration = Duration::from_millis(300);
+
+pub(super) struct Check<'a> {
+    pub(super) before: &'a Version<'a>,
+    pub(super) after: &'a Version<'a>,
+    /// The findings that are to be gone, each with its number and target.
+    pub(super) removed: Vec<(usize, &'a Finding, &'a Target)>,
+    /// Whether no other failure is expected.
+    pub(super) is_whole: bool,
+    /// Those of the problem and the corpus, and those of all findings and refutations so far.
+    pub(super) known: &'a [Case],
+    pub(super) search: Search<'a>,
+    pub(super) jobs: usize,
+    pub(super) schedule: Schedule,
+}
+
+pub(super) enum Checked {
+    /// With the search of the edited program, and the number of new cases.
+    Passed(Box<Run>, u64),
+    /// On these cases, each with the number of the finding that it still shows, if that is known.
+    Refuted(Vec<(Case, Option<usize>)>),
+    /// There was time for only so many new cases.
+    TooFew(u64),
+}
+
+impl Check<'_> {
+    pub(super) fn run(&self) -> Result<Checked> {
+        let refuted = |case| Ok(Checked::Refuted(vec![(case, None)]));
+        self.after.oracle.subject().warm_up(self.jobs)?;
+        for &(number, finding, _) in &self.removed {
+            if finding.kind == Kind::UndefinedBehavior && is_undefined(self.after, &finding.case)? {
+                return Ok(Checked::Refuted(vec![(finding.case.clone(), Some(number))]));
+            }
+        }
+        let end = self.schedule.end_of_sweep();
+        match deadline::attempt(end, || self.first_objection(self.known))? {
+            Some(Some(case)) => return refuted(case),
+            Some(None) => {}
+            None => return Ok(Checked::TooFew(0)),
+        }
+        let (swept, objection) = deadline::within(end, || self.sweep())?;
+        if let Some(case) = objection {
+            return refuted(case);
+        }
+
+        // A long search ends at a finding. If that is no objection, a short one finds the others.
+        let mut is_long = self.is_whole;
+        let mut has_been_long = false;
+        loop {
+            let time = if is_long {
+                self.schedule.long_search()
+            } else {
+                self.schedule.short_search()
+            };
+            let mut run = self.after.search(self.search, time, is_long)?;
+            if let Some(error) = run.error.take() {
+                anyhow::bail!("{error}");
+            }
+            let mut objections = Vec::new();
+            for finding in run.findings_and_notes() {
+                let same = self.removed.iter().find(|it| are_alike(it.1, finding));
+                if same.is_some() || self.objects_to(finding)? {
+                    objections.push((finding.case.clone(), same.map(|it| it.0)));
+                }
+            }
+            let cases = swept + run.cases;
+            has_been_long |= is_long;
+            match () {
+                () if !objections.is_empty() => return Ok(Checked::Refuted(objections)),
+                () if interrupt::requested() => return Ok(Checked::TooFew(cases)),
+                () if !is_long && run.findings.is_empty() && !has_been_long => is_long = true,
+                () if cases < FEWEST_CASES => return Ok(Checked::TooFew(cases)),
+                () => return Ok(Checked::Passed(Box::new(run), cases)),
+            }
+        }
+    }
+
+    /// Runs light cases until there are enough, and gives their number. A search alone would not do
+    /// for a partial fix: it shows one input for each finding, and not each input that is worse off.
+    fn sweep(&self) -> Result<(u64, Option<Case>)> {
+        let (inputs, seed) = (&*self.after.oracle.problem.inputs, !self.search.seed);
+        let (next_block, count, objection) =
+            (AtomicU64::new(0), AtomicU64::new(0), OnceLock::new());
+        let goes_on = || {
+            count.load(Relaxed) < FEWEST_CASES
+                && objection.get().is_none()
+                && !interrupt::requested()
+        };
+        let work = || {
+            let watch = Watch::start();
+            while goes_on() {
+                watch.check()?;
+                let block = light_cases(inputs, seed, next_block.fetch_add(1, Relaxed));
+                for cases in block
+                    .collect::<Result<Vec<_>>>()?
+                    .chunks(32)
+                    .take_while(|_| goes_on())
+                {
+                    if let Some(case) = self.first_objection(cases)? {
+                        objection.get_or_init(|| case);
+                    }
+                    count.fetch_add(cases.len() as u64, Relaxed);
+                }
+            }
+            Ok(())
+        };
+        for worked in parallel::map(&vec![(); self.jobs], self.jobs, |()| {
+            deadline::attempt(None, work)
+        }) {
+            worked?;
+        }
+        if !self.is_whole && objection.get().is_none() {
+            let largest = || {
+                for case in inputs.block("max", seed, 0).take(LARGEST_CASES) {
+                    if let Some(case) = self.first_objection(&[case?])? {
+                        return Ok(_ = objection.set(case));
+                    }
+                    count.fetch_add(1, Relaxed);
+                }
+                Ok(())
+            };
+            deadline::attempt(
+                Some(crate::clock::now() + self.schedule.short_search() / 2),
+                largest,
+            )?;
+        }
+        Ok((count.into_inner(), objection.into_inner()))
+    }
+
+    fn first_objection(&self, mut cases: &[Case]) -> Result<Option<Case>> {
+        let oracle = &self.after.oracle;
+        while let Some(first) = cases.first() {
+            if interrupt::requested() {
+                return Err(Interrupted.into());
+            }
+            let small = cases.iter().take_while(|it| is_small(it)).count();
+            let verdicts = match small {
+                0 => vec![oracle.judge(first, Ask::Briefly)?],
+                _ => {
+                    let runs = oracle
+                        .timer
+                        .judge
+                        .judge_some(&cases[..small], SMALL_CASE.min(oracle.timer.timeout))?;
+                    runs.into_iter().map(|it| it.verdict).collect()
+                }
+            };
+            for (case, verdict) in cases.iter().zip(&verdicts) {
+                // Whether a long run is a hang is for the search to say.
+                let is_only_long = verdict.is(Kind::Timeout) && !is_small(case);
+                let failure = verdict
+                    .identity()
+                    .filter(|it| !it.kind.is_note() && !is_only_long);
+                if let Some(failure) = failure
+                    && self.is_objection(case, failure.kind, false)?
+                {
+                    return Ok(Some(case.clone()));
+                }
+            }
+            cases = &cases[verdicts.len()..];
+        }
+        Ok(None)
+    }
+
+    /// Whether the edit is to blame for a failure, or has failed to remove it.
+    fn is_objection(&self, case: &Case, kind: Kind, is_confirmed: bool) -> Result<bool> {
+        let before = self.before.oracle.judge(case, Ask::Briefly)?;
+        let Some(before) = before.identity().filter(|it| !it.kind.is_note()) else {
+            return Ok(true);
+        };
+        let is_removed = self
+            .removed
+            .iter()
+            .any(|it| it.2.identity.as_ref() == Some(before));
+        Ok(match (before.kind, kind) {
+            (Kind::Timeout, Kind::Timeout) => is_removed && is_confirmed,
+            (old, new) if old == new => is_removed,
+            // The suite has shown that there are other wrong answers, and that these are no more frequent.
+            (Kind::Crash | Kind::Timeout | Kind::Memory, Kind::WrongAnswer) => {
+                is_removed && self.is_whole
+            }
+            (Kind::Timeout | Kind::Memory, Kind::Timeout | Kind::Memory) => is_removed,
+            (_, Kind::StrayOutput) => false,
+            _ => true,
+        })
+    }
+
+    /// For a finding or a note of the edited program.
+    fn objects_to(&self, finding: &Finding) -> Result<bool> {
+        let (before, case) = (&self.before.oracle, &finding.case);
+        let passes = |limit| {
+            anyhow::Ok(matches!(
+                before
+                    .timer
+                    .run(case, Mode::Fastest, limit, Ask::Briefly)?
+                    .verdict,
+                Verdict::Pass
+            ))
+        };
+        match finding.kind {
+            // If it was there before, it may be the very cause of what seems to be gone.
+            Kind::UndefinedBehavior => {
+                let verdict = before.judge(case, Ask::Briefly)?;
+                let was_removed = self.removed.iter().any(|it| {
+                    it.2.identity.is_some() && it.2.identity.as_ref() == verdict.identity()
+                });
+                Ok(was_removed || !is_undefined(self.before, case)?)
+            }
+            Kind::Slow | Kind::Inconclusive => passes(QUICK),
+            Kind::MemoryLimit => {
+                Ok(passes(before.timer.timeout)? && before.weigh(case)?.failure().is_none())
+            }
+            Kind::Presentation | Kind::Unsettled => passes(before.timer.timeout),
+            kind => self.is_objection(case, kind, true),
+        }
+    }
+}
+
+fn is_undefined(version: &Version<'_>, case: &Case) -> Result<bool> {
+    let oracle = &version.oracle;
+    Ok(oracle.subject().has_sanitizer(true) && oracle.sanitize(case)?.is(Kind::UndefinedBehavior))
+}

@@ -1,0 +1,346 @@
+//! Goes from one checked edit to the next.
+
+use anyhow::Result;
+use sharkfuzz_problems::Rng;
+
+use super::check::{Check, Checked, FEWEST_CASES};
+use super::schedule::Schedule;
+use super::version::{Search, Version, are_alike};
+use super::{Request, copy};
+use crate::case::Case;
+use crate::commands::session::Session;
+use crate::fix::{Proposal, Round, Setting, patch};
+use crate::interrupt::{self, deadline};
+use crate::judge::Ask;
+use crate::judge::comparison::Comparison;
+use crate::program::{Rebuilder, Refusal};
+use crate::progress::Progress;
+use crate::report::{Finding, Fix, Repair, Run};
+use crate::text::{counted, escape, grouped};
+use crate::verdict::Kind;
+
+pub(super) struct Repairer<'a> {
+    rebuilder: &'a Rebuilder,
+    comparison: Comparison,
+    jobs: usize,
+    use_corpus: bool,
+    seeds: Rng,
+    schedule: Schedule,
+    progress: &'a Progress,
+    /// The program with all fixes so far, until a round takes it.
+    current: Option<Version<'a>>,
+    text: String,
+    /// Its search, once it has a fix.
+    last_search: Option<Run>,
+    /// The inputs of findings and refutations.
+    witnesses: Vec<Case>,
+    stored: Vec<Case>,
+    has_built_draft: bool,
+    repair: Repair,
+    pub(super) remarks: Vec<String>,
+}
+
+/// An edit, with the program that it gives and that program's search.
+struct Step<'a> {
+    proposal: Proposal,
+    version: Version<'a>,
+    search: Run,
+    cases: u64,
+}
+
+enum Found<'a> {
+    Checked(Box<Step<'a>>),
+    /// No edit removes a finding, but this one mends some cases.
+    NearMiss(Proposal),
+    Nothing,
+}
+
+impl<'a> Repairer<'a> {
+    pub(super) fn new(
+        original: Version<'a>,
+        rebuilder: &'a Rebuilder,
+        session: &Session,
+        request: &Request,
+        schedule: Schedule,
+        progress: &'a Progress,
+    ) -> Self {
+        Self {
+            rebuilder,
+            comparison: session.comparison(original.oracle.problem),
+            jobs: session.jobs,
+            use_corpus: request.use_corpus,
+            seeds: Rng::new(request.seed, u64::MAX - 1),
+            schedule,
+            progress,
+            text: original.text.clone(),
+            current: Some(original),
+            last_search: None,
+            witnesses: Vec::new(),
+            stored: Vec::new(),
+            has_built_draft: false,
+            repair: Repair::default(),
+            remarks: Vec::new(),
+        }
+    }
+
+    /// `first` is the search of the unedited program. After an error, the fixes so far still hold.
+    pub(super) fn run(&mut self, first: &Run, stored: Vec<Case>) -> Result<()> {
+        self.stored = stored;
+        while let Some(version) = self.current.take() {
+            let last = self.last_search.take();
+            let steps = self.next_steps(&version, last.as_ref().unwrap_or(first));
+            self.last_search = last;
+            let mut steps = steps?;
+            let Some(step) = steps.pop() else { break };
+            let mended = self.mended(first, &step)?;
+            for partner in steps {
+                self.add_fix(&partner.proposal, &mended, step.cases, true);
+            }
+            self.add_fix(&step.proposal, &mended, step.cases, false);
+            (self.current, self.last_search) = (Some(step.version), Some(step.search));
+        }
+        Ok(())
+    }
+
+    /// What was found, and the text with all fixes.
+    pub(super) fn finish(mut self) -> (Repair, String) {
+        if let Some(run) = self.last_search {
+            let is_complete = run.findings.is_empty();
+            self.repair
+                .fixes
+                .iter_mut()
+                .for_each(|it| it.complete = is_complete);
+            self.repair.caveats = if is_complete { run.caveats } else { Vec::new() };
+            self.repair.remaining = run.findings.into_iter().chain(run.notes).collect();
+        }
+        (self.repair, self.text)
+    }
+
+    /// One checked edit, or two that only work together, or none.
+    fn next_steps(&mut self, version: &Version<'a>, search: &Run) -> Result<Vec<Step<'a>>> {
+        let proposal = match self.round(version, search, false)? {
+            Found::Checked(step) => return Ok(vec![*step]),
+            Found::NearMiss(proposal) if self.schedule.has_time_for_trials() => proposal,
+            _ => return Ok(Vec::new()),
+        };
+        // Two bugs that both give wrong answers are one finding, which neither edit removes alone.
+        let Some(edited) = self.build(version, &proposal)? else {
+            return Ok(Vec::new());
+        };
+        let (starts, counts) = (
+            self.witnesses.clone(),
+            (self.repair.edits_tried, self.repair.edits_untried),
+        );
+        let its_search = edited.search(
+            self.fresh_search(&starts),
+            self.schedule.short_search(),
+            false,
+        )?;
+        let second = self.round(&edited, &its_search, true);
+        (self.repair.edits_tried, self.repair.edits_untried) = counts;
+        let first = Step {
+            proposal,
+            version: edited,
+            search: its_search,
+            cases: 0,
+        };
+        Ok(match second? {
+            Found::Checked(second) if second.search.findings.is_empty() => vec![first, *second],
+            _ => Vec::new(),
+        })
+    }
+
+    fn round(
+        &mut self,
+        version: &Version<'a>,
+        search: &Run,
+        must_be_whole: bool,
+    ) -> Result<Found<'a>> {
+        let findings = Vec::from_iter(search.findings_and_notes().filter(|it| it.is_mendable()));
+        (self.repair.edits_tried, self.repair.edits_untried) = (0, 0);
+        if findings.is_empty()
+            || interrupt::requested()
+            || (self.has_built_draft && !self.schedule.has_time_for_trials())
+        {
+            return Ok(Found::Nothing);
+        }
+        self.progress
+            .doing("finding the lines that failing cases run");
+        self.witnesses
+            .extend(findings.iter().map(|it| it.case.clone()));
+        let (targets, comparison) = (version.targets(&findings)?, self.comparison.clone());
+        let mut round = Round::start(Setting {
+            rebuilder: self.rebuilder,
+            text: &version.text,
+            oracle: &version.oracle,
+            comparison: &comparison,
+            targets: &targets,
+            seed: self.seeds.word(),
+            jobs: self.jobs,
+            preparation: self.schedule.preparation(),
+            progress: self.progress,
+        })?;
+        if !std::mem::replace(&mut self.has_built_draft, true) {
+            self.schedule.extend(round.first_build);
+        }
+        loop {
+            let end = self.schedule.end_of_trials();
+            let proposal = deadline::within(end, || round.propose(must_be_whole));
+            (self.repair.edits_tried, self.repair.edits_untried) = round.counts();
+            let Some(proposal) = proposal? else { break };
+            self.progress
+                .doing(&format!("checking an edit of line {}", proposal.line));
+            let Some(edited) = self.build(version, &proposal)? else {
+                continue;
+            };
+            let (starts, known) = (
+                self.witnesses.clone(),
+                [&self.witnesses[..], &self.stored].concat(),
+            );
+            let check = Check {
+                before: version,
+                after: &edited,
+                removed: proposal
+                    .removed
+                    .iter()
+                    .map(|&it| (it, findings[it], &targets[it]))
+                    .collect(),
+                is_whole: proposal.is_whole,
+                known: &known,
+                search: self.fresh_search(&starts),
+                jobs: self.jobs,
+                schedule: self.schedule,
+            };
+            match check.run()? {
+                Checked::Passed(search, cases) => {
+                    return Ok(Found::Checked(Box::new(Step {
+                        proposal,
+                        version: edited,
+                        search: *search,
+                        cases,
+                    })));
+                }
+                Checked::Refuted(cases) => {
+                    self.witnesses.extend(cases.iter().map(|it| it.0.clone()));
+                    let refute = || round.refute(proposal, &cases);
+                    if deadline::attempt(self.schedule.end_of_sweep(), refute)?.is_none()
+                        || deadline::has_passed(self.schedule.end())
+                    {
+                        return Ok(Found::Nothing);
+                    }
+                }
+                Checked::TooFew(cases) => {
+                    self.remarks.push(format!(
+                        "an edit of line {} had passed {} when the time was up; it takes {} to offer one, so raise --time",
+                        proposal.line, counted(cases, "new case"), grouped(FEWEST_CASES)
+                    ));
+                    return Ok(Found::Nothing);
+                }
+            }
+        }
+        if must_be_whole
+            || (!self.schedule.has_time_for_trials() && std::env::var_os("SF_DEBUG").is_none())
+        {
+            return Ok(Found::Nothing);
+        }
+        let end = Some(crate::clock::now() + 3 * self.schedule.preparation());
+        let nearest = deadline::within(end, || round.nearest_miss())?;
+        Ok(nearest.map_or(Found::Nothing, Found::NearMiss))
+    }
+
+    /// `None` if the edit only compiles in a draft.
+    fn build(&self, version: &Version<'a>, proposal: &Proposal) -> Result<Option<Version<'a>>> {
+        match version.edited(self.rebuilder, &proposal.text) {
+            Err(error) if error.is::<Refusal>() => Ok(None),
+            built => built.map(Some),
+        }
+    }
+
+    fn fresh_search<'s>(&mut self, starts: &'s [Case]) -> Search<'s> {
+        Search {
+            seed: self.seeds.word() >> 32,
+            use_corpus: self.use_corpus,
+            starts,
+        }
+    }
+
+    /// The places of the unedited program's findings, and of its notes, that are gone with this step.
+    fn mended(&self, first: &Run, step: &Step<'_>) -> Result<[Vec<usize>; 2]> {
+        let is_gone = |finding: &Finding| {
+            let is_left = step
+                .search
+                .findings_and_notes()
+                .any(|it| are_alike(it, finding));
+            let fails = || {
+                anyhow::Ok(
+                    step.version
+                        .oracle
+                        .judge(&finding.case, Ask::Briefly)?
+                        .is(finding.kind),
+                )
+            };
+            let is_settled =
+                step.search.findings.is_empty() || finding.kind == Kind::UndefinedBehavior;
+            anyhow::Ok(finding.is_mendable() && !is_left && (is_settled || !fails()?))
+        };
+        let gone = |findings: &[Finding], earlier: fn(&Fix) -> &Vec<usize>| {
+            let mut places = Vec::new();
+            for (place, finding) in findings.iter().enumerate() {
+                if !self
+                    .repair
+                    .fixes
+                    .iter()
+                    .any(|it| earlier(it).contains(&place))
+                    && is_gone(finding)?
+                {
+                    places.push(place);
+                }
+            }
+            anyhow::Ok(places)
+        };
+        Ok([
+            gone(&first.findings, |it| &it.mends)?,
+            gone(&first.notes, |it| &it.mends_notes)?,
+        ])
+    }
+
+    fn add_fix(
+        &mut self,
+        proposal: &Proposal,
+        mended: &[Vec<usize>; 2],
+        cases: u64,
+        needs_next: bool,
+    ) {
+        let hunks = patch::hunks(&self.text, &proposal.text);
+        let line = hunks.first().map_or(proposal.line, |it| it.line);
+        let before = Vec::from_iter(hunks.iter().flat_map(|it| it.before.clone())).join("\n");
+        let after = Vec::from_iter(hunks.iter().flat_map(|it| it.after.clone())).join("\n");
+        let shown = if after.is_empty() {
+            format!("delete {}", before.trim())
+        } else {
+            after.trim().to_owned()
+        };
+        self.progress
+            .say(&format!("found an edit of line {line}: {}", escape(&shown)));
+        let [mends, mends_notes] = mended.clone();
+        self.repair.fixes.push(Fix {
+            line,
+            before,
+            after,
+            hunks,
+            patch: copy::patch(self.rebuilder, &self.text, &proposal.text),
+            kind: proposal.kind,
+            mends,
+            mends_notes,
+            complete: false,
+            needs_next,
+            cases,
+            other_lines: if needs_next {
+                Vec::new()
+            } else {
+                proposal.other_lines.clone()
+            },
+        });
+        self.text.clone_from(&proposal.text);
+    }
+}

@@ -1,0 +1,109 @@
+//! The program with some edits, or none, built as the user would build it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::case::Case;
+use crate::commands::session::{Choice, Session};
+use crate::commands::stress::{Stress, stress};
+use crate::fix::Target;
+use crate::judge::Ask;
+use crate::oracle::Oracle;
+use crate::problem::Problem;
+use crate::program::Rebuilder;
+use crate::report::{Finding, Run};
+use crate::search::Plan;
+use crate::verdict::Kind;
+
+pub(super) struct Version<'a> {
+    pub(super) text: String,
+    session: Session,
+    pub(super) oracle: Oracle<'a>,
+}
+
+/// What a search is given besides its time.
+#[derive(Clone, Copy)]
+pub(super) struct Search<'a> {
+    pub(super) seed: u64,
+    pub(super) use_corpus: bool,
+    /// Cases to build on.
+    pub(super) starts: &'a [Case],
+}
+
+impl<'a> Version<'a> {
+    pub(super) fn new(problem: &'a Problem, session: &Session, text: &str) -> Result<Self> {
+        let session = Session {
+            shows_progress: false,
+            ..session.clone()
+        };
+        Ok(Self {
+            text: text.to_owned(),
+            oracle: session.oracle(problem)?,
+            session,
+        })
+    }
+
+    /// Fails with a [`Refusal`](crate::program::Refusal) if the text does not compile.
+    pub(super) fn edited(&self, rebuilder: &Rebuilder, text: &str) -> Result<Self> {
+        let session = Session {
+            choice: Choice::Program(Arc::new(rebuilder.build(text)?)),
+            label: format!("{}, edited", rebuilder.path().display()),
+            strict: false,
+            ..self.session.clone()
+        };
+        Self::new(self.oracle.problem, &session, text)
+    }
+
+    /// With `first`, it ends at a finding.
+    pub(super) fn search(&self, search: Search<'_>, time: Duration, first: bool) -> Result<Run> {
+        let is_light = |it: &&Case| it.work() <= 32 << 10;
+        let request = Stress {
+            seed: search.seed,
+            profile: None,
+            use_corpus: search.use_corpus,
+            starts: search.starts.iter().filter(is_light).cloned().collect(),
+            plan: Plan {
+                time: Some(time),
+                first,
+                ..self.session.plan()
+            },
+        };
+        stress(self.oracle.problem, &self.session, &request)
+    }
+
+    /// One for each of these findings of its own.
+    pub(super) fn targets(&self, findings: &[&Finding]) -> Result<Vec<Target>> {
+        let target = |finding: &&Finding| {
+            let verdict = self.oracle.judge(&finding.case, Ask::Briefly)?;
+            let identity = verdict
+                .identity()
+                .filter(|_| finding.kind != Kind::UndefinedBehavior);
+            anyhow::Ok(Target {
+                case: finding.case.clone(),
+                kind: finding.kind,
+                identity: identity.cloned(),
+            })
+        };
+        let mut targets = findings.iter().map(target).collect::<Result<Vec<_>>>()?;
+        let identities = Vec::from_iter(targets.iter().map(|it| it.identity.clone()));
+        for target in &mut targets {
+            let is_shared = identities
+                .iter()
+                .filter(|it| **it == target.identity)
+                .count()
+                > 1;
+            target.identity.take_if(|_| is_shared);
+        }
+        Ok(targets)
+    }
+}
+
+/// Whether two versions have the same finding. An edit may have moved its line.
+pub(super) fn are_alike(one: &Finding, other: &Finding) -> bool {
+    let is_placed = matches!(one.kind, Kind::Crash | Kind::UndefinedBehavior);
+    one.kind == other.kind
+        && one.diagnosis == other.diagnosis
+        && (!is_placed || one.source == other.source)
+}

@@ -1,0 +1,25 @@
+/** The end of a Java draft: which edit to make, and a time limit that spares the host. */
+final class SharkfuzzDraft {
+    static final int EDIT = argument(2);
+    private static final long NANOS = 1000L * argument(1);
+    private static int steps;
+    private static long deadline;
+
+    private static int argument(int fromEnd) {
+        java.lang.String[] words = java.lang.System.getProperty("sun.java.command").split(" ");
+        return java.lang.Integer.parseInt(words[words.length - fromEnd]);
+    }
+
+    /** Each loop and each method calls this. The clock starts late, after most classes are loaded. */
+    static void step() {
+        if ((++steps & 255) != 0) {
+            return;
+        }
+        long now = java.lang.System.nanoTime();
+        if (steps == 256) {
+            deadline = now + NANOS;
+        } else if (now - deadline > 0) {
+            java.lang.System.exit(124);
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! Writes the text of a draft. A run's arguments are the number of its edit, 0 for none, and its
+//! time in microseconds.
+
+use std::iter::Peekable;
+use std::ops::{Range, RangeInclusive};
+
+use anyhow::Result;
+
+use super::site::{Site, stop};
+use crate::fix::edit::Edit;
+use crate::fix::syntax::dialect::Family;
+use crate::fix::syntax::role::Role;
+use crate::fix::syntax::tree::Tree;
+
+/// The exit code of a run that has ended itself at its time limit.
+pub(super) const OUT_OF_TIME: i32 = 124;
+
+/// On one line. Programs redefine `int` and `long`, but not `signed`.
+const C_PRELUDE: &str = "static signed sharkfuzz_edit; \
+    __attribute__((constructor(102))) static void sharkfuzz_choose(signed sf_count, char **sf_words) { \
+    char *sf_at = sf_words[sf_count > 1]; \
+    while (sf_count > 1 && *sf_at) sharkfuzz_edit = 10 * sharkfuzz_edit + *sf_at++ - '0'; } ";
+const JAVASCRIPT_PRELUDE: &str = "const sharkfuzz_edit = Number(process.argv.splice(-2)[0]); ";
+const RUST_ENDING: &str = "
+fn sharkfuzz_edit() -> usize {
+    thread_local!(static EDIT: usize = std::env::args().nth(1).unwrap().parse().unwrap());
+    EDIT.with(|it| *it)
+}";
+
+pub(in crate::fix) struct Variant {
+    pub(in crate::fix) edit: Edit,
+    pub(in crate::fix) site: Site,
+}
+
+pub(super) struct Text {
+    pub(super) text: String,
+    /// For each variant, its number and the lines that are its own.
+    pub(super) places: Vec<(usize, RangeInclusive<u32>)>,
+}
+
+/// `barred` are statements at which any variant must stop. `confine` is applied to each program.
+/// A variant of the whole program must come alone.
+pub(super) fn write(
+    tree: &Tree,
+    variants: &[&Variant],
+    barred: &[String],
+    confine: impl Fn(&str) -> String,
+) -> Result<Text> {
+    let family = tree.dialect.family;
+    let mut writer = Writer {
+        tree,
+        variants,
+        barred,
+        text: String::new(),
+        line: 1,
+        places: vec![(0, 0..=u32::MAX); variants.len()],
+    };
+    if family == Family::Python {
+        let edited = variants.iter().map(|it| it.edit.apply(&tree.text));
+        let texts = [tree.text.clone()].into_iter().chain(edited);
+        let texts = Vec::from_iter(texts.map(|it| confine(&writer.bar(&it))));
+        let list = serde_json::to_string(&texts)?;
+        return Ok(Text {
+            text: format!(
+                "{}\nrun(({},))\n",
+                include_str!("draft.py"),
+                &list[1..list.len() - 1]
+            ),
+            places: (1..=variants.len()).map(|it| (it, 0..=0)).collect(),
+        });
+    }
+    writer.write_program();
+    let text = match family {
+        Family::Java => with_steps(&writer.text, tree)? + "\n" + include_str!("Draft.java"),
+        Family::Rust => writer.text + RUST_ENDING,
+        _ => writer.text,
+    };
+    Ok(Text {
+        text: confine(&text),
+        places: writer.places,
+    })
+}
+
+struct Writer<'a> {
+    tree: &'a Tree,
+    variants: &'a [&'a Variant],
+    barred: &'a [String],
+    text: String,
+    line: u32,
+    places: Vec<(usize, RangeInclusive<u32>)>,
+}
+
+/// A variant's range, its place in the list, and its number.
+type Numbered = (Range<usize>, usize, usize);
+
+impl Writer<'_> {
+    fn write_program(&mut self) {
+        let text = &self.tree.text;
+        if let [variant] = self.variants
+            && variant.site == Site::Program
+        {
+            return self.push_code(&variant.edit.apply(text));
+        }
+        let ranges = self.variants.iter().filter_map(|it| it.site.range());
+        let mut sorted = Vec::from_iter(ranges.zip(0..));
+        sorted.sort_by_key(|(range, _)| (range.start, usize::MAX - range.end));
+        let numbered = Vec::from_iter(sorted.into_iter().zip(1..).map(|((a, b), c)| (a, b, c)));
+
+        // A precompiled header must come first, so the prelude stands as late as it can.
+        let first = numbered.first().map_or(text.len(), |it| it.0.start);
+        let top = self.tree.root().parts().find(|it| it.range().end > first);
+        let start = top.map_or(text.len(), |it| it.range().start);
+        self.push_code(&text[..start]);
+        self.push(if start == text.len() { "\n" } else { "" });
+        self.push(match self.tree.dialect.family {
+            Family::C | Family::Cpp => C_PRELUDE,
+            Family::JavaScript => JAVASCRIPT_PRELUDE,
+            _ => "",
+        });
+        // A directive must start its line.
+        self.push(if text[start..].starts_with('#') {
+            "\n"
+        } else {
+            ""
+        });
+        self.write_range(
+            start..text.len(),
+            &mut numbered.chunk_by(|a, b| a.0 == b.0).peekable(),
+        );
+    }
+
+    /// Writes a part of the text, with a switch in the place of each site within it.
+    fn write_range<'s>(
+        &mut self,
+        range: Range<usize>,
+        sites: &mut Peekable<impl Iterator<Item = &'s [Numbered]>>,
+    ) {
+        let (text, mut at) = (&self.tree.text, range.start);
+        let family = self.tree.dialect.family;
+        let edit = match family {
+            Family::Java => "SharkfuzzDraft.EDIT",
+            Family::Rust => "crate::sharkfuzz_edit()",
+            _ => "sharkfuzz_edit",
+        };
+        while let Some(group) = sites.next_if(|it| it[0].0.start < range.end) {
+            let (site, first, last) = (group[0].0.clone(), group[0].2, group[group.len() - 1].2);
+            // What opens the switch, comes before a test, after it, before the last branch, and closes it.
+            let (form, [before, after]) = match &self.variants[group[0].1].site {
+                Site::Value(_, around) if family == Family::Rust => (
+                    ["(if (", "} else if (", ") {", "} else {", "})"],
+                    around.clone(),
+                ),
+                Site::Value(_, around) => (["((", " : (", ") ? ", " : ", ")"], around.clone()),
+                _ => (
+                    ["{ if (", "} else if (", ") {", "} else {", "} }"],
+                    Default::default(),
+                ),
+            };
+            let [open, next, then, otherwise, close] = form;
+            self.push_code(&text[at..site.start]);
+            // The code as it was comes first, so that one test leads to it.
+            self.push(&format!(
+                "{open}{edit} < {first} || {edit} > {last}{then}{before}"
+            ));
+            self.write_range(site.clone(), sites);
+            for &(_, place, number) in group {
+                self.push(&match number == last {
+                    true => format!("{after}{otherwise}\n{before}"),
+                    false => format!("{after}{next}{edit} == {number}{then}\n{before}"),
+                });
+                let start = self.line;
+                self.push_code(&self.variants[place].edit.apply_within(text, site.clone()));
+                self.places[place] = (number, start..=self.line);
+                self.push("\n");
+            }
+            self.push(&format!("{after}{close}"));
+            at = site.end;
+        }
+        self.push_code(&text[at..range.end]);
+    }
+
+    fn push(&mut self, text: &str) {
+        self.line += text.matches('\n').count() as u32;
+        self.text += text;
+    }
+
+    fn push_code(&mut self, code: &str) {
+        self.push(&self.bar(code));
+    }
+
+    /// No edit touches a barred statement, so each copy of it has the same text.
+    fn bar(&self, code: &str) -> String {
+        let (dialect, mut code) = (self.tree.dialect, code.to_owned());
+        for statement in self.barred {
+            let barred = match dialect.is_python() {
+                true => stop(dialect).to_owned(),
+                false => format!("{{ if (1 > 0) {{ {} }} {statement} }}", stop(dialect)),
+            };
+            code = code.replace(statement, &barred);
+        }
+        code
+    }
+}
+
+/// A JVM is slow to replace, so a run that loops must end itself. No line is added.
+fn with_steps(text: &str, original: &Tree) -> Result<String> {
+    let tree = Tree::parse(text, original.dialect)?;
+    let mut insertions = Vec::new();
+    for node in tree.root().inward() {
+        let counts =
+            matches!(node.role(), Role::For | Role::While) || node.kind() == "method_declaration";
+        if let Some(body) = node.child("body").filter(|_| counts) {
+            insertions.extend([
+                (body.range().start, "{ SharkfuzzDraft.step(); "),
+                (body.range().end, " }"),
+            ]);
+        }
+    }
+    insertions.sort_by_key(|it| it.0);
+    let (mut stepped, mut at) = (String::new(), 0);
+    for (place, insertion) in insertions {
+        stepped.extend([&text[at..place], insertion]);
+        at = place;
+    }
+    Ok(stepped + &text[at..])
+}

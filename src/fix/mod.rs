@@ -1,0 +1,20 @@
+//! Looks for a small edit that mends a program. `commands/fix` checks what is found here.
+//!
+//! The [`catalogue`] proposes edits of the [`syntax`] tree, less those in code that is not
+//! [reached](reach) or has [`effects`]. A [`draft`] holds many of them in one build, and [`trials`]
+//! runs each on a [`suite`] of cases, to give it a [`grade`]. A [`Round`] does all that for one text.
+
+mod catalogue;
+mod draft;
+mod edit;
+mod effects;
+mod grade;
+pub(crate) mod patch;
+mod reach;
+mod round;
+mod suite;
+mod syntax;
+mod trials;
+
+pub(crate) use round::{Proposal, Round, Setting};
+pub(crate) use suite::{Target, light_cases};

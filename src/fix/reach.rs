@@ -1,0 +1,110 @@
+//! Finds the code that no failing case runs, and where no edit can help.
+//!
+//! A statement is run if it makes a difference to end the program there. That takes no tracer, so it
+//! works in every language.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::draft::Draft;
+use super::edit::Edit;
+use super::syntax::role::Role;
+use super::syntax::tree::{Node, Tree};
+use super::syntax::variables::Variables;
+use crate::case::Case;
+use crate::execution::End;
+use crate::interrupt::{self, deadline};
+
+const KEEP: usize = 64 << 10;
+
+#[derive(Default)]
+pub(super) struct Unreached(Vec<Range<usize>>);
+
+impl Unreached {
+    /// Each of `statements` is ended by the draft's variant at its place. Those that the deadline
+    /// leaves no time for count as run.
+    pub(super) fn find(
+        draft: &Draft,
+        statements: &[Node<'_>],
+        cases: &[(&Case, Duration)],
+    ) -> Result<Self> {
+        let mut unreached = Self::default();
+        let ending = |place, (case, limit): (&Case, Duration)| {
+            let run = draft.run(place, &[case], limit, KEEP)?.swap_remove(0);
+            // Only the same text has the same lines.
+            let end = match run.end {
+                End::Crashed(crash) => crash.error,
+                End::Finished => String::new(),
+                End::TimedOut | End::OutOfMemory => return Ok(None),
+            };
+            anyhow::Ok(Some((end, run.stdout)))
+        };
+        deadline::attempt(None, || {
+            let usual = cases.iter().map(|&it| ending(None, it));
+            let usual = usual.collect::<Result<Vec<_>>>()?;
+            'statements: for (place, &statement) in statements.iter().enumerate() {
+                if unreached.holds(&statement.range()) || interrupt::requested() {
+                    continue;
+                }
+                for (&case, usual) in cases.iter().zip(&usual) {
+                    if ending(Some(place), case)? != *usual {
+                        continue 'statements;
+                    }
+                }
+                unreached.0.push(cut_off_with(statement));
+            }
+            Ok(())
+        })?;
+        Ok(unreached)
+    }
+
+    /// Adds the declarations outside functions whose names stand only in code that is not run.
+    pub(super) fn add_unused<'a>(&mut self, tree: &'a Tree, variables: &Variables<'a>) {
+        for node in tree
+            .root()
+            .inward()
+            .filter(|it| !it.is_in_block() && !it.parent().is(Role::For))
+        {
+            if !node.is(Role::Declaration) && node.kind() != "preproc_def" {
+                continue;
+            }
+            let is_declared =
+                |it: &Node<'a>| variables.named(*it).is_some_and(|own| own.owner == node);
+            let names = Vec::from_iter(node.inward().filter(is_declared));
+            let mut uses = names.iter().flat_map(|it| variables.mentions(it.text()));
+            let is_used = uses.any(|it| !node.holds(&it.range()) && !self.holds(&it.range()));
+            // A macro's text is not parsed.
+            let is_in_macro = |name: &Node<'_>| {
+                tree.root().parts().any(|it| {
+                    it != node && it.kind().ends_with("_def") && it.text().contains(name.text())
+                })
+            };
+            if !names.is_empty() && !is_used && !names.iter().any(is_in_macro) {
+                self.0.push(node.range());
+            }
+        }
+    }
+
+    pub(super) fn holds(&self, range: &Range<usize>) -> bool {
+        (self.0.iter()).any(|it| it.start <= range.start && range.end <= it.end)
+    }
+
+    pub(super) fn holds_all_of(&self, edit: &Edit) -> bool {
+        self.holds(&edit.span) || edit.changes.iter().all(|it| self.holds(&it.0))
+    }
+}
+
+/// What cannot run if this statement does not: the rest of its block, or its whole function.
+fn cut_off_with(statement: Node<'_>) -> Range<usize> {
+    let parent = statement.parent();
+    let has_other_way_in = |it: Node<'_>| it.kind().contains("label") || it.is(Role::Function);
+    match () {
+        () if parent.is(Role::Function) => parent.range(),
+        () if statement.is_in_block() && !parent.parts().any(has_other_way_in) => {
+            statement.range().start..parent.range().end
+        }
+        () => statement.range(),
+    }
+}

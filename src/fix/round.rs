@@ -1,0 +1,331 @@
+//! The search for one edit of one text.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use super::catalogue::{self, Hints};
+use super::draft::{Draft, Drafter, Site, Variant, is_site, probes};
+use super::effects::Effects;
+use super::grade::Grade;
+use super::reach::Unreached;
+use super::suite::{Suite, Target};
+use super::syntax::dialect::Dialect;
+use super::syntax::tree::{Node, Tree};
+use super::syntax::variables::Variables;
+use super::trials::{Candidate, Survivor, Trials};
+use crate::case::Case;
+use crate::clock;
+use crate::guide::Without;
+use crate::interrupt::deadline;
+use crate::judge::comparison::Comparison;
+use crate::oracle::Oracle;
+use crate::parallel::lock;
+use crate::program::Rebuilder;
+use crate::progress::Progress;
+use crate::text::grouped;
+use crate::verdict::Kind;
+
+/// Judges take no longer source, and the edits of one would take long just to list.
+const LONGEST_SOURCE: usize = 64 << 10;
+/// An edit may hold twice the memory that the program did, and this on top.
+const SPARE_MEMORY: u64 = 256 << 20;
+const MOST_WORDS: usize = 64;
+/// So many near misses are graded in full.
+const MOST_NEAR_MISSES: usize = 120;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Setting<'a> {
+    pub(crate) rebuilder: &'a Rebuilder,
+    pub(crate) text: &'a str,
+    /// Judges that text as the user would build it.
+    pub(crate) oracle: &'a Oracle<'a>,
+    pub(crate) comparison: &'a Comparison,
+    pub(crate) targets: &'a [Target],
+    pub(crate) seed: u64,
+    pub(crate) jobs: usize,
+    /// The most time to spend on finding what is reached, and again on filling the suite.
+    pub(crate) preparation: Duration,
+    pub(crate) progress: &'a Progress,
+}
+
+/// An edit that has done well on the suite.
+pub(crate) struct Proposal {
+    /// The edited program.
+    pub(crate) text: String,
+    pub(crate) line: usize,
+    pub(crate) kind: &'static str,
+    /// The numbers of the targets that are gone.
+    pub(crate) removed: Vec<usize>,
+    /// Whether no case of the suite fails.
+    pub(crate) is_whole: bool,
+    /// Those of other edits that have done as well.
+    pub(crate) other_lines: Vec<usize>,
+    candidate: Arc<Candidate>,
+}
+
+pub(crate) struct Round<'a> {
+    setting: Setting<'a>,
+    drafter: Drafter<'a>,
+    /// Its unedited variant gives the suite's baseline.
+    baseline: Draft,
+    suite: Suite<'a>,
+    trials: Trials,
+    /// What the first draft took to build, which may include a header or a compiler's start.
+    pub(crate) first_build: Duration,
+}
+
+impl<'a> Round<'a> {
+    /// Fails if no finding shows in a draft.
+    pub(crate) fn start(setting: Setting<'a>) -> Result<Self> {
+        let Setting {
+            rebuilder,
+            text,
+            oracle,
+            targets,
+            ..
+        } = setting;
+        ensure!(
+            text.len() <= LONGEST_SOURCE,
+            "it is longer than {} KiB",
+            LONGEST_SOURCE >> 10
+        );
+        let dialect = Dialect::of(rebuilder.extension()).context("its language has no edits")?;
+        let tree = Arc::new(Tree::parse(text, dialect)?);
+        let variables = Variables::new(&tree);
+        let mut drafter = Drafter {
+            rebuilder,
+            tree: Arc::clone(&tree),
+            is_sanitized: targets.iter().all(|it| it.kind == Kind::UndefinedBehavior),
+            memory: u64::MAX,
+            warm_up: None,
+            barred: Vec::new(),
+        };
+        let mut first_build = Duration::ZERO;
+        let (statements, mut baseline, mut suite) = loop {
+            let started = clock::now();
+            let (statements, draft) = deadline::lifted(|| probe_draft(&drafter, &tree))?;
+            first_build += clock::since(started);
+            let suite = Suite::new(
+                oracle,
+                setting.comparison,
+                targets,
+                &draft,
+                drafter.is_sanitized,
+            )?;
+            if !suite.failing().is_empty() {
+                break (statements, draft, suite);
+            }
+            // Undefined behavior may do harm in the optimised build alone.
+            ensure!(
+                !drafter.is_sanitized && oracle.subject().has_sanitizer(true),
+                "its failures do not show in the quick build on which edits are tried"
+            );
+            drafter.is_sanitized = true;
+        };
+
+        let slice = || Some(clock::now() + setting.preparation);
+        let find = || Unreached::find(&baseline, &statements, &suite.failing());
+        let mut unreached = deadline::within(slice(), find)?;
+        let effects = Effects::find(&tree, &variables);
+        drafter.barred = barred(&effects.calls, &unreached);
+        if !drafter.barred.is_empty() {
+            baseline = drafter.build(&[])?.ok().context(NO_DRAFT)?;
+        }
+        unreached.add_unused(&tree, &variables);
+        deadline::attempt(slice(), || suite.fill(setting.seed, &baseline))?;
+        drafter.memory = 2 * suite.memory + SPARE_MEMORY;
+        drafter.warm_up = suite.quickest_pass().cloned();
+
+        let hints = hints(oracle, &suite)?;
+        let edits = catalogue::edits(&tree, &variables, &hints).into_iter();
+        let edits = edits.filter(|(_, it)| !unreached.holds_all_of(it) && effects.allow(it));
+        let candidates = edits.map(|(kind, edit)| {
+            let site = Site::of(&edit, &tree, &variables);
+            let variant = Variant { edit, site };
+            Arc::new(Candidate { kind, variant })
+        });
+        Ok(Self {
+            trials: Trials::new(candidates.collect(), dialect.family, setting.jobs, false),
+            setting,
+            drafter,
+            baseline,
+            suite,
+            first_build,
+        })
+    }
+
+    /// How many edits have been tried, and how many have not.
+    pub(crate) fn counts(&self) -> (u64, u64) {
+        (self.trials.tried.load(Relaxed), self.trials.untried())
+    }
+
+    /// The best edit that removes a finding, or with `must_be_whole` all. `None` once there are no
+    /// more, or at the deadline.
+    pub(crate) fn propose(&self, must_be_whole: bool) -> Result<Option<Proposal>> {
+        loop {
+            let (tried, untried) = self.counts();
+            let show = |done| {
+                let [done, all] = [done, tried + untried].map(grouped);
+                self.setting
+                    .progress
+                    .doing(&format!("{done} of {all} edits tried"));
+            };
+            self.trials
+                .run(&self.drafter, &self.suite, self.setting.jobs, &show)?;
+            let mut survivors = lock(&self.trials.survivors);
+            survivors.retain(|it| it.grade.left == 0 || !must_be_whole);
+            if !survivors.is_empty() || self.counts().0 == tried {
+                return Ok(self.take_best(&mut survivors));
+            }
+        }
+    }
+
+    /// Adds the cases on which a proposal has failed, each with the target that it shows, if known.
+    pub(crate) fn refute(
+        &mut self,
+        proposal: Proposal,
+        cases: &[(Case, Option<usize>)],
+    ) -> Result<()> {
+        lock(&self.trials.near_misses).push(proposal.candidate);
+        for (case, target) in cases {
+            self.suite.add(case, *target, &self.baseline, 20)?;
+        }
+        self.trials.regrade(&self.suite)
+    }
+
+    /// The edit that mends most cases and harms none, though it removes no finding.
+    pub(crate) fn nearest_miss(&self) -> Result<Option<Proposal>> {
+        let mut candidates = std::mem::take(&mut *lock(&self.trials.near_misses));
+        candidates.sort_by(|a, b| b.weight().total_cmp(&a.weight()));
+        candidates.truncate(MOST_NEAR_MISSES);
+        let (family, jobs) = (self.drafter.tree.dialect.family, self.setting.jobs);
+        let trials = Trials::new(candidates, family, jobs, true);
+        trials.run(&self.drafter, &self.suite, jobs, &|_| {})?;
+        let mut survivors = lock(&trials.survivors);
+        // One that seems whole has been refuted by its real build.
+        survivors.retain(|it| it.grade.mended > 0 && it.grade.left > 0);
+        if std::env::var_os("SF_DEBUG").is_some() {
+            for it in survivors.iter() {
+                eprintln!(
+                    "NEAR {} {} {} {}",
+                    it.candidate.variant.edit.line(self.setting.text),
+                    it.grade.mended,
+                    it.grade.left,
+                    it.candidate.weight()
+                );
+            }
+        }
+        Ok(self.take_best(&mut survivors))
+    }
+
+    fn take_best(&self, survivors: &mut Vec<Survivor>) -> Option<Proposal> {
+        // An edit may mend one more case by chance, so that alone does not outweigh being natural.
+        let merit = |it: &Survivor| it.candidate.weight() * (it.grade.mended as f64).powi(8);
+        let rank = |it: &Grade| (it.left == 0, it.removed.len());
+        let order = |a: &Survivor, b: &Survivor| {
+            rank(&a.grade)
+                .cmp(&rank(&b.grade))
+                .then(merit(a).total_cmp(&merit(b)))
+        };
+        let (place, _) = survivors
+            .iter()
+            .enumerate()
+            .rev()
+            .max_by(|a, b| order(a.1, b.1))?;
+        let Survivor {
+            candidate, grade, ..
+        } = survivors.remove(place);
+        let (text, edit) = (self.setting.text, &candidate.variant.edit);
+        let rivals = survivors
+            .iter()
+            .filter(|it| it.grade.removed == grade.removed && it.grade.left <= grade.left);
+        let mut other_lines =
+            BTreeSet::from_iter(rivals.map(|it| it.candidate.variant.edit.line(text)));
+        other_lines.remove(&edit.line(text));
+        Some(Proposal {
+            text: edit.apply(text),
+            line: edit.line(text),
+            kind: candidate.kind.name,
+            is_whole: grade.left == 0,
+            removed: grade.removed,
+            other_lines: other_lines.into_iter().collect(),
+            candidate,
+        })
+    }
+}
+
+const NO_DRAFT: &str = "it does not compile in the form in which edits are tried";
+
+/// A draft whose variants end the program at these statements.
+fn probe_draft<'t>(drafter: &Drafter<'_>, tree: &'t Tree) -> Result<(Vec<Node<'t>>, Draft)> {
+    let variant = |(node, edit): (Node<'t>, _)| {
+        let site = Site::Statement(node.range());
+        (node, Variant { edit, site })
+    };
+    let mut probes = Vec::from_iter(probes(tree).into_iter().map(variant));
+    loop {
+        match drafter.build(&Vec::from_iter(probes.iter().map(|it| &it.1)))? {
+            Ok(draft) => return Ok((probes.into_iter().map(|it| it.0).collect(), draft)),
+            Err(blamed) if blamed.is_empty() => {
+                ensure!(!probes.is_empty(), NO_DRAFT);
+                probes.clear();
+            }
+            Err(blamed) => blamed
+                .into_iter()
+                .rev()
+                .for_each(|it| drop(probes.remove(it))),
+        }
+    }
+}
+
+/// An edit elsewhere must not lead into a call with effects that the program does not make as it is.
+fn barred(calls: &[Node<'_>], unreached: &Unreached) -> Vec<String> {
+    let statements = calls
+        .iter()
+        .filter_map(|it| it.outward().find(|&it| is_site(it)));
+    let (barred, run): (Vec<_>, Vec<_>) = statements.partition(|it| unreached.holds(&it.range()));
+    let barred = barred.into_iter().map(|it| it.text().to_owned());
+    let mut barred = Vec::from_iter(barred.filter(|text| run.iter().all(|it| it.text() != text)));
+    // One that holds another comes first, while its text is still whole.
+    barred.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
+    barred.dedup();
+    barred
+}
+
+fn hints(oracle: &Oracle<'_>, suite: &Suite<'_>) -> Result<Hints> {
+    let right_program = oracle.reference.subject();
+    let is_allowed = Without::from_env()?.allows_constants();
+    let constants = right_program
+        .filter(|_| is_allowed)
+        .map(|it| it.constants());
+    let constants = constants.unwrap_or_default();
+    let lines = suite.answers().flat_map(str::lines).map(str::trim);
+    let words = lines.flat_map(|line| [line].into_iter().chain(line.split(' ')));
+    let words = words.filter(|it| it.len() <= 40 && it.contains(char::is_alphabetic));
+    // Words that many answers share are the program's own, and the others come from the input.
+    let mut counts = indexmap::IndexMap::<&str, usize>::new();
+    words.for_each(|word| *counts.entry(word).or_default() += 1);
+    counts.sort_by(|_, a, _, b| b.cmp(a));
+    let words = counts
+        .into_keys()
+        .take(8)
+        .map(String::from)
+        .chain(constants.strings);
+    let limits = oracle
+        .problem
+        .inputs
+        .measures()
+        .iter()
+        .filter_map(|it| it.limit);
+    Ok(Hints {
+        numbers: constants.numbers,
+        words: words.take(MOST_WORDS).collect(),
+        limits: BTreeSet::from_iter(limits.map(i128::from))
+            .into_iter()
+            .collect(),
+    })
+}

@@ -1,0 +1,325 @@
+//! The cases that choose among edits, with how the unedited program does on each.
+
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::Duration;
+
+use anyhow::Result;
+use sharkfuzz_problems::Rng;
+
+use super::draft::Draft;
+use super::grade::{Baseline, Grade, Grader, Outcome, Step};
+use crate::case::Case;
+use crate::execution::{End, Execution, Mode};
+use crate::input::allowance::Allowance;
+use crate::input::{DEFAULT_PROFILE, Inputs};
+use crate::interrupt::{self, Interrupted, Watch};
+use crate::judge::Ask;
+use crate::judge::comparison::Comparison;
+use crate::judge::timing::{SMALL_CASE, is_small};
+use crate::oracle::Oracle;
+use crate::verdict::{Identity, Kind};
+
+/// The most drawn and mutated cases in a suite.
+const MOST_CASES: usize = 600;
+/// No drawn case has more work, unless all of its problem's do.
+const LIGHT: u64 = 4000;
+
+/// An edit gets so many times as long as the unedited program took, and at least so long.
+const SLOWDOWN: u32 = 5;
+const SHORTEST_LIMIT: Duration = Duration::from_millis(12);
+/// One that enlarges something gets this on top.
+const FOR_ROOM: Duration = Duration::from_millis(100);
+/// After this long, an edit is graded by the cases so far.
+const LONGEST_TRIAL: Duration = Duration::from_secs(2);
+
+/// A finding to be removed.
+#[derive(Clone)]
+pub(crate) struct Target {
+    pub(crate) case: Case,
+    pub(crate) kind: Kind,
+    /// What tells its other cases, unless another finding has the same.
+    pub(crate) identity: Option<Identity>,
+}
+
+struct Test {
+    case: Case,
+    /// The right one, and that of another reading of the statement.
+    answers: Vec<String>,
+    baseline: Baseline,
+    /// What the unedited program took, or what an edit may take where that says nothing.
+    time: Duration,
+    /// How many edits it has rejected, and a head start.
+    rejections: AtomicU32,
+}
+
+pub(super) struct Suite<'a> {
+    oracle: &'a Oracle<'a>,
+    comparison: &'a Comparison,
+    targets: &'a [Target],
+    /// Whether the drafts stop at undefined behavior.
+    is_sanitized: bool,
+    tests: Vec<Test>,
+    known: HashSet<u64>,
+    /// The most that the unedited program was seen to hold.
+    pub(super) memory: u64,
+}
+
+/// How the trial of one edit has ended.
+pub(super) enum Trial {
+    Rejected,
+    /// It was broken off, since no finding is gone, but some case was mended.
+    NearMiss,
+    Graded(Grade),
+}
+
+impl<'a> Suite<'a> {
+    /// With the smallest input of each finding that shows in the draft.
+    pub(super) fn new(
+        oracle: &'a Oracle<'a>,
+        comparison: &'a Comparison,
+        targets: &'a [Target],
+        draft: &Draft,
+        is_sanitized: bool,
+    ) -> Result<Self> {
+        let mut suite = Self {
+            oracle,
+            comparison,
+            targets,
+            is_sanitized,
+            tests: Vec::new(),
+            known: HashSet::new(),
+            memory: 0,
+        };
+        for (number, target) in targets.iter().enumerate() {
+            suite.add(&target.case, Some(number), draft, 20)?;
+        }
+        suite.tests.retain(|it| it.baseline.finding.is_some());
+        Ok(suite)
+    }
+
+    /// Each case that fails, with its time limit.
+    pub(super) fn failing(&self) -> Vec<(&Case, Duration)> {
+        let tests = self
+            .tests
+            .iter()
+            .filter(|it| it.baseline.outcome != Outcome::Right);
+        tests.map(|it| (&it.case, it.limit())).collect()
+    }
+
+    pub(super) fn quickest_pass(&self) -> Option<&Case> {
+        let tests = self
+            .tests
+            .iter()
+            .filter(|it| matches!(it.baseline.outcome, Outcome::Right | Outcome::Wrong));
+        tests.min_by_key(|it| it.time).map(|it| &it.case)
+    }
+
+    pub(super) fn answers(&self) -> impl Iterator<Item = &str> {
+        self.tests
+            .iter()
+            .filter_map(|it| it.answers.first())
+            .map(String::as_str)
+    }
+
+    /// Adds drawn cases, and among them mutations of the findings' inputs, which fail far more often.
+    pub(super) fn fill(&mut self, seed: u64, draft: &Draft) -> Result<()> {
+        let inputs = &*self.oracle.problem.inputs;
+        let (mut rng, watch) = (Rng::new(seed, u64::MAX), Watch::start());
+        let mut failing = Vec::from_iter(
+            self.targets
+                .iter()
+                .map(|it| it.case.clone())
+                .filter(|it| it.work() <= LIGHT),
+        );
+        let structure = inputs.structure().filter(|_| inputs.editable().is_some());
+        let drawn = (0..4).flat_map(|block| light_cases(inputs, seed, block));
+        for (number, case) in drawn.take(MOST_CASES * 2 / 3).enumerate() {
+            let case = case?;
+            watch.check()?;
+            self.add(&case, None, draft, 0)?;
+            if let Some(structure) = structure.filter(|_| number % 2 == 0 && !failing.is_empty()) {
+                let mutant = structure.mutate(&failing[rng.below(failing.len())], &case, &mut rng);
+                if mutant.work() <= LIGHT
+                    && inputs.admits(&mutant)?
+                    && self.add(&mutant, None, draft, 0)?
+                {
+                    failing.push(mutant);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a case, unless it is there or the draft misjudges it. Tells whether it fails.
+    /// `finding` is the one that it is known to show.
+    pub(super) fn add(
+        &mut self,
+        case: &Case,
+        finding: Option<usize>,
+        draft: &Draft,
+        head_start: u32,
+    ) -> Result<bool> {
+        if !self.known.insert(case.fingerprint()) && head_start == 0 {
+            return Ok(false);
+        }
+        let (oracle, is_wanted) = (self.oracle, head_start > 0);
+        let answer = oracle.reference.answer(case, Ask::Briefly)?;
+        if answer.is_none() && !is_wanted {
+            return Ok(false);
+        }
+        let hangs =
+            finding.is_some_and(|it| matches!(self.targets[it].kind, Kind::Timeout | Kind::Memory));
+        let limit = match (is_wanted && !hangs, is_small(case)) {
+            (true, _) => oracle.timer.timeout,
+            (false, true) => oracle.timer.ample_time(case),
+            (false, false) => oracle.timer.ample_time(case).min(SMALL_CASE),
+        };
+        let real = oracle.timer.run(case, Mode::Fastest, limit, Ask::Briefly)?;
+        let other = oracle.reference.other_reading(case).map(|it| it.0);
+        let answers = Vec::from_iter(answer.into_iter().chain(other));
+        let limit = if real.verdict.is(Kind::Timeout) {
+            limit
+        } else {
+            limit.max(20 * real.elapsed)
+        };
+        let run = draft
+            .run(None, &[case], limit, keep(&answers))?
+            .swap_remove(0);
+        let outcome = self.outcome(case, &answers, &run);
+
+        let identity = real.verdict.identity().filter(|it| !it.kind.is_note());
+        let is_undefined = self.is_sanitized && matches!(outcome, Outcome::Crash(_));
+        let shows = |it: &Target| match identity {
+            Some(_) => it.identity.as_ref() == identity,
+            None => is_undefined && it.kind == Kind::UndefinedBehavior && self.targets.len() == 1,
+        };
+        let finding = finding.or_else(|| self.targets.iter().position(shows));
+        let fails = outcome != Outcome::Right;
+        let is_only_slow = outcome == Outcome::OverLimit && finding.is_none();
+        if is_only_slow || (fails && identity.is_none() && !is_undefined) {
+            return Ok(false);
+        }
+        let time = match outcome {
+            Outcome::Right | Outcome::Wrong => run.elapsed,
+            // It would have gone on for about as long as the slowest case that is no larger.
+            _ if is_small(case) => {
+                let ended = self.tests.iter().filter(|it| {
+                    it.baseline.outcome == Outcome::Right && it.case.work() <= case.work()
+                });
+                let so_far = if outcome == Outcome::OverLimit {
+                    SHORTEST_LIMIT / 4
+                } else {
+                    run.elapsed
+                };
+                ended.map(|it| it.time).fold(so_far, Duration::max)
+            }
+            _ => run.elapsed.min(SMALL_CASE).max(SMALL_CASE / 10),
+        };
+        if outcome != Outcome::OverLimit {
+            self.memory = self.memory.max(run.memory);
+        }
+        self.tests.push(Test {
+            case: case.clone(),
+            baseline: Baseline {
+                outcome,
+                finding: finding.filter(|_| fails),
+                has_answer: !answers.is_empty(),
+            },
+            answers,
+            time,
+            rejections: AtomicU32::new(head_start),
+        });
+        Ok(fails)
+    }
+
+    fn outcome(&self, case: &Case, answers: &[String], run: &Execution) -> Outcome {
+        let is_right = |it: &String| {
+            run.stdout.omitted == 0 && self.comparison.agrees(case, it, &run.stdout.text())
+        };
+        match &run.end {
+            End::Finished if answers.is_empty() || answers.iter().any(is_right) => Outcome::Right,
+            End::Finished => Outcome::Wrong,
+            End::Crashed(crash) => Outcome::Crash(crash.error.clone()),
+            End::TimedOut | End::OutOfMemory => Outcome::OverLimit,
+        }
+    }
+
+    /// Runs the draft's variant at this place, first on the cases that have rejected most for
+    /// their time. Unless it `is_thorough`, that ends as soon as no finding can be gone.
+    pub(super) fn try_edit(
+        &self,
+        draft: &Draft,
+        place: usize,
+        makes_room: bool,
+        is_thorough: bool,
+    ) -> Result<Trial> {
+        let mut order = Vec::from_iter(&self.tests);
+        order.sort_by_cached_key(|it| {
+            let rejections = 2 * u128::from(it.rejections.load(Relaxed))
+                + 1
+                + u128::from(it.baseline.finding.is_some());
+            (it.time.as_micros() + 2000) * 1024 / rejections
+        });
+        let mut grader = Grader::new(self.tests.iter().map(|it| &it.baseline), makes_room);
+        let (mut done, mut spent, mut has_mended) = (0, Duration::ZERO, false);
+        while done < order.len() && spent < LONGEST_TRIAL {
+            if interrupt::requested() {
+                return Err(Interrupted.into());
+            }
+            // Most edits fail at once, and the few that go on are worth batches.
+            let tests = &order[done..order.len().min(done + 1 + done / 2)];
+            let limit = tests.iter().map(|it| it.limit()).max().unwrap_or_default();
+            let limit = limit + if makes_room { FOR_ROOM } else { Duration::ZERO };
+            let most_kept = tests.iter().map(|it| keep(&it.answers)).max().unwrap_or(0);
+            let cases = Vec::from_iter(tests.iter().map(|it| &it.case));
+            for (test, run) in tests
+                .iter()
+                .zip(draft.run(Some(place), &cases, limit, most_kept)?)
+            {
+                (done, spent) = (done + 1, spent + run.elapsed);
+                let outcome = self.outcome(&test.case, &test.answers, &run);
+                has_mended |= outcome == Outcome::Right && test.baseline.outcome != outcome;
+                let step = grader.add(&test.baseline, &outcome);
+                test.rejections
+                    .fetch_add(u32::from(step != Step::NoObjection), Relaxed);
+                match step {
+                    Step::Harm => return Ok(Trial::Rejected),
+                    _ if is_thorough || grader.is_hopeful() => {}
+                    _ if has_mended => return Ok(Trial::NearMiss),
+                    _ => return Ok(Trial::Rejected),
+                }
+            }
+        }
+        Ok(Trial::Graded(grader.finish()))
+    }
+}
+
+impl Test {
+    fn limit(&self) -> Duration {
+        SHORTEST_LIMIT + SLOWDOWN * self.time
+    }
+}
+
+/// No right output is much longer than these.
+fn keep(answers: &[String]) -> usize {
+    2 * answers.first().map_or(0, String::len) + 4096
+}
+
+/// The cases of one block that are quick to run.
+pub(crate) fn light_cases(
+    inputs: &dyn Inputs,
+    seed: u64,
+    block: u64,
+) -> impl Iterator<Item = Result<Case>> + Send {
+    let none_for_large = Allowance::new(Duration::ZERO, Duration::ZERO, None);
+    none_for_large.charge(SMALL_CASE);
+    let tiny = inputs
+        .block("tiny", seed, block)
+        .next()
+        .and_then(Result::ok);
+    let most_work = LIGHT.max(2 * tiny.map_or(0, |it| it.work()));
+    // The first block goes to the limits.
+    let cases = inputs.block_within(DEFAULT_PROFILE, seed, block + 1, &none_for_large);
+    cases.filter(move |it| !it.as_ref().is_ok_and(|case| case.work() > most_work))
+}
