@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::args::{FixArgs, Running};
+use super::setup::option;
 use crate::commands::session::{Choice, Session};
 use crate::problem::Problem;
 use crate::program::is_source;
@@ -77,7 +78,7 @@ pub(super) fn command(
         _ => &command.options[1..],
     };
     let corpus = session.corpus.root.display().to_string();
-    let corpus = (corpus != "corpus").then(|| format!("--corpus={corpus}"));
+    let corpus = (corpus != "corpus").then(|| option("--corpus", corpus));
     let as_path = |word: &str| {
         if word.starts_with('-') {
             format!("./{word}")
@@ -90,7 +91,7 @@ pub(super) fn command(
         .chain(running.helpers.words(None))
         .chain(running.rules.words())
         .chain(others.iter().cloned())
-        .chain(corpus);
+        .chain(corpus.unwrap_or_default());
     let words = Vec::from_iter(words);
     Some(format!(
         "{} fix {}",

@@ -95,7 +95,7 @@ impl Running {
     }
 }
 
-fn option(name: &str, value: String) -> Vec<String> {
+pub(super) fn option(name: &str, value: String) -> Vec<String> {
     if value.starts_with('-') {
         vec![format!("{name}={value}")]
     } else {

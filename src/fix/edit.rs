@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::syntax::role::Role;
-use super::syntax::tree::Node;
+use super::syntax::tree::{Node, whole_lines};
 
 #[derive(Clone)]
 pub(super) struct Edit {
@@ -80,6 +80,12 @@ impl Edit {
     /// The line of the first change.
     pub(super) fn line(&self, text: &str) -> usize {
         1 + text[..self.changes[0].0.start].matches('\n').count()
+    }
+
+    /// The whole lines from the first change to the last.
+    pub(super) fn lines(&self, text: &str) -> Range<usize> {
+        let last = &self.changes[self.changes.len() - 1];
+        whole_lines(text, self.changes[0].0.start..last.0.end)
     }
 
     pub(super) fn apply(&self, text: &str) -> String {

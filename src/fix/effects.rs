@@ -99,14 +99,8 @@ fn is_assigned<'a>(name: Node<'a>, variables: &Variables<'a>) -> bool {
     name.is(Role::Name) && (is_target || variables.named(name).is_some_and(|it| it.name == name))
 }
 
-fn name_of(function: Node<'_>) -> &str {
-    let name = function.child("name").or(function.child("declarator"));
-    let name = name.and_then(|it| it.inward().find(|it| it.is(Role::Name)));
-    name.map_or("", Node::text)
-}
-
 fn calls_of<'a>(function: Node<'a>, variables: &Variables<'a>) -> Vec<Node<'a>> {
-    let mentions = variables.mentions(name_of(function)).iter();
+    let mentions = variables.mentions(function.name()).iter();
     mentions
         .filter_map(|it| it.outward().take(3).find(|it| it.is(Role::Call)))
         .collect()
@@ -129,7 +123,7 @@ fn has_effect<'a>(node: Node<'a>, variables: &Variables<'a>) -> bool {
     let is_own = |it: &Node<'_>| {
         it.outward()
             .take(3)
-            .any(|it| it.is(Role::Function) && name_of(it) == name)
+            .any(|it| it.is(Role::Function) && it.name() == name)
     };
     let is_of_library = regex!(concat!(
         r"^((std::)?(filesystem|fs|process)::|(subprocess|shutil|multiprocessing|tempfile|child_process)\.|",
@@ -163,4 +157,67 @@ fn has_effect<'a>(node: Node<'a>, variables: &Variables<'a>) -> bool {
             ))
             .is_match(name),
         }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fix::catalogue::{Hints, edits};
+    use crate::fix::syntax::dialect::Dialect;
+
+    /// The lines that some allowed edit changes.
+    fn edited_lines(extension: &str, text: &str) -> Vec<usize> {
+        let tree = Tree::parse(text, Dialect::of(extension).unwrap()).unwrap();
+        let (variables, hints) = (Variables::new(&tree), Hints::default());
+        let effects = Effects::find(&tree, &variables);
+        let all = edits(&tree, &variables, &hints, |_| true).into_iter();
+        let edited = all
+            .filter(|it| effects.allow(&it.1))
+            .map(|it| it.1.apply(text));
+        let edited = Vec::from_iter(edited);
+        let is_kept = |line: &str| edited.iter().all(|it| it.contains(line.trim()));
+        (1..)
+            .zip(text.lines())
+            .filter(|it| !is_kept(it.1))
+            .map(|it| it.0)
+            .collect()
+    }
+
+    #[test]
+    fn a_call_is_kept_with_its_conditions_and_the_sources_of_its_arguments() {
+        let text = "import os\nfolder = 'a'\npath = folder + '/b'\nn = 1\nif n > 2:\n    os.remove(path)\nprint(n + 3)\n";
+        assert_eq!(edited_lines("py", text), [4, 7]);
+        let text = "def wipe(p):\n    shutil.rmtree(p)\nwipe('a' + 'b')\nprint(1)\n";
+        assert_eq!(edited_lines("py", text), [4]);
+    }
+
+    #[test]
+    fn each_language_has_its_effects() {
+        #[rustfmt::skip]
+        let calls = [
+            ("py", "os.system('ls' * 2)"), ("py", "subprocess.run(['ls'], 1)"), ("py", "open('a', 'w').write('1')"),
+            ("py", "Path('a').unlink(1)"), ("py", "f = open('a', 'r')"),
+            ("c", "system(\"ls\" + 1);"), ("c", "remove(\"a\");"), ("c", "FILE *f = fopen(\"a\", \"w\");"),
+            ("cpp", "ofstream out(\"a\"); out << 1;"), ("cpp", "std::filesystem::remove_all(\"a\");"),
+            ("java", "new ProcessBuilder(\"ls\").start();"), ("java", "new File(\"a\").delete();"),
+            ("java", "PrintWriter w = new PrintWriter(\"a\"); w.println(1);"), ("java", "Files.write(Path.of(\"a\"), 1);"),
+            ("js", "fs.writeFileSync('a', 1);"), ("js", "require('child_process').execSync('ls');"),
+            ("rs", "std::fs::remove_file(\"a\");"), ("rs", "Command::new(\"ls\").arg(\"a\");"),
+        ];
+        for (extension, call) in calls {
+            let text = match extension {
+                "py" | "js" => format!("\n{call}\nprint(1)\n"),
+                "java" => format!("class A {{ void f() {{\n{call}\nprint(1);\n}} }}"),
+                "rs" => format!("fn f() {{\n{call}\nprint(1);\n}}"),
+                _ => format!("void f() {{\n{call}\nprint(1);\n}}"),
+            };
+            assert_eq!(edited_lines(extension, &text), [3], "{call}");
+        }
+    }
+
+    #[test]
+    fn a_list_and_a_function_of_the_program_may_have_such_names() {
+        let text = "def kill(a):\n    a.remove(1)\nkill([2])\n";
+        assert_eq!(edited_lines("py", text), [2, 3]);
+    }
 }

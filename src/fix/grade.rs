@@ -17,6 +17,8 @@ pub(super) struct Baseline {
     pub(super) outcome: Outcome,
     /// The number of the finding that it shows, if that is known.
     pub(super) finding: Option<usize>,
+    /// Whether it may show another finding instead.
+    pub(super) is_guess: bool,
     pub(super) has_answer: bool,
 }
 
@@ -85,7 +87,7 @@ impl Grader {
         // A case that no longer crashes may meet another bug, if the program has one.
         let meets_other = *after == Wrong && case.outcome != Wrong && self.wrong_share > 0.0;
         match finding {
-            Some((passed, all)) if passes || meets_other => {
+            Some((passed, all)) if passes || meets_other || case.is_guess => {
                 (*passed, *all) = (*passed + usize::from(passes), *all + 1);
                 Step::NoObjection
             }
@@ -131,6 +133,7 @@ mod tests {
             let baseline = Baseline {
                 outcome: before.clone(),
                 finding: (*before != Right).then_some(usize::from(*before == Wrong)),
+                is_guess: false,
                 has_answer,
             };
             vec![(baseline, after); *count]

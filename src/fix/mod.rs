@@ -4,6 +4,7 @@
 //! [reached](reach) or has [`effects`]. A [`draft`] holds many of them in one build, and [`trials`]
 //! runs each on a [`suite`] of cases, to give it a [`grade`]. A [`Round`] does all that for one text.
 
+mod cases;
 mod catalogue;
 mod draft;
 mod edit;
@@ -14,7 +15,9 @@ mod reach;
 mod round;
 mod suite;
 mod syntax;
+mod target;
 mod trials;
 
+pub(crate) use cases::{light_cases, tiny_cases};
 pub(crate) use round::{Proposal, Round, Setting};
-pub(crate) use suite::{Target, light_cases};
+pub(crate) use target::Target;

@@ -76,3 +76,24 @@ pub(crate) fn unified(path: &Path, old: &[u8], new: &[u8]) -> Option<String> {
     };
     (0..=3).rev().find_map(with_context)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_line_keeps_its_end_and_a_new_one_gets_that_of_its_place() {
+        let edited = with_line_ends("a\r\nb\nc\r\nd", "a\nb\nc\nd", "a\nB\nc\nx\nd");
+        assert_eq!(edited, "a\r\nB\nc\r\nx\r\nd");
+    }
+
+    #[test]
+    fn a_patch_leaves_out_context_that_is_not_utf8() {
+        let patch = |path: &str, old: &[u8], new: &[u8]| unified(Path::new(path), old, new);
+        assert_eq!(
+            patch("../a b.py", b"#\xb0\xa1\nx\ny", b"#\xb0\xa1\nx\nz").unwrap(),
+            "--- \"a/a b.py\"\n+++ \"b/a b.py\"\n@@ -2,2 +2,2 @@\n x\n-y\n\\ No newline at end of file\n+z\n\\ No newline at end of file\n"
+        );
+        assert_eq!(patch("a.py", b"x #\xb0\xa1\n", b"y #\xb0\xa1\n"), None);
+    }
+}

@@ -23,13 +23,16 @@ const KEEP: usize = 64 << 10;
 pub(super) struct Unreached(Vec<Range<usize>>);
 
 impl Unreached {
-    /// Each of `statements` is ended by the draft's variant at its place. Those that the deadline
-    /// leaves no time for count as run.
+    /// Each of `statements` is ended by the draft's variant at its place. Of those that the deadline
+    /// leaves no time for, the ones in `unnamed` count as not run.
     pub(super) fn find(
         draft: &Draft,
         statements: &[Node<'_>],
         cases: &[(&Case, Duration)],
+        unnamed: Self,
     ) -> Result<Self> {
+        let mut order = Vec::from_iter(statements.iter().copied().enumerate());
+        order.sort_by_cached_key(|it| unnamed.holds(&it.1.range()));
         let mut unreached = Self::default();
         let ending = |place, (case, limit): (&Case, Duration)| {
             let run = draft.run(place, &[case], limit, KEEP)?.swap_remove(0);
@@ -41,10 +44,10 @@ impl Unreached {
             };
             anyhow::Ok(Some((end, run.stdout)))
         };
-        deadline::attempt(None, || {
+        let probed = deadline::attempt(None, || {
             let usual = cases.iter().map(|&it| ending(None, it));
             let usual = usual.collect::<Result<Vec<_>>>()?;
-            'statements: for (place, &statement) in statements.iter().enumerate() {
+            'statements: for (place, statement) in order {
                 if unreached.holds(&statement.range()) || interrupt::requested() {
                     continue;
                 }
@@ -57,7 +60,42 @@ impl Unreached {
             }
             Ok(())
         })?;
+        unreached
+            .0
+            .extend(unnamed.0.into_iter().filter(|_| probed.is_none()));
         Ok(unreached)
+    }
+
+    /// The functions and classes that are named only within others like them. That is a guess: a
+    /// library may call one, as a sort calls `compareTo`.
+    pub(super) fn unnamed<'a>(tree: &'a Tree, variables: &Variables<'a>) -> Self {
+        let is_definition = |it: &Node<'_>| {
+            it.is(Role::Function)
+                || ["class_", "struct_", "interface_"]
+                    .iter()
+                    .any(|kind| it.kind().starts_with(kind))
+        };
+        let has_main = |it: &Node<'_>| {
+            variables
+                .mentions("main")
+                .iter()
+                .any(|main| it.holds(&main.range()))
+        };
+        let definitions = tree.root().inward().filter(is_definition);
+        let mut unnamed =
+            Vec::from_iter(definitions.filter(|it| !it.name().is_empty() && !has_main(it)));
+        loop {
+            let is_live = |name: &Node<'_>| {
+                name.outward()
+                    .all(|it| !is_definition(&it) || !unnamed.contains(&it))
+            };
+            let is_named = |it: &Node<'_>| variables.mentions(it.name()).iter().any(is_live);
+            let left = Vec::from_iter(unnamed.iter().copied().filter(|it| !is_named(it)));
+            if left.len() == unnamed.len() {
+                return Self(left.into_iter().map(Node::range).collect());
+            }
+            unnamed = left;
+        }
     }
 
     /// Adds the declarations outside functions whose names stand only in code that is not run.

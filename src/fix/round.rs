@@ -12,10 +12,11 @@ use super::draft::{Draft, Drafter, Site, Variant, is_site, probes};
 use super::effects::Effects;
 use super::grade::Grade;
 use super::reach::Unreached;
-use super::suite::{Suite, Target};
+use super::suite::Suite;
 use super::syntax::dialect::Dialect;
 use super::syntax::tree::{Node, Tree};
 use super::syntax::variables::Variables;
+use super::target::Target;
 use super::trials::{Candidate, Survivor, Trials};
 use crate::case::Case;
 use crate::clock;
@@ -29,11 +30,12 @@ use crate::progress::Progress;
 use crate::text::grouped;
 use crate::verdict::Kind;
 
-/// Judges take no longer source, and the edits of one would take long just to list.
-const LONGEST_SOURCE: usize = 64 << 10;
+/// Judges take no longer source.
+const LONGEST_SOURCE: usize = 512 << 10;
 /// An edit may hold twice the memory that the program did, and this on top.
 const SPARE_MEMORY: u64 = 256 << 20;
 const MOST_WORDS: usize = 64;
+const MOST_FAILING: usize = 64;
 /// So many near misses are graded in full.
 const MOST_NEAR_MISSES: usize = 120;
 
@@ -44,9 +46,10 @@ pub(crate) struct Setting<'a> {
     /// Judges that text as the user would build it.
     pub(crate) oracle: &'a Oracle<'a>,
     pub(crate) comparison: &'a Comparison,
-    pub(crate) targets: &'a [Target],
+    pub(crate) targets: &'a [Target<'a>],
     pub(crate) seed: u64,
     pub(crate) jobs: usize,
+    pub(crate) most_edits: usize,
     /// The most time to spend on finding what is reached, and again on filling the suite.
     pub(crate) preparation: Duration,
     pub(crate) progress: &'a Progress,
@@ -74,6 +77,8 @@ pub(crate) struct Round<'a> {
     baseline: Draft,
     suite: Suite<'a>,
     trials: Trials,
+    /// How many edits were too unlikely to be queued.
+    left_out: u64,
     /// What the first draft took to build, which may include a header or a compiler's start.
     pub(crate) first_build: Duration,
 }
@@ -99,7 +104,9 @@ impl<'a> Round<'a> {
         let mut drafter = Drafter {
             rebuilder,
             tree: Arc::clone(&tree),
-            is_sanitized: targets.iter().all(|it| it.kind == Kind::UndefinedBehavior),
+            is_sanitized: targets
+                .iter()
+                .all(|it| it.finding.kind == Kind::UndefinedBehavior),
             memory: u64::MAX,
             warm_up: None,
             barred: Vec::new(),
@@ -128,7 +135,8 @@ impl<'a> Round<'a> {
         };
 
         let slice = || Some(clock::now() + setting.preparation);
-        let find = || Unreached::find(&baseline, &statements, &suite.failing());
+        let unnamed = Unreached::unnamed(&tree, &variables);
+        let find = || Unreached::find(&baseline, &statements, &suite.failing(), unnamed);
         let mut unreached = deadline::within(slice(), find)?;
         let effects = Effects::find(&tree, &variables);
         drafter.barred = barred(&effects.calls, &unreached);
@@ -141,9 +149,14 @@ impl<'a> Round<'a> {
         drafter.warm_up = suite.quickest_pass().cloned();
 
         let hints = hints(oracle, &suite)?;
-        let edits = catalogue::edits(&tree, &variables, &hints).into_iter();
+        let is_reached = |it: &Node<'_>| !unreached.holds(&it.range());
+        let list = || catalogue::edits(&tree, &variables, &hints, is_reached);
+        let edits =
+            deadline::within(Some(clock::now() + 3 * setting.preparation), list).into_iter();
         let edits = edits.filter(|(_, it)| !unreached.holds_all_of(it) && effects.allow(it));
-        let candidates = edits.map(|(kind, edit)| {
+        let mut edits = Vec::from_iter(edits);
+        let left_out = edits.drain(edits.len().min(setting.most_edits)..).count() as u64;
+        let candidates = edits.into_iter().map(|(kind, edit)| {
             let site = Site::of(&edit, &tree, &variables);
             let variant = Variant { edit, site };
             Arc::new(Candidate { kind, variant })
@@ -154,13 +167,17 @@ impl<'a> Round<'a> {
             drafter,
             baseline,
             suite,
+            left_out,
             first_build,
         })
     }
 
     /// How many edits have been tried, and how many have not.
     pub(crate) fn counts(&self) -> (u64, u64) {
-        (self.trials.tried.load(Relaxed), self.trials.untried())
+        (
+            self.trials.tried.load(Relaxed),
+            self.trials.untried() + self.left_out,
+        )
     }
 
     /// The best edit that removes a finding, or with `must_be_whole` all. `None` once there are no
@@ -169,7 +186,7 @@ impl<'a> Round<'a> {
         loop {
             let (tried, untried) = self.counts();
             let show = |done| {
-                let [done, all] = [done, tried + untried].map(grouped);
+                let [done, all] = [done, tried + untried - self.left_out].map(grouped);
                 self.setting
                     .progress
                     .doing(&format!("{done} of {all} edits tried"));
@@ -195,6 +212,12 @@ impl<'a> Round<'a> {
             self.suite.add(case, *target, &self.baseline, 20)?;
         }
         self.trials.regrade(&self.suite)
+    }
+
+    /// Some cases of the suite that fail.
+    pub(crate) fn failing_cases(&self) -> Vec<Case> {
+        let failing = self.suite.failing().into_iter().take(MOST_FAILING);
+        failing.map(|it| it.0.clone()).collect()
     }
 
     /// The edit that mends most cases and harms none, though it removes no finding.

@@ -7,23 +7,23 @@ use std::time::Duration;
 use anyhow::Result;
 use sharkfuzz_problems::Rng;
 
+use super::cases::{LIGHT, light_cases, tiny_cases};
 use super::draft::Draft;
 use super::grade::{Baseline, Grade, Grader, Outcome, Step};
+use super::target::Target;
 use crate::case::Case;
 use crate::execution::{End, Execution, Mode};
-use crate::input::allowance::Allowance;
-use crate::input::{DEFAULT_PROFILE, Inputs};
 use crate::interrupt::{self, Interrupted, Watch};
 use crate::judge::Ask;
 use crate::judge::comparison::Comparison;
 use crate::judge::timing::{SMALL_CASE, is_small};
 use crate::oracle::Oracle;
-use crate::verdict::{Identity, Kind};
+use crate::verdict::Kind;
 
 /// The most drawn and mutated cases in a suite.
 const MOST_CASES: usize = 600;
-/// No drawn case has more work, unless all of its problem's do.
-const LIGHT: u64 = 4000;
+/// The first are tiny, so that even a slow program meets some.
+const TINY_CASES: usize = 48;
 
 /// An edit gets so many times as long as the unedited program took, and at least so long.
 const SLOWDOWN: u32 = 5;
@@ -32,15 +32,6 @@ const SHORTEST_LIMIT: Duration = Duration::from_millis(12);
 const FOR_ROOM: Duration = Duration::from_millis(100);
 /// After this long, an edit is graded by the cases so far.
 const LONGEST_TRIAL: Duration = Duration::from_secs(2);
-
-/// A finding to be removed.
-#[derive(Clone)]
-pub(crate) struct Target {
-    pub(crate) case: Case,
-    pub(crate) kind: Kind,
-    /// What tells its other cases, unless another finding has the same.
-    pub(crate) identity: Option<Identity>,
-}
 
 struct Test {
     case: Case,
@@ -56,7 +47,7 @@ struct Test {
 pub(super) struct Suite<'a> {
     oracle: &'a Oracle<'a>,
     comparison: &'a Comparison,
-    targets: &'a [Target],
+    targets: &'a [Target<'a>],
     /// Whether the drafts stop at undefined behavior.
     is_sanitized: bool,
     tests: Vec<Test>,
@@ -78,7 +69,7 @@ impl<'a> Suite<'a> {
     pub(super) fn new(
         oracle: &'a Oracle<'a>,
         comparison: &'a Comparison,
-        targets: &'a [Target],
+        targets: &'a [Target<'a>],
         draft: &Draft,
         is_sanitized: bool,
     ) -> Result<Self> {
@@ -92,7 +83,7 @@ impl<'a> Suite<'a> {
             memory: 0,
         };
         for (number, target) in targets.iter().enumerate() {
-            suite.add(&target.case, Some(number), draft, 20)?;
+            suite.add(&target.finding.case, Some(number), draft, 20)?;
         }
         suite.tests.retain(|it| it.baseline.finding.is_some());
         Ok(suite)
@@ -129,11 +120,12 @@ impl<'a> Suite<'a> {
         let mut failing = Vec::from_iter(
             self.targets
                 .iter()
-                .map(|it| it.case.clone())
+                .map(|it| it.finding.case.clone())
                 .filter(|it| it.work() <= LIGHT),
         );
         let structure = inputs.structure().filter(|_| inputs.editable().is_some());
-        let drawn = (0..4).flat_map(|block| light_cases(inputs, seed, block));
+        let light = (0..4).flat_map(|block| light_cases(inputs, seed, block));
+        let drawn = tiny_cases(inputs, seed, 0).take(TINY_CASES).chain(light);
         for (number, case) in drawn.take(MOST_CASES * 2 / 3).enumerate() {
             let case = case?;
             watch.check()?;
@@ -168,8 +160,9 @@ impl<'a> Suite<'a> {
         if answer.is_none() && !is_wanted {
             return Ok(false);
         }
-        let hangs =
-            finding.is_some_and(|it| matches!(self.targets[it].kind, Kind::Timeout | Kind::Memory));
+        let hangs = finding.is_some_and(|it| {
+            matches!(self.targets[it].finding.kind, Kind::Timeout | Kind::Memory)
+        });
         let limit = match (is_wanted && !hangs, is_small(case)) {
             (true, _) => oracle.timer.timeout,
             (false, true) => oracle.timer.ample_time(case),
@@ -188,16 +181,19 @@ impl<'a> Suite<'a> {
             .swap_remove(0);
         let outcome = self.outcome(case, &answers, &run);
 
-        let identity = real.verdict.identity().filter(|it| !it.kind.is_note());
+        let failure = real.verdict.failure().filter(|it| !it.kind().is_note());
         let is_undefined = self.is_sanitized && matches!(outcome, Outcome::Crash(_));
-        let shows = |it: &Target| match identity {
-            Some(_) => it.identity.as_ref() == identity,
-            None => is_undefined && it.kind == Kind::UndefinedBehavior && self.targets.len() == 1,
+        let is_shown = |it: &Target<'_>| match failure {
+            Some(failure) => it.is(&failure.identity),
+            None => is_undefined && self.targets.len() == 1,
         };
-        let finding = finding.or_else(|| self.targets.iter().position(shows));
+        let sure = finding.or_else(|| self.targets.iter().position(is_shown));
+        let is_explained =
+            |it: &Target<'_>| failure.is_some_and(|failure| it.explains(case, failure));
+        let finding = sure.or_else(|| self.targets.iter().position(is_explained));
         let fails = outcome != Outcome::Right;
         let is_only_slow = outcome == Outcome::OverLimit && finding.is_none();
-        if is_only_slow || (fails && identity.is_none() && !is_undefined) {
+        if is_only_slow || (fails && failure.is_none() && !is_undefined) {
             return Ok(false);
         }
         let time = match outcome {
@@ -224,6 +220,7 @@ impl<'a> Suite<'a> {
             baseline: Baseline {
                 outcome,
                 finding: finding.filter(|_| fails),
+                is_guess: sure.is_none(),
                 has_answer: !answers.is_empty(),
             },
             answers,
@@ -291,7 +288,10 @@ impl<'a> Suite<'a> {
                 }
             }
         }
-        Ok(Trial::Graded(grader.finish()))
+        let mut grade = grader.finish();
+        let is_whole = grade.left == 0;
+        (grade.removed).retain(|&it| is_whole || self.targets[it].stands_apart());
+        Ok(Trial::Graded(grade))
     }
 }
 
@@ -304,22 +304,4 @@ impl Test {
 /// No right output is much longer than these.
 fn keep(answers: &[String]) -> usize {
     2 * answers.first().map_or(0, String::len) + 4096
-}
-
-/// The cases of one block that are quick to run.
-pub(crate) fn light_cases(
-    inputs: &dyn Inputs,
-    seed: u64,
-    block: u64,
-) -> impl Iterator<Item = Result<Case>> + Send {
-    let none_for_large = Allowance::new(Duration::ZERO, Duration::ZERO, None);
-    none_for_large.charge(SMALL_CASE);
-    let tiny = inputs
-        .block("tiny", seed, block)
-        .next()
-        .and_then(Result::ok);
-    let most_work = LIGHT.max(2 * tiny.map_or(0, |it| it.work()));
-    // The first block goes to the limits.
-    let cases = inputs.block_within(DEFAULT_PROFILE, seed, block + 1, &none_for_large);
-    cases.filter(move |it| !it.as_ref().is_ok_and(|case| case.work() > most_work))
 }

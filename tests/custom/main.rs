@@ -3,6 +3,7 @@
 mod answers;
 mod examples;
 mod files;
+mod fix;
 mod folders;
 mod guided;
 mod helpers;

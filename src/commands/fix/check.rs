@@ -9,27 +9,32 @@ use anyhow::Result;
 use super::schedule::Schedule;
 use super::version::{Search, Version, are_alike};
 use crate::case::Case;
+use crate::clock;
 use crate::execution::Mode;
-use crate::fix::{Target, light_cases};
+use crate::fix::{Target, light_cases, tiny_cases};
+use crate::input::{Cases, Inputs};
 use crate::interrupt::{self, Interrupted, Watch, deadline};
 use crate::judge::Ask;
 use crate::judge::timing::{SMALL_CASE, is_small};
 use crate::parallel;
 use crate::report::{Finding, Run};
-use crate::verdict::{Kind, Verdict};
+use crate::verdict::{Identity, Kind, Verdict};
 
 /// No edit is offered on fewer new cases.
 pub(super) const FEWEST_CASES: u64 = 2000;
 /// So many cases at the limits are compared before and after a partial fix.
-const LARGEST_CASES: usize = 8;
+const LARGEST_CASES: u64 = 8;
 /// An edit has made a case slow if it took less than this before.
 const QUICK: Duration = Duration::from_millis(300);
+
+/// Gives a seed's block with this number.
+type Draw = for<'a> fn(&'a dyn Inputs, u64, u64) -> Cases<'a>;
 
 pub(super) struct Check<'a> {
     pub(super) before: &'a Version<'a>,
     pub(super) after: &'a Version<'a>,
-    /// The findings that are to be gone, each with its number and target.
-    pub(super) removed: Vec<(usize, &'a Finding, &'a Target)>,
+    /// The findings that are to be gone, each with its number.
+    pub(super) removed: Vec<(usize, &'a Target<'a>)>,
     /// Whether no other failure is expected.
     pub(super) is_whole: bool,
     /// Those of the problem and the corpus, and those of all findings and refutations so far.
@@ -52,7 +57,7 @@ impl Check<'_> {
     pub(super) fn run(&self) -> Result<Checked> {
         let refuted = |case| Ok(Checked::Refuted(vec![(case, None)]));
         self.after.oracle.subject().warm_up(self.jobs)?;
-        for &(number, finding, _) in &self.removed {
+        for &(number, Target { finding, .. }) in &self.removed {
             if finding.kind == Kind::UndefinedBehavior && is_undefined(self.after, &finding.case)? {
                 return Ok(Checked::Refuted(vec![(finding.case.clone(), Some(number))]));
             }
@@ -83,7 +88,10 @@ impl Check<'_> {
             }
             let mut objections = Vec::new();
             for finding in run.findings_and_notes() {
-                let same = self.removed.iter().find(|it| are_alike(it.1, finding));
+                let same = self
+                    .removed
+                    .iter()
+                    .find(|it| are_alike(it.1.finding, finding));
                 if same.is_some() || self.objects_to(finding)? {
                     objections.push((finding.case.clone(), same.map(|it| it.0)));
                 }
@@ -100,54 +108,39 @@ impl Check<'_> {
         }
     }
 
-    /// Runs light cases until there are enough, and gives their number. A search alone would not do
-    /// for a partial fix: it shows one input for each finding, and not each input that is worse off.
+    /// Runs quick cases until there are enough, and gives their number. A search alone would not do:
+    /// it may be slow, and it shows one input for each finding, not each input that is worse off.
     fn sweep(&self) -> Result<(u64, Option<Case>)> {
         let (inputs, seed) = (&*self.after.oracle.problem.inputs, !self.search.seed);
-        let (next_block, count, objection) =
-            (AtomicU64::new(0), AtomicU64::new(0), OnceLock::new());
-        let goes_on = || {
-            count.load(Relaxed) < FEWEST_CASES
-                && objection.get().is_none()
-                && !interrupt::requested()
-        };
-        let work = || {
-            let watch = Watch::start();
-            while goes_on() {
-                watch.check()?;
-                let block = light_cases(inputs, seed, next_block.fetch_add(1, Relaxed));
-                for cases in block
-                    .collect::<Result<Vec<_>>>()?
-                    .chunks(32)
-                    .take_while(|_| goes_on())
-                {
-                    if let Some(case) = self.first_objection(cases)? {
-                        objection.get_or_init(|| case);
+        let (count, objection) = (AtomicU64::new(0), OnceLock::new());
+        let goes_on = |most| count.load(Relaxed) < most && objection.get().is_none();
+        // Each core takes blocks from `draw`, and judges so many cases at a time.
+        let run = |draw: Draw, at_once, most, end| {
+            let next_block = AtomicU64::new(0);
+            let work = || {
+                while goes_on(most) {
+                    Watch::start().check()?;
+                    let mut block = draw(inputs, seed, next_block.fetch_add(1, Relaxed)).peekable();
+                    while goes_on(most) && block.peek().is_some() {
+                        let cases = block.by_ref().take(at_once).collect::<Result<Vec<_>>>()?;
+                        if let Some(case) = self.first_objection(&cases)? {
+                            objection.get_or_init(|| case);
+                        }
+                        count.fetch_add(cases.len() as u64, Relaxed);
                     }
-                    count.fetch_add(cases.len() as u64, Relaxed);
-                }
-            }
-            Ok(())
-        };
-        for worked in parallel::map(&vec![(); self.jobs], self.jobs, |()| {
-            deadline::attempt(None, work)
-        }) {
-            worked?;
-        }
-        if !self.is_whole && objection.get().is_none() {
-            let largest = || {
-                for case in inputs.block("max", seed, 0).take(LARGEST_CASES) {
-                    if let Some(case) = self.first_objection(&[case?])? {
-                        return Ok(_ = objection.set(case));
-                    }
-                    count.fetch_add(1, Relaxed);
                 }
                 Ok(())
             };
-            deadline::attempt(
-                Some(crate::clock::now() + self.schedule.short_search() / 2),
-                largest,
-            )?;
+            let cores = vec![(); self.jobs];
+            let attempts = parallel::map(&cores, self.jobs, |()| deadline::attempt(end, work));
+            attempts.into_iter().try_for_each(|it| it.map(drop))
+        };
+        let slice = |parts| Some(clock::now() + self.schedule.short_search() / parts);
+        run(light_cases, 16, FEWEST_CASES, slice(1))?;
+        run(tiny_cases, 32, FEWEST_CASES, None)?;
+        if !self.is_whole {
+            let largest: Draw = |inputs, seed, block| inputs.block("max", seed, block);
+            run(largest, 1, count.load(Relaxed) + LARGEST_CASES, slice(3))?;
         }
         Ok((count.into_inner(), objection.into_inner()))
     }
@@ -192,10 +185,7 @@ impl Check<'_> {
         let Some(before) = before.identity().filter(|it| !it.kind.is_note()) else {
             return Ok(true);
         };
-        let is_removed = self
-            .removed
-            .iter()
-            .any(|it| it.2.identity.as_ref() == Some(before));
+        let is_removed = self.is_removed(before);
         Ok(match (before.kind, kind) {
             (Kind::Timeout, Kind::Timeout) => is_removed && is_confirmed,
             (old, new) if old == new => is_removed,
@@ -207,6 +197,10 @@ impl Check<'_> {
             (_, Kind::StrayOutput) => false,
             _ => true,
         })
+    }
+
+    fn is_removed(&self, identity: &Identity) -> bool {
+        self.removed.iter().any(|it| it.1.is(identity))
     }
 
     /// For a finding or a note of the edited program.
@@ -225,9 +219,7 @@ impl Check<'_> {
             // If it was there before, it may be the very cause of what seems to be gone.
             Kind::UndefinedBehavior => {
                 let verdict = before.judge(case, Ask::Briefly)?;
-                let was_removed = self.removed.iter().any(|it| {
-                    it.2.identity.is_some() && it.2.identity.as_ref() == verdict.identity()
-                });
+                let was_removed = verdict.identity().is_some_and(|it| self.is_removed(it));
                 Ok(was_removed || !is_undefined(self.before, case)?)
             }
             Kind::Slow | Kind::Inconclusive => passes(QUICK),

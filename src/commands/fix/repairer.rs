@@ -9,7 +9,7 @@ use super::version::{Search, Version, are_alike};
 use super::{Request, copy};
 use crate::case::Case;
 use crate::commands::session::Session;
-use crate::fix::{Proposal, Round, Setting, patch};
+use crate::fix::{Proposal, Round, Setting, Target, patch};
 use crate::interrupt::{self, deadline};
 use crate::judge::Ask;
 use crate::judge::comparison::Comparison;
@@ -50,8 +50,8 @@ struct Step<'a> {
 
 enum Found<'a> {
     Checked(Box<Step<'a>>),
-    /// No edit removes a finding, but this one mends some cases.
-    NearMiss(Proposal),
+    /// No edit removes a finding, but this one mends some of these cases.
+    NearMiss(Proposal, Vec<Case>),
     Nothing,
 }
 
@@ -118,19 +118,18 @@ impl<'a> Repairer<'a> {
 
     /// One checked edit, or two that only work together, or none.
     fn next_steps(&mut self, version: &Version<'a>, search: &Run) -> Result<Vec<Step<'a>>> {
-        let proposal = match self.round(version, search, false)? {
+        let (proposal, starts) = match self.round(version, search, false)? {
             Found::Checked(step) => return Ok(vec![*step]),
-            Found::NearMiss(proposal) if self.schedule.has_time_for_trials() => proposal,
+            Found::NearMiss(proposal, failing) if self.schedule.has_time_for_trials() => {
+                (proposal, failing)
+            }
             _ => return Ok(Vec::new()),
         };
         // Two bugs that both give wrong answers are one finding, which neither edit removes alone.
         let Some(edited) = self.build(version, &proposal)? else {
             return Ok(Vec::new());
         };
-        let (starts, counts) = (
-            self.witnesses.clone(),
-            (self.repair.edits_tried, self.repair.edits_untried),
-        );
+        let counts = (self.repair.edits_tried, self.repair.edits_untried);
         let its_search = edited.search(
             self.fresh_search(&starts),
             self.schedule.short_search(),
@@ -157,10 +156,11 @@ impl<'a> Repairer<'a> {
         must_be_whole: bool,
     ) -> Result<Found<'a>> {
         let findings = Vec::from_iter(search.findings_and_notes().filter(|it| it.is_mendable()));
+        if findings.is_empty() {
+            return Ok(Found::Nothing);
+        }
         (self.repair.edits_tried, self.repair.edits_untried) = (0, 0);
-        if findings.is_empty()
-            || interrupt::requested()
-            || (self.has_built_draft && !self.schedule.has_time_for_trials())
+        if interrupt::requested() || (self.has_built_draft && !self.schedule.has_time_for_trials())
         {
             return Ok(Found::Nothing);
         }
@@ -168,7 +168,10 @@ impl<'a> Repairer<'a> {
             .doing("finding the lines that failing cases run");
         self.witnesses
             .extend(findings.iter().map(|it| it.case.clone()));
-        let (targets, comparison) = (version.targets(&findings)?, self.comparison.clone());
+        let (targets, comparison) = (
+            Target::all(findings, &version.oracle)?,
+            self.comparison.clone(),
+        );
         let mut round = Round::start(Setting {
             rebuilder: self.rebuilder,
             text: &version.text,
@@ -177,6 +180,7 @@ impl<'a> Repairer<'a> {
             targets: &targets,
             seed: self.seeds.word(),
             jobs: self.jobs,
+            most_edits: self.schedule.most_edits(self.has_built_draft),
             preparation: self.schedule.preparation(),
             progress: self.progress,
         })?;
@@ -203,7 +207,7 @@ impl<'a> Repairer<'a> {
                 removed: proposal
                     .removed
                     .iter()
-                    .map(|&it| (it, findings[it], &targets[it]))
+                    .map(|&it| (it, &targets[it]))
                     .collect(),
                 is_whole: proposal.is_whole,
                 known: &known,
@@ -245,7 +249,9 @@ impl<'a> Repairer<'a> {
         }
         let end = Some(crate::clock::now() + 3 * self.schedule.preparation());
         let nearest = deadline::within(end, || round.nearest_miss())?;
-        Ok(nearest.map_or(Found::Nothing, Found::NearMiss))
+        Ok(nearest.map_or(Found::Nothing, |it| {
+            Found::NearMiss(it, round.failing_cases())
+        }))
     }
 
     /// `None` if the edit only compiles in a draft.

@@ -43,6 +43,18 @@ impl Schedule {
         (self.total / 30).min(Duration::from_secs(5))
     }
 
+    /// The unlikely edits are most of the work. On top of an earlier edit they get their turn only
+    /// with ample time, since they keep the user from a fix that is already known.
+    pub(super) fn most_edits(&self, is_on_top: bool) -> usize {
+        let seconds = self.total.as_secs().max(30) as usize;
+        let all = 1000 * seconds;
+        if is_on_top {
+            all.min(seconds * seconds * 8 / 9)
+        } else {
+            all
+        }
+    }
+
     /// The rest is kept for checking an edit.
     pub(super) fn end_of_trials(&self) -> Option<Instant> {
         Some(self.end - self.total / 6)

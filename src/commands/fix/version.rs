@@ -8,8 +8,6 @@ use anyhow::Result;
 use crate::case::Case;
 use crate::commands::session::{Choice, Session};
 use crate::commands::stress::{Stress, stress};
-use crate::fix::Target;
-use crate::judge::Ask;
 use crate::oracle::Oracle;
 use crate::problem::Problem;
 use crate::program::Rebuilder;
@@ -70,33 +68,11 @@ impl<'a> Version<'a> {
                 ..self.session.plan()
             },
         };
-        stress(self.oracle.problem, &self.session, &request)
-    }
-
-    /// One for each of these findings of its own.
-    pub(super) fn targets(&self, findings: &[&Finding]) -> Result<Vec<Target>> {
-        let target = |finding: &&Finding| {
-            let verdict = self.oracle.judge(&finding.case, Ask::Briefly)?;
-            let identity = verdict
-                .identity()
-                .filter(|_| finding.kind != Kind::UndefinedBehavior);
-            anyhow::Ok(Target {
-                case: finding.case.clone(),
-                kind: finding.kind,
-                identity: identity.cloned(),
-            })
-        };
-        let mut targets = findings.iter().map(target).collect::<Result<Vec<_>>>()?;
-        let identities = Vec::from_iter(targets.iter().map(|it| it.identity.clone()));
-        for target in &mut targets {
-            let is_shared = identities
-                .iter()
-                .filter(|it| **it == target.identity)
-                .count()
-                > 1;
-            target.identity.take_if(|_| is_shared);
-        }
-        Ok(targets)
+        let mut run = stress(self.oracle.problem, &self.session, &request)?;
+        // A short search has such a note for any case that outlasts it.
+        run.notes
+            .retain(|it| first || it.kind != Kind::Inconclusive);
+        Ok(run)
     }
 }
 

@@ -205,6 +205,11 @@ pub(super) fn drop_part<'a>(node: Node<'a>, context: &Context<'a>) -> Option<Vec
             };
             return Some(parts.windows(2).map(without).collect());
         }
+        // An f-string that labels the answer.
+        Role::Text => parts
+            .iter()
+            .filter_map(|it| it.child("expression"))
+            .collect(),
         _ if !is_read(node) && node.field() != "object" && !node.parent().is(Role::Member) => {
             return None;
         }
@@ -405,7 +410,13 @@ pub(super) fn term<'a>(node: Node<'a>, context: &Context<'a>) -> Option<Vec<Edit
         return None;
     }
     let mut edits = Vec::new();
-    for (name, weight) in context.numbers_near(node, 6) {
+    let (most, share) = if is_result(node) {
+        (16, 12.0)
+    } else {
+        (5, 1.0)
+    };
+    for (name, weight) in context.numbers_near(node, most) {
+        let weight = weight * share;
         let signs = [("+", 1.0), ("-", 1.0), ("*", 0.6), ("%", 0.8)];
         edits.extend(
             signs.map(|(sign, share)| context.extend(node, sign, name).times(weight * share)),

@@ -2,8 +2,11 @@
 
 use super::context::{Context, fill};
 use crate::fix::edit::{Edit, operand};
+use crate::fix::syntax::dialect::Family::{Python, Rust};
 use crate::fix::syntax::role::Role;
 use crate::fix::syntax::tree::Node;
+use crate::fix::syntax::variables::Variable;
+use crate::pattern::regex;
 
 /// Checks that an index is in range, or that a collection holds something, before it is used.
 pub(super) fn on_index<'a>(node: Node<'a>, context: &Context<'a>) -> Option<Vec<Edit>> {
@@ -86,7 +89,6 @@ pub(super) fn on_index<'a>(node: Node<'a>, context: &Context<'a>) -> Option<Vec<
 }
 
 fn only_if(guard: &str, statement: Node<'_>, context: &Context<'_>) -> Edit {
-    use crate::fix::syntax::dialect::Family::{Python, Rust};
     let text = statement.text();
     Edit::replace(
         statement,
@@ -98,68 +100,84 @@ fn only_if(guard: &str, statement: Node<'_>, context: &Context<'_>) -> Edit {
     )
 }
 
-/// Narrows or widens a condition by a test of a variable.
+/// Narrows or widens a condition by a test of a variable, or makes a statement in a loop depend on one.
 pub(super) fn on_condition<'a>(node: Node<'a>, context: &Context<'a>) -> Option<Vec<Edit>> {
-    let is_statement = node.is(Role::Simple)
-        && node
-            .outward()
-            .any(|it| matches!(it.role(), Role::For | Role::While));
-    if !(node.is_condition() && !node.is(Role::Boolean) || is_statement && node.is_in_block()) {
+    let is_in_loop = node
+        .outward()
+        .any(|it| matches!(it.role(), Role::For | Role::While));
+    if node.is(Role::Simple) && node.is_in_block() && is_in_loop {
+        let near = context.numbers_near(node, 3).into_iter();
+        let tests = near.flat_map(|(name, weight)| against_constants(name, weight * 0.3));
+        return Some(
+            tests
+                .map(|(test, weight)| only_if(&test, node, context).times(weight))
+                .collect(),
+        );
+    }
+    if !node.is_condition() || node.is(Role::Boolean) {
         return None;
     }
-    let dialect = context.dialect;
-    let near = context.numbers_near(node, if is_statement { 3 } else { 6 });
-    let mut edits = Vec::new();
+    let (dialect, near) = (context.dialect, context.numbers_near(node, 5));
+    let (mut narrower, mut wider) = (Vec::new(), Vec::new());
     for &(name, weight) in &near {
-        let mut tests = vec![
-            (format!("{name} > 0"), 2.0),
-            (format!("{name} != 0"), 1.0),
-            (format!("{name} > 1"), 0.7),
-            (format!("{name} >= 0"), 0.7),
-        ];
-        for &(other, share) in near.iter().filter(|it| it.0 != name && !is_statement) {
-            tests.extend(["<", "<="].map(|sign| (format!("{name} {sign} {other}"), share / 2.0)));
-            tests.extend((name < other).then(|| (format!("{name} != {other}"), share)));
+        narrower.extend(against_constants(name, weight));
+        wider.extend(["0", "1"].map(|it| (format!("{name} == {it}"), weight / 2.0)));
+        for &(other, share) in near.iter().filter(|it| it.0 != name) {
+            narrower.extend(
+                ["<", "<="].map(|it| (format!("{name} {it} {other}"), weight * share / 2.0)),
+            );
+            if name < other {
+                narrower.push((format!("{name} != {other}"), weight * share));
+                wider.push((format!("{name} == {other}"), weight * share / 2.0));
+            }
         }
-        for (test, share) in tests {
-            let edit = match is_statement {
-                true => only_if(&test, node, context).times(0.3),
-                false => Edit::replace(
-                    node,
-                    format!("{test} {} {}", dialect.and, operand(node, dialect.and)),
-                ),
-            };
-            edits.push(edit.times(weight * share));
-        }
-        let cases = ["0", "1"]
-            .into_iter()
-            .chain(near.iter().map(|it| it.0).filter(|&it| name < it))
-            .filter(|_| !is_statement);
-        edits.extend(cases.map(|it| {
-            Edit::replace(
-                node,
-                format!(
-                    "{} {} {name} == {it}",
-                    operand(node, dialect.or),
-                    dialect.or
-                ),
-            )
-            .times(weight / 2.0)
-        }));
     }
-    let flags = context
-        .near(node, |it| it.type_name.starts_with("bool"))
+    // A value that it compares may be a mark for "none".
+    for cell in node
+        .inward()
+        .filter(|&it| it.is(Role::Index) && context.is_number(it))
+    {
+        let marks = ["-1", "0"].into_iter().chain(
+            ["INF", "inf"]
+                .into_iter()
+                .filter(|it| !context.variables.mentions(it).is_empty()),
+        );
+        for mark in marks {
+            narrower.push((format!("{} != {mark}", cell.text()), 3.0));
+            wider.push((format!("{} == {mark}", cell.text()), 1.5));
+        }
+    }
+    for (name, weight) in context.near(node, |it| it.type_name.starts_with("bool")) {
+        narrower.extend(["", dialect.not].map(|not| (format!("{not}{name}"), 3.0 * weight)));
+    }
+    let is_container = |it: &Variable<'a>| {
+        regex!("^(std::)?(collection|stack|queue|deque|priority|Deque|ArrayDeque|Stack|Queue)")
+            .is_match(&it.type_name)
+    };
+    for (name, weight) in context.near(node, is_container).into_iter().take(3) {
+        for test in dialect.is_not_empty.iter().map(|it| it.replace("{}", name)) {
+            let opposite = test
+                .strip_prefix('!')
+                .map_or(format!("{}{test}", dialect.not), String::from);
+            narrower.extend([(test, 3.0 * weight), (opposite, 3.0 * weight)]);
+        }
+    }
+    let (and, or) = (dialect.and, dialect.or);
+    let narrower = narrower
         .into_iter()
-        .filter(|_| !is_statement);
-    for (name, weight) in flags {
-        let with = |not| {
-            Edit::replace(
-                node,
-                format!("{not}{name} {} {}", dialect.and, operand(node, dialect.and)),
-            )
-            .times(3.0 * weight)
-        };
-        edits.extend([with(""), with(dialect.not)]);
-    }
-    Some(edits)
+        .map(|(test, weight)| (format!("{test} {and} {}", operand(node, and)), weight));
+    let wider = wider
+        .into_iter()
+        .map(|(test, weight)| (format!("{} {or} {test}", operand(node, or)), weight));
+    Some(
+        narrower
+            .chain(wider)
+            .map(|(text, weight)| Edit::replace(node, text).times(weight))
+            .collect(),
+    )
+}
+
+fn against_constants(name: &str, weight: f64) -> [(String, f64); 4] {
+    [("> 0", 2.0), ("!= 0", 1.0), ("> 1", 0.7), (">= 0", 0.7)]
+        .map(|(test, share)| (format!("{name} {test}"), weight * share))
 }

@@ -20,6 +20,7 @@ use super::edit::Edit;
 use super::syntax::tree::{Node, Tree};
 use super::syntax::variables::Variables;
 use crate::case::fingerprint;
+use crate::interrupt::Watch;
 use crate::pattern::regex;
 
 pub(super) struct Kind {
@@ -86,20 +87,28 @@ static KINDS: &[Kind] = &[
     kind("added term", 0.25, expressions::term),
 ];
 
-/// Every edit of a program, once, and the likeliest first.
+/// Every edit at the nodes that `is_wanted` accepts, once, and the likeliest first. At the
+/// deadline, the kinds that are left are passed over.
 pub(super) fn edits<'a>(
     tree: &'a Tree,
     variables: &'a Variables<'a>,
     hints: &'a Hints,
+    is_wanted: impl Fn(&Node<'a>) -> bool,
 ) -> Vec<(&'static Kind, Edit)> {
     let context = Context::new(tree, variables, hints);
     let is_code = |node: &Node<'_>| {
         let is_other = regex!("import|include|package|using_|use_declaration|annotation|decorator");
         !node.outward().any(|it| is_other.is_match(it.kind()))
     };
-    let nodes = Vec::from_iter(tree.root().inward().skip(1).filter(is_code));
-    let mut all = Vec::new();
-    for kind in KINDS {
+    let nodes = Vec::from_iter(
+        tree.root()
+            .inward()
+            .skip(1)
+            .filter(is_wanted)
+            .filter(is_code),
+    );
+    let (mut all, watch) = (Vec::new(), Watch::start());
+    for kind in KINDS.iter().take_while(|_| watch.check().is_ok()) {
         let own = nodes.iter().filter_map(|&it| (kind.propose)(it, &context));
         let own = Vec::from_iter(own.flatten());
         let own = repeated(tree, &own).into_iter().chain(own);
@@ -107,8 +116,12 @@ pub(super) fn edits<'a>(
     }
     all.sort_by(|a, b| b.1.weight.total_cmp(&a.1.weight));
     // Two kinds may come to the same text, and an edit may change nothing.
-    let mut seen = HashSet::from([fingerprint(&tree.text)]);
-    all.retain(|(_, edit)| seen.insert(fingerprint(&edit.apply(&tree.text))));
+    let mut seen = HashSet::new();
+    all.retain(|(_, edit)| {
+        let lines = edit.lines(&tree.text);
+        let edited = edit.apply_within(&tree.text, lines.clone());
+        edited != tree.text[lines.clone()] && seen.insert(fingerprint(&(lines, edited)))
+    });
     all
 }
 

@@ -1,16 +1,18 @@
-"""The start of a Python draft. A call of `run`, with the texts of all variants, follows it."""
+"""The start of a Python draft. A call of `run`, with the program and its variants, follows it."""
 
 import signal
 import sys
 
 
-def run(texts: "tuple[str, ...]") -> None:
-    """Runs the text that the arguments name, for as many microseconds as they say."""
+def run(text: str, variants: "tuple[tuple[int, int, str], ...]") -> None:
+    """Runs the variant that the arguments name, for as many microseconds as they say."""
     micros, number = int(sys.argv.pop()), int(sys.argv.pop())
     # A warm host keeps this entry from one case to the next.
     last = vars(sys.modules.setdefault("sharkfuzz_draft", type(sys)("")))
     if last.get("number") != number:
-        last.update(code=compile(texts[number], __file__, "exec"), number=number)
+        head, tail, middle = variants[number]
+        text = text[:head] + middle + text[len(text) - tail :]
+        last.update(code=compile(text, __file__, "exec"), number=number)
 
     def stop(*_: object) -> None:
         raise SystemExit(124)

@@ -56,16 +56,12 @@ pub(super) fn write(
         places: vec![(0, 0..=u32::MAX); variants.len()],
     };
     if family == Family::Python {
-        let edited = variants.iter().map(|it| it.edit.apply(&tree.text));
-        let texts = [tree.text.clone()].into_iter().chain(edited);
-        let texts = Vec::from_iter(texts.map(|it| confine(&writer.bar(&it))));
-        let list = serde_json::to_string(&texts)?;
+        let finished = |text: &str| confine(&writer.bar(text));
+        let edited = variants
+            .iter()
+            .map(|it| finished(&it.edit.apply(&tree.text)));
         return Ok(Text {
-            text: format!(
-                "{}\nrun(({},))\n",
-                include_str!("draft.py"),
-                &list[1..list.len() - 1]
-            ),
+            text: python(&finished(&tree.text), edited)?,
             places: (1..=variants.len()).map(|it| (it, 0..=0)).collect(),
         });
     }
@@ -79,6 +75,35 @@ pub(super) fn write(
         text: confine(&text),
         places: writer.places,
     })
+}
+
+/// Python compiles quickly, so each variant is compiled when it is run. It is kept as its difference
+/// from the original: how many characters stay at the start and at the end, and what lies between.
+fn python(original: &str, edited: impl Iterator<Item = String>) -> Result<String> {
+    let old = Vec::from_iter(original.chars());
+    let difference = |text: String| {
+        let new = Vec::from_iter(text.chars());
+        let head = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
+        let ends = old[head..].iter().rev().zip(new[head..].iter().rev());
+        let tail = ends.take_while(|(a, b)| a == b).count();
+        (head, tail, String::from_iter(&new[head..new.len() - tail]))
+    };
+    let differences = [original.to_owned()]
+        .into_iter()
+        .chain(edited)
+        .map(difference);
+    let line = |(head, tail, middle)| {
+        anyhow::Ok(format!(
+            "({head}, {tail}, {}),\n",
+            serde_json::to_string(&middle)?
+        ))
+    };
+    let list = differences.map(line).collect::<Result<String>>()?;
+    let original = serde_json::to_string(original)?;
+    Ok(format!(
+        "{}\nrun({original}, ({list}))\n",
+        include_str!("draft.py")
+    ))
 }
 
 struct Writer<'a> {

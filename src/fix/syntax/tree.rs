@@ -139,6 +139,13 @@ impl Tree {
     }
 }
 
+/// The lines that a range lies on, without the last line end.
+pub(in crate::fix) fn whole_lines(text: &str, range: Range<usize>) -> Range<usize> {
+    let start = text[..range.start].rfind('\n').map_or(0, |it| it + 1);
+    let rest = text[range.end..].find('\n');
+    start..rest.map_or(text.len(), |it| range.end + it)
+}
+
 /// Macros are not expanded, so the commonest are dressed as what they stand for. Offsets stay the same.
 fn without_macros(text: &str, dialect: &Dialect) -> String {
     let mut dressed = text.to_owned();
@@ -286,6 +293,13 @@ impl<'a> Node<'a> {
         name.rsplit(['.', ':']).next().unwrap_or(name)
     }
 
+    /// For a function or a class, what it is called. Otherwise nothing.
+    pub(in crate::fix) fn name(self) -> &'a str {
+        let place = self.child("name").or(self.child("declarator"));
+        let name = place.and_then(|it| it.inward().find(|it| it.kind().ends_with("identifier")));
+        name.map_or("", Self::text)
+    }
+
     pub(in crate::fix) fn arguments(self) -> Vec<Self> {
         let list = self.child("arguments").and_then(|it| it.only(Role::List));
         list.into_iter().flat_map(Self::parts).collect()
@@ -302,12 +316,11 @@ impl<'a> Node<'a> {
     pub(in crate::fix) fn is_statement(self) -> bool {
         use Role::{Block, For, Simple};
         let kind = self.kind();
-        let is_other = regex!("import|export|case|future|global|nonlocal").is_match(kind);
         self.number > 0
-            && !is_other
             && (matches!(self.role(), Block | Simple)
                 || kind.ends_with("_statement")
                 || (self.is(For) && kind != "for_expression"))
+            && !regex!("import|export|case|global|nonlocal").is_match(kind)
     }
 
     /// Whether it is the condition of a branch or a loop, less the brackets that those require.
@@ -329,12 +342,7 @@ impl<'a> Node<'a> {
 
     /// The whole lines that it lies on, without the last line end.
     pub(in crate::fix) fn lines(self) -> Range<usize> {
-        let (text, range) = (&self.tree.text, self.range());
-        let start = text[..range.start].rfind('\n').map_or(0, |it| it + 1);
-        start
-            ..text[range.end..]
-                .find('\n')
-                .map_or(text.len(), |it| range.end + it)
+        whole_lines(&self.tree.text, self.range())
     }
 
     /// Whether nothing else is on those lines, but for a comment.

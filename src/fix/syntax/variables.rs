@@ -22,6 +22,8 @@ pub(in crate::fix) struct Variable<'a> {
 
 pub(in crate::fix) struct Variables<'a> {
     all: Vec<Variable<'a>>,
+    /// The places in `all` of those with each name.
+    by_name: HashMap<&'a str, Vec<usize>>,
     /// Every place where a name stands.
     mentions: HashMap<&'a str, Vec<Node<'a>>>,
 }
@@ -34,12 +36,15 @@ impl<'a> Variables<'a> {
             mentions.entry(node.text()).or_default().push(node);
         }
         let mut all: Vec<Variable<'a>> = Vec::new();
+        let mut by_name: HashMap<_, Vec<usize>> = HashMap::new();
         for name in tree.root().inward().filter(|it| it.is(Role::Name)) {
             let Some(owner) = owner(name).filter(|_| name.text() != "_") else {
                 continue;
             };
             let scope = scope(owner);
-            if !(all.iter()).any(|it| it.scope == scope && it.name.text() == name.text()) {
+            let namesakes = by_name.entry(name.text()).or_default();
+            if namesakes.iter().all(|&it| all[it].scope != scope) {
+                namesakes.push(all.len());
                 let uses = mentions[name.text()].iter().copied();
                 let uses = uses.filter(|it| scope.holds(&it.range()));
                 let type_name = declared_type(name, owner).unwrap_or_else(|| type_by_use(uses));
@@ -51,7 +56,11 @@ impl<'a> Variables<'a> {
                 });
             }
         }
-        Self { all, mentions }
+        Self {
+            all,
+            by_name,
+            mentions,
+        }
     }
 
     pub(in crate::fix) fn mentions(&self, name: &str) -> &[Node<'a>] {
@@ -69,19 +78,26 @@ impl<'a> Variables<'a> {
     pub(in crate::fix) fn visible(&self, at: Node<'a>) -> impl Iterator<Item = &Variable<'a>> {
         let function = |node: Node<'a>| node.outward().find(|it| it.is(Role::Function));
         let own_function = function(at);
-        self.all.iter().filter(move |it| {
+        let in_scope = self
+            .all
+            .iter()
+            .filter(move |it| it.scope.holds(&at.range()));
+        in_scope.filter(move |it| {
             let may_follow = it.scope.kind().contains("comprehension")
                 || it.scope.kind() == "generator_expression"
                 || (!at.tree.dialect.is_c_or_cpp() && function(it.name) != own_function);
-            it.scope.holds(&at.range()) && (may_follow || it.name.range().end <= at.range().start)
+            may_follow || it.name.range().end <= at.range().start
         })
     }
 
     /// The variable that a name stands for.
     pub(in crate::fix) fn named(&self, name: Node<'a>) -> Option<&Variable<'a>> {
-        let is_it =
-            |it: &&Variable<'a>| it.name.text() == name.text() && it.scope.holds(&name.range());
-        let candidates = self.all.iter().filter(is_it);
+        let namesakes = self
+            .by_name
+            .get(name.text())?
+            .iter()
+            .map(|&it| &self.all[it]);
+        let candidates = namesakes.filter(|it| it.scope.holds(&name.range()));
         candidates.min_by_key(|it| it.scope.range().len())
     }
 

@@ -1,0 +1,391 @@
+//! `fix`, on small programs in every language.
+
+use std::fs;
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::{Value, json};
+
+use super::support::{Desk, each, has_tool, in_checkout};
+use super::{assert_says, printed};
+
+/// Print the sum of those of N numbers that are at least K.
+const PROBLEM: &str =
+    "format = 1\nreference = 'right.py'\ninput = 'N: 1..50, K: 0..9; a[N]: 0..9'\n";
+const RIGHT: &str = "\
+n, k = map(int, input().split())
+a = list(map(int, input().split()))
+total = 0
+for x in a:
+    if x >= k:
+        total += x
+print(total)
+";
+
+/// A whole fix is checked for a third of the time, and the rest leaves room for a busy machine.
+const FIX: &str = "fix sum.toml --seed 1 --time 15s";
+
+fn desk(tool: &str, name: &str, program: impl AsRef<[u8]>) -> Option<Desk> {
+    let desk = (has_tool("python3") && has_tool(tool)).then(Desk::new)?;
+    desk.write("sum.toml", PROBLEM).write("right.py", RIGHT);
+    desk.write(name, program);
+    Some(desk)
+}
+
+/// The right program with these replacements.
+fn python(changes: &[(&str, &str)]) -> Option<Desk> {
+    let change = |text: String, (old, new): &(&str, &str)| {
+        assert!(text.contains(old));
+        text.replace(old, new)
+    };
+    desk(
+        "python3",
+        "my.py",
+        changes.iter().fold(RIGHT.into(), change),
+    )
+}
+
+/// The line of each fix, and what it makes of it.
+#[track_caller]
+fn fixes(report: &Value, is_complete: bool) -> Vec<(u64, &str)> {
+    let fixes = report["fixes"].as_array().unwrap();
+    for fix in fixes {
+        assert_eq!(fix["complete"], is_complete, "{report:#}");
+        assert!(fix["cases"].as_u64().unwrap() >= 2000, "{report:#}");
+    }
+    fixes
+        .iter()
+        .map(|it| {
+            (
+                it["line"].as_u64().unwrap(),
+                it["after"].as_str().unwrap().trim(),
+            )
+        })
+        .collect()
+}
+
+fn apply_patches(desk: &Desk, report: &Value) {
+    for patch in each(&report["fixes"], "patch") {
+        let mut command = Command::new("patch");
+        command.args(["-p1", "--silent"]).current_dir(desk.path(""));
+        let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
+        let patch = patch.as_str().unwrap().as_bytes();
+        child.stdin.take().unwrap().write_all(patch).unwrap();
+        assert!(child.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn python_is_mended_in_its_own_encoding_and_line_ends() {
+    let saved = |text: &str| {
+        let text = format!("# 합계를 구한다\n{text}").replace('\n', "\r\n");
+        encoding_rs::EUC_KR.encode(&text).0.into_owned()
+    };
+    let wrong = saved(&RIGHT.replace("x >= k", "x > k"));
+    let Some(desk) = desk("patch", "src/my file.py", &wrong) else {
+        return;
+    };
+    let report = desk.report(&format!("{FIX} 'src/my file.py' --out new.py"), 1);
+    assert_eq!(fixes(&report, true), [(6, "if x >= k:")]);
+    assert_eq!(report["fixes"][0]["mends"], json!([0]));
+    assert_eq!(fs::read(desk.path("src/my file.py")).unwrap(), wrong);
+    assert_eq!(fs::read(desk.path("new.py")).unwrap(), saved(RIGHT));
+    apply_patches(&desk, &report);
+    assert_eq!(fs::read(desk.path("src/my file.py")).unwrap(), saved(RIGHT));
+}
+
+#[test]
+fn an_array_of_c_is_enlarged_for_a_note_of_the_sanitizer() {
+    let program = r#"#include <stdio.h>
+int a[50];
+int main(void) {
+    int n, k, total = 0;
+    scanf("%d %d", &n, &k);
+    for (int i = 1; i <= n; i++) {
+        int x;
+        scanf("%d", &x);
+        total += x >= k ? x : 0;
+        a[i] = x;
+    }
+    printf("%d\n", total);
+}
+"#;
+    let Some(desk) = desk("gcc", "my.c", program) else {
+        return;
+    };
+    let report = desk.report(&format!("{FIX} my.c"), 0);
+    assert_eq!(each(&report["notes"], "kind"), ["undefined-behavior"]);
+    assert_eq!(fixes(&report, true), [(2, "int a[55];")]);
+    assert_eq!(report["fixes"][0]["mends_notes"], json!([0]));
+}
+
+#[test]
+fn cpp_is_mended_within_a_macro_for_a_loop() {
+    let program = r#"#include <cstdio>
+#define rep(i, from, to) for (int i = from; i < (to); i++)
+const int MOST = 50;
+int a[MOST];
+int main() {
+    int n, k, total = 0;
+    scanf("%d %d", &n, &k);
+    rep(i, 0, n) scanf("%d", a + i);
+    rep(i, 1, n) if (a[i] >= k) total += a[i];
+    printf("%d\n", total);
+}
+"#;
+    let Some(desk) = desk("g++", "my.cpp", program) else {
+        return;
+    };
+    let report = desk.report(&format!("{FIX} my.cpp"), 1);
+    assert_eq!(
+        fixes(&report, true),
+        [(9, "rep(i, 0, n) if (a[i] >= k) total += a[i];")]
+    );
+}
+
+#[test]
+fn java_gets_a_wider_type() {
+    let program = "\
+public class Main {
+    public static void main(String[] args) {
+        java.util.Scanner in = new java.util.Scanner(System.in);
+        int n = in.nextInt(), k = in.nextInt();
+        int total = 0;
+        while (n-- > 0) {
+            int x = in.nextInt();
+            if (x >= k) total += x;
+        }
+        System.out.println(total);
+    }
+}
+";
+    let Some(desk) = desk("javac", "Main.java", program) else {
+        return;
+    };
+    desk.write("sum.toml", PROBLEM.replace("a[N]: 0..9", "a[N]: 0..1e9"));
+    let report = desk.report("fix sum.toml Main.java --seed 1 --time 24s", 1);
+    assert_eq!(fixes(&report, true), [(5, "long total = 0;")]);
+}
+
+#[test]
+fn javascript_is_mended() {
+    let program = "\
+'use strict';
+const [n, k, ...a] = require('fs').readFileSync(0, 'utf8').trim().split(/\\s+/).map(Number);
+let total = 0;
+for (let i = 0; i < n - 1; i++) if (a[i] >= k) total += a[i];
+console.log(total);
+";
+    let Some(desk) = desk("node", "my.js", program) else {
+        return;
+    };
+    let report = desk.report(&format!("{FIX} my.js"), 1);
+    assert_eq!(each(&report["fixes"], "line"), [4]);
+    assert_eq!(fixes(&report, true).len(), 1);
+}
+
+#[test]
+fn rust_is_mended() {
+    let program = r#"fn main() {
+    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    let a: Vec<i64> = text.split_whitespace().map(|it| it.parse().unwrap()).collect();
+    let mut total = 0;
+    for &x in &a[2..] {
+        if x > a[1] {
+            total += x;
+        }
+    }
+    println!("{}", total);
+}
+"#;
+    let Some(desk) = desk("rustc", "my.rs", program) else {
+        return;
+    };
+    let report = desk.report("fix sum.toml my.rs --seed 1 --time 24s", 1);
+    assert_eq!(fixes(&report, true), [(6, "if x >= a[1] {")]);
+}
+
+#[test]
+fn one_fix_follows_another() {
+    let crash = "print(total + 0 * a[n - 1 + (n == 7)])";
+    let Some(desk) = python(&[("x >= k", "x > k"), ("print(total)", crash)]) else {
+        return;
+    };
+    let report = desk.report("fix sum.toml my.py --seed 1 --time 20s --out new.py", 1);
+    let lines = Vec::from_iter(fixes(&report, true).iter().map(|it| it.0));
+    let mends = each(&report["fixes"], "mends");
+    assert!(
+        lines == [5, 7] && mends == [&json!([1]), &json!([0])]
+            || lines == [7, 5] && mends == [&json!([0]), &json!([1])],
+        "{report:#}"
+    );
+    if has_tool("patch") {
+        apply_patches(&desk, &report);
+        assert_eq!(desk.read("my.py"), desk.read("new.py"));
+    }
+}
+
+#[test]
+fn two_bugs_of_one_finding_are_mended_together() {
+    let Some(desk) = python(&[
+        ("x >= k", "x > k"),
+        ("print(total)", "print(total + (n == 3))"),
+    ]) else {
+        return;
+    };
+    let report = desk.report("fix sum.toml my.py --seed 1 --time 20s", 1);
+    let mut lines = Vec::from_iter(fixes(&report, true).iter().map(|it| it.0));
+    lines.sort_unstable();
+    assert_eq!(lines, [5, 7], "{report:#}");
+}
+
+#[test]
+fn a_partial_fix_is_called_that() {
+    let program = "\
+n, k = map(int, input().split())
+a = sorted(map(int, input().split()))
+while a[0] < k:
+    a.pop(0)
+print(sum({*a}))
+";
+    let Some(desk) = desk("python3", "my.py", program) else {
+        return;
+    };
+    desk.run(&format!("{FIX} my.py"))
+        .code(1)
+        .stdout_eq(snapbox::str![[r#"
+my.py fails in 2 ways ([..])
+
+1. Crash: IndexError at line 3        while a[0] < k:
+   input: corpus/sum/[..].in
+2. Wrong answer: printed 1, expected 2
+   input: corpus/sum/[..].in
+
+A partial fix. One edit mends finding 1:
+
+   3 - while a[0] < k:
+     + while a and a[0] < k:
+
+  That is gone in [..] new cases, and nothing that passed now fails.
+
+Edited, it still fails in 1 way:
+
+ - Wrong answer: printed 1, expected 2
+   input: corpus/sum/[..].in
+
+No small edit [..] that ([..] tried[..]).
+
+"#]]);
+}
+
+#[test]
+fn a_wrong_answer_in_the_place_of_a_crash_is_no_fix() {
+    let Some(desk) = python(&[]) else { return };
+    let head = RIGHT.split("total = 0").next().unwrap();
+    // It has no code for more than one number, and edits can only keep it from saying so.
+    desk.write(
+        "my.py",
+        format!("{head}print([a[0] if a[0] >= k else 0][n - 1])\n"),
+    );
+    let report = desk.report(&format!("{FIX} my.py"), 1);
+    assert_eq!(each(&report["findings"], "kind"), ["crash"]);
+    assert_eq!(fixes(&report, false), []);
+    assert!(report["edits_tried"].as_u64().unwrap() > 100);
+}
+
+#[test]
+fn a_wrong_algorithm_gets_no_whole_fix() {
+    for name in ["fewest-crates", "street-guards"] {
+        let Some(desk) = has_tool("python3").then(Desk::new) else {
+            return;
+        };
+        let folder = shlex::try_quote(&in_checkout(&format!("tests/fixes/algorithm/{name}")))
+            .unwrap()
+            .into_owned();
+        let report = desk.report(
+            &format!("fix {folder} {folder}/wrong.py --seed 1 --time 10s"),
+            1,
+        );
+        assert_eq!(fixes(&report, false), [], "{name}");
+        assert!(report["edits_tried"].as_u64().unwrap() > 100, "{report:#}");
+    }
+}
+
+#[test]
+fn no_edit_leads_into_code_that_deletes_a_file() {
+    let Some(desk) = python(&[]) else { return };
+    let kept = desk.path("kept").display().to_string();
+    desk.write("kept", "");
+    // Many edits would get past the exit, and none mends the program.
+    let head = RIGHT.split("total = 0").next().unwrap();
+    desk.write(
+        "my.py",
+        format!("import os\n{head}print(n)\nif n > 0:\n    exit()\nos.remove({kept:?})\n"),
+    );
+    let report = desk.report(&format!("{FIX} my.py"), 1);
+    assert!(report["edits_tried"].as_u64().unwrap() > 50, "{report:#}");
+    assert!(desk.path("kept").exists());
+}
+
+#[test]
+fn a_right_program_is_offered_nothing() {
+    let Some(desk) = python(&[]) else { return };
+    let report = desk.report("fix sum.toml my.py --time 2s --out new.py", 0);
+    assert_eq!(report["fixes"], json!([]));
+    assert!(!desk.path("new.py").exists());
+}
+
+#[test]
+fn stress_ends_with_the_command() {
+    let Some(desk) = python(&[("x >= k", "x > k")]) else {
+        return;
+    };
+    let report = printed(
+        &desk,
+        "stress sum.toml my.py --first --max N=9 --ignore-case --corpus=c",
+        1,
+    );
+    let command = "sharkfuzz fix sum.toml my.py --max 'N=9' --ignore-case --corpus c\n";
+    assert!(report.ends_with(command), "{report}");
+    assert!(!printed(&desk, "stress sum.toml --cmd 'python3 my.py' --first", 1).contains("fix"));
+}
+
+#[test]
+fn what_cannot_work_is_refused_at_once() {
+    let Some(desk) = python(&[]) else { return };
+    desk.write_script("script", "echo 1");
+    std::os::unix::fs::symlink("my.py", desk.path("link.py")).unwrap();
+    for (arguments, words) in [
+        ("my.py --out link.py", "is the program itself"),
+        ("my.py --out no/new.py", "a folder that does not exist"),
+        ("my.py --no-ref", "without right answers"),
+        ("./script", "no source file"),
+        ("", "name the program"),
+    ] {
+        assert_says(&desk, &format!("fix sum.toml {arguments}"), 2, &[words]);
+    }
+}
+
+#[test]
+fn ctrl_c_reports_what_is_known() {
+    let Some(desk) = python(&[("x >= k", "x > k")]) else {
+        return;
+    };
+    let mut command = desk.process("fix sum.toml my.py --time 50s --json");
+    let child = command.stdout(Stdio::piped()).spawn().unwrap();
+    // The finding is saved when the first search ends, and the check of its fix takes 16 s.
+    while !desk.path("corpus").exists() {
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    let output = child.wait_with_output().unwrap();
+    let run = &serde_json::from_slice::<Value>(&output.stdout).unwrap()["runs"][0];
+    assert_eq!(
+        (output.status.code(), &run["interrupted"]),
+        (Some(130), &json!(true))
+    );
+    assert_eq!(each(&run["findings"], "kind"), ["wrong-answer"]);
+    assert_eq!(run["fixes"], json!([]));
+}
