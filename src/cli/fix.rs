@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::args::{FixArgs, Running};
 use super::setup::option;
-use crate::commands::session::{Choice, Session};
+use crate::commands::session::Session;
 use crate::problem::Problem;
 use crate::program::is_source;
 use crate::report::{Finding, Run};
@@ -64,18 +64,16 @@ pub(super) fn command(
     running: &Running,
     run: &Run,
 ) -> Option<String> {
-    let is_editable =
-        matches!(session.choice, Choice::Program(_)) && is_source(Path::new(&session.label));
     let can_check = problem.reference.is_some() && problem.inputs.can_generate();
     let has_work = run.error.is_none() && run.findings_and_notes().any(Finding::is_mendable);
-    let command = session
-        .command
-        .as_ref()
-        .filter(|_| cfg!(feature = "fix") && is_editable && can_check && has_work)?;
+    let command = session.command.as_ref().filter(|_| {
+        cfg!(feature = "fix") && is_source(Path::new(&session.label)) && can_check && has_work
+    })?;
     // The subject's option comes first, as one word or two.
     let others = match command.options.first()?.as_str() {
         "--program" => &command.options[2..],
-        _ => &command.options[1..],
+        word if word.starts_with("--program=") => &command.options[1..],
+        _ => return None,
     };
     let corpus = session.corpus.root.display().to_string();
     let corpus = (corpus != "corpus").then(|| option("--corpus", corpus));

@@ -29,6 +29,8 @@ pub(super) struct Grade {
     /// How many failing cases now pass, and how many do not.
     pub(super) mended: usize,
     pub(super) left: usize,
+    /// How many cases are worse off.
+    pub(super) harmed: usize,
 }
 
 /// What one more run shows.
@@ -75,7 +77,10 @@ impl Grader {
         use Outcome::{Crash, OverLimit, Right, Wrong};
         match (&case.outcome, after) {
             (Right, Right) => return Step::NoObjection,
-            (Right, _) | (Wrong, Crash(_)) | (Wrong | Crash(_), OverLimit) => return Step::Harm,
+            (Right, _) | (Wrong, Crash(_)) | (Wrong | Crash(_), OverLimit) => {
+                self.grade.harmed += 1;
+                return Step::Harm;
+            }
             _ => {}
         }
         let passes = *after == Right && (case.has_answer || self.makes_room);
@@ -102,6 +107,11 @@ impl Grader {
     /// Whether any finding may still turn out to be gone.
     pub(super) fn is_hopeful(&self) -> bool {
         self.findings.iter().any(Option::is_some)
+    }
+
+    /// Two bugs may cancel out on a few cases, so the cure for one may do that much harm.
+    pub(super) fn does_much_harm(&self) -> bool {
+        self.grade.harmed > 4 + self.grade.mended / 4
     }
 
     /// A crash is only hidden, and not gone, if its cases are now wrong far more often than others.

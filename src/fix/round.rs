@@ -220,7 +220,7 @@ impl<'a> Round<'a> {
         failing.map(|it| it.0.clone()).collect()
     }
 
-    /// The edit that mends most cases and harms none, though it removes no finding.
+    /// The edit that mends most cases, though it is no fix by itself.
     pub(crate) fn nearest_miss(&self) -> Result<Option<Proposal>> {
         let mut candidates = std::mem::take(&mut *lock(&self.trials.near_misses));
         candidates.sort_by(|a, b| b.weight().total_cmp(&a.weight()));
@@ -230,7 +230,9 @@ impl<'a> Round<'a> {
         trials.run(&self.drafter, &self.suite, jobs, &|_| {})?;
         let mut survivors = lock(&trials.survivors);
         // One that seems whole has been refuted by its real build.
-        survivors.retain(|it| it.grade.mended > 0 && it.grade.left > 0);
+        survivors.retain(|it| {
+            it.grade.mended > 4 * it.grade.harmed && it.grade.left + it.grade.harmed > 0
+        });
         if std::env::var_os("SF_DEBUG").is_some() {
             for it in survivors.iter() {
                 eprintln!(
@@ -247,7 +249,9 @@ impl<'a> Round<'a> {
 
     fn take_best(&self, survivors: &mut Vec<Survivor>) -> Option<Proposal> {
         // An edit may mend one more case by chance, so that alone does not outweigh being natural.
-        let merit = |it: &Survivor| it.candidate.weight() * (it.grade.mended as f64).powi(8);
+        let merit = |it: &Survivor| {
+            it.candidate.weight() * ((it.grade.mended - it.grade.harmed) as f64).powi(8)
+        };
         let rank = |it: &Grade| (it.left == 0, it.removed.len());
         let order = |a: &Survivor, b: &Survivor| {
             rank(&a.grade)

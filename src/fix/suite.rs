@@ -59,7 +59,7 @@ pub(super) struct Suite<'a> {
 /// How the trial of one edit has ended.
 pub(super) enum Trial {
     Rejected,
-    /// It was broken off, since no finding is gone, but some case was mended.
+    /// It was broken off, since it removes no finding or does harm, but it mended some case.
     NearMiss,
     Graded(Grade),
 }
@@ -243,7 +243,7 @@ impl<'a> Suite<'a> {
     }
 
     /// Runs the draft's variant at this place, first on the cases that have rejected most for
-    /// their time. Unless it `is_thorough`, that ends as soon as no finding can be gone.
+    /// their time. Unless it `is_thorough`, that ends as soon as a case is harmed or no finding can be gone.
     pub(super) fn try_edit(
         &self,
         draft: &Draft,
@@ -281,8 +281,8 @@ impl<'a> Suite<'a> {
                 test.rejections
                     .fetch_add(u32::from(step != Step::NoObjection), Relaxed);
                 match step {
-                    Step::Harm => return Ok(Trial::Rejected),
-                    _ if is_thorough || grader.is_hopeful() => {}
+                    _ if is_thorough && !grader.does_much_harm() => {}
+                    Step::NoObjection | Step::Remains if !is_thorough && grader.is_hopeful() => {}
                     _ if has_mended => return Ok(Trial::NearMiss),
                     _ => return Ok(Trial::Rejected),
                 }

@@ -17,14 +17,16 @@ use crate::interrupt::{self, Watch, deadline};
 use crate::parallel::{self, lock};
 
 /// After the first edit that does well, the others get at least this long to show that they do too.
-const FOR_RIVALS: Duration = Duration::from_millis(600);
+const FOR_RIVALS: Duration = Duration::from_millis(500);
+/// Those that are likelier than it get this much more.
+const FOR_LIKELIER: Duration = Duration::from_secs(4);
 
 pub(super) struct Candidate {
     pub(super) kind: &'static Kind,
     pub(super) variant: Variant,
 }
 
-/// A candidate that has harmed no case of the suite.
+/// A candidate that has got through the suite.
 pub(super) struct Survivor {
     pub(super) candidate: Arc<Candidate>,
     pub(super) grade: Grade,
@@ -96,7 +98,7 @@ impl Trials {
     }
 
     pub(super) fn untried(&self) -> u64 {
-        let left = |it: &Batch| it.candidates.len() - it.built.as_ref().map_or(0, |built| built.1);
+        let left = |it: &Batch| it.candidates.len() - it.done();
         lock(&self.queue).iter().map(left).sum::<usize>() as u64
     }
 
@@ -110,7 +112,6 @@ impl Trials {
         on_trial: &(dyn Fn(u64) + Sync),
     ) -> Result<()> {
         let (started, end) = (clock::now(), Mutex::<Option<Instant>>::default());
-        // One that is likelier than all survivors is always worth its trial.
         let is_wanted = |candidate: &Candidate| {
             let best = lock(&self.survivors)
                 .iter()
@@ -121,27 +122,32 @@ impl Trials {
             };
             let end = *lock(&end)
                 .get_or_insert_with(|| clock::now() + FOR_RIVALS.max(clock::since(started) / 2));
-            candidate.weight() > best || clock::now() < end
+            clock::now() < end + FOR_LIKELIER * u32::from(candidate.weight() > best)
         };
         let work = || {
             let watch = Watch::start();
-            loop {
-                let Some(mut batch) = lock(&self.queue).pop_front() else {
-                    return Ok(());
-                };
+            while let Some(mut batch) = self.take(&is_wanted) {
                 let worked = self.work_on(&mut batch, drafter, suite, &is_wanted, on_trial);
-                if !matches!(worked, Ok(true)) {
+                if batch.next().is_some() {
                     lock(&self.queue).push_front(batch);
-                    return worked.map(drop);
                 }
+                worked?;
                 watch.check()?;
             }
+            Ok(())
         };
         let attempts = parallel::map(&vec![(); jobs], jobs, |()| deadline::attempt(None, work));
         attempts.into_iter().try_for_each(|it| it.map(drop))
     }
 
-    /// Tells whether the batch is done with.
+    fn take(&self, is_wanted: &dyn Fn(&Candidate) -> bool) -> Option<Batch> {
+        let mut queue = lock(&self.queue);
+        let place = queue
+            .iter()
+            .position(|it| it.next().is_some_and(|it| is_wanted(it)));
+        queue.remove(place.filter(|_| !interrupt::requested())?)
+    }
+
     fn work_on(
         &self,
         batch: &mut Batch,
@@ -149,15 +155,8 @@ impl Trials {
         suite: &Suite<'_>,
         is_wanted: &dyn Fn(&Candidate) -> bool,
         on_trial: &dyn Fn(u64),
-    ) -> Result<bool> {
-        loop {
-            let next = batch.built.as_ref().map_or(0, |it| it.1);
-            let Some(candidate) = batch.candidates.get(next).cloned() else {
-                return Ok(true);
-            };
-            if interrupt::requested() || !is_wanted(&candidate) {
-                return Ok(false);
-            }
+    ) -> Result<()> {
+        while let Some(candidate) = batch.next().filter(|it| is_wanted(it)).cloned() {
             match &mut batch.built {
                 Some((draft, place)) => {
                     self.try_one(candidate, draft, *place, suite)?;
@@ -167,6 +166,7 @@ impl Trials {
                 None => self.build(batch, drafter)?,
             }
         }
+        Ok(())
     }
 
     /// Builds the batch, or else takes out of it what may be at fault.
@@ -224,6 +224,14 @@ impl Trials {
 }
 
 impl Batch {
+    fn done(&self) -> usize {
+        self.built.as_ref().map_or(0, |it| it.1)
+    }
+
+    fn next(&self) -> Option<&Arc<Candidate>> {
+        self.candidates.get(self.done())
+    }
+
     fn new(candidates: Vec<Arc<Candidate>>) -> Self {
         Self {
             candidates,

@@ -51,6 +51,8 @@ pub(super) enum Checked {
     Refuted(Vec<(Case, Option<usize>)>),
     /// There was time for only so many new cases.
     TooFew(u64),
+    /// All right answers were the same, so a program that printed nothing else would have passed.
+    OneAnswer,
 }
 
 impl Check<'_> {
@@ -103,6 +105,7 @@ impl Check<'_> {
                 () if interrupt::requested() => return Ok(Checked::TooFew(cases)),
                 () if !is_long && run.findings.is_empty() && !has_been_long => is_long = true,
                 () if cases < FEWEST_CASES => return Ok(Checked::TooFew(cases)),
+                () if run.reach.distinct_answers < 2 => return Ok(Checked::OneAnswer),
                 () => return Ok(Checked::Passed(Box::new(run), cases)),
             }
         }

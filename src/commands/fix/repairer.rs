@@ -233,6 +233,13 @@ impl<'a> Repairer<'a> {
                         return Ok(Found::Nothing);
                     }
                 }
+                Checked::OneAnswer => {
+                    self.remarks.push(format!(
+                        "an edit of line {} passed, but every right answer was the same, so it is not offered; add a sample with another",
+                        proposal.line
+                    ));
+                    return Ok(Found::Nothing);
+                }
                 Checked::TooFew(cases) => {
                     self.remarks.push(format!(
                         "an edit of line {} had passed {} when the time was up; it takes {} to offer one, so raise --time",

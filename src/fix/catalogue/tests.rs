@@ -96,12 +96,12 @@ fn nearly_every_edit_of_a_real_program_is_well_formed() {
         let folder = env!("CARGO_MANIFEST_DIR");
         let path = format!("{folder}/tests/fixtures/programs/blizzard.{extension}");
         let made = edited(extension, &std::fs::read_to_string(path).unwrap());
-        let sample = Vec::from_iter(made.iter().step_by(made.len() / 150));
+        let sample = Vec::from_iter(made.iter().step_by(made.len() / 60));
         let dialect = Dialect::of(extension).unwrap();
         let is_broken =
             |it: &&&(_, String)| Tree::parse(&it.1, dialect).unwrap().root().has_error();
         let broken = Vec::from_iter(sample.iter().filter(is_broken));
-        assert!(broken.len() <= 3, "{extension}: {broken:#?}");
+        assert!(broken.len() <= 1, "{extension}: {broken:#?}");
     }
 }
 
