@@ -124,19 +124,6 @@ impl Progress {
     }
 
     pub(crate) fn doing(&self, activity: &str) {
-        if std::env::var_os("SF_TIME").is_some()
-            && (!activity.contains("tried")
-                || activity.contains("00 of")
-                || activity.starts_with("1 of"))
-        {
-            static T: std::sync::OnceLock<std::time::Instant> = std::sync::OnceLock::new();
-            eprintln!(
-                "{:.2} {activity}",
-                T.get_or_init(std::time::Instant::now)
-                    .elapsed()
-                    .as_secs_f64()
-            );
-        }
         if let Some(bar) = &self.bar {
             let found = lock(&self.found);
             let found: String = found.iter().map(|kind| format!(" · {kind}")).collect();

@@ -233,17 +233,6 @@ impl<'a> Round<'a> {
         survivors.retain(|it| {
             it.grade.mended > 4 * it.grade.harmed && it.grade.left + it.grade.harmed > 0
         });
-        if std::env::var_os("SF_DEBUG").is_some() {
-            for it in survivors.iter() {
-                eprintln!(
-                    "NEAR {} {} {} {}",
-                    it.candidate.variant.edit.line(self.setting.text),
-                    it.grade.mended,
-                    it.grade.left,
-                    it.candidate.weight()
-                );
-            }
-        }
         Ok(self.take_best(&mut survivors))
     }
 

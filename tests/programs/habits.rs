@@ -298,6 +298,8 @@ src/a.py fails in 1 way (4 cases in [..] s, seed 1)
 
 remark: the file is empty
 
+To look for a small edit that mends it: sharkfuzz fix blizzard src/a.py
+
 "#]]
     );
 }

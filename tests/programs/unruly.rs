@@ -92,6 +92,8 @@ src/a.py fails in 1 way (4 cases in [..] s, seed 1)
    stderr: MemoryError
    replay: sharkfuzz replay corpus/blizzard/9c7a2f13694414ad.in --program src/a.py
 
+To look for a small edit that mends it: sharkfuzz fix blizzard src/a.py
+
 "#]]
     );
 }

@@ -55,6 +55,8 @@ src/a.py fails in 2 ways (60 cases in [..] s, seed 1)
    in every failing case: a run explodes (and in 0% of the passing cases)
    replay: sharkfuzz replay corpus/blizzard/1858d91e5c4fc17e.in --program src/a.py
 
+To look for a small edit that mends it: sharkfuzz fix blizzard src/a.py
+
 "#]],
     );
 }
@@ -99,6 +101,8 @@ src/it's mine.py fails in 1 way (4 cases in [..] s, seed 1)
    stdout: \u{1b}[2Jdebug
    stdout: 0
    replay: sharkfuzz replay corpus/blizzard/9c7a2f13694414ad.in --program "src/it's mine.py"
+
+To look for a small edit that mends it: sharkfuzz fix blizzard "src/it's mine.py"
 
 "#]],
     );
@@ -145,6 +149,8 @@ src/a.c fails in 1 way ([..], seed 1)
 ...
    expected 0 · [..]13[..]
    replay: sharkfuzz replay corpus/blizzard/[..].in --program src/a.c --timeout 500ms
+
+To look for a small edit that mends it: sharkfuzz fix blizzard src/a.c --timeout 500ms
 
 "#]],
     );
@@ -199,6 +205,8 @@ Note. Undefined behavior: signed integer overflow at line 44        volatile int
    stderr: src/a.c:44:[..]: runtime error: signed integer overflow: [..]
    stderr:     #0 [..] in main src/a.c:44
    replay: sharkfuzz replay corpus/blizzard/0efe7bd139ac4ddf.in --program src/a.c
+
+To look for a small edit that mends it: sharkfuzz fix blizzard src/a.c
 
 "#]],
     );

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::schedule::Schedule;
 use super::version::{Search, Version, are_alike};
@@ -42,6 +42,8 @@ pub(super) struct Check<'a> {
     pub(super) search: Search<'a>,
     pub(super) jobs: usize,
     pub(super) schedule: Schedule,
+    /// The first case that has failed both before and after. Empty at the start.
+    pub(super) excused: OnceLock<Case>,
 }
 
 pub(super) enum Checked {
@@ -75,40 +77,45 @@ impl Check<'_> {
             return refuted(case);
         }
 
-        // A long search ends at a finding. If that is no objection, a short one finds the others.
-        let mut is_long = self.is_whole;
-        let mut has_been_long = false;
-        loop {
-            let time = if is_long {
-                self.schedule.long_search()
-            } else {
-                self.schedule.short_search()
-            };
-            let mut run = self.after.search(self.search, time, is_long)?;
-            if let Some(error) = run.error.take() {
-                anyhow::bail!("{error}");
-            }
-            let mut objections = Vec::new();
-            for finding in run.findings_and_notes() {
-                let same = self
-                    .removed
-                    .iter()
-                    .find(|it| are_alike(it.1.finding, finding));
-                if same.is_some() || self.objects_to(finding)? {
-                    objections.push((finding.case.clone(), same.map(|it| it.0)));
-                }
-            }
-            let cases = swept + run.cases;
-            has_been_long |= is_long;
-            match () {
-                () if !objections.is_empty() => return Ok(Checked::Refuted(objections)),
-                () if interrupt::requested() => return Ok(Checked::TooFew(cases)),
-                () if !is_long && run.findings.is_empty() && !has_been_long => is_long = true,
-                () if cases < FEWEST_CASES => return Ok(Checked::TooFew(cases)),
-                () if run.reach.distinct_answers < 2 => return Ok(Checked::OneAnswer),
-                () => return Ok(Checked::Passed(Box::new(run), cases)),
+        let mut run = self.search(self.is_whole)?;
+        if !self.is_whole && run.findings.is_empty() && !interrupt::requested() {
+            // It seems to be whole after all.
+            run = self.search(true)?;
+        }
+        let mut objections = Vec::new();
+        for finding in run.findings_and_notes() {
+            let same = (self.removed.iter()).find(|it| are_alike(it.1.finding, finding));
+            if same.is_some() || self.objects_to(finding)? {
+                objections.push((finding.case.clone(), same.map(|it| it.0)));
             }
         }
+        // It must not be called whole while a case is known to fail.
+        let missed = self.excused.get().filter(|_| run.findings.is_empty());
+        objections.extend(missed.map(|it| (it.clone(), None)));
+        let cases = swept + run.cases;
+        Ok(match () {
+            () if !objections.is_empty() => Checked::Refuted(objections),
+            () if interrupt::requested() || cases < FEWEST_CASES => Checked::TooFew(cases),
+            () if run.reach.distinct_answers < 2 => Checked::OneAnswer,
+            () => Checked::Passed(Box::new(run), cases),
+        })
+    }
+
+    /// A long one ends at its first finding.
+    fn search(&self, is_long: bool) -> Result<Run> {
+        let time = match is_long {
+            true => self.schedule.long_search(),
+            false => self.schedule.short_search(),
+        };
+        let starts = self.excused.get().into_iter().chain(self.search.starts);
+        let search = Search {
+            starts: &Vec::from_iter(starts.cloned()),
+            ..self.search
+        };
+        let mut run = self.after.search(search, time, is_long)?;
+        run.error
+            .take()
+            .map_or(Ok(run), |error| Err(anyhow!(error)))
     }
 
     /// Runs quick cases until there are enough, and gives their number. A search alone would not do:
@@ -139,7 +146,7 @@ impl Check<'_> {
             attempts.into_iter().try_for_each(|it| it.map(drop))
         };
         let slice = |parts| Some(clock::now() + self.schedule.short_search() / parts);
-        run(light_cases, 16, FEWEST_CASES, slice(1))?;
+        run(light_cases, 16, FEWEST_CASES, slice(2))?;
         run(tiny_cases, 32, FEWEST_CASES, None)?;
         if !self.is_whole {
             let largest: Draw = |inputs, seed, block| inputs.block("max", seed, block);
@@ -171,10 +178,12 @@ impl Check<'_> {
                 let failure = verdict
                     .identity()
                     .filter(|it| !it.kind.is_note() && !is_only_long);
-                if let Some(failure) = failure
-                    && self.is_objection(case, failure.kind, false)?
-                {
+                let Some(failure) = failure else { continue };
+                if self.is_objection(case, failure.kind, false)? {
                     return Ok(Some(case.clone()));
+                }
+                if failure.kind != Kind::Timeout {
+                    self.excused.get_or_init(|| case.clone());
                 }
             }
             cases = &cases[verdicts.len()..];

@@ -1,5 +1,7 @@
 //! Goes from one checked edit to the next.
 
+use std::sync::OnceLock;
+
 use anyhow::Result;
 use sharkfuzz_problems::Rng;
 
@@ -8,6 +10,7 @@ use super::schedule::Schedule;
 use super::version::{Search, Version, are_alike};
 use super::{Request, copy};
 use crate::case::Case;
+use crate::clock;
 use crate::commands::session::Session;
 use crate::fix::{Proposal, Round, Setting, Target, patch};
 use crate::interrupt::{self, deadline};
@@ -214,6 +217,7 @@ impl<'a> Repairer<'a> {
                 search: self.fresh_search(&starts),
                 jobs: self.jobs,
                 schedule: self.schedule,
+                excused: OnceLock::new(),
             };
             match check.run()? {
                 Checked::Passed(search, cases) => {
@@ -241,20 +245,20 @@ impl<'a> Repairer<'a> {
                     return Ok(Found::Nothing);
                 }
                 Checked::TooFew(cases) => {
-                    self.remarks.push(format!(
-                        "an edit of line {} had passed {} when the time was up; it takes {} to offer one, so raise --time",
-                        proposal.line, counted(cases, "new case"), grouped(FEWEST_CASES)
-                    ));
+                    let (line, cases) = (proposal.line, counted(cases, "new case"));
+                    let fewest = grouped(FEWEST_CASES);
+                    self.remarks.push(match interrupt::requested() {
+                        true => format!("the check of an edit of line {line} was interrupted after {cases}"),
+                        false => format!("an edit of line {line} had passed {cases} when the time was up; it takes {fewest} to offer one, so raise --time"),
+                    });
                     return Ok(Found::Nothing);
                 }
             }
         }
-        if must_be_whole
-            || (!self.schedule.has_time_for_trials() && std::env::var_os("SF_DEBUG").is_none())
-        {
+        if must_be_whole || !self.schedule.has_time_for_trials() {
             return Ok(Found::Nothing);
         }
-        let end = Some(crate::clock::now() + 3 * self.schedule.preparation());
+        let end = Some(clock::now() + 3 * self.schedule.preparation());
         let nearest = deadline::within(end, || round.nearest_miss())?;
         Ok(nearest.map_or(Found::Nothing, |it| {
             Found::NearMiss(it, round.failing_cases())

@@ -76,10 +76,10 @@ impl<'a> Version<'a> {
     }
 }
 
-/// Whether two versions have the same finding. An edit may have moved its line.
+/// Whether two versions have the same finding. An edit may have moved its line, or changed it.
 pub(super) fn are_alike(one: &Finding, other: &Finding) -> bool {
     let is_placed = matches!(one.kind, Kind::Crash | Kind::UndefinedBehavior);
     one.kind == other.kind
         && one.diagnosis == other.diagnosis
-        && (!is_placed || one.source == other.source)
+        && (!is_placed || one.source == other.source || one.line == other.line)
 }

@@ -43,7 +43,15 @@ pub(super) fn off_by_one<'a>(node: Node<'a>, context: &Context<'a>) -> Option<Ve
 
 /// Starts a loop at 1, moves both of its ends, or turns it round.
 pub(super) fn range<'a>(node: Node<'a>, context: &Context<'a>) -> Option<Vec<Edit>> {
-    let both = |start, end, step| {
+    let edits = match node.callee() {
+        "range" => python_range(node, context),
+        _ => counting_loop(node.only(Role::For)?, context)?,
+    };
+    Some(edits.into_iter().flatten().collect())
+}
+
+fn python_range(call: Node<'_>, context: &Context<'_>) -> Vec<Option<Edit>> {
+    let shifted = |start, end, step| {
         Some(
             context
                 .add(start, step)?
@@ -51,79 +59,66 @@ pub(super) fn range<'a>(node: Node<'a>, context: &Context<'a>) -> Option<Vec<Edi
                 .times(0.5),
         )
     };
-    if node.callee() == "range" {
-        let reversed = Edit::replace(node, format!("reversed({})", node.text())).times(0.3);
-        let edits = match node.arguments()[..] {
-            [end] => {
-                let from_one = Edit::new(end, end.range().start..end.range().start, "1, ");
-                vec![
-                    context.add(end, 1).map(|it| it.and(from_one.clone())),
-                    Some(from_one),
-                ]
-            }
-            [start, end] if start.text() == "1" => {
-                let from_zero = Edit::new(node, start.range().start..end.range().start, "");
-                vec![
-                    context.add(end, -1).map(|it| it.and(from_zero.clone())),
-                    Some(from_zero.times(2.0)),
-                    both(start, end, 1),
-                ]
-            }
-            [start, end, ..] => vec![both(start, end, 1), both(start, end, -1)],
-            [] => Vec::new(),
-        };
-        return Some(edits.into_iter().flatten().chain([reversed]).collect());
-    }
-    let (counter, sign, end) = node.only(Role::For)?.child("condition")?.operation()?;
-    let first = node
-        .parts()
-        .next()?
-        .inward()
-        .filter(|it| matches!(it.field(), "value" | "right"))
-        .next()?;
-    let (other_sign, step) = match sign.text() {
-        "<" => ("<=", 1),
-        "<=" => ("<", -1),
-        ">" => (">=", -1),
-        ">=" => (">", 1),
+    let mut edits = match call.arguments()[..] {
+        [end] => {
+            let from_one = Edit::new(end, end.range().start..end.range().start, "1, ");
+            vec![
+                context.add(end, 1).map(|it| it.and(from_one.clone())),
+                Some(from_one),
+            ]
+        }
+        [start, end] if start.text() == "1" => {
+            let from_zero = Edit::new(call, start.range().start..end.range().start, "");
+            vec![
+                context.add(end, -1).map(|it| it.and(from_zero.clone())),
+                Some(from_zero.times(2.0)),
+                shifted(start, end, 1),
+            ]
+        }
+        [start, end, ..] => vec![shifted(start, end, 1), shifted(start, end, -1)],
+        [] => Vec::new(),
+    };
+    edits.push(Some(
+        Edit::replace(call, format!("reversed({})", call.text())).times(0.3),
+    ));
+    edits
+}
+
+/// One of the form `for (i = start; i < end; i++)`.
+fn counting_loop(node: Node<'_>, context: &Context<'_>) -> Option<Vec<Option<Edit>>> {
+    let (_, sign, end) = node.child("condition")?.operation()?;
+    let is_value = |it: &Node<'_>| matches!(it.field(), "value" | "right");
+    let start = node.parts().next()?.inward().find(is_value)?;
+    let (other_sign, step, last) = match sign.text() {
+        "<" => ("<=", 1, context.join(end.text(), "-", "1")),
+        "<=" => ("<", -1, end.text().to_owned()),
+        ">" => (">=", -1, context.join(end.text(), "+", "1")),
+        ">=" => (">", 1, end.text().to_owned()),
         _ => return None,
     };
-    let mut edits = vec![
-        context
-            .add(first, step)?
-            .and(Edit::replace(sign, other_sign))
-            .times(0.6),
-    ];
-    let update = node
-        .parts()
-        .find(|it| it.is(Role::Update))?
-        .signs()
-        .next()?;
-    let turn = |start: Edit, sign_text, end_text: String, update_text| {
-        let edit = start
-            .and(Edit::replace(sign, sign_text))
-            .and(Edit::replace(end, end_text));
-        edit.and(Edit::replace(update, update_text)).times(0.3)
-    };
-    let last = match sign.text() {
-        "<" => context.join(end.text(), "-", "1"),
-        ">" => context.join(end.text(), "+", "1"),
-        _ => end.text().to_owned(),
-    };
-    let (sign, update) = if sign.text().starts_with('<') {
+    let shifted = context
+        .add(start, step)
+        .map(|it| it.and(Edit::replace(sign, other_sign)));
+    let (opposite, back) = if sign.text().starts_with('<') {
         (">=", "--")
     } else {
         ("<=", "++")
     };
-    edits.extend((counter.is(Role::Name)).then(|| {
-        turn(
-            Edit::replace(first, last),
-            sign,
-            first.text().to_owned(),
-            update,
-        )
-    }));
-    Some(edits)
+    let turned = node
+        .parts()
+        .find(|it| it.is(Role::Update))
+        .and_then(|update| {
+            Edit::all([
+                Edit::replace(start, last),
+                Edit::replace(sign, opposite),
+                Edit::replace(end, start.text()),
+                Edit::replace(update.signs().next()?, back),
+            ])
+        });
+    Some(vec![
+        shifted.map(|it| it.times(0.6)),
+        turned.map(|it| it.times(0.3)),
+    ])
 }
 
 /// For an infinity, a size or a bound. A tolerance gets smaller instead.
@@ -263,13 +258,8 @@ pub(super) fn stock<'a>(node: Node<'a>, context: &Context<'a>) -> Option<Vec<Edi
 }
 
 pub(super) fn string<'a>(node: Node<'a>, context: &Context<'a>) -> Option<Vec<Edit>> {
-    let inside = |it: Node<'a>| {
-        Some(
-            regex!(r#"^\w?["']([^\n]{0,60})["']$"#)
-                .captures(it.text())?
-                .get(1)?,
-        )
-    };
+    let quoted = regex!(r#"^\w?["']([^\n]{0,60})["']$"#);
+    let inside = |it: Node<'a>| quoted.captures(it.text())?.get(1);
     let old = inside(
         node.only(Role::Text)
             .filter(|it| !it.parent().is(Role::Simple))?,

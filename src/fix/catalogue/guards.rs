@@ -10,7 +10,8 @@ use crate::pattern::regex;
 
 /// Checks that an index is in range, or that a collection holds something, before it is used.
 pub(super) fn on_index<'a>(node: Node<'a>, context: &Context<'a>) -> Option<Vec<Edit>> {
-    if !node.is_condition() && !(node.is(Role::Simple) && node.is_in_block()) {
+    let is_statement = node.is(Role::Simple) && node.is_in_block();
+    if !node.is_condition() && !is_statement {
         return None;
     }
     let dialect = context.dialect;

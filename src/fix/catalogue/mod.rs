@@ -17,6 +17,7 @@ use indexmap::IndexMap;
 use self::context::Context;
 pub(super) use self::context::Hints;
 use super::edit::Edit;
+use super::syntax::role::Role;
 use super::syntax::tree::{Node, Tree};
 use super::syntax::variables::Variables;
 use crate::case::fingerprint;
@@ -100,16 +101,20 @@ pub(super) fn edits<'a>(
         let is_other = regex!("import|include|package|using_|use_declaration|annotation|decorator");
         !node.outward().any(|it| is_other.is_match(it.kind()))
     };
-    let nodes = Vec::from_iter(
-        tree.root()
-            .inward()
-            .skip(1)
-            .filter(is_wanted)
-            .filter(is_code),
-    );
+    let nodes = tree
+        .root()
+        .inward()
+        .skip(1)
+        .filter(is_wanted)
+        .filter(is_code);
+    let nodes = Vec::from_iter(nodes.map(|it| (it, suspicion(it))));
     let (mut all, watch) = (Vec::new(), Watch::start());
     for kind in KINDS.iter().take_while(|_| watch.check().is_ok()) {
-        let own = nodes.iter().filter_map(|&it| (kind.propose)(it, &context));
+        let propose = |&(node, suspicion): &(Node<'a>, f64)| {
+            let edits = (kind.propose)(node, &context)?.into_iter();
+            Some(edits.map(move |it| it.times(suspicion)))
+        };
+        let own = nodes.iter().filter_map(propose);
         let own = Vec::from_iter(own.flatten());
         let own = repeated(tree, &own).into_iter().chain(own);
         all.extend(own.map(|edit| (kind, edit.times(kind.weight))));
@@ -123,6 +128,24 @@ pub(super) fn edits<'a>(
         edited != tree.text[lines.clone()] && seen.insert(fingerprint(&(lines, edited)))
     });
     all
+}
+
+/// Code for reading and printing, and to a lesser degree any inner class, is mostly a template that
+/// has served many programs.
+fn suspicion(node: Node<'_>) -> f64 {
+    let is_class = |it: &Node<'_>| it.kind().starts_with("class_") && !it.name().is_empty();
+    let is_template = regex!(
+        r"(?i)scanner|reader|writer|printer|stream|fast_?io|^(read|next)_?(int|long|byte|char|line)"
+    );
+    let mut definitions = node
+        .outward()
+        .filter(|it| it.is(Role::Function) || is_class(it));
+    let has_main = |it: Node<'_>| it.text().contains(" main(") || it.text().contains(" solve(");
+    match node.outward().find(is_class) {
+        _ if definitions.any(|it| is_template.is_match(it.name())) => 0.05,
+        Some(class) if !has_main(class) => 0.4,
+        _ => 1.0,
+    }
 }
 
 /// Code that was copied has its bug in each copy. So equal edits of equal code are also made together.

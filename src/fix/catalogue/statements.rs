@@ -130,67 +130,67 @@ pub(super) fn delete<'a>(node: Node<'a>, context: &Context<'a>) -> Option<Vec<Ed
 }
 
 /// `while` for `if`, `if` for `else if`, and the like.
-pub(super) fn branch<'a>(node: Node<'a>, context: &Context<'a>) -> Option<Vec<Edit>> {
-    let keyword = node
+pub(super) fn branch<'a>(node: Node<'a>, _: &Context<'a>) -> Option<Vec<Edit>> {
+    let keyword = node.signs().next()?;
+    if !matches!(node.role(), Role::If | Role::While) {
+        return None;
+    }
+    let has_jump = node.inward().any(|it| it.is(Role::Jump));
+    let other_keyword = match keyword.text() {
+        "if" if node.child("alternative").is_none() => Some(("while", 0.7)),
+        "while" if !has_jump => Some(("if", 0.5)),
+        "elif" => Some(("if", 2.0)),
+        _ => None,
+    };
+    let renamed = other_keyword.map(|(word, weight)| Edit::replace(keyword, word).times(weight));
+    let edits = [renamed, chained(node), unchained(node), as_else(node)];
+    Some(edits.into_iter().flatten().collect())
+}
+
+/// The keyword `else` of an `if`, if it has one.
+fn else_of(branch: Node<'_>) -> Option<Node<'_>> {
+    let clause = branch.parts().find(|it| it.kind() == "else_clause");
+    clause
+        .unwrap_or(branch)
         .signs()
-        .next()
-        .filter(|_| matches!(node.role(), Role::If | Role::While))?;
-    let alternative = node.child("alternative");
-    let is_python = context.dialect.is_python();
-    let mut edits = Vec::new();
-    match keyword.text() {
-        "if" if alternative.is_none() => edits.push(Edit::replace(keyword, "while").times(0.7)),
-        "while" if !node.text().contains("break") && !node.text().contains("continue") => {
-            edits.push(Edit::replace(keyword, "if").times(0.5))
-        }
-        "elif" => edits.push(Edit::replace(keyword, "if").times(2.0)),
-        _ => {}
+        .find(|it| it.text() == "else")
+}
+
+/// Makes the `if` after this one its `else if`.
+fn chained(first: Node<'_>) -> Option<Edit> {
+    let second = first.next().filter(|it| it.is(Role::If))?;
+    if !first.is(Role::If) || !first.is_in_block() || else_of(first).is_some() {
+        return None;
     }
-    let next = node
-        .next()
-        .filter(|it| it.is(Role::If) && node.is_in_block());
-    let has_else = node
-        .children()
-        .any(|it| it.kind() == "else_clause" && is_python)
-        || (!is_python && alternative.is_some());
-    if let Some(next) = next.filter(|_| keyword.text() == "if" && !has_else) {
-        let chained = if is_python { "elif" } else { "else if" };
-        let edit = Edit::replace(next.signs().next()?, chained);
-        edits.push(
-            Edit {
-                span: node.range().start..next.range().end,
-                ..edit
-            }
-            .times(2.0),
-        );
+    let word = if first.tree.dialect.is_python() {
+        "elif"
+    } else {
+        "else if"
+    };
+    let mut edit = Edit::replace(second.signs().next()?, word);
+    edit.span = first.range().start..second.range().end;
+    Some(edit.times(2.0))
+}
+
+/// Takes out an `else`, so that what follows it is always run.
+fn unchained(branch: Node<'_>) -> Option<Edit> {
+    let word =
+        else_of(branch).filter(|_| branch.is_in_block() && !branch.tree.dialect.is_python())?;
+    let rest = &branch.tree.text[word.range().end..];
+    let end = word.range().end + rest.len() - rest.trim_start_matches(' ').len();
+    Some(Edit::new(branch, word.range().start..end, "").times(1.5))
+}
+
+/// Drops the last test of a chain, which may not have been meant to leave a gap.
+fn as_else(branch: Node<'_>) -> Option<Edit> {
+    let is_last = branch.next().is_none() && branch.child("alternative").is_none();
+    let body = branch.child("consequence").filter(|_| is_last)?;
+    if branch.kind() == "elif_clause" {
+        let test = branch.range().start..branch.child("condition")?.range().end;
+        return Some(Edit::new(branch, test, "else"));
     }
-    if let Some(word) = node
-        .inward()
-        .skip(1)
-        .find(|it| it.parent() == node && it.kind() == "else_clause")
-        .map_or_else(
-            || node.signs().find(|it| it.text() == "else"),
-            |it| it.signs().next(),
-        )
-        .filter(|_| !is_python && node.is_in_block())
-    {
-        let rest = &node.tree.text[word.range().end..];
-        let end = word.range().end + rest.len() - rest.trim_start_matches(' ').len();
-        edits.push(Edit::new(node, word.range().start..end, "").times(1.5));
-    }
-    // The last test of a chain may not have been meant to leave a gap.
-    let is_last = node.next().is_none() && alternative.is_none();
-    let body = node.child("consequence").filter(|_| is_last)?;
-    if keyword.text() == "elif" {
-        edits.push(Edit::new(
-            node,
-            keyword.range().start..node.child("condition")?.range().end,
-            "else",
-        ));
-    } else if node.field() == "alternative" || node.parent().kind() == "else_clause" && !is_python {
-        edits.push(Edit::replace(node, body.text()));
-    }
-    Some(edits)
+    let follows_else = branch.field() == "alternative" || branch.parent().kind() == "else_clause";
+    follows_else.then(|| Edit::replace(branch, body.text()))
 }
 
 /// Past its neighbours, or into or out of a block.

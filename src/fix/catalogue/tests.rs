@@ -48,6 +48,11 @@ const EXAMPLES: &[(&str, &str, &str)] = &[
     ("expression off by one", "py", "n = k = 1\nx = 2 * «n→(n + 1)»\n"),
     ("logic", "java", "class A { void f() { while (a) { if (b) «break→continue»; } } }"),
     ("branch", "py", "if a:\n    f()\n«elif→if» b:\n    g()\n"),
+    ("branch", "py", "«if→while» a:\n    f()\ng()\n"),
+    ("branch", "java", "class A { void f() { if (a) g(); «→else »if (b) h(); k(); } }"),
+    ("branch", "c", "void f() { if (a) g(); «else →»if (b) h(); k(); }"),
+    ("branch", "c", "void f() { if (a) g(); else «if (b) →»h(); }"),
+    ("range", "c", "void f() { for (i = «0→1»; i «<→<=» n; i += 1) g(i); }"),
     ("dropped part", "py", "x = a * («b + c→b»)\n"),
     ("arithmetic operator", "py", "s = 0\ns «=→+=» 2\n"),
     ("moved statement", "py", "«s = 0\n→»for r in a:\n    «→s = 0\n    »s += r\n"),
@@ -103,45 +108,4 @@ fn nearly_every_edit_of_a_real_program_is_well_formed() {
         let broken = Vec::from_iter(sample.iter().filter(is_broken));
         assert!(broken.len() <= 1, "{extension}: {broken:#?}");
     }
-}
-
-#[test]
-#[ignore]
-fn scratch_survey() {
-    let list = std::fs::read_to_string("/tmp/me/survey.txt").unwrap();
-    let (mut hit, mut all) = (0, 0);
-    let squash = |t: &str| {
-        regex!(r"(?m)(#|//\s).*$")
-            .replace_all(t, "")
-            .split_whitespace()
-            .collect::<String>()
-    };
-    for path in list.lines() {
-        let read =
-            |p: &str| String::from_utf8_lossy(&std::fs::read(p).unwrap()).replace("\r\n", "\n");
-        let (text, right) = (
-            read(path),
-            squash(&read(&path.replace("faulty", "correct"))),
-        );
-        if text.len() > 2500 {
-            continue;
-        }
-        let started = std::time::Instant::now();
-        let made = std::panic::catch_unwind(|| edited(path.rsplit('.').next().unwrap(), &text));
-        let Ok(made) = made else {
-            println!("PANIC {path}");
-            continue;
-        };
-        if started.elapsed().as_secs() > 2 {
-            println!("SLOW {path} {}", made.len());
-        }
-        all += 1;
-        if std::env::var_os("RANK").is_some()
-            && let Some(at) = made.iter().position(|it| squash(&it.1) == right)
-        {
-            hit += 1;
-            println!("HIT {at} {}", made[at].0);
-        }
-    }
-    println!("{hit} of {all}");
 }

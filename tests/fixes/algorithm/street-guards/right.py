@@ -3,5 +3,5 @@ edges = [tuple(map(int, input().split())) for _ in range(m)]
 best = n
 for mask in range(1 << n):
     if all(mask >> (u - 1) & 1 or mask >> (v - 1) & 1 for u, v in edges):
-        best = min(best, bin(mask).count("1"))
+        best = min(best, mask.bit_count())
 print(best)
