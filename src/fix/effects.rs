@@ -25,11 +25,7 @@ impl<'a> Effects<'a> {
         let (mut protected, mut sources) = (Vec::new(), HashSet::new());
         for &call in &calls {
             let statement = statement_of(call);
-            protected.extend(
-                call.outward()
-                    .filter_map(|it| it.child("condition"))
-                    .map(Node::range),
-            );
+            protected.extend(call.outward().flat_map(header).map(Node::range));
             // What writes through a handle that it opens.
             let handles = statement.inward().filter(|&it| is_assigned(it, variables));
             let uses = handles.flat_map(|it| variables.mentions(it.text()));
@@ -75,6 +71,18 @@ impl<'a> Effects<'a> {
             !brings_in_source && !self.protected.iter().any(|it| overlap(it, range))
         })
     }
+}
+
+/// For a branch or a loop, its keywords and all else that decides how often its body runs.
+fn header(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let decides = matches!(
+        node.role(),
+        Role::If | Role::While | Role::For | Role::Ternary
+    ) || node.kind() == "else_clause";
+    let is_body = |it: &Node<'_>| {
+        it.is_statement() || it.kind().ends_with("if_clause") || it.kind() == "else_clause"
+    };
+    node.children().filter(move |it| decides && !is_body(it))
 }
 
 fn statement_of(node: Node<'_>) -> Node<'_> {
@@ -189,6 +197,8 @@ mod tests {
         assert_eq!(edited_lines("py", text), [4, 7]);
         let text = "def wipe(p):\n    shutil.rmtree(p)\nwipe('a' + 'b')\nprint(1)\n";
         assert_eq!(edited_lines("py", text), [4]);
+        let text = "for i in range(3):\n    os.system('ls')\nprint(1)\n";
+        assert_eq!(edited_lines("py", text), [3]);
     }
 
     #[test]
