@@ -40,7 +40,6 @@ const JVM_OVERHEAD: u64 = 512 << 20;
 const LARGEST_HEAP: u64 = 1 << 36;
 
 fn build(build: &Build, draft: Option<&Draft>) -> Result<Recipe> {
-    let java = find("java")?;
     let code = Syntax::C.lex(&build.text).code;
     let outline = Outline::of(&code);
     let file = format!("{}.java", outline.file);
@@ -48,7 +47,7 @@ fn build(build: &Build, draft: Option<&Draft>) -> Result<Recipe> {
     let name = &build.source.name;
     let main = (outline.main).with_context(|| format!("{name} has no class with a `main`"))?;
 
-    let jvm = build.launch([java]);
+    let jvm = build.launch([find("java")?]);
     let stack = jvm.stack;
     let jvm = (jvm.with_overhead(JVM_OVERHEAD + stack))
         .arg(format!("-Xss{}k", stack >> 10))
