@@ -84,7 +84,8 @@ impl BytesTarget {
         let builtin = registry::find(name).with_context(|| format!("{name} is not built in"))?;
         let command = Command {
             start: "sharkfuzz".into(),
-            options: vec!["--solver".into(), solver.into()],
+            subject: vec!["--solver".into(), solver.into()],
+            options: Vec::new(),
         };
         let session = Session {
             command: Some(command),

@@ -97,6 +97,14 @@ pub(crate) fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> Stri
     words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
 }
 
+/// A path as a word that is not taken for an option.
+pub(crate) fn path_argument(path: &str) -> String {
+    match path.starts_with('-') {
+        true => format!("./{path}"),
+        false => path.to_owned(),
+    }
+}
+
 fn quote(word: &str) -> String {
     if !word.contains(is_unsafe)
         && let Ok(quoted) = shlex::try_quote(word)

@@ -9,8 +9,8 @@ use super::setup::option;
 use crate::commands::session::Session;
 use crate::problem::Problem;
 use crate::program::is_source;
-use crate::report::{Finding, Run};
-use crate::text::command_line;
+use crate::report::Run;
+use crate::text::{command_line, path_argument};
 
 #[cfg(feature = "fix")]
 pub(super) fn fix(args: FixArgs) -> Result<Vec<Run>> {
@@ -65,30 +65,19 @@ pub(super) fn command(
     run: &Run,
 ) -> Option<String> {
     let can_check = problem.reference.is_some() && problem.inputs.can_generate();
-    let has_work = run.error.is_none() && run.findings_and_notes().any(Finding::is_mendable);
-    let command = session.command.as_ref().filter(|_| {
-        cfg!(feature = "fix") && is_source(Path::new(&session.label)) && can_check && has_work
-    })?;
-    // The subject's option comes first, as one word or two.
-    let others = match command.options.first()?.as_str() {
-        "--program" => &command.options[2..],
-        word if word.starts_with("--program=") => &command.options[1..],
-        _ => return None,
-    };
+    let command = session.command.as_ref()?;
+    let is_file = command.subject.first()?.starts_with("--program");
+    let can_edit = cfg!(feature = "fix") && is_file && is_source(Path::new(&session.label));
+    if !(can_edit && can_check && run.is_mendable()) {
+        return None;
+    }
     let corpus = session.corpus.root.display().to_string();
     let corpus = (corpus != "corpus").then(|| option("--corpus", corpus));
-    let as_path = |word: &str| {
-        if word.starts_with('-') {
-            format!("./{word}")
-        } else {
-            word.to_owned()
-        }
-    };
-    let words = (name.into_iter().chain([&*session.label]).map(as_path))
+    let words = (name.into_iter().chain([&*session.label]).map(path_argument))
         .chain(running.helpers.drawing_words())
         .chain(running.helpers.words(None))
         .chain(running.rules.words())
-        .chain(others.iter().cloned())
+        .chain(command.options.iter().cloned())
         .chain(corpus.unwrap_or_default());
     let words = Vec::from_iter(words);
     Some(format!(

@@ -145,6 +145,7 @@ impl Testing {
             let binary = std::env::args_os().next().unwrap_or_default();
             let replay = session::Command {
                 start: command_line([&*binary.to_string_lossy()]),
+                subject: Vec::new(),
                 options: Vec::new(),
             };
             let choice = Choice::Function(Arc::new(subject));

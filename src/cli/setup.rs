@@ -167,8 +167,11 @@ impl Testing {
             Some(program) => Choice::Program(program),
             None => Choice::Solver(label.clone()),
         };
-        let options = [option(flag, label.clone()), self.running.arguments()].concat();
-        let command = Command { start, options };
+        let command = Command {
+            start,
+            subject: option(flag, label.clone()),
+            options: self.running.arguments(),
+        };
         let session = Session {
             rules: self.running.rules,
             ..self

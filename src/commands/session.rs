@@ -25,9 +25,9 @@ use crate::report::{Caveats, Explanation, Finding, Reach, Run, Shrinking};
 use crate::search::{Blocks, Plan, Setting, Tally, search};
 use crate::shrink::Minimality;
 use crate::subject::Subject;
-use crate::text::command_line;
+use crate::text::{command_line, path_argument};
 use crate::triage::{Conclusion, EarlyTriage, Triage};
-use crate::verdict::{Failure, Witness};
+use crate::verdict::{Failure, Kind, Witness};
 
 #[derive(Clone)]
 pub(crate) struct Session {
@@ -60,6 +60,8 @@ pub(crate) enum Choice {
 pub(crate) struct Command {
     /// All before `replay`, quoted for a shell.
     pub(crate) start: String,
+    /// The option that names the subject, if one does.
+    pub(crate) subject: Vec<String>,
     pub(crate) options: Vec<String>,
 }
 
@@ -159,7 +161,9 @@ impl Session {
             ..self.start_run(oracle.problem, &outcome.tally)
         };
         let earlier = early.into_conclusions();
-        let conclusions = triage.conclude(outcome.samples, earlier, &mut run.remarks);
+        let mut conclusions = triage.conclude(outcome.samples, earlier, &mut run.remarks);
+        conclusions
+            .retain(|it| !plan.is_brief || it.shrunk.witness.failure.kind() != Kind::Inconclusive);
         let cases: Vec<&Case> = conclusions
             .iter()
             .map(|it| &it.shrunk.witness.case)
@@ -256,10 +260,8 @@ impl Session {
     }
 
     fn replay_command(&self, problem: &Problem, path: &Path, failure: &Failure) -> Option<String> {
-        let (command, mut path) = (self.command.as_ref()?, path.display().to_string());
-        if path.starts_with('-') {
-            path.insert_str(0, "./");
-        }
+        let command = self.command.as_ref()?;
+        let path = path_argument(&path.display().to_string());
         let mut options =
             (problem.source.as_ref()).map_or(self.rules.words(), |it| it.arguments.clone());
         // The right program would only use up its timeout again.
@@ -270,7 +272,11 @@ impl Session {
             }
             options.push("--no-ref".to_owned());
         }
-        let options = options.iter().chain(&command.options).map(String::as_str);
+        let options = (options
+            .iter()
+            .chain(&command.subject)
+            .chain(&command.options))
+        .map(String::as_str);
         let words = command_line(["replay", &path].into_iter().chain(options));
         Some(format!("{} {words}", command.start))
     }

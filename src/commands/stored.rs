@@ -18,20 +18,17 @@ use crate::text::{counted, excerpt};
 const MOST_SEEDS: usize = 32;
 const LONGEST_SEED: u64 = 32 << 10;
 
-/// The samples that are legal and small. Any trouble with the others is for [`Stored`] to report.
-pub(super) fn seeds(problem: &Problem) -> Vec<Case> {
+/// The small ones of `starts` and of the legal samples. Any trouble with a sample is for [`Stored`] to report.
+pub(super) fn seeds(problem: &Problem, starts: &[Case]) -> Vec<Case> {
     let read = |path: &PathBuf| {
         problem
             .inputs
             .read(&file::load(path, LONGEST_SEED).ok()?)
             .ok()
     };
-    problem
-        .samples
-        .iter()
-        .filter_map(read)
-        .take(MOST_SEEDS)
-        .collect()
+    let starts = starts.iter().filter(|it| it.work() <= LONGEST_SEED);
+    let samples = problem.samples.iter().filter_map(read).take(MOST_SEEDS);
+    starts.cloned().chain(samples).collect()
 }
 
 #[derive(Default)]

@@ -52,12 +52,8 @@ pub(crate) fn stress(problem: &Problem, session: &Session, request: &Stress) -> 
     // The events of a built-in problem already steer the search of its own solvers.
     let is_guided = request.profile.is_none() && !matches!(session.choice, Choice::Solver(_));
     let editable = inputs.editable().filter(|_| is_guided);
-    let (samples, without) = (
-        editable.map_or(Vec::new(), |_| {
-            [request.starts.clone(), seeds(problem)].concat()
-        }),
-        Without::from_env()?,
-    );
+    let samples = editable.map_or(Vec::new(), |_| seeds(problem, &request.starts));
+    let without = Without::from_env()?;
     let guide = editable.map(|inputs| Brief {
         inputs,
         samples: &samples,

@@ -88,6 +88,11 @@ impl Run {
         self.findings.iter().chain(&self.notes)
     }
 
+    /// Whether `fix` has something to work on.
+    pub(crate) fn is_mendable(&self) -> bool {
+        self.error.is_none() && self.findings_and_notes().any(Finding::is_mendable)
+    }
+
     pub(crate) fn add(&mut self, finding: Finding, strict: bool) {
         let list = if finding.kind.is_note() && !strict {
             &mut self.notes

@@ -19,6 +19,8 @@ pub(crate) struct Plan {
     pub(crate) shard: Option<Shard>,
     /// Whether a verdict about time must be that of the case itself, and not of a shrunk one.
     pub(crate) is_replay: bool,
+    /// Whether its time is so short that a case which outlasts it is worth no note.
+    pub(crate) is_brief: bool,
 }
 
 impl Plan {

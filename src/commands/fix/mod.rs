@@ -20,7 +20,7 @@ use crate::interrupt::{self, Interrupted};
 use crate::problem::Problem;
 use crate::program::Rebuilder;
 use crate::progress::Progress;
-use crate::report::{Finding, Run};
+use crate::report::Run;
 
 pub(crate) struct Request {
     pub(crate) seed: u64,
@@ -61,13 +61,12 @@ pub(crate) fn fix(
     };
     progress.doing("looking for failures");
     let mut run = original.search(search, schedule.short_search(), false)?;
-    let has_work = |run: &Run| run.findings_and_notes().any(Finding::is_mendable);
-    if run.findings.is_empty() && !has_work(&run) && run.error.is_none() && !run.interrupted {
+    if run.findings.is_empty() && !run.is_mendable() && run.error.is_none() && !run.interrupted {
         run = original.search(search, schedule.long_search(), true)?;
     }
 
     let mut repairer = Repairer::new(original, rebuilder, session, request, schedule, &progress);
-    if has_work(&run) && run.error.is_none() {
+    if run.is_mendable() {
         let stored = request
             .use_corpus
             .then(|| Stored::load(problem, &session.corpus))

@@ -255,9 +255,12 @@ impl<'a> Repairer<'a> {
                 }
             }
         }
-        if must_be_whole || !self.schedule.has_time_for_trials() {
+        // A pair gets its turn only once every single edit has had one.
+        if must_be_whole || self.repair.edits_untried > 0 || !self.schedule.has_time_for_trials() {
             return Ok(Found::Nothing);
         }
+        self.progress
+            .doing("looking for two edits that work together");
         let end = Some(clock::now() + 3 * self.schedule.preparation());
         let nearest = deadline::within(end, || round.nearest_miss())?;
         Ok(nearest.map_or(Found::Nothing, |it| {

@@ -56,23 +56,19 @@ impl<'a> Version<'a> {
 
     /// With `first`, it ends at a finding.
     pub(super) fn search(&self, search: Search<'_>, time: Duration, first: bool) -> Result<Run> {
-        let is_light = |it: &&Case| it.work() <= 32 << 10;
         let request = Stress {
             seed: search.seed,
             profile: None,
             use_corpus: search.use_corpus,
-            starts: search.starts.iter().filter(is_light).cloned().collect(),
+            starts: search.starts.to_vec(),
             plan: Plan {
                 time: Some(time),
                 first,
+                is_brief: !first,
                 ..self.session.plan()
             },
         };
-        let mut run = stress(self.oracle.problem, &self.session, &request)?;
-        // A short search has such a note for any case that outlasts it.
-        run.notes
-            .retain(|it| first || it.kind != Kind::Inconclusive);
-        Ok(run)
+        stress(self.oracle.problem, &self.session, &request)
     }
 }
 
