@@ -72,9 +72,14 @@ impl Check<'_> {
             Some(None) => {}
             None => return Ok(Checked::TooFew(0)),
         }
+        let started = clock::now();
         let (swept, objection) = deadline::within(end, || self.sweep())?;
         if let Some(case) = objection {
             return refuted(case);
+        }
+        // Slow cases would hold a search long past the budget, so none starts in vain.
+        if !can_reach_enough(swept, clock::since(started), self.schedule.long_search()) {
+            return Ok(Checked::TooFew(swept));
         }
 
         let mut run = self.search(self.is_whole)?;
@@ -247,4 +252,31 @@ impl Check<'_> {
 fn is_undefined(version: &Version<'_>, case: &Case) -> Result<bool> {
     let oracle = &version.oracle;
     Ok(oracle.subject().has_sanitizer(true) && oracle.sanitize(case)?.is(Kind::UndefinedBehavior))
+}
+
+/// Whether a search may make up the cases that a sweep has left missing, at four times its pace.
+fn can_reach_enough(swept: u64, sweep: Duration, search: Duration) -> bool {
+    let missing = FEWEST_CASES.saturating_sub(swept);
+    u128::from(missing) * sweep.as_millis() <= u128::from(4 * swept) * search.as_millis()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_search_follows_a_sweep_only_if_the_two_may_come_to_enough_cases() {
+        let follows = |swept, sweep, search| {
+            can_reach_enough(
+                swept,
+                Duration::from_secs(sweep),
+                Duration::from_secs(search),
+            )
+        };
+        assert!(follows(FEWEST_CASES, 20, 0));
+        assert!(follows(1500, 20, 3));
+        assert!(follows(300, 2, 3));
+        assert!(!follows(300, 20, 3));
+        assert!(!follows(0, 1, 10));
+    }
 }
