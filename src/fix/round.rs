@@ -79,6 +79,8 @@ pub(crate) struct Round<'a> {
     trials: Trials,
     /// How many edits were too unlikely to be queued.
     left_out: u64,
+    /// Whether there was time to list the edits of every kind.
+    has_all_kinds: bool,
     /// What the first draft took to build, which may include a header or a compiler's start.
     pub(crate) first_build: Duration,
 }
@@ -151,8 +153,9 @@ impl<'a> Round<'a> {
         let hints = hints(oracle, &suite)?;
         let is_reached = |it: &Node<'_>| !unreached.holds(&it.range());
         let list = || catalogue::edits(&tree, &variables, &hints, is_reached);
-        let edits =
-            deadline::within(Some(clock::now() + 3 * setting.preparation), list).into_iter();
+        let end = Some(clock::now() + 3 * setting.preparation);
+        let edits = deadline::within(end, list).into_iter();
+        let has_all_kinds = !deadline::has_passed(end);
         let edits = edits.filter(|(_, it)| !unreached.holds_all_of(it) && effects.allow(it));
         let mut edits = Vec::from_iter(edits);
         let left_out = edits.drain(edits.len().min(setting.most_edits)..).count() as u64;
@@ -168,6 +171,7 @@ impl<'a> Round<'a> {
             baseline,
             suite,
             left_out,
+            has_all_kinds,
             first_build,
         })
     }
@@ -178,6 +182,10 @@ impl<'a> Round<'a> {
             self.trials.tried.load(Relaxed),
             self.trials.untried() + self.left_out,
         )
+    }
+
+    pub(crate) fn has_tried_all(&self) -> bool {
+        self.has_all_kinds && self.counts().1 == 0
     }
 
     /// The best edit that removes a finding, or with `must_be_whole` all. `None` once there are no

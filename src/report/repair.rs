@@ -191,7 +191,8 @@ fn on_no_edit(repair: &Repair, is_interrupted: bool, count: usize) -> String {
             format!("No edit had been found for {what} ({tried} tried, interrupted).")
         }
         (0, 0) => format!("No edit was tried for {what}."),
-        (_, 0) => format!("No small edit mends {what} ({tried} tried)."),
+        _ if repair.is_exhaustive => format!("No small edit mends {what} ({tried} tried)."),
+        (_, 0) => format!("No small edit was found for {what} ({tried} tried)."),
         _ => format!(
             "No small edit was found for {what} ({tried} tried; a longer --time would try {untried} more)."
         ),

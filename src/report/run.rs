@@ -190,6 +190,9 @@ pub(crate) struct Repair {
     /// In the last search for an edit, how many were tried, and how many there was no time for.
     pub(crate) edits_tried: u64,
     pub(crate) edits_untried: u64,
+    /// Whether that search has ruled out every edit.
+    #[serde(skip)]
+    pub(crate) is_exhaustive: bool,
     /// The mended copy, if one was written.
     pub(crate) out: Option<String>,
     /// What the check of the last fix does not show.

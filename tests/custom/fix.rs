@@ -296,6 +296,17 @@ fn a_wrong_answer_in_the_place_of_a_crash_is_no_fix() {
 }
 
 #[test]
+fn an_edit_that_cannot_be_checked_is_neither_offered_nor_ruled_out() {
+    let Some(desk) = desk("python3", "my.py", "print(1)\n") else {
+        return;
+    };
+    desk.write("right.py", "print(0)\n");
+    let report = printed(&desk, "fix sum.toml my.py --seed 1 --time 4s", 1);
+    assert!(report.contains("No small edit was found"), "{report}");
+    assert!(report.contains("remark: an edit of line 1 "), "{report}");
+}
+
+#[test]
 fn a_wrong_algorithm_gets_no_whole_fix() {
     for name in ["fewest-crates", "street-guards"] {
         let Some(desk) = has_tool("python3").then(Desk::new) else {

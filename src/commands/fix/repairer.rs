@@ -140,6 +140,7 @@ impl<'a> Repairer<'a> {
         )?;
         let second = self.round(&edited, &its_search, true);
         (self.repair.edits_tried, self.repair.edits_untried) = counts;
+        self.repair.is_exhaustive = true;
         let first = Step {
             proposal,
             version: edited,
@@ -163,6 +164,7 @@ impl<'a> Repairer<'a> {
             return Ok(Found::Nothing);
         }
         (self.repair.edits_tried, self.repair.edits_untried) = (0, 0);
+        self.repair.is_exhaustive = false;
         if interrupt::requested() || (self.has_built_draft && !self.schedule.has_time_for_trials())
         {
             return Ok(Found::Nothing);
@@ -255,8 +257,9 @@ impl<'a> Repairer<'a> {
                 }
             }
         }
+        self.repair.is_exhaustive = round.has_tried_all();
         // A pair gets its turn only once every single edit has had one.
-        if must_be_whole || self.repair.edits_untried > 0 || !self.schedule.has_time_for_trials() {
+        if must_be_whole || !self.repair.is_exhaustive || !self.schedule.has_time_for_trials() {
             return Ok(Found::Nothing);
         }
         self.progress

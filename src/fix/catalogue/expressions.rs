@@ -304,8 +304,9 @@ pub(super) fn variable<'a>(node: Node<'a>, context: &Context<'a>) -> Option<Vec<
     );
     let mut edits = Vec::new();
     for (name, weight) in context.near(node, |it| it.type_name == old.type_name) {
-        // One that is set and never used was most likely meant to be.
-        let is_unused = context.variables.mentions(name).len() == 1;
+        // One that is set and never used was most likely meant to be, unless it is a list's length.
+        let is_unused =
+            context.variables.mentions(name).len() == 1 && !matches!(name, "n" | "N" | "_");
         let weight =
             if is_unused { 4.0 } else { weight } * if old.type_name == NUMBER { 1.0 } else { 1.5 };
         edits.push(Edit::replace(node, name).times(weight));

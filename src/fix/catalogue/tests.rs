@@ -96,6 +96,17 @@ fn copies_of_a_line_are_also_edited_together() {
 }
 
 #[test]
+fn an_unused_variable_is_a_likely_one_unless_it_is_a_length() {
+    let comes_before_the_dropped_branch = |name: &str| {
+        let made = edited("py", &format!("{name} = 9\nx = 1\ny = 1 if x < 0 else 2\n"));
+        let place = |end: &str| made.iter().position(|it| it.1.ends_with(end)).unwrap();
+        place(&format!("if {name} < 0 else 2\n")) < place("y = 2\n")
+    };
+    assert!(comes_before_the_dropped_branch("k"));
+    assert!(!comes_before_the_dropped_branch("n"));
+}
+
+#[test]
 fn nearly_every_edit_of_a_real_program_is_well_formed() {
     for extension in ["py", "c", "cpp", "java", "js", "rs"] {
         let folder = env!("CARGO_MANIFEST_DIR");
