@@ -148,7 +148,11 @@ impl Corpus {
             ];
             let mut staged = Vec::new();
             for (extension, text) in files {
-                let Some(text) = text else { continue };
+                // Cargo would rebuild what embeds a file that was replaced by its equal.
+                let old = fs::read_to_string(input.with_extension(extension)).ok();
+                let Some(text) = text.filter(|&it| old.as_deref() != Some(it)) else {
+                    continue;
+                };
                 let file = stage(&input, text)?;
                 file.as_file().sync_data()?;
                 staged.push((extension, file));

@@ -104,6 +104,18 @@ fn saving_again_adds_a_sighting_and_keeps_unknown_fields() {
 }
 
 #[test]
+fn saving_again_leaves_an_equal_input_untouched_and_mends_another() {
+    let (desk, input) = (Desk::new(), format!("{ENTRY}.in"));
+    desk.write("a", SMALLEST).write(&input, "damaged");
+    let save = || {
+        desk.run("shrink blizzard a --solver blog-first").code(1);
+        desk.path(&input).metadata().unwrap().modified().unwrap()
+    };
+    assert_eq!(save(), save());
+    assert_eq!(desk.read(&input), SMALLEST);
+}
+
+#[test]
 fn a_finding_that_cannot_be_saved_is_still_printed_and_nothing_is_overwritten() {
     let desk = Desk::new();
     desk.write("a", SMALLEST)
