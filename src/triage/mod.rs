@@ -7,6 +7,8 @@ mod diagnosis;
 mod early;
 mod findings;
 mod merge;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use conclusion::Conclusion;
 pub(crate) use early::EarlyTriage;

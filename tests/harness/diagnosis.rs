@@ -18,20 +18,18 @@ fn the_mistakes_of_the_typed_problems_are_found_and_named() {
     }
 }
 
-/// To shrink these from scratch takes minutes, so a unit test shows that the search finds them.
+/// To shrink those of all described problems takes minutes, so unit tests find and name the rest.
 #[test]
-fn the_mistakes_of_the_described_problems_are_named_from_their_witnesses() {
-    let manifest = crate::manifest();
-    for problem in crate::problems().iter().filter(|it| it.is_described) {
-        for name in problem.mistakes() {
-            let solver = format!("mistake:{name}");
-            let mut lines = manifest.iter().filter(|it| it.0.starts_with(&problem.name));
-            let entry = &lines.find(|it| it.1 == solver).unwrap().0;
-            let input = in_checkout(&format!("corpus/{entry}.in"));
-            let shrink = format!("shrink {} '{input}' --solver {solver}", problem.name);
-            let run = Desk::new().report(&shrink, 1);
-            assert_eq!(each(&run["findings"], "diagnosis"), [name], "{shrink}");
-        }
+fn the_mistakes_of_a_described_problem_are_named_when_their_witnesses_are_shrunk() {
+    let is_chosen = |it: &(String, String)| it.0.starts_with("rain-dance/");
+    let witnesses = Vec::from_iter(crate::manifest().into_iter().filter(is_chosen));
+    assert!(witnesses.len() >= 5);
+    for (entry, solver) in witnesses {
+        let name = solver.split([':', '/']).nth(1).unwrap();
+        let input = in_checkout(&format!("corpus/{entry}.in"));
+        let shrink = format!("shrink rain-dance '{input}' --solver {solver}");
+        let run = Desk::new().report(&shrink, 1);
+        assert_eq!(each(&run["findings"], "diagnosis"), [name], "{shrink}");
     }
 }
 
