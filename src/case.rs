@@ -79,6 +79,20 @@ impl Case {
         }
     }
 
+    /// Stands for the input of a note that has none. It must not be run.
+    pub(crate) fn of_no_problem() -> Self {
+        struct Nothing;
+        impl Content for Nothing {
+            fn text(&self) -> Cow<'_, str> {
+                Cow::Borrowed("")
+            }
+            fn weight(&self) -> Weight {
+                Weight { numbers: 0, sum: 0 }
+            }
+        }
+        Self::new(Nothing)
+    }
+
     pub(crate) fn with_file(self, file: CaseFile) -> Self {
         Self {
             file: Some(Arc::new(file)),

@@ -10,6 +10,10 @@ pub(crate) enum Unit {
     Tokens,
     /// Only space at the end of a line, and blank lines at the end, are ignored
     Lines,
+    /// For a pair of functions, whose texts must be equal.
+    #[value(skip)]
+    #[serde(skip)]
+    Bytes,
 }
 
 /// What is left unset is as strict as it can be, in tokens.
@@ -76,7 +80,7 @@ impl Rules {
                 (None, None) => return None,
                 (Some(wanted), Some(got)) if self.is_same(wanted.text, got.text) => {}
                 (wanted, got) => {
-                    let end = |text: &str| text.trim_end().len();
+                    let end = |text: &str| text.trim_ascii_end().len();
                     return Some([
                         wanted.map_or(end(expected), |it| it.offset),
                         got.map_or(end(actual), |it| it.offset),
@@ -88,8 +92,18 @@ impl Rules {
 
     /// In outputs whose tokens agree, the first spacing that these rules reject.
     pub(crate) fn first_wrong_space(self, expected: &str, actual: &str) -> Option<Offsets> {
-        let is_strict = self.unit == Some(Unit::Lines);
-        is_strict.then(|| first_other_space(expected, actual, Gap::eq))?
+        match self.unit? {
+            Unit::Tokens => None,
+            Unit::Lines => first_other_space(expected, actual, Gap::eq),
+            Unit::Bytes => {
+                let same = expected
+                    .bytes()
+                    .zip(actual.bytes())
+                    .take_while(|(a, b)| a == b)
+                    .count();
+                (expected != actual).then(|| [expected.floor_char_boundary(same); 2])
+            }
+        }
     }
 
     fn is_same(self, wanted: &str, got: &str) -> bool {
@@ -149,8 +163,8 @@ impl Gap<'_> {
 
 fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     let mut end = 0;
-    text.split_whitespace().map(move |token| {
-        let offset = text.len() - text[end..].trim_start().len();
+    text.split_ascii_whitespace().map(move |token| {
+        let offset = text.len() - text[end..].trim_ascii_start().len();
         let space = &text[end..offset];
         let gap = Gap {
             is_first: end == 0,

@@ -36,7 +36,7 @@ fn lines_around(text: &str, offset: usize) -> Vec<Line> {
     let index = before.matches('\n').count();
     let column = offset - before.rfind('\n').map_or(0, |end| end + 1);
     let lines = text
-        .trim_end()
+        .trim_ascii_end()
         .lines()
         .enumerate()
         .take(index + 1 + CONTEXT);
@@ -78,8 +78,8 @@ pub(crate) fn describe_token(expected: &str, actual: &str, answer: &str, at: Off
         let [answer, expected] = [answer, &one_line(expected)].map(quote);
         return format!("printed {answer}, expected {expected}");
     }
-    let item = expected[..at[0]].split_whitespace().count() + 1;
-    let token = |rest: &str| quote(rest.split_whitespace().next().unwrap_or(""));
+    let item = expected[..at[0]].split_ascii_whitespace().count() + 1;
+    let token = |rest: &str| quote(rest.split_ascii_whitespace().next().unwrap_or(""));
     let [got, wanted] = [&actual[at[1]..], &expected[at[0]..]].map(token);
     format!("printed {got} as item {item}, expected {wanted}")
 }

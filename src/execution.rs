@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
+use crate::pattern::regex;
 use crate::text::{indented, one_line};
 
 /// The most bytes that a program which is not under test may print.
@@ -23,6 +24,8 @@ pub(crate) enum Mode {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Execution {
     pub(crate) end: End,
+    /// All that a sanitized run has reported, in order. It may go on after a report.
+    pub(crate) reports: Vec<Report>,
     pub(crate) stdout: Output,
     pub(crate) stderr_tail: String,
     /// By the wall clock. Zero for a call that was not timed.
@@ -59,6 +62,19 @@ pub(crate) struct Crash {
     pub(crate) line_text: Option<String>,
     /// Only if nothing else is known: an uncaught exception has a code too, but goes by its name.
     pub(crate) exit_code: Option<i32>,
+}
+
+/// One objection of a sanitizer.
+#[derive(Clone, Debug)]
+pub(crate) struct Report {
+    pub(crate) crash: Crash,
+    /// The few lines of stderr that say what happened.
+    pub(crate) excerpt: String,
+}
+
+/// Whether this [`Crash::error`] says that a number did not fit its type.
+pub(crate) fn is_overflow(error: &str) -> bool {
+    regex!(r"(integer|int|long) overflow$|^overflow in|^narrowing|negative value$").is_match(error)
 }
 
 impl Execution {

@@ -17,6 +17,7 @@ use crate::input::tests::inputs;
 use crate::interrupt::{Interrupted, deadline};
 use crate::judge::reference::Trusted;
 use crate::judge::{Ask, Reference};
+use crate::online_judge::Extra;
 use crate::problem::Problem;
 use crate::report::{Finding, Run};
 use crate::search::Plan;
@@ -130,8 +131,8 @@ impl Subject for FakeSubject {
         self.is_warm.store(false, Relaxed);
     }
 
-    fn extend_limit(&self, limit: Duration) -> Duration {
-        3 * limit
+    fn extra(&self) -> Extra {
+        Extra::times(3)
     }
 
     fn needs_more_memory(&self, case: &Case, bytes: u64, _: Duration) -> Result<bool> {

@@ -57,6 +57,7 @@ mod interrupt;
 mod judge;
 mod library;
 mod observation;
+mod online_judge;
 mod oracle;
 mod parallel;
 mod pattern;

@@ -1,5 +1,6 @@
 //! One subject on one problem: all that the search and the triage ask about a case.
 
+use std::slice;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -7,16 +8,20 @@ use anyhow::Result;
 
 use crate::case::Case;
 use crate::execution::Mode;
+use crate::judge::luck::Luck;
+use crate::judge::sanitizer::{Reports, Sanitized};
 use crate::judge::timing::timer::Timer;
 use crate::judge::{Ask, Judge, Reference};
-use crate::problem::{MemoryLimit, Problem};
-use crate::subject::Subject;
-use crate::verdict::{Failure, Kind, Verdict};
+use crate::problem::Problem;
+use crate::subject::{Reliance, Subject};
+use crate::verdict::{Failure, Identity, Kind, Verdict};
 
 pub(crate) struct Oracle<'a> {
     pub(crate) problem: &'a Problem,
     pub(crate) reference: Arc<dyn Reference>,
     pub(crate) timer: Timer,
+    pub(crate) luck: Luck,
+    pub(crate) reports: Reports,
 }
 
 impl<'a> Oracle<'a> {
@@ -28,6 +33,8 @@ impl<'a> Oracle<'a> {
         Self {
             problem,
             reference: problem.answers(),
+            luck: Luck::new(&*judge),
+            reports: Reports::default(),
             timer: Timer::new(judge, timeout, problem.time_limit),
         }
     }
@@ -58,62 +65,119 @@ impl<'a> Oracle<'a> {
 
     /// The verdict that can be reported, given the one that was `seen`.
     pub(crate) fn confirm(&self, case: &Case, seen: &Verdict) -> Result<Verdict> {
-        if !seen.is(Kind::MemoryLimit) {
-            let limit = match seen.is(Kind::UndefinedBehavior) {
-                true => self.timer.sanitizer_timeout(),
-                false => self.timer.timeout,
-            };
-            return self.timer.judge.confirm(case, seen, limit);
+        let Some(mut failure) = seen
+            .failure()
+            .filter(|it| is_of_second_look(&it.identity))
+            .cloned()
+        else {
+            return self.timer.judge.confirm(case, seen, self.timer.timeout);
+        };
+        // It has been seen in a run of its own, and only lacks its answer.
+        let answer = self.reference.confirmed_answer(case)?;
+        if answer.is_some()
+            && failure.kind() == Kind::UndefinedBehavior
+            && !failure.identity.is_note
+        {
+            match self
+                .timer
+                .run(case, Mode::Fresh, self.timer.timeout, Ask::Briefly)?
+                .verdict
+            {
+                right if right.has_ended_well() => self.reports.excuse(&failure),
+                wrong => return self.confirm(case, &wrong),
+            }
         }
-        // It has been seen in a fresh run, and only lacks its answer.
-        let (mut seen, answer) = (seen.clone(), self.reference.confirmed_answer(case)?);
-        if let Verdict::Fail(note) = &mut seen {
-            (note.is_unchecked, note.expected) = (answer.is_none(), answer.unwrap_or_default());
-        }
-        Ok(seen)
+        self.reports.revise(&mut failure);
+        (failure.is_unchecked, failure.expected) = (answer.is_none(), answer.unwrap_or_default());
+        Ok(failure.into())
+    }
+
+    /// Looks for this failure again in a case that has ended well, as `seen`.
+    pub(crate) fn look_again(
+        &self,
+        case: &Case,
+        seen: &Verdict,
+        identity: &Identity,
+    ) -> Result<Verdict> {
+        let failure = match identity.kind {
+            Kind::UndefinedBehavior => {
+                (self.sanitize(case, seen)?.into_iter()).find(|it| it.identity == *identity)
+            }
+            // A case that only just passes the limit might not do so again.
+            Kind::MemoryLimit => self.weigh(case, 8)?,
+            Kind::JudgeDependent => self.stack_note(case)?,
+            _ => (self.luck.first_failure(
+                slice::from_ref(case),
+                Duration::MAX,
+                self.timer.brief_limit(case),
+                1,
+            )?)
+            .map(|it| it.failure),
+        };
+        Ok(failure.map_or(Verdict::Pass, Verdict::from))
     }
 
     /// The judge's limit for this subject, in bytes.
     pub(crate) fn memory_limit(&self) -> Option<u64> {
-        self.problem.memory_limit.map(|limit| match limit {
-            MemoryLimit::Flat(bytes) => bytes,
-            MemoryLimit::Extended(bytes) => self.subject().extend_memory(bytes),
-        })
+        let limit = self.problem.memory_limit?;
+        Some(self.subject().extra().memory(limit))
     }
 
-    /// A note if the case needs more memory than the judge allows, and otherwise `Pass`.
-    pub(crate) fn weigh(&self, case: &Case) -> Result<Verdict> {
-        Ok(match self.memory_limit() {
-            Some(limit)
-                if self
-                    .subject()
-                    .needs_more_memory(case, limit, self.timer.timeout)? =>
-            {
-                let detail = format!(
-                    "it needs more memory than the {} MiB that the judge allows",
-                    limit >> 20
-                );
-                Failure::new(Kind::MemoryLimit, detail, "", "").into()
-            }
-            _ => Verdict::Pass,
-        })
+    /// A finding if the case needs more memory than the judge allows, and so many per cent on top.
+    pub(crate) fn weigh(&self, case: &Case, margin: u64) -> Result<Option<Failure>> {
+        let Some(limit) = self.memory_limit() else {
+            return Ok(None);
+        };
+        let detail = format!(
+            "it needs more memory than the {} MiB that the judge allows",
+            limit >> 20
+        );
+        let is_over = self.subject().needs_more_memory(
+            case,
+            limit + limit / 100 * margin,
+            self.timer.timeout,
+        )?;
+        Ok(is_over.then(|| Failure::new(Kind::MemoryLimit, detail, "", "")))
     }
 
-    /// What the sanitizer reports on the case, as a note; `Pass` if it reports nothing.
-    pub(crate) fn sanitize(&self, case: &Case) -> Result<Verdict> {
-        self.sanitize_within(case, self.timer.sanitizer_timeout())
+    /// A note if the case needs more stack than its judge is known to give.
+    pub(crate) fn stack_note(&self, case: &Case) -> Result<Option<Failure>> {
+        Ok(self
+            .subject()
+            .needs_more_stack(case, self.timer.timeout)?
+            .then(|| Reliance::stack().into()))
     }
 
-    pub(crate) fn sanitize_within(&self, case: &Case, limit: Duration) -> Result<Verdict> {
-        let run = self.timer.run(case, Mode::Sanitized, limit, Ask::Known)?;
-        Ok(run.verdict)
+    pub(crate) fn sanitized(&self) -> Sanitized<'_> {
+        Sanitized {
+            program: self.subject(),
+            comparison: &self.problem.comparison,
+            limit: self.timer.sanitizer_timeout(),
+        }
+    }
+
+    /// The findings and notes of the sanitizer on a case that has ended well, as `seen`.
+    pub(crate) fn sanitize(&self, case: &Case, seen: &Verdict) -> Result<Vec<Failure>> {
+        self.reports
+            .on(self.sanitized(), case, !seen.is_unchecked())
+    }
+
+    /// What the sanitizer has to say of a case that fails: what ended its run, or else its first report.
+    pub(crate) fn first_report(&self, case: &Case, limit: Duration) -> Result<Option<Failure>> {
+        Ok(Sanitized {
+            limit,
+            ..self.sanitized()
+        }
+        .run(case)?
+        .into_iter()
+        .next())
     }
 
     /// A crash of optimised C or C++ has no line, so this gives it the one that the sanitizer reports.
     pub(crate) fn locate(&self, case: &Case, crash: &mut Failure) -> Result<()> {
         if crash.identity.is_native_crash()
             && self.subject().has_sanitizer(true)
-            && let Verdict::Fail(report) = self.sanitize(case)?
+            && let Some(report) = self.first_report(case, self.timer.sanitizer_timeout())?
         {
             (crash.source, crash.stderr) = (report.source, report.stderr);
             crash.identity.line = report.identity.line;
@@ -128,4 +192,12 @@ impl<'a> Oracle<'a> {
     pub(crate) fn remarks(&self, shrunk: &[&Case]) -> Vec<String> {
         [self.problem.remarks(shrunk), self.subject().remarks()].concat()
     }
+}
+
+/// Whether it shows only when a case that has passed is run again in another way.
+pub(crate) fn is_of_second_look(identity: &Identity) -> bool {
+    matches!(
+        identity.kind,
+        Kind::UndefinedBehavior | Kind::MemoryLimit | Kind::JudgeDependent
+    ) || Luck::is_cause_of(identity)
 }

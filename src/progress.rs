@@ -94,12 +94,12 @@ impl Progress {
         if !lock(&self.shown).insert((case.fingerprint(), failure.identity.clone())) {
             return;
         }
-        let what = if failure.kind().is_note() {
+        let what = if failure.identity.is_note {
             "noted"
         } else {
             "found"
         };
-        let (when, title) = (bar.elapsed().as_secs_f64(), failure.kind().title());
+        let (when, title) = (bar.elapsed().as_secs_f64(), failure.identity.title());
         let mut text = format!(
             "{what} after {when:.1} s · {title}: {}\n",
             escape(&failure.detail)

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 /// The tokens, with single spaces between them.
 pub(crate) fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    text.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 pub(crate) fn same_tokens(a: &str, b: &str) -> bool {
-    a == b || a.split_whitespace().eq(b.split_whitespace())
+    a == b || a.split_ascii_whitespace().eq(b.split_ascii_whitespace())
 }
 
 /// The head and tail of a text that is over about `limit` bytes.
@@ -39,7 +39,7 @@ pub(crate) fn indented(input: &str) -> String {
 
 /// The start of a token or an output, to quote in an error message.
 pub(crate) fn excerpt(text: &str) -> String {
-    sharkfuzz_problems::excerpt(text.trim(), 24)
+    sharkfuzz_problems::excerpt(text.trim_ascii(), 24)
 }
 
 /// "10 s", "0.25 s".
@@ -74,13 +74,18 @@ fn is_unsafe(c: char) -> bool {
         || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
 }
 
+/// Characters that a reader would take for a space or for nothing, and a judge for part of a token.
+fn looks_blank(c: char) -> bool {
+    (c != ' ' && c.is_whitespace()) || matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}')
+}
+
 /// The text as one line that a terminal shows and does not obey.
 pub(crate) fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
         match c {
             '\t' => escaped.push_str("    "),
-            _ if is_unsafe(c) => escaped.extend(c.escape_default()),
+            _ if is_unsafe(c) || looks_blank(c) => escaped.extend(c.escape_default()),
             _ => escaped.push(c),
         }
     }
@@ -95,6 +100,14 @@ pub(crate) fn escape_lines(text: &str) -> String {
 /// A line that a shell splits back into these words.
 pub(crate) fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
+}
+
+/// An option with its value, in words that are read back as that.
+pub(crate) fn option(name: &str, value: String) -> Vec<String> {
+    match value.starts_with('-') {
+        true => vec![format!("{name}={value}")],
+        false => vec![name.to_owned(), value],
+    }
 }
 
 /// A path as a word that is not taken for an option.

@@ -5,7 +5,8 @@ use serde::Serialize;
 use crate::case::Case;
 use crate::compare::{Offsets, Rules};
 use crate::difference::{Difference, describe_space, describe_token, is_short};
-use crate::execution::Crash;
+use crate::execution::{Crash, is_overflow};
+use crate::pattern::regex;
 use crate::text::{clip, one_line, same_tokens};
 
 #[derive(Clone, Debug)]
@@ -30,19 +31,15 @@ pub(crate) enum Kind {
     Flaky,
     StrayOutput,
     UndefinedBehavior,
-    Presentation,
-    Unsettled,
     MemoryLimit,
     Slow,
+    Presentation,
+    Unsettled,
+    JudgeDependent,
     Inconclusive,
 }
 
 impl Kind {
-    /// Whether a right program can earn it.
-    pub(crate) fn is_note(self) -> bool {
-        self >= Self::UndefinedBehavior
-    }
-
     /// As people read it.
     pub(crate) fn title(self) -> &'static str {
         match self {
@@ -58,6 +55,7 @@ impl Kind {
             Self::Unsettled => "Unsettled",
             Self::MemoryLimit => "Memory limit",
             Self::Slow => "Slow",
+            Self::JudgeDependent => "Not on every judge",
             Self::Inconclusive => "Inconclusive",
         }
     }
@@ -87,6 +85,7 @@ impl From<Kind> for &'static str {
             Kind::MemoryLimit => "memory-limit",
             Kind::Unsettled => "unsettled",
             Kind::Slow => "slow",
+            Kind::JudgeDependent => "judge-dependent",
             Kind::Inconclusive => "inconclusive",
         }
     }
@@ -95,6 +94,8 @@ impl From<Kind> for &'static str {
 /// What makes two failures the same one. Shrinking never changes it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Identity {
+    /// Whether the judge may well accept the program all the same.
+    pub(crate) is_note: bool,
     pub(crate) kind: Kind,
     /// The type of a crash, such as `IndexError`. Empty for a bare exit code, and for most
     /// other kinds.
@@ -103,6 +104,16 @@ pub(crate) struct Identity {
 }
 
 impl Identity {
+    /// As people read it. Not every overflow is undefined.
+    pub(crate) fn title(&self) -> &'static str {
+        let is_defined =
+            is_overflow(&self.error) && !regex!("^(signed|shift)").is_match(&self.error);
+        match self.kind {
+            Kind::UndefinedBehavior if is_defined => "Overflow",
+            kind => kind.title(),
+        }
+    }
+
     /// Two findings are the same one if their keys are. `diagnosis` is a known mistake's name.
     pub(crate) fn key(&self, diagnosis: Option<&str>) -> String {
         let line = self.line.map(|line| line.to_string()).unwrap_or_default();
@@ -145,12 +156,15 @@ pub(crate) struct Failure {
     pub(crate) stderr: String,
     /// Whether the run was one of a program that is kept warm.
     pub(crate) warm: bool,
+    /// The setting of a variable that it takes to fail so again.
+    pub(crate) setting: Option<String>,
 }
 
 impl Failure {
     pub(crate) fn new(kind: Kind, detail: impl Into<String>, expected: &str, actual: &str) -> Self {
         Self {
             identity: Identity {
+                is_note: kind >= Kind::Presentation,
                 kind,
                 error: String::new(),
                 line: None,
@@ -166,6 +180,7 @@ impl Failure {
             source: None,
             stderr: String::new(),
             warm: false,
+            setting: None,
         }
     }
 
@@ -179,7 +194,7 @@ impl Failure {
         };
         let answer = clip(&one_line(answer), 200);
         let detail = describe_token(expected, actual, &answer, at);
-        let is_plain = |output: &str| is_short(output) && !output.trim().contains('\n');
+        let is_plain = |output: &str| is_short(output) && !output.trim_ascii().contains('\n');
         let says_all = is_plain(expected) && is_plain(actual) && one_line(actual) == answer;
         Self {
             answer,

@@ -41,6 +41,8 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
 pub struct Text {
     origin: String,
     content: String,
+    /// `None` if it is the same.
+    written: Option<String>,
 }
 
 /// Why an input is not legal, and where.
@@ -100,12 +102,22 @@ impl Text {
         // With no early exit, the compiler checks many bytes at once.
         if text.bytes().fold(true, |all, byte| all & is_plain(byte)) {
             let (origin, content) = (origin.to_owned(), text.to_owned());
-            return Ok(Self { origin, content });
+            return Ok(Self {
+                origin,
+                content,
+                written: None,
+            });
         }
         let mut content = String::with_capacity(text.len());
-        let mut after_return = false;
+        let (mut written, mut after_return) = (String::with_capacity(text.len()), false);
         // Windows' `copy` ends a text file with Ctrl-Z.
         for next in text.strip_suffix('\x1a').unwrap_or(text).chars() {
+            match next {
+                '\n' | '\r' if after_return => {}
+                '\r' => written.push('\n'),
+                '\u{feff}' => {}
+                _ => written.push(next),
+            }
             match next {
                 // A run of CRs before one LF is a line end that was converted twice.
                 '\n' | '\r' if after_return => {}
@@ -122,8 +134,11 @@ impl Text {
             }
             after_return = next == '\r';
         }
-        let origin = origin.to_owned();
-        Ok(Self { origin, content })
+        Ok(Self {
+            origin: origin.to_owned(),
+            content,
+            written: Some(written),
+        })
     }
 
     /// The name that errors call it by.
@@ -134,6 +149,11 @@ impl Text {
     /// The whole text.
     pub fn as_str(&self) -> &str {
         &self.content
+    }
+
+    /// The whole text with plain line ends, but with its own tabs, spaces and invisible characters.
+    pub fn as_written(&self) -> &str {
+        self.written.as_ref().unwrap_or(&self.content)
     }
 
     /// The lines that hold anything, trimmed, with their numbers.

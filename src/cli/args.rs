@@ -9,6 +9,7 @@ use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
 use crate::commands::generate::Generate;
 use crate::commands::verify::Bounds;
 use crate::compare::Rules;
+use crate::online_judge::OnlineJudge;
 use crate::problem::options::HelperOptions;
 use crate::search::Shard;
 
@@ -25,7 +26,7 @@ Examples:
   sharkfuzz stress problem.toml my.cpp  the same for a problem of your own (see `init`)
   sharkfuzz stress                      compare the built-in solvers with each other
 
-Exit codes: 0 nothing found, 1 a finding, 2 could not run, 130 interrupted."
+Exit codes: 0 nothing found, 1 a finding, 2 could not tell, 130 interrupted."
 )]
 pub(super) struct Cli {
     #[command(subcommand)]
@@ -189,6 +190,9 @@ pub(super) struct FixArgs {
     /// Take about this long at most; the first builds come on top
     #[arg(long, value_parser = duration, default_value = "30s")]
     pub(super) time: Duration,
+    /// End each search for failures after this many cases, though there is time for more
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pub(super) cases: Option<u64>,
     /// Seed of the generated cases [default: random]
     #[arg(long, value_name = "S")]
     pub(super) seed: Option<u64>,
@@ -324,6 +328,9 @@ pub(super) struct Running {
     /// Memory limit for one run [default: 1024M, or more if the judge allows more]
     #[arg(long, value_name = "SIZE", value_parser = mebibytes)]
     pub(super) memory: Option<u64>,
+    /// The judge whose flags, stack and extra time and memory a program gets [default: that of the problem]
+    #[arg(long, value_name = "NAME")]
+    pub(super) judge: Option<OnlineJudge>,
     /// Start a fresh process for every case
     #[arg(long)]
     pub(super) isolate: bool,

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::CommandFactory;
 use serde_json::json;
 use sharkfuzz_problems::InputError;
@@ -99,8 +99,7 @@ pub(super) fn validate(problem: &ProblemArgs, files: &[PathBuf], json: bool) -> 
 }
 
 pub(super) fn init(file: &Path) -> Result<()> {
-    let written = save::stage(file, STARTER).and_then(|it| Ok(it.persist_noclobber(file)?));
-    written.with_context(|| format!("cannot create {}", file.display()))?;
+    save::create(file, STARTER)?;
     let name = file.display().to_string();
     let next = command_line(["sharkfuzz", "stress", &name, "my.cpp"]);
     Ok(writeln!(

@@ -5,12 +5,12 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::args::{FixArgs, Running};
-use super::setup::option;
+
 use crate::commands::session::Session;
 use crate::problem::Problem;
 use crate::program::is_source;
 use crate::report::Run;
-use crate::text::{command_line, path_argument};
+use crate::text::{command_line, option, path_argument};
 
 #[cfg(feature = "fix")]
 pub(super) fn fix(args: FixArgs) -> Result<Vec<Run>> {
@@ -37,6 +37,7 @@ pub(super) fn fix(args: FixArgs) -> Result<Vec<Run>> {
     let request = Request {
         seed: args.seed.unwrap_or_else(random_seed),
         time: args.time,
+        cases: args.cases,
         use_corpus: !args.no_corpus,
         out: args.out,
     };

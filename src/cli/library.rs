@@ -26,7 +26,7 @@ use crate::text::command_line;
 
 #[derive(Parser)]
 #[command(
-    after_help = "Exit codes: 0 nothing found, 1 a finding, 2 could not run, 130 interrupted."
+    after_help = "Exit codes: 0 nothing found, 1 a finding, 2 could not tell, 130 interrupted."
 )]
 enum Command {
     /// Search for failing inputs, shrink them and save them

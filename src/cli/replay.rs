@@ -1,19 +1,19 @@
 //! `replay`: which problem each input is of.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
-use super::args::ReplayArgs;
+use super::args::{ReplayArgs, Testing};
 use super::exit::tell;
 use crate::commands::replay::{self, InputFile, collect_inputs};
-use crate::commands::session::{Choice, Session};
+
 use crate::compare::Rules;
-use crate::corpus::{Record, Source};
+use crate::corpus::{Home, Record, Source, is_same_problem};
 use crate::interrupt;
 use crate::problem::name::is_reserved;
-use crate::problem::{Problem, registry, user};
+use crate::problem::{DEFAULT_SOLVER, Problem, registry, user};
 use crate::report::Run;
 use crate::text::command_line;
 
@@ -33,14 +33,15 @@ pub(super) fn replay(args: ReplayArgs) -> Result<Vec<Run>> {
     let inputs = collect_inputs(&paths)?;
     // A replay has few inputs, so the subject runs each as the judge would.
     testing.running.isolate = true;
-    let session = testing.session(None, given.as_deref())?;
     let groups = match given {
         Some(problem) => vec![(
             Arc::clone(&problem),
             without_other_problems(inputs, &problem)?,
         )],
-        None => group_by_problem(inputs, &session, testing.running.helpers.no_ref)?,
+        None => group_by_problem(inputs, &testing)?,
     };
+    // A program solves one problem, whose judge it is built for.
+    let session = testing.session(None, groups.first().map(|it| &*it.0))?;
     let groups = groups.iter().take_while(|_| !interrupt::requested());
     groups
         .map(|(problem, inputs)| replay::replay(problem, &session, inputs))
@@ -73,7 +74,8 @@ pub(super) fn without_other_problems(
     wanted: &Problem,
 ) -> Result<Vec<InputFile>> {
     let is_wanted = |(name, source): (String, Option<Source>)| {
-        name == wanted.name && source.is_some() == wanted.source.is_some()
+        name == wanted.name
+            && is_same_problem(source.as_ref(), wanted.source.as_ref()) != Some(false)
     };
     let marks = inputs
         .iter()
@@ -86,9 +88,13 @@ pub(super) fn without_other_problems(
 }
 
 /// Sorts inputs by their problems, and drops the groups that are plainly not meant for this subject.
-fn group_by_problem(inputs: Vec<InputFile>, session: &Session, no_ref: bool) -> Result<Vec<Group>> {
-    let (choice, has_rules) = (&session.choice, session.rules != Rules::default());
-    let is_users_subject = !matches!(choice, Choice::Solver(_));
+fn group_by_problem(inputs: Vec<InputFile>, testing: &Testing) -> Result<Vec<Group>> {
+    let (no_ref, has_rules) = (
+        testing.running.helpers.no_ref,
+        testing.running.rules != Rules::default(),
+    );
+    let is_users_subject = testing.program.is_some() || testing.cmd.is_some();
+    let mut homes = BTreeSet::new();
     // By name, and by whether the problem is a user's.
     let mut groups = BTreeMap::<(String, bool), Group>::new();
     let mut passed_over = Vec::new();
@@ -106,6 +112,9 @@ fn group_by_problem(inputs: Vec<InputFile>, session: &Session, no_ref: bool) -> 
                 if is_users_subject
                     && (source.one_answer || has_rules || (no_ref && !has_answer)) =>
             {
+                if let Home::Path(home) = source.home {
+                    homes.insert(home.display().to_string());
+                }
                 (Arc::new(user::stored(&name)), true)
             }
             Some((_, Some(source))) => {
@@ -141,14 +150,18 @@ fn group_by_problem(inputs: Vec<InputFile>, session: &Session, no_ref: bool) -> 
     let mut names: Vec<String> = groups.keys().map(|key| key.0.clone()).collect();
     names.dedup();
     let mut groups: Vec<Group> = groups.into_values().collect();
-    let Choice::Solver(solver) = choice else {
+    if names.len() == 1 && homes.len() > 1 {
+        names = homes.into_iter().collect();
+    }
+    if is_users_subject {
         ensure!(
             names.len() == 1,
             "these inputs are of {}, and a program solves one; name its folder, or add --problem",
             names.join(", ")
         );
         return Ok(groups);
-    };
+    }
+    let solver = testing.solver.as_deref().unwrap_or(DEFAULT_SOLVER);
     let has_solver = |group: &Group| group.0.solver(solver).is_ok();
     if groups.iter().any(has_solver) {
         groups.retain(|group| has_solver(group) || group.1.iter().any(|input| input.is_named));

@@ -12,30 +12,27 @@ use crate::commands::session::{Choice, Command, Session};
 use crate::commands::stress::Stress;
 use crate::compare::Rules;
 use crate::corpus::Corpus;
+use crate::judge::timing::OVERTIME;
+use crate::online_judge::OnlineJudge;
 use crate::parallel::all_cores;
 use crate::problem::builtin::Builtin;
-use crate::problem::{DEFAULT_SOLVER, MemoryLimit, Problem, registry, user};
+use crate::problem::{DEFAULT_SOLVER, Problem, registry, user};
 use crate::program::{Options, Origin, Program, is_source};
 use crate::progress::Progress;
 use crate::search::Plan;
-use crate::text::command_line;
+use crate::text::{command_line, option};
 
 const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
 
 impl Running {
-    fn options(&self, judge: Option<MemoryLimit>) -> Options {
-        let default = Options::default();
-        // Going over the judge's limit is only a note, so ours lies above any that it may have.
-        let ample = match judge {
-            Some(MemoryLimit::Flat(bytes)) => bytes / 4 * 5,
-            Some(MemoryLimit::Extended(bytes)) => bytes / 2 * 5,
-            None => 0,
-        };
+    fn options(&self, problem: Option<&Problem>) -> Options {
         Options {
-            memory: self.memory.map_or(default.memory.max(ample), |it| it << 20),
+            memory: self.memory.map(|it| it << 20),
+            judge: self.judge.or(problem.and_then(|it| it.judge)),
+            memory_limit: problem.and_then(|it| it.memory_limit),
             isolate: self.isolate,
             python: self.python.clone(),
-            ..default
+            ..Options::default()
         }
     }
 
@@ -75,7 +72,7 @@ impl Running {
                 known.join(", ")
             );
         }
-        let (path, options) = (name.map(Path::new), |limit| self.options(limit));
+        let (path, options) = (name.map(Path::new), self.options(None));
         user::open(path, &self.helpers, self.rules, options, self.timeout).map(Arc::new)
     }
 
@@ -87,19 +84,12 @@ impl Running {
                 self.memory.map(|mebibytes| format!("{mebibytes}M")),
             ),
             ("--python", self.python.clone()),
+            ("--judge", self.judge.map(OnlineJudge::name)),
         ];
         options
             .into_iter()
             .flat_map(|(name, value)| value.map(|value| option(name, value)).unwrap_or_default())
             .collect()
-    }
-}
-
-pub(super) fn option(name: &str, value: String) -> Vec<String> {
-    if value.starts_with('-') {
-        vec![format!("{name}={value}")]
-    } else {
-        vec![name.to_owned(), value]
     }
 }
 
@@ -153,7 +143,7 @@ impl Testing {
                 progress.doing("compiling");
                 let options = Options {
                     sanitize: true,
-                    ..self.running.options(problem.and_then(|it| it.memory_limit))
+                    ..self.running.options(problem)
                 };
                 let program = Program::prepare(&origin, &options)?;
                 // A replay must build the program in the same way.
@@ -225,6 +215,11 @@ impl Search {
             plan: Plan {
                 cases: self.cases,
                 time: time.map(|time| time / problems as u32),
+                overtime: Some(if self.time.is_some() {
+                    Duration::ZERO
+                } else {
+                    OVERTIME
+                }),
                 first: self.first,
                 shard: self.shard,
                 ..session.plan()

@@ -16,6 +16,7 @@ use crate::judge::{Ask, Judge};
 use crate::problem::Problem;
 use crate::report::Report;
 use crate::report::text::render_plain;
+use crate::save;
 
 /// Seeds of more work than this would slow the fuzzer down for the whole run.
 pub(crate) const MOST_SEED_WORK: u64 = 50_000;
@@ -55,15 +56,15 @@ impl Fuzzing {
         for case in inputs.block(DEFAULT_PROFILE, 0, 0) {
             cases.extend(Some(case?).filter(|case| case.work() <= MOST_SEED_WORK));
         }
-        let write = |(number, case)| {
-            fs::write(
-                folder.join(format!("seed-{number}")),
-                structure.encode(case),
-            )
-        };
-        let written =
-            fs::create_dir_all(folder).and_then(|()| cases.iter().enumerate().try_for_each(write));
-        written.with_context(|| format!("cannot write seeds in {}", folder.display()))
+        fs::create_dir_all(folder)
+            .with_context(|| format!("cannot write seeds in {}", folder.display()))?;
+        for case in cases {
+            let path = folder.join(format!("seed-{:016x}", case.fingerprint()));
+            // Other targets may be at the same work.
+            save::create(&path, structure.encode(&case))
+                .or_else(|error| path.exists().then_some(()).ok_or(error))?;
+        }
+        Ok(())
     }
 
     pub(crate) fn decode(&self, bytes: &[u8]) -> Case {

@@ -5,9 +5,10 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::case::Case;
+use crate::corpus::sorted_files;
 use crate::input::{BLOCK, DEFAULT_PROFILE};
 use crate::interrupt::Watch;
 use crate::judge::Ask;
@@ -52,17 +53,27 @@ pub(crate) fn generate(problem: &Problem, request: &Generate) -> Result<()> {
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
     let (width, watch) = (count.to_string().len(), Watch::start());
     let path = |number: u64, extension: &str| folder.join(format!("{number:0width$}.{extension}"));
+    let is_taken = |name: &PathBuf| {
+        let number = name.file_stem().and_then(|it| it.to_str()?.parse().ok());
+        number.is_some_and(|it| {
+            (1..=count).contains(&it) && [path(it, "in"), path(it, "out")].contains(name)
+        })
+    };
+    if let Some(taken) = sorted_files(folder)?.into_iter().find(is_taken) {
+        bail!(
+            "{} exists, and gen writes over no file; delete it, or name another folder",
+            taken.display()
+        );
+    }
     let write = |number: u64, case: &Case| {
         let Some(reference) = &problem.reference else {
-            // An answer from an earlier run would not be this input's.
-            _ = fs::remove_file(path(number, "out"));
-            return save::write(&path(number, "in"), &*case.text());
+            return save::create(&path(number, "in"), &*case.text());
         };
         let answer = reference.answer(case, Ask::InFull)?.with_context(|| {
             format!("the right program cannot answer case {number}; raise --timeout, cap the sizes with --max, or write only inputs with --no-ref")
         })?;
-        save::write(&path(number, "out"), &answer)?;
-        save::write(&path(number, "in"), &*case.text())
+        save::create(&path(number, "out"), &answer)?;
+        save::create(&path(number, "in"), &*case.text())
     };
     if problem.reference.is_none() && problem.needs_answers {
         _ = writeln!(

@@ -15,6 +15,7 @@ use crate::input::file::{self, is_artifact};
 use crate::input::only;
 use crate::interrupt::{self, Interrupted};
 use crate::judge::Ask;
+use crate::judge::helpers::{doubt_checker, doubt_right_program};
 use crate::judge::timing::budget::Budget;
 use crate::oracle::Oracle;
 use crate::parallel;
@@ -23,7 +24,7 @@ use crate::progress::Progress;
 use crate::report::{Finding, Run};
 use crate::search::{Plan, Setting, Tally, search};
 use crate::text::{clip, counted, one_line};
-use crate::verdict::Failure;
+use crate::verdict::{Failure, Witness};
 
 /// Folders are searched no deeper than this, which also ends a loop of links.
 const DEEPEST: usize = 8;
@@ -106,7 +107,7 @@ pub(crate) fn replay(problem: &Problem, session: &Session, files: &[InputFile]) 
             Err(error) if !error.is::<InputError>() && !error.is::<io::Error>() => {
                 return Ok(Err(error));
             }
-            case => file::with_answer(case?, path, Origin::User, Record::was_slow(path))?,
+            case => file::with_answer(&*problem.inputs, case?, path, Origin::User)?,
         };
         match search_one(&oracle, case) {
             Ok(replayed) => check_stored_answer(&oracle, session, replayed).map(Ok),
@@ -116,8 +117,29 @@ pub(crate) fn replay(problem: &Problem, session: &Session, files: &[InputFile]) 
 
     let (mut tally, mut findings) = (Tally::new(&*problem.inputs), Vec::new());
     let (mut errors, mut troubles, mut remarks) = (Vec::new(), Vec::new(), Vec::new());
+    let passes = results
+        .iter()
+        .flatten()
+        .flatten()
+        .filter(|it| it.failure.as_ref().is_none_or(|it| it.identity.is_note));
+    let passes = Vec::from_iter(passes.map(|it| (it.case.clone(), it.tally.unchecked == 0)));
+    let right_passes = Vec::from_iter(passes.iter().filter(|it| it.1).map(|it| it.0.clone()));
+    let doubted = |mut replayed: Replayed| {
+        if let Some(failure) = &mut replayed.failure {
+            oracle.reports.revise(failure);
+            doubt_right_program(
+                &oracle,
+                &Witness {
+                    case: replayed.case.clone(),
+                    failure: failure.clone(),
+                },
+                &right_passes,
+            )?;
+        }
+        Ok(replayed)
+    };
     for (file, result) in files.iter().zip(results) {
-        match result {
+        match result.map(|it| it.and_then(doubted)) {
             Ok(Ok(replayed)) => {
                 let finding = |it| Finding::new(&replayed.case, it, Some(&file.path), None);
                 findings.extend(replayed.failure.map(finding));
@@ -129,11 +151,18 @@ pub(crate) fn replay(problem: &Problem, session: &Session, files: &[InputFile]) 
             Ok(Err(error)) => troubles.push(format!("{error:#}")),
         }
     }
+    if findings.iter().all(|it| it.is_note)
+        && let Err(error) = doubt_checker(&oracle, passes.iter().map(|it| &it.0))
+        && !error.is::<Interrupted>()
+    {
+        troubles.push(format!("{error:#}"));
+    }
     errors.extend(first_of(troubles));
     let mut run = session.start_run(problem, &tally);
     for finding in findings {
         run.add(finding, session.strict);
     }
+    session.add_reliances(&oracle, &mut run);
     run.caveats.retain(|_| run.findings.is_empty());
     Ok(Run {
         seconds: clock::since(started).as_secs_f64(),
@@ -179,7 +208,8 @@ fn search_one(oracle: &Oracle<'_>, case: Case) -> Result<Replayed> {
     let mut outcome = search(setting, &[], &once);
     outcome.error.map_or(Ok(()), Err)?;
     let mut failure = None;
-    if let Some((_, bucket)) = outcome.samples.buckets.pop_first() {
+    let gravest = outcome.samples.identities().min().cloned();
+    if let Some(bucket) = gravest.and_then(|it| outcome.samples.buckets.remove(&it)) {
         oracle.locate(&case, failure.insert(bucket.confirmed.failure))?;
     } else if let Some(shrunk) = outcome.samples.timed.pop() {
         // A large hang is shrunk to tell it from a slow run, so its answer is that of another input.
@@ -213,7 +243,9 @@ fn check_stored_answer(
         return Ok(replayed);
     };
     let right = oracle.reference.answer(case, Ask::Known)?;
-    let Some(right) = right.filter(|right| !problem.comparison.agrees(case, right, stored)) else {
+    let Some(right) =
+        right.filter(|right| !problem.comparison.agrees_with_stored(case, right, stored))
+    else {
         return Ok(replayed);
     };
     let [shown, wanted] = [stored, &right].map(|answer| clip(&one_line(answer), 60));
@@ -227,7 +259,14 @@ fn check_stored_answer(
         failure.detail += " by the stored answer";
         replayed.failure.get_or_insert(failure);
     } else if Record::beside(&file.path)?.is_some_and(|it| it.source.is_some()) {
-        replayed.remark = Some(format!("{message}; the next `stress` brings it up to date"));
+        let is_own = Record::beside(&file.path)?.and_then(|it| it.is_of(problem.source.as_ref()))
+            == Some(true);
+        let advice = if is_own {
+            "the next `stress` brings it up to date"
+        } else {
+            "it may be of another problem"
+        };
+        replayed.remark = Some(format!("{message}; {advice}"));
     } else {
         bail!(message);
     }

@@ -15,6 +15,7 @@ use crate::input::only;
 use crate::interrupt::{self, Interrupted};
 use crate::judge::Judge;
 use crate::judge::comparison::Comparison;
+use crate::judge::helpers::{doubt_checker, doubt_right_program};
 use crate::judge::output::ByOutput;
 use crate::judge::timing::budget::Budget;
 use crate::oracle::Oracle;
@@ -151,7 +152,13 @@ impl Session {
         };
         let outcome = search(setting, stored, &|number, time| blocks(number, time));
         progress.doing("checking the right program");
-        let error = outcome.error.or_else(|| oracle.reference.audit().err());
+        let is_pass = outcome.samples.identities().all(|it| it.is_note);
+        let doubted = || doubt_checker(oracle, outcome.samples.passes().filter(|_| is_pass)).err();
+        let error = outcome
+            .error
+            .or_else(|| oracle.reference.audit().err())
+            .or_else(doubted);
+        let right_passes = Vec::from_iter(outcome.samples.right_passes().into_iter().cloned());
         let error = error.filter(|error| !error.is::<Interrupted>());
         let mut run = Run {
             seed,
@@ -164,6 +171,15 @@ impl Session {
         let mut conclusions = triage.conclude(outcome.samples, earlier, &mut run.remarks);
         conclusions
             .retain(|it| !plan.is_brief || it.shrunk.witness.failure.kind() != Kind::Inconclusive);
+        conclusions.retain(|it| {
+            match doubt_right_program(oracle, &it.shrunk.witness, &right_passes) {
+                Err(error) if !error.is::<Interrupted>() => {
+                    run.error.get_or_insert(format!("{error:#}"));
+                    false
+                }
+                _ => true,
+            }
+        });
         let cases: Vec<&Case> = conclusions
             .iter()
             .map(|it| &it.shrunk.witness.case)
@@ -172,11 +188,18 @@ impl Session {
         for conclusion in conclusions {
             self.save(oracle.problem, conclusion, &mut run);
         }
+        self.add_reliances(oracle, &mut run);
         run.remarks.extend(remarks);
         run.interrupted = interrupt::requested();
         run.caveats
             .retain(|_| run.findings.is_empty() && run.error.is_none());
         Ok((run, outcome.tally))
+    }
+
+    pub(super) fn add_reliances(&self, oracle: &Oracle<'_>, run: &mut Run) {
+        for reliance in oracle.subject().reliances() {
+            run.add(Finding::of_reliance(reliance), self.strict);
+        }
     }
 
     /// Tests one case, and shrinks and saves it if it fails.
@@ -270,6 +293,7 @@ impl Session {
             if let Some(at) = options.iter().position(|it| it == "--ref") {
                 options.drain(at..at + 2);
             }
+            options.retain(|it| !it.starts_with("--ref="));
             options.push("--no-ref".to_owned());
         }
         let options = (options
@@ -278,6 +302,10 @@ impl Session {
             .chain(&command.options))
         .map(String::as_str);
         let words = command_line(["replay", &path].into_iter().chain(options));
-        Some(format!("{} {words}", command.start))
+        let setting = failure
+            .setting
+            .as_ref()
+            .map_or(String::new(), |it| format!("{it} "));
+        Some(format!("{setting}{} {words}", command.start))
     }
 }

@@ -76,7 +76,7 @@ impl Stored {
             match file::read(&*problem.inputs, &path) {
                 // An answer that cannot be read is as good as none.
                 Ok(case) => self.entries.push(
-                    file::with_answer(case.clone(), &path, Origin::Corpus, Record::was_slow(&path))
+                    file::with_answer(&*problem.inputs, case.clone(), &path, Origin::Corpus)
                         .unwrap_or(case),
                 ),
                 Err(error) if error.is::<InputError>() || error.is::<std::io::Error>() => {
@@ -119,19 +119,27 @@ impl Stored {
         for (case, file) in self.entries.iter().filter_map(|it| Some((it, it.file()?))) {
             let agrees = |right: &String| {
                 let mut stored = file.answer.iter();
-                stored.any(|stored| problem.comparison.agrees(case, right, stored))
+                stored.any(|stored| problem.comparison.agrees_with_stored(case, right, stored))
             };
-            if reference
-                .answer(case, Ask::Known)?
-                .as_ref()
-                .is_none_or(agrees)
+            // Any other answer is the user's own, or may be that of another problem.
+            let (path, record) = (
+                file.path.with_extension("out"),
+                Record::beside(&file.path).ok().flatten(),
+            );
+            let is_ours = !path.is_symlink()
+                && record.and_then(|it| it.is_of(problem.source.as_ref())) == Some(true);
+            let may_remark = file.answer.is_some() && remarks.is_empty();
+            if !(is_ours || may_remark)
+                || reference
+                    .answer(case, Ask::Known)?
+                    .as_ref()
+                    .is_none_or(agrees)
             {
                 continue;
             }
             let Some(right) = reference.confirmed_answer(case)?.filter(|it| !agrees(it)) else {
                 continue;
             };
-            let path = file.path.with_extension("out");
             let change = file.answer.as_ref().map(|stored| {
                 let [stored, right] = [stored, &right].map(|it| excerpt(it));
                 format!(
@@ -139,15 +147,14 @@ impl Stored {
                     path.display()
                 )
             });
-            // An input with no record is the user's own, and so is its answer.
-            if !matches!(Record::beside(&file.path), Ok(Some(_))) {
+            if !is_ours {
                 remarks.extend(change);
                 continue;
             }
             save::write(&path, &right)?;
             updated.extend(change);
         }
-        remarks.truncate(1);
+
         remarks.extend(updated.first().map(|first| {
             format!(
                 "{} brought up to date: {first}",

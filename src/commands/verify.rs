@@ -10,6 +10,7 @@ use super::session::Session;
 use crate::input::space::{Bound, Space};
 use crate::input::{BLOCK, Cases, Structure};
 use crate::judge::Ask;
+use crate::judge::luck::HASH_SEEDS;
 use crate::oracle::Oracle;
 use crate::problem::Problem;
 use crate::report::Run;
@@ -112,6 +113,31 @@ pub(crate) fn verify(problem: &Problem, session: &Session, request: Bounds) -> R
         });
         return Ok(run);
     }
+    if oracle.luck.may_matter() {
+        for block in 0..(space.count as u64).div_ceil(BLOCK) {
+            let cases = blocks(block, &Default::default()).collect::<Result<Vec<_>>>()?;
+            if let Some(found) = oracle.luck.first_failure(
+                &cases,
+                Duration::MAX,
+                oracle.timer.timeout,
+                session.jobs,
+            )? {
+                let again = session.test_case(problem, &found.case)?;
+                let error = again
+                    .findings
+                    .is_empty()
+                    .then(|| "its answers vary from run to run, so nothing is proved".into());
+                return Ok(Run {
+                    findings: again.findings,
+                    error,
+                    ..run
+                });
+            }
+        }
+        run.remarks.push(format!(
+            "each input was also run under {HASH_SEEDS} other hash seeds"
+        ));
+    }
     run.proved = Some(limits.clone());
     if rejected > 0 {
         run.remarks.push(format!(
@@ -173,7 +199,8 @@ fn affordable(oracle: &Oracle<'_>, structure: &dyn Structure, jobs: usize) -> Re
     }
     let in_time =
         runs.max(1) * jobs as u128 * DEFAULT_TIME.as_micros() / started.elapsed().as_micros();
-    Ok(in_time.min(DEFAULT_INPUTS))
+    let runs_each = 1 + u128::from(oracle.luck.may_matter()) * u128::from(HASH_SEEDS);
+    Ok((in_time / runs_each).min(DEFAULT_INPUTS))
 }
 
 /// The bound with the most inputs that are affordable, or failing that the one with the fewest.

@@ -14,10 +14,50 @@ use super::syntax::role::Role;
 use super::syntax::tree::{Node, Tree};
 use super::syntax::variables::Variables;
 use crate::case::Case;
-use crate::execution::End;
-use crate::interrupt::{self, deadline};
+use crate::execution::{End, Output};
+use crate::interrupt::{Watch, deadline};
 
 const KEEP: usize = 64 << 10;
+
+/// How a run has ended and what it printed, or `None` if it passed a limit.
+type Ending = Option<(String, Output)>;
+
+/// Some cases with their time limits, and how the unedited program ends on them.
+pub(super) struct Probe<'a> {
+    cases: Vec<(&'a Case, Duration)>,
+    usual: Vec<Ending>,
+}
+
+impl<'a> Probe<'a> {
+    pub(super) fn new(draft: &Draft, cases: Vec<(&'a Case, Duration)>) -> Result<Self> {
+        let usual = cases.iter().map(|&it| ending(draft, None, it));
+        Ok(Self {
+            usual: usual.collect::<Result<_>>()?,
+            cases,
+        })
+    }
+
+    /// Whether the draft's variant at this place ends in another way on some case.
+    pub(super) fn makes_difference(&self, draft: &Draft, place: usize) -> Result<bool> {
+        for (&case, usual) in self.cases.iter().zip(&self.usual) {
+            if ending(draft, Some(place), case)? != *usual {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+fn ending(draft: &Draft, place: Option<usize>, (case, limit): (&Case, Duration)) -> Result<Ending> {
+    Watch::start().check()?;
+    let run = draft.run(place, &[case], limit, KEEP)?.swap_remove(0);
+    Ok(match run.end {
+        // Only the same text has the same lines.
+        End::Crashed(crash) => Some((crash.error, run.stdout)),
+        End::Finished => Some((String::new(), run.stdout)),
+        End::TimedOut | End::OutOfMemory => None,
+    })
+}
 
 #[derive(Default)]
 pub(super) struct Unreached(Vec<Range<usize>>);
@@ -34,29 +74,12 @@ impl Unreached {
         let mut order = Vec::from_iter(statements.iter().copied().enumerate());
         order.sort_by_cached_key(|it| unnamed.holds(&it.1.range()));
         let mut unreached = Self::default();
-        let ending = |place, (case, limit): (&Case, Duration)| {
-            let run = draft.run(place, &[case], limit, KEEP)?.swap_remove(0);
-            // Only the same text has the same lines.
-            let end = match run.end {
-                End::Crashed(crash) => crash.error,
-                End::Finished => String::new(),
-                End::TimedOut | End::OutOfMemory => return Ok(None),
-            };
-            anyhow::Ok(Some((end, run.stdout)))
-        };
         let probed = deadline::attempt(None, || {
-            let usual = cases.iter().map(|&it| ending(None, it));
-            let usual = usual.collect::<Result<Vec<_>>>()?;
-            'statements: for (place, statement) in order {
-                if unreached.holds(&statement.range()) || interrupt::requested() {
-                    continue;
+            let probe = Probe::new(draft, cases.to_vec())?;
+            for (place, statement) in order {
+                if !unreached.holds(&statement.range()) && !probe.makes_difference(draft, place)? {
+                    unreached.0.push(cut_off_with(statement));
                 }
-                for (&case, usual) in cases.iter().zip(&usual) {
-                    if ending(Some(place), case)? != *usual {
-                        continue 'statements;
-                    }
-                }
-                unreached.0.push(cut_off_with(statement));
             }
             Ok(())
         })?;

@@ -3,15 +3,17 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
+use super::bars::{Bars, Paths, Unpassed, gates};
 use super::catalogue::{self, Hints};
-use super::draft::{Draft, Drafter, Site, Variant, is_site, probes};
-use super::effects::Effects;
+use super::draft::{Draft, Drafter, Site, Variant, probes};
+use super::syntax::patience::interruptible;
+
 use super::grade::Grade;
-use super::reach::Unreached;
+use super::reach::{Probe, Unreached};
 use super::suite::Suite;
 use super::syntax::dialect::Dialect;
 use super::syntax::tree::{Node, Tree};
@@ -25,7 +27,7 @@ use crate::interrupt::deadline;
 use crate::judge::comparison::Comparison;
 use crate::oracle::Oracle;
 use crate::parallel::lock;
-use crate::program::Rebuilder;
+use crate::program::{Rebuilder, is_confined};
 use crate::progress::Progress;
 use crate::text::grouped;
 use crate::verdict::Kind;
@@ -36,6 +38,9 @@ const LONGEST_SOURCE: usize = 512 << 10;
 const SPARE_MEMORY: u64 = 256 << 20;
 const MOST_WORDS: usize = 64;
 const MOST_FAILING: usize = 64;
+/// So many cases of a suite decide what is barred, until a check shows that more is reached.
+const CASES_FOR_BARS: usize = 48;
+
 /// So many near misses are graded in full.
 const MOST_NEAR_MISSES: usize = 120;
 
@@ -43,6 +48,8 @@ const MOST_NEAR_MISSES: usize = 120;
 pub(crate) struct Setting<'a> {
     pub(crate) rebuilder: &'a Rebuilder,
     pub(crate) text: &'a str,
+    /// Those of that text, unless it is the unedited program.
+    pub(crate) bars: Option<&'a Bars>,
     /// Judges that text as the user would build it.
     pub(crate) oracle: &'a Oracle<'a>,
     pub(crate) comparison: &'a Comparison,
@@ -77,6 +84,8 @@ pub(crate) struct Round<'a> {
     baseline: Draft,
     suite: Suite<'a>,
     trials: Trials,
+    /// Only while the unedited program is at hand, and the kernel does not confine it.
+    unpassed: Option<Unpassed>,
     /// How many edits were too unlikely to be queued.
     left_out: u64,
     /// Whether there was time to list the edits of every kind.
@@ -86,8 +95,13 @@ pub(crate) struct Round<'a> {
 }
 
 impl<'a> Round<'a> {
-    /// Fails if no finding shows in a draft.
-    pub(crate) fn start(setting: Setting<'a>) -> Result<Self> {
+    /// Fails if no finding shows in a draft. `None` if a large source is not read by `end`.
+    pub(crate) fn start(setting: Setting<'a>, end: Option<Instant>) -> Result<Option<Self>> {
+        interruptible(end, |extend| Self::prepare(setting, extend)).transpose()
+    }
+
+    /// `extend` takes the time of a first build, which is not charged.
+    fn prepare(setting: Setting<'a>, extend: &dyn Fn(Duration)) -> Result<Self> {
         let Setting {
             rebuilder,
             text,
@@ -111,13 +125,14 @@ impl<'a> Round<'a> {
                 .all(|it| it.finding.kind == Kind::UndefinedBehavior),
             memory: u64::MAX,
             warm_up: None,
-            barred: Vec::new(),
+            bars: setting.bars.cloned().unwrap_or_default(),
         };
         let mut first_build = Duration::ZERO;
-        let (statements, mut baseline, mut suite) = loop {
+        let (statements, baseline, mut suite) = loop {
             let started = clock::now();
             let (statements, draft) = deadline::lifted(|| probe_draft(&drafter, &tree))?;
             first_build += clock::since(started);
+            extend(clock::since(started));
             let suite = Suite::new(
                 oracle,
                 setting.comparison,
@@ -140,13 +155,29 @@ impl<'a> Round<'a> {
         let unnamed = Unreached::unnamed(&tree, &variables);
         let find = || Unreached::find(&baseline, &statements, &suite.failing(), unnamed);
         let mut unreached = deadline::within(slice(), find)?;
-        let effects = Effects::find(&tree, &variables);
-        drafter.barred = barred(&effects.calls, &unreached);
-        if !drafter.barred.is_empty() {
-            baseline = drafter.build(&[])?.ok().context(NO_DRAFT)?;
-        }
         unreached.add_unused(&tree, &variables);
         deadline::attempt(slice(), || suite.fill(setting.seed, &baseline))?;
+        let mut unpassed = None;
+        if !is_confined() && setting.bars.is_none() {
+            let (all, started) = (gates(&tree), clock::now());
+            let (places, draft) =
+                deadline::lifted(|| draft_of_most(&drafter, all.iter().map(|it| &it.probe)))?;
+            first_build += clock::since(started);
+            extend(clock::since(started));
+            let place = |number| places.binary_search(&number).ok();
+            let gates = all.into_iter().zip((0..).map(place)).collect();
+            let probe = Probe::new(&draft, suite.first_cases(CASES_FOR_BARS))?;
+            let unpassed = unpassed.insert(Unpassed { gates, draft });
+            deadline::attempt(Some(clock::now() + 5 * setting.preparation), || {
+                unpassed.try_cases(&probe)
+            })?;
+            drafter.bars = unpassed.bars();
+        }
+        let paths = if is_confined() {
+            Paths::default()
+        } else {
+            Paths::find(&tree)
+        };
         drafter.memory = 2 * suite.memory + SPARE_MEMORY;
         drafter.warm_up = suite.quickest_pass().cloned();
 
@@ -156,7 +187,9 @@ impl<'a> Round<'a> {
         let end = Some(clock::now() + 3 * setting.preparation);
         let edits = deadline::within(end, list).into_iter();
         let has_all_kinds = !deadline::has_passed(end);
-        let edits = edits.filter(|(_, it)| !unreached.holds_all_of(it) && effects.allow(it));
+        let edits = edits.filter(|(_, it)| {
+            !unreached.holds_all_of(it) && drafter.bars.allow(it, text) && paths.allow(it)
+        });
         let mut edits = Vec::from_iter(edits);
         let left_out = edits.drain(edits.len().min(setting.most_edits)..).count() as u64;
         let candidates = edits.into_iter().map(|(kind, edit)| {
@@ -170,6 +203,7 @@ impl<'a> Round<'a> {
             drafter,
             baseline,
             suite,
+            unpassed,
             left_out,
             has_all_kinds,
             first_build,
@@ -207,6 +241,26 @@ impl<'a> Round<'a> {
                 return Ok(self.take_best(&mut survivors));
             }
         }
+    }
+
+    /// The proposal's program as it may be run, and the bars of its text.
+    pub(crate) fn barred(&self, proposal: &Proposal) -> (String, Bars) {
+        let bars = self.drafter.bars.after(&proposal.candidate.variant.edit);
+        (
+            bars.apply(&proposal.text, 0..proposal.text.len(), None),
+            bars,
+        )
+    }
+
+    /// Takes away the bars that the unedited program reaches on these cases, if there are any.
+    pub(crate) fn lift_bars<'c>(&mut self, cases: impl Iterator<Item = &'c Case>) -> Result<bool> {
+        let Some(unpassed) = &mut self.unpassed else {
+            return Ok(false);
+        };
+        let cases = cases.map(|it| (it, self.setting.oracle.timer.brief_limit(it)));
+        let is_lifted = unpassed.try_cases(&Probe::new(&unpassed.draft, cases.collect())?)?;
+        self.drafter.bars = unpassed.bars();
+        Ok(is_lifted)
     }
 
     /// Adds the cases on which a proposal has failed, each with the target that it shows, if known.
@@ -290,34 +344,33 @@ fn probe_draft<'t>(drafter: &Drafter<'_>, tree: &'t Tree) -> Result<(Vec<Node<'t
         let site = Site::Statement(node.range());
         (node, Variant { edit, site })
     };
-    let mut probes = Vec::from_iter(probes(tree).into_iter().map(variant));
+    let probes = probes(tree)
+        .into_iter()
+        .filter(|it| !drafter.bars.holds(&it.0.range()));
+    let probes = Vec::from_iter(probes.map(variant));
+    let (places, draft) = draft_of_most(drafter, probes.iter().map(|it| &it.1))?;
+    Ok((places.into_iter().map(|it| probes[it].0).collect(), draft))
+}
+
+/// A draft of those variants that compile, and their numbers.
+fn draft_of_most<'v>(
+    drafter: &Drafter<'_>,
+    variants: impl Iterator<Item = &'v Variant>,
+) -> Result<(Vec<usize>, Draft)> {
+    let mut variants = Vec::from_iter(variants.enumerate());
     loop {
-        match drafter.build(&Vec::from_iter(probes.iter().map(|it| &it.1)))? {
-            Ok(draft) => return Ok((probes.into_iter().map(|it| it.0).collect(), draft)),
+        match drafter.build(&Vec::from_iter(variants.iter().map(|it| it.1)))? {
+            Ok(draft) => return Ok((variants.into_iter().map(|it| it.0).collect(), draft)),
             Err(blamed) if blamed.is_empty() => {
-                ensure!(!probes.is_empty(), NO_DRAFT);
-                probes.clear();
+                ensure!(!variants.is_empty(), NO_DRAFT);
+                variants.clear();
             }
             Err(blamed) => blamed
                 .into_iter()
                 .rev()
-                .for_each(|it| drop(probes.remove(it))),
+                .for_each(|it| _ = variants.remove(it)),
         }
     }
-}
-
-/// An edit elsewhere must not lead into a call with effects that the program does not make as it is.
-fn barred(calls: &[Node<'_>], unreached: &Unreached) -> Vec<String> {
-    let statements = calls
-        .iter()
-        .filter_map(|it| it.outward().find(|&it| is_site(it)));
-    let (barred, run): (Vec<_>, Vec<_>) = statements.partition(|it| unreached.holds(&it.range()));
-    let barred = barred.into_iter().map(|it| it.text().to_owned());
-    let mut barred = Vec::from_iter(barred.filter(|text| run.iter().all(|it| it.text() != text)));
-    // One that holds another comes first, while its text is still whole.
-    barred.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
-    barred.dedup();
-    barred
 }
 
 fn hints(oracle: &Oracle<'_>, suite: &Suite<'_>) -> Result<Hints> {

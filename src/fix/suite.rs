@@ -98,6 +98,16 @@ impl<'a> Suite<'a> {
         tests.map(|it| (&it.case, it.limit())).collect()
     }
 
+    /// The first cases, with their time limits. Those of the findings come first.
+    pub(super) fn first_cases(&self, most: usize) -> Vec<(&Case, Duration)> {
+        Vec::from_iter(
+            self.tests
+                .iter()
+                .take(most)
+                .map(|it| (&it.case, it.limit())),
+        )
+    }
+
     pub(super) fn quickest_pass(&self) -> Option<&Case> {
         let tests = self
             .tests
@@ -181,7 +191,7 @@ impl<'a> Suite<'a> {
             .swap_remove(0);
         let outcome = self.outcome(case, &answers, &run);
 
-        let failure = real.verdict.failure().filter(|it| !it.kind().is_note());
+        let failure = real.verdict.failure().filter(|it| !it.identity.is_note);
         let is_undefined = self.is_sanitized && matches!(outcome, Outcome::Crash(_));
         let is_shown = |it: &Target<'_>| match failure {
             Some(failure) => it.is(&failure.identity),
@@ -303,5 +313,5 @@ impl Test {
 
 /// No right output is much longer than these.
 fn keep(answers: &[String]) -> usize {
-    2 * answers.first().map_or(0, String::len) + 4096
+    8 * answers.first().map_or(0, String::len) + 4096
 }

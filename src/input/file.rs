@@ -2,13 +2,15 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use sharkfuzz_problems::Text;
 
 use super::{Inputs, SIZE_LIMIT};
 use crate::case::{Case, CaseFile, Origin};
+use crate::corpus::Record;
+use crate::save;
 
 /// The text of a file, or of stdin for `-`.
 pub(crate) fn load(file: &Path, limit: u64) -> Result<Text> {
@@ -53,15 +55,35 @@ pub(crate) fn read_or_decode(inputs: &dyn Inputs, path: &Path) -> Result<Case> {
 }
 
 /// The case that was read from `path`, with the answer in the `.out` beside it if there is one.
-pub(crate) fn with_answer(case: Case, path: &Path, origin: Origin, was_slow: bool) -> Result<Case> {
+pub(crate) fn with_answer(
+    inputs: &dyn Inputs,
+    case: Case,
+    path: &Path,
+    origin: Origin,
+) -> Result<Case> {
+    let record = Record::beside(path).ok().flatten();
+    let read = |out: PathBuf| match record {
+        // It is what a right program has printed, which may be any text.
+        Some(_) => Ok(save::read(&out, 4 * SIZE_LIMIT)
+            .with_context(|| format!("cannot read {}", out.display()))?),
+        None => load(&out, SIZE_LIMIT).map(|it| answer_in(inputs, &it)),
+    };
     let out = Some(path.with_extension("out")).filter(|out| out.is_file() && out != path);
-    let answer = out.map(|out| load(&out, SIZE_LIMIT)).transpose()?;
     Ok(case.with_file(CaseFile {
         path: path.to_owned(),
         origin,
-        answer: answer.map(|it| it.as_str().to_owned()),
-        was_slow,
+        answer: out.map(read).transpose()?,
+        was_slow: record.is_some_and(|it| it.was_slow()),
     }))
+}
+
+/// An answer is read as its input is: made plain only where a description says what that is.
+pub(crate) fn answer_in(inputs: &dyn Inputs, text: &Text) -> String {
+    match inputs.structure() {
+        Some(_) => text.as_str(),
+        None => text.as_written(),
+    }
+    .to_owned()
 }
 
 fn chosen(case: Case, path: &Path) -> Case {

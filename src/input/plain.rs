@@ -1,7 +1,9 @@
 //! Inputs that nothing describes: any text, or any that a validator accepts.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use anyhow::{Result, anyhow};
-use sharkfuzz_problems::{Pass, Text};
+use sharkfuzz_problems::{InputError, Pass, Text};
 
 use super::measure::Measure;
 use super::tokens::{MEASURES, Tokens};
@@ -12,34 +14,40 @@ use crate::case::{Case, Origin};
 #[derive(Default)]
 pub(crate) struct Plain {
     pub(crate) validator: Option<Validator>,
-    /// Whether to drop space at the end of each line and of the input. It may mean something, but
-    /// testcase.ac drops it, and its validators count on that.
-    pub(crate) trims: bool,
+    /// Whether to drop space at the end of each line and of the input. It may mean something, so this
+    /// is only for a validator that will not have it, as those of testcase.ac will not.
+    pub(crate) trims: AtomicBool,
 }
 
 impl Plain {
     fn case(&self, text: &Text) -> Case {
-        if self.trims {
-            let lines: Vec<&str> = text
-                .as_str()
-                .trim_end()
-                .lines()
-                .map(str::trim_end)
-                .collect();
-            Tokens::case(&lines.join("\n"))
-        } else {
-            Tokens::case(text.as_str())
+        match self.trims.load(Relaxed) {
+            true => trimmed(text),
+            false => Tokens::case(text.as_written()),
         }
     }
+}
+
+fn trimmed(text: &Text) -> Case {
+    let lines = text.as_written().trim_ascii_end().lines();
+    Tokens::case(&Vec::from_iter(lines.map(str::trim_ascii_end)).join("\n"))
 }
 
 impl Inputs for Plain {
     fn read(&self, text: &Text) -> Result<Case> {
         let case = self.case(text);
-        match &self.validator {
-            Some(validator) => validator.check(case, text),
-            None => Ok(case),
-        }
+        let Some(validator) = &self.validator else {
+            return Ok(case);
+        };
+        validator.check(case.clone(), text).or_else(|error| {
+            let trimmed = trimmed(text);
+            if !error.is::<InputError>() || trimmed.text() == case.text() {
+                return Err(error);
+            }
+            validator
+                .check(trimmed, text)
+                .inspect(|_| self.trims.store(true, Relaxed))
+        })
     }
 
     fn read_ahead(&self, texts: &[Text]) -> Result<Vec<Case>> {
@@ -72,7 +80,7 @@ impl Inputs for Plain {
 
     fn admits(&self, case: &Case) -> Result<bool> {
         // It would not be the same input when it is read back from the corpus.
-        if self.trims && case.text().ends_with("\n\n") {
+        if self.trims.load(Relaxed) && case.text().ends_with("\n\n") {
             return Ok(false);
         }
         self.validator

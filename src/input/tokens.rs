@@ -14,15 +14,10 @@ pub(super) struct Tokens {
 }
 
 impl Tokens {
-    /// Lines of numbers lose their trailing space. On any other line that may be a cell of a grid.
+    /// Only the line ends are made plain, since any space may be a cell of a grid.
     pub(super) fn case(text: &str) -> Case {
         let mut clean = String::with_capacity(text.len() + 1);
-        for line in text.lines() {
-            let mut tokens = line.split_ascii_whitespace().peekable();
-            let is_of_numbers = tokens.peek().is_some() && tokens.all(is_number);
-            clean.push_str(if is_of_numbers { line.trim_end() } else { line });
-            clean.push('\n');
-        }
+        clean.extend(text.lines().flat_map(|line| [line, "\n"]));
         let blank_lines = clean.lines().filter(|line| line.is_empty()).count();
         let mut weight = Weight {
             numbers: 0,
@@ -90,8 +85,4 @@ pub(super) fn integer(token: &str) -> Option<i128> {
     let digits = token.strip_prefix('-').unwrap_or(token);
     let is_plain = token == "0" || digits.starts_with(|first| matches!(first, '1'..='9'));
     (is_plain && digits.len() <= 20).then(|| token.parse().ok())?
-}
-
-fn is_number(token: &str) -> bool {
-    token.ends_with(|last: char| last.is_ascii_digit()) && token.parse::<f64>().is_ok()
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 
 use crate::case::Case;
 use crate::execution::{End, Execution, Mode};
@@ -11,6 +11,8 @@ use crate::text::{excerpt, indented};
 
 /// Wrong answer, presentation error, extra output, missing output. 3 is the checker's failure.
 const REJECTIONS: [i32; 4] = [1, 2, 4, 8];
+
+const NONSENSE: &str = "?! nonsense -987654321";
 
 const FILES: [&str; 3] = ["case.in", "actual.out", "expected.out"];
 
@@ -78,6 +80,22 @@ impl Checker {
         }
         self.first_abstention.get_or_init(|| alone.quote());
         Ok(None)
+    }
+
+    pub(super) fn accepts_nonsense(&self, case: &Case, expected: &str) -> Result<bool> {
+        let run = self.run(
+            [&case.text(), &format!("{NONSENSE}\n"), expected],
+            Mode::Fastest,
+        )?;
+        Ok(run.end == End::Finished)
+    }
+
+    pub(super) fn blame_for_nonsense(&self, case: &Case) -> anyhow::Error {
+        anyhow!(
+            "{} accepts even the output `{NONSENSE}`, so no pass can rest on it; it must exit with 1 to reject. The input was:\n{}",
+            self.helper,
+            indented(&case.text())
+        )
     }
 
     /// Whether it has judged every output that had no right answer.

@@ -6,6 +6,7 @@ use super::checker::Checker;
 use crate::case::Case;
 use crate::compare::Rules;
 use crate::execution::Mode;
+use crate::text::same_tokens;
 
 #[derive(Clone)]
 pub(crate) enum Comparison {
@@ -34,6 +35,11 @@ impl Comparison {
     /// Like [`Comparison::accepts`], for an output that may be far off. A checker may fail on that.
     pub(crate) fn agrees(&self, case: &Case, expected: &str, other: &str) -> bool {
         self.accepts(case, expected, other).unwrap_or(false)
+    }
+
+    /// Like [`Comparison::agrees`], for an answer in a file, whose spacing an editor may have changed.
+    pub(crate) fn agrees_with_stored(&self, case: &Case, right: &str, stored: &str) -> bool {
+        same_tokens(right, stored) || self.agrees(case, right, stored)
     }
 
     /// Whether the right output is the only one, but for its spacing.

@@ -3,12 +3,16 @@
 pub(crate) mod checker;
 pub(crate) mod comparison;
 pub(crate) mod cost;
+pub(crate) mod helpers;
+pub(crate) mod luck;
 pub(crate) mod output;
 pub(crate) mod reference;
 pub(crate) mod rounds;
+pub(crate) mod sanitizer;
 mod stray;
 pub(crate) mod timing;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -23,6 +27,11 @@ use cost::Cost;
 /// the surroundings, and is never held against the subject.
 pub(crate) trait Judge: Send + Sync {
     fn subject(&self) -> &dyn Subject;
+
+    /// One that judges another subject in the same way, if that can be done.
+    fn with_subject(&self, _subject: Arc<dyn Subject>) -> Option<Box<dyn Judge>> {
+        None
+    }
 
     /// One run. A `Timeout` only means that it did not end within `limit`.
     fn judge(&self, case: &Case, mode: Mode, limit: Duration, ask: Ask) -> Result<Timed>;

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::checker::Checker;
 use super::comparison::Comparison;
-use super::stray::{Habit, Place, has_extra};
+use super::stray::{Habit, has_extra};
 use super::timing::{self, is_small};
 use super::{Ask, Judge, Reference, Timed};
 use crate::case::{Case, fingerprint};
@@ -57,11 +57,8 @@ impl ByOutput {
 
     /// How much of the output to keep at each end.
     fn keep(&self, expected: &str) -> usize {
-        expected.len().max(match (&self.comparison, &self.inputs) {
-            (Comparison::Checker(_), _) => OUTPUT_LIMIT / 2,
-            (_, Some(inputs)) => inputs.size_limit() as usize / 16,
-            (_, None) => 0,
-        })
+        // A right output may have far more decimal places than the expected one.
+        (4 * expected.len()).max(OUTPUT_LIMIT / 2)
     }
 
     fn judge_against(
@@ -90,15 +87,15 @@ impl ByOutput {
             |kind, detail: String| Failure::new(kind, detail, expected, &run.stdout.text()).into();
         Ok(match (&run.end, &self.comparison) {
             (End::Crashed(crash), _) => {
-                let kind = if mode == Mode::Sanitized {
-                    Kind::UndefinedBehavior
-                } else {
-                    Kind::Crash
-                };
-                Failure::crash(kind, crash, expected, &run.stdout.text()).into()
+                Failure::crash(Kind::Crash, crash, expected, &run.stdout.text()).into()
             }
-            // The sanitizer's build is slower and larger, so only its reports count.
-            _ if mode == Mode::Sanitized => Verdict::Pass,
+            (End::Finished, _) if run.stdout.omitted > 0 => {
+                let size = (2 * self.keep(expected)) >> 20;
+                failure(
+                    Kind::WrongAnswer,
+                    format!("it printed over {size} MiB, which is more than a judge takes"),
+                )
+            }
             (End::Finished, Comparison::Checker(checker)) => {
                 check(checker, case, answer, run, mode)?
             }
@@ -114,7 +111,7 @@ impl ByOutput {
 
     fn compare(&self, rules: Rules, case: &Case, expected: &str, run: &Execution) -> Verdict {
         let head = &run.stdout.head;
-        if run.stdout.tail.trim().is_empty() && rules.accept(expected, head) {
+        if rules.accept(expected, head) {
             let is_noted = self.inputs.is_some() && head != expected;
             return match is_noted
                 .then(|| first_other_layout(expected, head))
@@ -140,8 +137,7 @@ impl ByOutput {
         let holds = |answer: &str| {
             same_tokens(&output, answer) || place.is_some_and(|place| place.holds(&output, answer))
         };
-        // The answer may have been in the part that was left out.
-        if holds(expected) || (place == Some(Place::Anywhere) && run.stdout.omitted > 0) {
+        if holds(expected) {
             let detail = "it prints other text besides the right answer";
             return Failure::new(Kind::StrayOutput, detail, expected, &output).into();
         }
@@ -218,7 +214,7 @@ fn check(
             checker.objection(case, expected, &output, mode)?,
             Verdict::Pass,
         ),
-        None if run.stdout.omitted > 0 => (None, Verdict::Unchecked),
+
         None => (
             checker.objection_alone(case, &output, mode)?,
             Verdict::Unchecked,
@@ -243,6 +239,18 @@ fn check(
 impl Judge for ByOutput {
     fn subject(&self) -> &dyn Subject {
         &*self.subject
+    }
+
+    fn with_subject(&self, subject: Arc<dyn Subject>) -> Option<Box<dyn Judge>> {
+        let judge = Self::new(
+            subject,
+            Arc::clone(&self.reference),
+            self.comparison.clone(),
+        );
+        Some(Box::new(Self {
+            inputs: self.inputs.clone(),
+            ..judge
+        }))
     }
 
     fn judge(&self, case: &Case, mode: Mode, limit: Duration, ask: Ask) -> Result<Timed> {
@@ -280,9 +288,7 @@ impl Judge for ByOutput {
         let expected = self.reference.confirmed_answer(case)?;
         let expected = expected.as_deref();
         let again = |mode| anyhow::Ok(self.judge_against(case, expected, mode, limit)?.verdict);
-        if seen.is(Kind::UndefinedBehavior) {
-            return again(Mode::Sanitized);
-        }
+
         // Memory is only sampled, so a run that seems to stay within the limit disproves nothing.
         if let Some(over) = seen
             .failure()

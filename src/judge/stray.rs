@@ -31,7 +31,7 @@ pub(super) struct Habit {
 impl Habit {
     /// From (output, expected) pairs.
     pub(super) fn learn(samples: &[(String, String)]) -> Self {
-        let tokens = samples.iter().flat_map(|it| it.1.split_whitespace());
+        let tokens = samples.iter().flat_map(|it| it.1.split_ascii_whitespace());
         Self {
             place: Place::learn(samples),
             vocabulary: tokens.map(str::to_owned).collect(),
@@ -46,10 +46,10 @@ impl Habit {
         expected: &str,
         has_fixed_length: bool,
     ) -> Option<Place> {
-        let own: HashSet<&str> = expected.split_whitespace().collect();
+        let own: HashSet<&str> = expected.split_ascii_whitespace().collect();
         let is_known = |token: &str| own.contains(token) || self.vocabulary.contains(token);
         let is_number = |token: &str| token.parse::<f64>().is_ok();
-        let mut tokens = output.split_whitespace();
+        let mut tokens = output.split_ascii_whitespace();
         if tokens.clone().all(|it| is_known(it) && !is_number(it)) {
             return None;
         }
@@ -97,7 +97,7 @@ impl Place {
     }
 
     pub(super) fn holds(self, output: &str, expected: &str) -> bool {
-        let wanted: Vec<&str> = expected.split_whitespace().collect();
+        let wanted: Vec<&str> = expected.split_ascii_whitespace().collect();
         match self {
             _ if wanted.is_empty() => false,
             Self::Unknown => [Self::FromEnd(0), Self::FromStart(0)]
@@ -113,7 +113,7 @@ impl Place {
 
     /// As many words as `expected` has, taken from this place, if it is a steady one.
     pub(super) fn answer<'a>(self, output: &'a str, expected: &str) -> Option<Vec<&'a str>> {
-        let count = expected.split_whitespace().count();
+        let count = expected.split_ascii_whitespace().count();
         let words = words(output, expected);
         match self {
             Self::FromStart(skipped) => Some(words.skip(skipped).take(count).collect()),
@@ -129,9 +129,9 @@ impl Place {
 
 /// Whether there is more in the output than an answer.
 pub(super) fn has_extra(output: &str, expected: &str) -> bool {
-    let count = expected.split_whitespace().count();
-    output.split_whitespace().nth(count).is_some()
-        || !words(output, expected).eq(output.split_whitespace())
+    let count = expected.split_ascii_whitespace().count();
+    output.split_ascii_whitespace().nth(count).is_some()
+        || !words(output, expected).eq(output.split_ascii_whitespace())
 }
 
 /// Punctuation parts words too, as in `answer=12`, unless the right answer has some of its own.
@@ -140,9 +140,10 @@ fn words<'a>(
     expected: &str,
 ) -> impl DoubleEndedIterator<Item = &'a str> + use<'a> {
     let is_punctuation =
-        |c: char| !c.is_alphanumeric() && !c.is_whitespace() && c != '-' && c != '.';
+        |c: char| !c.is_alphanumeric() && !c.is_ascii_whitespace() && c != '-' && c != '.';
     let splits = !expected.contains(is_punctuation);
-    let parts = output.split(move |c: char| c.is_whitespace() || (splits && is_punctuation(c)));
+    let parts =
+        output.split(move |c: char| c.is_ascii_whitespace() || (splits && is_punctuation(c)));
     parts.filter(|word| !word.is_empty())
 }
 

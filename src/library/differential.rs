@@ -12,7 +12,8 @@ use crate::cli;
 use crate::commands::fuzz::Fuzzing;
 use crate::commands::session::{Choice, Session};
 use crate::commands::stress::{Stress, stress};
-use crate::judge::timing::DEFAULT_TIMEOUT;
+use crate::compare::{Rules, Unit};
+use crate::judge::timing::{DEFAULT_TIMEOUT, OVERTIME};
 use crate::problem::Problem;
 use crate::problem::pair::{Pair, Solve};
 use crate::report::text::render_plain;
@@ -26,7 +27,7 @@ const TEST_TIME: Duration = Duration::from_secs(3);
 
 /// A description of the legal inputs, a function that is plainly right, and one to test against it.
 ///
-/// Both functions return anything that is [`Display`], and what they print is compared by tokens.
+/// Both functions return anything that is [`Display`], and the two texts must be equal.
 /// They may be called from several threads at once.
 ///
 /// ```
@@ -55,6 +56,10 @@ impl Differential {
             description,
             reference: None,
             subject: None,
+            rules: Rules {
+                unit: Some(Unit::Bytes),
+                ..Rules::default()
+            },
         })
     }
 
@@ -88,6 +93,19 @@ impl Differential {
         })
     }
 
+    /// Compares the two texts as a judge would: any spaces and line breaks part their tokens alike.
+    pub fn by_tokens(mut self) -> Self {
+        self.pair.rules.unit = Some(Unit::Tokens);
+        Self::of(self.pair)
+    }
+
+    /// Compares them [by tokens](Self::by_tokens), and lets numbers differ by this much, absolutely or
+    /// relatively. It must be from 0 to 1.
+    pub fn tolerance(mut self, tolerance: f64) -> Self {
+        self.pair.rules.tolerance = Some(tolerance);
+        self.by_tokens()
+    }
+
     /// Runs this process's command line: `stress`, `gen`, `shrink`, `replay` or `verify`, as in the
     /// `sharkfuzz` binary but with no PROBLEM and no SUBJECT.
     ///
@@ -101,11 +119,13 @@ impl Differential {
         cli::library::main(self.pair.clone())
     }
 
-    /// Tries the corpus, and then the cases of seed 0: 10,000 of them, or as many as fit in 3 s.
+    /// Tries the whole corpus, and then the cases of seed 0: 10,000 of them, or as many as fit in 3 s.
+    /// If fewer than 30 distinct inputs have run by then, it goes on for up to a minute.
     /// The corpus is the folder in `SHARKFUZZ_CORPUS`, or `./corpus`.
     ///
     /// # Panics
-    /// With the report, once its findings have been shrunk and saved; or if it could not run.
+    /// With the report, once its findings have been shrunk and saved; or if it could not run, or was
+    /// too slow for 30 inputs.
     #[track_caller]
     pub fn test(&self) {
         let pair = self.pair.clone();
@@ -160,7 +180,7 @@ impl fmt::Debug for Differential {
 }
 
 fn solve_with<T: Display>(function: impl Fn(&Input<'_>) -> T + Send + Sync + 'static) -> Solve {
-    Arc::new(move |description, case| function(&Input::new(description, case)).to_string())
+    Arc::new(move |description, case| format!("{}\n", function(&Input::new(description, case))))
 }
 
 fn open(pair: &Pair, calls: Calls) -> Result<(Problem, Session)> {
@@ -179,6 +199,7 @@ fn short_search(pair: &Pair, calls: Calls) -> Result<Run> {
         plan: Plan {
             cases: Some(TEST_CASES),
             time: Some(TEST_TIME),
+            overtime: Some(OVERTIME),
             ..session.plan()
         },
     };

@@ -6,16 +6,16 @@ use std::time::Duration;
 
 use anyhow::Result;
 use serde::Deserialize;
-use sharkfuzz_problems::{Text, TimeLimit};
+use sharkfuzz_problems::Text;
 use toml::Spanned;
 
-use super::MemoryLimit;
 use super::name::check_name;
 use super::parts::{Fixed, Parts};
 use crate::compare::{Rules, Unit};
 use crate::input::description::Description;
 use crate::input::description::diagnostic::{Diagnostic, Snippet};
 use crate::input::file;
+use crate::online_judge::OnlineJudge;
 
 /// What `sharkfuzz init` writes.
 pub(crate) const STARTER: &str = include_str!("starter.toml");
@@ -50,6 +50,7 @@ struct Keys {
     ignore_case: Option<Spanned<bool>>,
     time_limit: Option<Spanned<f64>>,
     memory_limit: Option<Spanned<f64>>,
+    judge: Option<OnlineJudge>,
 }
 
 /// Reads the problem file at a path, and looks for its samples.
@@ -125,8 +126,9 @@ impl ProblemFile<'_> {
             samples: (keys.samples.as_ref())
                 .map(|paths| paths.iter().map(|it| folder.join(it)).collect()),
             rules: rules(&keys)?,
-            memory_limit: mebibytes.map(|it| MemoryLimit::Flat((it * f64::from(1 << 20)) as u64)),
-            time_limit: seconds.map(|seconds| TimeLimit::Flat(Duration::from_secs_f64(seconds))),
+            memory_limit: mebibytes.map(|it| (it * f64::from(1 << 20)) as u64),
+            time_limit: seconds.map(Duration::from_secs_f64),
+            judge: keys.judge,
             ..Parts::default()
         })
     }

@@ -5,13 +5,14 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use sharkfuzz_problems::{TimeLimit, decode};
+use sharkfuzz_problems::decode;
 
+use super::file;
 use super::name::name_from;
 use super::options::HelperOptions;
 use super::parts::{Fixed, Parts};
-use super::{MemoryLimit, file};
 use crate::compare::Rules;
+use crate::online_judge::OnlineJudge;
 use crate::text::excerpt;
 
 /// The extensions of programs that can be run. Of several right programs, the fastest kind is taken.
@@ -71,9 +72,11 @@ pub(super) fn read(folder: &Path, options: &HelperOptions, rules: Rules) -> Resu
             format!("{}: {key} is `{text}`, and no whole number", file.display())
         }),
     };
-    let is_boj = match value(&metadata, "externalLink").filter(|it| !it.is_empty()) {
-        Some(link) => link.contains("acmicpc.net") || link.contains("boj.kr"),
-        None => name_of(folder).starts_with("boj-"),
+    let judge = match value(&metadata, "externalLink").filter(|it| !it.is_empty()) {
+        Some(link) => OnlineJudge::of_link(link),
+        None => name_of(folder)
+            .starts_with("boj-")
+            .then_some(OnlineJudge::Boj),
     };
     Ok(Parts {
         name: Some(name_of(folder)),
@@ -83,16 +86,9 @@ pub(super) fn read(folder: &Path, options: &HelperOptions, rules: Rules) -> Resu
         checker,
         generators,
         fixed,
-        time_limit: limit("timeLimitMs")?
-            .map(Duration::from_millis)
-            .map(|it| match is_boj {
-                true => TimeLimit::Extended(it),
-                false => TimeLimit::Flat(it),
-            }),
-        memory_limit: limit("memoryLimitMb")?.map(|it| match is_boj {
-            true => MemoryLimit::Extended(it << 20),
-            false => MemoryLimit::Flat(it << 20),
-        }),
+        time_limit: limit("timeLimitMs")?.map(Duration::from_millis),
+        memory_limit: limit("memoryLimitMb")?.map(|it| it << 20),
+        judge,
         ..Parts::default()
     })
 }
@@ -195,11 +191,8 @@ mod tests {
             let metadata = format!("timeLimitMs: 2000\rmemoryLimitMb: 32\r\n{link}");
             fs::write(folder.join("metadata.yaml"), metadata).unwrap();
             let parts = read(&folder, &HelperOptions::default(), Rules::default()).unwrap();
-            let (time, bytes) = (Duration::from_secs(2), 32 << 20);
-            let limits = match is_boj {
-                true => (TimeLimit::Extended(time), MemoryLimit::Extended(bytes)),
-                false => (TimeLimit::Flat(time), MemoryLimit::Flat(bytes)),
-            };
+            let limits = (Duration::from_secs(2), 32 << 20);
+            assert_eq!(parts.judge, is_boj.then_some(OnlineJudge::Boj));
             assert_eq!(parts.time_limit.zip(parts.memory_limit), Some(limits));
         }
     }

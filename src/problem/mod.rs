@@ -24,6 +24,7 @@ use crate::input::Inputs;
 use crate::judge::comparison::Comparison;
 use crate::judge::reference::StoredAnswers;
 use crate::judge::{Judge, Reference};
+use crate::online_judge::OnlineJudge;
 use crate::parallel;
 use crate::subject::Subject;
 
@@ -58,22 +59,15 @@ pub(crate) struct Problem {
     pub(crate) comparison: Comparison,
     /// The judge's.
     pub(crate) time_limit: Option<TimeLimit>,
-    pub(crate) memory_limit: Option<MemoryLimit>,
+    /// In bytes, before any extra for the language.
+    pub(crate) memory_limit: Option<u64>,
+    pub(crate) judge: Option<OnlineJudge>,
     /// The user's programs that the parts above run.
     pub(crate) helpers: Vec<Arc<dyn Subject>>,
     pub(crate) solvers: Vec<Solver>,
     pub(crate) feedback: Option<Arc<dyn Feedback>>,
     pub(crate) mistakes: Vec<Mistake>,
     pub(crate) story: Option<Story>,
-}
-
-/// In bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum MemoryLimit {
-    /// The same for every language.
-    Flat(u64),
-    /// Languages with a runtime get the judge's usual extra.
-    Extended(u64),
 }
 
 /// A subject that comes with a problem.
@@ -116,6 +110,7 @@ impl Problem {
             comparison: Comparison::default(),
             time_limit: None,
             memory_limit: None,
+            judge: None,
             helpers: Vec::new(),
             solvers: Vec::new(),
             feedback: None,

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::text::option;
+
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Your own problem")]
 pub(crate) struct HelperOptions {
@@ -58,11 +60,11 @@ impl HelperOptions {
         let generator = self
             .generator
             .iter()
-            .map(|it| ["--gen".to_owned(), it.display().to_string()]);
+            .map(|it| option("--gen", it.display().to_string()));
         let caps = self
             .caps
             .iter()
-            .map(|(name, most)| ["--max".to_owned(), format!("{name}={most}")]);
+            .map(|(name, most)| option("--max", format!("{name}={most}")));
         generator.chain(caps).flatten().collect()
     }
 
@@ -77,7 +79,7 @@ impl HelperOptions {
         ];
         let given = options
             .into_iter()
-            .filter_map(|(flag, path)| Some([flag.to_owned(), path?.display().to_string()]));
+            .filter_map(|(flag, path)| Some(option(flag, path?.display().to_string())));
         let no_ref = self.no_ref.then(|| "--no-ref".to_owned());
         given.flatten().chain(no_ref).collect()
     }

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use sharkfuzz_problems::Text;
 
 use super::Problem;
 use super::name::check_name;
-use crate::case::Case;
-use crate::corpus::Source;
+use crate::case::{Case, fingerprint};
+use crate::compare::Rules;
+use crate::corpus::{Home, Source};
 use crate::input::described::Described;
 use crate::input::description::Description;
 use crate::input::description::diagnostic::Snippet;
@@ -26,6 +27,7 @@ pub(crate) struct Pair {
     pub(crate) description: String,
     pub(crate) reference: Option<Solve>,
     pub(crate) subject: Option<Solve>,
+    pub(crate) rules: Rules,
 }
 
 impl Pair {
@@ -38,6 +40,12 @@ impl Pair {
     ) -> Result<(Problem, Function)> {
         let name = &self.name;
         check_name(name).map_err(|cause| anyhow!("`{name}` cannot name a problem: {cause}"))?;
+        ensure!(
+            self.rules
+                .tolerance
+                .is_none_or(|it| (0.0..=1.0).contains(&it)),
+            "the tolerance of {name} must be from 0 to 1"
+        );
         let text = Text::new(name, &self.description)?;
         let description = Description::parse(&Snippet::whole(&text), &[]);
         let description = Arc::new(description.map_err(|error| error.in_text(&text))?);
@@ -61,17 +69,19 @@ impl Pair {
             title.into(),
             right,
             inputs.clone(),
-            Comparison::default(),
+            Comparison::Rules(self.rules),
             timeout,
             startup,
         );
         let problem = Problem {
             source: Some(Source {
                 arguments: Vec::new(),
-                one_answer: true,
+                one_answer: self.rules.are_plain(),
+                home: Home::Description(fingerprint(&self.description)),
             }),
             reference: Some(Arc::new(reference)),
             right_program: Some(title.into()),
+            comparison: Comparison::Rules(self.rules),
             ..Problem::new(name, inputs)
         };
         Ok((problem, subject))

@@ -1,12 +1,13 @@
 //! What a user's problem consists of, whether a file, a folder or the command line names the parts.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
-use sharkfuzz_problems::{Text, TimeLimit};
+use sharkfuzz_problems::Text;
 
-use super::MemoryLimit;
 use crate::compare::Rules;
 use crate::input::description::Description;
+use crate::online_judge::OnlineJudge;
 
 #[derive(Default)]
 pub(crate) struct Parts {
@@ -22,8 +23,10 @@ pub(crate) struct Parts {
     pub(super) samples: Option<Vec<PathBuf>>,
     pub(super) is_testcase_ac: bool,
     pub(super) rules: Rules,
-    pub(super) time_limit: Option<TimeLimit>,
-    pub(super) memory_limit: Option<MemoryLimit>,
+    pub(super) time_limit: Option<Duration>,
+    /// In bytes.
+    pub(super) memory_limit: Option<u64>,
+    pub(super) judge: Option<OnlineJudge>,
 }
 
 /// A case that comes with the problem.

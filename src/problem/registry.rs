@@ -16,20 +16,21 @@ const BLIZZARD: &str = "N: 3..49 step 2, M: 1..100
     repeat M { d: 1..4, s: 1..N / 2 }";
 const FIRESTORM: &str = "N: 2..6, Q: 1..1000; repeat 2^N { ice[2^N]: 0..100 }; L[Q]: 0..N";
 
+/// The number in each row is the memory limit, in MiB.
 pub(crate) static PROBLEMS: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
     vec![
-        Builtin::typed(fast::middle_school::play, MIDDLE_SCHOOL, &[]),
-        Builtin::typed(fast::blizzard::play, BLIZZARD, &[BLOG_FIRST]),
-        Builtin::typed(fast::firestorm::play, FIRESTORM, &[]),
-        Builtin::described(fast::described::baby_shark::play),
-        Builtin::described(fast::described::teenage_shark::play),
-        Builtin::described(fast::described::adult_shark::play),
-        Builtin::described(fast::described::fishing_king::play),
-        Builtin::described(fast::described::fireball::play),
-        Builtin::described(fast::described::tornado::play),
-        Builtin::described(fast::described::elementary_school::play),
-        Builtin::described(fast::described::rain_dance::play),
-        Builtin::described(fast::described::duplication::play),
+        Builtin::typed(fast::middle_school::play, MIDDLE_SCHOOL, &[], 1024),
+        Builtin::typed(fast::blizzard::play, BLIZZARD, &[BLOG_FIRST], 1024),
+        Builtin::typed(fast::firestorm::play, FIRESTORM, &[], 512),
+        Builtin::described(fast::described::baby_shark::play, 512),
+        Builtin::described(fast::described::teenage_shark::play, 512),
+        Builtin::described(fast::described::adult_shark::play, 512),
+        Builtin::described(fast::described::fishing_king::play, 512),
+        Builtin::described(fast::described::fireball::play, 512),
+        Builtin::described(fast::described::tornado::play, 512),
+        Builtin::described(fast::described::elementary_school::play, 1024),
+        Builtin::described(fast::described::rain_dance::play, 1024),
+        Builtin::described(fast::described::duplication::play, 1024),
     ]
 });
 

@@ -10,13 +10,13 @@ use sharkfuzz_problems::TimeLimit;
 use super::name::name_of_file;
 use super::options::HelperOptions;
 use super::parts::{Fixed, Parts};
-use super::{MemoryLimit, Problem, file, folder};
+use super::{Problem, file, folder};
 use crate::case::{Case, CaseFile, Origin};
 use crate::compare::Rules;
-use crate::corpus::Source;
+use crate::corpus::{Home, Source};
 use crate::execution::Mode;
 use crate::input::described::Described;
-use crate::input::file::load_part;
+use crate::input::file::{answer_in, load_part};
 use crate::input::generated::{Generated, read_or_blame};
 use crate::input::plain::Plain;
 use crate::input::validator::Validator;
@@ -24,7 +24,8 @@ use crate::input::{Inputs, SIZE_LIMIT};
 use crate::judge::checker::Checker;
 use crate::judge::comparison::Comparison;
 use crate::judge::reference::Trusted;
-use crate::judge::timing::default_timeout;
+use crate::judge::timing::helper_timeout;
+use crate::online_judge::{OnlineJudge, Runtime};
 use crate::program::{Helper, Options, Role};
 
 /// Opens a problem file or folder, or with no path the scripts that `given` names. Helpers are
@@ -33,16 +34,15 @@ pub(crate) fn open(
     path: Option<&Path>,
     given: &HelperOptions,
     rules: Rules,
-    options: impl FnOnce(Option<MemoryLimit>) -> Options,
+    mut options: Options,
     timeout: Option<Duration>,
 ) -> Result<Problem> {
     let parts = gather(path, given, rules)?;
-    let mut options = options(parts.memory_limit);
+    (options.judge, options.memory_limit) = (options.judge.or(parts.judge), parts.memory_limit);
+    let judge = options.judge;
     // A right program may be in the slowest language.
-    let timeout = timeout.unwrap_or(default_timeout(parts.time_limit.map(|it| match it {
-        TimeLimit::Flat(limit) => limit,
-        TimeLimit::Extended(limit) => 3 * limit + Duration::from_secs(2),
-    })));
+    let slowest = OnlineJudge::terms(judge).extra(Runtime::PyPy);
+    let timeout = timeout.unwrap_or(helper_timeout(parts.time_limit.map(|it| slowest.time(it))));
     options
         .include_dirs
         .extend(find_testlib(given.testlib.as_deref(), &parts)?);
@@ -83,7 +83,7 @@ pub(crate) fn open(
             Arc::new(Described::new(Arc::new(description), text, caps, validator))
         }
         None => Arc::new(Plain {
-            trims: parts.is_testcase_ac && validator.is_some(),
+            trims: (parts.is_testcase_ac && validator.is_some()).into(),
             validator,
         }),
     };
@@ -96,6 +96,7 @@ pub(crate) fn open(
         source: Some(Source {
             arguments: [given.words(path), rules.words()].concat(),
             one_answer: comparison.is_plain(),
+            home: named_after(path, given).map_or(Home::Unknown, Home::at),
         }),
         fixed_cases: Box::new(move |inputs| {
             let cases = parts
@@ -116,7 +117,8 @@ pub(crate) fn open(
         right_program,
         needs_answers: !given.no_ref,
         comparison,
-        time_limit: parts.time_limit,
+        time_limit: parts.time_limit.map(TimeLimit::Extended),
+        judge,
         memory_limit: parts.memory_limit,
         helpers,
         ..Problem::new(&name, inputs)
@@ -149,12 +151,16 @@ fn gather(path: Option<&Path>, given: &HelperOptions, rules: Rules) -> Result<Pa
     if let Some(generator) = &given.generator {
         parts.generators = vec![generator.clone()];
     }
-    let named_after = path
-        .or(given.reference.as_deref())
-        .or(given.generator.as_deref())
-        .or(given.checker.as_deref());
-    parts.name = parts.name.or_else(|| named_after.map(name_of_file));
+    parts.name = parts
+        .name
+        .or_else(|| named_after(path, given).map(name_of_file));
     Ok(parts)
+}
+
+fn named_after<'a>(path: Option<&'a Path>, given: &'a HelperOptions) -> Option<&'a Path> {
+    path.or(given.reference.as_deref())
+        .or(given.generator.as_deref())
+        .or(given.checker.as_deref())
 }
 
 /// The folder that holds `testlib.h`: the one given, or the nearest above one of the helpers.
@@ -187,14 +193,14 @@ fn load_fixed(
     options: &Options,
     timeout: Duration,
 ) -> Result<Case> {
-    let load = |path: &Path| load_part(path, SIZE_LIMIT).map(|it| it.as_str().to_owned());
+    let load = |path: &Path| load_part(path, SIZE_LIMIT);
     let path = fixed.path.clone();
     let text = if fixed.is_program {
         let program = Helper::new(Role::Generator, path.clone(), options, timeout);
         let run = program.execute(&program.job(""), Mode::Fresh)?;
         run.output(&program, "when run", None)?
     } else {
-        load(&path)?
+        load(&path)?.as_written().to_owned()
     };
     let case = read_or_blame(inputs, &text, || {
         format!("the fixed case {} is illegal", path.display())
@@ -204,6 +210,6 @@ fn load_fixed(
         was_slow: false,
         path,
         origin: Origin::Problem,
-        answer,
+        answer: answer.map(|it| answer_in(inputs, &it)),
     }))
 }

@@ -5,7 +5,6 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
 use anyhow::{Result, bail};
 
@@ -20,11 +19,15 @@ use super::key::Key;
 use super::launch::Launch;
 use super::os::Status;
 use super::process;
+use super::scratch::LaidFile;
 use super::source::{SourceFile, Syntax};
 use super::supervise::Stop;
 use super::warm::Pool;
 use crate::interrupt::Interrupted;
 use crate::observation::Block;
+use crate::online_judge::Runtime;
+use crate::pattern::regex;
+use crate::subject::Reliance;
 
 const COMPILER_MEMORY: u64 = 4 << 30;
 
@@ -39,6 +42,8 @@ pub(super) struct DeclaredEncoding {
 /// Builds a program so that it prints a [`Trace`](crate::observation::Trace).
 pub(super) type Instrument = fn(&Build) -> Result<(Recipe, Vec<Block>)>;
 
+pub(super) type Variant = fn(&Build) -> Result<Recipe>;
+
 pub(super) type WithHeap = Box<dyn Fn(u64) -> Launch + Send + Sync>;
 
 pub(super) struct Language {
@@ -47,15 +52,18 @@ pub(super) struct Language {
     pub(super) syntax: Syntax,
     /// The environment variable that chooses the compiler or interpreter.
     pub(super) variable: &'static str,
-    /// The judge's time limit for this language, from the problem's.
-    pub(super) allowance: fn(Duration) -> Duration,
-    /// The same for its memory limit, in bytes.
-    pub(super) memory_allowance: fn(u64) -> u64,
+    /// Of several, the one that judges allow most memory.
+    pub(super) runtime: Runtime,
     pub(super) declared_encoding: Option<DeclaredEncoding>,
     pub(super) build: fn(&Build) -> Result<Recipe>,
     /// The quickest build there is, for trying edits. No verdict ever comes from it.
     pub(super) draft: fn(&Build, &Draft) -> Result<Recipe>,
-    pub(super) sanitized: Option<fn(&Build) -> Result<Launch>>,
+    /// A build that reports overflows, and whatever else the language has checks for.
+    pub(super) sanitized: Option<Variant>,
+    /// A build that prints what the program would if its integers were wider.
+    pub(super) widened: Option<Variant>,
+    /// Whether the answers of this code may hang on an order that each process draws anew.
+    pub(super) may_vary: fn(&Build) -> bool,
     pub(super) observed: Option<Instrument>,
     /// Reads a crash from stderr.
     pub(super) fault: fn(&str) -> Option<Fault>,
@@ -71,8 +79,13 @@ pub(super) struct Recipe {
     pub(super) traced: Option<Launch>,
     /// For a runtime that takes more memory than it needs: a start with a heap of so many bytes.
     pub(super) with_heap: Option<WithHeap>,
-    /// The name and text of a file that must lie in the working directory.
-    pub(super) script: Option<(String, String)>,
+    /// A start with the stack that the toolchain gives by itself, where that is not the process's.
+    pub(super) with_plain_stack: Option<Launch>,
+    /// What must lie in the working directory.
+    pub(super) files: Vec<LaidFile>,
+    /// Unless it is the language's.
+    pub(super) runtime: Option<Runtime>,
+    pub(super) reliances: Vec<Reliance>,
     pub(super) remarks: Vec<String>,
     /// Work that makes later builds quicker.
     pub(super) background: Option<Background>,
@@ -85,7 +98,10 @@ impl Recipe {
             host,
             traced: None,
             with_heap: None,
-            script: None,
+            with_plain_stack: None,
+            files: Vec::new(),
+            runtime: None,
+            reliances: Vec::new(),
             remarks: Vec::new(),
             background: None,
         }
@@ -97,8 +113,10 @@ impl Recipe {
 pub(super) struct Build {
     pub(super) language: &'static Language,
     pub(super) source: SourceFile,
-    /// What to compile in place of the user's file. Its lines have the same numbers.
+    /// What to compile: the source's text, or a draft or an instrumented form of it.
     pub(super) text: String,
+    /// Whether a library of ours is to be loaded into it, which rules out a static build.
+    pub(super) takes_preload: bool,
     pub(super) options: Options,
     pub(super) cache: Arc<Cache>,
     /// Where what is built from this text goes: the same, or for an edited text a temporary one.
@@ -108,7 +126,30 @@ pub(super) struct Build {
 
 impl Build {
     pub(super) fn launch(&self, argv: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Launch {
-        Launch::new(argv, self.options.memory)
+        Launch::new(argv, self.memory())
+    }
+
+    /// Like [`Self::launch`], for the program itself.
+    pub(super) fn launch_program(
+        &self,
+        argv: impl IntoIterator<Item = impl AsRef<OsStr>>,
+    ) -> Launch {
+        self.launch(argv)
+            .with_stack(self.options.stack(self.language.runtime))
+    }
+
+    pub(super) fn memory(&self) -> u64 {
+        self.options.most_memory(self.language.runtime)
+    }
+
+    /// The text without its comments and the contents of its strings.
+    pub(super) fn code(&self) -> String {
+        self.language.syntax.lex(&self.text).code
+    }
+
+    /// Whether it seems to keep several numbers or bits in one word, and so to drop bits on purpose.
+    pub(super) fn packs_numbers(&self) -> bool {
+        regex!(r">>>?\s*(5|32)L?L?\b").is_match(&self.code())
     }
 
     pub(super) fn in_background(&self, work: impl FnOnce(&Self) + Send + 'static) -> Background {

@@ -49,7 +49,7 @@ impl Cache {
 
     /// One that is removed when it is dropped.
     pub(super) fn temporary() -> Result<Self> {
-        let temporary = TempDir::with_prefix("sharkfuzz-").context("cannot make a cache folder")?;
+        let temporary = os::temporary_folder().context("cannot make a cache folder")?;
         Ok(Self {
             root: temporary.path().to_owned(),
             _temporary: Some(temporary),
@@ -60,6 +60,7 @@ impl Cache {
         // A folder of our own, since old files are deleted from it.
         let root = path::absolute(folder)?.join("builds");
         fs::create_dir_all(&root)?;
+        os::make_private(&root)?;
         tempfile::tempfile_in(&root)?;
         Ok(Self {
             root,
@@ -105,7 +106,7 @@ impl Cache {
         if let Some(entry) = known.filter(|entry| is_sound(entry) && touch(entry)) {
             return Ok(entry);
         }
-        let draft = TempDir::new_in(&self.root).with_context(|| self.unwritable())?;
+        let draft = os::private_folder(&self.root, ".tmp").with_context(|| self.unwritable())?;
         let started = SystemTime::now();
         let dependencies = build(draft.path())?;
         let sum = checksum(draft.path()).with_context(|| self.unwritable())?;

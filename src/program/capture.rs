@@ -164,8 +164,21 @@ impl Ends {
     }
 }
 
+/// A byte that is not UTF-8 keeps its value, or else two different outputs would be equal.
 fn lossy(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes).unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into())
+    String::from_utf8(bytes).unwrap_or_else(|bad| {
+        let mut text = String::new();
+        for chunk in bad.as_bytes().utf8_chunks() {
+            text += chunk.valid();
+            text.extend(
+                chunk
+                    .invalid()
+                    .iter()
+                    .map(|byte| format!("\u{fffd}{byte:02x}")),
+            );
+        }
+        text
+    })
 }
 
 #[cfg(test)]

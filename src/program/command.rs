@@ -1,5 +1,6 @@
 //! Programs that need no build, executables and shell commands, and programs that fail to start.
 
+use std::ffi::OsStr;
 use std::path::{self, Path};
 use std::{env, fs};
 
@@ -10,8 +11,14 @@ use super::launch::Launch;
 use super::os::{self, Status};
 use super::supervise::{Ending, Stop};
 use super::{languages, shebang, tool};
+use crate::online_judge::Runtime;
 use crate::pattern::regex;
 use crate::text::one_line;
+
+fn launch(argv: impl IntoIterator<Item = impl AsRef<OsStr>>, options: &Options) -> Launch {
+    Launch::new(argv, options.most_memory(Runtime::Native))
+        .with_stack(options.stack(Runtime::Native))
+}
 
 pub(super) fn executable(path: &Path, options: &Options) -> Result<Launch> {
     let name = path.display();
@@ -24,7 +31,7 @@ pub(super) fn executable(path: &Path, options: &Options) -> Result<Launch> {
         languages::extensions().join(", "),
     );
     shebang::check(path)?;
-    Ok(Launch::new([path::absolute(path)?], options.memory))
+    Ok(launch([path::absolute(path)?], options))
 }
 
 pub(super) fn shell(line: &str, options: &Options) -> Result<Launch> {
@@ -35,9 +42,9 @@ pub(super) fn shell(line: &str, options: &Options) -> Result<Launch> {
     let mut launch = match tool::locate(Path::new(words[0])) {
         Some(program) if line.chars().all(is_plain) => {
             shebang::check(&program)?;
-            Launch::new([program], options.memory).args(&words[1..])
+            launch([program], options).args(&words[1..])
         }
-        _ => Launch::new([os::SHELL, "-c", line, "sh"], options.memory),
+        _ => launch([os::SHELL, "-c", line, "sh"], options),
     };
     launch.directory = Some(env::current_dir().context("cannot find the working directory")?);
     Ok(launch)

@@ -6,7 +6,7 @@ use super::languages::{self, report};
 use super::os::{self, Status};
 use super::source::SourceFile;
 use super::supervise::{Ending, Stop};
-use crate::execution::{Crash, End, Mode};
+use crate::execution::{Crash, End, Mode, Report};
 use crate::pattern::regex;
 
 const STDERR_TAIL: usize = 2 << 10;
@@ -39,16 +39,36 @@ pub(super) fn classify(ending: &Ending, source: SourceCode<'_>, mode: Mode) -> E
     match fault {
         None => End::Finished,
         Some(fault) if fault.error == OUT_OF_MEMORY => End::OutOfMemory,
-        Some(Fault { error, line }) => {
-            let line_text = line.and_then(|line| source?.1.line(line));
-            End::Crashed(Crash {
-                error,
-                line: line.filter(|_| line_text.is_some()),
-                line_text,
-                exit_code: None,
-            })
-        }
+        Some(fault) => End::Crashed(placed(fault, source)),
     }
+}
+
+/// With the text of its line.
+fn placed(Fault { error, line }: Fault, source: SourceCode<'_>) -> Crash {
+    let line_text = line.and_then(|line| source?.1.line(line));
+    Crash {
+        error,
+        line: line.filter(|_| line_text.is_some()),
+        line_text,
+        exit_code: None,
+    }
+}
+
+/// What a sanitized run has reported: first what ended it, if anything did, and then what it let pass.
+pub(super) fn reports(ending: &Ending, source: SourceCode<'_>) -> Vec<Report> {
+    let mut reports = Vec::from_iter(report::passed_over(&ending.stderr).filter_map(|text| {
+        Some(Report {
+            crash: placed(report::sanitizer_fault(text)?, source),
+            excerpt: tail(&report::excerpt(text)?, source),
+        })
+    }));
+    if let End::Crashed(crash) = classify(ending, source, Mode::Sanitized)
+        && reports.iter().all(|it| it.crash != crash)
+    {
+        let excerpt = stderr_tail(ending, source, Mode::Sanitized);
+        reports.insert(0, Report { crash, excerpt });
+    }
+    reports
 }
 
 /// A crash of which only the status is known.
@@ -80,6 +100,10 @@ pub(super) fn stderr_tail(ending: &Ending, source: SourceCode<'_>, mode: Mode) -
     let stderr = excerpt
         .flatten()
         .unwrap_or_else(|| without_noise(&ending.stderr));
+    tail(&stderr, source)
+}
+
+fn tail(stderr: &str, source: SourceCode<'_>) -> String {
     let start = stderr.ceil_char_boundary(stderr.len().saturating_sub(STDERR_TAIL));
     let tail = match stderr[start..].split_once('\n') {
         Some((_, whole_lines)) if start > 0 && !whole_lines.is_empty() => whole_lines,

@@ -33,7 +33,7 @@ impl Tracer {
         scratch: &Scratch,
     ) -> Result<Option<u32>> {
         scratch.write_input(job)?;
-        let mut running = Running::start(launch.command(scratch.path()), launch, job)?;
+        let mut running = Running::start(scratch.command(launch)?, launch, job)?;
         if running.wait()?.stop != Stop::TimedOut {
             return Ok(None);
         }

@@ -61,6 +61,7 @@ impl Helper {
     ) -> Arc<Self> {
         let options = Options {
             sanitize: false,
+            is_helper: true,
             arguments: role.arguments(),
             ..options.clone()
         };
@@ -201,6 +202,14 @@ impl Subject for Helper {
 
     fn fall_back(&self) {
         self.program().into_iter().for_each(Program::fall_back);
+    }
+
+    fn has_sanitizer(&self, wait: bool) -> bool {
+        self.program().is_ok_and(|it| it.has_sanitizer(wait))
+    }
+
+    fn run_widened(&self, case: &Case, limit: Duration) -> Result<Option<Execution>> {
+        self.program()?.run_widened(case, limit)
     }
 
     fn constants(&self) -> Constants {

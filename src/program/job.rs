@@ -3,10 +3,24 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-#[derive(Clone)]
+use crate::online_judge::{OnlineJudge, Runtime, Terms};
+
+/// The memory for one run, unless the user or the judge allows more.
+const DEFAULT_MEMORY: u64 = 1 << 30;
+/// The stack of a program whose judge is not known.
+const AMPLE_STACK: u64 = 256 << 20;
+/// Each thread gets a stack as large as the main one, and a small machine refuses more than this.
+const LARGEST_STACK: u64 = 2 << 30;
+
+#[derive(Clone, Default)]
 pub(crate) struct Options {
-    /// The limit for one run, in bytes.
-    pub(crate) memory: u64,
+    /// The user's limit for one run, in bytes.
+    pub(crate) memory: Option<u64>,
+    pub(crate) judge: Option<OnlineJudge>,
+    /// The problem's limit in bytes, before any extra for the language.
+    pub(crate) memory_limit: Option<u64>,
+    /// Whether the program is not under test, and so need not keep to the judge's stack.
+    pub(crate) is_helper: bool,
     /// Never keep the program warm.
     pub(crate) isolate: bool,
     /// Start a build with checks in the background, if the language has one.
@@ -18,16 +32,33 @@ pub(crate) struct Options {
     pub(crate) arguments: usize,
 }
 
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            memory: 1024 << 20,
-            isolate: false,
-            sanitize: false,
-            python: None,
-            include_dirs: Vec::new(),
-            arguments: 0,
-        }
+impl Options {
+    pub(super) fn terms(&self) -> &'static Terms {
+        OnlineJudge::terms(self.judge)
+    }
+
+    /// The bytes at which a run is stopped. That lies above the judge's limit, so that a run which
+    /// passes the limit still gives its answer.
+    pub(super) fn most_memory(&self, runtime: Runtime) -> u64 {
+        let allowed = self
+            .terms()
+            .extra(runtime)
+            .memory(self.memory_limit.unwrap_or(0));
+        self.memory.unwrap_or(DEFAULT_MEMORY.max(allowed / 4 * 5))
+    }
+
+    /// The stack that the judge gives, if that is known.
+    pub(super) fn judges_stack(&self, runtime: Runtime) -> Option<u64> {
+        self.terms().stack(runtime, self.memory_limit)
+    }
+
+    pub(super) fn stack(&self, runtime: Runtime) -> u64 {
+        let ample = AMPLE_STACK.max(self.memory.unwrap_or(0) / 4);
+        let stack = match self.judges_stack(runtime) {
+            Some(stack) if !self.is_helper => stack,
+            stack => ample.max(stack.unwrap_or(0)),
+        };
+        stack.min(LARGEST_STACK)
     }
 }
 

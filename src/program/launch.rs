@@ -8,6 +8,9 @@ use std::sync::atomic::AtomicBool;
 
 use super::os;
 
+/// The stack of a compiler or another tool. A program gets its own by [`Launch::with_stack`].
+const TOOL_STACK: u64 = 256 << 20;
+
 #[derive(Clone)]
 pub(super) struct Launch {
     pub(super) argv: Vec<OsString>,
@@ -28,7 +31,7 @@ impl Launch {
             env: Vec::new(),
             directory: None,
             memory,
-            stack: os::granted_stack((memory / 4).clamp(256 << 20, 1 << 30)),
+            stack: os::granted_stack(TOOL_STACK),
             cancel: None,
         };
         launch.args(argv)
@@ -46,6 +49,11 @@ impl Launch {
 
     pub(super) fn env(mut self, name: &'static str, value: impl AsRef<OsStr>) -> Self {
         self.env.push((name, value.as_ref().to_owned()));
+        self
+    }
+
+    pub(super) fn with_stack(mut self, bytes: u64) -> Self {
+        self.stack = os::granted_stack(bytes);
         self
     }
 

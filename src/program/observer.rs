@@ -48,7 +48,7 @@ impl LazyObserver {
                     fresh: recipe.fresh,
                     hosts: host.filter(|_| !build.options.isolate).map(Pool::new),
                     layout: Layout {
-                        script: recipe.script,
+                        files: recipe.files,
                         ..layout
                     },
                     blocks,

@@ -18,6 +18,7 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::io::{Errno, FdFlags};
 use rustix::process::{self as sys, Pid, Resource, Signal, WaitId, WaitIdOptions, WaitOptions};
+use tempfile::TempDir;
 
 use super::procfs::{self, children, session};
 use crate::interrupt::signal;
@@ -28,6 +29,7 @@ pub(super) const IS_LINUX: bool = cfg!(target_os = "linux");
 pub(super) const UTF8_LOCALE: &str = if IS_LINUX { "C.UTF-8" } else { "en_US.UTF-8" };
 pub(super) const SHELL: &str = "/bin/sh";
 const LARGEST_FILE: u64 = 1 << 30;
+const PRIVATE: u32 = 0o700;
 
 /// The children that have an owner. Any other child in a foreign session is a stray.
 static OWNED: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
@@ -230,6 +232,24 @@ pub(super) fn overwrite(file: &File, bytes: &[u8]) -> io::Result<()> {
 /// Whether all that was written to the pipe has been read.
 pub(super) fn is_drained(pipe: &io::PipeReader) -> io::Result<bool> {
     Ok(rustix::io::ioctl_fionread(pipe)? == 0)
+}
+
+/// A temporary folder that only the user can enter, since it may hold a copy of a source.
+pub(super) fn private_folder(parent: &Path, prefix: &str) -> io::Result<TempDir> {
+    let mut builder = tempfile::Builder::new();
+    builder
+        .prefix(prefix)
+        .permissions(fs::Permissions::from_mode(PRIVATE));
+    builder.tempdir_in(parent)
+}
+
+/// The same in `TMPDIR`.
+pub(super) fn temporary_folder() -> io::Result<TempDir> {
+    private_folder(&std::env::temp_dir(), "sharkfuzz-")
+}
+
+pub(super) fn make_private(folder: &Path) -> io::Result<()> {
+    fs::set_permissions(folder, fs::Permissions::from_mode(PRIVATE))
 }
 
 pub(super) fn is_executable(path: &Path) -> bool {

@@ -2,7 +2,7 @@
 //! desk. These are guesses from its text. Only a run tells whether it does use them.
 
 use std::ops::Range;
-use std::path::{Component, Path};
+use std::path::Path;
 
 use super::source::{Lexed, Syntax};
 use crate::pattern::regex;
@@ -14,8 +14,8 @@ pub(super) struct OwnFiles(Vec<Mention>);
 #[derive(Clone, Debug)]
 struct Mention {
     name: String,
-    /// Where its spelling starts in the source.
-    start: usize,
+    /// Whether the program seems to write it.
+    is_written: bool,
 }
 
 impl OwnFiles {
@@ -28,22 +28,22 @@ impl OwnFiles {
         Self(mentions.collect())
     }
 
-    /// The text to build, in which the absolute ones among these paths are relative.
-    pub(super) fn confine(&self, text: &str) -> String {
-        let mut edited = text.to_owned();
-        for mention in self.0.iter().rev() {
-            if mention.name.starts_with('/') {
-                edited.insert(mention.start, '.');
-            }
-        }
-        edited
+    pub(super) fn absolute_names(&self) -> Vec<&str> {
+        let names = self.0.iter().map(|file| &*file.name);
+        names.filter(|name| name.starts_with('/')).collect()
     }
 
-    /// For a program that reads stdin: a test input at its author's desk must still be out of
-    /// reach, but its other files are its own business.
-    pub(super) fn keep_only_test_inputs(&mut self) {
+    /// For a program that reads stdin: the test input and the outputs at its author's desk must
+    /// still be out of reach, but what else it reads is its own business.
+    pub(super) fn forget_data_files(&mut self) {
         let is_test_input = regex!(r"(?i)(\bin\.|input)[^/]*$|\.inp?$");
-        self.0.retain(|file| is_test_input.is_match(&file.name));
+        (self.0).retain(|file| file.is_written || is_test_input.is_match(&file.name));
+    }
+
+    /// Those of [`Self::names`] that may stand for stdin.
+    pub(super) fn inputs(&self) -> Vec<&str> {
+        let is_read = |name: &&str| (self.0.iter()).any(|it| it.name == *name && !it.is_written);
+        self.names().into_iter().filter(is_read).collect()
     }
 
     /// Each file once.
@@ -56,13 +56,12 @@ impl OwnFiles {
         }
         names
     }
+}
 
-    /// How far above the working directory a name may reach.
-    pub(super) fn levels_up(&self) -> usize {
-        let is_up = |part: &Component<'_>| *part == Component::ParentDir;
-        let levels = |file: &Mention| Path::new(&file.name).components().filter(is_up).count();
-        self.0.iter().map(levels).max().unwrap_or(0)
-    }
+/// Whether the code may send its standard output elsewhere.
+pub(super) fn redirects_stdout(code: &str) -> bool {
+    regex!(r"freopen\s*\([^;]*stdout|sys\.stdout\s*=[^=]|redirect_stdout|System\.setOut|cout\.rdbuf|dup2")
+        .is_match(code)
 }
 
 pub(super) fn looks_like_output(name: &str) -> bool {
@@ -78,9 +77,12 @@ fn mention(text: &str, lexed: &Lexed, last: usize) -> Option<Mention> {
     };
     let literal = &lexed.literals[last];
     let after = &text[literal.end..text.ceil_char_boundary(literal.end + 40)];
-    if !is_file(before(literal), &text[literal.clone()], after) {
+    let spelling = &text[literal.clone()];
+    let is_written = is_written(before(literal), after);
+    if !is_written && !is_file(before(literal), spelling, after) {
         return None;
     }
+    let is_written = is_written || looks_like_output(spelling);
     // `join(here, "data", "in.txt")` and `here / "data" / "in.txt"` spell a path in pieces.
     let follows_piece = regex!(r#"(join|resolve|Path\S*)\(.*["']\s*,\s*.$|["']\)?\s*/\s*.$"#);
     let is_first = |&number: &usize| !follows_piece.is_match(before(&lexed.literals[number]));
@@ -88,20 +90,19 @@ fn mention(text: &str, lexed: &Lexed, last: usize) -> Option<Mention> {
     let spelling: Vec<&str> = pieces.iter().map(|piece| &text[piece.clone()]).collect();
     Some(Mention {
         name: path_of(before(&pieces[0]), &spelling.join("/"))?,
-        start: pieces[0].start,
+        is_written,
     })
 }
 
-/// Whether a literal may name the input or the answer. `before` and `after` include its quotes.
-fn is_file(before: &str, spelling: &str, after: &str) -> bool {
-    let is_stdout = regex!(r#"^.\s*,\s*"w\w?"\s*,\s*stdout"#).is_match(after)
-        || regex!(r"(sys\.stdout\s*=\s*open|System\.setOut[\w\s(]*)\(\s*\w?.$").is_match(before);
-    let is_written = regex!(r#"^.(\s*,\s*(mode\s*=\s*)?["'][wax]|\)\.write_)"#).is_match(after)
+/// Whether a literal is opened for writing. `before` and `after` include its quotes.
+fn is_written(before: &str, after: &str) -> bool {
+    regex!(r#"^.(\s*,\s*(mode\s*=\s*)?["'][wax]|\)\.write_)"#).is_match(after)
         || regex!(r"(Writer|OutputStream|PrintStream|ofstream|writeFile|create\b)[\w\s(]*.$")
-            .is_match(before);
-    if is_stdout || is_written {
-        return is_stdout || looks_like_output(spelling);
-    }
+            .is_match(before)
+}
+
+/// Whether a literal may name the input or the answer.
+fn is_file(before: &str, spelling: &str, after: &str) -> bool {
     let opener = regex!(concat!(
         r"(\b(f?open|freopen|File|FileInputStream|FileReader|readFile|readFileSync",
         r"|createReadStream|read_to_string|Path|Path\.of|Paths\.get)|fstream\s+\w+)\s*[({]\s*\w?.$"
@@ -166,7 +167,7 @@ mod tests {
             (Python, "print('a.txt')", &[]),
             (C, r#"c = '"'; ifstream in("../a");"#, &["../a"]),
             (C, r#"/* fopen("a.txt") */ ofstream out("b.txt");"#, &[]),
-            (C, r#"ofstream out("results/b.out");"#, &["results/b.out"]),
+            (C, r#"ofstream out("results/b.out");"#, &[]),
             (C, r#"new FileInputStream("src\\a.txt")"#, &[r"src\a.txt"]),
             (C, r#"Paths.get("src", "a.txt")"#, &["src/a.txt"]),
             (JavaScript, "readFileSync(__dirname + '/a.txt')", &["a.txt"]),
@@ -176,8 +177,7 @@ mod tests {
         ];
         for &(syntax, text, expected) in cases {
             let files = OwnFiles::find(text, syntax);
-            assert_eq!(files.names(), expected, "{text}");
-            assert_eq!(files.confine(text), text);
+            assert_eq!(files.inputs(), expected, "{text}");
         }
     }
 }

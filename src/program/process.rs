@@ -20,7 +20,7 @@ const FIRST_READ: Duration = Duration::from_secs(3);
 /// Runs one job in a process of its own.
 pub(super) fn run(launch: &Launch, job: &Job<'_>, scratch: &Scratch) -> Result<Ending> {
     scratch.write_input(job)?;
-    let mut command = launch.command(scratch.path());
+    let mut command = scratch.command(launch)?;
     for arg in job.args {
         let is_laid_file = job.files.iter().any(|(name, _)| name == arg);
         match launch.directory {
@@ -28,18 +28,18 @@ pub(super) fn run(launch: &Launch, job: &Job<'_>, scratch: &Scratch) -> Result<E
             _ => command.arg(arg),
         };
     }
-    let ending = run_command(command, launch, job)?;
+    let mut ending = run_command(command, launch, job)?;
     scratch.check_room(ending.complaint())?;
-    Ok(match launch.directory {
-        Some(_) => ending,
-        None => ending.or_answer_file(scratch, job),
-    })
+    if launch.directory.is_none() {
+        scratch.take_answer(job, &mut ending);
+    }
+    Ok(ending)
 }
 
 /// Whether the program reads stdin. It is ended as soon as it does.
 pub(super) fn reads_stdin(launch: &Launch, scratch: &Scratch) -> Result<bool> {
     let failed = || launch.failed_to_start();
-    let mut command = launch.command(scratch.path());
+    let mut command = scratch.command(launch)?;
     let mut streams = Streams::attach(&mut command, None).with_context(failed)?;
     // A pipe shows a read however it is made, even through `/dev/stdin`.
     let (bait, mut writer) = io::pipe()?;

@@ -9,7 +9,7 @@ use sharkfuzz_problems::{decode, encode_like};
 use super::build::{Build, Draft};
 use super::cache::Cache;
 use super::job::Options;
-use super::own_files::OwnFiles;
+
 use super::runner::Program;
 use super::scratch::Layout;
 
@@ -61,11 +61,10 @@ impl Rebuilder {
         Program::build(build)
     }
 
-    /// The quickest build of a text that is [confined](Self::confine). A run gets `memory` bytes,
-    /// or what the user allows if that is less.
+    /// The quickest build of a text. A run gets `memory` bytes, or what the user allows if that is less.
     pub(crate) fn draft(&self, text: String, is_sanitized: bool, memory: u64) -> Result<Program> {
         let options = Options {
-            memory: memory.min(self.original.options.memory),
+            memory: Some(memory.min(self.original.memory())),
             sanitize: false,
             arguments: Self::ARGUMENTS,
             ..self.original.options.clone()
@@ -77,24 +76,8 @@ impl Rebuilder {
         };
         let mut draft = self.draft.clone();
         draft.is_sanitized = is_sanitized;
-        let mut recipe = (build.language.draft)(&build, &draft)?;
-        let layout = Layout {
-            script: recipe.script.take(),
-            ..self.layout.clone()
-        };
-        Ok(Program::new(build, layout, recipe))
-    }
-
-    /// The text with the absolute paths of the program's own files led into its scratch folder.
-    pub(crate) fn confine(&self, text: &str) -> String {
-        if self.original.text == self.text() {
-            return text.to_owned();
-        }
-        let mut files = OwnFiles::find(text, self.original.language.syntax);
-        if !self.layout.supplied {
-            files.keep_only_test_inputs();
-        }
-        files.confine(text)
+        let recipe = (build.language.draft)(&build, &draft)?;
+        Ok(Program::new(build, self.layout.clone(), recipe))
     }
 
     /// The text in the encoding of the user's file.

@@ -1,6 +1,7 @@
 //! A program that is ready to run: built once, then run warm, afresh or sanitized.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -14,18 +15,22 @@ use super::crash::SourceCode;
 use super::job::{Job, Options};
 use super::launch::Launch;
 use super::observer::LazyObserver;
-use super::own_files::OwnFiles;
-use super::process;
+use super::own_files::{OwnFiles, redirects_stdout};
 use super::sanitizer::Sanitizer;
 use super::scratch::{Layout, Scratch};
 use super::source::SourceFile;
 use super::supervise::Ending;
 use super::warm::{Pool, fresh_remark};
-use super::{command, crash, hang, languages, os, tool};
+use super::{command, crash, hang, languages, os, process, redirect, shebang, tool};
 use crate::case::Case;
-use crate::execution::{End, Execution, Mode};
+use crate::execution::{End, Execution, Mode, OUTPUT_LIMIT};
 use crate::observation::{Constants, Observer};
-use crate::subject::{Overhead, Subject};
+use crate::online_judge::{Extra, Runtime};
+use crate::pattern::regex;
+use crate::subject::{Overhead, Reliance, Subject};
+
+/// What `ulimit -s` is on most systems.
+const PLAIN_STACK: u64 = 8 << 20;
 
 /// Where a program comes from.
 pub(crate) enum Origin {
@@ -40,7 +45,14 @@ pub(crate) struct Program {
     fresh: Launch,
     traced: Option<Launch>,
     with_heap: Option<WithHeap>,
+    /// Where the judge's stack is not known: a start with the one that the toolchain gives.
+    with_plain_stack: Option<Launch>,
+    runtime: Runtime,
+    extra: Extra,
+    reliances: Vec<Reliance>,
     layout: Layout,
+    /// How to start a warm host, even if none is wanted.
+    host: Option<Launch>,
     hosts: Option<Pool>,
     /// How many a warm run has.
     arguments: usize,
@@ -49,6 +61,8 @@ pub(crate) struct Program {
     remarks: Vec<String>,
     /// The first file that an answer was read from.
     answer_file: OnceLock<String>,
+    /// Whether some run has failed for lack of a permission.
+    was_refused_a_write: AtomicBool,
     _background: Option<Background>,
     /// `None` for an executable or a command. Its caches may be temporary folders, which have to outlive the runs.
     build: Option<Build>,
@@ -64,20 +78,39 @@ impl Program {
             },
             Origin::Command(line) => command::shell(line, options)?,
         };
+        // What a command or a script starts may be in any language, so it gets the most that any does.
+        let extra = match origin {
+            Origin::File(path) if !shebang::is_script(path) => Extra::NONE,
+            _ => options.terms().extra(Runtime::PyPy),
+        };
         Ok(Self {
+            extra,
+            ..Self::plain(fresh)
+        })
+    }
+
+    /// One of which nothing is known but how to start it.
+    fn plain(fresh: Launch) -> Self {
+        Self {
             fresh,
             traced: None,
             with_heap: None,
+            with_plain_stack: None,
+            runtime: Runtime::Native,
+            extra: Extra::NONE,
+            reliances: Vec::new(),
             layout: Layout::default(),
+            host: None,
             hosts: None,
             arguments: 0,
             sanitizer: None,
             observer: None,
             remarks: Vec::new(),
             answer_file: OnceLock::new(),
+            was_refused_a_write: AtomicBool::new(false),
             _background: None,
             build: None,
-        })
+        }
     }
 
     fn read(language: &'static Language, path: &Path, options: &Options) -> Result<Self> {
@@ -90,6 +123,7 @@ impl Program {
             language,
             source,
             text: String::new(),
+            takes_preload: false,
             options: options.clone(),
             own_cache: Arc::clone(&cache),
             cache,
@@ -99,16 +133,38 @@ impl Program {
 
     /// Builds the source of `build`, whatever its text is so far.
     pub(super) fn build(mut build: Build) -> Result<Self> {
+        build.text.clone_from(&build.source.text);
+        let (own_files, code) = (
+            OwnFiles::find(&build.text, build.language.syntax),
+            build.code(),
+        );
         let mut layout = Layout {
-            own_files: OwnFiles::find(&build.source.text, build.language.syntax),
+            preload: redirect::library(&build, &own_files)?,
+            own_files,
+            // Python's processes lock each other out through files in shared memory.
+            writable: Some(
+                match regex!("multiprocessing|ProcessPool").is_match(&code) {
+                    true => &["/dev/shm"],
+                    false => &[],
+                },
+            ),
+            answers_by_file: redirects_stdout(&code),
             ..Layout::default()
         };
-        build.text = layout.own_files.confine(&build.source.text);
-        let recipe = fit_own_files(&mut build, &mut layout)?;
+        build.takes_preload = layout.preload.is_some();
+        let recipe = (build.language.build)(&build)?;
+        layout.files.clone_from(&recipe.files);
+        // The judge has no such files, and their presence may well turn on a program's debug prints.
+        layout.supplied = !layout.own_files.inputs().is_empty()
+            && !process::reads_stdin(&recipe.fresh, &Scratch::new(&layout)?)?;
+        if !layout.supplied {
+            layout.own_files.forget_data_files();
+        }
         Ok(Self::new(build, layout, recipe))
     }
 
-    pub(super) fn new(build: Build, layout: Layout, recipe: Recipe) -> Self {
+    pub(super) fn new(build: Build, mut layout: Layout, recipe: Recipe) -> Self {
+        layout.files = recipe.files;
         let Build {
             language,
             source,
@@ -116,27 +172,41 @@ impl Program {
             ..
         } = &build;
         let mut remarks = recipe.remarks;
-        let host = recipe.host.filter(|_| !options.isolate).and_then(|host| {
-            let host = host.inspect_err(|cause| remarks.push(fresh_remark(cause)));
-            host.ok()
-        });
-        remarks.extend(layout.remark());
+        if let Some(Err(cause)) = recipe.host.as_ref().filter(|_| !options.isolate) {
+            remarks.push(fresh_remark(cause));
+        }
+        let host = recipe.host.and_then(Result::ok);
+        let mut reliances = recipe.reliances;
+        if layout.supplied {
+            reliances.push(Reliance::input_file(
+                &layout.own_files.inputs().join(" and "),
+            ));
+        }
+        let runtime = recipe.runtime.unwrap_or(language.runtime);
+        let with_plain_stack = (recipe.with_plain_stack)
+            .unwrap_or_else(|| recipe.fresh.clone().with_stack(PLAIN_STACK));
         if source.text.trim().is_empty() {
             remarks.push("the file is empty".to_owned());
         }
-        let sanitized = language.sanitized.filter(|_| options.sanitize);
+
         let observer = |instrument| LazyObserver::new(build.clone(), layout.clone(), instrument);
         Self {
             observer: language.observed.map(observer),
             fresh: recipe.fresh,
             traced: recipe.traced,
             with_heap: recipe.with_heap,
+            with_plain_stack: (options.judges_stack(runtime).is_none()).then_some(with_plain_stack),
+            runtime,
+            extra: options.terms().extra(runtime),
+            reliances,
             layout,
-            hosts: host.map(Pool::new),
+            hosts: host.clone().filter(|_| !options.isolate).map(Pool::new),
+            host,
             arguments: options.arguments,
-            sanitizer: sanitized.map(|compile| Sanitizer::start(&build, compile)),
+            sanitizer: (language.sanitized).map(|compile| Sanitizer::new(&build, compile)),
             remarks,
             answer_file: OnceLock::new(),
+            was_refused_a_write: AtomicBool::new(false),
             _background: recipe.background,
             build: Some(build),
         }
@@ -153,14 +223,29 @@ impl Program {
 
     /// Fails only for sharkfuzz's own trouble, or with [`crate::interrupt::Interrupted`].
     pub(super) fn execute(&self, job: &Job<'_>, mode: Mode) -> Result<Execution> {
-        let launch = match mode {
-            Mode::Fastest => return Ok(self.execute_some(&[*job])?.swap_remove(0)),
-            Mode::Fresh => &self.fresh,
-            Mode::Sanitized => (self.sanitizer.as_ref())
-                .and_then(|sanitizer| sanitizer.launch(true))
-                .context("this program has no sanitizer build")?,
+        match mode {
+            Mode::Fastest => Ok(self.execute_some(&[*job])?.swap_remove(0)),
+            Mode::Fresh => self.run_afresh(&self.fresh, job, mode),
+            Mode::Sanitized => {
+                let build = self.sanitizer.as_ref().and_then(|it| it.sanitized(true));
+                let build = build.context("this program has no sanitizer build")?;
+                let batch = build.hosts.as_ref().map(|it| it.run(&[*job], &self.layout));
+                match batch.transpose()?.and_then(|mut it| it.endings.pop()) {
+                    Some(ending) => Ok(self.describe(ending, mode)),
+                    None => self.run_afresh(&build.fresh, job, mode),
+                }
+            }
+        }
+    }
+
+    fn run_case(&self, launch: &Launch, case: &Case, limit: Duration) -> Result<Execution> {
+        let input = case.text();
+        let job = Job {
+            timeout: limit,
+            keep: OUTPUT_LIMIT / 2,
+            ..Job::for_tool(&input)
         };
-        self.run_afresh(launch, job, mode)
+        self.run_afresh(launch, &job, Mode::Fresh)
     }
 
     /// Runs the first job by the fastest way, and with it as many of the next as take little time.
@@ -194,6 +279,7 @@ impl Program {
             sanitizer.note_trouble(cause);
             return Ok(Execution {
                 end: End::Finished,
+                reports: Vec::new(),
                 ..self.describe(ending, mode)
             });
         }
@@ -203,11 +289,20 @@ impl Program {
 
     fn describe(&self, ending: Ending, mode: Mode) -> Execution {
         let source = self.source();
+        let is_refused = |it: &str| it.contains("Permission denied") || it.contains("EACCES");
+        if source.is_some() && is_refused(ending.complaint()) {
+            self.was_refused_a_write.store(true, Relaxed);
+        }
         if let Some(name) = &ending.answer_file {
             self.answer_file.get_or_init(|| name.clone());
         }
+        let reports = match mode {
+            Mode::Sanitized => crash::reports(&ending, source),
+            _ => Vec::new(),
+        };
         Execution {
             end: crash::classify(&ending, source, mode),
+            reports,
             stderr_tail: crash::stderr_tail(&ending, source, mode),
             stdout: ending.stdout,
             elapsed: ending.elapsed,
@@ -271,7 +366,36 @@ impl Subject for Program {
     }
 
     fn has_sanitizer(&self, wait: bool) -> bool {
-        (self.sanitizer.as_ref()).is_some_and(|it| it.launch(wait).is_some())
+        (self.sanitizer.as_ref()).is_some_and(|it| it.sanitized(wait).is_some())
+    }
+
+    fn run_widened(&self, case: &Case, limit: Duration) -> Result<Option<Execution>> {
+        let launch = self.sanitizer.as_ref().and_then(Sanitizer::widened);
+        launch.map(|it| self.run_case(it, case, limit)).transpose()
+    }
+
+    fn with_hash_seed(&self, seed: u32) -> Option<(Arc<dyn Subject>, Option<String>)> {
+        let build = self
+            .build
+            .as_ref()
+            .filter(|it| (it.language.may_vary)(it))?;
+        let variable = match self.runtime {
+            Runtime::CPython | Runtime::PyPy => "PYTHONHASHSEED",
+            _ => "SHARKFUZZ_HASH_SEED",
+        };
+        let seeded = |launch: &Launch| launch.clone().env(variable, seed.to_string());
+
+        let program = Self {
+            traced: self.traced.as_ref().map(seeded),
+            layout: self.layout.clone(),
+            // A warm run only picks the cases that are worth a fresh one, so --isolate has no say here.
+            hosts: self.host.as_ref().map(|it| Pool::new(seeded(it))),
+            runtime: self.runtime,
+            build: Some(build.clone()),
+            ..Self::plain(seeded(&self.fresh))
+        };
+        let setting = (self.runtime != Runtime::Rust).then(|| format!("{variable}={seed}"));
+        Some((Arc::new(program), setting))
     }
 
     fn constants(&self) -> Constants {
@@ -284,14 +408,40 @@ impl Subject for Program {
         Some(self.observer.as_ref()?.get(wait)?)
     }
 
-    fn extend_limit(&self, limit: Duration) -> Duration {
-        self.source()
-            .map_or(limit, |(language, _)| (language.allowance)(limit))
+    fn extra(&self) -> Extra {
+        self.extra
     }
 
-    fn extend_memory(&self, bytes: u64) -> u64 {
-        self.source()
-            .map_or(bytes, |(language, _)| (language.memory_allowance)(bytes))
+    fn advice_on_speed(&self) -> Option<String> {
+        let interpreter = Path::new(&self.fresh.argv[0]).file_name()?.display();
+        match self.runtime {
+            Runtime::CPython => Some(format!(
+                "it ran under {interpreter}, so if the judge offers PyPy, try --python pypy3"
+            )),
+            Runtime::PyPy => Some(format!("it ran under {interpreter}")),
+            _ => None,
+        }
+    }
+
+    fn reliances(&self) -> Vec<Reliance> {
+        let output = self
+            .answer_file
+            .get()
+            .map(|name| Reliance::output_file(name));
+        self.reliances.iter().cloned().chain(output).collect()
+    }
+
+    fn needs_more_stack(&self, case: &Case, limit: Duration) -> Result<bool> {
+        let Some(launch) = &self.with_plain_stack else {
+            return Ok(false);
+        };
+        let crashes = |launch| {
+            anyhow::Ok(matches!(
+                self.run_case(launch, case, limit)?.end,
+                End::Crashed(_)
+            ))
+        };
+        Ok(crashes(launch)? && !crashes(&self.fresh)?)
     }
 
     fn needs_more_memory(&self, case: &Case, bytes: u64, limit: Duration) -> Result<bool> {
@@ -302,17 +452,13 @@ impl Subject for Program {
                 ..self.fresh.clone()
             },
         };
-        let input = case.text();
-        let job = Job {
-            timeout: limit,
-            ..Job::for_tool(&input)
-        };
-        let run = self.run_afresh(&launch, &job, Mode::Fresh)?;
+        let run = self.run_case(&launch, case, limit)?;
         Ok(run.end == End::OutOfMemory || run.memory > launch.memory)
     }
 
     fn stopped_at(&self, case: &Case) -> Result<Option<(u32, String)>> {
-        let launch = (self.traced.as_ref()).or_else(|| self.sanitizer.as_ref()?.launch(true));
+        let sanitized = || Some(&self.sanitizer.as_ref()?.sanitized(true)?.fresh);
+        let launch = self.traced.as_ref().or_else(sanitized);
         let (Some((language, source)), Some(launch)) = (self.source(), launch) else {
             return Ok(None);
         };
@@ -327,35 +473,14 @@ impl Subject for Program {
 
     fn remarks(&self) -> Vec<String> {
         let mut remarks = self.remarks.clone();
-        let sent = |name| format!("it sends its output to {name}, so that is read as its answer");
-        remarks.extend(self.answer_file.get().map(sent));
+        if self.was_refused_a_write.load(Relaxed) {
+            remarks.push(
+                "a program may write only in its scratch folder, which is its working directory"
+                    .to_owned(),
+            );
+        }
         remarks.extend(self.fallback_remark());
         remarks.extend(self.sanitizer.as_ref().and_then(Sanitizer::remark));
         remarks
     }
-}
-
-/// Builds the program, and supplies its own files only if it does not read stdin without them.
-/// The judge has no such files, and their presence may well turn on a program's debug prints.
-fn fit_own_files(build: &mut Build, layout: &mut Layout) -> Result<Recipe> {
-    let compile = |build: &Build, layout: &mut Layout| {
-        let mut recipe = (build.language.build)(build)?;
-        layout.script = recipe.script.take();
-        anyhow::Ok(recipe)
-    };
-    let recipe = compile(build, layout)?;
-    if layout.own_files.names().is_empty() {
-        return Ok(recipe);
-    }
-    layout.supplied = !process::reads_stdin(&recipe.fresh, &Scratch::new(layout)?)?;
-    if layout.supplied {
-        return Ok(recipe);
-    }
-    layout.own_files.keep_only_test_inputs();
-    let text = layout.own_files.confine(&build.source.text);
-    if text == build.text {
-        return Ok(recipe);
-    }
-    build.text = text;
-    compile(build, layout)
 }

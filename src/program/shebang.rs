@@ -12,6 +12,11 @@ use super::{os, tool};
 /// The system reads no more of a `#!` line.
 const LONGEST_LINE: u64 = 256;
 
+pub(super) fn is_script(path: &Path) -> bool {
+    let mut start = [0; 2];
+    File::open(path).is_ok_and(|mut it| it.read_exact(&mut start).is_ok() && start == *b"#!")
+}
+
 /// Fails if the file is a script whose interpreter cannot be started.
 pub(super) fn check(path: &Path) -> Result<()> {
     let mut head = Vec::new();

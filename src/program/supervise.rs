@@ -13,7 +13,7 @@ use super::capture::{Capture, Part, Separator};
 use super::job::Job;
 use super::launch::Launch;
 use super::os::{self, Child, Status};
-use super::scratch::Scratch;
+
 use super::usage::{self, Usage};
 use crate::execution::Output;
 use crate::interrupt::{Interrupted, Watch};
@@ -68,16 +68,6 @@ impl Ending {
             Stop::Ended(Status::Exited(0)) => "",
             _ => &self.stderr,
         }
-    }
-
-    /// Takes the answer from a file, if that is where the program put it.
-    pub(super) fn or_answer_file(mut self, scratch: &Scratch, job: &Job<'_>) -> Self {
-        if self.stdout.head.is_empty()
-            && let Some((name, text)) = scratch.answer_file(job)
-        {
-            (self.answer_file, self.stdout) = (Some(name), text);
-        }
-        self
     }
 }
 

@@ -1,17 +1,18 @@
 //! Says what a pass does not show, and what to do about it.
 
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use super::run::Run;
-use crate::input::space::Bound;
+
 use crate::judge::comparison::Comparison;
 use crate::judge::cost::{Cost, Driver};
 use crate::problem::Problem;
-use crate::search::Tally;
-use crate::text::{counted, grouped};
+use crate::search::{HANDFUL, Tally};
+use crate::text::{counted, grouped, seconds};
 
-/// Fewer distinct inputs than these are a handful.
-const HANDFUL: u64 = 30;
+/// Where no limit is stated, a run that takes this long is worth a word.
+const LONG_RUN: Duration = Duration::from_secs(1);
 /// Where an input has more than a few numbers, it may usually be far longer than this.
 const FEW_BYTES: u64 = 5000;
 /// So many ranges of lines fit in one line of a report.
@@ -91,7 +92,11 @@ impl<'a> Caveats<'a> {
         run.caveats.extend(weaknesses);
         run.caveats
             .extend(self.on_unknown_limits().filter(|_| !run.is_weak));
-        run.caveats.extend(self.on_unreached_lines());
+        run.caveats.extend(
+            [self.on_time(), self.on_memory(), self.on_unreached_lines()]
+                .into_iter()
+                .flatten(),
+        );
     }
 
     fn on_unreached_lines(&self) -> Option<String> {
@@ -132,9 +137,10 @@ impl<'a> Caveats<'a> {
     }
 
     fn on_few_inputs(&self) -> Option<String> {
-        let (count, cases) = (self.tally.inputs.count(), self.tally.generated);
-        let are_repeated = count * 3 <= cases && count < 3 * HANDFUL;
-        if count >= HANDFUL && !(are_repeated && self.problem.has_generator) || self.has_tried_all()
+        let count = self.tally.inputs.count();
+        let are_repeated = self.tally.has_repeats() && count < 3 * HANDFUL;
+        if count >= HANDFUL && !(are_repeated && self.problem.has_generator)
+            || self.tally.has_tried_all(&*self.problem.inputs)
         {
             return None;
         }
@@ -151,15 +157,15 @@ impl<'a> Caveats<'a> {
         ))
     }
 
-    fn has_tried_all(&self) -> bool {
-        let (inputs, count) = (&self.problem.inputs, self.tally.inputs.count().into());
-        let bound = Bound {
-            numbers: 100,
-            ..Bound::default()
-        };
-        let space = inputs.structure().filter(|_| self.short_sizes().is_empty());
-        let space = space.map(|it| it.enumerate(bound, count));
-        space.is_some_and(|it| it.is_complete && it.count <= count && it.limits.max.is_empty())
+    fn on_time(&self) -> Option<String> {
+        (self.problem.time_limit.is_none() && self.tally.longest >= LONG_RUN).then(|| format!("its longest run took {} of CPU time; time_limit in a problem file would check that", seconds(self.tally.longest)))
+    }
+
+    fn on_memory(&self) -> Option<String> {
+        let mebibytes = self.tally.greatest_memory? >> 20;
+        Some(format!(
+            "its largest run held {mebibytes} MiB; memory_limit in a problem file would check that"
+        ))
     }
 
     fn on_one_answer(&self) -> Option<String> {

@@ -23,11 +23,7 @@ pub(super) fn write_repair(out: &mut String, run: &Run, repair: &Repair) -> fmt:
         false => repair.remaining.iter().collect(),
     });
     if !repair.remaining.is_empty() {
-        let count = repair
-            .remaining
-            .iter()
-            .filter(|it| !it.kind.is_note())
-            .count();
+        let count = repair.remaining.iter().filter(|it| !it.is_note).count();
         match count {
             0 => writeln!(
                 out,
@@ -76,7 +72,7 @@ fn write_findings<'a>(
         writeln!(
             out,
             "{gap}{style}{label} {}:{style:#} {}{source}",
-            finding.kind.title(),
+            finding.title,
             escape(&finding.detail)
         )?;
         if let Some(explanation) = &finding.explanation {

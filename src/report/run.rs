@@ -7,8 +7,10 @@ use serde::Serialize;
 use super::reach::Reach;
 use crate::case::Case;
 use crate::difference::Difference;
+use crate::execution::is_overflow;
 use crate::explain::Divergence;
 use crate::input::space::Limits;
+use crate::subject::Reliance;
 use crate::verdict::{Failure, Kind};
 
 #[derive(Serialize)]
@@ -94,7 +96,7 @@ impl Run {
     }
 
     pub(crate) fn add(&mut self, finding: Finding, strict: bool) {
-        let list = if finding.kind.is_note() && !strict {
+        let list = if finding.is_note && !strict {
             &mut self.notes
         } else {
             &mut self.findings
@@ -106,6 +108,13 @@ impl Run {
 #[derive(Serialize)]
 pub(crate) struct Finding {
     pub(crate) kind: Kind,
+    #[serde(skip)]
+    pub(crate) title: &'static str,
+    /// Even under `--strict`, which lists it among the findings.
+    #[serde(skip)]
+    pub(crate) is_note: bool,
+    #[serde(skip)]
+    pub(crate) is_overflow: bool,
     /// Equal for the same finding of two runs.
     pub(crate) identity: String,
     pub(crate) detail: String,
@@ -147,6 +156,9 @@ impl Finding {
     ) -> Self {
         Self {
             kind: failure.kind(),
+            title: failure.identity.title(),
+            is_note: failure.identity.is_note,
+            is_overflow: is_overflow(&failure.identity.error),
             identity: failure.identity.key(diagnosis),
             detail: failure.detail,
             case: case.clone(),
@@ -170,13 +182,21 @@ impl Finding {
         }
     }
 
+    /// A note on the program's text, which no input is the cause of.
+    pub(crate) fn of_reliance(reliance: Reliance) -> Self {
+        Self::new(&Case::of_no_problem(), reliance.into(), None, None)
+    }
+
     /// Whether an edit of the program may be the cure, and a single run can tell.
     pub(crate) fn is_mendable(&self) -> bool {
         use Kind::{Crash, Memory, StrayOutput, Timeout, UndefinedBehavior, WrongAnswer};
-        matches!(
-            self.kind,
-            Crash | Timeout | Memory | WrongAnswer | StrayOutput | UndefinedBehavior
-        )
+        // A hash that wraps is as it should be, where the language defines that.
+        let is_hash = self.is_note && !self.unchecked && self.title != UndefinedBehavior.title();
+        !is_hash
+            && matches!(
+                self.kind,
+                Crash | Timeout | Memory | WrongAnswer | StrayOutput | UndefinedBehavior
+            )
     }
 }
 

@@ -51,10 +51,22 @@ fn write_run(out: &mut String, run: &Run, name_problem: bool) -> fmt::Result {
     let (style, outcome) = match run.findings.len() {
         0 if run.error.is_some() => (NOTE, "could not be tested to the end".into()),
         0 if run.interrupted => (NOTE, "had not failed".into()),
+        0 if run
+            .notes
+            .iter()
+            .any(|it| matches!(it.kind, Kind::Slow | Kind::Inconclusive)) =>
+        {
+            (NOTE, "may be too slow".into())
+        }
         0 if run.is_weak => (NOTE, "passes only a weak test".into()),
         0 if !run.caveats.is_empty() => (NOTE, "passes".into()),
         0 => (GOOD, "passes".into()),
-        count if run.findings[0].shrinking.is_none() => {
+        count
+            if run
+                .findings
+                .iter()
+                .all(|it| it.shrinking.is_none() && it.path.is_some()) =>
+        {
             (BAD, format!("fails on {}", counted(count as u64, "input")))
         }
         count => (BAD, format!("fails in {}", counted(count as u64, "way"))),
@@ -127,9 +139,12 @@ fn write_finding(out: &mut String, label: &str, style: Style, finding: &Finding)
     writeln!(
         out,
         "\n{style}{label} {}:{style:#} {}{source}",
-        finding.kind.title(),
+        finding.title,
         escape(&finding.detail)
     )?;
+    if finding.kind == Kind::JudgeDependent && finding.input.is_empty() {
+        return Ok(());
+    }
     let is_of_size = matches!(finding.kind, Kind::Slow | Kind::Inconclusive);
     if finding.path.is_some() && is_of_size && finding.numbers > 100 {
         // Its size is the point, which the first line usually gives.
@@ -243,7 +258,10 @@ fn write_difference(out: &mut String, Difference { expected, actual }: &Differen
         ) in lines.iter().enumerate()
         {
             let label = if place == 0 { label } else { "" };
-            let (mark, text) = (if *differs { '>' } else { ' ' }, escape(text.trim_end()));
+            let (mark, text) = (
+                if *differs { '>' } else { ' ' },
+                escape(text.trim_ascii_end()),
+            );
             writeln!(
                 out,
                 "   {DIM}{label:8} {mark} {number:>width$}|{DIM:#}{text}"

@@ -1,5 +1,5 @@
-//! Second looks at cases that passed: a fresh run beside the warm one, the sanitizer, and a run
-//! within the judge's memory limit.
+//! Second looks at cases that passed: a fresh run beside the warm one, the sanitizer, and runs within
+//! the judge's memory limit, on a plain stack and under other hash seeds.
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
@@ -10,6 +10,7 @@ use anyhow::Result;
 
 use super::plan::Position;
 use super::recorder::Recorder;
+use super::samples::Passed;
 use crate::case::Case;
 use crate::execution::Mode;
 use crate::interrupt::{self, deadline};
@@ -17,7 +18,7 @@ use crate::judge::timing::budget::{Budget, Check, Mark};
 use crate::judge::{Ask, Timed};
 use crate::parallel::lock;
 use crate::subject::Overhead;
-use crate::verdict::{Identity, Kind};
+use crate::verdict::{Failure, Identity, Kind, Verdict, Witness};
 
 /// If the sanitizer build came late, early cases are sanitized until this many have been in all.
 const FEWEST_SANITIZED: usize = 64;
@@ -27,6 +28,12 @@ const QUICK: Duration = Duration::from_millis(10);
 
 /// The sanitized run of a grown case gets one part in so many of the budget.
 const OWED_SLICE: u32 = 10;
+
+/// Where no limit is stated, a run that holds more bytes than this is worth a word.
+const MUCH_MEMORY: u64 = 256 << 20;
+
+/// The CPU time for the runs under each other hash seed.
+const FOR_EACH_SEED: Duration = Duration::from_millis(60);
 
 pub(super) struct Checks<'a> {
     recorder: &'a Recorder<'a>,
@@ -61,11 +68,14 @@ impl<'a> Checks<'a> {
         budget: &mut Budget,
     ) -> Result<()> {
         let (oracle, samples, took) = (self.recorder.oracle, &self.recorder.samples, run.elapsed);
-        lock(samples).add_large_pass(position, case);
-        if u64::try_from(position).is_ok_and(|at| oracle.problem.inputs.is_extreme(at)) {
-            lock(samples).add_extreme_pass(position, case);
-        }
-
+        let passed = Passed {
+            position,
+            case: case.clone(),
+            is_right: !run.verdict.is_unchecked(),
+        };
+        let is_extreme =
+            u64::try_from(position).is_ok_and(|at| oracle.problem.inputs.is_extreme(at));
+        lock(samples).add_pass(&passed, is_extreme);
         let afresh = || oracle.timer.run(case, Mode::Fresh, limit(), Ask::Known);
         if oracle.subject().overhead() == Overhead::Warm
             && let Some(fresh) = budget.check(Check::Fresh, case, took, afresh)?
@@ -81,15 +91,11 @@ impl<'a> Checks<'a> {
             return Ok(());
         }
         // A warm host's memory stays with it, so only a clear rise points at this case.
-        if oracle
-            .memory_limit()
-            .is_some_and(|limit| run.memory > limit)
+        if run.memory > oracle.memory_limit().unwrap_or(MUCH_MEMORY)
             && run.memory > self.heaviest.load(Relaxed) / 4 * 5
         {
             self.heaviest.fetch_max(run.memory, Relaxed);
-            deadline::attempt(budget.at(Mark::LastExamination), || {
-                self.weigh(position, case)
-            })?;
+            deadline::attempt(budget.at(Mark::LastExamination), || self.weigh(&passed))?;
         }
 
         // An overflow may show in no other way, so this run is outside the sanitizer's share.
@@ -97,30 +103,128 @@ impl<'a> Checks<'a> {
         let sanitize = |budget: &mut Budget| match is_owed {
             true => {
                 let end = budget.slice(OWED_SLICE).min(budget.at(Mark::LastCheck));
-                deadline::attempt(end, || oracle.sanitize(case))
+                deadline::attempt(end, || self.sanitize(&passed))
             }
-            false => budget.check(Check::Sanitized, case, took, || oracle.sanitize(case)),
+            false => budget.check(Check::Sanitized, case, took, || self.sanitize(&passed)),
         };
         if oracle.subject().has_sanitizer(false)
-            && let Some(report) = sanitize(budget)?
+            && sanitize(budget)?.is_some()
+            && lock(&self.sanitized).len() < FEWEST_SANITIZED
         {
-            if lock(&self.sanitized).len() < FEWEST_SANITIZED {
-                lock(&self.sanitized).insert(position);
-            }
-            self.recorder.record_failure(position, case, report)?;
+            lock(&self.sanitized).insert(position);
         }
         Ok(())
     }
 
-    fn weigh(&self, position: Position, case: &Case) -> Result<()> {
-        let is_noted = |it: &Identity| it.kind == Kind::MemoryLimit;
-        if !lock(&self.recorder.samples).buckets.keys().any(is_noted)
-            && lock(&self.weighed).insert(position)
+    fn record(&self, passed: &Passed, failures: impl IntoIterator<Item = Failure>) -> Result<()> {
+        let record = |it: Failure| {
+            self.recorder
+                .record_failure(passed.position, &passed.case, it.into())
+        };
+        failures
+            .into_iter()
+            .map(record)
+            .try_for_each(|it| it.map(drop))
+    }
+
+    fn has_seen(&self, is_meant: impl Fn(&Identity) -> bool) -> bool {
+        lock(&self.recorder.samples).identities().any(is_meant)
+    }
+
+    fn sanitize(&self, passed: &Passed) -> Result<()> {
+        let oracle = self.recorder.oracle;
+        let sanitize = |case, seen| oracle.sanitize(case, &seen);
+        let mut reports = sanitize(
+            &passed.case,
+            if passed.is_right {
+                Verdict::Pass
+            } else {
+                Verdict::Unchecked
+            },
+        )?;
+        // A line is blamed only once it has had the chance to report on right answers.
+        if reports
+            .iter()
+            .any(|it| !it.identity.is_note && !self.has_seen(|seen| *seen == it.identity))
         {
-            let note = self.recorder.oracle.weigh(case)?;
-            self.recorder.record_failure(position, case, note)?;
+            let right = Vec::from_iter(
+                lock(&self.recorder.samples)
+                    .right_passes()
+                    .into_iter()
+                    .take(8)
+                    .cloned(),
+            );
+            deadline::lifted(|| {
+                right
+                    .iter()
+                    .try_for_each(|it| sanitize(it, Verdict::Pass).map(drop))
+            })?;
+            reports.iter_mut().for_each(|it| oracle.reports.revise(it));
         }
-        Ok(())
+        self.record(passed, reports)
+    }
+
+    fn weigh(&self, passed: &Passed) -> Result<()> {
+        let Recorder {
+            oracle, samples, ..
+        } = self.recorder;
+        if self.has_seen(|it| it.kind == Kind::MemoryLimit)
+            || !lock(&self.weighed).insert(passed.position)
+        {
+            return Ok(());
+        }
+        let is_known = lock(samples).greatest_memory.is_some();
+        if oracle.memory_limit().is_none()
+            && (is_known
+                || oracle.subject().needs_more_memory(
+                    &passed.case,
+                    MUCH_MEMORY,
+                    oracle.timer.timeout,
+                )?)
+        {
+            lock(samples).greatest_memory = Some(self.heaviest.load(Relaxed));
+        }
+        self.record(passed, oracle.weigh(&passed.case, 0)?)
+    }
+
+    fn try_plain_stack(&self, passed: &Passed) -> Result<()> {
+        match self.has_seen(|it| it.kind == Kind::JudgeDependent) {
+            true => Ok(()),
+            false => self.record(passed, self.recorder.oracle.stack_note(&passed.case)?),
+        }
+    }
+
+    /// If there are no small passes, the others will do.
+    fn try_other_hash_seeds(&self) -> Result<()> {
+        let Recorder {
+            oracle,
+            samples,
+            plan,
+            ..
+        } = self.recorder;
+        if !oracle.luck.may_matter() || self.has_seen(|it| !it.is_note) {
+            return Ok(());
+        }
+        self.recorder.progress.doing("trying other hash seeds");
+        let mut cases = {
+            let samples = lock(samples);
+            Vec::from_iter(
+                samples
+                    .passes()
+                    .take(samples.small_passes.len().max(1))
+                    .cloned(),
+            )
+        };
+        cases.sort_by_cached_key(Case::weight);
+        let found =
+            oracle
+                .luck
+                .first_failure(&cases, FOR_EACH_SEED, oracle.timer.timeout, plan.jobs)?;
+        found.map_or(Ok(()), |Witness { case, failure }| {
+            self.recorder
+                .record_failure(0, &case, failure.into())
+                .map(drop)
+        })
     }
 
     /// One worker reviews the passes well before the end, so that little is left for [`Self::finish`].
@@ -148,45 +252,56 @@ impl<'a> Checks<'a> {
         if oracle.subject().has_sanitizer(true) && lock(&self.sanitized).is_empty() {
             end = end.max(budget.slice(2));
         }
-        deadline::attempt(end, || self.review(budget)).map(drop)
+        deadline::attempt(end, || self.review(budget))?;
+        let (largest, extreme) = self.largest_and_extreme();
+        in_one_round(budget, largest.iter().take(1).chain(&extreme), |it| {
+            self.try_plain_stack(it)
+        })?;
+        self.try_other_hash_seeds()
+    }
+
+    fn largest_and_extreme(&self) -> (Vec<Passed>, Vec<Passed>) {
+        let samples = lock(&self.recorder.samples);
+        (
+            samples.largest_passes.values().cloned().collect(),
+            samples.extreme_passes.values().cloned().collect(),
+        )
     }
 
     /// Weighs the largest cases if any has come near the limit. Sanitizes them and the most extreme
     /// ones, and some small ones if the build came late.
     fn review(&self, budget: &Budget) -> Result<()> {
-        let (recorder, samples) = (self.recorder, lock(&self.recorder.samples));
-        let (largest, early) = (samples.largest_passes.iter(), samples.early_passes.clone());
-        let largest: Vec<_> = largest.map(|(key, case)| (key.1, case.clone())).collect();
-        let extreme: Vec<_> = samples.extreme_passes.clone().into_iter().collect();
-        drop(samples);
-        let each = |cases: &[&[(Position, Case)]],
-                    check: &dyn Fn(Position, &Case) -> Result<()>| {
-            let round = budget.for_review();
-            let mut cases = cases
-                .iter()
-                .copied()
-                .flatten()
-                .take_while(|_| !round.is_spent());
-            cases.try_for_each(|(position, case)| check(*position, case))
-        };
+        let (largest, extreme) = self.largest_and_extreme();
         if self.heaviest.load(Relaxed) > 0 {
-            each(&[&largest, &extreme], &|position, case| {
-                self.weigh(position, case)
-            })?;
+            in_one_round(budget, largest.iter().chain(&extreme), |it| self.weigh(it))?;
         }
-        if !recorder.oracle.subject().has_sanitizer(false) {
+        if !self.recorder.oracle.subject().has_sanitizer(false) {
             return Ok(());
         }
-        let sanitize = |position, case: &Case| {
-            if lock(&self.sanitized).insert(position) {
-                recorder.record_failure(position, case, recorder.oracle.sanitize(case)?)?;
-            }
-            Ok(())
-        };
         let missing = FEWEST_SANITIZED.saturating_sub(lock(&self.sanitized).len());
-        let early: Vec<_> = early.into_iter().take(missing).collect();
-        [largest, extreme, early]
+        let small = Vec::from_iter(
+            lock(&self.recorder.samples)
+                .small_passes
+                .values()
+                .take(missing.min(16))
+                .cloned(),
+        );
+        let sanitize = |it: &Passed| {
+            let is_new = lock(&self.sanitized).insert(it.position);
+            if is_new { self.sanitize(it) } else { Ok(()) }
+        };
+        [largest, extreme, small]
             .iter()
-            .try_for_each(|cases| each(&[cases], &sanitize))
+            .try_for_each(|passes| in_one_round(budget, passes.iter(), sanitize))
     }
+}
+
+/// Checks the first of the passes, and as many more as a round of the review has time for.
+fn in_one_round<'a>(
+    budget: &Budget,
+    passes: impl Iterator<Item = &'a Passed>,
+    check: impl Fn(&Passed) -> Result<()>,
+) -> Result<()> {
+    let round = budget.for_review();
+    passes.take_while(|_| !round.is_spent()).try_for_each(check)
 }

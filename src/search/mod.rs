@@ -4,6 +4,7 @@
 
 mod checks;
 mod distinct;
+mod overtime;
 mod plan;
 mod recorder;
 mod rounds;
@@ -16,8 +17,9 @@ mod tests;
 mod turns;
 mod unreached;
 
+pub(crate) use overtime::search;
 pub(crate) use plan::{Plan, Shard};
-pub(crate) use run::{Setting, search};
+pub(crate) use run::Setting;
 pub(crate) use samples::{Bucket, Samples};
 pub(crate) use schedule::Blocks;
-pub(crate) use tally::Tally;
+pub(crate) use tally::{HANDFUL, Tally};

@@ -3,7 +3,7 @@
 use std::time::Duration;
 use std::{fmt, str};
 
-use crate::verdict::Kind;
+use crate::verdict::{Identity, Kind};
 
 /// A case's place in the search: from 0 for generated ones, and negative for stored ones.
 pub(super) type Position = i64;
@@ -13,6 +13,8 @@ pub(crate) struct Plan {
     /// Generated cases, in all shards together.
     pub(crate) cases: Option<u64>,
     pub(crate) time: Option<Duration>,
+    /// For a search whose silence is a verdict: how long it may go on in all, if it has run too few cases.
+    pub(crate) overtime: Option<Duration>,
     pub(crate) first: bool,
     pub(crate) strict: bool,
     pub(crate) jobs: usize,
@@ -31,9 +33,9 @@ impl Plan {
         })
     }
 
-    /// Whether a failure of this kind is a finding.
-    pub(super) fn counts(&self, kind: Kind) -> bool {
-        self.strict || !kind.is_note()
+    /// Whether a failure is sure to be a finding. A later case may yet excuse a sanitizer's report.
+    pub(super) fn counts(&self, identity: &Identity) -> bool {
+        self.strict || !(identity.is_note || identity.kind == Kind::UndefinedBehavior)
     }
 }
 

@@ -70,7 +70,7 @@ impl Recorder<'_> {
         drop(samples);
         if is_new {
             verdict = deadline::lifted(|| self.oracle.confirm(case, &verdict))?;
-            if verdict.is(Kind::Flaky) {
+            if verdict.is(Kind::Flaky) && identity.kind != Kind::Flaky {
                 lock(&self.samples).dismissed.insert(identity);
             }
         }
@@ -102,7 +102,7 @@ impl Recorder<'_> {
     /// Also ends the search at a finding, if only the first is wanted.
     fn announce(&self, position: Position, failure: &Failure) {
         self.progress.found(failure);
-        if self.plan.first && self.plan.counts(failure.kind()) {
+        if self.plan.first && self.plan.counts(&failure.identity) {
             self.horizon.fetch_min(position, Relaxed);
             // Only a budget of cases promises the same finding for any number of jobs.
             self.stopped.fetch_or(self.plan.cases.is_none(), Relaxed);

@@ -53,8 +53,13 @@ pub(crate) struct Setting<'a> {
     pub(crate) on_failures: &'a (dyn Fn(&Mutex<Samples>) + Sync),
 }
 
-/// Tries the stored cases, and then the blocks.
-pub(crate) fn search<'a>(setting: Setting<'a>, stored: &'a [Case], blocks: Blocks<'a>) -> Outcome {
+/// Tries the stored cases and then the blocks, within the budget. It adds to `samples`.
+pub(super) fn search<'a>(
+    setting: Setting<'a>,
+    stored: &'a [Case],
+    blocks: Blocks<'a>,
+    mut samples: Samples,
+) -> Outcome {
     let Setting { oracle, plan, .. } = setting;
     let examiner = Examiner {
         timer: &oracle.timer,
@@ -62,9 +67,10 @@ pub(crate) fn search<'a>(setting: Setting<'a>, stored: &'a [Case], blocks: Block
         reference: &*oracle.reference,
         budget: setting.budget,
         is_replay: plan.is_replay,
+        may_overrun: plan.time.is_none() || plan.overtime.is_some(),
     };
     let pacer = Pacer::new(examiner, plan.jobs, setting.progress);
-    let mut samples = Samples::new(!oracle.problem.mistakes.is_empty());
+
     loop {
         let overhead = oracle.subject().overhead();
         let recorder = Recorder {
@@ -92,7 +98,7 @@ pub(crate) fn search<'a>(setting: Setting<'a>, stored: &'a [Case], blocks: Block
         let has_fallen_back = overhead != oracle.subject().overhead();
         if !has_fallen_back || outcome.error.is_some() || interrupt::requested() {
             if plan.first {
-                outcome.samples.keep_only_first(|kind| plan.counts(kind));
+                outcome.samples.keep_only_first(|it| plan.counts(it));
             }
             return outcome;
         }
@@ -154,7 +160,7 @@ impl Search<'_> {
             error = error.or_else(|| checks.finish(&budget).err());
         }
         let samples = std::mem::take(&mut *lock(&self.recorder.samples));
-        let is_pass = error.is_none() && !samples.kinds().any(|kind| plan.counts(kind));
+        let is_pass = error.is_none() && samples.identities().all(|it| it.is_note && !plan.strict);
         if let Some(rounds) = self.rounds.filter(|_| is_pass && !self.is_stopped()) {
             let subject = self.setting.oracle.subject();
             match unreached(subject, rounds.coverage(), stored, &samples, &budget) {

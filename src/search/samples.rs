@@ -10,8 +10,19 @@ use crate::case::Case;
 use crate::shrink::Shrunk;
 use crate::verdict::{Identity, Kind, Witness};
 
+const MOST_SMALL_WORK: u64 = 2000;
+
 /// Cases at the limits may take a hundred megabytes each, so fewer of those are kept.
 const MOST_EXTREME_WORK: u64 = 16 << 20;
+
+/// A case that has ended well.
+#[derive(Clone)]
+pub(super) struct Passed {
+    pub(super) position: Position,
+    pub(super) case: Case,
+    /// Whether its answer was compared.
+    pub(super) is_right: bool,
+}
 
 /// The failures of one identity.
 #[derive(Clone)]
@@ -50,9 +61,14 @@ pub(crate) struct Samples {
     pub(crate) timed: Vec<Shrunk>,
     pub(crate) early_passes: BTreeMap<Position, Case>,
     /// Passes that were made to be extreme, which is where an array overflows unseen.
-    pub(super) extreme_passes: BTreeMap<Position, Case>,
+    pub(super) extreme_passes: BTreeMap<Position, Passed>,
     /// By work, greatest first.
-    pub(super) largest_passes: BTreeMap<(Reverse<u64>, Position), Case>,
+    pub(super) largest_passes: BTreeMap<(Reverse<u64>, Position), Passed>,
+    largest_right_passes: BTreeMap<(Reverse<u64>, Position), Case>,
+    /// By fingerprint, which makes them a fair sample of the whole search.
+    pub(super) small_passes: BTreeMap<u64, Passed>,
+    /// The most bytes that a run held, if that is much and the problem states no limit.
+    pub(crate) greatest_memory: Option<u64>,
 }
 
 impl Samples {
@@ -64,9 +80,28 @@ impl Samples {
     }
 
     /// Of all that has failed.
-    pub(super) fn kinds(&self) -> impl Iterator<Item = Kind> {
-        let timed = self.timed.iter().map(|it| it.witness.failure.kind());
-        self.buckets.keys().map(|it| it.kind).chain(timed)
+    pub(crate) fn identities(&self) -> impl Iterator<Item = &Identity> {
+        let timed = self.timed.iter().map(|it| &it.witness.failure.identity);
+        self.buckets.keys().chain(timed)
+    }
+
+    /// Passes whose answer was compared: first the largest, and then some small ones.
+    pub(crate) fn right_passes(&self) -> Vec<&Case> {
+        let small = self
+            .small_passes
+            .values()
+            .filter(|it| it.is_right)
+            .map(|it| &it.case);
+        self.largest_right_passes.values().chain(small).collect()
+    }
+
+    /// Some passes, the largest last.
+    pub(crate) fn passes(&self) -> impl Iterator<Item = &Case> {
+        let all = self
+            .small_passes
+            .values()
+            .chain(self.largest_passes.values());
+        all.map(|it| &it.case)
     }
 
     /// The first witness of an identity must be a confirmed one.
@@ -104,21 +139,25 @@ impl Samples {
         );
     }
 
-    pub(super) fn add_extreme_pass(&mut self, position: Position, case: &Case) {
-        let passes = &mut self.extreme_passes;
-        keep_lowest(passes, 32, position, case);
-        while passes.len() > 1 && passes.values().map(Case::work).sum::<u64>() > MOST_EXTREME_WORK {
-            passes.pop_last();
+    pub(super) fn add_pass(&mut self, passed: &Passed, is_extreme: bool) {
+        let (Passed { position, case, .. }, most) = (passed, if self.diagnosable { 12 } else { 3 });
+        let by_work = (Reverse(case.work()), *position);
+        keep_lowest(&mut self.largest_passes, most, by_work, passed);
+        if passed.is_right {
+            keep_lowest(&mut self.largest_right_passes, 3, by_work, case);
         }
-    }
-
-    pub(super) fn add_large_pass(&mut self, position: Position, case: &Case) {
-        keep_lowest(
-            &mut self.largest_passes,
-            if self.diagnosable { 12 } else { 3 },
-            (Reverse(case.work()), position),
-            case,
-        );
+        if case.work() <= MOST_SMALL_WORK {
+            keep_lowest(&mut self.small_passes, 512, case.fingerprint(), passed);
+        }
+        if is_extreme {
+            let passes = &mut self.extreme_passes;
+            keep_lowest(passes, 32, *position, passed);
+            while passes.len() > 1
+                && passes.values().map(|it| it.case.work()).sum::<u64>() > MOST_EXTREME_WORK
+            {
+                passes.pop_last();
+            }
+        }
     }
 
     /// Forgets all that rests on warm runs alone.
@@ -130,20 +169,19 @@ impl Samples {
         self.early_passes.clear();
         self.extreme_passes.clear();
         self.largest_passes.clear();
+        self.largest_right_passes.clear();
+        self.small_passes.clear();
     }
 
     /// Forgets all failures that `counts` but the very first, since which later ones were reached depends on timing.
-    pub(super) fn keep_only_first(&mut self, counts: impl Fn(Kind) -> bool) {
+    pub(super) fn keep_only_first(&mut self, counts: impl Fn(&Identity) -> bool) {
         let start = |bucket: &Bucket| bucket.earliest.keys().next().copied();
-        let findings = self
-            .buckets
-            .iter()
-            .filter(|(identity, _)| counts(identity.kind));
+        let findings = self.buckets.iter().filter(|(identity, _)| counts(identity));
         let Some(first) = findings.filter_map(|(_, bucket)| start(bucket)).min() else {
             return;
         };
         self.timed
-            .retain(|shrunk| !counts(shrunk.witness.failure.kind()));
+            .retain(|shrunk| !counts(&shrunk.witness.failure.identity));
         self.buckets.retain(|_, bucket| {
             bucket.smallest.clear();
             bucket.earliest.retain(|&position, _| position <= first);

@@ -1,10 +1,17 @@
 //! Counts the cases of a search, and notes how far they went.
 
+use std::collections::HashSet;
+use std::time::Duration;
+
 use super::distinct::Distinct;
 use super::plan::Position;
 use super::unreached::Unreached;
 use crate::case::Case;
 use crate::input::Inputs;
+use crate::input::space::Bound;
+
+/// Fewer distinct inputs than these are a handful.
+pub(crate) const HANDFUL: u64 = 30;
 
 /// How far a case was judged.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,6 +38,11 @@ pub(crate) struct Tally {
     pub(crate) run: Vec<Option<u64>>,
     pub(crate) compared: Vec<Option<u64>>,
     pub(crate) unreached: Unreached,
+    /// The fingerprints of the stored cases that were run.
+    pub(super) stored_inputs: HashSet<u64>,
+    /// The most CPU time of a run, and the most bytes if that is much.
+    pub(crate) longest: Duration,
+    pub(crate) greatest_memory: Option<u64>,
     /// A buffer for the measures of one case.
     values: Vec<u64>,
 }
@@ -56,7 +68,10 @@ impl Tally {
     ) {
         match depth {
             Depth::Skipped => return self.skipped += 1,
-            _ if position < 0 => self.stored += 1,
+            _ if position < 0 => {
+                self.stored += 1;
+                self.stored_inputs.insert(case.fingerprint());
+            }
             _ => self.generated += 1,
         }
         self.inputs.add(case.fingerprint());
@@ -69,12 +84,40 @@ impl Tally {
         }
     }
 
+    /// Whether the generated cases keep repeating themselves, so that there may be no others.
+    pub(crate) fn has_repeats(&self) -> bool {
+        self.inputs.count() * 3 <= self.generated
+    }
+
+    /// Whether every legal input has been run.
+    pub(crate) fn has_tried_all(&self, inputs: &dyn Inputs) -> bool {
+        let mut sizes = inputs
+            .measures()
+            .iter()
+            .zip(&self.run)
+            .filter(|it| it.0.is_size);
+        let falls_short = sizes.any(|(size, run)| size.falls_short(run.unwrap_or(0)));
+        let (bound, count) = (
+            Bound {
+                numbers: 100,
+                ..Bound::default()
+            },
+            self.inputs.count().into(),
+        );
+        let space = inputs
+            .structure()
+            .filter(|_| !falls_short)
+            .map(|it| it.enumerate(bound, count));
+        space.is_some_and(|it| it.is_complete && it.count == count && it.limits.max.is_empty())
+    }
+
     pub(crate) fn merge(&mut self, other: Self) {
         self.generated += other.generated;
         self.stored += other.stored;
         self.skipped += other.skipped;
         self.unchecked += other.unchecked;
         self.failed += other.failed;
+        self.stored_inputs.extend(other.stored_inputs);
         self.inputs.merge(other.inputs);
         self.answers.merge(other.answers);
         raise(&mut self.run, other.run);

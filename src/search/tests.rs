@@ -10,7 +10,7 @@ use crate::commands::replay::{collect_inputs, replay};
 use crate::commands::stress::shrink;
 use crate::fake::{FOREVER, FakeSubject, Fixture, Sums, kinds, millis, sum};
 use crate::judge::{Ask, Reference};
-use crate::problem::MemoryLimit;
+
 use crate::report::{Report, Run};
 use crate::verdict::Kind;
 
@@ -160,19 +160,22 @@ fn a_replayed_input_that_ends_is_not_blamed_for_a_smaller_one_that_hangs() {
 }
 
 #[test]
-fn memory_over_the_judges_limit_is_one_note() {
+fn memory_over_the_judges_limit_is_one_finding_that_is_clearly_over_it() {
     let subject = FakeSubject {
         memory: |list| (list.len() as u64) << 20,
         ..FakeSubject::printing(|list, _| Ok(sum(list)))
     };
     let mut fixture = Fixture::new(subject);
-    fixture.problem.memory_limit = Some(MemoryLimit::Flat(600 << 20));
-    assert!(fixture.stress_cases(40).notes.is_empty());
-    fixture.problem.memory_limit = Some(MemoryLimit::Flat(32 << 20));
+    fixture.problem.memory_limit = Some(600 << 20);
+    assert!(fixture.stress_cases(40).findings.is_empty());
+    fixture.problem.memory_limit = Some(32 << 20);
     let run = fixture.stress_cases(40);
     assert_eq!(
         (kinds(&run.findings), kinds(&run.notes)),
-        (vec![], vec![Kind::MemoryLimit])
+        (vec![Kind::MemoryLimit], vec![])
     );
-    assert_eq!((run.notes[0].numbers, &*run.notes[0].expected), (34, "0"));
+    assert_eq!(
+        (run.findings[0].numbers, &*run.findings[0].expected),
+        (36, "0")
+    );
 }

@@ -34,9 +34,13 @@ pub(super) fn unreached(
         return Ok(Unreached::default());
     };
     let cut_off = std::mem::take(&mut coverage.cut_off_cases);
-    let cases = (samples.largest_passes.values().chain(&cut_off))
-        .chain(samples.extreme_passes.values())
-        .chain(stored);
+    let cases = (samples
+        .largest_passes
+        .values()
+        .map(|it| &it.case)
+        .chain(&cut_off))
+    .chain(samples.extreme_passes.values().map(|it| &it.case))
+    .chain(stored);
     // The first is traced however long that takes, within the budget.
     let ends = once(None).chain(repeat(budget.for_review().at(Mark::LastRun)));
     for (case, end) in cases.zip(ends) {

@@ -2,17 +2,21 @@
 
 pub(crate) mod function;
 pub(crate) mod panic;
+mod reliance;
 pub(crate) mod stopwatch;
 mod thread;
 mod watchdog;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 
+pub(crate) use self::reliance::Reliance;
 use crate::case::Case;
 use crate::execution::{Execution, Mode};
 use crate::observation::{Constants, Observer};
+use crate::online_judge::Extra;
 
 /// Something that answers cases, from any number of threads.
 pub(crate) trait Subject: Send + Sync {
@@ -59,14 +63,35 @@ pub(crate) trait Subject: Send + Sync {
         None
     }
 
-    /// The judge's time limit, with the extra time that it gives to this subject's language.
-    fn extend_limit(&self, limit: Duration) -> Duration {
-        limit
+    /// Runs the case with wider integers, if the subject can be built so.
+    fn run_widened(&self, _case: &Case, _limit: Duration) -> Result<Option<Execution>> {
+        Ok(None)
     }
 
-    /// The judge's memory limit in bytes, with the extra that it gives to this subject's language.
-    fn extend_memory(&self, bytes: u64) -> u64 {
-        bytes
+    /// The same subject with its sets in another order, unless that cannot matter to it. The text
+    /// is the setting of a variable that gives this order again.
+    fn with_hash_seed(&self, _seed: u32) -> Option<(Arc<dyn Subject>, Option<String>)> {
+        None
+    }
+
+    /// What the judge adds to the limits for this subject's language.
+    fn extra(&self) -> Extra {
+        Extra::NONE
+    }
+
+    /// What to know if it is too slow.
+    fn advice_on_speed(&self) -> Option<String> {
+        None
+    }
+
+    /// What it has been given here that its judge may not give, whatever the input.
+    fn reliances(&self) -> Vec<Reliance> {
+        Vec::new()
+    }
+
+    /// Whether the case takes more stack than a plain toolchain gives, where the judge's is not known.
+    fn needs_more_stack(&self, _case: &Case, _limit: Duration) -> Result<bool> {
+        Ok(false)
     }
 
     /// Whether the case cannot be solved within so many bytes, as the judge would count them.

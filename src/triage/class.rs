@@ -10,7 +10,7 @@ use crate::case::Case;
 use crate::interrupt::deadline;
 use crate::judge::Ask;
 use crate::judge::timing::is_small;
-use crate::oracle::Oracle;
+use crate::oracle::{Oracle, is_of_second_look};
 use crate::problem::Mistake;
 use crate::verdict::{Failure, Identity, Kind, Verdict, Witness};
 
@@ -66,13 +66,17 @@ impl<'a> Membership<'a> {
         if identity.kind == Kind::Memory && is_small(case) {
             return oracle.runs_away(case);
         }
-        let ask = match identity.kind.is_of_output() {
+        // Where the answer is right, a sanitizer's report is no finding.
+        let ask = match identity.kind.is_of_output()
+            || (identity.kind == Kind::UndefinedBehavior && !identity.is_note)
+        {
             true => Ask::Briefly,
             false => Ask::Known,
         };
         let verdict = match (identity.kind, oracle.judge(case, ask)?) {
-            (Kind::MemoryLimit, seen) if seen.has_ended_well() => oracle.weigh(case)?,
-            (Kind::UndefinedBehavior, seen) if seen.has_ended_well() => oracle.sanitize(case)?,
+            (_, seen) if is_of_second_look(identity) && seen.has_ended_well() => {
+                oracle.look_again(case, &seen, identity)?
+            }
             (Kind::Flaky, seen) => oracle.confirm(case, &seen)?,
             (_, seen) => seen,
         };
@@ -100,7 +104,9 @@ impl<'a> Membership<'a> {
 }
 
 fn sanitizer_line(oracle: &Oracle<'_>, case: &Case) -> Result<Option<u32>> {
-    Ok(oracle.sanitize(case)?.identity().and_then(|it| it.line))
+    Ok(oracle
+        .first_report(case, oracle.timer.sanitizer_timeout())?
+        .and_then(|it| it.identity.line))
 }
 
 pub(super) fn split_by_line<'a, 'b>(

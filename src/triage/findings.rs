@@ -10,6 +10,7 @@ use super::conclusion::Conclusion;
 use super::diagnosis::{diagnose, is_diagnosable, is_heavy};
 use super::merge::merge;
 use crate::case::Case;
+use crate::execution::is_overflow;
 use crate::interrupt::{self, Interrupted, deadline};
 use crate::judge::timing::SMALL_CASE;
 use crate::judge::timing::budget::{Budget, Mark};
@@ -79,6 +80,9 @@ impl<'a> Triage<'_, 'a> {
         }
         all.extend(samples.timed.into_iter().map(Conclusion::from));
         for conclusion in &mut all {
+            self.oracle
+                .reports
+                .revise(&mut conclusion.shrunk.witness.failure);
             conclusion.sanitizer = self.sanitizer_report(&conclusion.shrunk.witness);
         }
         merge(all)
@@ -95,11 +99,13 @@ impl<'a> Triage<'_, 'a> {
         if interrupt::requested() || !self.oracle.subject().has_sanitizer(self.may_wait) {
             return None;
         }
-        let run = || self.oracle.sanitize_within(case, limit);
-        let verdict = deadline::within(self.budget.slice(10), run).ok()?;
-        let report = verdict.failure()?.clone();
+        let run = || self.oracle.first_report(case, limit);
+        let mut report = deadline::within(self.budget.slice(10), run).ok()??;
+        self.oracle.reports.revise(&mut report);
         let line = report.identity.line;
-        (line.is_some() && line != failure.identity.line).then_some(report)
+        // A hash wraps on every input, and is no clue.
+        let is_hash = report.identity.is_note && is_overflow(&report.identity.error);
+        (line.is_some() && line != failure.identity.line && !is_hash).then_some(report)
     }
 
     pub(super) fn conclude_bucket(
@@ -297,7 +303,9 @@ impl<'a> Triage<'_, 'a> {
         let mut effort = Effort::new(oracle.subject().overhead(), self.jobs);
         let like = |overhead| Effort::new(overhead, 1).alternatives;
         match (identity.kind, membership) {
-            (Kind::Flaky | Kind::Memory | Kind::MemoryLimit, _) => effort = Effort::BRIEF,
+            (Kind::Flaky | Kind::Memory | Kind::MemoryLimit | Kind::JudgeDependent, _) => {
+                effort = Effort::BRIEF
+            }
             // The sanitizer needs a process for each candidate.
             (Kind::UndefinedBehavior, _) | (_, Membership::AtLine(_)) => {
                 effort.alternatives = like(Overhead::Process)

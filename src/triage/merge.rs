@@ -1,12 +1,22 @@
 //! One bug may show in several ways. This keeps the gravest of them.
 
+use std::collections::HashSet;
+
 use super::conclusion::Conclusion;
 use crate::verdict::Kind;
 
 /// Returns them in the order of the report.
 pub(super) fn merge(mut all: Vec<Conclusion<'_>>) -> Vec<Conclusion<'_>> {
-    all.sort_by_key(|it| (it.identity().clone(), it.cause.is_none(), it.diagnosis()));
-    all.dedup_by_key(|it| it.identity().key(it.diagnosis()));
+    all.sort_by_key(|it| {
+        (
+            it.identity().clone(),
+            it.cause.is_none(),
+            it.diagnosis(),
+            it.shrunk.witness.case.weight(),
+        )
+    });
+    let mut keys = HashSet::new();
+    all.retain(|it| keys.insert(it.identity().key(it.diagnosis())));
     let mut kept: Vec<Conclusion<'_>> = Vec::new();
     for conclusion in all {
         if !kept.iter().any(|graver| is_same_bug(graver, &conclusion)) {

@@ -10,15 +10,16 @@ use super::schedule::Schedule;
 use super::version::{Search, Version, are_alike};
 use crate::case::Case;
 use crate::clock;
-use crate::execution::Mode;
+use crate::execution::{Mode, OUTPUT_LIMIT};
 use crate::fix::{Target, light_cases, tiny_cases};
 use crate::input::{Cases, Inputs};
 use crate::interrupt::{self, Interrupted, Watch, deadline};
 use crate::judge::Ask;
 use crate::judge::timing::{SMALL_CASE, is_small};
+use crate::oracle::Oracle;
 use crate::parallel;
 use crate::report::{Finding, Run};
-use crate::verdict::{Identity, Kind, Verdict};
+use crate::verdict::{Failure, Identity, Kind, Verdict};
 
 /// No edit is offered on fewer new cases.
 pub(super) const FEWEST_CASES: u64 = 2000;
@@ -62,7 +63,7 @@ impl Check<'_> {
         let refuted = |case| Ok(Checked::Refuted(vec![(case, None)]));
         self.after.oracle.subject().warm_up(self.jobs)?;
         for &(number, Target { finding, .. }) in &self.removed {
-            if finding.kind == Kind::UndefinedBehavior && is_undefined(self.after, &finding.case)? {
+            if finding.kind == Kind::UndefinedBehavior && self.still_reports(finding)? {
                 return Ok(Checked::Refuted(vec![(finding.case.clone(), Some(number))]));
             }
         }
@@ -104,6 +105,31 @@ impl Check<'_> {
             () if run.reach.distinct_answers < 2 => Checked::OneAnswer,
             () => Checked::Passed(Box::new(run), cases),
         })
+    }
+
+    /// Whether a sanitizer's finding or note is left on its own input. That has no right answer to
+    /// compare with, as a rule, so the sanitizer's silence is not enough: an overflow that bears on the
+    /// answer is gone only if the answer changes.
+    fn still_reports(&self, finding: &Finding) -> Result<bool> {
+        let (before, after, case) = (&self.before.oracle, &self.after.oracle, &finding.case);
+        if !after.subject().has_sanitizer(true) {
+            return Ok(true);
+        }
+        let seen = after.judge(case, Ask::Briefly)?;
+        let is_same = |it: &Failure| {
+            !it.identity.is_note || it.identity.line == finding.line || it.source == finding.source
+        };
+        if after.sanitize(case, &seen)?.iter().any(is_same) {
+            return Ok(true);
+        }
+        let output = |it: &Oracle<'_>| {
+            anyhow::Ok(
+                it.subject()
+                    .run(case, Mode::Fresh, it.timer.timeout, OUTPUT_LIMIT / 2)?
+                    .stdout,
+            )
+        };
+        Ok(finding.is_overflow && !finding.is_note && output(before)? == output(after)?)
     }
 
     /// A long one ends at its first finding.
@@ -180,9 +206,7 @@ impl Check<'_> {
             for (case, verdict) in cases.iter().zip(&verdicts) {
                 // Whether a long run is a hang is for the search to say.
                 let is_only_long = verdict.is(Kind::Timeout) && !is_small(case);
-                let failure = verdict
-                    .identity()
-                    .filter(|it| !it.kind.is_note() && !is_only_long);
+                let failure = verdict.identity().filter(|it| !it.is_note && !is_only_long);
                 let Some(failure) = failure else { continue };
                 if self.is_objection(case, failure.kind, false)? {
                     return Ok(Some(case.clone()));
@@ -199,7 +223,7 @@ impl Check<'_> {
     /// Whether the edit is to blame for a failure, or has failed to remove it.
     fn is_objection(&self, case: &Case, kind: Kind, is_confirmed: bool) -> Result<bool> {
         let before = self.before.oracle.judge(case, Ask::Briefly)?;
-        let Some(before) = before.identity().filter(|it| !it.kind.is_note()) else {
+        let Some(before) = before.identity().filter(|it| !it.is_note) else {
             return Ok(true);
         };
         let is_removed = self.is_removed(before);
@@ -236,13 +260,18 @@ impl Check<'_> {
             // If it was there before, it may be the very cause of what seems to be gone.
             Kind::UndefinedBehavior => {
                 let verdict = before.judge(case, Ask::Briefly)?;
-                let was_removed = verdict.identity().is_some_and(|it| self.is_removed(it));
+                let is_hash = finding.is_overflow && finding.is_note;
+                let was_removed =
+                    !is_hash && verdict.identity().is_some_and(|it| self.is_removed(it));
                 Ok(was_removed || !is_undefined(self.before, case)?)
             }
             Kind::Slow | Kind::Inconclusive => passes(QUICK),
             Kind::MemoryLimit => {
-                Ok(passes(before.timer.timeout)? && before.weigh(case)?.failure().is_none())
+                Ok(passes(before.timer.timeout)? && before.weigh(case, 0)?.is_none())
             }
+            Kind::JudgeDependent => Ok(false),
+            // Luck is no fix, and it hides whether the edit is one.
+            Kind::Flaky => Ok(true),
             Kind::Presentation | Kind::Unsettled => passes(before.timer.timeout),
             kind => self.is_objection(case, kind, true),
         }
@@ -251,7 +280,10 @@ impl Check<'_> {
 
 fn is_undefined(version: &Version<'_>, case: &Case) -> Result<bool> {
     let oracle = &version.oracle;
-    Ok(oracle.subject().has_sanitizer(true) && oracle.sanitize(case)?.is(Kind::UndefinedBehavior))
+    Ok(oracle.subject().has_sanitizer(true)
+        && oracle
+            .first_report(case, oracle.timer.sanitizer_timeout())?
+            .is_some())
 }
 
 /// Whether a search may make up the cases that a sweep has left missing, at four times its pace.

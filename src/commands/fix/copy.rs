@@ -35,10 +35,10 @@ fn bytes(rebuilder: &Rebuilder, text: &str) -> Result<Vec<u8>> {
 
 pub(super) fn write(rebuilder: &Rebuilder, text: &str, out: &Path) -> Result<()> {
     let name = rebuilder.path().display();
-    save::write(
-        out,
-        bytes(rebuilder, text).with_context(|| format!("cannot write a copy of {name}"))?,
-    )
+    let bytes = bytes(rebuilder, text).with_context(|| format!("cannot write a copy of {name}"))?;
+    // The copy is as private as the program.
+    let mode = fs::metadata(rebuilder.path()).map_or(0o600, |it| it.mode() & 0o777);
+    save::write_with_mode(out, &bytes, mode | 0o600)
 }
 
 /// From one edited text to the next.

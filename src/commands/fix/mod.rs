@@ -25,6 +25,8 @@ use crate::report::Run;
 pub(crate) struct Request {
     pub(crate) seed: u64,
     pub(crate) time: Duration,
+    /// The most cases in each search.
+    pub(crate) cases: Option<u64>,
     pub(crate) use_corpus: bool,
     pub(crate) out: Option<PathBuf>,
 }
@@ -58,11 +60,12 @@ pub(crate) fn fix(
         seed: request.seed,
         use_corpus: request.use_corpus,
         starts: &[],
+        cases: request.cases,
     };
     progress.doing("looking for failures");
     let mut run = original.search(search, schedule.short_search(), false)?;
     if run.findings.is_empty() && !run.is_mendable() && run.error.is_none() && !run.interrupted {
-        run = original.search(search, schedule.long_search(), true)?;
+        run = original.search_for_verdict(search, schedule.long_search())?;
     }
 
     let mut repairer = Repairer::new(original, rebuilder, session, request, schedule, &progress);

@@ -27,6 +27,7 @@ pub(super) struct Repairer<'a> {
     comparison: Comparison,
     jobs: usize,
     use_corpus: bool,
+    cases: Option<u64>,
     seeds: Rng,
     schedule: Schedule,
     progress: &'a Progress,
@@ -54,7 +55,7 @@ struct Step<'a> {
 enum Found<'a> {
     Checked(Box<Step<'a>>),
     /// No edit removes a finding, but this one mends some of these cases.
-    NearMiss(Proposal, Vec<Case>),
+    NearMiss(Proposal, Box<Version<'a>>, Vec<Case>),
     Nothing,
 }
 
@@ -72,6 +73,7 @@ impl<'a> Repairer<'a> {
             comparison: session.comparison(original.oracle.problem),
             jobs: session.jobs,
             use_corpus: request.use_corpus,
+            cases: request.cases,
             seeds: Rng::new(request.seed, u64::MAX - 1),
             schedule,
             progress,
@@ -121,17 +123,14 @@ impl<'a> Repairer<'a> {
 
     /// One checked edit, or two that only work together, or none.
     fn next_steps(&mut self, version: &Version<'a>, search: &Run) -> Result<Vec<Step<'a>>> {
-        let (proposal, starts) = match self.round(version, search, false)? {
+        let (proposal, edited, starts) = match self.round(version, search, false)? {
             Found::Checked(step) => return Ok(vec![*step]),
-            Found::NearMiss(proposal, failing) if self.schedule.has_time_for_trials() => {
-                (proposal, failing)
+            Found::NearMiss(proposal, edited, failing) if self.schedule.has_time_for_trials() => {
+                (proposal, *edited, failing)
             }
             _ => return Ok(Vec::new()),
         };
         // Two bugs that both give wrong answers are one finding, which neither edit removes alone.
-        let Some(edited) = self.build(version, &proposal)? else {
-            return Ok(Vec::new());
-        };
         let counts = (self.repair.edits_tried, self.repair.edits_untried);
         let its_search = edited.search(
             self.fresh_search(&starts),
@@ -177,7 +176,8 @@ impl<'a> Repairer<'a> {
             Target::all(findings, &version.oracle)?,
             self.comparison.clone(),
         );
-        let mut round = Round::start(Setting {
+        let setting = Setting {
+            bars: version.bars.as_ref(),
             rebuilder: self.rebuilder,
             text: &version.text,
             oracle: &version.oracle,
@@ -188,18 +188,29 @@ impl<'a> Repairer<'a> {
             most_edits: self.schedule.most_edits(self.has_built_draft),
             preparation: self.schedule.preparation(),
             progress: self.progress,
-        })?;
+        };
+        let Some(mut round) = Round::start(setting, self.schedule.end_of_sweep())? else {
+            self.remarks.extend((!interrupt::requested()).then(|| {
+                "the time was up before its edits were listed, so raise --time".to_owned()
+            }));
+            return Ok(Found::Nothing);
+        };
         if !std::mem::replace(&mut self.has_built_draft, true) {
             self.schedule.extend(round.first_build);
         }
+        // A proposal that has only met a bar which the unedited program passes gets another check.
+        let mut again = None;
         loop {
             let end = self.schedule.end_of_trials();
-            let proposal = deadline::within(end, || round.propose(must_be_whole));
+            let proposal = match again.take() {
+                Some(proposal) => Ok(Some(proposal)),
+                None => deadline::within(end, || round.propose(must_be_whole)),
+            };
             (self.repair.edits_tried, self.repair.edits_untried) = round.counts();
             let Some(proposal) = proposal? else { break };
             self.progress
                 .doing(&format!("checking an edit of line {}", proposal.line));
-            let Some(edited) = self.build(version, &proposal)? else {
+            let Some(edited) = self.build(version, &round, &proposal)? else {
                 continue;
             };
             let (starts, known) = (
@@ -229,6 +240,9 @@ impl<'a> Repairer<'a> {
                         search: *search,
                         cases,
                     })));
+                }
+                Checked::Refuted(cases) if round.lift_bars(cases.iter().map(|it| &it.0))? => {
+                    again = Some(proposal)
                 }
                 Checked::Refuted(cases) => {
                     self.witnesses.extend(cases.iter().map(|it| it.0.clone()));
@@ -266,14 +280,23 @@ impl<'a> Repairer<'a> {
             .doing("looking for two edits that work together");
         let end = Some(clock::now() + 3 * self.schedule.preparation());
         let nearest = deadline::within(end, || round.nearest_miss())?;
-        Ok(nearest.map_or(Found::Nothing, |it| {
-            Found::NearMiss(it, round.failing_cases())
-        }))
+        let Some(nearest) = nearest else {
+            return Ok(Found::Nothing);
+        };
+        Ok(match self.build(version, &round, &nearest)? {
+            Some(edited) => Found::NearMiss(nearest, Box::new(edited), round.failing_cases()),
+            None => Found::Nothing,
+        })
     }
 
     /// `None` if the edit only compiles in a draft.
-    fn build(&self, version: &Version<'a>, proposal: &Proposal) -> Result<Option<Version<'a>>> {
-        match version.edited(self.rebuilder, &proposal.text) {
+    fn build(
+        &self,
+        version: &Version<'a>,
+        round: &Round<'_>,
+        proposal: &Proposal,
+    ) -> Result<Option<Version<'a>>> {
+        match version.edited(self.rebuilder, &proposal.text, round.barred(proposal)) {
             Err(error) if error.is::<Refusal>() => Ok(None),
             built => built.map(Some),
         }
@@ -283,6 +306,7 @@ impl<'a> Repairer<'a> {
         Search {
             seed: self.seeds.word() >> 32,
             use_corpus: self.use_corpus,
+            cases: self.cases,
             starts,
         }
     }

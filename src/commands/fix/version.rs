@@ -8,6 +8,7 @@ use anyhow::Result;
 use crate::case::Case;
 use crate::commands::session::{Choice, Session};
 use crate::commands::stress::{Stress, stress};
+use crate::fix::Bars;
 use crate::oracle::Oracle;
 use crate::problem::Problem;
 use crate::program::Rebuilder;
@@ -17,6 +18,8 @@ use crate::verdict::Kind;
 
 pub(super) struct Version<'a> {
     pub(super) text: String,
+    /// `None` for the unedited program.
+    pub(super) bars: Option<Bars>,
     session: Session,
     pub(super) oracle: Oracle<'a>,
 }
@@ -26,6 +29,7 @@ pub(super) struct Version<'a> {
 pub(super) struct Search<'a> {
     pub(super) seed: u64,
     pub(super) use_corpus: bool,
+    pub(super) cases: Option<u64>,
     /// Cases to build on.
     pub(super) starts: &'a [Case],
 }
@@ -38,31 +42,57 @@ impl<'a> Version<'a> {
         };
         Ok(Self {
             text: text.to_owned(),
+            bars: None,
             oracle: session.oracle(problem)?,
             session,
         })
     }
 
     /// Fails with a [`Refusal`](crate::program::Refusal) if the text does not compile.
-    pub(super) fn edited(&self, rebuilder: &Rebuilder, text: &str) -> Result<Self> {
+    pub(super) fn edited(
+        &self,
+        rebuilder: &Rebuilder,
+        text: &str,
+        (barred, bars): (String, Bars),
+    ) -> Result<Self> {
         let session = Session {
-            choice: Choice::Program(Arc::new(rebuilder.build(text)?)),
+            choice: Choice::Program(Arc::new(rebuilder.build(&barred)?)),
             label: format!("{}, edited", rebuilder.path().display()),
             strict: false,
             ..self.session.clone()
         };
-        Self::new(self.oracle.problem, &session, text)
+        Ok(Self {
+            bars: Some(bars),
+            ..Self::new(self.oracle.problem, &session, text)?
+        })
     }
 
     /// With `first`, it ends at a finding.
     pub(super) fn search(&self, search: Search<'_>, time: Duration, first: bool) -> Result<Run> {
+        self.search_with(search, time, first, None)
+    }
+
+    /// If this finds nothing, the program is said to pass.
+    pub(super) fn search_for_verdict(&self, search: Search<'_>, time: Duration) -> Result<Run> {
+        self.search_with(search, time, true, Some(Duration::ZERO))
+    }
+
+    fn search_with(
+        &self,
+        search: Search<'_>,
+        time: Duration,
+        first: bool,
+        overtime: Option<Duration>,
+    ) -> Result<Run> {
         let request = Stress {
             seed: search.seed,
             profile: None,
             use_corpus: search.use_corpus,
             starts: search.starts.to_vec(),
             plan: Plan {
+                cases: search.cases,
                 time: Some(time),
+                overtime,
                 first,
                 is_brief: !first,
                 ..self.session.plan()

@@ -11,7 +11,8 @@ def run(text: str, variants: "tuple[tuple[int, int, str], ...]") -> None:
     last = vars(sys.modules.setdefault("sharkfuzz_draft", type(sys)("")))
     if last.get("number") != number:
         head, tail, middle = variants[number]
-        text = text[:head] + middle + text[len(text) - tail :]
+        old = text.encode()
+        text = old[:head].decode() + middle + old[len(old) - tail :].decode()
         last.update(code=compile(text, __file__, "exec"), number=number)
 
     def stop(*_: object) -> None:

@@ -5,5 +5,5 @@ mod site;
 mod text;
 
 pub(super) use runner::{Draft, Drafter};
-pub(super) use site::{Site, is_site, probes};
+pub(super) use site::{Site, is_site, probes, stop};
 pub(super) use text::Variant;

@@ -9,6 +9,7 @@ use anyhow::Result;
 use super::text::{self, OUT_OF_TIME, Variant};
 use crate::case::Case;
 use crate::execution::{End, Execution};
+use crate::fix::bars::Bars;
 use crate::fix::syntax::dialect::Family;
 use crate::fix::syntax::tree::Tree;
 use crate::program::{Job, Program, Rebuilder, Refusal};
@@ -26,16 +27,14 @@ pub(in crate::fix) struct Drafter<'a> {
     pub(in crate::fix) memory: u64,
     /// A small case that the program gets through, to warm a host with.
     pub(in crate::fix) warm_up: Option<Case>,
-    /// The texts of statements at which any variant must stop.
-    pub(in crate::fix) barred: Vec<String>,
+    pub(in crate::fix) bars: Bars,
 }
 
 impl Drafter<'_> {
     /// If it does not compile, the inner error has the places of the variants that the compiler
     /// speaks of. That may be none.
     pub(in crate::fix) fn build(&self, variants: &[&Variant]) -> Result<Result<Draft, Vec<usize>>> {
-        let confine = |text: &str| self.rebuilder.confine(text);
-        let text::Text { text, places } = text::write(&self.tree, variants, &self.barred, confine)?;
+        let text::Text { text, places } = text::write(&self.tree, variants, &self.bars)?;
         let program = match self.rebuilder.draft(text, self.is_sanitized, self.memory) {
             Ok(program) => program,
             Err(error) => {

@@ -50,7 +50,7 @@ pub(in crate::fix) fn probes(tree: &Tree) -> Vec<(Node<'_>, Edit)> {
 }
 
 /// A statement that ends a program in a way that no other does.
-pub(super) fn stop(dialect: &Dialect) -> &'static str {
+pub(in crate::fix) fn stop(dialect: &Dialect) -> &'static str {
     match dialect.family {
         Family::Python => "raise SystemExit(77)",
         Family::C | Family::Cpp => "__builtin__Exit(77);",

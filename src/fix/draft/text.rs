@@ -6,7 +6,8 @@ use std::ops::{Range, RangeInclusive};
 
 use anyhow::Result;
 
-use super::site::{Site, stop};
+use super::site::Site;
+use crate::fix::bars::Bars;
 use crate::fix::edit::Edit;
 use crate::fix::syntax::dialect::Family;
 use crate::fix::syntax::role::Role;
@@ -38,30 +39,20 @@ pub(super) struct Text {
     pub(super) places: Vec<(usize, RangeInclusive<u32>)>,
 }
 
-/// `barred` are statements at which any variant must stop. `confine` is applied to each program.
 /// A variant of the whole program must come alone.
-pub(super) fn write(
-    tree: &Tree,
-    variants: &[&Variant],
-    barred: &[String],
-    confine: impl Fn(&str) -> String,
-) -> Result<Text> {
+pub(super) fn write(tree: &Tree, variants: &[&Variant], bars: &Bars) -> Result<Text> {
     let family = tree.dialect.family;
     let mut writer = Writer {
         tree,
         variants,
-        barred,
+        bars,
         text: String::new(),
         line: 1,
         places: vec![(0, 0..=u32::MAX); variants.len()],
     };
     if family == Family::Python {
-        let finished = |text: &str| confine(&writer.bar(text));
-        let edited = variants
-            .iter()
-            .map(|it| finished(&it.edit.apply(&tree.text)));
         return Ok(Text {
-            text: python(&finished(&tree.text), edited)?,
+            text: python(&tree.text, variants, bars)?,
             places: (1..=variants.len()).map(|it| (it, 0..=0)).collect(),
         });
     }
@@ -72,26 +63,26 @@ pub(super) fn write(
         _ => writer.text,
     };
     Ok(Text {
-        text: confine(&text),
+        text,
         places: writer.places,
     })
 }
 
 /// Python compiles quickly, so each variant is compiled when it is run. It is kept as its difference
-/// from the original: how many characters stay at the start and at the end, and what lies between.
-fn python(original: &str, edited: impl Iterator<Item = String>) -> Result<String> {
-    let old = Vec::from_iter(original.chars());
-    let difference = |text: String| {
-        let new = Vec::from_iter(text.chars());
-        let head = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
-        let ends = old[head..].iter().rev().zip(new[head..].iter().rev());
-        let tail = ends.take_while(|(a, b)| a == b).count();
-        (head, tail, String::from_iter(&new[head..new.len() - tail]))
+/// from the original: how many bytes stay at the start and at the end, and what lies between.
+fn python(text: &str, variants: &[&Variant], bars: &Bars) -> Result<String> {
+    let original = bars.apply(text, 0..text.len(), None);
+    let difference = |Variant { edit, .. }: &&Variant| {
+        let part = edit.changes[0].0.start..edit.changes[edit.changes.len() - 1].0.end;
+        (
+            bars.moved(part.start),
+            original.len() - bars.moved(part.end),
+            bars.apply(text, part, Some(edit)),
+        )
     };
-    let differences = [original.to_owned()]
+    let differences = [(0, original.len(), String::new())]
         .into_iter()
-        .chain(edited)
-        .map(difference);
+        .chain(variants.iter().map(difference));
     let line = |(head, tail, middle)| {
         anyhow::Ok(format!(
             "({head}, {tail}, {}),\n",
@@ -99,7 +90,7 @@ fn python(original: &str, edited: impl Iterator<Item = String>) -> Result<String
         ))
     };
     let list = differences.map(line).collect::<Result<String>>()?;
-    let original = serde_json::to_string(original)?;
+    let original = serde_json::to_string(&original)?;
     Ok(format!(
         "{}\nrun({original}, ({list}))\n",
         include_str!("draft.py")
@@ -109,7 +100,7 @@ fn python(original: &str, edited: impl Iterator<Item = String>) -> Result<String
 struct Writer<'a> {
     tree: &'a Tree,
     variants: &'a [&'a Variant],
-    barred: &'a [String],
+    bars: &'a Bars,
     text: String,
     line: u32,
     places: Vec<(usize, RangeInclusive<u32>)>,
@@ -124,7 +115,7 @@ impl Writer<'_> {
         if let [variant] = self.variants
             && variant.site == Site::Program
         {
-            return self.push_code(&variant.edit.apply(text));
+            return self.push_code(0..text.len(), Some(&variant.edit));
         }
         let ranges = self.variants.iter().filter_map(|it| it.site.range());
         let mut sorted = Vec::from_iter(ranges.zip(0..));
@@ -135,7 +126,7 @@ impl Writer<'_> {
         let first = numbered.first().map_or(text.len(), |it| it.0.start);
         let top = self.tree.root().parts().find(|it| it.range().end > first);
         let start = top.map_or(text.len(), |it| it.range().start);
-        self.push_code(&text[..start]);
+        self.push_code(0..start, None);
         self.push(if start == text.len() { "\n" } else { "" });
         self.push(match self.tree.dialect.family {
             Family::C | Family::Cpp => C_PRELUDE,
@@ -160,7 +151,7 @@ impl Writer<'_> {
         range: Range<usize>,
         sites: &mut Peekable<impl Iterator<Item = &'s [Numbered]>>,
     ) {
-        let (text, mut at) = (&self.tree.text, range.start);
+        let mut at = range.start;
         let family = self.tree.dialect.family;
         let edit = match family {
             Family::Java => "SharkfuzzDraft.EDIT",
@@ -182,7 +173,7 @@ impl Writer<'_> {
                 ),
             };
             let [open, next, then, otherwise, close] = form;
-            self.push_code(&text[at..site.start]);
+            self.push_code(at..site.start, None);
             // The code as it was comes first, so that one test leads to it.
             self.push(&format!(
                 "{open}{edit} < {first} || {edit} > {last}{then}{before}"
@@ -194,14 +185,14 @@ impl Writer<'_> {
                     false => format!("{after}{next}{edit} == {number}{then}\n{before}"),
                 });
                 let start = self.line;
-                self.push_code(&self.variants[place].edit.apply_within(text, site.clone()));
+                self.push_code(site.clone(), Some(&self.variants[place].edit));
                 self.places[place] = (number, start..=self.line);
                 self.push("\n");
             }
             self.push(&format!("{after}{close}"));
             at = site.end;
         }
-        self.push_code(&text[at..range.end]);
+        self.push_code(at..range.end, None);
     }
 
     fn push(&mut self, text: &str) {
@@ -209,21 +200,8 @@ impl Writer<'_> {
         self.text += text;
     }
 
-    fn push_code(&mut self, code: &str) {
-        self.push(&self.bar(code));
-    }
-
-    /// No edit touches a barred statement, so each copy of it has the same text.
-    fn bar(&self, code: &str) -> String {
-        let (dialect, mut code) = (self.tree.dialect, code.to_owned());
-        for statement in self.barred {
-            let barred = match dialect.is_python() {
-                true => stop(dialect).to_owned(),
-                false => format!("{{ if (1 > 0) {{ {} }} {statement} }}", stop(dialect)),
-            };
-            code = code.replace(statement, &barred);
-        }
-        code
+    fn push_code(&mut self, part: Range<usize>, edit: Option<&Edit>) {
+        self.push(&self.bars.apply(&self.tree.text, part, edit));
     }
 }
 

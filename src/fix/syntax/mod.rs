@@ -2,6 +2,7 @@
 
 pub(super) mod dialect;
 pub(super) mod number;
+pub(super) mod patience;
 pub(super) mod role;
 pub(super) mod tree;
 pub(super) mod variables;

@@ -8,8 +8,13 @@ use anyhow::{Context, Result};
 use tree_sitter::Parser;
 
 use super::dialect::{Dialect, Family};
+use super::patience::count_step;
 use super::role::Role;
 use crate::pattern::regex;
+
+/// What lies deeper is one node of this kind. Each edit of a sum of thousands of terms would copy it.
+const DEEPEST: usize = 200;
+const TOO_DEEP: &str = "too_deep";
 
 pub(in crate::fix) struct Tree {
     pub(in crate::fix) text: String,
@@ -50,17 +55,22 @@ impl Tree {
             entries: Vec::new(),
         };
         let (mut roles, mut cursor) = (HashMap::new(), parsed.walk());
-        let mut pending = vec![(parsed.root_node(), "", None)];
-        while let Some((node, field, parent)) = pending.pop() {
+        let mut pending = vec![(parsed.root_node(), "", None, 0)];
+        while let Some((node, field, parent, depth)) = pending.pop() {
             let role = *(roles.entry(node.kind_id())).or_insert_with(|| Role::of(node.kind()));
             tree.add(node, role, field, parent);
             let (start, number) = (pending.len(), tree.entries.len() - 1);
+            if depth == DEEPEST {
+                (tree.entries[number].role, tree.entries[number].kind) =
+                    (Role::Other, TOO_DEEP.to_owned());
+                continue;
+            }
             cursor.reset(node);
             let mut has_child = cursor.goto_first_child();
             while has_child {
                 if !cursor.node().kind().contains("comment") {
                     let field = cursor.field_name().unwrap_or_default();
-                    pending.push((cursor.node(), field, Some(number)));
+                    pending.push((cursor.node(), field, Some(number), depth + 1));
                 }
                 has_child = cursor.goto_next_sibling();
             }
@@ -171,6 +181,7 @@ fn without_macros(text: &str, dialect: &Dialect) -> String {
 
 impl<'a> Node<'a> {
     fn entry(self) -> &'a Entry {
+        count_step();
         &self.tree.entries[self.number]
     }
 
@@ -199,6 +210,10 @@ impl<'a> Node<'a> {
     /// What its parent calls it, or nothing.
     pub(in crate::fix) fn field(self) -> &'a str {
         &self.entry().field
+    }
+
+    pub(in crate::fix) fn is_too_deep(self) -> bool {
+        self.kind() == TOO_DEEP
     }
 
     pub(in crate::fix) fn has_error(self) -> bool {

@@ -268,6 +268,8 @@ impl Reference for Trusted {
             return Ok(stored_answer(case));
         };
         self.auditor().check_it_prints()?;
+        // This starts the build by which it is doubted, so that the report need not wait for that.
+        self.subject.has_sanitizer(false);
         lock(&self.memo).insert(key, Known::Confirmed(answer.clone()));
         Ok(Some(answer))
     }

@@ -2,7 +2,7 @@
 //!
 //! The case is shrunk for as long as candidates run far longer than their size suggests. A hang
 //! comes out of that small, or at a cliff where slightly smaller inputs end at once, and it still
-//! outlasts the full timeout. Anything else is at most a note.
+//! outlasts the full timeout. Anything else is slow, if it passes the judge's limit.
 
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use anyhow::Result;
 
 use super::budget::{Budget, Mark};
 use super::timer::Timer;
-use super::{CLIFF, HEAVY_SHARE, is_small};
+use super::{CLIFF, HEAVY_SHARE, TOO_SLOW, is_small};
 use crate::case::Case;
 use crate::clock;
 use crate::execution::Mode;
@@ -34,6 +34,8 @@ pub(crate) struct Examiner<'a> {
     pub(crate) budget: Budget,
     /// A replay saves nothing, so it shrinks only to tell a large hang from a slow run.
     pub(crate) is_replay: bool,
+    /// Whether a run may outlast the budget, to tell if it keeps to the judge's limit.
+    pub(crate) may_overrun: bool,
 }
 
 /// A run, whose time is zero if it never ended, and any `timeout`, `slow` or `inconclusive`.
@@ -70,7 +72,12 @@ impl Examiner<'_> {
     pub(super) fn run_long(&self, case: &Case) -> Result<Examined> {
         let (limit, is_telling) = self.long_limit(case);
         let run = || self.timer.run(case, Mode::Fresh, limit, Ask::Briefly);
-        let run = match deadline::attempt(self.budget.at(Mark::LastShrink), run)? {
+        // Whether it keeps to the judge's limit is the verdict, so that is worth going over the budget.
+        let end = self
+            .budget
+            .at(Mark::LastShrink)
+            .filter(|_| !self.has_limit_to_reach());
+        let run = match deadline::attempt(end, run)? {
             Some(run) if !run.verdict.is(Kind::Timeout) => return self.ended(case, run),
             Some(run) if is_telling => run,
             _ => return Ok((Verdict::Skipped.into(), None)),
@@ -93,6 +100,11 @@ impl Examiner<'_> {
         self.unfinished(unshrunk(case), &run, limit)
     }
 
+    /// Whether a long run goes on until it is too slow for the judge.
+    pub(super) fn has_limit_to_reach(&self) -> bool {
+        self.timer.judge_limit.is_some() && self.may_overrun
+    }
+
     /// Whether such a run must begin soon, if it is to reach the judge's limit in time.
     pub(super) fn is_pressing(&self) -> bool {
         let left = deadline::left(self.budget.at(Mark::LastExamination));
@@ -102,10 +114,14 @@ impl Examiner<'_> {
     /// The limit for such a run, and whether it says anything if the case passes that.
     fn long_limit(&self, case: &Case) -> (Duration, bool) {
         let (timer, left) = (self.timer, |mark| deadline::left(self.budget.at(mark)));
-        // Just past the judge's limit, since not all of the time is spent on a core.
-        let past_judge = timer
-            .judge_limit
-            .map(|limit| limit + limit / 25 + Duration::from_millis(20));
+        // Just past a limit, since not all of the time is spent on a core.
+        let past = |limit: Duration| limit + limit / 25 + Duration::from_millis(20);
+        let past_judge = timer.judge_limit.map(past);
+        if let Some(limit) = timer.judge_limit.filter(|_| {
+            self.has_limit_to_reach() && (self.budget.total.is_some() || case.was_slow())
+        }) {
+            return (past(TOO_SLOW * limit).min(timer.timeout), true);
+        }
         let (enough, ample) = match self.budget.total {
             _ if case.was_slow() => (past_judge.unwrap_or(timer.patience()), Duration::ZERO),
             Some(total) => (past_judge.unwrap_or(timer.timeout), total / HEAVY_SHARE),
@@ -175,25 +191,54 @@ impl Examiner<'_> {
         })
     }
 
-    /// Each step takes as long as `limit`, so there must be time for a few.
-    fn shrink_note(&self, case: &Case, limit: Duration) -> Result<Shrunk> {
+    /// Each step takes as long as `limit`, so there must be time for a few. A case that is too slow
+    /// stays as it is, since a smaller one would be less clearly so.
+    fn shrink_note(&self, case: &Case, cpu: Duration, limit: Duration) -> Result<Shrunk> {
         let end = self
             .budget
             .slice(HEAVY_SHARE)
             .min(self.budget.at(Mark::LastCheck));
-        if self.is_replay || case.was_slow() || deadline::left(end) < 2 * limit {
+        if self.is_replay
+            || case.was_slow()
+            || self.is_too_slow(cpu)
+            || deadline::left(end) < 2 * limit
+        {
             return Ok(unshrunk(case));
         }
         deadline::within(end, || self.shrink_while_over(case, |_| limit))
     }
 
-    fn note(&self, kind: Kind, detail: String, shrunk: Shrunk) -> Result<Option<Box<Shrunk>>> {
+    /// Whether a run of this much CPU time is a finding.
+    fn is_too_slow(&self, cpu: Duration) -> bool {
+        self.timer
+            .judge_limit
+            .is_some_and(|limit| cpu > TOO_SLOW * limit)
+    }
+
+    /// The note on a slow run, or the finding.
+    fn note(
+        &self,
+        kind: Kind,
+        mut detail: String,
+        cpu: Duration,
+        shrunk: Shrunk,
+    ) -> Result<Option<Box<Shrunk>>> {
         let answer = || self.reference.confirmed_answer(&shrunk.witness.case);
         let expected = deadline::attempt(self.budget.at(Mark::LastShrink), answer)?.flatten();
-        let note = Failure {
+        if kind == Kind::Slow {
+            detail.extend(
+                self.timer
+                    .judge
+                    .subject()
+                    .advice_on_speed()
+                    .map(|it| format!("; {it}")),
+            );
+        }
+        let mut note = Failure {
             is_unchecked: expected.is_none(),
             ..Failure::new(kind, detail, &expected.unwrap_or_default(), "")
         };
+        note.identity.is_note = !self.is_too_slow(cpu);
         Ok(with_failure(shrunk, note))
     }
 
@@ -221,7 +266,7 @@ impl Examiner<'_> {
         let Some(limit) = self.timer.judge_limit.filter(|_| self.is_slow(&run)) else {
             return Ok((run, None));
         };
-        let shrunk = self.shrink_note(case, limit)?;
+        let shrunk = self.shrink_note(case, run.cpu, limit)?;
         let again = || self.in_full(&shrunk.witness.case);
         let (shrunk, cpu) = match is_smaller(&shrunk, case) {
             false => (shrunk, run.cpu),
@@ -236,7 +281,8 @@ impl Examiner<'_> {
             None => "",
         };
         let detail = format!("{start}it took {cpu} of CPU time, and the judge allows {limit}");
-        Ok((run, self.note(Kind::Slow, detail, shrunk)?))
+        let note = self.note(Kind::Slow, detail, run.cpu, shrunk)?;
+        Ok((run, note))
     }
 
     /// The note on a large case whose run was stopped after `waited`. Shrinking against the full
@@ -245,7 +291,7 @@ impl Examiner<'_> {
         let (case, limit) = (&large.witness.case, self.timer.patience().min(waited));
         let shrunk = Shrunk {
             from: large.from,
-            ..self.shrink_note(case, limit)?
+            ..self.shrink_note(case, run.cpu, limit)?
         };
         let (kind, remark) = match self.timer.judge_limit.filter(|&it| run.cpu > it) {
             Some(it) => (Kind::Slow, format!("and the judge allows {}", seconds(it))),
@@ -265,7 +311,10 @@ impl Examiner<'_> {
         if is_smaller(&shrunk, case) {
             detail += &format!("; this input takes over {}", seconds(limit));
         }
-        Ok((Verdict::Skipped.into(), self.note(kind, detail, shrunk)?))
+        Ok((
+            Verdict::Skipped.into(),
+            self.note(kind, detail, run.cpu, shrunk)?,
+        ))
     }
 }
 

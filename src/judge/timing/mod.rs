@@ -52,8 +52,19 @@ const BRUTE_FORCE_SHARE: u32 = 10;
 /// Once its slow runs have had one part in this many of a budget, it gets only the quick cases.
 const SLOW_ANSWERS_SHARE: u32 = 3;
 
-/// A little over the judge's limit, so that a run which passes that can be told from a hang.
-pub(crate) fn default_timeout(judge_limit: Option<Duration>) -> Duration {
+/// Machines differ, so a run is too slow only if it takes this many times the judge's limit.
+const TOO_SLOW: u32 = 2;
+
+/// A search with no `--time` goes on for up to this long, if it has run too few cases.
+pub(crate) const OVERTIME: Duration = Duration::from_secs(60);
+
+/// A little over what is too slow, so that such a run can be told from a hang.
+fn default_timeout(judge_limit: Option<Duration>) -> Duration {
+    DEFAULT_TIMEOUT.max(judge_limit.unwrap_or_default() * TOO_SLOW * 9 / 8)
+}
+
+/// A little over the judge's limit.
+pub(crate) fn helper_timeout(judge_limit: Option<Duration>) -> Duration {
     DEFAULT_TIMEOUT.max(judge_limit.unwrap_or_default() * 5 / 4)
 }
 

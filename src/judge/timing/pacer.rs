@@ -21,7 +21,7 @@ use crate::judge::{Ask, Timed};
 use crate::parallel::lock;
 use crate::progress::Progress;
 use crate::subject::Overhead;
-use crate::verdict::{Kind, Verdict};
+use crate::verdict::{Failure, Identity, Kind, Verdict};
 
 /// A case of more work than this gains nothing from a batch.
 const MOST_BATCHED_WORK: u64 = 20_000;
@@ -44,10 +44,12 @@ pub(crate) struct Pacer<'a> {
     /// Whether a hang is known, or one is being proved.
     hangs: AtomicBool,
     /// What examinations have found.
-    found: Mutex<Vec<Kind>>,
+    found: Mutex<Vec<Identity>>,
+    /// The most work of a case whose examination has found anything.
+    largest_noted: AtomicU64,
     /// Held during one.
     examining: Mutex<()>,
-    /// Those that may hang come first.
+    /// Those that may hang come first, and then the largest.
     aside: Mutex<VecDeque<Overdue>>,
     /// Spares the workers of most searches a lock.
     has_set_aside: AtomicBool,
@@ -89,6 +91,7 @@ impl<'a> Pacer<'a> {
             slow_answers: of_all.map(|time| time / SLOW_ANSWERS_SHARE),
             hangs: AtomicBool::new(false),
             found: Mutex::default(),
+            largest_noted: AtomicU64::new(0),
             examining: Mutex::default(),
             aside: Mutex::default(),
             has_set_aside: AtomicBool::new(false),
@@ -201,7 +204,7 @@ impl<'a> Pacer<'a> {
     /// To fill the memory again would take as long as a hang, and tell as little.
     fn note_memory(&self, case: &Case, run: &Timed) {
         if run.verdict.is(Kind::Memory) && is_small(case) && self.budget().total.is_some() {
-            lock(&self.found).push(Kind::Memory);
+            lock(&self.found).push(Failure::new(Kind::Memory, "", "", "").identity);
             self.hangs.store(true, Relaxed);
         }
     }
@@ -251,15 +254,20 @@ impl<'a> Pacer<'a> {
     }
 
     /// One that fills the memory may hide a hang, which is worth finding only if time is no object.
-    fn has_endless_loop(&self, found: &[Kind]) -> bool {
-        found.contains(&Kind::Timeout)
-            || (found.contains(&Kind::Memory) && self.budget().total.is_some())
+    fn has_endless_loop(&self, found: &[Identity]) -> bool {
+        let has = |kind| found.iter().any(|it| it.kind == kind);
+        has(Kind::Timeout) || (has(Kind::Memory) && self.budget().total.is_some())
     }
 
-    /// One note is enough for all large cases, but a small one may yet show a hang.
+    /// One finding is enough for all large cases, but a small one may yet show a hang. After a mere
+    /// note, a stored case must still be run, and a larger one may be too slow.
     fn is_settled(&self, overdue: &Overdue) -> bool {
         let found = lock(&self.found);
-        self.has_endless_loop(&found) || (!found.is_empty() && !overdue.may_hang())
+        let is_larger = overdue.case.work() / 9 * 8 > self.largest_noted.load(Relaxed);
+        let may_tell_more = found.iter().all(|it| it.is_note)
+            && (overdue.position < 0 || (is_larger && self.examiner.has_limit_to_reach()));
+        self.has_endless_loop(&found)
+            || (!found.is_empty() && !overdue.may_hang() && !may_tell_more)
     }
 
     /// `run` stands if there is nothing more to learn from the case.
@@ -290,7 +298,7 @@ impl<'a> Pacer<'a> {
         }
         let place = match overdue.may_hang() {
             true => aside.partition_point(Overdue::may_hang),
-            false => aside.len(),
+            false => aside.partition_point(|it| it.may_hang() || it.case.work() >= case.work()),
         };
         aside.insert(place, overdue);
         self.has_set_aside.store(true, Relaxed);
@@ -329,11 +337,14 @@ impl<'a> Pacer<'a> {
     }
 
     /// The cases that are still set aside when the search is over. They are examined as far as
-    /// the budget goes. The first that may hang always is.
+    /// the budget goes. The first always is, if it may hang or pass the judge's limit.
     pub(crate) fn leftovers(&self) -> impl Iterator<Item = Result<(Overdue, Examined)>> {
         let aside = std::mem::take(&mut *lock(&self.aside));
         aside.into_iter().enumerate().map(|(index, overdue)| {
-            let is_due = (index == 0 && overdue.may_hang()) || !self.budget().is_spent();
+            let is_untimed = self.examiner.has_limit_to_reach()
+                && self.examiner.timer.longest_like(&overdue.case).is_none();
+            let is_due =
+                (index == 0 && (overdue.may_hang() || is_untimed)) || !self.budget().is_spent();
             let examined = match is_due && !self.is_settled(&overdue) {
                 true => self.examine(&overdue)?,
                 false => skipped(),
@@ -374,8 +385,11 @@ impl<'a> Pacer<'a> {
             self.patience.fetch_max(patience.as_nanos() as u64, Relaxed);
         }
         let mut found = lock(&self.found);
-        let finding = finding.filter(|it| !found.contains(&it.witness.failure.kind()));
-        found.extend(finding.iter().map(|it| it.witness.failure.kind()));
+        if finding.is_some() {
+            self.largest_noted.fetch_max(case.work(), Relaxed);
+        }
+        let finding = finding.filter(|it| !found.contains(&it.witness.failure.identity));
+        found.extend(finding.iter().map(|it| it.witness.failure.identity.clone()));
         self.hangs.store(self.has_endless_loop(&found), Relaxed);
         Ok((run, finding))
     }

@@ -39,7 +39,7 @@ impl Timer {
     ) -> Self {
         let judge_limit = limit.map(|limit| match limit {
             TimeLimit::Flat(limit) => limit,
-            TimeLimit::Extended(limit) => judge.subject().extend_limit(limit),
+            TimeLimit::Extended(limit) => judge.subject().extra().time(limit),
         });
         Self {
             judge,
@@ -53,9 +53,7 @@ impl Timer {
     #[inline]
     pub(crate) fn run(&self, case: &Case, mode: Mode, limit: Duration, ask: Ask) -> Result<Timed> {
         let timed = self.judge.judge(case, mode, limit, ask)?;
-        if mode != Mode::Sanitized {
-            self.learn(case, &timed);
-        }
+        self.learn(case, &timed);
         Ok(timed)
     }
 
@@ -82,8 +80,24 @@ impl Timer {
     /// For shrinking and diagnosis, where a candidate that hangs is of no interest and must not
     /// cost the whole timeout.
     pub(crate) fn run_briefly(&self, case: &Case, ask: Ask) -> Result<Verdict> {
-        let limit = self.ample_time(case).max(SMALL_CASE.min(self.timeout));
-        Ok(self.run(case, Mode::Fastest, limit, ask)?.verdict)
+        Ok(self
+            .run(case, Mode::Fastest, self.brief_limit(case), ask)?
+            .verdict)
+    }
+
+    pub(crate) fn brief_limit(&self, case: &Case) -> Duration {
+        self.ample_time(case).max(SMALL_CASE.min(self.timeout))
+    }
+
+    /// The most CPU time of a run that has ended.
+    pub(crate) fn longest_cpu(&self) -> Duration {
+        Duration::from_micros(
+            self.longest_cpu
+                .iter()
+                .map(|it| it.load(Relaxed))
+                .max()
+                .unwrap_or(0),
+        )
     }
 
     /// The limit for a sanitized run. Its report alone may outlast a short timeout, since that has

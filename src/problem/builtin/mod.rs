@@ -20,6 +20,7 @@ use crate::judge::comparison::Comparison;
 use crate::judge::output::ByOutput;
 use crate::judge::rounds::ByRounds;
 use crate::judge::{Ask, Reference};
+use crate::online_judge::OnlineJudge;
 use crate::subject::function::{Calls, Function};
 use crate::subject::panic;
 use solvers::{DescribedCore, DescribedSolvers, Solvers, TypedCore, TypedSolvers};
@@ -59,6 +60,7 @@ impl Builtin {
         core: TypedCore<C>,
         outline: &'static str,
         faulty: &[Faulty<C>],
+        mebibytes: u64,
     ) -> Self {
         let feedback = Arc::new(Events {
             observe: |case| case.get::<C>().signals(),
@@ -91,6 +93,7 @@ impl Builtin {
         }
         let problem = Problem {
             time_limit: Some(C::TIME_LIMIT),
+            memory_limit: Some(mebibytes << 20),
             ..problem(C::NAME, inputs, feedback, core, solvers)
         };
         Self {
@@ -103,7 +106,7 @@ impl Builtin {
     }
 
     /// A problem whose inputs a description states.
-    pub(super) fn described<P: Play>(core: DescribedCore<P>) -> Self {
+    pub(super) fn described<P: Play>(core: DescribedCore<P>, mebibytes: u64) -> Self {
         let feedback = Arc::new(Events {
             observe: |case| {
                 let mut signals = Signals::default();
@@ -123,6 +126,7 @@ impl Builtin {
         ];
         let problem = Problem {
             time_limit: Some(P::TIME_LIMIT),
+            memory_limit: Some(mebibytes << 20),
             ..problem(P::NAME, inputs, feedback, core, solvers)
         };
         Self {
@@ -180,6 +184,7 @@ fn problem<S: Solvers>(
             play: Box::new(|case, tell| S::story(case, S::RIGHT, tell)),
             blank: S::BLANK,
         }),
+        judge: Some(OnlineJudge::Boj),
         ..Problem::new(name, inputs)
     }
 }

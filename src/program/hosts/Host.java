@@ -21,6 +21,8 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -38,7 +40,8 @@ import java.util.concurrent.ForkJoinWorkerThread;
 
 /**
  * The warm host of Java: {@code Host CLASSES MAIN}. Each case loads the program's classes anew, so
- * no static field survives it. warm/protocol.rs has the protocol.
+ * no static field survives it. warm/protocol.rs has the protocol. Without its pipes, it starts the
+ * program once.
  */
 public final class Host {
     private static final byte[] MARK = "\377sharkfuzz\376\375".getBytes(StandardCharsets.ISO_8859_1);
@@ -53,7 +56,43 @@ public final class Host {
 
     private Host() {}
 
-    public static void main(String[] args) throws IOException, InterruptedException {
+    public static void main(String[] args) throws Throwable {
+        // Identity hashes come in a fixed sequence, and this moves the program along it.
+        for (int seed = Integer.parseInt(System.getenv().getOrDefault("SHARKFUZZ_HASH_SEED", "0")); seed > 0; seed--) {
+            new Object().hashCode();
+        }
+        if (System.getenv("SHARKFUZZ_HOST") != null) {
+            serve(args);
+        }
+        reportErrorsTo(System.err);
+        URL[] classes = {Paths.get(args[0]).toUri().toURL()};
+        try {
+            launch(new URLClassLoader(classes).loadClass(args[1]), Arrays.copyOfRange(args, 2, args.length));
+        } catch (InvocationTargetException thrown) {
+            throw withoutOwnFrames(thrown.getCause());
+        }
+    }
+
+    /** The JVM would print to whatever the program has put in place of {@code System.err}. */
+    private static void reportErrorsTo(PrintStream stderr) {
+        Thread.setDefaultUncaughtExceptionHandler(new Thread.UncaughtExceptionHandler() {
+            @Override
+            public void uncaughtException(Thread thread, Throwable error) {
+                stderr.print("Exception in thread \"" + thread.getName() + "\" ");
+                error.printStackTrace(stderr);
+            }
+        });
+    }
+
+    private static Throwable withoutOwnFrames(Throwable error) {
+        List<StackTraceElement> frames = new ArrayList<>(Arrays.asList(error.getStackTrace()));
+        frames.removeIf(frame -> frame.getClassName().startsWith("sharkfuzz.")
+                || frame.getClassName().contains(".reflect."));
+        error.setStackTrace(frames.toArray(new StackTraceElement[0]));
+        return error;
+    }
+
+    private static void serve(String[] args) throws IOException, InterruptedException {
         String[] pipes = System.getenv("SHARKFUZZ_HOST").split(" ");
         Properties properties = (Properties) System.getProperties().clone();
         Locale locale = Locale.getDefault();
@@ -256,7 +295,7 @@ public final class Host {
             }));
             System.setOut(printer(STDOUT));
             System.setErr(printer(STDERR));
-            Thread.setDefaultUncaughtExceptionHandler(null);
+            reportErrorsTo(System.err);
             Thread.currentThread().setUncaughtExceptionHandler(null);
             try {
                 launch(loader.loadClass(mainClass), args);
@@ -274,13 +313,9 @@ public final class Host {
                 return;
             }
             status = 1;
-            List<StackTraceElement> frames = new ArrayList<>(Arrays.asList(error.getStackTrace()));
-            frames.removeIf(frame -> frame.getClassName().startsWith("sharkfuzz.")
-                    || frame.getClassName().contains(".reflect."));
-            error.setStackTrace(frames.toArray(new StackTraceElement[0]));
             Thread main = Thread.currentThread();
             try {
-                main.getUncaughtExceptionHandler().uncaughtException(main, error);
+                main.getUncaughtExceptionHandler().uncaughtException(main, withoutOwnFrames(error));
             } catch (Exit fromHandler) {
                 // It has set the status.
             }

@@ -22,6 +22,16 @@
 #include <time.h>
 #include <unistd.h>
 
+/* A program may have a global of either name. */
+#ifdef __GLIBC__
+pid_t fork_of_library(void) __asm__("__fork");
+#define FORK fork_of_library
+#define ENVIRON __environ
+#else
+#define FORK fork
+#define ENVIRON environ
+#endif
+
 /* The host's descriptors, above those that a program opens. The first three are copies of 0 to 2. */
 enum { OWN_STDIN = 59, OWN_STDOUT, OWN_STDERR, REQUESTS, REPLIES };
 
@@ -219,7 +229,7 @@ __attribute__((constructor(101))) static void serve(void) {
     batch = (Batch *)map_apart(0, sizeof *batch, MAP_SHARED);
     if (!batch) quit(1);
     /* The arguments lie just before the environment. */
-    batch->arguments_end = environ - 1;
+    batch->arguments_end = ENVIRON - 1;
     unsetenv("SHARKFUZZ_HOST");
     prepare_streams();
     send_reply(0, 0, 0);
@@ -229,7 +239,7 @@ __attribute__((constructor(101))) static void serve(void) {
         batch->is_provisional = has_snapshot;
         batch->served = 0;
         /* The child is made ahead of its case, while sharkfuzz is busy with the last one. */
-        child = fork();
+        child = FORK();
         if (child == 0) {
             call(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL, 0, 0);
             errno = 0;

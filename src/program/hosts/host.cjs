@@ -1,9 +1,10 @@
 // The warm host of Node: host.cjs SCRIPT. It compiles the script once and calls it for each case,
-// which is over when the event loop is empty. warm/protocol.rs has the protocol.
+// which is over when the event loop is empty. warm/protocol.rs has the protocol. Node 12 must parse
+// this file, so it has no `?.`, `??` or `&&=`.
 "use strict";
 
 const { closeSync, ftruncateSync, openSync, readFileSync, readSync, writeSync } = require("fs");
-const { createRequire, isBuiltin } = require("module");
+const { builtinModules, createRequire } = require("module");
 const { dirname, resolve } = require("path");
 const { Readable } = require("stream");
 const { inspect, types } = require("util");
@@ -21,6 +22,8 @@ const EXIT = Symbol("exit");
 class Watched {
   constructor(object) {
     this.object = object;
+    // From Node 22 on, a look at some globals loads a library, which adds keys of its own.
+    for (const key of ownKeys(object)) getOwnPropertyDescriptor(object, key);
     this.keys = ownKeys(object);
     this.descriptors = this.keys.map((key) => getOwnPropertyDescriptor(object, key));
   }
@@ -33,13 +36,13 @@ class Watched {
       const key = keys[index];
       const old = descriptors[index];
       const isSame = old.get
-        ? getOwnPropertyDescriptor(object, key)?.get === old.get
+        ? (getOwnPropertyDescriptor(object, key) || {}).get === old.get
         : object[key] === old.value || old.value !== old.value;
-      if (!isSame) isWhole &&= defineProperty(object, key, old);
+      if (!isSame && !defineProperty(object, key, old)) isWhole = false;
     }
     const present = ownKeys(object);
     if (present.length !== keys.length) {
-      for (const key of present) isWhole &&= keys.includes(key) || deleteProperty(object, key);
+      for (const key of present) if (!keys.includes(key) && !deleteProperty(object, key)) isWhole = false;
     }
     return isWhole;
   }
@@ -55,7 +58,7 @@ const input = openSync("/proc/self/fd/0", "r+");
 const { stdout, stderr } = process;
 
 let stdin = null;
-defineProperty(process, "stdin", { configurable: true, enumerable: true, get: () => (stdin ??= openStdin()) });
+defineProperty(process, "stdin", { configurable: true, enumerable: true, get: () => stdin || (stdin = openStdin()) });
 
 /** As Node reads a file, but without the round trips to its threads. */
 function openStdin() {
@@ -83,7 +86,7 @@ const watch = (object) => Object(object) === object && !watched.has(object) && w
 for (const name of Object.getOwnPropertyNames(globalThis)) {
   if (name === "process" || !(words.has(name) || (reachesAny && /^(Array|Map|Number|Object|Set|String)$/.test(name)))) continue;
   watch(globalThis[name]);
-  watch(globalThis[name]?.prototype);
+  watch(Object(globalThis[name]).prototype);
 }
 watch(globalThis);
 const processKeys = new Set(ownKeys(process));
@@ -94,7 +97,7 @@ const load = createRequire(filename);
 const loadedAtFirst = new Set(Object.keys(load.cache));
 function requireAndWatch(name) {
   const exported = load(name);
-  if (isBuiltin(name) && exported !== process) watch(exported);
+  if (builtinModules.includes(name.replace(/^node:/, "")) && exported !== process) watch(exported);
   return exported;
 }
 Object.assign(requireAndWatch, load);
@@ -104,14 +107,14 @@ function restore() {
   let isWhole = true;
   for (const it of watched.values()) isWhole = it.restore() && isWhole;
   for (const name in load.cache) if (!loadedAtFirst.has(name)) delete load.cache[name];
-  for (const key of ownKeys(process)) if (!processKeys.has(key)) isWhole &&= deleteProperty(process, key);
+  for (const key of ownKeys(process)) if (!processKeys.has(key) && !deleteProperty(process, key)) isWhole = false;
   for (const event of ["exit", "beforeExit", "uncaughtException", "unhandledRejection"]) process.removeAllListeners(event);
   process.exit = ownExit;
   process.exitCode = undefined;
   if (environment) process.env = { ...environment };
   for (const stream of [stdout, stderr]) {
     delete stream.write;
-    isWhole &&= stream.writable && !stream.writableCorked;
+    if (!stream.writable || stream.writableCorked) isWhole = false;
   }
   return isWhole;
 }
@@ -178,20 +181,26 @@ function onUncaught(error) {
   exit();
 }
 
+function hasTimers() {
+  // Node before 17 cannot tell.
+  if (!process.getActiveResourcesInfo) return words.has("setTimeout") || words.has("setInterval");
+  return process.getActiveResourcesInfo().includes("Timeout");
+}
+
 /** The case ends here, though its code may run on for a moment. */
 function exit() {
   if (hasExited) return;
   hasExited = true;
   const listeners = process.listeners("exit");
   try {
-    for (const listener of listeners) listener.call(process, process.exitCode ?? 0);
+    for (const listener of listeners) listener.call(process, process.exitCode || 0);
   } catch (error) {
     if (error !== EXIT) reallyExit(1);
   }
-  writeRecord(process.exitCode ?? 0, false);
+  writeRecord(process.exitCode || 0, false);
   count++;
-  stdin?.destroy();
-  if (process.getActiveResourcesInfo().includes("Timeout")) {
+  if (stdin) stdin.destroy();
+  if (hasTimers()) {
     reply(true);
     reallyExit(0);
   }

@@ -1,4 +1,4 @@
-"""The warm host of Python: host.py SCRIPT [FOLDER OF ITS MODULES].
+"""The warm host of Python: host.py SCRIPT.
 
 It compiles the script once, runs it as a new `__main__` for each case, and then
 does what the interpreter's exit would do. warm/protocol.rs has the protocol.
@@ -19,16 +19,18 @@ from time import perf_counter_ns, process_time
 TYPE_CHECKING = False  # Importing `typing` would double the time to start.
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from types import CodeType, ModuleType
+    from types import CodeType, ModuleType, TracebackType
     from typing import Any
 
 Module = type(sys)
 real_import = builtins.__import__
+usual_hook = sys.excepthook
 freeze = getattr(gc, "freeze", int)
 
 MARK = b"\xffsharkfuzz\xfe\xfd"
 # Unless a program imports one of these, a look for its children after each batch will do.
 STARTS_PROCESSES = {"multiprocessing", "os", "subprocess"}
+STDERR = os.dup(2)
 NAMES = ("stdin", "stdout", "stderr")
 
 DIVE = """
@@ -183,6 +185,17 @@ class Streams:
         return stream
 
 
+def print_traceback(error: BaseException, frames: TracebackType | None) -> None:
+    """All that sharkfuzz reads of one. From Python 3.13 on, the real one can take 80 ms."""
+    places = []
+    while frames:
+        places.append((frames.tb_frame.f_code.co_filename, frames.tb_lineno))
+        frames = frames.tb_next
+    lines = [f'  File "{name}", line {line}\n' for name, line in places[-1000:]]
+    text = f"Traceback (most recent call last):\n{''.join(lines)}{type(error).__name__}: {error}\n"
+    os.write(STDERR, text.encode(errors="backslashreplace"))
+
+
 def execute(code: CodeType) -> int:
     """Runs the script, and returns its exit code."""
     main = sys.modules["__main__"] = Module("__main__")
@@ -198,7 +211,10 @@ def execute(code: CodeType) -> int:
         return 1
     except BaseException as error:  # noqa: BLE001
         frames = error.__traceback__ and error.__traceback__.tb_next
-        sys.excepthook(type(error), error.with_traceback(frames), frames)
+        if sys.excepthook is usual_hook:
+            print_traceback(error, frames)
+        else:
+            sys.excepthook(type(error), error.with_traceback(frames), frames)
         return 1
     return 0
 
@@ -271,13 +287,16 @@ def cases_of(request: bytes) -> Iterator[tuple[list[str], bytes]]:
 
 
 class Host:
-    def __init__(self, script: str, folders: list[str]) -> None:
+    def __init__(self, script: str) -> None:
         with open(script, "rb") as source:
             self.code = compile(
                 source.read(), os.path.abspath(script), "exec", dont_inherit=True
             )
         self.script = script
-        sys.path[:1] = own_folders = [os.getcwd(), *folders]
+        sys.path[0] = os.getcwd()
+        own_folders = [sys.path[0], os.environ.get("SHARKFUZZ_MODULES", sys.path[0])]
+        # It lies beside the script, and would be taken for one of the user's modules.
+        self.prelude = sys.modules.pop("sitecustomize", None)
         self.standard = Streams()
         self.pid = os.getpid()
         self.module = sys.modules["__main__"]
@@ -310,7 +329,9 @@ class Host:
 
     def serve(self, requests: int, replies: int) -> None:
         self.run(compile(DIVE, "<dive>", "exec"), [])
-        hide_own_frames(int(sys.argv[-1]))
+        # PyPy's limit stands for a size of the stack, and counts no frames.
+        if sys.implementation.name != "pypy":
+            hide_own_frames(int(sys.argv[-1]))
         self.modules.watch("sys")
         stdin, stdout, stderr = self.standard.originals
         count, dirty = 0, False
@@ -336,4 +357,4 @@ class Host:
 
 if __name__ == "__main__":
     pipes = map(int, os.environ.pop("SHARKFUZZ_HOST").split())
-    Host(sys.argv[1], sys.argv[2:]).serve(*pipes)
+    Host(sys.argv[1]).serve(*pipes)

@@ -1,10 +1,12 @@
 //! JavaScript, on Node.
 
+use std::fs;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use rustix::process::Signal;
 
+use crate::online_judge::Runtime;
 use crate::pattern::regex;
 use crate::program::build::{Build, Language, Recipe};
 use crate::program::fault::{Fault, OUT_OF_MEMORY};
@@ -13,8 +15,8 @@ use crate::program::job::Job;
 use crate::program::launch::Launch;
 use crate::program::os::{self, Status};
 use crate::program::process;
-use crate::program::scratch::{Layout, Scratch};
-use crate::program::source::Syntax;
+use crate::program::scratch::{LaidFile, Layout, Scratch};
+use crate::program::source::{Lexed, Syntax};
 use crate::program::supervise::Stop;
 use crate::program::tool::Need;
 
@@ -22,12 +24,13 @@ pub(super) const JAVASCRIPT: Language = Language {
     extensions: &["js", "cjs", "mjs"],
     syntax: Syntax::JavaScript,
     variable: NODE.variable,
-    allowance: |limit| limit * 3 + Duration::from_secs(2),
-    memory_allowance: |bytes| bytes.saturating_mul(2),
+    runtime: Runtime::Node,
     declared_encoding: None,
     build,
     draft: |it, _| build(it),
     sanitized: None,
+    widened: None,
+    may_vary: |_| false,
     observed: None,
     fault,
     tracer: Tracer {
@@ -47,6 +50,8 @@ const NODE: Need = Need {
 const NODE_OVERHEAD: u64 = 128 << 20;
 /// The same when its young generation is kept small.
 const LEAST_OVERHEAD: u64 = 64 << 20;
+/// The stack that Node needs besides the program's.
+const NATIVE_FRAMES: u64 = 8 << 20;
 
 fn build(build: &Build) -> Result<Recipe> {
     let tool = NODE.find(None, &build.cache)?;
@@ -54,19 +59,9 @@ fn build(build: &Build) -> Result<Recipe> {
     let is_module = build.source.path.extension().is_some_and(|it| it == "mjs")
         || regex!(r#"(?m)^\s*(import[\s{*"']|export\s)"#).is_match(&lexed.code);
     let name = if is_module { "Main.mjs" } else { "Main.cjs" };
-    // Our copy lies elsewhere, so it needs the whole path of a neighbouring module.
-    let mut text = build.text.clone();
-    let folder = build.source.folder.display().to_string();
-    let folder = regex!(r#"["'`\\]"#).replace_all(&folder, r"\$0");
-    for literal in lexed.literals.iter().rev() {
-        let before = lexed.code[..literal.start - 1].trim_end_matches([' ', '(']);
-        let is_import = ["require", "import", "from"].map(|word| before.ends_with(word));
-        if is_import.contains(&true) && text[literal.clone()].starts_with('.') {
-            text.insert_str(literal.start, &format!("{folder}/"));
-        }
-    }
+    let text = &build.text;
     let files = [
-        (name, &*text),
+        (name, &**text),
         ("preload.cjs", include_str!("../hosts/preload.cjs")),
         ("host.cjs", include_str!("../hosts/host.cjs")),
     ];
@@ -78,8 +73,12 @@ fn build(build: &Build) -> Result<Recipe> {
         let check = node.clone().args(&tool.flags).args(["--check", name]);
         build.compile(&[check], folder).map(|()| Vec::new())
     })?;
-    let stack = format!("--stack-size={}", (node.stack / 2) >> 10);
-    let node = (node.arg(stack).arg("--require")).arg(entry.join("preload.cjs"));
+    let node = node.arg("--require").arg(entry.join("preload.cjs"));
+    let with_plain_stack = node.clone().args(&tool.flags).arg(name);
+    // Node's own frames come on top of the program's.
+    let node = node.with_stack(build.options.stack(Runtime::Node) + NATIVE_FRAMES);
+    let stack = node.stack - NATIVE_FRAMES.min(node.stack / 2);
+    let node = node.arg(format!("--stack-size={}", stack >> 10));
     let start = move |memory: u64, flags: &[&str]| {
         let heap = format!("--max-old-space-size={}", (memory >> 20).clamp(16, 1 << 20));
         let node = Launch {
@@ -88,11 +87,11 @@ fn build(build: &Build) -> Result<Recipe> {
         };
         node.arg(heap).args(flags).args(&tool.flags)
     };
-    let usual = |flags| start(build.options.memory, flags).with_overhead(NODE_OVERHEAD);
+    let usual = |flags| start(build.memory(), flags).with_overhead(NODE_OVERHEAD);
     // Optimised code knows only the line on which its function begins.
     let traced = usual(&["--trace-sigint", "--jitless"]).arg(name);
     let fresh = usual(&[]).arg(name);
-    let host = match obstacle(&text, is_module) {
+    let host = match obstacle(text, is_module) {
         Some(cause) => Err(cause),
         None => Ok(usual(&[]).arg(entry.join("host.cjs")).arg(name)),
     };
@@ -100,12 +99,40 @@ fn build(build: &Build) -> Result<Recipe> {
         let node = start(bytes, &["--max-semi-space-size=1"]).arg(name);
         node.with_overhead(LEAST_OVERHEAD)
     };
+    let mut files = vec![LaidFile::text(name, text)];
+    files.extend(neighbours(build, &lexed));
     Ok(Recipe {
-        script: Some((name.to_owned(), text)),
+        files,
+        with_plain_stack: Some(with_plain_stack),
         traced: Some(traced),
         with_heap: Some(Box::new(with_heap)),
         ..Recipe::new(fresh, os::IS_LINUX.then_some(host))
     })
+}
+
+/// Links to the modules that the program may import by a relative path, since our copy lies elsewhere.
+fn neighbours(build: &Build, lexed: &Lexed) -> Vec<LaidFile> {
+    let mut links = Vec::new();
+    for literal in &lexed.literals {
+        // A path may lack its extension, or be completed at run time.
+        let path = regex!(r"^(\.\.?/(?:[^$]*/)?)([^/$]*)").captures(&build.text[literal.clone()]);
+        let Some(path) = path else { continue };
+        let entries = fs::read_dir(build.source.folder.join(&path[1]));
+        for entry in entries.into_iter().flatten().flatten() {
+            let (name, target) = (
+                entry.file_name().to_string_lossy().into_owned(),
+                entry.path(),
+            );
+            let is_meant = name.strip_prefix(&path[2]).is_some_and(|rest| {
+                regex!(r"\.([cm]?js|json)$").is_match(&name) || (rest.is_empty() && target.is_dir())
+            });
+            if is_meant {
+                let name = format!("{}{name}", &path[1]);
+                links.push(LaidFile::Link { name, target });
+            }
+        }
+    }
+    links
 }
 
 /// What keeps the host from running a program as a fresh process would.

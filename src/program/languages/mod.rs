@@ -8,7 +8,7 @@ mod rust;
 
 use std::path::Path;
 
-pub(super) use self::c::report;
+pub(super) use self::c::{redirecting_library, report};
 use super::build::Language;
 use super::fault::Fault;
 

@@ -1,6 +1,6 @@
 //! Python: CPython or PyPy.
 
-use std::time::Duration;
+use std::ffi::OsString;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
@@ -8,6 +8,7 @@ use regex_lite::Regex;
 use rustix::process::Signal;
 
 use crate::observation::Block;
+use crate::online_judge::Runtime;
 use crate::pattern::regex;
 use crate::program::build::{Build, DeclaredEncoding, Language, Recipe};
 use crate::program::cache::Cache;
@@ -17,7 +18,7 @@ use crate::program::job::{Job, Options};
 use crate::program::launch::Launch;
 use crate::program::os::Status;
 use crate::program::process;
-use crate::program::scratch::{Layout, Scratch};
+use crate::program::scratch::{LaidFile, Layout, Scratch};
 use crate::program::source::Syntax;
 use crate::program::supervise::Stop;
 use crate::program::tool::Need;
@@ -26,8 +27,7 @@ pub(super) const PYTHON: Language = Language {
     extensions: &["py"],
     syntax: Syntax::Python,
     variable: INTERPRETER.variable,
-    allowance: |limit| limit * 3 + Duration::from_secs(2),
-    memory_allowance: |bytes| bytes.saturating_mul(2).saturating_add(32 << 20),
+    runtime: Runtime::PyPy,
     declared_encoding: Some(DeclaredEncoding {
         decode: decode_as_declared,
         encode: encode_as_declared,
@@ -35,6 +35,8 @@ pub(super) const PYTHON: Language = Language {
     build,
     draft: |it, _| build(it),
     sanitized: None,
+    widened: None,
+    may_vary,
     observed: Some(observed),
     fault,
     tracer: Tracer {
@@ -50,8 +52,10 @@ const INTERPRETER: Need = Need {
     print_path: Some(&["-S", "-c", "import sys; print(sys.executable)"]),
 };
 
-const CHECK_SYNTAX: &str =
-    "import sys; sys.tracebacklimit = 0; compile(open('Main.py', 'rb').read(), 'Main.py', 'exec')";
+/// It also leaves a file that is named after the implementation.
+const CHECK_SYNTAX: &str = "import sys; sys.tracebacklimit = 0
+compile(open('Main.py', 'rb').read(), 'Main.py', 'exec')
+open(sys.implementation.name, 'w').close()";
 
 /// Python's own reading of a source. It knows more names of encodings than any crate does.
 const PRINT_DECODED: &str = "import sys, importlib.util as util
@@ -97,7 +101,7 @@ fn convert(
     let scratch = Scratch::new(&Layout::default())?;
     let file = scratch.path().join("source");
     fs::write(&file, bytes)?;
-    let python = Launch::new(&tool.command, options.memory);
+    let python = Launch::new(&tool.command, options.most_memory(PYTHON.runtime));
     let python = python.args(["-S", "-c", script, "source"]);
     let job = Job {
         keep: 4 * bytes.len(),
@@ -111,10 +115,12 @@ fn convert(
 fn build(build: &Build) -> Result<Recipe> {
     let tool = INTERPRETER.find(build.options.python.as_deref(), &build.cache)?;
     // Our copy is UTF-8, whatever the original declared.
-    let text = declaration().replace(&build.text, "${1}utf-8").into_owned();
+    let text = declaration().replace(&build.text, "${1}utf-8");
     // With a fixed hash seed, a set of strings has the same order in every run.
     let seed = env::var_os("PYTHONHASHSEED").unwrap_or_else(|| "0".into());
-    let mut python = (build.launch(&tool.command).args(&tool.flags))
+    let mut python = (build.launch_program(&tool.command))
+        .args(build.options.terms().python_flags)
+        .args(&tool.flags)
         .env("PYTHONHASHSEED", seed)
         .env("PYTHONIOENCODING", "utf-8")
         .env("PYTHONUNBUFFERED", "");
@@ -122,22 +128,28 @@ fn build(build: &Build) -> Result<Recipe> {
         ("Main.py", &*text),
         ("host.py", include_str!("../hosts/host.py")),
     ];
-    let entry = build.cached(tool.key, &files, |folder| {
+    let entry = build.cached(tool.key.with(CHECK_SYNTAX), &files, |folder| {
         let check = python.clone().args(["-S", "-c", CHECK_SYNTAX]);
         build.compile(&[check], folder).map(|()| Vec::new())
     })?;
-    let mut host = python.clone().arg(entry.join("host.py")).arg("Main.py");
-    if imports_a_neighbour(build) {
-        let inherited = env::var_os("PYTHONPATH").filter(|path| !path.is_empty());
-        let inherited = inherited.iter().flat_map(env::split_paths);
-        let folders = [build.source.folder.clone()].into_iter().chain(inherited);
-        python = python.env("PYTHONPATH", env::join_paths(folders)?);
-        host = host.arg(&build.source.folder);
+    let mut path = OsString::from(".");
+    if let Some(inherited) = env::var_os("PYTHONPATH").filter(|it| !it.is_empty()) {
+        path.extend([":".into(), inherited]);
     }
+    python = python.env("PYTHONPATH", path);
+    if imports_a_neighbour(build) {
+        python = python.env("SHARKFUZZ_MODULES", &build.source.folder);
+    }
+    let host = python.clone().arg(entry.join("host.py")).arg("Main.py");
     let fresh = python.arg("Main.py");
+    let prelude = include_str!("../hosts/sitecustomize.py");
     Ok(Recipe {
         traced: Some(fresh.clone().env("PYTHONFAULTHANDLER", "1")),
-        script: Some(("Main.py".to_owned(), text)),
+        files: vec![
+            LaidFile::text("Main.py", &text),
+            LaidFile::text("sitecustomize.py", prelude),
+        ],
+        runtime: (!entry.join("pypy").exists()).then_some(Runtime::CPython),
         ..Recipe::new(fresh, Some(Ok(host)))
     })
 }
@@ -145,10 +157,10 @@ fn build(build: &Build) -> Result<Recipe> {
 /// A short script takes the program's place, and has observe.py run it.
 fn observed(build: &Build) -> Result<(Recipe, Vec<Block>)> {
     let mut recipe = self::build(build)?;
-    let (name, text) = recipe.script.take().unwrap_or_default();
+    let text = declaration().replace(&build.text, "${1}utf-8");
     let tool = INTERPRETER.find(build.options.python.as_deref(), &build.cache)?;
     let files = [
-        (&*name, &*text),
+        ("Main.py", &*text),
         ("sharkfuzz_observe.py", include_str!("../hosts/observe.py")),
     ];
     let entry = build.cached(tool.key, &files, |folder| {
@@ -162,34 +174,51 @@ fn observed(build: &Build) -> Result<(Recipe, Vec<Block>)> {
         "import sys\nsys.path.append({})\nimport sharkfuzz_observe\nsharkfuzz_observe.run(globals())\n",
         serde_json::to_string(&entry)?
     );
-    recipe.script = Some((name, script));
+    recipe.files[0] = LaidFile::text("Main.py", &script);
     Ok((
         recipe,
         serde_json::from_slice(&fs::read(entry.join("blocks.json"))?)?,
     ))
 }
 
+/// A set of strings is ordered by a hash whose seed each process draws, unless the user has fixed
+/// it. Dictionaries keep their order, and so do the usual modules.
+fn may_vary(build: &Build) -> bool {
+    let code = build.code();
+    let makes_set = regex!(concat!(
+        r"\b(set|frozenset|hash)\b|\{[^:{}]*[^:{}\s][^:{}]*\}|\{[^:{}]*\[[^\]]*:",
+        r"|(keys|items)\(\)\s*[-&|^]|[-&|^]\s*\S+\.(keys|items)\(\)",
+    ));
+    let keeps_order = regex!(concat!(
+        r"^(array|atexit|bisect|collections|copy|decimal|fractions|functools|heapq|io|itertools",
+        r"|math|numpy|operator|os|queue|random|re|string|sys|threading|time|typing)$",
+    ));
+    env::var_os("PYTHONHASHSEED").is_none()
+        && (makes_set.is_match(&code) || imported(&code).any(|name| !keeps_order.is_match(name)))
+}
+
+/// The first word of each module that is imported.
+fn imported(code: &str) -> impl Iterator<Item = &str> {
+    let statements = regex!(r"\bfrom\s+(\S+)\s+import\b|\bimport\s+([^;\n]+)");
+    statements.captures_iter(code).flat_map(|statement| {
+        let names = statement.get(1).or(statement.get(2));
+        let names = names.map_or("", |names| names.as_str()).split(',');
+        names.filter_map(|name| name.split(['.', ' ']).find(|word| !word.is_empty()))
+    })
+}
+
 /// Only then is the user's folder searched, where a stray `queue.py` could hide the real one.
 fn imports_a_neighbour(build: &Build) -> bool {
-    let code = Syntax::Python.lex(&build.source.text).code;
-    let statements = regex!(r"\bfrom\s+([^\s.]+)\S*\s+import\b|\bimport\s+(.+)");
-    statements.captures_iter(&code).any(|statement| {
-        let names = statement.get(1).or(statement.get(2));
-        let names = names.map_or("", |names| names.as_str());
-        let mut names = names
-            .split([',', '.', ' ', ';'])
-            .filter(|it| !it.is_empty());
-        names.any(|name| {
-            let module = build.source.folder.join(format!("{name}.py"));
-            (module.is_file() && module != build.source.path)
-                || build.source.folder.join(name).is_dir()
-        })
+    imported(&Syntax::Python.lex(&build.source.text).code).any(|name| {
+        let module = build.source.folder.join(format!("{name}.py"));
+        (module.is_file() && module != build.source.path) || build.source.folder.join(name).is_dir()
     })
 }
 
 /// Reads what `faulthandler` prints: the stack of each thread, newest thread first.
 fn traced_line(stderr: &str) -> Option<u32> {
     let (_, threads) = stderr.split_once("Fatal Python error: Aborted")?;
+    let threads = threads.split("approximate line numbers").next()?;
     let frame = regex!(r#"Main\.py", line (\d+) in "#).captures(threads)?;
     frame[1].parse().ok()
 }

@@ -7,6 +7,7 @@ use anyhow::Result;
 use rustix::process::Signal;
 
 use super::c::{C_COMPILER, companion, native_host};
+use crate::online_judge::Runtime;
 use crate::pattern::regex;
 use crate::program::build::{Build, Draft, Language, Recipe, key_of, optional_host};
 use crate::program::dependency::Dependency;
@@ -21,12 +22,13 @@ pub(super) const RUST: Language = Language {
     extensions: &["rs"],
     syntax: Syntax::C,
     variable: RUSTC.variable,
-    allowance: |limit| limit,
-    memory_allowance: |bytes| bytes,
+    runtime: Runtime::Rust,
     declared_encoding: None,
     build: |build| with_host(build, &["-O"], EDITIONS),
     draft,
     sanitized: Some(with_overflow_checks),
+    widened: Some(widened),
+    may_vary: |build| regex!(r"\bHash(Map|Set)\b").is_match(&build.code()),
     observed: None,
     fault,
     tracer: Tracer {
@@ -74,7 +76,7 @@ fn host_object(build: &Build) -> Result<PathBuf> {
     companion::compile(build, &linker, companion::HOST, &["-DRUST_RUNTIME"])
 }
 
-fn with_overflow_checks(build: &Build) -> Result<Launch> {
+fn with_overflow_checks(build: &Build) -> Result<Recipe> {
     let flags = [
         "-O",
         "-Coverflow-checks=on",
@@ -91,7 +93,39 @@ fn with_overflow_checks(build: &Build) -> Result<Launch> {
     let program =
         compile(&traceable, &flags, EDITIONS).or_else(|_| compile(build, &flags, EDITIONS))?;
     // An overflow in `sum` or `pow` is at a line of the library.
-    Ok(program.env("RUST_BACKTRACE", "1"))
+    Ok(Recipe::new(
+        with_ample_stacks(program).env("RUST_BACKTRACE", "1"),
+        None,
+    ))
+}
+
+/// Widens the types that the source names. An overflow in any other still ends the run.
+fn widened(build: &Build) -> Result<Recipe> {
+    let mut text = build.text.clone();
+    let code = build.code();
+    let names = Vec::from_iter(regex!(r"(?:\b|[\d_])[iu](32|64)\b").captures_iter(&code));
+    for bits in names.iter().rev().filter_map(|name| name.get(1)) {
+        text.replace_range(bits.range(), "128");
+    }
+    let build = &Build {
+        text,
+        ..build.clone()
+    };
+    let program = compile(
+        build,
+        &["-O", "-Coverflow-checks=on", "--cap-lints=allow"],
+        EDITIONS,
+    )?;
+    Ok(Recipe::new(
+        with_ample_stacks(program).with_overhead(3 * build.memory()),
+        None,
+    ))
+}
+
+/// The frames of a checked build are larger than those of the judge's.
+fn with_ample_stacks(program: Launch) -> Launch {
+    let stack = program.stack.to_string();
+    program.env("RUST_MIN_STACK", stack)
 }
 
 fn compile(build: &Build, flags: &[impl AsRef<OsStr>], editions: &[&str]) -> Result<Launch> {
@@ -113,9 +147,11 @@ fn compile(build: &Build, flags: &[impl AsRef<OsStr>], editions: &[&str]) -> Res
         read.extend(VARIABLES.map(|name| Dependency::Variable(name.into())));
         Ok(read)
     })?;
-    let program = build.launch([entry.join("program")]);
-    let stack = program.stack.to_string();
-    Ok(program.env("RUST_MIN_STACK", stack))
+    let program = build.launch_program([entry.join("program")]);
+    Ok(match build.options.is_helper {
+        true => with_ample_stacks(program),
+        false => program,
+    })
 }
 
 fn traced_line(stderr: &str) -> Option<u32> {

@@ -90,7 +90,6 @@ int main(void) {
             .memory
     };
     assert!(memory("hoard") > 32 * MIB && memory("churn") < 8 * MIB);
-    assert_eq!(program.extend_memory(MIB), MIB);
 
     let place = program.stopped_at(&Case::new(Choice("sleep"))).unwrap();
     assert_eq!(place, Some((11, "if (choice == 's') sleep(600);".into())));
@@ -130,7 +129,7 @@ if choice == 'thread':
             .memory
             < 64 * MIB
     );
-    assert_eq!(program.extend_memory(MIB), 34 * MIB);
+
     assert_eq!(stopped_at(&program, "sleep"), Some(7));
     assert_eq!(stopped_at(&program, "thread"), Some(3));
 }
@@ -155,7 +154,7 @@ fn java_is_measured() {
         return;
     };
     assert_memory(&program);
-    assert_eq!(program.extend_memory(MIB), 18 * MIB);
+
     assert_eq!(stopped_at(&program, "thread"), Some(3));
 }
 
@@ -172,7 +171,7 @@ for (let i = 0; choice == 'spin'; i++) try { i %= 9; } catch {}
         return;
     };
     assert_memory(&program);
-    assert_eq!(program.extend_memory(MIB), 2 * MIB);
+
     assert_eq!(stopped_at(&program, "spin"), Some(5));
 }
 

@@ -32,7 +32,7 @@ impl JobFiles {
     fn write(&mut self, name: String, text: &str) -> io::Result<Vec<u8>> {
         let folder = match &mut self.folder {
             Some(folder) => folder,
-            none => none.insert(TempDir::with_prefix("sharkfuzz-")?),
+            none => none.insert(os::temporary_folder()?),
         };
         let path = folder.path().join(&name);
         let file = match self.open.entry(name) {

@@ -2,6 +2,7 @@
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
+use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -56,13 +57,14 @@ impl Host {
     /// `None` if the host ends before it is ready.
     pub(super) fn start(launch: &Launch, layout: &Layout) -> Result<Option<Self>> {
         let scratch = Scratch::new(layout)?;
-        let mut host = Self::spawn(launch, scratch).with_context(|| launch.failed_to_start())?;
+        let command = scratch.command(launch)?;
+        let mut host =
+            Self::spawn(command, launch, scratch).with_context(|| launch.failed_to_start())?;
         let (_, reply) = host.await_reply(&Limits::start(launch, &Job::for_tool(""))?)?;
         Ok(reply.is_some().then_some(host))
     }
 
-    fn spawn(launch: &Launch, scratch: Scratch) -> io::Result<Self> {
-        let mut command = launch.command(scratch.path());
+    fn spawn(mut command: Command, launch: &Launch, scratch: Scratch) -> io::Result<Self> {
         let streams = Streams::attach(&mut command, Some(RECORD))?;
         let (its_requests, requests) = io::pipe()?;
         let (replies, its_replies) = os::pipe()?;
@@ -142,10 +144,13 @@ impl Host {
         self.scratch.check_room(complaint.unwrap_or(""))?;
 
         let is_intact = self.seal.is_intact();
-        if count == 1 && (!is_intact || self.scratch.supplies_files()) {
-            let with_file = |it: Ending| it.or_answer_file(&self.scratch, &jobs[0]);
-            endings = endings.into_iter().map(with_file).collect();
-        } else if !is_intact {
+        let may_have_file = count == 1 && (!is_intact || self.scratch.supplies_files());
+        for ending in &mut endings {
+            if may_have_file || !ending.stdout.head.is_empty() {
+                self.scratch.take_answer(&jobs[0], ending);
+            }
+        }
+        if count > 1 && !is_intact {
             endings.clear();
         }
         Ok(match state {

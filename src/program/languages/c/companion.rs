@@ -15,8 +15,9 @@ pub(in crate::program) const HOST: Companion = &[
     ("snapshot.h", include_str!("../../hosts/snapshot.h")),
 ];
 
-pub(super) const START_CHECK: Companion =
-    &[("start_check.c", include_str!("../../hosts/start_check.c"))];
+pub(super) const SANITIZED: Companion = &[("sanitized.c", include_str!("../../hosts/sanitized.c"))];
+
+pub(super) const WIDENED: Companion = &[("widened.c", include_str!("../../hosts/widened.c"))];
 
 pub(super) const OBSERVE: Companion = &[("observe.c", include_str!("../../hosts/observe.c"))];
 

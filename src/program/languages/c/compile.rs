@@ -22,7 +22,7 @@ pub(super) struct Dialect {
     pub(super) compiler: Need,
     /// They are tried in this order.
     pub(super) standards: &'static [&'static str],
-    /// Lets pass what the judge's older compiler does.
+    /// Lets pass what an older compiler does, or makes Clang as lenient as GCC.
     pub(super) leniency: &'static [&'static str],
 }
 
@@ -36,12 +36,14 @@ pub(super) const C: Dialect = Dialect {
     },
     standards: &["-std=gnu11", "-std=gnu2x"],
     leniency: &[
-        "-Wno-implicit-int",
-        "-Wno-implicit-function-declaration",
-        "-Wno-int-conversion",
-        "-Wno-incompatible-pointer-types",
+        "-Wno-error=implicit-int",
+        "-Wno-error=implicit-function-declaration",
+        "-Wno-error=int-conversion",
+        "-Wno-error=incompatible-pointer-types",
         "-Wno-return-mismatch",
         "-Wno-declaration-missing-parameter-type",
+        "-Wimplicit-int",
+        "-Wimplicit-function-declaration",
     ],
 };
 
@@ -55,15 +57,18 @@ pub(super) const CPP: Dialect = Dialect {
     },
     // More compilers know C++23 by this name.
     standards: &["-std=gnu++17", "-std=gnu++2b", BETWEEN, "-std=gnu++14"],
-    leniency: &["-Wno-narrowing"],
+    leniency: &["-Wno-c++11-narrowing"],
 };
 
 /// Not worth a try if the standards before and after it find the same errors.
 const BETWEEN: &str = "-std=gnu++20";
 
 /// One of the builds of a program.
+#[derive(Default)]
 pub(super) struct Flavor {
     pub(super) flags: &'static [&'static str],
+    /// Flags that have no bearing on a precompiled header.
+    pub(super) more_flags: &'static [&'static str],
     /// The flags of the builds whose headers this one precompiles, its own first.
     pub(super) precompiles: &'static [&'static [&'static str]],
     /// Whether many such builds follow, so that even the first waits for those headers.
@@ -97,10 +102,11 @@ pub(super) fn compile(
         directory: Some(".".into()),
         ..(build.launch(&tool.command).args(flags))
             .args(dialect.leniency)
-            .args(["-DONLINE_JUDGE", "-DBOJ", "-pthread"])
+            .args(build.options.terms().c_flags)
+            .arg("-pthread")
             .args(&folders)
     };
-    let common = with_flags(flavor.flags);
+    let common = with_flags(flavor.flags).args(flavor.more_flags);
     let is_chosen = (tool.flags.iter()).any(|flag| flag.as_encoded_bytes().starts_with(b"-std="));
     let standards = &dialect.standards[..if is_chosen {
         1
@@ -150,7 +156,12 @@ pub(super) fn compile(
             let compiler = compiler
                 .args(["-Wno-error", "-iquote"])
                 .arg(&build.source.folder);
-            link(build, compiler, folder, flavor.prefers_static)
+            link(
+                build,
+                compiler,
+                folder,
+                flavor.prefers_static && !build.takes_preload,
+            )
         })?;
         build.cache.write(&folder.join("printed"), &printed)?;
         if is_first_use {

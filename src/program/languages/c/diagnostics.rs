@@ -54,6 +54,19 @@ pub(super) fn without_warnings(complaint: &str) -> String {
     kept + &lead
 }
 
+/// The first warning that is an error from GCC 14 on.
+pub(super) fn old_style(printed: &str) -> Option<String> {
+    let warning = regex!(
+        r"Main\.c:(\d+):\d+: warning: (.+) \[-W(implicit-int|implicit-function-declaration|int-conversion|incompatible-pointer-types)\]"
+    );
+    let found = warning.captures(printed)?;
+    Some(format!(
+        "line {}: {}",
+        &found[1],
+        found[2].replace(['‘', '’'], "'")
+    ))
+}
+
 /// A remark for each of the first few uninitialised variables and missing returns.
 pub(super) fn warnings(printed: &str) -> Vec<String> {
     let lines: Vec<_> = printed.lines().collect();

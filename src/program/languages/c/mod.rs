@@ -5,18 +5,22 @@ pub(super) mod companion;
 mod compile;
 mod diagnostics;
 mod inputs;
+mod narrowing;
 mod precompiled;
 pub(in crate::program) mod report;
 
 use std::fs;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use rustix::process::Signal;
 
-use self::compile::{Dialect, Flavor, compile};
+use self::compile::{Compiled, Dialect, Flavor, compile};
 use crate::observation::Block;
-use crate::program::build::{Build, Draft, Language, Recipe, key_of, optional_host};
+use crate::online_judge::Runtime;
+use crate::pattern::regex;
+use crate::program::build::{Build, Draft, Language, Recipe, Refusal, key_of, optional_host};
 use crate::program::hang::Tracer;
 use crate::program::job::Job;
 use crate::program::launch::Launch;
@@ -26,7 +30,8 @@ use crate::program::sanitizer::CannotStart;
 use crate::program::scratch::{Layout, Scratch};
 use crate::program::source::Syntax;
 use crate::program::supervise::Stop;
-use crate::program::tool::Need;
+use crate::program::tool::{Need, Tool};
+use crate::subject::Reliance;
 
 pub(super) const C_COMPILER: Need = compile::C.compiler;
 
@@ -34,12 +39,13 @@ pub(super) const C: Language = Language {
     extensions: &["c"],
     syntax: Syntax::C,
     variable: compile::C.compiler.variable,
-    allowance: |limit| limit,
-    memory_allowance: |bytes| bytes,
+    runtime: Runtime::Native,
     declared_encoding: None,
     build: |build| optimised(build, &compile::C),
     draft: |build, it| draft(build, it, &compile::C),
     sanitized: Some(|build| sanitized(build, &compile::C, &[])),
+    widened: Some(|build| widened(build, &compile::C)),
+    may_vary,
     observed: Some(|build| observed(build, &compile::C)),
     fault: report::fault,
     tracer: Tracer {
@@ -54,6 +60,7 @@ pub(super) const CPP: Language = Language {
     build: |build| optimised(build, &compile::CPP),
     draft: |build, it| draft(build, it, &compile::CPP),
     sanitized: Some(|build| sanitized(build, &compile::CPP, &[])),
+    widened: Some(|build| widened(build, &compile::CPP)),
     observed: Some(|build| observed(build, &compile::CPP)),
     ..C
 };
@@ -62,15 +69,15 @@ const OPTIMISED: &[&str] = &["-O2", "-Wuninitialized", "-Wreturn-type"];
 
 const DRAFT: &[&str] = &["-O0", "-w"];
 
-const CHECKS: &str = "-fsanitize=address,undefined";
+const CHECKS: &str = "-fsanitize=address,undefined,float-cast-overflow";
 const SANITIZED: &[&str] = match IS_LINUX {
     // Older runtimes crash at random where the kernel places executables very freely.
-    true => &["-O0", "-g1", "-w", CHECKS, "-no-pie"],
-    false => &["-O0", "-g1", "-w", CHECKS],
+    true => &["-O0", "-g1", CHECKS, "-no-pie"],
+    false => &["-O0", "-g1", CHECKS],
 };
 
 const ASAN_OPTIONS: &str = "detect_leaks=0:alloc_dealloc_mismatch=0:allocator_may_return_null=1\
-                            :handle_abort=1:handle_sigill=1:print_legend=0:color=never";
+                            :handle_abort=1:handle_sigill=1:print_legend=0:color=never:verify_asan_link_order=0";
 
 const OBSERVED: &[&str] = &[
     "-O0",
@@ -98,7 +105,7 @@ fn draft(build: &Build, draft: &Draft, dialect: &Dialect) -> Result<Recipe> {
             return with_host(build, dialect, &[DRAFT], true);
         }
         // To look up the lines of a report takes far longer than the run.
-        let launch = sanitized(build, dialect, &[SANITIZED])?
+        let launch = (sanitized(build, dialect, &[SANITIZED])?.fresh)
             .env("ASAN_OPTIONS", format!("{ASAN_OPTIONS}:symbolize=0"))
             .env("UBSAN_OPTIONS", "halt_on_error=1:symbolize=0");
         Ok(Recipe::new(launch, None))
@@ -119,14 +126,18 @@ fn with_host(
         flags: precompiles[0],
         precompiles,
         is_one_of_many,
+        more_flags: &[],
         companion: host.clone().and_then(Result::ok),
         prefers_static: IS_LINUX,
     };
     let compiled = compile(build, &tool, dialect, &flavor)?;
-    let fresh = build.launch([compiled.program]);
+    let fresh = build.launch_program([compiled.program]);
+    let old_style =
+        diagnostics::old_style(&compiled.printed).filter(|_| !build.options.terms().takes_old_c);
     let host = host.map(|object| object.map(|_| native_host(build, &fresh)));
     Ok(Recipe {
         remarks: diagnostics::warnings(&compiled.printed),
+        reliances: Vec::from_iter(old_style.as_deref().map(Reliance::old_c)),
         background: compiled.background,
         ..Recipe::new(fresh, host)
     })
@@ -145,14 +156,11 @@ fn observed(build: &Build, dialect: &Dialect) -> Result<(Recipe, Vec<Block>)> {
     let tool = dialect.compiler.find(None, &build.cache)?;
     let flavor = Flavor {
         flags: OBSERVED,
-        precompiles: &[],
-        is_one_of_many: false,
-        companion: None,
-        prefers_static: false,
+        ..Flavor::default()
     };
     let assembly = fs::read(compile(build, &tool, dialect, &flavor)?.program)?;
-    let code = Syntax::C.lex(&build.text).code;
-    let (assembly, blocks) = assembly::instrument(&String::from_utf8_lossy(&assembly), &code);
+    let (assembly, blocks) =
+        assembly::instrument(&String::from_utf8_lossy(&assembly), &build.code());
     let objects = [
         companion::compile(build, &tool, companion::HOST, &["-x", dialect.name])?,
         companion::compile(build, &tool, companion::OBSERVE, &["-x", "c"])?,
@@ -161,12 +169,13 @@ fn observed(build: &Build, dialect: &Dialect) -> Result<(Recipe, Vec<Block>)> {
         .args(["Main.s", "-pthread", "-lm", "-o", "program"])
         .args(&tool.flags);
     let linkers = [linker.clone().arg("-static"), linker];
+    let linkers = &linkers[usize::from(build.takes_preload)..];
     let entry = build.cached(
-        key_of(&tool.key, &linkers),
+        key_of(&tool.key, linkers),
         &[("Main.s", &assembly)],
-        |folder| build.compile(&linkers, folder).map(|()| Vec::new()),
+        |folder| build.compile(linkers, folder).map(|()| Vec::new()),
     )?;
-    let fresh = build.launch([entry.join("program")]);
+    let fresh = build.launch_program([entry.join("program")]);
     let host = native_host(build, &fresh);
     Ok((Recipe::new(fresh, Some(Ok(host))), blocks))
 }
@@ -175,24 +184,129 @@ fn sanitized(
     build: &Build,
     dialect: &Dialect,
     precompiles: &'static [&'static [&'static str]],
-) -> Result<Launch> {
+) -> Result<Recipe> {
     let tool = dialect.compiler.find(None, &build.cache)?;
-    let start_check = companion::compile(build, &tool, companion::START_CHECK, &["-x", "c"])?;
     let flavor = Flavor {
         flags: SANITIZED,
         precompiles,
         is_one_of_many: !precompiles.is_empty(),
-        companion: Some(start_check),
-        prefers_static: false,
+        companion: Some(companion::compile(
+            build,
+            &tool,
+            companion::SANITIZED,
+            &["-x", "c"],
+        )?),
+        ..Flavor::default()
     };
-    let mut launch = (build.launch([compile(build, &tool, dialect, &flavor)?.program]))
-        .env("ASAN_OPTIONS", ASAN_OPTIONS)
-        .env("UBSAN_OPTIONS", "print_stacktrace=1:color=never")
-        .with_overhead(build.options.memory.saturating_add(1 << 30));
-    // Its frames are several times larger.
-    launch.stack = 1 << 30;
+    let launch = unoptimised(
+        build,
+        compile_with_narrowing_checks(build, &tool, dialect, &flavor)?,
+    )
+    .env("ASAN_OPTIONS", ASAN_OPTIONS)
+    .env("UBSAN_OPTIONS", "print_stacktrace=1:color=never");
     check_start(build, &launch)?;
-    Ok(launch)
+    Ok(Recipe::new(launch, None))
+}
+
+fn widened(build: &Build, dialect: &Dialect) -> Result<Recipe> {
+    let tool = dialect.compiler.find(None, &build.cache)?;
+    let flavor = Flavor {
+        flags: &["-O0", "-w", "-ftrapv"],
+        companion: Some(companion::compile(
+            build,
+            &tool,
+            companion::WIDENED,
+            &["-x", "c", "-fwrapv"],
+        )?),
+        ..Flavor::default()
+    };
+    let compiled = compile_with_narrowing_checks(build, &tool, dialect, &flavor)?;
+    Ok(Recipe::new(unoptimised(build, compiled), None))
+}
+
+/// Its frames are several times larger than those of the judge's build.
+fn unoptimised(build: &Build, compiled: Compiled) -> Launch {
+    let launch = build.launch([compiled.program]).with_stack(1 << 30);
+    launch.with_overhead(build.memory().saturating_add(1 << 30))
+}
+
+/// A check that the compiler refuses is left out.
+fn compile_with_narrowing_checks(
+    build: &Build,
+    tool: &Tool,
+    dialect: &Dialect,
+    flavor: &Flavor,
+) -> Result<Compiled> {
+    let with_text = |text| Build {
+        text,
+        ..build.clone()
+    };
+    let listing = Flavor {
+        flags: SANITIZED,
+        more_flags: narrowing::FLAGS,
+        companion: None,
+        ..*flavor
+    };
+    let listed = compile(
+        &with_text(narrowing::with_plain_columns(&build.text)),
+        tool,
+        dialect,
+        &listing,
+    );
+    let warnings = listed.map(|it| it.printed).unwrap_or_default();
+    let mut places = narrowing::find(&build.code(), &warnings, build.packs_numbers());
+    loop {
+        let checked = compile(
+            &with_text(narrowing::with_checks(&build.text, &places)),
+            tool,
+            dialect,
+            flavor,
+        );
+        let refusal = checked
+            .as_ref()
+            .err()
+            .and_then(|it| it.downcast_ref::<Refusal>());
+        let Some(lines) = refusal.filter(|_| !places.is_empty()).map(Refusal::lines) else {
+            return checked;
+        };
+        let count = places.len();
+        places.retain(|it| {
+            !lines.contains(&(build.text[..it.start].matches('\n').count() as u32 + 1))
+        });
+        if places.len() == count {
+            places.clear();
+        }
+    }
+}
+
+/// A table may be seeded by the clock, or keyed by addresses, which each process draws anew.
+fn may_vary(build: &Build) -> bool {
+    let code = build.code();
+    regex!(r"unordered_\w+\s*<[^,>]*\*").is_match(&code)
+        || (regex!(r"unordered_|hash_table").is_match(&code)
+            && regex!(r"_clock\b|random_device|\btime\s*\(").is_match(&code))
+}
+
+/// The library of `redirect.c`.
+pub(in crate::program) fn redirecting_library(build: &Build) -> Result<PathBuf> {
+    ensure!(IS_LINUX, "this is not Linux");
+    let tool = C_COMPILER.find(None, &build.cache)?;
+    let compiler = [build.launch(&tool.command).args([
+        "-shared",
+        "-fPIC",
+        "-O2",
+        "-w",
+        "redirect.c",
+        "-ldl",
+        "-o",
+        "redirect.so",
+    ])];
+    let files = [("redirect.c", include_str!("../../hosts/redirect.c"))];
+    let make = |folder: &_| build.compile(&compiler, folder).map(|()| Vec::new());
+    Ok(build
+        .for_all()
+        .cached(key_of(&tool.key, &compiler), &files, make)?
+        .join("redirect.so"))
 }
 
 /// The sanitizer needs terabytes of address space, and its library must be the first one loaded.

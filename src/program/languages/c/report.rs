@@ -7,6 +7,21 @@ use crate::program::fault::{Fault, OUT_OF_MEMORY};
 /// How many of the user's own frames an excerpt shows.
 const FRAMES: usize = 2;
 
+/// What the sanitizer says of a check from [`narrowing`](super::narrowing).
+const NARROWING: &str = " * 4294967296 cannot be represented";
+
+/// Each report after which the program went on.
+pub(in crate::program) fn passed_over(stderr: &str) -> impl Iterator<Item = &str> {
+    let stderr = stderr
+        .split("ERROR: AddressSanitizer: ")
+        .next()
+        .unwrap_or(stderr);
+    let reports = stderr.match_indices(": runtime error: ");
+    let starts = reports.map(|(at, _)| stderr[..at].rfind('\n').map_or(0, |end| end + 1));
+    let starts = Vec::from_iter(starts.chain([stderr.len()]));
+    (1..starts.len()).map(move |next| &stderr[starts[next - 1]..starts[next]])
+}
+
 pub(super) fn traced_line(stderr: &str) -> Option<u32> {
     let (_, report) = stderr.split_once("ERROR: AddressSanitizer: ABRT")?;
     line_in_main(report.split_once("SUMMARY: ")?.0)
@@ -45,6 +60,12 @@ pub(in crate::program) fn sanitizer_fault(stderr: &str) -> Option<Fault> {
     let message = stderr[found..].lines().next()?;
     // The messages hold the values at fault, which would make each input's error a new one.
     let kinds = [
+        (NARROWING, "narrowing"),
+        ("narrowing", "narrowing"),
+        ("int overflow", "int overflow"),
+        ("long overflow", "long overflow"),
+        ("outside the range", "narrowing"),
+        ("shift of negative", "shift of a negative value"),
         ("signed integer overflow", "signed integer overflow"),
         ("negation of", "signed integer overflow"),
         ("out of bounds", "index out of bounds"),
@@ -87,6 +108,13 @@ pub(in crate::program) fn excerpt(stderr: &str) -> Option<String> {
     };
     let (before, report) = stderr.split_at(start);
     let mut lines = Vec::from(lines.map(String::from));
+    if let Some((start, _)) = lines[0].split_once(NARROWING) {
+        // The column is that of our copy.
+        lines[0] = regex!(r":\d+: runtime error: signed integer overflow")
+            .replace(start, ": runtime error: narrowing")
+            .into_owned()
+            + " does not fit in an int";
+    }
     if lines[0].ends_with("ABRT") {
         // Why it aborted. A failed assertion in the library comes after a long signature.
         let said = regex!(r"(?m)Assertion .*failed.*|^terminate called.*(\n +what.*)?");

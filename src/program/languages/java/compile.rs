@@ -1,13 +1,15 @@
 //! Compiles Java: with `javac`, or for a draft in a JVM that is kept warm.
 
-use std::env;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use anyhow::{Context, Result};
 
+use super::bytecode::{Operation, rewrite};
 use crate::program::build::{Build, Draft, key_of};
 use crate::program::dependency::Dependency;
 use crate::program::job::Job;
+use crate::program::key::Key;
 use crate::program::launch::Launch;
 use crate::program::os::Status;
 use crate::program::scratch::Layout;
@@ -65,6 +67,35 @@ pub(super) fn compile(
 pub(super) fn host(build: &Build) -> Result<PathBuf> {
     let text = include_str!("../../hosts/Host.java");
     compile(&build.for_all(), "Host.java", text, None)
+}
+
+/// A folder with the classes, rewritten to call `Checks.java` for these operations.
+pub(super) fn checked(build: &Build, classes: &Path, operations: &[Operation]) -> Result<PathBuf> {
+    let text = include_str!("../../hosts/Checks.java");
+    let checks = compile(&build.for_all(), "Checks.java", text, None)?;
+    let key = Key::new("checked").with(format!("{classes:?} {checks:?} {operations:?}"));
+    build.cached(key.with(include_str!("bytecode.rs")), &[], |folder| {
+        copy_classes(&checks, folder, &|class| Ok(class.to_vec()))?;
+        copy_classes(classes, folder, &|class| {
+            rewrite(class, operations)
+                .ok_or_else(|| build.refusal("a method is too large to be checked"))
+        })?;
+        Ok(Vec::new())
+    })
+}
+
+fn copy_classes(from: &Path, to: &Path, change: &dyn Fn(&[u8]) -> Result<Vec<u8>>) -> Result<()> {
+    fs::create_dir_all(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        let (from, to) = (entry.path(), to.join(entry.file_name()));
+        if from.is_dir() {
+            copy_classes(&from, &to, change)?;
+        } else if from.extension().is_some_and(|it| it == "class") {
+            fs::write(to, change(&fs::read(from)?)?)?;
+        }
+    }
+    Ok(())
 }
 
 /// As [`Build::attempt`], or `None` if the warm compiler did not get to the end.

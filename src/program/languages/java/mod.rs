@@ -1,15 +1,18 @@
 //! Java. The class may have any name and any package.
 
+mod bytecode;
 mod compile;
 mod outline;
 
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use rustix::process::Signal;
 
-use self::compile::{compile, find, host};
+use self::bytecode::{DROPPING_BITS, OVERFLOWING, Operation, READING};
+use self::compile::{checked, compile, find, host};
 use self::outline::Outline;
+use crate::online_judge::Runtime;
 use crate::pattern::regex;
 use crate::program::build::{Build, Draft, Language, Recipe, optional_host};
 use crate::program::fault::{Fault, OUT_OF_MEMORY, number_after};
@@ -21,12 +24,23 @@ pub(super) const JAVA: Language = Language {
     extensions: &["java"],
     syntax: Syntax::C,
     variable: "JAVA_HOME",
-    allowance: |limit| limit * 2 + Duration::from_secs(1),
-    memory_allowance: |bytes| bytes.saturating_mul(2).saturating_add(16 << 20),
+    runtime: Runtime::Java,
     declared_encoding: None,
-    build: |it| build(it, None),
-    draft: |it, draft| build(it, Some(draft)),
-    sanitized: None,
+    build: |build| recipe(build, Classes::of(build, None)?),
+    draft,
+    sanitized: Some(|build| {
+        recipe(
+            build,
+            Classes::of(build, None)?.checked(build, &[], "report")?,
+        )
+    }),
+    widened: Some(|build| {
+        recipe(
+            build,
+            Classes::of(build, None)?.checked(build, READING, "widen")?,
+        )
+    }),
+    may_vary,
     observed: None,
     fault,
     tracer: Tracer {
@@ -39,75 +53,159 @@ pub(super) const JAVA: Language = Language {
 const JVM_OVERHEAD: u64 = 512 << 20;
 const LARGEST_HEAP: u64 = 1 << 36;
 
-fn build(build: &Build, draft: Option<&Draft>) -> Result<Recipe> {
-    let code = Syntax::C.lex(&build.text).code;
-    let outline = Outline::of(&code);
-    let file = format!("{}.java", outline.file);
-    let classes = compile(build, &file, &build.text, draft)?;
-    let name = &build.source.name;
-    let main = (outline.main).with_context(|| format!("{name} has no class with a `main`"))?;
+/// The JVM refuses a larger one.
+const LARGEST_STACK: u64 = 1 << 30;
 
-    let jvm = build.launch([find("java")?]);
-    let stack = jvm.stack;
-    let jvm = (jvm.with_overhead(JVM_OVERHEAD + stack))
-        .arg(format!("-Xss{}k", stack >> 10))
-        .args(["-XX:+UseSerialGC", "-XX:-UsePerfData"])
-        .arg("-XX:-OmitStackTraceInFastThrow")
+/// The classes that are loaded come straight from javac, or from [`bytecode`].
+const UNVERIFIED: [&str; 2] = [
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
+];
+
+/// A compiled program.
+struct Classes {
+    folder: PathBuf,
+    main: String,
+    /// What the JVM needs to be told for these.
+    flags: Vec<String>,
+    stack: u64,
+    heap: u64,
+}
+
+impl Classes {
+    fn of(build: &Build, draft: Option<&Draft>) -> Result<Self> {
+        let (code, name) = (build.code(), &build.source.name);
+        let outline = Outline::of(&code);
+        Ok(Self {
+            folder: compile(build, &format!("{}.java", outline.file), &build.text, draft)?,
+            main: (outline.main).with_context(|| format!("{name} has no class with a `main`"))?,
+            flags: Vec::new(),
+            stack: build.options.stack(Runtime::Java).min(LARGEST_STACK),
+            heap: build.memory().clamp(16 << 20, LARGEST_HEAP),
+        })
+    }
+
+    /// `mode` is one of `Checks.java`, which also gets the operations in `more`.
+    fn checked(mut self, build: &Build, more: &[Operation], mode: &str) -> Result<Self> {
+        let dropping = if build.packs_numbers() {
+            &[]
+        } else {
+            DROPPING_BITS
+        };
+        self.folder = checked(build, &self.folder, &[OVERFLOWING, dropping, more].concat())?;
+        self.flags.extend(UNVERIFIED.map(String::from));
+        self.flags.extend([
+            format!("-Dsharkfuzz.checks={mode}"),
+            "-XX:-DontCompileHugeMethods".into(),
+        ]);
+        Ok(Self {
+            stack: LARGEST_STACK,
+            heap: 2 * self.heap,
+            ..self
+        })
+    }
+}
+
+fn draft(build: &Build, draft: &Draft) -> Result<Recipe> {
+    let mut classes = Classes::of(build, Some(draft))?;
+    if draft.is_sanitized {
+        classes = classes.checked(build, &[], "halt")?;
+    }
+    // The methods of a draft hold many edits, and run too briefly for the optimising compiler.
+    classes
+        .flags
+        .extend(["-XX:-DontCompileHugeMethods", "-XX:TieredStopAtLevel=1"].map(String::from));
+    recipe(build, classes)
+}
+
+fn recipe(build: &Build, classes: Classes) -> Result<Recipe> {
+    let Classes {
+        folder,
+        main,
+        flags,
+        stack,
+        heap,
+    } = classes;
+    let jvm = (Launch::new([find("java")?], heap).with_overhead(JVM_OVERHEAD + stack))
+        .args([
+            "-XX:+UseSerialGC",
+            "-XX:-UsePerfData",
+            "-XX:-OmitStackTraceInFastThrow",
+        ])
         // With reserved pages, overflowing a stack this deep takes seconds and gigabytes.
         .args([
             "-XX:+IgnoreUnrecognizedVMOptions",
             "-XX:StackReservedPages=0",
         ])
-        .args(["-Dfile.encoding=UTF-8", "-DONLINE_JUDGE=1", "-DBOJ=1"])
-        // The methods of a draft hold many edits, and run too briefly for the optimising compiler.
-        .args(
-            draft
-                .iter()
-                .flat_map(|_| ["-XX:-DontCompileHugeMethods", "-XX:TieredStopAtLevel=1"]),
-        );
-    let heap = format!(
-        "-Xmx{}k",
-        build.options.memory.clamp(16 << 20, LARGEST_HEAP) >> 10
-    );
-    let start = {
-        let (jvm, classes, main) = (jvm.clone(), classes.clone(), main.clone());
-        move |flags: &[&str]| jvm.clone().args(flags).arg("-cp").arg(&classes).arg(&main)
+        .args(["-Dfile.encoding=UTF-8", "-Djava.io.tmpdir=."])
+        .args(build.options.terms().java_flags)
+        .args(flags);
+    let through_host = |host: &Path| {
+        [
+            host.as_os_str(),
+            "sharkfuzz.Host".as_ref(),
+            folder.as_os_str(),
+            main.as_ref(),
+        ]
+        .map(ToOwned::to_owned)
+        .to_vec()
     };
-    let mut recipe = Recipe::new(start(&[&heap]), None);
+    let code = build.code();
+    // Run once, the host sees to an error's trace and to the order of sets.
+    let target = match code.contains("setErr") || may_vary(build) {
+        true => through_host(&host(build)?),
+        false => vec![folder.clone().into(), main.clone().into()],
+    };
+    let start = {
+        let jvm = jvm.clone();
+        move |flags: &[&str]| jvm.clone().args(flags).arg("-cp").args(&target)
+    };
+    let [stack_flag, heap_flag] = [
+        format!("-Xss{}k", stack >> 10),
+        format!("-Xmx{}k", heap >> 10),
+    ];
+    let host = match regex!(r"addShutdownHook|ProcessBuilder|\.exec\b").find(&code) {
+        _ if build.options.isolate && !may_vary(build) => None,
+        Some(call) => Some(Err(format!("it uses {}", call.as_str().trim_matches('.')))),
+        None => Some(optional_host(host(build))?),
+    };
+    let warm = jvm.args(UNVERIFIED).args([&stack_flag, &heap_flag, "-cp"]);
+    let host = host.map(|host| host.map(|host| warm.args(through_host(&host))));
+    let mut recipe = Recipe::new(start(&[&stack_flag, &heap_flag]), host);
+    recipe.with_plain_stack = Some(start(&[&heap_flag]));
     // The optimising compiler makes loops in which a thread cannot be stopped for a dump.
-    let to_trace = [
-        &heap,
+    recipe.traced = Some(start(&[
+        &stack_flag,
+        &heap_flag,
         "-XX:TieredStopAtLevel=1",
         "-XX:+DisplayVMOutputToStderr",
-    ];
-    recipe.traced = Some(start(&to_trace));
+    ]));
     recipe.with_heap = Some(Box::new(move |bytes| {
         // An array must fit in one generation, so the young one comes on top.
         let old = bytes.clamp(8 << 20, LARGEST_HEAP) >> 10;
         let young = old / 16;
-        let launch = start(&[&format!("-Xmx{}k", old + young), &format!("-Xmn{young}k")]);
+        let launch = start(&[
+            &stack_flag,
+            &format!("-Xmx{}k", old + young),
+            &format!("-Xmn{young}k"),
+        ]);
         Launch {
             memory: bytes,
             ..launch
         }
         .with_overhead(JVM_OVERHEAD + stack)
     }));
-    if build.options.isolate {
-        return Ok(recipe);
-    }
-    let unwarmable = regex!(r"addShutdownHook|ProcessBuilder|\.exec\b").find(&code);
-    let host = match unwarmable {
-        Some(call) => Err(format!("it uses {}", call.as_str().trim_matches('.'))),
-        None => optional_host(host(build))?,
-    };
-    // The host loads the classes for every case, and they come straight from javac.
-    let jvm = jvm.args([
-        "-XX:+UnlockDiagnosticVMOptions",
-        "-XX:-BytecodeVerificationRemote",
-    ]);
-    let jvm = jvm.arg(heap).arg("-cp");
-    recipe.host = Some(host.map(|host| jvm.arg(host).arg("sharkfuzz.Host").arg(classes).arg(main)));
     Ok(recipe)
+}
+
+/// Each JVM draws the order of `Set.of`, and the hash of a key whose class defines none.
+fn may_vary(build: &Build) -> bool {
+    let code = build.code();
+    let has_own_hash =
+        regex!(r"^(Integer|Long|String|Character|Double|BigInteger|\w*List|\w*Set|[A-Z])$");
+    let mut keys = regex!(r"\b(?:Hash)?(?:Set|Map)\s*<\s*([\w\[\]]+)").captures_iter(&code);
+    regex!(r"\b(Set|Map)\.(of|copyOf|ofEntries)\b|[iI]dentityHash").is_match(&code)
+        || (code.contains("Hash") && keys.any(|key| !has_own_hash.is_match(&key[1])))
 }
 
 fn fault(stderr: &str) -> Option<Fault> {

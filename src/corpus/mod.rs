@@ -1,5 +1,7 @@
 //! Saved inputs. `docs/corpus.md` has the format.
 
+mod home;
+
 use std::env;
 use std::fs::{self, File};
 use std::io::ErrorKind;
@@ -10,7 +12,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
-use crate::save::stage;
+pub(crate) use self::home::Home;
+use crate::input::SIZE_LIMIT;
+use crate::save::{self, stage};
 use crate::verdict::Kind;
 
 const FORMAT: u32 = 1;
@@ -29,6 +33,8 @@ pub(crate) struct Record {
     pub(crate) source: Option<Source>,
     #[serde(default)]
     sightings: Vec<Value>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    home: Option<String>,
     #[serde(flatten)]
     unknown: Map<String, Value>,
 }
@@ -41,6 +47,8 @@ pub(crate) struct Source {
     pub(crate) arguments: Vec<String>,
     /// Whether the `.out` is the only right output.
     pub(crate) one_answer: bool,
+    #[serde(skip)]
+    pub(crate) home: Home,
 }
 
 #[derive(Serialize)]
@@ -68,26 +76,40 @@ impl Record {
         }
         let path = input.with_extension("json");
         let read = || {
-            let text = match sharkfuzz_problems::Text::load(&path, 16 << 20) {
+            let text = match save::read(&path, 16 << 20) {
                 Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-                loaded => loaded??,
+                loaded => loaded?,
             };
-            let Versioned { format } = serde_json::from_str(text.as_str())?;
+            let Versioned { format } = serde_json::from_str(&text)?;
             ensure!(
                 format <= FORMAT,
                 "it has format {format}, which needs a newer sharkfuzz"
             );
-            Ok(Some(serde_json::from_str(text.as_str())?))
+            let mut record: Self = serde_json::from_str(&text)?;
+            if let Some(source) = &mut record.source {
+                // With no home, the options name the problem, from wherever they were given.
+                let named = |flag| source.arguments.iter().skip_while(|it| *it != flag).nth(1);
+                source.home = match (&record.home, named("--problem").or(named("--ref"))) {
+                    (Some(home), _) => Home::read(home, &path.with_file_name(".")),
+                    (None, Some(named)) => Home::at(named.as_ref()),
+                    (None, None) => Home::Unknown,
+                };
+            }
+            Ok(Some(record))
         };
         read().with_context(|| format!("cannot read the corpus record {}", path.display()))
     }
 
     /// Whether the input was stored for nothing but the time that it took.
-    pub(crate) fn was_slow(input: &Path) -> bool {
+    pub(crate) fn was_slow(&self) -> bool {
         let kinds = [Kind::Slow, Kind::Inconclusive].map(<&str>::from);
         let is_of_time = |it: &Value| kinds.iter().any(|kind| it["kind"] == *kind);
-        let record = Self::beside(input).ok().flatten();
-        record.is_some_and(|it| !it.sightings.is_empty() && it.sightings.iter().all(is_of_time))
+        !self.sightings.is_empty() && self.sightings.iter().all(is_of_time)
+    }
+
+    /// See [`is_same_problem`].
+    pub(crate) fn is_of(&self, source: Option<&Source>) -> Option<bool> {
+        is_same_problem(self.source.as_ref(), source)
     }
 }
 
@@ -107,7 +129,14 @@ impl Corpus {
             return Ok(Vec::new());
         }
         let mut files = sorted_files(&folder)?;
-        files.retain(|path| is_input(path) && !is_of_namesake(path, problem, source));
+        let is_of_namesake = |it: Record| it.problem == problem && it.is_of(source) == Some(false);
+        files.retain(|path| {
+            is_input(path)
+                && !Record::beside(path)
+                    .ok()
+                    .flatten()
+                    .is_some_and(is_of_namesake)
+        });
         Ok(files)
     }
 
@@ -119,21 +148,25 @@ impl Corpus {
             .map(|byte| format!("{byte:02x}"))
             .collect();
         let mut input = folder.join(format!("{hash}.in"));
-        if entry.source.is_none() && is_of_namesake(&input, entry.problem, None) {
-            input.set_file_name(format!("{hash}-built-in.in"));
-        }
-        let write = || {
+        let mut write = || {
             fs::create_dir_all(&folder)?;
             // Shards may share a corpus. Where there are no locks, a sighting is all that is at risk.
             let _lock = File::open(&folder).inspect(|folder| drop(folder.lock()));
+            let mut others = (2..).map(|number| folder.join(format!("{hash}-{number}.in")));
+            while !entry.may_go_to(&input) {
+                input = others.next().context("no name is free")?;
+            }
             let mut record = Record::beside(&input)?.unwrap_or_else(|| Record {
                 format: FORMAT,
                 problem: entry.problem.to_owned(),
                 source: None,
                 sightings: Vec::new(),
+                home: None,
                 unknown: Map::new(),
             });
-            record.source = entry.source.or(record.source);
+            record.home =
+                (entry.source.as_ref().and_then(|it| it.home.write(&folder))).or(record.home);
+            record.source = entry.source.clone().or(record.source);
             let sighting = serde_json::to_value(sighting)?;
             if !record.sightings.contains(&sighting) {
                 record.sightings.push(sighting);
@@ -167,11 +200,32 @@ impl Corpus {
     }
 }
 
-/// A user's problem may be older than a built-in one of its name. This tells whether an input
-/// belongs to the other of the two.
-fn is_of_namesake(input: &Path, problem: &str, source: Option<&Source>) -> bool {
-    let record = Record::beside(input).ok().flatten();
-    record.is_some_and(|it| it.source.is_some() != source.is_some() && it.problem == problem)
+impl Entry<'_> {
+    /// Whether saving it under this name would lose nothing that is another's.
+    fn may_go_to(&self, input: &Path) -> bool {
+        let Ok(record) = Record::beside(input) else {
+            return false;
+        };
+        let fits = |path: &Path, text: &str| match save::read(path, 4 * SIZE_LIMIT) {
+            Ok(old) => old == text.replace("\r\n", "\n"),
+            Err(_) => !path.exists(),
+        };
+        let answer_fits = || {
+            self.answer
+                .is_none_or(|it| fits(&input.with_extension("out"), it))
+        };
+        let is_own = record.and_then(|it| it.is_of(self.source.as_ref()));
+        fits(input, self.input) && is_own.unwrap_or_else(answer_fits)
+    }
+}
+
+/// Whether two problems of one name, with these sources, are the same. `None` if there is no telling.
+/// A user's problem may be older than a built-in one of its name.
+pub(crate) fn is_same_problem(one: Option<&Source>, other: Option<&Source>) -> Option<bool> {
+    match (one, other) {
+        (Some(one), Some(other)) => one.home.is_same(&other.home),
+        _ => Some(one.is_none() && other.is_none()),
+    }
 }
 
 pub(crate) fn is_input(path: &Path) -> bool {
