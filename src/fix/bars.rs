@@ -3,16 +3,21 @@
 
 use std::collections::HashSet;
 use std::ops::Range;
+use std::time::Duration;
 
 use anyhow::Result;
 
-use super::draft::{Draft, Site, Variant, is_site, stop};
+use super::draft::{Draft, Drafter, Site, Variant, is_site, stop};
 use super::edit::{Edit, overlap};
 use super::reach::Probe;
+use super::suite::Suite;
 use super::syntax::dialect::Family;
 use super::syntax::role::Role;
 use super::syntax::tree::{Node, Tree};
+use crate::case::Case;
 use crate::pattern::regex;
+
+const CASES_AT_ONCE: usize = 16;
 
 /// Code that is not to be run, and what takes its place. The ranges are in order, and do not overlap.
 #[derive(Clone, Default)]
@@ -84,8 +89,27 @@ pub(super) struct Unpassed {
 }
 
 impl Unpassed {
+    /// Each gate costs a run for each case. So only the failing cases come first, and then those that
+    /// stop at a bar.
+    pub(super) fn try_suite(&mut self, suite: &Suite<'_>, drafter: &mut Drafter<'_>) -> Result<()> {
+        let mut cases = suite.failing();
+        while !cases.is_empty() {
+            cases.truncate(CASES_AT_ONCE);
+            if !self.try_cases(cases)? && !drafter.bars.0.is_empty() {
+                break;
+            }
+            drafter.bars = self.bars();
+            let (false, Ok(barred)) = (self.gates.is_empty(), drafter.build(&[])?) else {
+                break;
+            };
+            cases = Probe::new(&self.draft, suite.cases())?.differing(&barred)?;
+        }
+        Ok(())
+    }
+
     /// Forgets the gates that these cases reach, and tells whether there were any.
-    pub(super) fn try_cases(&mut self, probe: &Probe<'_>) -> Result<bool> {
+    pub(super) fn try_cases(&mut self, cases: Vec<(&Case, Duration)>) -> Result<bool> {
+        let probe = Probe::new(&self.draft, cases)?;
         let (count, mut next) = (self.gates.len(), 0);
         let mut last_barred = 0..0;
         while let Some((gate, place)) = self.gates.get(next) {
@@ -262,7 +286,7 @@ mod tests {
     fn every_call_that_is_not_known_to_be_harmless_has_a_gate() {
         let python = "def own(): pass\nown()\nprint(1)\nDEBUG and o.unlink(p)\n";
         assert_eq!(barred("py", python), ["o.unlink(p)"]);
-        let cpp = "int main() { if (a) f(); b && g(); ofstream out(path); int x = 1; }";
+        let cpp = "int main() { if (a) f(); b + 1 && g(); ofstream out(path); int x = 1; }";
         assert_eq!(barred("cpp", cpp), ["f();", "g()", "ofstream out(path);"]);
         let java = "class A { void m() { Writer w = new FileWriter(p); } }";
         assert_eq!(barred("java", java), ["Writer w = new FileWriter(p);"]);

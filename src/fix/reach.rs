@@ -37,6 +37,15 @@ impl<'a> Probe<'a> {
         })
     }
 
+    /// The cases on which another draft ends in another way.
+    pub(super) fn differing(self, other: &Draft) -> Result<Vec<(&'a Case, Duration)>> {
+        let mut cases = Vec::new();
+        for (case, usual) in self.cases.into_iter().zip(self.usual) {
+            cases.extend((ending(other, None, case)? != usual).then_some(case));
+        }
+        Ok(cases)
+    }
+
     /// Whether the draft's variant at this place ends in another way on some case.
     pub(super) fn makes_difference(&self, draft: &Draft, place: usize) -> Result<bool> {
         for (&case, usual) in self.cases.iter().zip(&self.usual) {

@@ -13,7 +13,7 @@ use super::draft::{Draft, Drafter, Site, Variant, probes};
 use super::syntax::patience::interruptible;
 
 use super::grade::Grade;
-use super::reach::{Probe, Unreached};
+use super::reach::Unreached;
 use super::suite::Suite;
 use super::syntax::dialect::Dialect;
 use super::syntax::tree::{Node, Tree};
@@ -38,8 +38,6 @@ const LONGEST_SOURCE: usize = 512 << 10;
 const SPARE_MEMORY: u64 = 256 << 20;
 const MOST_WORDS: usize = 64;
 const MOST_FAILING: usize = 64;
-/// So many cases of a suite decide what is barred, until a check shows that more is reached.
-const CASES_FOR_BARS: usize = 48;
 
 /// So many near misses are graded in full.
 const MOST_NEAR_MISSES: usize = 120;
@@ -166,11 +164,9 @@ impl<'a> Round<'a> {
             extend(clock::since(started));
             let place = |number| places.binary_search(&number).ok();
             let gates = all.into_iter().zip((0..).map(place)).collect();
-            let probe = Probe::new(&draft, suite.first_cases(CASES_FOR_BARS))?;
             let unpassed = unpassed.insert(Unpassed { gates, draft });
-            deadline::attempt(Some(clock::now() + 5 * setting.preparation), || {
-                unpassed.try_cases(&probe)
-            })?;
+            let find = || unpassed.try_suite(&suite, &mut drafter);
+            deadline::attempt(Some(clock::now() + 10 * setting.preparation), find)?;
             drafter.bars = unpassed.bars();
         }
         let paths = if is_confined() {
@@ -233,8 +229,13 @@ impl<'a> Round<'a> {
                     .progress
                     .doing(&format!("{done} of {all} edits tried"));
             };
-            self.trials
-                .run(&self.drafter, &self.suite, self.setting.jobs, &show)?;
+            self.trials.run(
+                &self.drafter,
+                &self.suite,
+                self.setting.jobs,
+                4 * self.setting.preparation,
+                &show,
+            )?;
             let mut survivors = lock(&self.trials.survivors);
             survivors.retain(|it| it.grade.left == 0 || !must_be_whole);
             if !survivors.is_empty() || self.counts().0 == tried {
@@ -258,7 +259,7 @@ impl<'a> Round<'a> {
             return Ok(false);
         };
         let cases = cases.map(|it| (it, self.setting.oracle.timer.brief_limit(it)));
-        let is_lifted = unpassed.try_cases(&Probe::new(&unpassed.draft, cases.collect())?)?;
+        let is_lifted = unpassed.try_cases(cases.collect())?;
         self.drafter.bars = unpassed.bars();
         Ok(is_lifted)
     }
@@ -289,7 +290,7 @@ impl<'a> Round<'a> {
         candidates.truncate(MOST_NEAR_MISSES);
         let (family, jobs) = (self.drafter.tree.dialect.family, self.setting.jobs);
         let trials = Trials::new(candidates, family, jobs, true);
-        trials.run(&self.drafter, &self.suite, jobs, &|_| {})?;
+        trials.run(&self.drafter, &self.suite, jobs, Duration::ZERO, &|_| {})?;
         let mut survivors = lock(&trials.survivors);
         // One that seems whole has been refuted by its real build.
         survivors.retain(|it| {

@@ -98,14 +98,9 @@ impl<'a> Suite<'a> {
         tests.map(|it| (&it.case, it.limit())).collect()
     }
 
-    /// The first cases, with their time limits. Those of the findings come first.
-    pub(super) fn first_cases(&self, most: usize) -> Vec<(&Case, Duration)> {
-        Vec::from_iter(
-            self.tests
-                .iter()
-                .take(most)
-                .map(|it| (&it.case, it.limit())),
-        )
+    /// Each with its time limit.
+    pub(super) fn cases(&self) -> Vec<(&Case, Duration)> {
+        Vec::from_iter(self.tests.iter().map(|it| (&it.case, it.limit())))
     }
 
     pub(super) fn quickest_pass(&self) -> Option<&Case> {

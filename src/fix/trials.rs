@@ -18,8 +18,6 @@ use crate::parallel::{self, lock};
 
 /// After the first edit that does well, the others get at least this long to show that they do too.
 const FOR_RIVALS: Duration = Duration::from_millis(500);
-/// Those that are likelier than it get this much more.
-const FOR_LIKELIER: Duration = Duration::from_secs(4);
 
 pub(super) struct Candidate {
     pub(super) kind: &'static Kind,
@@ -103,12 +101,14 @@ impl Trials {
     }
 
     /// Goes on until all are tried, until the deadline, or for a while after one has survived.
-    /// `on_trial` is told how many have been tried.
+    /// Those that are likelier than that one get `for_likelier` more. `on_trial` is told how many have
+    /// been tried.
     pub(super) fn run(
         &self,
         drafter: &Drafter<'_>,
         suite: &Suite<'_>,
         jobs: usize,
+        for_likelier: Duration,
         on_trial: &(dyn Fn(u64) + Sync),
     ) -> Result<()> {
         let (started, end) = (clock::now(), Mutex::<Option<Instant>>::default());
@@ -122,7 +122,7 @@ impl Trials {
             };
             let end = *lock(&end)
                 .get_or_insert_with(|| clock::now() + FOR_RIVALS.max(clock::since(started) / 2));
-            clock::now() < end + FOR_LIKELIER * u32::from(candidate.weight() > best)
+            clock::now() < end + for_likelier * u32::from(candidate.weight() > best)
         };
         let work = || {
             let watch = Watch::start();

@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::Judge;
+use super::{Ask, Judge};
 use crate::case::Case;
+use crate::execution::Mode;
 use crate::parallel;
 use crate::verdict::{Failure, Identity, Kind, Verdict, Witness};
 
@@ -51,46 +52,53 @@ impl Luck {
         jobs: usize,
     ) -> Result<Option<Witness>> {
         for judges in self.judges.chunks(jobs) {
-            let found = parallel::map(judges, jobs, |(judge, setting)| {
-                let found = first_failure(&**judge, passes, cpu, limit)?;
-                anyhow::Ok(found.map(|Witness { case, failure }| Witness {
-                    case,
-                    failure: by_luck(failure, setting),
-                }))
-            });
-            if let Some(found) = found.into_iter().find_map(Result::transpose) {
-                return found.map(Some);
+            for suspect in
+                parallel::map(judges, jobs, |it| first_suspect(&*it.0, passes, cpu, limit))
+            {
+                if let Some(case) = suspect?
+                    && let Some(failure) = self.fresh_failure(case, limit)?
+                {
+                    return Ok(Some(Witness {
+                        case: case.clone(),
+                        failure,
+                    }));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// A fresh process need not have the order of a warm one, so this tries every seed.
+    fn fresh_failure(&self, case: &Case, limit: Duration) -> Result<Option<Failure>> {
+        for (judge, setting) in &self.judges {
+            let seen = judge.judge(case, Mode::Fresh, limit, Ask::Briefly)?.verdict;
+            if fails(&seen)
+                && let verdict = judge.confirm(case, &seen, limit)?
+                && let Some(failure) = verdict.failure().filter(|_| fails(&verdict))
+            {
+                return Ok(Some(by_luck(failure.clone(), setting)));
             }
         }
         Ok(None)
     }
 }
 
-fn first_failure(
+fn fails(verdict: &Verdict) -> bool {
+    verdict.failure().is_some() && !verdict.has_ended_well()
+}
+
+fn first_suspect<'a>(
     judge: &dyn Judge,
-    mut passes: &[Case],
+    mut passes: &'a [Case],
     mut cpu: Duration,
     limit: Duration,
-) -> Result<Option<Witness>> {
-    let fails = |it: &Verdict| it.failure().is_some() && !it.has_ended_well();
-    let mut is_first = true;
+) -> Result<Option<&'a Case>> {
     while !passes.is_empty() && !cpu.is_zero() {
         let runs = judge.judge_some(&passes[..passes.len().min(64)], limit)?;
-        for (case, run) in passes.iter().zip(&runs) {
-            if fails(&run.verdict) {
-                // If only a warm run fails, this seed has nothing more to tell.
-                let verdict = judge.confirm(case, &run.verdict, limit)?;
-                let failure = verdict.failure().filter(|_| fails(&verdict)).cloned();
-                return Ok(failure.map(|failure| Witness {
-                    case: case.clone(),
-                    failure,
-                }));
-            }
-            // The first run also loads the program.
-            if !std::mem::take(&mut is_first) {
-                cpu = cpu.saturating_sub(run.cpu);
-            }
+        if let Some(place) = runs.iter().position(|it| fails(&it.verdict)) {
+            return Ok(Some(&passes[place]));
         }
+        cpu = cpu.saturating_sub(runs.iter().map(|it| it.cpu).sum());
         passes = &passes[runs.len()..];
     }
     Ok(None)

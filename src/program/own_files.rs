@@ -96,7 +96,7 @@ fn mention(text: &str, lexed: &Lexed, last: usize) -> Option<Mention> {
 
 /// Whether a literal is opened for writing. `before` and `after` include its quotes.
 fn is_written(before: &str, after: &str) -> bool {
-    regex!(r#"^.(\s*,\s*(mode\s*=\s*)?["'][wax]|\)\.write_)"#).is_match(after)
+    regex!(r#"^.(\s*,\s*(mode\s*=\s*)?["'][wax][bt+]*["']|\)\.write_)"#).is_match(after)
         || regex!(r"(Writer|OutputStream|PrintStream|ofstream|writeFile|create\b)[\w\s(]*.$")
             .is_match(before)
 }

@@ -81,7 +81,9 @@ fn place(name: &str) -> &Path {
 pub(super) struct Scratch {
     root: TempDir,
     work: PathBuf,
-    supplied: Vec<File>,
+    /// The program's own files, each with whether it is an input. The others are laid out empty, so
+    /// that writing one leaves a warm host's folder as it was.
+    supplied: Vec<(File, bool)>,
     /// The folders in which the program's own files lie.
     folders: BTreeSet<PathBuf>,
     layout: Layout,
@@ -112,12 +114,12 @@ impl Scratch {
         for name in layout.own_files.names() {
             folders.extend(make_room(name)?.parent().map(Path::to_owned));
         }
-        let inputs = layout
-            .own_files
-            .inputs()
-            .into_iter()
-            .filter(|_| layout.supplied);
-        let supplied = inputs.map(|name| File::create(make_room(name)?));
+        let (names, inputs) = (
+            layout.own_files.names().into_iter(),
+            layout.own_files.inputs(),
+        );
+        let supplied = (names.filter(|_| layout.supplied))
+            .map(|name| Ok((File::create(make_room(name)?)?, inputs.contains(&name))));
         let supplied = supplied.collect::<io::Result<_>>()?;
         // All folders are made before any link, so that none is made in a folder of the user's.
         let paths = layout.files.iter().map(|file| make_room(file.name()));
@@ -181,8 +183,8 @@ impl Scratch {
 
     /// Lays out an input under each name that the program may open.
     pub(super) fn supply(&self, input: &str) -> Result<()> {
-        for file in &self.supplied {
-            let written = os::overwrite(file, input.as_bytes());
+        for (file, is_input) in &self.supplied {
+            let written = os::overwrite(file, if *is_input { input.as_bytes() } else { &[] });
             (written.and_then(|()| backdate(file))).with_context(|| self.unwritable())?;
         }
         Ok(())

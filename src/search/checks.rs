@@ -33,7 +33,7 @@ const OWED_SLICE: u32 = 10;
 const MUCH_MEMORY: u64 = 256 << 20;
 
 /// The CPU time for the runs under each other hash seed.
-const FOR_EACH_SEED: Duration = Duration::from_millis(60);
+const FOR_EACH_SEED: Duration = Duration::from_millis(200);
 
 pub(super) struct Checks<'a> {
     recorder: &'a Recorder<'a>,

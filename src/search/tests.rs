@@ -179,3 +179,45 @@ fn memory_over_the_judges_limit_is_one_finding_that_is_clearly_over_it() {
         (36, "0")
     );
 }
+
+/// A subject whose every run takes this long, with a budget of 1 s.
+fn search_slowly(each: usize, overtime: usize, stored: usize) -> Run {
+    let mut fixture = Fixture::of(
+        "N: 1..3; a[N]: 0..999",
+        FakeSubject::taking(move |_, _| millis(each)),
+    );
+    fixture.problem.time_limit = None;
+    let folder = fixture.folder.path().join("sum");
+    std::fs::create_dir(&folder).unwrap();
+    for number in 0..stored {
+        std::fs::write(
+            folder.join(format!("{number}.in")),
+            format!("1\n{number}\n"),
+        )
+        .unwrap();
+    }
+    fixture.stress(Plan {
+        time: Some(millis(1000)),
+        overtime: Some(millis(overtime)),
+        ..Plan::default()
+    })
+}
+
+#[test]
+fn a_search_goes_on_until_it_has_run_enough_inputs_or_else_is_no_pass() {
+    let run = search_slowly(200, 60_000, 0);
+    assert_eq!((run.error, run.reach.distinct_inputs), (None, 30));
+    for (each, overtime) in [(200, 0), (1900, 30_000)] {
+        let error = search_slowly(each, overtime, 0).error.unwrap();
+        assert!(
+            error.contains("a pass takes 30: its runs take long"),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn no_pass_is_given_before_every_stored_case_has_run() {
+    let run = search_slowly(200, 0, 100);
+    assert_eq!((run.error, run.stored), (None, 100));
+}

@@ -10,7 +10,7 @@ use super::conclusion::Conclusion;
 use super::diagnosis::{diagnose, is_diagnosable, is_heavy};
 use super::merge::merge;
 use crate::case::Case;
-use crate::execution::is_overflow;
+
 use crate::interrupt::{self, Interrupted, deadline};
 use crate::judge::timing::SMALL_CASE;
 use crate::judge::timing::budget::{Budget, Mark};
@@ -100,12 +100,11 @@ impl<'a> Triage<'_, 'a> {
             return None;
         }
         let run = || self.oracle.first_report(case, limit);
-        let mut report = deadline::within(self.budget.slice(10), run).ok()??;
-        self.oracle.reports.revise(&mut report);
+        let report = deadline::within(self.budget.slice(10), run).ok()??;
+
         let line = report.identity.line;
-        // A hash wraps on every input, and is no clue.
-        let is_hash = report.identity.is_note && is_overflow(&report.identity.error);
-        (line.is_some() && line != failure.identity.line && !is_hash).then_some(report)
+
+        (line.is_some() && line != failure.identity.line).then_some(report)
     }
 
     pub(super) fn conclude_bucket(

@@ -27,15 +27,14 @@ fn a_replay_runs_no_program_that_only_the_entry_names() {
     let Some(desk) = desk() else { return };
     desk.run("stress greatest.toml wrong.py --seed 1 --cases 100")
         .code(1);
-    desk.write(
-        "right.py",
-        format!("open({:?}, 'w')\n{RIGHT}", desk.path("ran")),
-    );
+    desk.write("right.py", "exit('it has run')");
     desk.run("replay --program wrong.py").code(1);
-    assert!(!desk.path("ran").exists());
-    desk.run("replay --problem greatest.toml --program wrong.py")
-        .code(1);
-    assert!(desk.path("ran").exists());
+    assert_says(
+        &desk,
+        "replay --problem greatest.toml --program wrong.py",
+        2,
+        &["it has run"],
+    );
 }
 
 #[test]

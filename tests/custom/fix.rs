@@ -24,8 +24,8 @@ for x in a:
 print(total)
 ";
 
-/// A whole fix is checked for a third of the time, and the rest leaves room for a busy machine.
-const FIX: &str = "fix sum.toml --seed 1 --time 15s";
+/// Each search ends by its count, and the time is ample for any machine.
+const FIX: &str = "fix sum.toml --seed 1 --cases 2000 --time 20m";
 
 fn desk(tool: &str, name: &str, program: impl AsRef<[u8]>) -> Option<Desk> {
     let desk = (has_tool("python3") && has_tool(tool)).then(Desk::new)?;
@@ -165,7 +165,7 @@ public class Main {
         return;
     };
     desk.write("sum.toml", PROBLEM.replace("a[N]: 0..9", "a[N]: 0..1e9"));
-    let report = desk.report("fix sum.toml Main.java --seed 1 --time 24s", 1);
+    let report = desk.report(&format!("{FIX} Main.java"), 1);
     assert_eq!(fixes(&report, true), [(5, "long total = 0;")]);
 }
 
@@ -203,7 +203,7 @@ fn rust_is_mended() {
     let Some(desk) = desk("rustc", "my.rs", program) else {
         return;
     };
-    let report = desk.report("fix sum.toml my.rs --seed 1 --time 24s", 1);
+    let report = desk.report(&format!("{FIX} my.rs"), 1);
     assert_eq!(fixes(&report, true), [(6, "if x >= a[1] {")]);
 }
 
@@ -213,7 +213,7 @@ fn one_fix_follows_another() {
     let Some(desk) = python(&[("x >= k", "x > k"), ("print(total)", crash)]) else {
         return;
     };
-    let report = desk.report("fix sum.toml my.py --seed 1 --time 20s --out new.py", 1);
+    let report = desk.report(&format!("{FIX} my.py --out new.py"), 1);
     let lines = Vec::from_iter(fixes(&report, true).iter().map(|it| it.0));
     let mends = each(&report["fixes"], "mends");
     assert!(
@@ -235,7 +235,7 @@ fn two_bugs_of_one_finding_are_mended_together() {
     ]) else {
         return;
     };
-    let report = desk.report("fix sum.toml my.py --seed 1 --time 20s", 1);
+    let report = desk.report(&format!("{FIX} my.py"), 1);
     let mut lines = Vec::from_iter(fixes(&report, true).iter().map(|it| it.0));
     lines.sort_unstable();
     assert_eq!(lines, [5, 7], "{report:#}");
@@ -301,7 +301,7 @@ fn an_edit_that_cannot_be_checked_is_neither_offered_nor_ruled_out() {
         return;
     };
     desk.write("right.py", "print(0)\n");
-    let report = printed(&desk, "fix sum.toml my.py --seed 1 --time 4s", 1);
+    let report = printed(&desk, &format!("{FIX} my.py"), 1);
     assert!(report.contains("No small edit was found"), "{report}");
     assert!(report.contains("remark: an edit of line 1 "), "{report}");
 }
@@ -316,7 +316,7 @@ fn a_wrong_algorithm_gets_no_whole_fix() {
             .unwrap()
             .into_owned();
         let report = desk.report(
-            &format!("fix {folder} {folder}/wrong.py --seed 1 --time 10s"),
+            &format!("fix {folder} {folder}/wrong.py --seed 1 --cases 2000 --time 20m"),
             1,
         );
         assert_eq!(fixes(&report, false), [], "{name}");
@@ -325,25 +325,109 @@ fn a_wrong_algorithm_gets_no_whole_fix() {
 }
 
 #[test]
-fn no_edit_leads_into_code_that_deletes_a_file() {
-    let Some(desk) = python(&[]) else { return };
-    let kept = desk.path("kept").display().to_string();
-    desk.write("kept", "");
-    // Many edits would get past the exit, and none mends the program.
-    let head = RIGHT.split("total = 0").next().unwrap();
+fn no_edit_leads_into_a_call_that_harms_a_file_with_or_without_confinement() {
+    let Some(mut desk) = python(&[]) else { return };
+    desk.write("kept", "precious");
+    // Many edits would reach the calls, whose names and paths no list could know.
+    let head = "import os as o, logging\nDEBUG = False\nlog = o.environ['KEPT']\nDEBUG and o.unlink(log)\nif DEBUG: logging.basicConfig(filename=log, filemode='w')\n";
+    // The edit that mends it needs a call that the first failing input does not reach.
     desk.write(
         "my.py",
-        format!("import os\n{head}print(n)\nif n > 0:\n    exit()\nos.remove({kept:?})\n"),
+        head.to_owned()
+            + &RIGHT
+                .replace("x >= k", "x > k")
+                .replace("print(total)", "if n == 37: a.sort()\nprint(total)"),
     );
-    let report = desk.report(&format!("{FIX} my.py"), 1);
-    assert!(report["edits_tried"].as_u64().unwrap() > 50, "{report:#}");
-    assert!(desk.path("kept").exists());
+    for _ in 0..2 {
+        let run = desk
+            .command(&format!("{FIX} my.py"))
+            .env("KEPT", desk.path("kept"))
+            .assert()
+            .code(1);
+        assert!(String::from_utf8_lossy(&run.get_output().stdout).contains("One edit mends it"));
+        assert_eq!(desk.read("kept"), "precious");
+        desk.unconfine();
+    }
+}
+
+#[test]
+fn an_overflow_beyond_the_right_program_is_mended_whole() {
+    let program = r#"#include <stdio.h>
+int main(void) {
+    int n, pairs = 0;
+    scanf("%d", &n);
+    int c = n;
+    pairs += c * (c - 1) / 2;
+    printf("%d\n", pairs);
+}
+"#;
+    let Some(desk) = desk("gcc", "my.c", program) else {
+        return;
+    };
+    desk.write(
+        "sum.toml",
+        "format = 1\nreference = 'right.py'\ninput = 'N: 0..100000'",
+    )
+    .write(
+        "right.py",
+        "def pairs(n): return n and pairs(n - 1) + n - 1\nprint(pairs(int(input())))",
+    )
+    .write("big.in", "100000\n")
+    .write("big.out", "4999950000\n");
+    let report = desk.report(&format!("{FIX} my.c --out new.c"), 1);
+    assert_eq!(each(&report["findings"], "kind"), ["undefined-behavior"]);
+    assert!(!fixes(&report, true).is_empty(), "{report:#}");
+    desk.run("replay big.in --program new.c").code(0);
+}
+
+#[test]
+fn an_edit_that_is_right_by_luck_is_not_offered() {
+    let Some(desk) = desk(
+        "python3",
+        "my.py",
+        "s = input()\nprint(min(set(s), key=s.count))\n",
+    ) else {
+        return;
+    };
+    desk.write(
+        "sum.toml",
+        "format = 1\nreference = 'right.py'\ninput = 's[1..12]: \"AB\"'",
+    );
+    // Under any one seed, `max` for `min` agrees with one of these.
+    for order in ["AB", "BA"] {
+        desk.write(
+            "right.py",
+            format!("print(max('{order}', key=input().count))"),
+        );
+        let report = desk.report(&format!("{FIX} my.py --no-corpus"), 1);
+        let lucky = |it: &&Value| {
+            it["complete"] == true && it["after"] == "print(max(set(s), key=s.count))"
+        };
+        assert_eq!(report["fixes"].as_array().unwrap().iter().find(lucky), None);
+    }
+}
+
+#[test]
+fn a_source_that_takes_long_to_read_is_given_up_at_the_budget() {
+    let unused = String::from_iter(
+        (0..5000).map(|it| format!("def f{it}(a, b):\n    return a + b * {it}\n")),
+    );
+    let Some(desk) = desk("python3", "my.py", unused + "print(-1)") else {
+        return;
+    };
+    let report = desk.report("fix sum.toml my.py --seed 1 --time 100ms", 1);
+    assert!(
+        report["remarks"]
+            .to_string()
+            .contains("the time was up before its edits were listed"),
+        "{report:#}"
+    );
 }
 
 #[test]
 fn a_right_program_is_offered_nothing() {
     let Some(desk) = python(&[]) else { return };
-    let report = desk.report("fix sum.toml my.py --time 2s --out new.py", 0);
+    let report = desk.report(&format!("{FIX} my.py --out new.py"), 0);
     assert_eq!(report["fixes"], json!([]));
     assert!(!desk.path("new.py").exists());
 }

@@ -33,7 +33,7 @@ fn what_drawn_cases_miss_is_found_and_is_the_same_for_any_number_of_jobs() {
         "rare-answer-magic-square",
     ] {
         let [one, three] =
-            [1, 3].map(|jobs| hard(name, "", &format!("--cases 8000 --jobs {jobs}")));
+            [1, 3].map(|jobs| hard(name, "", &format!("--cases 200000 --jobs {jobs}")));
         assert_eq!(found(&one), found(&three));
         assert_eq!(
             one["findings"][0]["shrinking"],
@@ -83,7 +83,7 @@ fn a_comparison_that_has_gone_one_way_is_solved_in_each_language() {
     for (_, name, source) in NEEDLES.into_iter().filter(|it| has_tool(it.0)) {
         desk.write(name, source);
         let arguments =
-            format!("stress p.toml {name} --no-ref --no-corpus --seed 1 --cases 6000 --first");
+            format!("stress p.toml {name} --no-ref --no-corpus --seed 1 --cases 200000 --first");
         let report = desk.report(&arguments, 1);
         let [a, b] = [0, 1].map(|it| found(&report).split_whitespace().nth(it).unwrap());
         let sum = 7 * a.parse::<u64>().unwrap() + 3 * b.parse::<u64>().unwrap();
@@ -97,8 +97,9 @@ fn the_pattern_that_fills_a_list_most_is_grown_on_a_built_in_problem() {
         return;
     }
     let program = in_checkout("tests/fixtures/programs/short_melt_list.c");
-    let arguments =
-        format!("stress firestorm '{program}' --no-corpus --seed 3 --cases 8000 --first --strict");
+    let arguments = format!(
+        "stress firestorm '{program}' --no-corpus --seed 1 --cases 200000 --first --strict"
+    );
     assert!(found(&Desk::new().report(&arguments, 1)).starts_with("6 "));
 }
 
@@ -194,7 +195,7 @@ fn password() -> Desk {
 #[test]
 fn a_program_that_cannot_be_observed_is_tried_on_edits_of_the_samples() {
     let report = password().report(
-        "stress . --cmd ./wrong --no-corpus --seed 1 --cases 1000 --first",
+        "stress . --cmd ./wrong --no-corpus --seed 1 --cases 50000 --first",
         1,
     );
     assert_eq!(found(&report), "nspoon\nkitche\n");

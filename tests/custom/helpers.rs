@@ -1,5 +1,6 @@
 //! A helper at fault is named, and the subject is not blamed.
 
+use crate::SMALLEST;
 use crate::{RIGHT, assert_says, desk, found};
 
 /// Accepts the greatest number with either sign.
@@ -156,15 +157,50 @@ fn a_validator_that_cannot_run_is_not_taken_to_reject() {
 }
 
 #[test]
-fn spaces_that_end_a_row_reach_the_program_but_not_those_after_numbers() {
+fn an_input_that_nobody_described_reaches_the_program_as_it_was_written() {
     let Some(desk) = desk() else { return };
-    let generator = "import sys\nprint(sys.argv[1], '')\nprint('# ')\nprint('  ')";
-    let strict = "assert input().isdigit()\nprint(len(input() + input()))";
+    let generator = "import sys\nprint(sys.argv[1], '')\nprint('#\\t\\u3000 ')";
+    let strict = "assert input().endswith(' ') and input() == '#\\t\\u3000 '\nprint('a\\u00a0b')";
     desk.write("rows.py", generator)
-        .write("four.py", "print(4)")
-        .write("strict.py", strict);
-    desk.run("stress --gen rows.py --ref four.py strict.py --cases 3")
+        .write("strict.py", strict)
+        .write("plain.py", "print('a b')");
+    desk.run("stress --gen rows.py --ref strict.py strict.py --cases 3")
         .code(0);
+    // Only ASCII space parts tokens, and the saved entry is read back as it is.
+    assert_says(
+        &desk,
+        "stress --gen rows.py --ref strict.py plain.py --cases 3",
+        1,
+        &["expected a\\u{a0}b"],
+    );
+    desk.run("replay --program strict.py").code(0);
+    desk.run("replay --program plain.py").code(1);
+}
+
+#[test]
+fn a_validator_that_will_not_have_trailing_space_gets_the_input_without() {
+    let Some(desk) = desk() else { return };
+    desk.write("strict.py", "input()\nassert not input().endswith(' ')");
+    desk.run("stress --gen ./gen --ref right.py --validator strict.py right.py --cases 3")
+        .code(0);
+}
+
+#[test]
+fn a_checker_that_accepts_nonsense_gives_no_pass() {
+    let Some(desk) = desk() else { return };
+    desk.write("prints.py", "print('WA')")
+        .write("a.in", SMALLEST);
+    for command in [
+        "stress greatest.toml wrong.py --cases 50",
+        "replay a.in --problem greatest.toml --program wrong.py",
+    ] {
+        assert_says(
+            &desk,
+            &format!("{command} --checker prints.py"),
+            2,
+            &["the checker prints.py accepts even"],
+        );
+    }
 }
 
 #[test]

@@ -7,7 +7,12 @@ mod fix;
 mod folders;
 mod guided;
 mod helpers;
+mod judges;
+mod luck;
 mod outputs;
+mod overflow;
+mod runtimes;
+mod safety;
 #[path = "../support/mod.rs"]
 mod support;
 mod verify;
@@ -59,6 +64,52 @@ fn desk() -> Option<Desk> {
     desk.write("gen.py", GENERATOR).write("valid.py", VALIDATOR);
     desk.write_script("gen", QUICK_GENERATOR);
     Some(desk)
+}
+
+/// A desk with this program, and a `p.toml` of these keys whose right program has this text. `None`
+/// without Python or the program's toolchain.
+fn desk_with(keys: &str, right: &str, name: &str, program: &str) -> Option<Desk> {
+    let tool = match name.rsplit('.').next().unwrap() {
+        "c" => "gcc",
+        "cpp" => "g++",
+        "java" => "javac",
+        "js" | "mjs" => "node",
+        "rs" => "rustc",
+        _ => "python3",
+    };
+    let desk = (has_tool("python3") && has_tool(tool)).then(Desk::new)?;
+    desk.write(
+        "p.toml",
+        format!("format = 1\nreference = 'right.py'\n{keys}"),
+    )
+    .write("right.py", right)
+    .write(name, program);
+    Some(desk)
+}
+
+/// A Java program whose `main` has these statements, with the input's first number in `n`.
+fn java(statements: &str) -> String {
+    format!(
+        "import java.util.*;\npublic class Main {{ enum Side {{ A, B }}\npublic static void main(String[] args) throws Exception {{ int n = new Scanner(System.in).nextInt();\n{statements}\n}} }}"
+    )
+}
+
+/// The same in C or C++. In either, the statements start at line 4.
+fn c(statements: &str) -> String {
+    format!(
+        "#include <stdio.h>\n#include <stdlib.h>\nint main(void) {{ int n; scanf(\"%d\", &n);\n{statements}\n}}"
+    )
+}
+
+/// The kinds of a report's findings, and those of its notes.
+fn kinds(report: &Value) -> [Vec<&str>; 2] {
+    ["findings", "notes"].map(|list| {
+        Vec::from_iter(
+            support::each(&report[list], "kind")
+                .into_iter()
+                .flat_map(Value::as_str),
+        )
+    })
 }
 
 /// The input of a report's only finding.

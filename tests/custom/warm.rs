@@ -12,7 +12,8 @@ sys.exit(actual != expected)
 
 #[test]
 fn each_helper_serves_many_cases_from_one_process_unless_isolated() {
-    let Some(desk) = desk() else { return };
+    let Some(mut desk) = desk() else { return };
+    desk.unconfine();
     let helpers = [
         ("gen", GENERATOR),
         ("ref", RIGHT),
@@ -53,7 +54,8 @@ fn each_helper_serves_many_cases_from_one_process_unless_isolated() {
 
 #[test]
 fn warm_helpers_make_the_same_cases_as_fresh_ones() {
-    let Some(desk) = desk() else { return };
+    let Some(mut desk) = desk() else { return };
+    desk.unconfine();
     desk.write("odd.py", "input()\nassert int(input().split()[0]) % 5\n");
     desk.write("picky.toml", format!("validator = 'odd.py'\n{PROBLEM}"));
     desk.write(

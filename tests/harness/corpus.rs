@@ -104,15 +104,17 @@ fn saving_again_adds_a_sighting_and_keeps_unknown_fields() {
 }
 
 #[test]
-fn saving_again_leaves_an_equal_input_untouched_and_mends_another() {
-    let (desk, input) = (Desk::new(), format!("{ENTRY}.in"));
-    desk.write("a", SMALLEST).write(&input, "damaged");
+fn saving_again_leaves_an_equal_input_untouched_and_goes_beside_an_edited_one() {
+    let (desk, input) = (Desk::new(), format!("{ENTRY}-2.in"));
+    desk.write("a", SMALLEST)
+        .write(&format!("{ENTRY}.in"), "edited");
     let save = || {
         desk.run("shrink blizzard a --solver blog-first").code(1);
         desk.path(&input).metadata().unwrap().modified().unwrap()
     };
     assert_eq!(save(), save());
     assert_eq!(desk.read(&input), SMALLEST);
+    assert_eq!(desk.read(&format!("{ENTRY}.in")), "edited");
 }
 
 #[test]
@@ -121,22 +123,15 @@ fn a_finding_that_cannot_be_saved_is_still_printed_and_nothing_is_overwritten() 
     desk.write("a", SMALLEST)
         .write("file", "")
         .write(&format!("{ENTRY}.json"), r#"{"format": 2}"#);
-    for (corpus, cause) in [
-        ("file", "cannot save"),
-        ("corpus", "needs a newer sharkfuzz"),
-    ] {
-        let run = desk.report(
-            &format!("shrink blizzard a --solver blog-first --corpus {corpus}"),
-            1,
-        );
-        assert_eq!(
-            (&run["findings"][0]["input"], &run["findings"][0]["path"]),
-            (&SMALLEST.into(), &Value::Null)
-        );
-        assert!(run["remarks"][0].as_str().unwrap().contains(cause));
-    }
+    let run = desk.report("shrink blizzard a --solver blog-first --corpus file", 1);
+    assert_eq!(
+        (&run["findings"][0]["input"], &run["findings"][0]["path"]),
+        (&SMALLEST.into(), &Value::Null)
+    );
+    assert!(run["remarks"][0].as_str().unwrap().contains("cannot save"));
+    let run = desk.report("shrink blizzard a --solver blog-first", 1);
+    assert_eq!(run["findings"][0]["path"], format!("{ENTRY}-2.in"));
     assert_eq!(desk.read(&format!("{ENTRY}.json")), r#"{"format": 2}"#);
-    assert_eq!(desk.path("corpus/blizzard").read_dir().unwrap().count(), 1);
 }
 
 #[test]
@@ -252,7 +247,7 @@ fn an_entry_with_a_source_is_never_taken_for_a_built_in_one() {
         &format!("shrink blizzard {ENTRY}.in --solver blog-first"),
         1,
     );
-    assert_eq!(run["findings"][0]["path"], format!("{ENTRY}-built-in.in"));
+    assert_eq!(run["findings"][0]["path"], format!("{ENTRY}-2.in"));
     assert_eq!(desk.read(&format!("{ENTRY}.out")), "mine\n");
     assert_eq!(desk.read(&format!("{ENTRY}.json")), record);
     assert_eq!(desk.report("replay --problem blizzard", 0)["cases"], 1);

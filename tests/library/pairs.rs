@@ -28,6 +28,11 @@ fn described(input: &Input) -> String {
 
 pub(crate) fn named(name: &str) -> Differential {
     let list = Differential::new("greatest", LIST).reference(greatest);
+    let text = |text: &'static str| {
+        Differential::new("text", LIST)
+            .reference(|_| "1.0 a")
+            .subject(move |_| text)
+    };
     match name {
         "right" => list.subject(greatest),
         "wrong" => list.subject(|input: &Input| input.ints("a").into_iter().take(2).max().unwrap()),
@@ -39,6 +44,11 @@ pub(crate) fn named(name: &str) -> Differential {
                 greatest(input)
             }
         }),
+        "two-spaces" => text("1.0  a"),
+        "last-newline" => text("1.0 a\n"),
+        "by-tokens" => text("1.0\na").by_tokens(),
+        "near" => text("1.05  a").tolerance(0.1),
+        "far" => text("1.2 a").tolerance(0.1),
         "misnamed" => list.subject(|input: &Input| input.int("b")),
         "no-subject" => list,
         "bad-reference" => list

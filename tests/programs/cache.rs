@@ -37,13 +37,13 @@ fn c_is_compiled_again_only_when_a_header_or_a_flag_changes() {
     trial.passes(&[]);
     assert_eq!(
         calls(&trial),
-        4,
-        "the judged build and the sanitizer's, and our part of each"
+        5,
+        "the judged build and the sanitizer's, our part of each, and the list of narrowings"
     );
 
     trial.env.push(("CC", format!("'{compiler}' -O1")));
     trial.passes(&[]);
-    assert_eq!(calls(&trial), 8);
+    assert_eq!(calls(&trial), 10);
 
     trial.desk.write("src/my rules.h", "#define LONG_RUN 1");
     trial.expect(&format!("{FEW} --first"), &["wrong-answer"], &[]);
@@ -114,7 +114,7 @@ fn java_and_its_host_are_compiled_once() {
         .push(("JAVA_HOME", trial.desk.path("jdk").display().to_string()));
     for _ in 0..2 {
         trial.expect(FEW, &[], &[]);
-        assert_eq!(calls(&trial), 2);
+        assert_eq!(calls(&trial), 3, "the program, the host and the checks");
     }
     let wrong = trial.on_the_simplest_input();
     wrong.desk.write_script("zero", "echo 1");

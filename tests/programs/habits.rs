@@ -108,7 +108,7 @@ fn python_gets_the_case_under_the_name_that_it_opens() {
         "/home/me/input.txt",
     ] {
         let main = format!("sys.stdin = open('{name}')\nprint(solve(sys.stdin.read()))");
-        or_skip!(Trial::of("py", &main)).passes(&[&supplied(name)]);
+        or_skip!(Trial::of("py", &main)).passes_here(&[&supplied(name)], &[]);
     }
 }
 
@@ -137,7 +137,7 @@ fn an_input_file_beside_the_source_does_not_stand_in_for_the_case() {
                 .desk
                 .write("src/in.txt", "stale")
                 .write("in.txt", "stale");
-            trial.passes(&[&supplied("in.txt")]);
+            trial.passes_here(&[&supplied("in.txt")], &[]);
         }
     }
 }
@@ -147,7 +147,7 @@ fn c_may_reopen_both_streams() {
     let main =
         r#"freopen("a.in", "r", stdin); freopen("a.out", "w", stdout); printf("%d", solve());"#;
     let sent = "it sends its output to a.out, so that is read as its answer";
-    or_skip!(Trial::of("c", main)).passes(&[&supplied("a.in"), sent]);
+    or_skip!(Trial::of("c", main)).passes_here(&[&supplied("a.in"), sent], &[]);
 }
 
 #[test]
@@ -159,15 +159,22 @@ fn an_answer_is_found_in_whatever_file_it_is_written_to() {
         ),
         (
             "f = open('/home/me/a.out', 'w'); sys.stdout = f",
-            "home/me/a.out",
+            "/home/me/a.out",
         ),
         ("_, sys.stdout = 0, open('r' + 'esult', 'w')", "result"),
     ] {
         let main = format!("{opening}\nprint(solve(open('in.txt').read()))");
-        for report in or_skip!(Trial::of("py", &main)).expect_both(FEW, &[], &[]) {
+        for report in
+            or_skip!(Trial::of("py", &main)).expect_both(FEW, &[], &["judge-dependent"; 2])
+        {
             let sent = format!("it sends its output to {name}, so that is read as its answer");
-            assert_eq!(report["remarks"][0], supplied("in.txt"));
-            assert_eq!(report["remarks"][1], sent);
+            assert!(
+                report["notes"][1]["detail"]
+                    .as_str()
+                    .unwrap()
+                    .starts_with(&sent),
+                "{report}"
+            );
         }
     }
 }
@@ -196,13 +203,13 @@ print(solve(text) + int(open({bonus:?}).read()))"
 
 #[test]
 fn node_may_choose_its_input_by_the_platform() {
-    for (name, remarks) in [
+    for (name, notes) in [
         ("/dev/stdin", &[][..]),
         ("./dev/stdin", &[&*supplied("./dev/stdin and in.txt")]),
     ] {
         let path = format!("process.platform !== 'win32' ? '{name}' : 'in.txt'");
         let main = format!("console.log(solve(fs.readFileSync({path}, 'utf8')));");
-        or_skip!(Trial::of("js", &main)).passes(remarks);
+        or_skip!(Trial::of("js", &main)).passes_here(notes, &[]);
     }
 }
 

@@ -55,22 +55,13 @@ fn a_program_inherits_no_ignored_signal() {
 #[test]
 fn a_sanitizer_that_cannot_start_is_a_remark() {
     let trial = or_skip!(Trial::new("a.c", fixture("blizzard.c")));
-    for (setup, cause) in [
-        (
-            "ulimit -v 8000000",
-            "its address space is limited (ulimit -v)",
-        ),
-        (
-            "export LD_PRELOAD=libm.so.6",
-            "ASan runtime does not come first[..]",
-        ),
-    ] {
-        let expected = format!(
-            "src/a.c passes only a weak test (4 cases [..])\n...\n\
-             remark: the sanitizer cannot start, so undefined behavior goes unchecked: {cause}\n...\n"
-        );
-        assert_data_eq!(after(setup, &trial).stdout, expected);
-    }
+    assert_data_eq!(
+        after("ulimit -v 8000000", &trial).stdout,
+        "src/a.c passes only a weak test (4 cases [..])\n...\n\
+         remark: the sanitizer cannot start, so undefined behavior goes unchecked: its address space is limited (ulimit -v)\n...\n"
+    );
+    let preloaded = after("export LD_PRELOAD=libm.so.6", &trial).stdout;
+    assert!(!String::from_utf8(preloaded).unwrap().contains("remark"));
 }
 
 #[cfg(target_os = "linux")]

@@ -50,3 +50,27 @@ fn a_finding_is_shown_shrunk_long_before_the_report() {
         assert!(report.contains("interrupted"), "{report}");
     }
 }
+
+#[test]
+fn the_progress_bar_fits_the_terminal_when_a_name_has_wide_letters() {
+    let trial = or_skip!(Trial::new("상어상어상어.py", "print(1 // 0)"));
+    trial.desk.write("terminal.py", ON_TERMINAL);
+    let arguments = format!(
+        "terminal.py '{}' {}",
+        env!("CARGO_BIN_EXE_sharkfuzz"),
+        trial.stress_arguments("--time 2min")
+    );
+    let mut command = trial.desk.process_of("python3".as_ref(), &arguments);
+    let output = command
+        .env("TERM", "xterm")
+        .env("NO_COLOR", "1")
+        .output()
+        .unwrap();
+    let text = String::from_utf8_lossy(&output.stdout);
+    let bars = text
+        .split(['\r', '\n', '\x1b'])
+        .filter(|it| it.contains("상어.py ["));
+    let width =
+        |bar: &str| bar.trim_start_matches("[2K").chars().count() + "상어상어상어".chars().count();
+    assert_eq!(bars.map(width).next(), Some(100));
+}

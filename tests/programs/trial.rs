@@ -134,9 +134,18 @@ impl Trial {
     /// Passes in both modes with just these remarks. None about fresh processes: it stayed warm.
     #[track_caller]
     pub(crate) fn passes(&self, remarks: &[&str]) {
-        for report in self.expect_both(FEW, &[], &[]) {
+        self.passes_here(&[], remarks);
+    }
+
+    /// The same, with a note that starts with each of these, on what a judge may not allow.
+    #[track_caller]
+    pub(crate) fn passes_here(&self, notes: &[&str], remarks: &[&str]) {
+        for report in self.expect_both(FEW, &[], &vec!["judge-dependent"; notes.len()]) {
             assert_eq!(report["cases"], 4);
             assert_eq!(report["remarks"], Value::from(remarks));
+            for (detail, start) in each(&report["notes"], "detail").into_iter().zip(notes) {
+                assert!(detail.as_str().unwrap().starts_with(start), "{detail}");
+            }
         }
     }
 

@@ -67,6 +67,7 @@ print(solve(sys.stdin.read()))";
     let mut trial = or_skip!(Trial::of("py", main));
     let counter = trial.desk.path("counter").display().to_string();
     trial.env.push(("COUNTER", counter));
+    trial.desk.unconfine();
     let options = "--profile tiny --cases 1 --memory 48M --isolate";
     trial.expect(options, &["memory"], &[]);
 }

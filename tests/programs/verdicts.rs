@@ -129,6 +129,7 @@ with open(os.environ['COUNTER'], 'a') as counter:
     trial
         .env
         .push(("COUNTER", trial.desk.path("counter").display().to_string()));
+    trial.desk.unconfine();
     trial.expect_both(FEW, &["flaky"], &[]);
 }
 
@@ -231,14 +232,14 @@ fn an_overflow_and_the_wrong_answers_that_it_causes_are_one_finding() {
         report["findings"][0]["sanitizer"],
         "signed integer overflow at line 5: volatile int product = n * 1000000000;"
     );
-    // With no right answer, the sanitizer's report is all that there is.
+    // With no right answer, it counts where wider arithmetic gives another answer.
     trial.target = "p.toml --no-ref src/a.c".into();
-    let report = trial.expect("--cases 30", &[], &["undefined-behavior"]);
-    assert_eq!(report["notes"][0]["input"], "3\n");
+    let report = trial.expect("--cases 30", &["undefined-behavior"], &[]);
+    assert_eq!(report["findings"][0]["input"], "4\n");
 }
 
 #[test]
-fn more_memory_than_a_folder_allows_is_a_note() {
+fn more_memory_than_a_folder_allows_is_a_finding() {
     let text = "volatile char table[64 << 20];
     int main(void) { for (int i = 0; i < 64 << 20; i += 4096) table[i] = 1; return puts(\"0\") < 0; }";
     let mut trial = or_skip!(Trial::new("a.c", format!("#include <stdio.h>\n{text}")));
@@ -247,11 +248,11 @@ fn more_memory_than_a_folder_allows_is_a_note() {
         .write_script("p/correct", "echo 0")
         .write_script("p/generator", "echo 1");
     trial.target = "p src/a.c".into();
-    for (limit, notes) in [(32, &["memory-limit"][..]), (128, &[])] {
+    for (limit, findings) in [(32, &["memory-limit"][..]), (128, &[])] {
         trial
             .desk
             .write("p/metadata.yaml", format!("memoryLimitMb: {limit}"));
-        trial.expect_both("--cases 2", &[], notes);
+        trial.expect_both("--cases 2", findings, &[]);
     }
 }
 

@@ -43,6 +43,9 @@ fn one_process_serves_many_cases_unless_isolated() {
         trial
             .env
             .push(("LOG", trial.desk.path("log").display().to_string()));
+        trial.desk.unconfine();
+        // Or else the cases would be run again under other seeds.
+        trial.env.push(("PYTHONHASHSEED", "0".into()));
         let repeats = MODES.map(|mode| {
             trial.desk.write("log", "");
             trial.expect(&format!("{FEW} {mode}"), &[], &[]);

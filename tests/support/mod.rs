@@ -2,6 +2,9 @@
 
 #![allow(dead_code, reason = "each test binary uses a part of this")]
 
+#[cfg(target_os = "linux")]
+pub(crate) mod landlock;
+
 use std::ffi::OsString;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -44,15 +47,26 @@ pub(crate) fn in_checkout(path: &str) -> String {
 }
 
 /// An empty working folder. The default corpus, `./corpus`, lands in it.
-pub(crate) struct Desk(tempfile::TempDir);
+pub(crate) struct Desk {
+    folder: tempfile::TempDir,
+    is_confined: bool,
+}
 
 impl Desk {
     pub(crate) fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self {
+            folder: tempfile::tempdir().unwrap(),
+            is_confined: true,
+        }
+    }
+
+    /// From now on sharkfuzz finds no Landlock, as on an older kernel. So a program can keep a log.
+    pub(crate) fn unconfine(&mut self) {
+        self.is_confined = false;
     }
 
     pub(crate) fn path(&self, name: impl AsRef<Path>) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
@@ -82,7 +96,7 @@ impl Desk {
         let mut command = std::process::Command::new(binary);
         command
             .args(shlex::split(arguments).unwrap())
-            .current_dir(self.0.path());
+            .current_dir(self.folder.path());
         command
             .env_remove("SHARKFUZZ_CORPUS")
             .env_remove("CLICOLOR_FORCE");
@@ -94,6 +108,10 @@ impl Desk {
             "SHARKFUZZ_CACHE",
             Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
         );
+        #[cfg(target_os = "linux")]
+        if !self.is_confined {
+            landlock::take_away(&mut command);
+        }
         command
     }
 

@@ -10,6 +10,7 @@ use crate::commands::replay::{collect_inputs, replay};
 use crate::fake::{FOREVER, FakeSubject, Fixture, kinds, millis, sum};
 use crate::report::text::render_plain;
 use crate::report::{Report, Run};
+use crate::search::Plan;
 use crate::verdict::Kind;
 
 fn taking(time: fn(&[usize]) -> Duration) -> Fixture {
@@ -56,7 +57,7 @@ fn a_large_input_at_a_cliff_is_a_hang() {
 }
 
 #[test]
-fn time_that_grows_smoothly_past_the_timeout_is_only_a_note() {
+fn time_that_grows_smoothly_past_the_timeout_is_no_hang() {
     let stress = |time_limit| {
         let mut fixture = taking(|list| millis(1 + list.len().pow(2) / 20));
         fixture.problem.time_limit = time_limit;
@@ -72,9 +73,9 @@ fn time_that_grows_smoothly_past_the_timeout_is_only_a_note() {
     let run = stress(Some(TimeLimit::Extended(millis(100))));
     assert_eq!(
         (kinds(&run.findings), kinds(&run.notes)),
-        (vec![], vec![Kind::Slow])
+        (vec![Kind::Slow], vec![])
     );
-    let detail = &run.notes[0].detail;
+    let detail = &run.findings[0].detail;
     assert!(
         detail.contains("after 2 s, and the judge allows"),
         "{detail}"
@@ -235,16 +236,21 @@ fn a_finding_that_was_shrunk_during_the_search_takes_no_time_after_it() {
 }
 
 #[test]
-fn a_stored_slow_case_is_run_once_and_only_up_to_the_judges_limit() {
+fn a_stored_slow_case_is_run_once_and_only_up_to_twice_the_judges_limit() {
     let fixture = taking(|list| millis(1 + list.len().pow(3) / 10_000));
-    let note = fixture.stress_for(millis(4000)).notes.remove(0);
+    let plan = Plan {
+        time: Some(millis(4000)),
+        overtime: Some(Duration::ZERO),
+        ..Plan::default()
+    };
+    let slow = fixture.stress(plan).findings.remove(0);
     fixture.subject.runs.lock().unwrap().clear();
-    let files = collect_inputs(&[note.path.unwrap().into()]).unwrap();
+    let files = collect_inputs(&[slow.path.unwrap().into()]).unwrap();
     let run = replay(&fixture.problem, &fixture.session, &files).unwrap();
-    assert_eq!(kinds(&run.notes), [Kind::Slow]);
+    assert_eq!(kinds(&run.findings), [Kind::Slow]);
     assert_eq!(
         *fixture.subject.runs.lock().unwrap(),
-        [(false, millis(1060))]
+        [(false, millis(2100))]
     );
     assert!(render_plain(&Report::new(vec![run])).len() < 400);
 }
@@ -319,5 +325,38 @@ fn a_hang_leaves_nothing_to_note_about_time() {
     assert_eq!(
         (kinds(&run.findings), kinds(&run.notes)),
         (vec![Kind::Timeout], vec![])
+    );
+}
+
+#[test]
+fn a_run_is_too_slow_only_past_twice_the_judges_limit() {
+    let stress = |longest: usize| {
+        let time =
+            move |list: &[usize], _| millis(1 + longest * list.len().pow(3) / 600usize.pow(3));
+        Fixture::new(FakeSubject::taking(time)).stress_for(millis(10_000))
+    };
+    let run = stress(1800);
+    assert_eq!(
+        (kinds(&run.findings), kinds(&run.notes)),
+        (vec![], vec![Kind::Slow])
+    );
+    assert!(render_plain(&Report::new(vec![run])).starts_with("fake may be too slow"));
+    let run = stress(2200);
+    assert_eq!(
+        (kinds(&run.findings), kinds(&run.notes)),
+        (vec![Kind::Slow], vec![])
+    );
+}
+
+#[test]
+fn with_no_limit_a_long_run_gets_a_line() {
+    let mut fixture = taking(|list| millis(if list.len() == 600 { 1500 } else { 1 }));
+    fixture.problem.time_limit = None;
+    let caveats = fixture.stress_cases(300).caveats;
+    assert!(
+        caveats
+            .iter()
+            .any(|it| it.starts_with("its longest run took 1.5 s")),
+        "{caveats:?}"
     );
 }

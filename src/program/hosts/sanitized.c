@@ -13,5 +13,5 @@ __attribute__((constructor(101))) static void start(void) {
 }
 
 /* The sanitizers call these before a report, which must reach us wherever stderr has been sent. */
-void __asan_on_error(void) { dup2(first_stderr, 2); }
-void __ubsan_on_report(void) { dup2(first_stderr, 2); }
+__attribute__((weak)) void __asan_on_error(void) { dup2(first_stderr, 2); }
+__attribute__((weak)) void __ubsan_on_report(void) { dup2(first_stderr, 2); }

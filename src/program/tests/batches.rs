@@ -224,12 +224,13 @@ int main(void) {
 
 #[test]
 fn files_that_one_case_leaves_reach_no_other() {
-    let text = "import os, sys\nprint(len(os.listdir()))\nif sys.argv[1] == '20': open('log', 'w')";
+    let text =
+        "import os, sys\nprint(+os.path.exists('log'))\nif sys.argv[1] == '20': open('log', 'w')";
     let options = Options {
         arguments: 1,
         ..Options::default()
     };
     if let Some(program) = prepare("a.py", text, &options) {
-        assert_eq!(run_all(&program, &[""; 40], JOB.timeout).0, ["1"; 40]);
+        assert_eq!(run_all(&program, &[""; 40], JOB.timeout).0, ["0"; 40]);
     }
 }

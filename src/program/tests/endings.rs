@@ -205,7 +205,7 @@ fn main() {
         other => println!("{}", other.parse::<bool>().unwrap()),
     }
 }"#;
-    let expected = ["3000000", "3000000", "stack overflow", "panic at 7"];
+    let expected = ["3000000", "stack overflow", "stack overflow", "panic at 7"];
     assert_outcomes("a.rs", text, &expected);
 }
 

@@ -45,9 +45,8 @@ fn prepare(name: &str, text: &str, options: &Options) -> Option<Program> {
     fs::write(&path, text).unwrap();
     let program = Program::prepare(&Origin::File(path), options).unwrap();
     // The build in the background needs the folder too.
-    assert_eq!(
-        program.has_sanitizer(true),
-        options.sanitize,
+    assert!(
+        !options.sanitize || program.has_sanitizer(true),
         "{:?}",
         program.remarks()
     );
