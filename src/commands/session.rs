@@ -158,6 +158,11 @@ impl Session {
             .error
             .or_else(|| oracle.reference.audit().err())
             .or_else(doubted);
+        let has_stopped_at_report = plan.first
+            && outcome
+                .samples
+                .identities()
+                .any(|it| it.kind == Kind::UndefinedBehavior && !it.is_note);
         let right_passes = Vec::from_iter(outcome.samples.right_passes().into_iter().cloned());
         let error = error.filter(|error| !error.is::<Interrupted>());
         let mut run = Run {
@@ -180,6 +185,18 @@ impl Session {
                 _ => true,
             }
         });
+        let are_notes = conclusions
+            .iter()
+            .all(|it| it.shrunk.witness.failure.identity.is_note);
+        if has_stopped_at_report
+            && are_notes
+            && !plan.strict
+            && run.error.is_none()
+            && !interrupt::requested()
+        {
+            // Shrinking has shown that its line does no harm, and the oracle remembers that.
+            return self.find_failures(oracle, stored, blocks, guide, plan, seed);
+        }
         let cases: Vec<&Case> = conclusions
             .iter()
             .map(|it| &it.shrunk.witness.case)

@@ -61,6 +61,7 @@ pub(crate) struct Program {
     remarks: Vec<String>,
     /// The first file that an answer was read from.
     answer_file: OnceLock<String>,
+    may_vary: OnceLock<bool>,
     /// Whether some run has failed for lack of a permission.
     was_refused_a_write: AtomicBool,
     _background: Option<Background>,
@@ -107,6 +108,7 @@ impl Program {
             observer: None,
             remarks: Vec::new(),
             answer_file: OnceLock::new(),
+            may_vary: OnceLock::new(),
             was_refused_a_write: AtomicBool::new(false),
             _background: None,
             build: None,
@@ -206,6 +208,7 @@ impl Program {
             sanitizer: (language.sanitized).map(|compile| Sanitizer::new(&build, compile)),
             remarks,
             answer_file: OnceLock::new(),
+            may_vary: OnceLock::new(),
             was_refused_a_write: AtomicBool::new(false),
             _background: recipe.background,
             build: Some(build),
@@ -378,7 +381,7 @@ impl Subject for Program {
         let build = self
             .build
             .as_ref()
-            .filter(|it| (it.language.may_vary)(it))?;
+            .filter(|it| *self.may_vary.get_or_init(|| (it.language.may_vary)(it)))?;
         let variable = match self.runtime {
             Runtime::CPython | Runtime::PyPy => "PYTHONHASHSEED",
             _ => "SHARKFUZZ_HASH_SEED",

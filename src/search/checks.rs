@@ -202,7 +202,7 @@ impl<'a> Checks<'a> {
             plan,
             ..
         } = self.recorder;
-        if !oracle.luck.may_matter() || self.has_seen(|it| !it.is_note) {
+        if !oracle.luck.may_matter() || self.has_seen(|it| plan.surely_counts(it)) {
             return Ok(());
         }
         self.recorder.progress.doing("trying other hash seeds");

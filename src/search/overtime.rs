@@ -36,7 +36,13 @@ pub(crate) fn search<'a>(setting: Setting<'a>, stored: &'a [Case], blocks: Block
     let is_pass = |it: &Outcome| {
         it.error.is_none()
             && !interrupt::requested()
-            && !it.samples.identities().any(|it| plan.counts(it))
+            && !it.samples.identities().any(|it| {
+                if plan.first {
+                    plan.counts(it)
+                } else {
+                    plan.surely_counts(it)
+                }
+            })
     };
     let go_on = |outcome: &mut Outcome, stored: &[Case], cases, time, first_block: u64| {
         let plan = &Plan {

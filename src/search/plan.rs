@@ -33,8 +33,13 @@ impl Plan {
         })
     }
 
-    /// Whether a failure is sure to be a finding. A later case may yet excuse a sanitizer's report.
+    /// Whether a failure is a finding.
     pub(super) fn counts(&self, identity: &Identity) -> bool {
+        self.strict || !identity.is_note
+    }
+
+    /// Whether it will stay one. A later case may yet show that a sanitizer's report does no harm.
+    pub(super) fn surely_counts(&self, identity: &Identity) -> bool {
         self.strict || !(identity.is_note || identity.kind == Kind::UndefinedBehavior)
     }
 }
