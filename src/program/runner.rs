@@ -372,6 +372,10 @@ impl Subject for Program {
         (self.sanitizer.as_ref()).is_some_and(|it| it.sanitized(wait).is_some())
     }
 
+    fn may_corrupt_memory(&self) -> bool {
+        self.runtime != Runtime::Java
+    }
+
     fn run_widened(&self, case: &Case, limit: Duration) -> Result<Option<Execution>> {
         let launch = self.sanitizer.as_ref().and_then(Sanitizer::widened);
         launch.map(|it| self.run_case(it, case, limit)).transpose()

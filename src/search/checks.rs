@@ -15,6 +15,7 @@ use crate::case::Case;
 use crate::execution::Mode;
 use crate::interrupt::{self, deadline};
 use crate::judge::timing::budget::{Budget, Check, Mark};
+use crate::judge::timing::is_small;
 use crate::judge::{Ask, Timed};
 use crate::parallel::lock;
 use crate::subject::Overhead;
@@ -107,7 +108,8 @@ impl<'a> Checks<'a> {
             }
             false => budget.check(Check::Sanitized, case, took, || self.sanitize(&passed)),
         };
-        if oracle.subject().has_sanitizer(false)
+        if self.may_hide_fault(&passed)
+            && oracle.subject().has_sanitizer(false)
             && sanitize(budget)?.is_some()
             && lock(&self.sanitized).len() < FEWEST_SANITIZED
         {
@@ -125,6 +127,11 @@ impl<'a> Checks<'a> {
             .into_iter()
             .map(record)
             .try_for_each(|it| it.map(drop))
+    }
+
+    /// Where the answer is right, an overflow has done no harm.
+    fn may_hide_fault(&self, passed: &Passed) -> bool {
+        !passed.is_right || self.recorder.oracle.subject().may_corrupt_memory()
     }
 
     fn has_seen(&self, is_meant: impl Fn(&Identity) -> bool) -> bool {
@@ -232,7 +239,7 @@ impl<'a> Checks<'a> {
         if !budget.is_past(Mark::Review) || self.has_reviewed.swap(true, Relaxed) {
             return Ok(());
         }
-        deadline::attempt(budget.at(Mark::LastCheck), || self.review(budget)).map(drop)
+        deadline::attempt(budget.at(Mark::LastCheck), || self.review(budget, false)).map(drop)
     }
 
     pub(super) fn finish(&self, budget: &Budget) -> Result<()> {
@@ -252,7 +259,7 @@ impl<'a> Checks<'a> {
         if oracle.subject().has_sanitizer(true) && lock(&self.sanitized).is_empty() {
             end = end.max(budget.slice(2));
         }
-        deadline::attempt(end, || self.review(budget))?;
+        deadline::attempt(end, || self.review(budget, true))?;
         let (largest, extreme) = self.largest_and_extreme();
         in_one_round(budget, largest.iter().take(1).chain(&extreme), |it| {
             self.try_plain_stack(it)
@@ -270,7 +277,7 @@ impl<'a> Checks<'a> {
 
     /// Weighs the largest cases if any has come near the limit. Sanitizes them and the most extreme
     /// ones, and some small ones if the build came late.
-    fn review(&self, budget: &Budget) -> Result<()> {
+    fn review(&self, budget: &Budget, is_last: bool) -> Result<()> {
         let (largest, extreme) = self.largest_and_extreme();
         if self.heaviest.load(Relaxed) > 0 {
             in_one_round(budget, largest.iter().chain(&extreme), |it| self.weigh(it))?;
@@ -287,7 +294,9 @@ impl<'a> Checks<'a> {
                 .cloned(),
         );
         let sanitize = |it: &Passed| {
-            let is_new = lock(&self.sanitized).insert(it.position);
+            // A few harmless overflows are worth a note, once the search is over.
+            let is_wanted = self.may_hide_fault(it) || (is_last && is_small(&it.case));
+            let is_new = is_wanted && lock(&self.sanitized).insert(it.position);
             if is_new { self.sanitize(it) } else { Ok(()) }
         };
         [largest, extreme, small]

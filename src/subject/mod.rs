@@ -53,6 +53,11 @@ pub(crate) trait Subject: Send + Sync {
         false
     }
 
+    /// Whether that build reports more than overflows.
+    fn may_corrupt_memory(&self) -> bool {
+        true
+    }
+
     /// The numbers and strings in its source, if that is at hand.
     fn constants(&self) -> Constants {
         Constants::default()
