@@ -98,7 +98,8 @@ fn first_suspect<'a>(
         if let Some(place) = runs.iter().position(|it| fails(&it.verdict)) {
             return Ok(Some(&passes[place]));
         }
-        cpu = cpu.saturating_sub(runs.iter().map(|it| it.cpu).sum());
+        // A program that sleeps is charged too, but a busy machine changes little.
+        cpu = cpu.saturating_sub(runs.iter().map(|it| it.cpu.max(it.elapsed / 10)).sum());
         passes = &passes[runs.len()..];
     }
     Ok(None)

@@ -197,7 +197,8 @@ impl Program {
             fresh: recipe.fresh,
             traced: recipe.traced,
             with_heap: recipe.with_heap,
-            with_plain_stack: (options.judges_stack(runtime).is_none()).then_some(with_plain_stack),
+            with_plain_stack: (options.judge.and(options.judges_stack(runtime)).is_none())
+                .then_some(with_plain_stack),
             runtime,
             extra: options.terms().extra(runtime),
             reliances,

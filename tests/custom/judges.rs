@@ -91,7 +91,13 @@ fn deep(mebibytes: u32) -> String {
 #[test]
 fn the_stack_is_the_judges_and_with_none_a_deep_one_is_a_note() {
     for (mebibytes, keys, findings, notes) in [
-        (400, "memory_limit = 1024", vec![], vec![]),
+        (400, "memory_limit = 1024", vec![], vec!["judge-dependent"]),
+        (
+            400,
+            "memory_limit = 1024\njudge = 'atcoder'",
+            vec![],
+            vec![],
+        ),
         (
             400,
             "memory_limit = 1024\njudge = 'codeforces'",

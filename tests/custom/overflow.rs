@@ -115,6 +115,17 @@ fn an_overflow_that_does_no_harm_is_a_note() {
 }
 
 #[test]
+fn nothing_is_narrowed_where_int_is_made_wider() {
+    let program =
+        c("#define int long long\nint square = (int)(1LL * n * n); printf(\"%lld\", square);");
+    let Some(desk) = desk_with(UP_TO, SQUARE, "a.cpp", &program) else {
+        return;
+    };
+    desk.run("stress p.toml a.cpp --seed 1 --cases 40 --strict")
+        .code(0);
+}
+
+#[test]
 fn a_checked_java_program_keeps_its_jumps_and_handlers() {
     let statements = "int total = 0; long wide = 1L << 40; double half = n / 2.0;
 for (int i = 0; i < 9; i++) {

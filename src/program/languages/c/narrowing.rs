@@ -51,7 +51,8 @@ pub(super) fn find(code: &str, warnings: &str, packs_numbers: bool) -> Vec<Range
             found.extend(converted(code, at));
         }
     }
-    found.extend(casts(code).filter(|_| !packs_numbers));
+    let is_int_wider = regex!(r"#\s*define\s+int\b").is_match(code);
+    found.extend(casts(code).filter(|_| !packs_numbers && !is_int_wider));
     let is_in_directive = |it: &Range<usize>| {
         let start = line_starts[line_starts.partition_point(|&start| start <= it.start) - 1];
         code[start..it.end].contains(['#', '\\']) || code[..start].ends_with("\\\n")
@@ -63,9 +64,10 @@ pub(super) fn find(code: &str, warnings: &str, packs_numbers: bool) -> Vec<Range
 /// The text with a check around each expression. Its lines keep their numbers.
 pub(super) fn with_checks(text: &str, expressions: &[Range<usize>]) -> String {
     let distinct = BTreeSet::from_iter(expressions.iter().map(|it| (it.start, it.end)));
+    // Programs redefine `int` and `long`.
     let marks = |(start, end)| {
         [
-            (start, " ((int)((long long)("),
+            (start, " ((signed)((__typeof__(0LL))("),
             (end, ") * 4294967296LL >> 32))"),
         ]
     };
