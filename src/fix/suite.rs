@@ -280,7 +280,16 @@ impl<'a> Suite<'a> {
                 .zip(draft.run(Some(place), &cases, limit, most_kept)?)
             {
                 (done, spent) = (done + 1, spent + run.elapsed);
-                let outcome = self.outcome(&test.case, &test.answers, &run);
+                let mut outcome = self.outcome(&test.case, &test.answers, &run);
+                // A busy machine may hold up one run, and that must not cost an edit which shows promise.
+                if run.end == End::TimedOut
+                    && (has_mended || makes_room)
+                    && test.baseline.outcome != outcome
+                {
+                    let again =
+                        draft.run(Some(place), &[&test.case], SLOWDOWN * limit, most_kept)?;
+                    outcome = self.outcome(&test.case, &test.answers, &again[0]);
+                }
                 has_mended |= outcome == Outcome::Right && test.baseline.outcome != outcome;
                 let step = grader.add(&test.baseline, &outcome);
                 test.rejections

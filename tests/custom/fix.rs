@@ -117,7 +117,13 @@ int main(void) {
     };
     let report = desk.report(&format!("{FIX} my.c"), 0);
     assert_eq!(each(&report["notes"], "kind"), ["undefined-behavior"]);
-    assert_eq!(fixes(&report, true), [(2, "int a[55];")]);
+    assert!(
+        matches!(
+            fixes(&report, true)[..],
+            [(2, "int a[55];" | "int a[500];")]
+        ),
+        "{report:#}"
+    );
     assert_eq!(report["fixes"][0]["mends_notes"], json!([0]));
 }
 

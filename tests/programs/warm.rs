@@ -52,7 +52,8 @@ fn one_process_serves_many_cases_unless_isolated() {
             let log = trial.desk.read("log");
             log.lines().count() - log.lines().collect::<HashSet<_>>().len()
         });
-        assert_eq!(repeats, [3, 0], "{extension}");
+        // Java's checked build is warm too, and adds some.
+        assert!(matches!(repeats, [(3..), 0]), "{extension}: {repeats:?}");
     }
 }
 
