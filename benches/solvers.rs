@@ -1,8 +1,8 @@
 //! Times each kernel of `core`, `reference` and plain C++ on the same cases.
 //!
 //! An id is `PROBLEM-SET/SOLVER`, such as `blizzard-max/avx512`. The sets are `max` and `tiny`, and
-//! the solvers are the supported kernels, `reference` and `cpp`. A described problem has only `max`,
-//! with `core` and `reference`. One iteration solves a whole set.
+//! the solvers are the supported kernels, `reference` and `cpp`. A problem without kernels has only
+//! `max`, with `core` and `reference`. One iteration solves a whole set.
 
 use std::fs::{self, File};
 use std::hint::black_box;
@@ -12,13 +12,10 @@ use std::process::Command;
 use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, Throughput};
-use sharkfuzz_core::Kernel;
-use sharkfuzz_problems::{Case, Rng, Scale, State};
-
-const TINY_CASES: usize = 8192;
-const DESCRIBED_CASES: usize = 64;
-
-type Play<C> = fn(&C, Kernel, Option<&mut dyn FnMut(State<'_>)>) -> <C as Case>::Answer;
+use sharkfuzz::sharks::game::Solvers;
+use sharkfuzz::sharks::registry::{Builtin, PROBLEMS};
+use sharkfuzz_problems::Answer;
+use sharkfuzz_reference::Log;
 
 fn main() {
     let mut criterion = Criterion::default()
@@ -26,102 +23,66 @@ fn main() {
         .warm_up_time(Duration::from_millis(300))
         .measurement_time(Duration::from_millis(1500))
         .configure_from_args();
-    // Each `max` set has thousands of rounds, more than a branch predictor can learn.
-    bench(
-        &mut criterion,
-        64,
-        sharkfuzz_core::middle_school::play,
-        sharkfuzz_reference::middle_school::solve,
-    );
-    bench(
-        &mut criterion,
-        64,
-        sharkfuzz_core::blizzard::play,
-        sharkfuzz_reference::blizzard::solve,
-    );
-    bench(
-        &mut criterion,
-        6,
-        sharkfuzz_core::firestorm::play,
-        sharkfuzz_reference::firestorm::solve,
-    );
-    for workload in sharkfuzz::bench::workloads(DESCRIBED_CASES) {
-        assert_eq!(workload.core(), workload.reference(), "{}", workload.name);
-        let mut group = criterion.benchmark_group(format!("{}-max", workload.name));
-        group.sampling_mode(SamplingMode::Flat);
-        group.throughput(Throughput::Elements(DESCRIBED_CASES as u64));
-        group.bench_function("core", |bencher| bencher.iter(|| workload.core()));
-        group.bench_function("reference", |bencher| bencher.iter(|| workload.reference()));
+    for builtin in &PROBLEMS {
+        let has_kernels = builtin.game().has_kernels;
+        let baseline = has_kernels
+            .then(|| compile(&builtin.name.replace('-', "_")))
+            .flatten();
+        // Each `max` set has thousands of rounds, more than a branch predictor can learn.
+        let count = if builtin.name == "firestorm" { 6 } else { 64 };
+        bench(&mut criterion, builtin, "max", count, baseline.as_deref());
+        if has_kernels {
+            bench(&mut criterion, builtin, "tiny", 8192, baseline.as_deref());
+        }
     }
     criterion.final_summary();
 }
 
-fn bench<C: Case>(
+fn bench(
     criterion: &mut Criterion,
-    max_cases: usize,
-    play: Play<C>,
-    reference: fn(&C) -> C::Answer,
+    builtin: &'static Builtin,
+    set: &str,
+    count: usize,
+    baseline: Option<&Path>,
 ) {
-    let rng = &mut Rng::new(1, 0);
-    let max: Vec<C> = (0..max_cases).map(|_| C::busiest(rng)).collect();
-    let tiny: Vec<C> = (0..TINY_CASES)
-        .map(|_| {
-            let dims = Scale::Tiny.dims::<C>(rng);
-            (C::SHAPES[rng.below(C::SHAPES.len())].draw)(rng, dims)
-        })
-        .collect();
-    let baseline = compile(&C::NAME.replace('-', "_"));
+    let (game, name) = (builtin.game(), format!("{}-{set}", builtin.name));
+    let cases = (0..).flat_map(|block| builtin.problem().inputs.block(set, 1, block));
+    let cases = Vec::from_iter(cases.take(count).map(|it| it.expect("a legal input")));
+    let loaded = Vec::from_iter(cases.iter().map(|it| game.solvers(it.instance())));
+    let answers = |solve: &dyn Fn(&dyn Solvers) -> Answer| {
+        Vec::from_iter(loaded.iter().map(|it| solve(black_box(&**it))))
+    };
+    let reference = || answers(&|it| it.reference(None, &mut Log::Nothing));
+    let expected = reference();
 
-    for (set, cases) in [("max", max), ("tiny", tiny)] {
-        let name = format!("{}-{set}", C::NAME);
-        let expected = answers(&cases, reference);
-        let mut group = criterion.benchmark_group(&name);
-        group.sampling_mode(SamplingMode::Flat);
-        group.throughput(Throughput::Elements(cases.len() as u64));
-
-        for kernel in Kernel::supported() {
-            let solve = |case: &C| play(case, kernel, None);
-            assert!(
-                answers(&cases, solve) == expected,
-                "{name}: {} is wrong",
-                kernel.name()
-            );
-            group.bench_function(kernel.name(), |bencher| {
-                bencher.iter(|| solve_all(&cases, solve))
-            });
-        }
-        group.bench_function("reference", |bencher| {
-            bencher.iter(|| solve_all(&cases, reference))
+    let mut group = criterion.benchmark_group(&name);
+    group.sampling_mode(SamplingMode::Flat);
+    group.throughput(Throughput::Elements(count as u64));
+    for kernel in game.kernels() {
+        let core = || answers(&|it| it.core(kernel, None));
+        let solver = if game.has_kernels {
+            kernel.name()
+        } else {
+            "core"
+        };
+        assert!(core() == expected, "{name}: {solver} is wrong");
+        group.bench_function(solver, |bencher| bencher.iter(core));
+    }
+    group.bench_function("reference", |bencher| bencher.iter(reference));
+    if let Some(program) = baseline {
+        let input = program.with_extension(format!("{set}.in"));
+        fs::write(&input, String::from_iter(cases.iter().map(|it| it.text())))
+            .expect("cannot write the baseline's input");
+        let expected = String::from_iter(expected.iter().map(|it| format!("{it}\n")));
+        group.bench_function("cpp", |bencher| {
+            bencher.iter_custom(|passes| time(program, &input, passes, &expected))
         });
-
-        if let Some(program) = &baseline {
-            let input = program.with_extension(format!("{set}.in"));
-            let text: String = cases.iter().map(C::to_string).collect();
-            fs::write(&input, text).expect("cannot write the baseline's input");
-            group.bench_function("cpp", |bencher| {
-                bencher.iter_custom(|passes| time(program, &input, passes, &expected))
-            });
-        }
     }
-}
-
-fn solve_all<C: Case>(cases: &[C], solve: impl Fn(&C) -> C::Answer) {
-    for case in cases {
-        black_box(solve(black_box(case)));
-    }
-}
-
-fn answers<C: Case>(cases: &[C], solve: impl Fn(&C) -> C::Answer) -> String {
-    cases
-        .iter()
-        .map(|case| format!("{}\n", solve(case)))
-        .collect()
 }
 
 /// Builds a baseline with `CXX`. Without a compiler there is none, which is an error in CI.
 fn compile(name: &str) -> Option<PathBuf> {
-    let source =
-        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("benches/baselines/{name}.cpp"));
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("baselines/{name}.cpp"));
     let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("baseline-{name}"));
     let compiler = std::env::var("CXX").unwrap_or_else(|_| "c++".into());
     let status = Command::new(&compiler)

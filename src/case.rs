@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use foldhash::quality::FixedState;
-use sharkfuzz_problems::Weight;
+use sharkfuzz_describe::{Instance, Weight};
 
 /// What a case holds. Each kind of inputs has a type of its own for that.
 pub(crate) trait Content: Any + Send + Sync {
@@ -36,7 +36,7 @@ pub(crate) fn fingerprint(value: &(impl Hash + ?Sized)) -> u64 {
 
 /// A legal input. Its content's type is hidden, so the engine is the same code for every problem.
 #[derive(Clone)]
-pub(crate) struct Case {
+pub struct Case {
     content: Arc<dyn Content>,
     file: Option<Arc<CaseFile>>,
     grown: Option<Grown>,
@@ -120,6 +120,11 @@ impl Case {
             .expect("a case stays with its problem")
     }
 
+    /// The content of a case whose problem has a description.
+    pub fn instance(&self) -> &Instance {
+        self.get()
+    }
+
     /// `None` for a case that was generated or shrunk.
     pub(crate) fn file(&self) -> Option<&CaseFile> {
         self.file.as_deref()
@@ -130,7 +135,7 @@ impl Case {
         self.file().is_some_and(|file| file.was_slow)
     }
 
-    pub(crate) fn text(&self) -> Cow<'_, str> {
+    pub fn text(&self) -> Cow<'_, str> {
         self.content.text()
     }
 
@@ -144,6 +149,30 @@ impl Case {
 
     pub(crate) fn work(&self) -> u64 {
         self.content.work()
+    }
+}
+
+impl Content for Instance {
+    fn text(&self) -> Cow<'_, str> {
+        Cow::Borrowed(self.text())
+    }
+
+    fn weight(&self) -> Weight {
+        self.weight()
+    }
+
+    fn fingerprint(&self) -> u64 {
+        self.fingerprint()
+    }
+
+    fn work(&self) -> u64 {
+        self.work()
+    }
+}
+
+impl From<Instance> for Case {
+    fn from(instance: Instance) -> Self {
+        Self::new(instance)
     }
 }
 

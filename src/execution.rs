@@ -109,7 +109,7 @@ impl Execution {
         let mut starts = stderr.rmatch_indices('\n').map(|(at, _)| at + 1);
         let start = starts.find(|&at| !stderr[at..].starts_with(char::is_whitespace));
         let message = one_line(&stderr[start.unwrap_or(0)..]);
-        (!message.is_empty()).then(|| sharkfuzz_problems::excerpt(&message, 200))
+        (!message.is_empty()).then(|| sharkfuzz_describe::first_letters(&message, 200))
     }
 }
 

@@ -1,11 +1,12 @@
 //! A made-up subject on a made-up problem, whose runs take time only on the fake clock.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use sharkfuzz_problems::{Text, TimeLimit};
+use sharkfuzz_describe::Text;
 
 use crate::case::Case;
 use crate::clock;
@@ -17,7 +18,7 @@ use crate::input::tests::inputs;
 use crate::interrupt::{Interrupted, deadline};
 use crate::judge::reference::Trusted;
 use crate::judge::{Ask, Reference};
-use crate::online_judge::Extra;
+use crate::online_judge::{Extra, TimeLimit};
 use crate::problem::Problem;
 use crate::report::{Finding, Run};
 use crate::search::Plan;
@@ -172,7 +173,7 @@ impl Fixture {
         let problem = Problem {
             reference: Some(Arc::new(Sums(|_| true))),
             time_limit: Some(TimeLimit::Flat(millis(1000))),
-            ..Problem::new("sum", Arc::new(inputs(description)))
+            ..Problem::new("sum", inputs(description))
         };
         let session = Session {
             choice: Choice::Program(subject.clone()),
@@ -216,6 +217,7 @@ impl Fixture {
         let text = format!("{}\n{}\n", list.len(), words.join(" "));
         self.problem
             .inputs
+            .format
             .read(&Text::new("", &text).unwrap())
             .unwrap()
     }

@@ -33,9 +33,7 @@
 // Without the feature, nothing calls the parts that `fix` has in other modules.
 #![cfg_attr(not(feature = "fix"), allow(dead_code, unused_imports))]
 
-#[doc(hidden)]
-pub mod bench;
-pub mod fuzz;
+pub mod sharks;
 
 mod case;
 mod cli;
@@ -45,10 +43,8 @@ mod compare;
 mod corpus;
 mod difference;
 mod execution;
-mod explain;
 #[cfg(test)]
 mod fake;
-mod feedback;
 #[cfg(feature = "fix")]
 mod fix;
 mod guide;
@@ -61,7 +57,7 @@ mod online_judge;
 mod oracle;
 mod parallel;
 mod pattern;
-mod problem;
+pub mod problem;
 mod program;
 mod progress;
 mod report;

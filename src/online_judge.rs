@@ -176,3 +176,12 @@ impl Extra {
         limit * self.mebibytes.0 + (self.mebibytes.1 << 20)
     }
 }
+
+/// How long the judge lets a program run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TimeLimit {
+    /// The limit is the same for every language.
+    Flat(Duration),
+    /// Slower languages get the judge's usual extra time.
+    Extended(Duration),
+}

@@ -7,9 +7,10 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressState, ProgressStyle, WeakProgressBar};
+use sharkfuzz_describe::{counted, grouped};
 
 use crate::parallel::lock;
-use crate::text::{clip_lines, counted, escape, grouped};
+use crate::text::{clip_lines, escape};
 use crate::verdict::{Failure, Identity, Witness};
 
 const STEPS: u64 = 1000;

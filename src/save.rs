@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use sharkfuzz_problems::decode;
+use sharkfuzz_describe::decode;
 use tempfile::NamedTempFile;
 
 /// The text in a temporary file beside `path`, which is deleted unless it is persisted.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use sharkfuzz_problems::{Pass, Weight};
+use sharkfuzz_describe::{Pass, Weight};
 
 use crate::case::Case;
 use crate::input::Inputs;
@@ -87,7 +87,7 @@ impl Shrunk {
 pub(crate) type Test<'a> = &'a (dyn Fn(&Case) -> Result<Verdict> + Sync);
 
 pub(crate) fn shrink(
-    inputs: &dyn Inputs,
+    inputs: &Inputs,
     start: Witness,
     effort: Effort,
     test: Test<'_>,
@@ -115,7 +115,7 @@ pub(crate) fn shrink(
 }
 
 struct Shrinker<'a> {
-    inputs: &'a dyn Inputs,
+    inputs: &'a Inputs,
     test: Test<'a>,
     effort: Effort,
     deadline: Instant,
@@ -130,12 +130,13 @@ impl Shrinker<'_> {
     fn run(&mut self) -> Result<Minimality> {
         loop {
             while self.sweep()? {}
-            let Some(structure) = self.inputs.structure() else {
+            let Some(description) = self.inputs.description() else {
                 return Ok(Minimality::Local);
             };
             let case = self.best.case.clone();
-            let alternatives = structure.alternatives(&case, self.effort.alternatives);
-            if self.accept_first(&alternatives.pass, 0)?.is_none() {
+            let alternatives = description.alternatives(case.instance(), self.effort.alternatives);
+            let pass = alternatives.pass.filter_map(|it| Some(it.into()));
+            if self.accept_first(&pass, 0)?.is_none() {
                 let has_gap = self
                     .least_skipped
                     .is_some_and(|least| least < case.weight());
@@ -152,8 +153,8 @@ impl Shrinker<'_> {
         let (mut number, mut index, mut helped) = (0, 0, false);
         loop {
             let case = self.best.case.clone();
-            let (inputs, mut passes) = (self.inputs, self.inputs.passes(&case));
-            let sample = |index| inputs.samples().get(index).cloned();
+            let (inputs, mut passes) = (self.inputs, self.inputs.format.passes(&case));
+            let sample = |index| inputs.generator.as_ref()?.small_cases().get(index).cloned();
             passes.push(Pass::new(MOST_SAMPLES, sample).named("samples"));
             loop {
                 let Some(pass) = passes.get(number) else {
@@ -194,7 +195,7 @@ impl Shrinker<'_> {
                 return Ok(None);
             }
             let results = parallel::map(&batch, self.effort.jobs, |(_, _, case)| {
-                if inputs.admits(case)? {
+                if inputs.format.admits(case)? {
                     test(case)
                 } else {
                     Ok(Verdict::Pass)

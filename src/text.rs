@@ -37,35 +37,9 @@ pub(crate) fn indented(input: &str) -> String {
     format!("    {}", clip_lines(input, 20).join("\n    "))
 }
 
-/// The start of a token or an output, to quote in an error message.
-pub(crate) fn excerpt(text: &str) -> String {
-    sharkfuzz_problems::excerpt(text.trim_ascii(), 24)
-}
-
 /// "10 s", "0.25 s".
 pub(crate) fn seconds(time: Duration) -> String {
     format!("{} s", (time.as_secs_f64() * 100.0).round() / 100.0)
-}
-
-/// 61204 as "61,204".
-pub(crate) fn grouped(number: impl Into<u128>) -> String {
-    let digits = number.into().to_string();
-    let groups: Vec<_> = digits
-        .as_bytes()
-        .rchunks(3)
-        .rev()
-        .map(String::from_utf8_lossy)
-        .collect();
-    groups.join(",")
-}
-
-/// "1 case", "1,000 cases".
-pub(crate) fn counted(count: u64, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        grouped(count),
-        if count == 1 { "" } else { "s" }
-    )
 }
 
 /// Characters that would move the cursor, recolour the terminal or reorder the text around them.
@@ -141,14 +115,6 @@ fn quote(word: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn digits_are_grouped_in_threes() {
-        assert_eq!(
-            [0u64, 999, 1000, 52_670_939].map(grouped),
-            ["0", "999", "1,000", "52,670,939"]
-        );
-    }
 
     #[test]
     fn control_characters_stay_text() {

@@ -2,4 +2,4 @@
 
 #![no_main]
 
-sharkfuzz_fuzz::described_target!("adult-shark");
+sharkfuzz_fuzz::problem_target!(19237);

@@ -2,4 +2,4 @@
 
 #![no_main]
 
-sharkfuzz_fuzz::described_target!("baby-shark");
+sharkfuzz_fuzz::problem_target!(16236);

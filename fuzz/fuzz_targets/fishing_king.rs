@@ -2,4 +2,4 @@
 
 #![no_main]
 
-sharkfuzz_fuzz::described_target!("fishing-king");
+sharkfuzz_fuzz::problem_target!(17143);

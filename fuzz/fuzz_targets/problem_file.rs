@@ -1,3 +1,6 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| sharkfuzz::fuzz::check_problem_file(bytes));
+pub(crate) use sharkfuzz::problem::file::check_problem_file;
+use sharkfuzz_describe::Text;
+
+libfuzzer_sys::fuzz_target!(|text: Text| check_problem_file(&text));

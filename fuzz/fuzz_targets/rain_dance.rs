@@ -2,4 +2,4 @@
 
 #![no_main]
 
-sharkfuzz_fuzz::described_target!("rain-dance");
+sharkfuzz_fuzz::problem_target!(21610);

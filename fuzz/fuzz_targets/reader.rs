@@ -1,3 +1,6 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| sharkfuzz::fuzz::check_readers(bytes));
+use sharkfuzz::sharks::fuzz::check_reader;
+use sharkfuzz_describe::Text;
+
+libfuzzer_sys::fuzz_target!(|text: Text| check_reader(&text));

@@ -1,17 +1,17 @@
-//! What the targets of the described problems have in common.
+//! What the targets of the built-in problems have in common.
 
-/// The target of the built-in problem with this name.
+/// The target of the built-in problem with this id.
 #[macro_export]
-macro_rules! described_target {
-    ($name:literal) => {
+macro_rules! problem_target {
+    ($id:literal) => {
         use libfuzzer_sys::{Corpus, fuzz_target};
-        use sharkfuzz::fuzz::BytesTarget;
+        use sharkfuzz::sharks::fuzz::{FuzzTarget, Fuzzed};
         use std::sync::LazyLock;
 
-        static TARGET: LazyLock<BytesTarget> = LazyLock::new(|| BytesTarget::from_env($name));
+        static TARGET: LazyLock<FuzzTarget<$id>> = LazyLock::new(FuzzTarget::from_env);
 
-        fuzz_target!(init: LazyLock::force(&TARGET), |bytes: &[u8]| -> Corpus {
-            if TARGET.check(bytes) { Corpus::Keep } else { Corpus::Reject }
+        fuzz_target!(init: LazyLock::force(&TARGET), |input: Fuzzed<$id>| -> Corpus {
+            if TARGET.check(input) { Corpus::Keep } else { Corpus::Reject }
         });
     };
 }

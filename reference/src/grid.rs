@@ -1,7 +1,5 @@
 //! The posts' list of lists.
 
-use sharkfuzz_problems::State;
-
 pub(crate) type Grid = Vec<Vec<i32>>;
 
 /// A row and a column, from 0.
@@ -24,34 +22,6 @@ pub(crate) fn step(side: usize, (x, y): Cell, (dx, dy): (isize, isize)) -> Optio
 /// Every cell, row by row.
 pub(crate) fn cells(side: usize) -> impl Iterator<Item = Cell> {
     (0..side).flat_map(move |x| (0..side).map(move |y| (x, y)))
-}
-
-/// Hands states to a watcher in the flat form that `core` is compared in.
-pub(crate) struct Reporter<'a> {
-    watch: Option<&'a mut dyn FnMut(State<'_>)>,
-    flat: Vec<i8>,
-}
-
-impl<'a> Reporter<'a> {
-    pub(crate) fn new(watch: Option<&'a mut dyn FnMut(State<'_>)>) -> Self {
-        Self {
-            watch,
-            flat: Vec::new(),
-        }
-    }
-
-    pub(crate) fn report(&mut self, grid: &Grid, score: i64) {
-        let Some(watch) = &mut self.watch else { return };
-        self.flat.clear();
-        self.flat.reserve(grid.len() * grid.len());
-        for row in grid {
-            self.flat.extend(row.iter().map(|&cell| cell as i8));
-        }
-        watch(State {
-            cells: &self.flat,
-            score: score as u32,
-        });
-    }
 }
 
 /// "1 block", "2 blocks".

@@ -1,19 +1,31 @@
-//! The plain solvers of sharkfuzz, and their known mistakes.
+//! The plain solvers and their known mistakes. They may use the data types of `problems`, and nothing
+//! else of sharkfuzz.
 //!
-//! Each problem's `solver.rs` mirrors a published Python solution step for step, with its data
-//! shapes, and is never tuned. The rest is built around it: a mistake swaps one of its steps, and
-//! signals and stories come from watching it play.
+//! Each problem's `solver.rs` follows its statement step by step, and is never tuned. Those of
+//! `blizzard`, `firestorm` and `middle_school` mirror a published Python solution, with its names and
+//! data shapes. A [`Mistake`] swaps one of a solver's steps. A [`Log`] takes what a play shows: its
+//! rounds, its [`Signals`] or its [`Frame`]s.
 
 #![allow(clippy::needless_range_loop, reason = "the loops mirror the posts")]
 
+mod adult_shark;
+mod baby_shark;
 pub mod blizzard;
-#[doc(hidden)]
-pub mod described;
-pub mod firestorm;
-pub mod middle_school;
+pub mod duplication;
+mod elementary_school;
+mod fireball;
+mod firestorm;
+mod fishing_king;
+mod middle_school;
+mod rain_dance;
+mod teenage_shark;
+mod tornado;
 
-mod game;
 mod grid;
+mod log;
 mod play;
+mod signals;
 
-pub use game::{Frame, Game, Mistake, Signals};
+pub use log::{Frame, Log};
+pub use play::{Mistake, Play};
+pub use signals::Signals;

@@ -7,17 +7,15 @@ use std::sync::Arc;
 use anyhow::Result;
 use clap::CommandFactory;
 use serde_json::json;
-use sharkfuzz_problems::InputError;
+use sharkfuzz_describe::InputError;
 
 use super::args::{Cli, GenArgs, ProblemArgs};
 use super::exit::{Status, print_json, tell};
-use crate::commands;
 use crate::input::file::read;
-use crate::interrupt;
 use crate::problem::Problem;
 use crate::problem::file::STARTER;
-use crate::save;
 use crate::text::{command_line, escape};
+use crate::{commands, interrupt, save};
 
 impl ProblemArgs {
     /// A built-in problem starts no process, so Ctrl-C may as well end sharkfuzz at once, even
@@ -72,12 +70,13 @@ pub(super) fn validate(problem: &ProblemArgs, files: &[PathBuf], json: bool) -> 
     let (mut status, mut results) = (Status::Clean, Vec::new());
     for file in files {
         let path = file.display().to_string();
-        let error =
-            match read(&*problem.inputs, file).map_err(anyhow::Error::downcast::<InputError>) {
-                Ok(_) => None,
-                Err(Ok(illegal)) => Some(illegal),
-                Err(Err(trouble)) => return Err(trouble),
-            };
+        let error = match read(&*problem.inputs.format, file)
+            .map_err(anyhow::Error::downcast::<InputError>)
+        {
+            Ok(_) => None,
+            Err(Ok(illegal)) => Some(illegal),
+            Err(Err(trouble)) => return Err(trouble),
+        };
         if error.is_some() {
             status = Status::Finding;
         }

@@ -65,7 +65,7 @@ pub(super) fn command(
     running: &Running,
     run: &Run,
 ) -> Option<String> {
-    let can_check = problem.reference.is_some() && problem.inputs.can_generate();
+    let can_check = problem.reference.is_some() && problem.inputs.generator.is_some();
     let command = session.command.as_ref()?;
     let is_file = command.subject.first()?.starts_with("--program");
     let can_edit = cfg!(feature = "fix") && is_file && is_source(Path::new(&session.label));

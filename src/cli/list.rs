@@ -7,27 +7,27 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::exit::print_json;
-use crate::problem::builtin::Builtin;
-use crate::problem::registry;
+use crate::sharks::profiles;
+use crate::sharks::registry::{self, Builtin};
 
 const BOLD: Style = Style::new().bold();
 
 /// Names, each with what it stands for.
 type Items<'a> = Vec<(&'a str, &'a str)>;
 
-fn sections(builtin: &Builtin) -> [(&'static str, Items<'_>); 2] {
-    let solvers = builtin.problem.solvers.iter();
+fn sections(builtin: &'static Builtin) -> [(&'static str, Items<'static>); 2] {
+    let solvers = builtin.problem().solvers.iter();
     [
         (
             "solvers",
             solvers.map(|it| (&*it.name, &*it.about)).collect(),
         ),
-        ("profiles", builtin.profiles.clone()),
+        ("profiles", profiles(builtin.game())),
     ]
 }
 
-fn listing(it: &Builtin) -> Value {
-    let mut listing = json!({ "id": it.id, "name": it.problem.name, "title": it.title });
+fn listing(it: &'static Builtin) -> Value {
+    let mut listing = json!({ "id": it.id, "name": it.name, "title": it.titles[0], "korean_title": it.titles[1] });
     for (heading, items) in sections(it) {
         let item = |(name, about)| json!({ "name": name, "about": about });
         listing[heading] = items.into_iter().map(item).collect();
@@ -41,9 +41,14 @@ pub(super) fn list(json: bool) -> Result<()> {
         return print_json(&json!({ "format": 1, "problems": listings }));
     }
     let mut out = anstream::stdout().lock();
-    for builtin in &*registry::PROBLEMS {
-        let (id, name, title) = (builtin.id, &builtin.problem.name, builtin.title);
-        writeln!(out, "{BOLD}{id} {name}{BOLD:#}: {title}")?;
+    for builtin in &registry::PROBLEMS {
+        let Builtin {
+            id,
+            name,
+            titles: [title, korean],
+            ..
+        } = builtin;
+        writeln!(out, "{BOLD}{id} {name}{BOLD:#}: {title} ({korean})")?;
         for (heading, items) in sections(builtin) {
             writeln!(out, "  {heading}")?;
             // A mistake's variants share its sentence, so they share its line.

@@ -12,10 +12,10 @@ mod setup;
 
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Parser;
 
-use crate::commands::explain::{Form, explain};
+use crate::sharks::explain::command::{Form, explain};
 use args::{Cli, Command, Running};
 use exit::{Status, exit_code, report};
 
@@ -51,7 +51,14 @@ fn run(command: Command) -> Result<Status> {
             let form = html
                 .as_deref()
                 .map_or(if plain { Form::Plain } else { Form::Text }, Form::Html);
-            explain(&*Running::default().open(Some(&problem))?, &file, form)
+            let running = Running::default();
+            let Some(builtin) = running.builtin(&problem) else {
+                bail!(
+                    "explain needs a built-in problem, and {} is not one",
+                    running.open(Some(&problem))?.name
+                );
+            };
+            explain(builtin, &file, form)
         }
         Command::Gen(args) => files::generate(args),
         Command::List { json } => list::list(json),

@@ -8,13 +8,13 @@ use anyhow::{Result, bail, ensure};
 use super::args::{ReplayArgs, Testing};
 use super::exit::tell;
 use crate::commands::replay::{self, InputFile, collect_inputs};
-
 use crate::compare::Rules;
 use crate::corpus::{Home, Record, Source, is_same_problem};
 use crate::interrupt;
 use crate::problem::name::is_reserved;
-use crate::problem::{DEFAULT_SOLVER, Problem, registry, user};
+use crate::problem::{DEFAULT_SOLVER, Problem, user};
 use crate::report::Run;
+use crate::sharks::registry;
 use crate::text::command_line;
 
 type Group = (Arc<Problem>, Vec<InputFile>);
@@ -60,7 +60,7 @@ fn problem_of(
         .parent()
         .and_then(|folder| folder.file_name()?.to_str())
         .filter(|name| must_be_built_in || is_reserved(name));
-    let builtin = |name: &str| registry::find(name).map(|it| it.problem.name.clone());
+    let builtin = |name: &str| registry::find(name).map(|it| it.name.to_owned());
     Ok(match Record::beside(&input.path)? {
         Some(record) if record.source.is_some() => Some((record.problem, record.source)),
         Some(record) => Some((builtin(&record.problem).unwrap_or(record.problem), None)),
@@ -106,7 +106,7 @@ fn group_by_problem(inputs: Vec<InputFile>, testing: &Testing) -> Result<Vec<Gro
         let can_stand_alone = is_users_subject && (has_answer || no_ref);
         let (problem, is_users) = match problem_of(&input, !can_stand_alone)? {
             Some((name, None)) if let Some(builtin) = registry::find(&name) => {
-                (Arc::clone(&builtin.problem), false)
+                (Arc::clone(builtin.problem()), false)
             }
             Some((name, Some(source)))
                 if is_users_subject

@@ -7,10 +7,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::args::{ShrinkArgs, StressArgs, VerifyArgs};
 use super::fix;
-use crate::commands;
-use crate::interrupt;
-use crate::problem::{Problem, registry};
+use crate::problem::Problem;
 use crate::report::Run;
+use crate::sharks::registry;
+use crate::{commands, interrupt};
 
 pub(super) fn stress(args: StressArgs) -> Result<Vec<Run>> {
     let (testing, mut name, mut subject) = (&args.testing, args.problem, args.subject);
@@ -39,7 +39,7 @@ pub(super) fn stress(args: StressArgs) -> Result<Vec<Run>> {
                 .all(|name| problem.solver(name).is_ok())
                 && args.search.profile.iter().all(has_profile)
         };
-        let all = registry::PROBLEMS.iter().map(|it| &it.problem);
+        let all = registry::PROBLEMS.iter().map(|it| it.problem());
         all.filter(fits).cloned().collect()
     };
     ensure!(

@@ -15,11 +15,13 @@ use crate::corpus::Corpus;
 use crate::judge::timing::OVERTIME;
 use crate::online_judge::OnlineJudge;
 use crate::parallel::all_cores;
-use crate::problem::builtin::Builtin;
-use crate::problem::{DEFAULT_SOLVER, Problem, registry, user};
+use crate::problem::folder::may_be_problem;
+use crate::problem::name::is_reserved;
+use crate::problem::{DEFAULT_SOLVER, Problem, user};
 use crate::program::{Options, Origin, Program, is_source};
 use crate::progress::Progress;
 use crate::search::Plan;
+use crate::sharks::registry::{self, Builtin};
 use crate::text::{command_line, option};
 
 const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
@@ -37,7 +39,7 @@ impl Running {
     }
 
     pub(super) fn builtin(&self, name: &str) -> Option<&'static Builtin> {
-        registry::resolve(name, !self.helpers.is_empty())
+        resolve(name, !self.helpers.is_empty())
     }
 
     /// A built-in problem, a problem file or folder, or with no name the loose scripts.
@@ -49,7 +51,7 @@ impl Running {
                 self.helpers.is_empty(),
                 "{name} is built in, and takes none of the options for your own problem; for a folder, write ./{name}"
             );
-            return Ok(Arc::clone(&builtin.problem));
+            return Ok(Arc::clone(builtin.problem()));
         }
         if let Some(name) = name.filter(|name| is_source(Path::new(name))) {
             bail!(
@@ -58,9 +60,7 @@ impl Running {
         }
         if let Some(name) = name.filter(|name| !Path::new(name).exists()) {
             let known = registry::PROBLEMS.iter();
-            let known: Vec<_> = known
-                .map(|it| format!("{} ({})", it.problem.name, it.id))
-                .collect();
+            let known: Vec<_> = known.map(|it| format!("{} ({})", it.name, it.id)).collect();
             ensure!(
                 name.parse::<u32>().is_err(),
                 "problem {name} is not built in. To test it, describe its input in a problem file (`sharkfuzz init` writes one), \
@@ -226,4 +226,13 @@ impl Search {
             },
         }
     }
+}
+
+/// The built-in problem that a word on the command line stands for, if it stands for one. A user's
+/// file or folder may be older than a built-in problem of the same name, so it wins. With helper
+/// programs, any folder is a problem.
+fn resolve(word: &str, has_helpers: bool) -> Option<&'static Builtin> {
+    let path = Path::new(word);
+    let is_users = || has_helpers && path.exists() || may_be_problem(path);
+    registry::find(word).filter(|_| is_reserved(word) || !is_users())
 }

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use std::{env, fs, process};
 
 use anyhow::{Context, Result};
+use sharkfuzz_describe::Description;
 
 use super::session::Session;
 use super::stored::Stored;
 use crate::case::Case;
 use crate::execution::Mode;
-use crate::input::{DEFAULT_PROFILE, Structure};
+use crate::input::DEFAULT_PROFILE;
 use crate::judge::timing::DEFAULT_TIMEOUT;
 use crate::judge::{Ask, Judge};
 use crate::problem::Problem;
@@ -51,7 +52,7 @@ impl Fuzzing {
     /// The stored cases and one block of generated ones, as the bytes that decode to them.
     pub(crate) fn write_seeds(&self, folder: &Path) -> Result<()> {
         let inputs = &self.problem.inputs;
-        let structure = self.structure()?;
+        let description = self.description()?;
         let mut cases = Stored::load(&self.problem, &self.session.corpus)?.cases();
         for case in inputs.block(DEFAULT_PROFILE, 0, 0) {
             cases.extend(Some(case?).filter(|case| case.work() <= MOST_SEED_WORK));
@@ -61,21 +62,21 @@ impl Fuzzing {
         for case in cases {
             let path = folder.join(format!("seed-{:016x}", case.fingerprint()));
             // Other targets may be at the same work.
-            save::create(&path, structure.encode(&case))
+            save::create(&path, description.encode(case.instance()))
                 .or_else(|error| path.exists().then_some(()).ok_or(error))?;
         }
         Ok(())
     }
 
     pub(crate) fn decode(&self, bytes: &[u8]) -> Case {
-        let case = self.structure().and_then(|it| it.decode(bytes));
-        case.unwrap_or_else(|error| exit(&error))
+        let case = self.description().and_then(|it| it.decode(bytes));
+        case.unwrap_or_else(|error| exit(&error)).into()
     }
 
-    fn structure(&self) -> Result<&dyn Structure> {
+    fn description(&self) -> Result<&Description> {
         self.problem
             .inputs
-            .structure()
+            .description()
             .context("these inputs have no bytes")
     }
 

@@ -1,6 +1,5 @@
 //! What each command does, for any problem. Options and exit codes are the CLI's.
 
-pub(crate) mod explain;
 #[cfg(feature = "fix")]
 pub(crate) mod fix;
 pub(crate) mod fuzz;

@@ -4,11 +4,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use sharkfuzz_problems::InputError;
+use sharkfuzz_describe::{InputError, counted};
 
 use super::session::{Choice, Session};
 use crate::case::{Case, Origin};
-use crate::clock;
 use crate::compare::Rules;
 use crate::corpus::{Record, is_input, sorted_files};
 use crate::input::file::{self, is_artifact};
@@ -18,13 +17,13 @@ use crate::judge::Ask;
 use crate::judge::helpers::{doubt_checker, doubt_right_program};
 use crate::judge::timing::budget::Budget;
 use crate::oracle::Oracle;
-use crate::parallel;
 use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::report::{Finding, Run};
 use crate::search::{Plan, Setting, Tally, search};
-use crate::text::{clip, counted, one_line};
+use crate::text::{clip, one_line};
 use crate::verdict::{Failure, Witness};
+use crate::{clock, parallel};
 
 /// Folders are searched no deeper than this, which also ends a loop of links.
 const DEEPEST: usize = 8;
@@ -103,11 +102,11 @@ pub(crate) fn replay(problem: &Problem, session: &Session, files: &[InputFile]) 
     // The outer error is that of the file. The inner one is of a helper or of the surroundings.
     let results = parallel::map(files, session.jobs, |InputFile { path, .. }| {
         ensure!(!interrupt::requested(), Interrupted);
-        let case = match file::read_or_decode(&*problem.inputs, path) {
+        let case = match file::read_or_decode(&*problem.inputs.format, path) {
             Err(error) if !error.is::<InputError>() && !error.is::<io::Error>() => {
                 return Ok(Err(error));
             }
-            case => file::with_answer(&*problem.inputs, case?, path, Origin::User)?,
+            case => file::with_answer(&*problem.inputs.format, case?, path, Origin::User)?,
         };
         match search_one(&oracle, case) {
             Ok(replayed) => check_stored_answer(&oracle, session, replayed).map(Ok),
@@ -115,7 +114,7 @@ pub(crate) fn replay(problem: &Problem, session: &Session, files: &[InputFile]) 
         }
     });
 
-    let (mut tally, mut findings) = (Tally::new(&*problem.inputs), Vec::new());
+    let (mut tally, mut findings) = (Tally::new(&problem.inputs), Vec::new());
     let (mut errors, mut troubles, mut remarks) = (Vec::new(), Vec::new(), Vec::new());
     let passes = results
         .iter()

@@ -9,7 +9,6 @@ use anyhow::Result;
 use crate::case::Case;
 use crate::compare::Rules;
 use crate::corpus::{Corpus, Entry, Sighting};
-use crate::explain::Divergence;
 use crate::guide::Brief;
 use crate::input::only;
 use crate::interrupt::{self, Interrupted};
@@ -94,7 +93,7 @@ impl Session {
         let by_output = |it| ByOutput::new(Arc::clone(it), problem.answers(), comparison);
         Ok(match &self.choice {
             Choice::Solver(name) => Arc::clone(&problem.solver(name)?.judge),
-            Choice::Program(it) => Arc::new(by_output(it).lenient(Arc::clone(&problem.inputs))),
+            Choice::Program(it) => Arc::new(by_output(it).lenient(problem.inputs.clone())),
             Choice::Function(it) => Arc::new(by_output(it)),
         })
     }
@@ -240,7 +239,7 @@ impl Session {
             cases: tally.generated,
             stored: tally.stored,
             skipped: tally.skipped,
-            reach: Reach::new(&*problem.inputs, tally, caveats.drivers()),
+            reach: Reach::new(&problem.inputs, tally, caveats.drivers()),
             needs_answers: problem.needs_answers,
             caveats: caveats.on_answers().into_iter().collect(),
             problem: problem.name.clone(),
@@ -278,8 +277,7 @@ impl Session {
             does: cause.mistake.does,
             rule: cause.mistake.rule,
             explains: cause.explains,
-            divergence: (problem.story.as_ref())
-                .and_then(|it| Divergence::find(it, cause.mistake, case)),
+            divergence: (cause.mistake.divergence)(case),
         });
         let finding = Finding {
             shrinking: Some(Shrinking {

@@ -18,7 +18,7 @@ fn right_answer(problem: &Problem, case: &Case) -> Result<String> {
 
 pub(crate) fn solve(problem: &Problem, path: &Path, solver: Option<&str>) -> Result<String> {
     let solver = solver.map(|name| problem.solver(name)).transpose()?;
-    let case = file::read(&*problem.inputs, path)?;
+    let case = file::read(&*problem.inputs.format, path)?;
     let Some(solver) = solver else {
         return right_answer(problem, &case);
     };

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use sharkfuzz_problems::InputError;
+use sharkfuzz_describe::{InputError, counted, excerpt};
 
 use crate::case::{Case, Origin};
 use crate::corpus::{Corpus, Record};
@@ -12,7 +12,6 @@ use crate::input::file;
 use crate::judge::Ask;
 use crate::problem::Problem;
 use crate::save;
-use crate::text::{counted, excerpt};
 
 /// A guided search builds on so many samples at most, of at most so many bytes.
 const MOST_SEEDS: usize = 32;
@@ -23,6 +22,7 @@ pub(super) fn seeds(problem: &Problem, starts: &[Case]) -> Vec<Case> {
     let read = |path: &PathBuf| {
         problem
             .inputs
+            .format
             .read(&file::load(path, LONGEST_SEED).ok()?)
             .ok()
     };
@@ -40,7 +40,7 @@ pub(super) struct Stored {
 
 impl Stored {
     pub(super) fn load(problem: &Problem, corpus: &Corpus) -> Result<Self> {
-        let fixed = (problem.fixed_cases)(&*problem.inputs)?;
+        let fixed = (problem.fixed_cases)(&*problem.inputs.format)?;
         let mut stored = Self {
             fixed,
             ..Self::default()
@@ -73,10 +73,10 @@ impl Stored {
     ) -> Result<()> {
         let mut errors = Vec::new();
         for path in paths {
-            match file::read(&*problem.inputs, &path) {
+            match file::read(&*problem.inputs.format, &path) {
                 // An answer that cannot be read is as good as none.
                 Ok(case) => self.entries.push(
-                    file::with_answer(&*problem.inputs, case.clone(), &path, Origin::Corpus)
+                    file::with_answer(&*problem.inputs.format, case.clone(), &path, Origin::Corpus)
                         .unwrap_or(case),
                 ),
                 Err(error) if error.is::<InputError>() || error.is::<std::io::Error>() => {

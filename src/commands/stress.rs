@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
+use sharkfuzz_describe::grouped;
 
 use super::generate::checked_profile;
 use super::session::{Choice, Session};
@@ -18,7 +19,6 @@ use crate::oracle::Oracle;
 use crate::problem::Problem;
 use crate::report::{Caveats, Run};
 use crate::search::{Plan, Tally};
-use crate::text::grouped;
 
 /// So many cases tell whether a subject fails on nearly all.
 const ENOUGH_CASES: u64 = 20;
@@ -43,7 +43,7 @@ pub(crate) fn stress(problem: &Problem, session: &Session, request: &Stress) -> 
         false => Stored::default(),
     };
     let cases = stored.cases();
-    if !inputs.can_generate() && !cases.is_empty() {
+    if inputs.generator.is_none() && !cases.is_empty() {
         plan.cases = Some(0);
     } else {
         problem.check_answers()?;
@@ -51,7 +51,10 @@ pub(crate) fn stress(problem: &Problem, session: &Session, request: &Stress) -> 
     let blocks = |number, time: &_| inputs.block_within(profile, request.seed, number, time);
     // The events of a built-in problem already steer the search of its own solvers.
     let is_guided = request.profile.is_none() && !matches!(session.choice, Choice::Solver(_));
-    let editable = inputs.editable().filter(|_| is_guided);
+    let editable = inputs
+        .format
+        .described()
+        .filter(|_| is_guided && !problem.has_generator);
     let samples = editable.map_or(Vec::new(), |_| seeds(problem, &request.starts));
     let without = Without::from_env()?;
     let guide = editable.map(|inputs| Brief {
@@ -112,7 +115,10 @@ fn on_failing_throughout(
 }
 
 pub(crate) fn shrink(problem: &Problem, session: &Session, path: &Path) -> Result<Run> {
-    let mut run = session.test_case(problem, &file::read_or_decode(&*problem.inputs, path)?)?;
+    let mut run = session.test_case(
+        problem,
+        &file::read_or_decode(&*problem.inputs.format, path)?,
+    )?;
     if run.cases == 1 && run.findings.is_empty() && run.notes.is_empty() {
         run.remarks.push(format!(
             "there is nothing to shrink, since it does not fail on {}",

@@ -1,14 +1,15 @@
 //! `verify`: every legal input up to a bound.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use sharkfuzz_problems::Rng;
+use sharkfuzz_describe::{Bound, Rng, Space, counted, grouped};
 
 use super::session::Session;
-use crate::input::space::{Bound, Space};
-use crate::input::{BLOCK, Cases, Structure};
+use crate::input::described::Described;
+use crate::input::{BLOCK, Cases};
 use crate::judge::Ask;
 use crate::judge::luck::HASH_SEEDS;
 use crate::oracle::Oracle;
@@ -16,7 +17,6 @@ use crate::problem::Problem;
 use crate::report::Run;
 use crate::search::Plan;
 use crate::subject::Overhead;
-use crate::text::{counted, grouped};
 
 /// The default bound has at most this many inputs, and for a program about this much time.
 const DEFAULT_INPUTS: u128 = 250_000;
@@ -42,7 +42,7 @@ pub(crate) struct Bounds {
 }
 
 pub(crate) fn verify(problem: &Problem, session: &Session, request: Bounds) -> Result<Run> {
-    let structure = problem.inputs.structure().with_context(|| {
+    let described = problem.inputs.format.described().with_context(|| {
         format!(
             "verify needs a built-in problem or a description of the input, and {} has no `input`",
             problem.name
@@ -57,16 +57,18 @@ pub(crate) fn verify(problem: &Problem, session: &Session, request: Bounds) -> R
             size: None,
         },
         None => default_bound(
-            structure,
+            described,
             request.max_cell,
-            affordable(&oracle, structure, session.jobs)?,
+            affordable(&oracle, described, session.jobs)?,
         ),
     };
     let most = match oracle.subject().overhead() {
         Overhead::Call => MOST_CALLS,
         _ => MOST_RUNS,
     };
-    let space = structure.enumerate(bound, most);
+    let space = described
+        .description
+        .enumerate(bound, &described.caps, most);
     let limits = &space.limits;
     check_size(problem, &space, most)?;
     anstream::eprintln!(
@@ -76,12 +78,11 @@ pub(crate) fn verify(problem: &Problem, session: &Session, request: Bounds) -> R
 
     let rejected = AtomicU64::new(0);
     let legal = |index: u64| {
-        let case = (space.get)(index).context("an input could not be made")?;
-        if problem.inputs.admits(&case)? {
-            return Ok(Some(case));
+        let case = (space.get)(index).map_or(Ok(None), |it| described.admitted(it))?;
+        if case.is_none() {
+            rejected.fetch_add(1, Relaxed);
         }
-        rejected.fetch_add(1, Relaxed);
-        Ok(None)
+        Ok(case)
     };
     let blocks = |number: u64, _: &_| -> Cases<'_> {
         // A search may start over.
@@ -182,7 +183,7 @@ fn check_size(problem: &Problem, space: &Space<'_>, most: u128) -> Result<()> {
 }
 
 /// How many inputs the subject gets through in a few seconds.
-fn affordable(oracle: &Oracle<'_>, structure: &dyn Structure, jobs: usize) -> Result<u128> {
+fn affordable(oracle: &Oracle<'_>, described: &Described, jobs: usize) -> Result<u128> {
     if oracle.subject().overhead() == Overhead::Call {
         return Ok(DEFAULT_INPUTS);
     }
@@ -190,8 +191,8 @@ fn affordable(oracle: &Oracle<'_>, structure: &dyn Structure, jobs: usize) -> Re
     oracle.subject().warm_up(1)?;
     let (started, mut rng, mut runs) = (Instant::now(), Rng::new(0, 0), 0);
     while started.elapsed() < Duration::from_millis(200) {
-        if let Some(case) = structure.sample(&mut rng)
-            && oracle.problem.inputs.admits(&case)?
+        if let Some(instance) = described.description.sample(&mut rng)
+            && let Some(case) = described.admitted(instance)?
         {
             oracle.judge(&case, Ask::Briefly)?;
             runs += 1;
@@ -204,7 +205,7 @@ fn affordable(oracle: &Oracle<'_>, structure: &dyn Structure, jobs: usize) -> Re
 }
 
 /// The bound with the most inputs that are affordable, or failing that the one with the fewest.
-fn default_bound(structure: &dyn Structure, max_cell: Option<u64>, affordable: u128) -> Bound {
+fn default_bound(described: &Described, max_cell: Option<u64>, affordable: u128) -> Bound {
     let cells = match max_cell {
         Some(given) => vec![Some(given)],
         None => DEFAULT_CELLS.map(Some).into_iter().chain([None]).collect(),
@@ -218,7 +219,9 @@ fn default_bound(structure: &dyn Structure, max_cell: Option<u64>, affordable: u
                 cell,
                 size: Some(numbers),
             };
-            let space = structure.enumerate(bound, affordable);
+            let space = described
+                .description
+                .enumerate(bound, &described.caps, affordable);
             is_limit |= space.limits.max_cell.is_some();
             if space.count > affordable || !space.is_complete {
                 ranked.push(((2, space.count.max(affordable)), bound));

@@ -11,11 +11,12 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
+use sharkfuzz_describe::SIZE_LIMIT;
 
-pub(crate) use self::home::Home;
-use crate::input::SIZE_LIMIT;
 use crate::save::{self, stage};
 use crate::verdict::Kind;
+
+pub(crate) use self::home::Home;
 
 const FORMAT: u32 = 1;
 

@@ -8,12 +8,12 @@ use crate::input::{Cases, DEFAULT_PROFILE, Inputs};
 /// No such case has more work, unless all of its problem's do.
 pub(super) const LIGHT: u64 = 4000;
 
-pub(crate) fn tiny_cases(inputs: &dyn Inputs, seed: u64, block: u64) -> Cases<'_> {
+pub(crate) fn tiny_cases(inputs: &Inputs, seed: u64, block: u64) -> Cases<'_> {
     inputs.block("tiny", seed, block)
 }
 
 /// Those of a search's block, less the heavy ones.
-pub(crate) fn light_cases(inputs: &dyn Inputs, seed: u64, block: u64) -> Cases<'_> {
+pub(crate) fn light_cases(inputs: &Inputs, seed: u64, block: u64) -> Cases<'_> {
     let none_for_large = Allowance::new(Duration::ZERO, Duration::ZERO, None);
     none_for_large.charge(Duration::from_secs(1));
     let tiny = tiny_cases(inputs, seed, block).next().and_then(Result::ok);

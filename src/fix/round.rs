@@ -6,16 +6,16 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use sharkfuzz_describe::grouped;
 
 use super::bars::{Bars, Paths, Unpassed, gates};
 use super::catalogue::{self, Hints};
 use super::draft::{Draft, Drafter, Site, Variant, probes};
-use super::syntax::patience::interruptible;
-
 use super::grade::Grade;
 use super::reach::Unreached;
 use super::suite::Suite;
 use super::syntax::dialect::Dialect;
+use super::syntax::patience::interruptible;
 use super::syntax::tree::{Node, Tree};
 use super::syntax::variables::Variables;
 use super::target::Target;
@@ -29,7 +29,6 @@ use crate::oracle::Oracle;
 use crate::parallel::lock;
 use crate::program::{Rebuilder, is_confined};
 use crate::progress::Progress;
-use crate::text::grouped;
 use crate::verdict::Kind;
 
 /// Judges take no longer source.
@@ -396,6 +395,7 @@ fn hints(oracle: &Oracle<'_>, suite: &Suite<'_>) -> Result<Hints> {
     let limits = oracle
         .problem
         .inputs
+        .format
         .measures()
         .iter()
         .filter_map(|it| it.limit);

@@ -1,11 +1,12 @@
 //! The cases that choose among edits, with how the unedited program does on each.
 
 use std::collections::HashSet;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::Result;
-use sharkfuzz_problems::Rng;
+use sharkfuzz_describe::Rng;
 
 use super::cases::{LIGHT, light_cases, tiny_cases};
 use super::draft::Draft;
@@ -120,7 +121,7 @@ impl<'a> Suite<'a> {
 
     /// Adds drawn cases, and among them mutations of the findings' inputs, which fail far more often.
     pub(super) fn fill(&mut self, seed: u64, draft: &Draft) -> Result<()> {
-        let inputs = &*self.oracle.problem.inputs;
+        let inputs = &self.oracle.problem.inputs;
         let (mut rng, watch) = (Rng::new(seed, u64::MAX), Watch::start());
         let mut failing = Vec::from_iter(
             self.targets
@@ -128,17 +129,22 @@ impl<'a> Suite<'a> {
                 .map(|it| it.finding.case.clone())
                 .filter(|it| it.work() <= LIGHT),
         );
-        let structure = inputs.structure().filter(|_| inputs.editable().is_some());
+        let description = inputs
+            .description()
+            .filter(|_| !self.oracle.problem.has_generator);
         let light = (0..4).flat_map(|block| light_cases(inputs, seed, block));
         let drawn = tiny_cases(inputs, seed, 0).take(TINY_CASES).chain(light);
         for (number, case) in drawn.take(MOST_CASES * 2 / 3).enumerate() {
             let case = case?;
             watch.check()?;
             self.add(&case, None, draft, 0)?;
-            if let Some(structure) = structure.filter(|_| number % 2 == 0 && !failing.is_empty()) {
-                let mutant = structure.mutate(&failing[rng.below(failing.len())], &case, &mut rng);
+            if let Some(description) =
+                description.filter(|_| number % 2 == 0 && !failing.is_empty())
+            {
+                let parent = failing[rng.below(failing.len())].instance();
+                let mutant = Case::from(description.mutate(parent, case.instance(), &mut rng));
                 if mutant.work() <= LIGHT
-                    && inputs.admits(&mutant)?
+                    && inputs.format.admits(&mutant)?
                     && self.add(&mutant, None, draft, 0)?
                 {
                     failing.push(mutant);

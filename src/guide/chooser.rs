@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use foldhash::fast::FixedState;
-use sharkfuzz_problems::Rng;
+use sharkfuzz_describe::{Edit, Editor, Instance, Pattern, Rng, Scale};
 
 use super::climb::Climb;
 use super::kept::Kept;
@@ -14,10 +14,7 @@ use super::observe::{Interest, Observation};
 use super::probe::Probe;
 use super::signal::{Signal, Without};
 use crate::case::Case;
-use crate::input::Editable;
-use crate::input::description::editor::Editor;
-use crate::input::description::pattern::{Pattern, Scale};
-use crate::input::description::vary::Edit;
+use crate::input::described::Described;
 use crate::interrupt::Watch;
 use crate::observation::{Constants, Coverage};
 
@@ -49,20 +46,20 @@ enum Purpose {
     Probe(Probe),
 }
 
-/// A case in the form that the editor takes, and what it is for.
-type Proposal = Option<(Case, Purpose)>;
+/// An input that the validator has not seen yet, and what it is for.
+type Proposal = Option<(Instance, Purpose)>;
 
 /// What a guide starts from.
 #[derive(Clone, Copy)]
 pub(crate) struct Brief<'a> {
-    pub(crate) inputs: &'a dyn Editable,
+    pub(crate) inputs: &'a Described,
     pub(crate) samples: &'a [Case],
     pub(crate) without: &'a Without,
     pub(crate) seed: u64,
 }
 
 pub(crate) struct Guide<'a> {
-    inputs: &'a dyn Editable,
+    inputs: &'a Described,
     without: &'a Without,
     editor: Arc<Editor<'a>>,
     rng: Rng,
@@ -82,18 +79,17 @@ pub(crate) struct Guide<'a> {
 impl<'a> Guide<'a> {
     /// Guides with different numbers of a `stream` choose different cases.
     pub(crate) fn new(brief: Brief<'a>, constants: Constants, stream: u64) -> Self {
-        let (mut editor, without) = (brief.inputs.editor(), brief.without);
+        let (mut editor, without) = (
+            Editor::new(&brief.inputs.description, &brief.inputs.caps),
+            brief.without,
+        );
         if without.allows(Signal::Constants) {
-            editor.learn(constants);
+            editor.learn(constants.numbers, &constants.strings);
         }
         let is_fit = |case: &&Case| {
-            let keeps_caps = || {
-                brief
-                    .inputs
-                    .to_editor(case)
-                    .is_some_and(|it| editor.keeps_caps(&it))
-            };
-            without.allows(Signal::Samples) && case.work() <= MOST_WORK && keeps_caps()
+            without.allows(Signal::Samples)
+                && case.work() <= MOST_WORK
+                && editor.keeps_caps(case.instance())
         };
         let mut kept = Kept::default();
         kept.samples = brief.samples.iter().filter(is_fit).cloned().collect();
@@ -151,7 +147,7 @@ impl<'a> Guide<'a> {
                 && self.editor.keeps_caps(&case)
                 // A probe needs its step, even if that case has been run before.
                 && (self.tried.insert(case.fingerprint()) || matches!(purpose, Purpose::Probe(_)))
-                && let Some(case) = self.inputs.to_legal(case)?
+                && let Some(case) = self.inputs.admitted(case)?
             {
                 return Ok((case, purpose));
             }
@@ -174,19 +170,20 @@ impl<'a> Guide<'a> {
     }
 
     /// A case to build on, from any of the pools or newly drawn.
-    fn parent(&mut self) -> Result<Option<Case>> {
+    fn parent(&mut self) -> Result<Case> {
         let kept = self.kept.pick(&mut self.rng);
-        let case = kept.map_or_else(|| self.inputs.draw_small(&mut self.rng), Ok)?;
-        Ok(self.inputs.to_editor(&case))
+        kept.map_or_else(|| self.inputs.draw_small(&mut self.rng), Ok)
     }
 
-    fn edited(&mut self) -> Result<Option<Case>> {
-        let Some(parent) = self.parent()? else {
-            return Ok(None);
-        };
+    fn edited(&mut self) -> Result<Option<Instance>> {
+        let parent = self.parent()?;
         if self.rng.chance(12) {
             let other = self.parent()?;
-            return Ok(other.map(|other| self.editor.mutate(&parent, &other, &mut self.rng)));
+            return Ok(Some(self.inputs.description.mutate(
+                parent.instance(),
+                other.instance(),
+                &mut self.rng,
+            )));
         }
         let edits = [
             (Signal::Values, Edit::Special),
@@ -195,7 +192,7 @@ impl<'a> Guide<'a> {
         ];
         let allowed = edits.into_iter().filter(|it| self.without.allows(it.0));
         let edits: Vec<Edit> = allowed.map(|it| it.1).chain([Edit::Rearrange]).collect();
-        Ok(self.editor.vary(&parent, &edits, &mut self.rng))
+        Ok(self.editor.vary(parent.instance(), &edits, &mut self.rng))
     }
 
     fn climbing_pattern(&mut self) -> Proposal {
@@ -228,16 +225,10 @@ impl<'a> Guide<'a> {
         let rng = &mut self.rng;
         let probe = if rng.chance(25) {
             let (_, case, answer) = self.kept.answers.pick(rng)?;
-            Probe::for_boundary(&self.editor, self.inputs.to_editor(&case)?, answer, rng)
+            Probe::for_boundary(&self.editor, case.instance().clone(), answer, rng)
         } else {
             let ((site, ..), case, distance) = self.kept.comparisons.pick(rng)?;
-            Probe::for_meeting(
-                &self.editor,
-                self.inputs.to_editor(&case)?,
-                site,
-                distance,
-                rng,
-            )
+            Probe::for_meeting(&self.editor, case.instance().clone(), site, distance, rng)
         };
         self.step(probe?)
     }

@@ -3,12 +3,11 @@
 
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
-use sharkfuzz_problems::Rng;
+use sharkfuzz_describe::{Pattern, Rng};
 
 use super::observe::{Observation, Who};
 use super::pool::weighted;
 use crate::case::Grown;
-use crate::input::description::pattern::Pattern;
 
 const MOST_PEAKS: usize = 2048;
 

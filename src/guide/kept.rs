@@ -1,6 +1,6 @@
 //! The cases that are worth building on, in one pool for each signal.
 
-use sharkfuzz_problems::Rng;
+use sharkfuzz_describe::Rng;
 
 use super::climb::{Objective, scores};
 use super::observe::{Observation, Site};

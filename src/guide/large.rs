@@ -3,13 +3,11 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use sharkfuzz_problems::Rng;
+use sharkfuzz_describe::{Editor, Pattern, Rng, Scale};
 
 use super::climb::Climb;
 use crate::case::{Case, Grown};
-use crate::input::Editable;
-use crate::input::description::editor::Editor;
-use crate::input::description::pattern::{Pattern, Scale};
+use crate::input::described::Described;
 
 /// So many patterns are scored before the first is grown.
 const FIRST_GROWTH: usize = 96;
@@ -84,9 +82,9 @@ pub(crate) struct Large<'a> {
 }
 
 impl Large<'_> {
-    pub(crate) fn make(&self, inputs: &dyn Editable) -> Result<Case> {
+    pub(crate) fn make(&self, inputs: &Described) -> Result<Case> {
         let case = self.editor.make(&self.pattern, self.scale);
-        match case.map(|it| inputs.to_legal(it)).transpose()?.flatten() {
+        match case.map(|it| inputs.admitted(it)).transpose()?.flatten() {
             Some(case) => Ok(case.with_grown(self.grown)),
             None => inputs.draw_small(&mut Rng::new(self.seed, 0)),
         }

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
-use sharkfuzz_problems::Rng;
+use sharkfuzz_describe::Rng;
 
 use crate::case::Case;
 
@@ -105,8 +105,8 @@ mod tests {
             self.0.as_str().into()
         }
 
-        fn weight(&self) -> sharkfuzz_problems::Weight {
-            sharkfuzz_problems::Weight { numbers: 1, sum: 0 }
+        fn weight(&self) -> sharkfuzz_describe::Weight {
+            sharkfuzz_describe::Weight { numbers: 1, sum: 0 }
         }
     }
 

@@ -1,23 +1,19 @@
 //! Moves one value of a case, a step in each round, toward a point where something changes.
 
-use sharkfuzz_problems::Rng;
+use sharkfuzz_describe::{Editor, Instance, Place, Rng};
 
 use super::observe::{Observation, Site};
-use crate::case::Case;
-use crate::input::description::editor::Editor;
-use crate::input::description::vary::Place;
 
 /// A probe for a meeting tries so many values, with so many steps of the secant method each.
 const MOST_PLACES: u32 = 6;
 const MOST_SECANTS: u32 = 8;
 
-/// Its cases are in the form that the editor takes.
 pub(super) struct Probe {
-    base: Case,
+    base: Instance,
     place: Place,
     /// The value to try, and then the nearest legal one, with its case.
     value: i128,
-    made: Case,
+    made: Instance,
     goal: Goal,
 }
 
@@ -50,7 +46,7 @@ struct Meeting {
 impl Probe {
     pub(super) fn for_boundary(
         editor: &Editor<'_>,
-        base: Case,
+        base: Instance,
         answer: u64,
         rng: &mut Rng,
     ) -> Option<Self> {
@@ -66,7 +62,7 @@ impl Probe {
 
     pub(super) fn for_meeting(
         editor: &Editor<'_>,
-        base: Case,
+        base: Instance,
         site: Site,
         distance: f64,
         rng: &mut Rng,
@@ -81,7 +77,7 @@ impl Probe {
         meeting.at_any_place(editor, base, rng)
     }
 
-    fn new(base: Case, place: Place, value: i128, goal: Goal) -> Self {
+    fn new(base: Instance, place: Place, value: i128, goal: Goal) -> Self {
         let made = base.clone();
         Self {
             base,
@@ -92,7 +88,7 @@ impl Probe {
         }
     }
 
-    pub(super) fn make(&mut self, editor: &Editor<'_>, rng: &mut Rng) -> Option<Case> {
+    pub(super) fn make(&mut self, editor: &Editor<'_>, rng: &mut Rng) -> Option<Instance> {
         (self.made, self.value) = editor.with_value(&self.base, self.place, self.value, rng)?;
         Some(self.made.clone())
     }
@@ -145,7 +141,7 @@ impl Boundary {
 
 impl Meeting {
     /// What one value cannot do, such as a date's year, another may finish.
-    fn at_any_place(self, editor: &Editor<'_>, base: Case, rng: &mut Rng) -> Option<Probe> {
+    fn at_any_place(self, editor: &Editor<'_>, base: Instance, rng: &mut Rng) -> Option<Probe> {
         let most_places = if self.best == 0.0 { 1 } else { MOST_PLACES };
         let value = editor
             .any_value(&base, rng)

@@ -5,9 +5,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use sharkfuzz_problems::Text;
+use sharkfuzz_describe::{SIZE_LIMIT, Text};
 
-use super::{Inputs, SIZE_LIMIT};
+use super::Format;
 use crate::case::{Case, CaseFile, Origin};
 use crate::corpus::Record;
 use crate::save;
@@ -29,26 +29,25 @@ pub(crate) fn load_part(file: &Path, limit: u64) -> Result<Text> {
 }
 
 /// The case in a text file.
-pub(crate) fn read(inputs: &dyn Inputs, path: &Path) -> Result<Case> {
-    let text = load(path, inputs.size_limit())?;
-    Ok(chosen(inputs.read(&text)?, text.origin().as_ref()))
+pub(crate) fn read(format: &dyn Format, path: &Path) -> Result<Case> {
+    let text = load(path, SIZE_LIMIT)?;
+    Ok(chosen(format.read(&text)?, text.origin().as_ref()))
 }
 
 /// The case in a text file or in a libFuzzer artifact.
-pub(crate) fn read_or_decode(inputs: &dyn Inputs, path: &Path) -> Result<Case> {
+pub(crate) fn read_or_decode(format: &dyn Format, path: &Path) -> Result<Case> {
     if !is_artifact(path) {
-        return read(inputs, path);
+        return read(format, path);
     }
     let (name, mut bytes) = (path.display(), Vec::new());
-    let structure = inputs.structure().with_context(|| {
+    let described = format.described().with_context(|| {
         format!("{name} holds a fuzzer's bytes, which only a built-in problem or a description can decode")
     })?;
-    let read =
-        File::open(path).and_then(|file| file.take(inputs.size_limit()).read_to_end(&mut bytes));
+    let read = File::open(path).and_then(|file| file.take(SIZE_LIMIT).read_to_end(&mut bytes));
     read.with_context(|| format!("cannot read {name}"))?;
-    let case = structure.decode(&bytes)?;
+    let case = described.description.decode(&bytes)?.into();
     ensure!(
-        inputs.admits(&case)?,
+        format.admits(&case)?,
         "the validator rejects the input that {name} stands for"
     );
     Ok(chosen(case, path))
@@ -56,7 +55,7 @@ pub(crate) fn read_or_decode(inputs: &dyn Inputs, path: &Path) -> Result<Case> {
 
 /// The case that was read from `path`, with the answer in the `.out` beside it if there is one.
 pub(crate) fn with_answer(
-    inputs: &dyn Inputs,
+    format: &dyn Format,
     case: Case,
     path: &Path,
     origin: Origin,
@@ -66,7 +65,7 @@ pub(crate) fn with_answer(
         // It is what a right program has printed, which may be any text.
         Some(_) => Ok(save::read(&out, 4 * SIZE_LIMIT)
             .with_context(|| format!("cannot read {}", out.display()))?),
-        None => load(&out, SIZE_LIMIT).map(|it| answer_in(inputs, &it)),
+        None => load(&out, SIZE_LIMIT).map(|it| answer_in(format, &it)),
     };
     let out = Some(path.with_extension("out")).filter(|out| out.is_file() && out != path);
     Ok(case.with_file(CaseFile {
@@ -78,8 +77,8 @@ pub(crate) fn with_answer(
 }
 
 /// An answer is read as its input is: made plain only where a description says what that is.
-pub(crate) fn answer_in(inputs: &dyn Inputs, text: &Text) -> String {
-    match inputs.structure() {
+pub(crate) fn answer_in(format: &dyn Format, text: &Text) -> String {
+    match format.described() {
         Some(_) => text.as_str(),
         None => text.as_written(),
     }

@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, bail, ensure};
-use sharkfuzz_problems::{InputError, Pass, Text};
+use sharkfuzz_describe::{InputError, Text};
 
-use super::measure::Measure;
+use super::allowance::Allowance;
 use super::tokens::Tokens;
-use super::{BLOCK, Cases, Inputs, Structure, samples};
+use super::{BLOCK, Cases, Format, Generator, SizeAdvice, samples};
 use crate::case::Case;
 use crate::execution::{Execution, Mode};
 use crate::interrupt::Interrupted;
@@ -26,7 +26,7 @@ pub(crate) struct Generated {
     /// Taken in turn. There is at least one.
     generators: Vec<Arc<Helper>>,
     /// Reads, checks and shrinks what they print.
-    format: Arc<dyn Inputs>,
+    format: Arc<dyn Format>,
     /// Whether `format` knows if an empty input is legal.
     is_checked: bool,
     samples: OnceLock<Vec<Case>>,
@@ -35,7 +35,7 @@ pub(crate) struct Generated {
 impl Generated {
     pub(crate) fn new(
         generators: Vec<Arc<Helper>>,
-        format: Arc<dyn Inputs>,
+        format: Arc<dyn Format>,
         is_checked: bool,
     ) -> Self {
         Self {
@@ -191,12 +191,8 @@ impl Block<'_> {
     }
 }
 
-impl Inputs for Generated {
-    fn read(&self, text: &Text) -> Result<Case> {
-        self.format.read(text)
-    }
-
-    fn block(&self, profile: &str, seed: u64, number: u64) -> Cases<'_> {
+impl Generator for Generated {
+    fn block(&self, profile: &str, seed: u64, number: u64, _: &Allowance) -> Cases<'_> {
         let choice = if matches!(profile, "tiny" | "max") {
             CHOICE
         } else {
@@ -218,27 +214,14 @@ impl Inputs for Generated {
         Box::new((0..BLOCK).map(move |_| block.next_case()))
     }
 
-    fn measures(&self) -> &[Measure] {
-        self.format.measures()
+    fn advice(&self, _measure: usize) -> SizeAdvice {
+        SizeAdvice {
+            to_grow: Some("have the generator print larger inputs for some seeds".to_owned()),
+            to_shrink: "have the generator print smaller inputs, try --profile tiny".to_owned(),
+        }
     }
 
-    fn measure(&self, case: &Case, values: &mut [u64]) {
-        self.format.measure(case, values);
-    }
-
-    fn why_small(&self, _measure: usize) -> Option<String> {
-        Some("have the generator print larger inputs for some seeds".to_owned())
-    }
-
-    fn advice_on_size(&self, _measure: usize) -> String {
-        "have the generator print smaller inputs, try --profile tiny".to_owned()
-    }
-
-    fn passes<'a>(&'a self, case: &'a Case) -> Vec<Pass<'a, Case>> {
-        self.format.passes(case)
-    }
-
-    fn samples(&self) -> &[Case] {
+    fn small_cases(&self) -> &[Case] {
         // A generator's faults are for the search to report.
         let make = |seed| {
             self.checked(&self.run(seed, Mode::Fastest).ok()?, seed)
@@ -246,27 +229,15 @@ impl Inputs for Generated {
         };
         self.samples.get_or_init(|| samples::collect(make))
     }
-
-    fn admits(&self, case: &Case) -> Result<bool> {
-        self.format.admits(case)
-    }
-
-    fn structure(&self) -> Option<&dyn Structure> {
-        self.format.structure()
-    }
-
-    fn remarks(&self, shrunk: &[&Case]) -> Vec<String> {
-        self.format.remarks(shrunk)
-    }
 }
 
 /// Reads a text that came with the problem, whose fault it is if the text is illegal.
 pub(crate) fn read_or_blame(
-    inputs: &dyn Inputs,
+    format: &dyn Format,
     text: &str,
     blame: impl Fn() -> String,
 ) -> Result<Case> {
-    let read = || inputs.read(&Text::new("", text)?);
+    let read = || format.read(&Text::new("", text)?);
     let illegal: InputError = match read() {
         Ok(case) => return Ok(case),
         Err(error) => error.downcast()?,

@@ -1,14 +1,16 @@
 //! Inputs that nothing describes: any text, or any that a validator accepts.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
-use anyhow::{Result, anyhow};
-use sharkfuzz_problems::{InputError, Pass, Text};
+use anyhow::Result;
+use sharkfuzz_describe::{InputError, Measure, Pass, Text};
 
-use super::measure::Measure;
+use super::described::Described;
 use super::tokens::{MEASURES, Tokens};
 use super::validator::{Validator, read_ahead};
-use super::{Cases, Inputs, Structure, infer};
+use super::{Format, Inputs, infer};
 use crate::case::{Case, Origin};
 
 #[derive(Default)]
@@ -33,7 +35,7 @@ fn trimmed(text: &Text) -> Case {
     Tokens::case(&Vec::from_iter(lines.map(str::trim_ascii_end)).join("\n"))
 }
 
-impl Inputs for Plain {
+impl Format for Plain {
     fn read(&self, text: &Text) -> Result<Case> {
         let case = self.case(text);
         let Some(validator) = &self.validator else {
@@ -52,15 +54,6 @@ impl Inputs for Plain {
 
     fn read_ahead(&self, texts: &[Text]) -> Result<Vec<Case>> {
         read_ahead(self.validator.as_ref(), texts, |text| Some(self.case(text)))
-    }
-
-    fn block(&self, _profile: &str, _seed: u64, _number: u64) -> Cases<'_> {
-        let error = anyhow!("the problem has no generator; name one with --gen");
-        Box::new(std::iter::once(Err(error)))
-    }
-
-    fn can_generate(&self) -> bool {
-        false
     }
 
     fn measures(&self) -> &[Measure] {
@@ -88,7 +81,7 @@ impl Inputs for Plain {
             .map_or(Ok(true), |it| it.accepts_guess(case))
     }
 
-    fn structure(&self) -> Option<&dyn Structure> {
+    fn described(&self) -> Option<&Described> {
         None
     }
 
@@ -106,5 +99,14 @@ impl Inputs for Plain {
             )
         });
         [unedited.to_owned()].into_iter().chain(unchecked).collect()
+    }
+}
+
+impl From<Plain> for Inputs {
+    fn from(plain: Plain) -> Self {
+        Self {
+            format: Arc::new(plain),
+            generator: None,
+        }
     }
 }

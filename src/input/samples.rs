@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::SIZE_LIMIT;
+use sharkfuzz_describe::SIZE_LIMIT;
+
 use crate::case::Case;
 use crate::clock;
 

@@ -3,9 +3,8 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use sharkfuzz_problems::Weight;
+use sharkfuzz_describe::{Measure, Weight};
 
-use super::measure::Measure;
 use crate::case::{Case, Content};
 
 pub(super) struct Tokens {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use sharkfuzz_problems::{Text, excerpt};
+use sharkfuzz_describe::{Text, first_letters};
 
 use crate::case::Case;
 use crate::execution::{End, Execution, Mode};
@@ -80,7 +80,7 @@ impl Validator {
         let printed = run.stdout.head.lines().next_back();
         let words = run
             .last_message()
-            .or(printed.map(|line| excerpt(line, 200)))
+            .or(printed.map(|line| first_letters(line, 200)))
             .unwrap_or_else(|| crash.error.clone());
         let place = crash.line.map(|line| format!(" at its line {line}"));
         Ok(Some(format!(

@@ -3,11 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow, bail};
+use sharkfuzz_describe::excerpt;
 
 use crate::case::Case;
 use crate::execution::{End, Execution, Mode};
 use crate::program::{Helper, Job};
-use crate::text::{excerpt, indented};
+use crate::text::indented;
 
 /// Wrong answer, presentation error, extra output, missing output. 3 is the checker's failure.
 const REJECTIONS: [i32; 4] = [1, 2, 4, 8];
@@ -161,6 +162,6 @@ fn is_rejection(run: &Execution) -> bool {
 
 fn message(run: &Execution) -> String {
     let printed = run.stdout.head.trim().lines().next_back();
-    let printed = printed.map(|line| sharkfuzz_problems::excerpt(line, 200));
+    let printed = printed.map(|line| sharkfuzz_describe::first_letters(line, 200));
     run.last_message().or(printed).unwrap_or_default()
 }

@@ -5,8 +5,9 @@
 //! slow only if it is as large in all of those.
 
 use std::collections::{BTreeSet, VecDeque};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use crate::case::Case;
@@ -24,7 +25,7 @@ const MOST_RECENT_RUNS: usize = 256;
 type Features = Vec<u128>;
 
 pub(crate) struct Cost {
-    inputs: Arc<dyn Inputs>,
+    inputs: Inputs,
     /// For each feature, the measures whose product it is.
     factors: Vec<Vec<usize>>,
     history: Mutex<History>,
@@ -63,8 +64,8 @@ pub(crate) struct Driver {
 
 impl Cost {
     /// `startup` is what a run takes at least, if that is known.
-    pub(super) fn new(inputs: Arc<dyn Inputs>, startup: Option<Duration>) -> Self {
-        let count = inputs.measures().len().min(MOST_MEASURES);
+    pub(super) fn new(inputs: Inputs, startup: Option<Duration>) -> Self {
+        let count = inputs.format.measures().len().min(MOST_MEASURES);
         let pairs = (0..count).flat_map(|b| (0..b).map(move |a| vec![a, b]));
         let factors: Vec<_> = (0..count).map(|it| vec![it]).chain(pairs).collect();
         let history = Mutex::new(History {
@@ -81,8 +82,8 @@ impl Cost {
     }
 
     fn features(&self, case: &Case) -> Features {
-        let mut values = vec![0; self.inputs.measures().len()];
-        self.inputs.measure(case, &mut values);
+        let mut values = vec![0; self.inputs.format.measures().len()];
+        self.inputs.format.measure(case, &mut values);
         let product =
             |factors: &Vec<usize>| factors.iter().map(|&it| u128::from(values[it])).product();
         self.factors.iter().map(product).collect()
@@ -205,7 +206,9 @@ impl Cost {
             .rev()
             .max_by_key(|&it| values(it).count())?;
         let measures = self.factors[feature].clone();
-        let names = measures.iter().map(|&it| &*self.inputs.measures()[it].name);
+        let names = measures
+            .iter()
+            .map(|&it| &*self.inputs.format.measures()[it].name);
         Some(Driver {
             from: values(feature).min()?,
             name: names.collect::<Vec<_>>().join(" × "),
@@ -215,7 +218,7 @@ impl Cost {
 
     /// Of the features that fit as well as any, sizes are the likeliest cause, then their products.
     fn blamed(&self, run: &SlowRun) -> Vec<usize> {
-        let (fewest, measures) = (run.fewest_rivals(), self.inputs.measures());
+        let (fewest, measures) = (run.fewest_rivals(), self.inputs.format.measures());
         let rank = |feature: usize| {
             let factors = &self.factors[feature];
             (

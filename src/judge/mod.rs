@@ -7,7 +7,6 @@ pub(crate) mod helpers;
 pub(crate) mod luck;
 pub(crate) mod output;
 pub(crate) mod reference;
-pub(crate) mod rounds;
 pub(crate) mod sanitizer;
 mod stray;
 pub(crate) mod timing;

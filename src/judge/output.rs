@@ -26,7 +26,7 @@ pub(crate) struct ByOutput {
     reference: Arc<dyn Reference>,
     comparison: Comparison,
     /// Cases from which to learn where the answer stands among debug prints, if there may be any.
-    inputs: Option<Arc<dyn Inputs>>,
+    inputs: Option<Inputs>,
     habit: OnceLock<Habit>,
 }
 
@@ -48,7 +48,7 @@ impl ByOutput {
 
     /// For a solution that someone wrote from the statement. It may print other text beside its
     /// answer, or follow the statement's other reading, and neither is a wrong answer.
-    pub(crate) fn lenient(self, inputs: Arc<dyn Inputs>) -> Self {
+    pub(crate) fn lenient(self, inputs: Inputs) -> Self {
         Self {
             inputs: Some(inputs),
             ..self
@@ -130,7 +130,7 @@ impl ByOutput {
         else {
             return wrong(&output);
         };
-        let find_habit = || deadline::lifted(|| self.find_habit(&**inputs));
+        let find_habit = || deadline::lifted(|| self.find_habit(inputs));
         let habit = has_extra(&output, expected).then(|| self.habit.get_or_init(find_habit));
         let has_fixed_length = self.reference.has_fixed_length();
         let place = habit.and_then(|habit| habit.place_in(&output, expected, has_fixed_length));
@@ -156,7 +156,7 @@ impl ByOutput {
 
     /// Runs a fixed set of small cases with different answers, so that the result does not depend
     /// on which case showed the stray text first. Any trouble here only leaves the place unknown.
-    fn find_habit(&self, inputs: &dyn Inputs) -> Habit {
+    fn find_habit(&self, inputs: &Inputs) -> Habit {
         let cases = inputs
             .block(DEFAULT_PROFILE, 0, 1)
             .take(100)

@@ -180,7 +180,7 @@ impl fmt::Debug for Differential {
 }
 
 fn solve_with<T: Display>(function: impl Fn(&Input<'_>) -> T + Send + Sync + 'static) -> Solve {
-    Arc::new(move |description, case| format!("{}\n", function(&Input::new(description, case))))
+    Arc::new(move |case| format!("{}\n", function(&Input::new(case.instance()))))
 }
 
 fn open(pair: &Pair, calls: Calls) -> Result<(Problem, Session)> {

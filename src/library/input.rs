@@ -2,10 +2,8 @@
 
 use std::fmt;
 
-use crate::case::Case;
-use crate::input::description::Description;
-use crate::input::description::fields::Field;
-use crate::input::description::print::text;
+use sharkfuzz_describe::{Field, Instance};
+
 use crate::subject::panic::misuse;
 
 /// One legal input, whose values go by the names in its description.
@@ -29,18 +27,17 @@ use crate::subject::panic::misuse;
 /// A method that takes a name panics if the description has no such field, or none of that form.
 /// That ends the run with an error which lists the fields, and is no finding.
 pub struct Input<'a> {
-    description: &'a Description,
-    case: &'a Case,
+    instance: &'a Instance,
 }
 
 impl<'a> Input<'a> {
-    pub(super) fn new(description: &'a Description, case: &'a Case) -> Self {
-        Self { description, case }
+    pub(super) fn new(instance: &'a Instance) -> Self {
+        Self { instance }
     }
 
     /// The whole input, as a program would read it from stdin.
     pub fn text(&self) -> &'a str {
-        text(self.case)
+        self.instance.text()
     }
 
     /// The value of a number that occurs once.
@@ -115,7 +112,7 @@ impl<'a> Input<'a> {
 
     #[track_caller]
     fn field(&self, name: &str) -> Field<'a> {
-        match self.description.field(self.case, name) {
+        match self.instance.field(name) {
             Ok(field) => field,
             Err(cause) => misuse(&cause),
         }

@@ -6,14 +6,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 use serde::Deserialize;
-use sharkfuzz_problems::Text;
+use sharkfuzz_describe::{Description, Diagnostic, Snippet, Text, properties};
 use toml::Spanned;
 
 use super::name::check_name;
 use super::parts::{Fixed, Parts};
 use crate::compare::{Rules, Unit};
-use crate::input::description::Description;
-use crate::input::description::diagnostic::{Diagnostic, Snippet};
 use crate::input::file;
 use crate::online_judge::OnlineJudge;
 
@@ -118,7 +116,7 @@ impl ProblemFile<'_> {
         let mebibytes = between(&keys.memory_limit, 1.0, 65536.0, cause)?;
         Ok(Parts {
             name: name.transpose()?,
-            description: self.description(&keys)?.map(|it| (it, self.text.clone())),
+            description: self.description(&keys)?,
             reference: beside(&keys.reference),
             validator: beside(&keys.validator),
             checker: beside(&keys.checker),
@@ -174,7 +172,7 @@ impl ProblemFile<'_> {
                 None => Ok(None),
             };
         };
-        Description::parse(&input, &rules).map(Some)
+        Description::parse(self.text, &input, &rules).map(Some)
     }
 
     fn snippet<'a>(&self, string: &'a Spanned<String>) -> Snippet<'a> {
@@ -241,5 +239,19 @@ fn between(
             Err(Diagnostic::new(number.span().start, cause))
         }
         _ => Ok(number.as_ref().map(|number| *number.get_ref())),
+    }
+}
+
+/// Reads the text as a problem file, for a fuzz target. No program is run and no file is touched.
+///
+/// # Panics
+/// If the parser does, or if a file that it accepts leads to an illegal input.
+pub fn check_problem_file(text: &Text) {
+    let parts = parse(Path::new("fuzz.toml"), text).ok();
+    if let Some(description) = parts.and_then(|it| it.description) {
+        properties::check_briefly(
+            &description.with_most_steps(20_000),
+            text.as_str().as_bytes(),
+        );
     }
 }

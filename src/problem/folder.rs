@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use sharkfuzz_problems::decode;
+use sharkfuzz_describe::{decode, excerpt};
 
 use super::file;
 use super::name::name_from;
@@ -13,7 +13,6 @@ use super::options::HelperOptions;
 use super::parts::{Fixed, Parts};
 use crate::compare::Rules;
 use crate::online_judge::OnlineJudge;
-use crate::text::excerpt;
 
 /// The extensions of programs that can be run. Of several right programs, the fastest kind is taken.
 const RUNNABLE: [&str; 7] = ["cpp", "c", "rs", "java", "js", "py", ""];
@@ -94,7 +93,7 @@ pub(super) fn read(folder: &Path, options: &HelperOptions, rules: Rules) -> Resu
 }
 
 /// False for a folder of solutions and for a compiled one, which are often named after their problem.
-pub(super) fn may_be_problem(path: &Path) -> bool {
+pub(crate) fn may_be_problem(path: &Path) -> bool {
     let Ok(names) = file_names(path) else {
         return fs::read(path).is_ok_and(|bytes| !bytes.starts_with(b"\x7fELF"));
     };

@@ -1,30 +1,28 @@
 //! A problem is a value: its inputs, its right answers, and whatever else it happens to have.
 
-pub(crate) mod builtin;
-pub(crate) mod file;
-mod folder;
+pub mod file;
+pub(crate) mod folder;
 pub(crate) mod name;
 pub(crate) mod options;
 pub(crate) mod pair;
 pub(crate) mod parts;
-pub(crate) mod registry;
+
+#[cfg(test)]
+mod tests;
 pub(crate) mod user;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use sharkfuzz_problems::TimeLimit;
-use sharkfuzz_reference::Frame;
 
 use crate::case::Case;
 use crate::corpus::Source;
-use crate::feedback::Feedback;
-use crate::input::Inputs;
+use crate::input::{Format, Inputs};
 use crate::judge::comparison::Comparison;
 use crate::judge::reference::StoredAnswers;
 use crate::judge::{Judge, Reference};
-use crate::online_judge::OnlineJudge;
+use crate::online_judge::{OnlineJudge, TimeLimit};
 use crate::parallel;
 use crate::subject::Subject;
 
@@ -32,20 +30,20 @@ use crate::subject::Subject;
 pub(crate) const DEFAULT_SOLVER: &str = "core";
 
 /// Loads the cases that come with a problem, to be tried before any generated one.
-type FixedCases = Box<dyn Fn(&dyn Inputs) -> Result<Vec<Case>> + Send + Sync>;
+type FixedCases = Box<dyn Fn(&dyn Format) -> Result<Vec<Case>> + Send + Sync>;
 
 /// What a program with a mistake prints; `None` if it crashes.
 type Output = Box<dyn Fn(&Case) -> Option<String> + Send + Sync>;
 
-/// Tells a play, one frame for each step, for as long as the listener returns true.
-pub(crate) type Play = Box<dyn Fn(&Case, &mut dyn FnMut(Frame) -> bool) + Send + Sync>;
+/// Says something of a case.
+type Phrases<T> = Box<dyn Fn(&Case) -> Vec<T> + Send + Sync>;
 
-pub(crate) struct Problem {
+pub struct Problem {
     /// The name in reports, and of the problem's folder in the corpus.
     pub(crate) name: String,
     /// How to find the problem again, unless its name is enough.
     pub(crate) source: Option<Source>,
-    pub(crate) inputs: Arc<dyn Inputs>,
+    pub inputs: Inputs,
     pub(crate) fixed_cases: FixedCases,
     /// Files of inputs to build on. Those that the problem lists are fixed cases too.
     pub(crate) samples: Vec<PathBuf>,
@@ -65,9 +63,9 @@ pub(crate) struct Problem {
     /// The user's programs that the parts above run.
     pub(crate) helpers: Vec<Arc<dyn Subject>>,
     pub(crate) solvers: Vec<Solver>,
-    pub(crate) feedback: Option<Arc<dyn Feedback>>,
+    /// Names the events that happen in the right play of a case.
+    pub(crate) events: Option<Phrases<&'static str>>,
     pub(crate) mistakes: Vec<Mistake>,
-    pub(crate) story: Option<Story>,
 }
 
 /// A subject that comes with a problem.
@@ -83,20 +81,13 @@ pub(crate) struct Mistake {
     pub(crate) does: &'static str,
     pub(crate) rule: &'static str,
     pub(crate) output: Output,
-    /// Ends early if it crashes.
-    pub(crate) play: Play,
-}
-
-/// What `explain` shows.
-pub(crate) struct Story {
-    pub(crate) play: Play,
-    /// The value of a cell with nothing in it.
-    pub(crate) blank: i32,
+    /// Lines that show where its play first differs from the right one.
+    pub(crate) divergence: Phrases<String>,
 }
 
 impl Problem {
     /// A problem that has nothing else yet.
-    pub(crate) fn new(name: &str, inputs: Arc<dyn Inputs>) -> Self {
+    pub(crate) fn new(name: &str, inputs: Inputs) -> Self {
         Self {
             name: name.to_owned(),
             source: None,
@@ -113,9 +104,8 @@ impl Problem {
             judge: None,
             helpers: Vec::new(),
             solvers: Vec::new(),
-            feedback: None,
+            events: None,
             mistakes: Vec::new(),
-            story: None,
         }
     }
 
@@ -162,7 +152,8 @@ impl Problem {
         if let Comparison::Checker(checker) = &self.comparison {
             remarks.extend(checker.remark().filter(|_| self.reference.is_none()));
         }
-        remarks.extend(self.inputs.remarks(shrunk));
+        remarks.extend(self.inputs.format.remarks(shrunk));
+        remarks.extend(self.inputs.generator.as_ref().and_then(|it| it.remark()));
         remarks
     }
 }

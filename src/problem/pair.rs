@@ -4,22 +4,21 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
-use sharkfuzz_problems::Text;
+use sharkfuzz_describe::Description;
 
 use super::Problem;
 use super::name::check_name;
 use crate::case::{Case, fingerprint};
 use crate::compare::Rules;
 use crate::corpus::{Home, Source};
+use crate::input::Inputs;
 use crate::input::described::Described;
-use crate::input::description::Description;
-use crate::input::description::diagnostic::Snippet;
 use crate::judge::comparison::Comparison;
 use crate::judge::reference::Trusted;
 use crate::subject::function::{Calls, Function};
 
 /// Answers a case of the description.
-pub(crate) type Solve = Arc<dyn Fn(&Description, &Case) -> String + Send + Sync>;
+pub(crate) type Solve = Arc<dyn Fn(&Case) -> String + Send + Sync>;
 
 #[derive(Clone)]
 pub(crate) struct Pair {
@@ -46,23 +45,18 @@ impl Pair {
                 .is_none_or(|it| (0.0..=1.0).contains(&it)),
             "the tolerance of {name} must be from 0 to 1"
         );
-        let text = Text::new(name, &self.description)?;
-        let description = Description::parse(&Snippet::whole(&text), &[]);
-        let description = Arc::new(description.map_err(|error| error.in_text(&text))?);
+        let description = Description::new(name, &self.description)?;
         let function = |role: &str, solve: &Option<Solve>| {
             let solve = solve
                 .clone()
                 .ok_or_else(|| anyhow!("{name} has no {role}; give it one with `.{role}(...)`"))?;
-            let description = Arc::clone(&description);
-            anyhow::Ok(Function::new(
-                move |case| solve(&description, case),
-                calls.clone(),
-            ))
+
+            anyhow::Ok(Function::new(move |case| solve(case), calls.clone()))
         };
         let right = Arc::new(function("reference", &self.reference)?);
         let subject = function("subject", &self.subject)?;
         let caps = description.caps(caps)?;
-        let inputs = Arc::new(Described::new(description, text, caps, None));
+        let inputs = Inputs::from(Described::new(description, caps, None));
         // A function takes no time to start.
         let (title, startup) = ("the reference", Some(Duration::ZERO));
         let reference = Trusted::new(

@@ -3,17 +3,16 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use sharkfuzz_problems::Text;
+use sharkfuzz_describe::Description;
 
 use crate::compare::Rules;
-use crate::input::description::Description;
 use crate::online_judge::OnlineJudge;
 
 #[derive(Default)]
 pub(crate) struct Parts {
     pub(super) name: Option<String>,
     /// With the text of its file, for errors to point into.
-    pub(crate) description: Option<(Description, Text)>,
+    pub(crate) description: Option<Description>,
     pub(super) reference: Option<PathBuf>,
     pub(super) validator: Option<PathBuf>,
     pub(super) checker: Option<PathBuf>,

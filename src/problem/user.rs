@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use sharkfuzz_problems::TimeLimit;
+use sharkfuzz_describe::SIZE_LIMIT;
 
 use super::name::name_of_file;
 use super::options::HelperOptions;
@@ -20,12 +20,12 @@ use crate::input::file::{answer_in, load_part};
 use crate::input::generated::{Generated, read_or_blame};
 use crate::input::plain::Plain;
 use crate::input::validator::Validator;
-use crate::input::{Inputs, SIZE_LIMIT};
+use crate::input::{Format, Inputs};
 use crate::judge::checker::Checker;
 use crate::judge::comparison::Comparison;
 use crate::judge::reference::Trusted;
 use crate::judge::timing::helper_timeout;
-use crate::online_judge::{OnlineJudge, Runtime};
+use crate::online_judge::{OnlineJudge, Runtime, TimeLimit};
 use crate::program::{Helper, Options, Role};
 
 /// Opens a problem file or folder, or with no path the scripts that `given` names. Helpers are
@@ -77,19 +77,21 @@ pub(crate) fn open(
         "--max caps the fields of a problem file, but these cases come from a generator; try --profile tiny"
     );
     let is_checked = parts.description.is_some() || validator.is_some();
-    let mut inputs: Arc<dyn Inputs> = match parts.description {
-        Some((description, text)) => {
+    let mut inputs = match parts.description {
+        Some(description) => {
             let caps = description.caps(&given.caps)?;
-            Arc::new(Described::new(Arc::new(description), text, caps, validator))
+            Inputs::from(Described::new(description, caps, validator))
         }
-        None => Arc::new(Plain {
+        None => Plain {
             trims: (parts.is_testcase_ac && validator.is_some()).into(),
             validator,
-        }),
+        }
+        .into(),
     };
     let has_generator = !generators.is_empty();
     if has_generator {
-        inputs = Arc::new(Generated::new(generators, inputs, is_checked));
+        let generated = Generated::new(generators, Arc::clone(&inputs.format), is_checked);
+        inputs.generator = Some(Arc::new(generated));
     }
 
     Ok(Problem {
@@ -109,7 +111,7 @@ pub(crate) fn open(
         has_generator,
         reference: reference.map(|helper| {
             let (name, timeout) = (helper.to_string(), helper.timeout);
-            let (inputs, comparison) = (Arc::clone(&inputs), comparison.clone());
+            let (inputs, comparison) = (inputs.clone(), comparison.clone());
             Arc::new(Trusted::new(
                 name, helper, inputs, comparison, timeout, None,
             )) as _
@@ -130,7 +132,7 @@ pub(crate) fn open(
 pub(crate) fn stored(name: &str) -> Problem {
     Problem {
         needs_answers: false,
-        ..Problem::new(name, Arc::new(Plain::default()))
+        ..Problem::new(name, Plain::default().into())
     }
 }
 
@@ -189,7 +191,7 @@ fn find_testlib(given: Option<&Path>, parts: &Parts) -> Result<Option<PathBuf>> 
 
 fn load_fixed(
     fixed: &Fixed,
-    inputs: &dyn Inputs,
+    inputs: &dyn Format,
     options: &Options,
     timeout: Duration,
 ) -> Result<Case> {

@@ -4,12 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use sharkfuzz_problems::{decode, encode_like};
+use sharkfuzz_describe::{decode, encode_like};
 
 use super::build::{Build, Draft};
 use super::cache::Cache;
 use super::job::Options;
-
 use super::runner::Program;
 use super::scratch::Layout;
 

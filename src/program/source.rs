@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use sharkfuzz_problems::decode;
+use sharkfuzz_describe::decode;
 
 use crate::pattern::regex;
 

@@ -3,13 +3,14 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::run::Run;
+use sharkfuzz_describe::{counted, grouped};
 
+use super::run::Run;
 use crate::judge::comparison::Comparison;
 use crate::judge::cost::{Cost, Driver};
 use crate::problem::Problem;
 use crate::search::{HANDFUL, Tally};
-use crate::text::{counted, grouped, seconds};
+use crate::text::seconds;
 
 /// Where no limit is stated, a run that takes this long is worth a word.
 const LONG_RUN: Duration = Duration::from_secs(1);
@@ -125,7 +126,7 @@ impl<'a> Caveats<'a> {
     }
 
     fn on_stored_cases(&self) -> Option<String> {
-        let advice = match self.problem.inputs.can_generate() {
+        let advice = match self.problem.inputs.generator.is_some() {
             true => {
                 "the stored cases took all the time; to search too, raise --time or use --no-corpus"
             }
@@ -140,7 +141,7 @@ impl<'a> Caveats<'a> {
         let count = self.tally.inputs.count();
         let are_repeated = self.tally.has_repeats() && count < 3 * HANDFUL;
         if count >= HANDFUL && !(are_repeated && self.problem.has_generator)
-            || self.tally.has_tried_all(&*self.problem.inputs)
+            || self.tally.has_tried_all(&self.problem.inputs)
         {
             return None;
         }
@@ -175,7 +176,13 @@ impl<'a> Caveats<'a> {
     }
 
     fn short_sizes(&self) -> Vec<usize> {
-        let measures = self.problem.inputs.measures().iter().zip(&self.tally.run);
+        let measures = self
+            .problem
+            .inputs
+            .format
+            .measures()
+            .iter()
+            .zip(&self.tally.run);
         let short = measures
             .enumerate()
             .filter(|(_, (it, run))| it.is_size && it.falls_short(run.unwrap_or(0)));
@@ -184,7 +191,7 @@ impl<'a> Caveats<'a> {
 
     fn on_limits(&self, profile: Option<&str>) -> Option<String> {
         let (inputs, short) = (&self.problem.inputs, self.short_sizes());
-        let advice = match (inputs.why_small(*short.first()?), profile) {
+        let advice = match (inputs.advice(*short.first()?).to_grow, profile) {
             (_, Some(profile)) if profile != "max" && profile != "mixed" => {
                 "leave out --profile".to_owned()
             }
@@ -195,7 +202,7 @@ impl<'a> Caveats<'a> {
             (None, _) => "raise --time or --cases, or try --profile max".to_owned(),
         };
         let sizes = short.iter().map(|&it| {
-            let measure = &inputs.measures()[it];
+            let measure = &inputs.format.measures()[it];
             let [run, limit] =
                 [self.tally.run[it], measure.limit].map(|it| grouped(it.unwrap_or(0)));
             format!("{} reached only {run} of {limit}", measure.name)
@@ -209,7 +216,7 @@ impl<'a> Caveats<'a> {
     fn on_unknown_limits(&self) -> Option<String> {
         // Text that nothing describes is measured in numbers and in bytes.
         let (None, &[Some(numbers), Some(bytes), ..]) =
-            (self.problem.inputs.structure(), &*self.tally.run)
+            (self.problem.inputs.description(), &*self.tally.run)
         else {
             return None;
         };
@@ -223,7 +230,7 @@ impl<'a> Caveats<'a> {
 
     /// "N = 10, Q = 20".
     fn list(&self, numbers: &[usize], values: &[Option<u64>]) -> String {
-        let measures = self.problem.inputs.measures();
+        let measures = self.problem.inputs.format.measures();
         let each = |&it: &usize| {
             format!(
                 "{} = {}",

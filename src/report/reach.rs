@@ -26,8 +26,8 @@ struct Size {
 
 impl Reach {
     /// `drivers` are the measures that a slow right program's time grows with. They count as sizes.
-    pub(crate) fn new(inputs: &dyn Inputs, tally: &Tally, drivers: &[usize]) -> Self {
-        let measures = inputs.measures().iter().enumerate();
+    pub(crate) fn new(inputs: &Inputs, tally: &Tally, drivers: &[usize]) -> Self {
+        let measures = inputs.format.measures().iter().enumerate();
         let sizes = measures.filter(|(number, it)| it.is_size || drivers.contains(number));
         let sizes = sizes.map(|(number, measure)| {
             let size = Size {

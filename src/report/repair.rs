@@ -3,10 +3,11 @@
 use std::fmt::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use sharkfuzz_describe::{counted, grouped};
 
 use super::run::{Finding, Fix, Hunk, Repair, Run};
 use super::style::{BAD, DIM, GOOD, NOTE};
-use crate::text::{clip, counted, escape, grouped};
+use crate::text::{clip, escape};
 
 const REMOVED: Style = AnsiColor::Red.on_default();
 const ADDED: Style = AnsiColor::Green.on_default();

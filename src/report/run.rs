@@ -3,13 +3,12 @@
 use std::path::Path;
 
 use serde::Serialize;
+use sharkfuzz_describe::Limits;
 
 use super::reach::Reach;
 use crate::case::Case;
 use crate::difference::Difference;
 use crate::execution::is_overflow;
-use crate::explain::Divergence;
-use crate::input::space::Limits;
 use crate::subject::Reliance;
 use crate::verdict::{Failure, Kind};
 
@@ -261,5 +260,5 @@ pub(crate) struct Explanation {
     pub(crate) does: &'static str,
     pub(crate) rule: &'static str,
     pub(crate) explains: (usize, usize),
-    pub(crate) divergence: Option<Divergence>,
+    pub(crate) divergence: Vec<String>,
 }

@@ -3,12 +3,13 @@
 use std::fmt::{self, Write};
 
 use anstyle::Style;
+use sharkfuzz_describe::{counted, grouped};
 
 use super::repair::write_repair;
 use super::run::{Explanation, Finding, Report, Run};
 use super::style::{BAD, DIM, GOOD, NOTE};
 use crate::difference::{Difference, Line};
-use crate::text::{clip, clip_lines, counted, escape, escape_lines, grouped, one_line};
+use crate::text::{clip, clip_lines, escape, escape_lines, one_line};
 use crate::verdict::Kind;
 
 const INPUT_LINES: usize = 24;
@@ -291,11 +292,8 @@ fn write_explanation(out: &mut String, kind: Kind, explanation: &Explanation) ->
         explanation.does
     )?;
     writeln!(out, "   the rule: {}", explanation.rule)?;
-    let divergence = explanation
+    explanation
         .divergence
         .iter()
-        .flat_map(|divergence| divergence.lines());
-    divergence
-        .into_iter()
         .try_for_each(|line| writeln!(out, "   {line}"))
 }

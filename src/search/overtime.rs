@@ -4,6 +4,7 @@
 use std::time::Duration;
 
 use anyhow::anyhow;
+use sharkfuzz_describe::counted;
 
 use super::plan::Plan;
 use super::run::{self, Outcome, Setting};
@@ -13,7 +14,7 @@ use super::tally::HANDFUL;
 use crate::case::Case;
 use crate::interrupt;
 use crate::judge::timing::budget::Budget;
-use crate::text::{counted, seconds};
+use crate::text::seconds;
 
 /// No search within its budget gets as far as the block with this number.
 const LATE_BLOCKS: u64 = 1 << 20;
@@ -26,7 +27,7 @@ pub(crate) fn search<'a>(setting: Setting<'a>, stored: &'a [Case], blocks: Block
         budget,
         ..
     } = setting;
-    let inputs = &*oracle.problem.inputs;
+    let inputs = &oracle.problem.inputs;
     let mut outcome = run::search(
         setting,
         stored,

@@ -63,7 +63,7 @@ pub(super) fn search<'a>(
     let Setting { oracle, plan, .. } = setting;
     let examiner = Examiner {
         timer: &oracle.timer,
-        inputs: &*oracle.problem.inputs,
+        inputs: &oracle.problem.inputs,
         reference: &*oracle.reference,
         budget: setting.budget,
         is_replay: plan.is_replay,
@@ -135,10 +135,10 @@ impl Search<'_> {
     fn run(&self, stored: &[Case]) -> Outcome {
         let Setting { plan, budget, .. } = self.setting;
         let start = || Worker {
-            tally: Tally::new(&*self.setting.oracle.problem.inputs),
+            tally: Tally::new(&self.setting.oracle.problem.inputs),
             budget,
             unreported: 0,
-            turns: Turns::new(plan, budget, self.setting.oracle.problem.feedback.is_some()),
+            turns: Turns::new(plan, budget, self.setting.oracle.problem.events.is_some()),
         };
         let shares = parallel::map(&vec![(); plan.jobs], plan.jobs, |()| {
             let mut worker = start();
@@ -310,7 +310,7 @@ impl Search<'_> {
         let has_failed = run.verdict.failure().is_some() && !has_ended_well;
         let depth = self.recorder.record(position, case, run.verdict)?;
         let tally = &mut worker.tally;
-        tally.add(&*self.setting.oracle.problem.inputs, position, case, depth);
+        tally.add(&self.setting.oracle.problem.inputs, position, case, depth);
         tally.failed += u64::from(has_failed && position >= 0);
         if let (Depth::Compared, Some(answer)) = (depth, run.answer) {
             tally.answers.add(answer);

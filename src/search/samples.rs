@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use sharkfuzz_problems::Weight;
+use sharkfuzz_describe::Weight;
 
 use super::plan::Position;
 use crate::case::Case;

@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
+use sharkfuzz_describe::Bound;
+
 use super::distinct::Distinct;
 use super::plan::Position;
 use super::unreached::Unreached;
 use crate::case::Case;
 use crate::input::Inputs;
-use crate::input::space::Bound;
 
 /// Fewer distinct inputs than these are a handful.
 pub(crate) const HANDFUL: u64 = 30;
@@ -48,8 +49,8 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    pub(crate) fn new(inputs: &dyn Inputs) -> Self {
-        let count = inputs.measures().len();
+    pub(crate) fn new(inputs: &Inputs) -> Self {
+        let count = inputs.format.measures().len();
         Self {
             run: vec![None; count],
             compared: vec![None; count],
@@ -59,13 +60,7 @@ impl Tally {
     }
 
     #[inline]
-    pub(super) fn add(
-        &mut self,
-        inputs: &dyn Inputs,
-        position: Position,
-        case: &Case,
-        depth: Depth,
-    ) {
+    pub(super) fn add(&mut self, inputs: &Inputs, position: Position, case: &Case, depth: Depth) {
         match depth {
             Depth::Skipped => return self.skipped += 1,
             _ if position < 0 => {
@@ -75,7 +70,7 @@ impl Tally {
             _ => self.generated += 1,
         }
         self.inputs.add(case.fingerprint());
-        inputs.measure(case, &mut self.values);
+        inputs.format.measure(case, &mut self.values);
         let values = || self.values.iter().copied().map(Some);
         raise(&mut self.run, values());
         match depth {
@@ -90,8 +85,9 @@ impl Tally {
     }
 
     /// Whether every legal input has been run.
-    pub(crate) fn has_tried_all(&self, inputs: &dyn Inputs) -> bool {
+    pub(crate) fn has_tried_all(&self, inputs: &Inputs) -> bool {
         let mut sizes = inputs
+            .format
             .measures()
             .iter()
             .zip(&self.run)
@@ -105,9 +101,10 @@ impl Tally {
             self.inputs.count().into(),
         );
         let space = inputs
-            .structure()
+            .format
+            .described()
             .filter(|_| !falls_short)
-            .map(|it| it.enumerate(bound, count));
+            .map(|it| it.description.enumerate(bound, &it.caps, count));
         space.is_some_and(|it| it.is_complete && it.count == count && it.limits.max.is_empty())
     }
 

@@ -151,8 +151,6 @@ fn execution(result: Result<String, Panic>, elapsed: Duration, cpu: Duration) ->
 
 #[cfg(all(test, target_os = "linux"))]
 mod tests {
-    use sharkfuzz_problems::{Case as _, firestorm};
-
     use super::*;
 
     fn run(call: fn(), limit: Duration) -> Execution {
@@ -160,7 +158,7 @@ mod tests {
             call();
             String::new()
         };
-        let case = Case::new(firestorm::Case::decode(&[]));
+        let case = Case::of_no_problem();
         let function = Function::new(answer, Calls::Isolated);
         function.run(&case, Mode::Fresh, limit, 0).unwrap()
     }

@@ -2,7 +2,6 @@
 
 use super::diagnosis::affordable;
 use crate::case::Case;
-use crate::feedback::Feedback;
 use crate::input::Inputs;
 
 /// With fewer cases than these, common events would be chance.
@@ -12,21 +11,15 @@ const FEWEST_PASSING: usize = 30;
 const RARE: usize = 30;
 
 pub(super) fn find(
-    feedback: &dyn Feedback,
-    inputs: &dyn Inputs,
+    events_of: &dyn Fn(&Case) -> Vec<&'static str>,
+    inputs: &Inputs,
     failing: &[&Case],
     passing: &[&Case],
 ) -> Vec<String> {
-    let phrases = |case: &Case| {
-        let (bits, all) = (feedback.observe(case).events, (0..).zip(feedback.events()));
-        all.filter(|(bit, _)| bits >> bit & 1 == 1)
-            .map(|it| *it.1)
-            .collect()
-    };
     let events = |cases: &[&Case]| -> Vec<Vec<&'static str>> {
         affordable(cases.iter().copied(), |case| case)
             .into_iter()
-            .map(phrases)
+            .map(events_of)
             .collect()
     };
     let passing = as_large(inputs, failing, passing);
@@ -55,10 +48,10 @@ pub(super) fn find(
 
 /// The passing cases that are no smaller in any measure than all the failing ones. Large cases have
 /// most events, so beside smaller ones any event would seem to be a clue.
-fn as_large<'a>(inputs: &dyn Inputs, failing: &[&Case], passing: &[&'a Case]) -> Vec<&'a Case> {
+fn as_large<'a>(inputs: &Inputs, failing: &[&Case], passing: &[&'a Case]) -> Vec<&'a Case> {
     let measure = |case: &Case| {
-        let mut values = vec![0; inputs.measures().len()];
-        inputs.measure(case, &mut values);
+        let mut values = vec![0; inputs.format.measures().len()];
+        inputs.format.measure(case, &mut values);
         values
     };
     let least = |a: Vec<u64>, b: Vec<u64>| a.into_iter().zip(b).map(|(a, b)| a.min(b)).collect();
@@ -79,27 +72,21 @@ fn as_large<'a>(inputs: &dyn Inputs, failing: &[&Case], passing: &[&'a Case]) ->
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::problem::registry;
+    use crate::fake::list;
 
     #[test]
     fn an_event_is_a_clue_only_if_size_does_not_explain_it() {
-        let problem = &registry::find("blizzard").unwrap().problem;
-        let (inputs, feedback) = (&*problem.inputs, problem.feedback.as_deref().unwrap());
+        let inputs = &crate::input::tests::inputs("N: 1..20; a[N]: 0..9");
         let blocks = (0..4).flat_map(|number| inputs.block("mixed", 1, number));
         let cases: Vec<Case> = blocks.map(Result::unwrap).collect();
-        let events = feedback.events();
-        let chain = events.iter().position(|it| it.contains("wave")).unwrap();
-        let has_event = |case: &&Case| feedback.observe(case).events >> chain & 1 == 1;
-        let is_large = |case: &&Case| {
-            let mut sizes = [0; 2];
-            inputs.measure(case, &mut sizes);
-            sizes[0] >= 7
-        };
+        let has_event = |case: &&Case| list(case).contains(&9);
+        let events_of = &|case: &Case| Vec::from_iter(has_event(&case).then_some("a nine"));
+        let is_large = |case: &&Case| list(case).len() >= 7;
         let (with, without): (Vec<_>, Vec<_>) = cases.iter().partition(has_event);
         let failing: Vec<_> = with.into_iter().filter(is_large).collect();
         let (large, small): (Vec<_>, Vec<_>) = without.into_iter().partition(is_large);
-        assert!(find(feedback, inputs, &failing, &large)[0].starts_with(events[chain]));
+        assert!(find(events_of, inputs, &failing, &large)[0].starts_with("a nine"));
         assert!(small.len() >= FEWEST_PASSING);
-        assert_eq!(find(feedback, inputs, &failing, &small), [""; 0]);
+        assert_eq!(find(events_of, inputs, &failing, &small), [""; 0]);
     }
 }

@@ -7,10 +7,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use anyhow::Result;
-use sharkfuzz_problems::Rng;
+use sharkfuzz_describe::{Description, Rng};
 
 use crate::case::Case;
-use crate::input::Structure;
 use crate::judge::Ask;
 use crate::oracle::Oracle;
 use crate::problem::Mistake;
@@ -70,17 +69,17 @@ pub(super) fn is_heavy(case: &Case) -> bool {
 }
 
 /// The mistakes behind failures of one identity, the commonest first.
-pub(super) fn diagnose<'a>(
+pub(crate) fn diagnose<'a>(
     oracle: &Oracle<'a>,
     identity: &Identity,
     failures: &[&Witness],
 ) -> Result<Vec<&'a Mistake>> {
-    let Some(structure) = oracle.problem.inputs.structure() else {
+    let Some(description) = oracle.problem.inputs.description() else {
         return Ok(Vec::new());
     };
     let mut diagnoser = Diagnoser {
         oracle,
-        structure,
+        description,
         identity,
         named: Vec::new(),
         evidence: Vec::new(),
@@ -102,7 +101,7 @@ struct Observation {
 
 struct Diagnoser<'i, 'a> {
     oracle: &'i Oracle<'a>,
-    structure: &'i dyn Structure,
+    description: &'i Description,
     identity: &'i Identity,
     named: Vec<&'a Mistake>,
     evidence: Vec<Observation>,
@@ -307,18 +306,20 @@ impl CaseMaker {
         candidate: &Mistake,
         unlike: Option<&Behaviour>,
     ) -> Result<Option<(Case, String, Behaviour)>> {
-        let structure = diagnoser.structure;
+        let description = diagnoser.description;
         let (wrong, mut work) = (unlike.is_none(), 0);
         while work < PROBE_WORK {
             self.draws += 1;
             let is_new = wrong && self.work < DRAW_WORK && !self.draws.is_multiple_of(40);
             let case = if is_new {
-                structure.sample(&mut self.rng)
+                description.sample(&mut self.rng).map(Case::from)
             } else {
                 let parent = self.parents[self.rng.below(self.parents.len())].clone();
                 let mutations = 0..=self.rng.below(3);
                 Some(mutations.fold(parent, |case, _| {
-                    structure.mutate(&case, &case, &mut self.rng)
+                    description
+                        .mutate(case.instance(), case.instance(), &mut self.rng)
+                        .into()
                 }))
             };
             let cost = case.as_ref().map_or(0, Case::work).max(500);

@@ -248,14 +248,14 @@ impl<'a> Triage<'_, 'a> {
         // One large failure may have been the work of several bugs, and its shrunk form of one.
         let is_lone = matches!(samples, [only] if shrunk.case.weight() < only.case.weight() || is_heavy(&only.case));
         if !is_lone || interrupt::requested() {
-            if let Some(feedback) = &self.oracle.problem.feedback {
+            if let Some(events) = &self.oracle.problem.events {
                 let failing: Vec<_> = [&shrunk]
                     .into_iter()
                     .chain(samples)
                     .map(|it| &it.case)
                     .collect();
                 conclusion.clues =
-                    clues::find(&**feedback, &*self.oracle.problem.inputs, &failing, passes);
+                    clues::find(events, &self.oracle.problem.inputs, &failing, passes);
             }
             return Ok(());
         }
@@ -314,7 +314,7 @@ impl<'a> Triage<'_, 'a> {
             _ => {}
         }
         let test = |case: &Case| membership.test(oracle, identity, case);
-        shrink(&*oracle.problem.inputs, start.clone(), effort, &test)
+        shrink(&oracle.problem.inputs, start.clone(), effort, &test)
     }
 
     fn confirm(

@@ -3,12 +3,10 @@
 mod class;
 mod clues;
 mod conclusion;
-mod diagnosis;
+pub(crate) mod diagnosis;
 mod early;
 mod findings;
 mod merge;
-#[cfg(test)]
-mod tests;
 
 pub(crate) use conclusion::Conclusion;
 pub(crate) use early::EarlyTriage;

@@ -1,7 +1,6 @@
 //! Corpus entries, the shipped corpus, and `replay`.
 
 use serde_json::{Value, json};
-use sharkfuzz_problems::{Case, Text, blizzard};
 use snapbox::str;
 
 use crate::LAST_RUN;
@@ -188,9 +187,9 @@ core fails on 1 input (1 case in [..] s)
 #[test]
 fn replay_decodes_a_libfuzzer_artifact_but_no_other_binary_file() {
     let desk = Desk::new();
-    let bytes = blizzard::Case::read(&Text::decode("case", LAST_RUN.as_bytes()).unwrap())
-        .unwrap()
-        .encode();
+    // N and M come first, and then a record of one byte each for a cell, d and s.
+    let cells = [2, 1, 2, 0, 1, 2, 2, 1].map(|cell| [cell, 0, 0]);
+    let bytes = [&[3, 1, 1, 1, 1], cells.as_flattened()].concat();
     let artifact = format!("fuzz/artifacts/blizzard/crash-{}", "5a".repeat(20));
     desk.write(&artifact, &bytes)
         .write("blizzard/crash-notes", &bytes);

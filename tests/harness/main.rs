@@ -10,7 +10,6 @@ mod diagnosis;
 mod explain;
 mod inputs;
 mod promises;
-mod released_api;
 mod search;
 mod statements;
 mod verify;

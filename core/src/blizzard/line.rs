@@ -3,13 +3,13 @@
 //! The line has no long run before a spell, so one can only appear at a *seam*, where a gap was
 //! just closed. A wave looks at its few seams and moves the stretches between them in bulk.
 
-use sharkfuzz_problems::blizzard::{Case, MAX_SIDE};
+use sharkfuzz_problems::blizzard::{Input, MAX_SIDE};
 
 use super::regroup::{BLOCK, Regroup};
 use super::spiral;
 use crate::bits::{ones, word_at};
 
-/// Zeros before the first marble, so that a look back needs no special case.
+/// Zeros before the first marble, so that a look back needs no special input.
 const MARGIN: usize = 8;
 
 /// The bytes that a [`Line`] needs: two buffers, each with slack for the pairs of a whole block.
@@ -31,9 +31,9 @@ pub(super) struct Line<'a> {
 impl<'a> Line<'a> {
     /// `room` must be zeros.
     #[inline(always)]
-    pub(super) fn new(room: &'a mut [u8], case: &Case) -> Self {
+    pub(super) fn new(room: &'a mut [u8], input: &Input) -> Self {
         let (marbles, spare) = room.split_at_mut(room.len() / 2);
-        let end = MARGIN + spiral::unroll(case, &mut marbles[MARGIN..]);
+        let end = MARGIN + spiral::unroll(input, &mut marbles[MARGIN..]);
         Self {
             marbles,
             spare,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sharkfuzz_problems::blizzard::{Case, Spell};
+use sharkfuzz_problems::blizzard::{Input, Spell};
 
 /// Calls `visit` for each straight leg of the spiral, with its places, the board's index of the
 /// first, and the step from one index to the next.
@@ -22,9 +22,9 @@ fn walk(side: usize, mut visit: impl FnMut(Range<usize>, usize, isize)) {
 
 /// Copies the board to the start of `line`, and returns the number of marbles.
 #[inline(always)]
-pub(super) fn unroll(case: &Case, line: &mut [u8]) -> usize {
-    let cells = case.cells();
-    walk(case.side(), |places, mut at, step| {
+pub(super) fn unroll(input: &Input, line: &mut [u8]) -> usize {
+    let cells = &input.cells;
+    walk(input.side, |places, mut at, step| {
         for marble in &mut line[places] {
             *marble = cells[at] as u8;
             at = at.wrapping_add_signed(step);
@@ -33,10 +33,10 @@ pub(super) fn unroll(case: &Case, line: &mut [u8]) -> usize {
     line[..cells.len() - 1].partition_point(|&marble| marble != 0)
 }
 
-pub(super) fn lay(marbles: &[u8], side: usize, cells: &mut [i8]) {
+pub(super) fn lay(marbles: &[u8], side: usize, cells: &mut [i32]) {
     walk(side, |places, mut at, step| {
         for place in places {
-            cells[at] = marbles.get(place).map_or(0, |&marble| marble as i8);
+            cells[at] = marbles.get(place).map_or(0, |&marble| marble.into());
             at = at.wrapping_add_signed(step);
         }
     });

@@ -7,26 +7,21 @@ mod tile;
 #[cfg(target_arch = "x86_64")]
 mod tiled;
 
-use sharkfuzz_problems::State;
-use sharkfuzz_problems::firestorm::{Answer, Case};
+use sharkfuzz_problems::firestorm::Input;
+use sharkfuzz_problems::{Answer, Watcher};
 
 use crate::kernel::{Kernel, Path};
-use crate::watcher::Watcher;
+use crate::screen::{Screen, widen};
 
-/// The ice that is left and its largest region, by the best kernel.
-pub fn solve(case: &Case) -> Answer {
-    play(case, Kernel::best(), None)
-}
-
-/// The ice that is left and its largest region. `watch` sees the board after each melt.
-pub fn play(case: &Case, kernel: Kernel, watch: Option<&mut dyn FnMut(State<'_>)>) -> Answer {
-    let watcher = &mut Watcher::new(watch, case.side());
+/// The ice that is left and its largest region. `watcher` sees the board after each melt.
+pub fn play(input: &Input, kernel: Kernel, watcher: Watcher<'_>) -> Answer {
+    let screen = &mut Screen::new(watcher, input.side);
     match kernel.0 {
-        Path::Portable => portable::play(case, watcher),
+        Path::Portable => portable::play(input, screen),
         #[cfg(target_arch = "x86_64")]
-        Path::Avx2(isa) => tiled::play(isa, case, watcher),
+        Path::Avx2(isa) => tiled::play(isa, input, screen),
         #[cfg(target_arch = "x86_64")]
-        Path::Avx512(isa) => tiled::play(isa, case, watcher),
+        Path::Avx512(isa) => tiled::play(isa, input, screen),
     }
 }
 
@@ -42,21 +37,15 @@ trait Ice<const SIDE: usize> {
 #[inline(always)]
 fn game<const SIDE: usize>(
     ice: &mut impl Ice<SIDE>,
-    case: &Case,
-    watcher: &mut Watcher<'_>,
+    input: &Input,
+    screen: &mut Screen<'_>,
 ) -> Answer {
-    for &level in case.levels() {
+    for &level in &input.levels {
         ice.turn(level);
         ice.melt();
-        watcher.show(0, |cells| cells.copy_from_slice(ice.rows().as_flattened()));
+        screen.show(0, |cells| widen(ice.rows().as_flattened(), cells));
     }
     let rows = ice.rows();
-    Answer {
-        ice: rows
-            .as_flattened()
-            .iter()
-            .map(|&amount| amount as u32)
-            .sum(),
-        region: region::largest(&rows),
-    }
+    let total: u32 = rows.as_flattened().iter().map(|&ice| ice as u32).sum();
+    Answer(total.into(), Some(region::largest(&rows).into()))
 }

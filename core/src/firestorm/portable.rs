@@ -1,27 +1,28 @@
 //! A flat array whose side is a constant, so the compiler unrolls and vectorises the loops.
 //! Squares turn in place, four cells at a time.
 
-use sharkfuzz_problems::firestorm::{Answer, Case};
+use sharkfuzz_problems::Answer;
+use sharkfuzz_problems::firestorm::Input;
 
 use super::{Ice, game};
-use crate::watcher::Watcher;
+use crate::screen::Screen;
 
-pub(super) fn play(case: &Case, watcher: &mut Watcher<'_>) -> Answer {
-    match case.side() {
-        4 => game(&mut Flat::<4>::new(case), case, watcher),
-        8 => game(&mut Flat::<8>::new(case), case, watcher),
-        16 => game(&mut Flat::<16>::new(case), case, watcher),
-        32 => game(&mut Flat::<32>::new(case), case, watcher),
-        _ => game(&mut Flat::<64>::new(case), case, watcher),
+pub(super) fn play(input: &Input, screen: &mut Screen<'_>) -> Answer {
+    match input.side {
+        4 => game(&mut Flat::<4>::new(input), input, screen),
+        8 => game(&mut Flat::<8>::new(input), input, screen),
+        16 => game(&mut Flat::<16>::new(input), input, screen),
+        32 => game(&mut Flat::<32>::new(input), input, screen),
+        _ => game(&mut Flat::<64>::new(input), input, screen),
     }
 }
 
 struct Flat<const SIDE: usize>([[i8; SIDE]; SIDE]);
 
 impl<const SIDE: usize> Flat<SIDE> {
-    fn new(case: &Case) -> Self {
+    fn new(input: &Input) -> Self {
         let mut rows = [[0; SIDE]; SIDE];
-        rows.as_flattened_mut().copy_from_slice(case.cells());
+        rows.as_flattened_mut().copy_from_slice(&input.cells);
         Self(rows)
     }
 

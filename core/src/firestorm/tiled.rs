@@ -4,28 +4,29 @@
 //!
 //! A 4×4 board lies in the corner of a tile that has no other ice.
 
-use sharkfuzz_problems::firestorm::{Answer, Case};
+use sharkfuzz_problems::Answer;
+use sharkfuzz_problems::firestorm::Input;
 
 use super::tile::{Tile, Tiles};
 use super::{Ice, game};
-use crate::watcher::Watcher;
+use crate::screen::Screen;
 use crate::x86::words::Words;
 use crate::x86::{Aligned, table};
 
-pub(super) fn play(isa: impl Tiles, case: &Case, watcher: &mut Watcher<'_>) -> Answer {
-    match case.side() {
-        4 => play_sized::<4, 1>(isa, case, watcher),
-        8 => play_sized::<8, 1>(isa, case, watcher),
-        16 => play_sized::<16, 2>(isa, case, watcher),
-        32 => play_sized::<32, 4>(isa, case, watcher),
-        _ => play_sized::<64, 8>(isa, case, watcher),
+pub(super) fn play(isa: impl Tiles, input: &Input, screen: &mut Screen<'_>) -> Answer {
+    match input.side {
+        4 => play_sized::<4, 1>(isa, input, screen),
+        8 => play_sized::<8, 1>(isa, input, screen),
+        16 => play_sized::<16, 2>(isa, input, screen),
+        32 => play_sized::<32, 4>(isa, input, screen),
+        _ => play_sized::<64, 8>(isa, input, screen),
     }
 }
 
 fn play_sized<const SIDE: usize, const ACROSS: usize>(
     isa: impl Tiles,
-    case: &Case,
-    watcher: &mut Watcher<'_>,
+    input: &Input,
+    screen: &mut Screen<'_>,
 ) -> Answer {
     isa.run(
         #[inline(always)]
@@ -36,13 +37,13 @@ fn play_sized<const SIDE: usize, const ACROSS: usize>(
                 icy: Aligned([[0; 8]; ACROSS]),
                 melted: Aligned([[0; 8]; ACROSS]),
             };
-            for (row, amounts) in case.cells().as_chunks::<SIDE>().0.iter().enumerate() {
+            for (row, amounts) in input.cells.as_chunks::<SIDE>().0.iter().enumerate() {
                 for (column, four) in (0..).step_by(4).zip(amounts.chunks_exact(4)) {
                     ice.tiles[row / 8][column / 8].0[place(row, column)..][..4]
                         .copy_from_slice(bytemuck::cast_slice(four));
                 }
             }
-            game::<SIDE>(&mut ice, case, watcher)
+            game::<SIDE>(&mut ice, input, screen)
         },
     )
 }

@@ -4,18 +4,18 @@
 //! Black blocks pad the board to the plane's square and turn with it, so the board goes round the
 //! square's corners.
 
-use sharkfuzz_problems::middle_school::{BLACK, Case, EMPTY, MAX_SIDE, RAINBOW};
+use sharkfuzz_problems::middle_school::{BLACK, EMPTY, Input, MAX_SIDE, RAINBOW};
 
 use super::plane::{Plane, SIDE, locate};
 use super::search::Search;
 use super::{Board, game};
-use crate::watcher::Watcher;
+use crate::screen::Screen;
 use crate::x86::words::{HasWords, Words};
 
-pub(super) fn play(isa: impl HasWords, case: &Case, watcher: &mut Watcher<'_>) -> u32 {
+pub(super) fn play(isa: impl HasWords, input: &Input, screen: &mut Screen<'_>) -> u32 {
     isa.run(
         #[inline(always)]
-        || game(&mut Bitboard::new(isa, case), watcher),
+        || game(&mut Bitboard::new(isa, input), screen),
     )
 }
 
@@ -35,13 +35,13 @@ struct Bitboard<W> {
 
 impl<W: Words> Bitboard<W> {
     #[inline(always)]
-    fn new(isa: impl HasWords<Words = W>, case: &Case) -> Self {
-        let side = case.side();
+    fn new(isa: impl HasWords<Words = W>, input: &Input) -> Self {
+        let side = input.side;
         let mut planes = [[0; 8]; 3];
         for x in 0..side {
             let (word, foot) = locate(x, 0);
             for y in 0..side {
-                let code = code(case.cells()[(side - 1 - y) * side + x]);
+                let code = code(input.cells[(side - 1 - y) * side + x]);
                 for (bit, plane) in planes.iter_mut().enumerate() {
                     plane[word] |= (code >> bit & 1) << (foot + y);
                 }
@@ -50,7 +50,7 @@ impl<W: Words> Bitboard<W> {
         Self {
             planes: planes.map(|plane| isa.words(plane)),
             side,
-            colours: case.colours(),
+            colours: input.colours,
             turns: 0,
         }
     }
@@ -115,7 +115,7 @@ impl<W: Words> Board for Bitboard<W> {
     }
 
     #[inline(always)]
-    fn draw(&self, cells: &mut [i8]) {
+    fn draw(&self, cells: &mut [i32]) {
         let planes = self.planes.map(W::to_array);
         let far = SIDE - self.side;
         let (left, bottom) = [(0, 0), (far, 0), (far, far), (0, far)][self.turns % 4];
@@ -124,7 +124,7 @@ impl<W: Words> Board for Bitboard<W> {
             let [a, b, c] = planes.map(|plane| plane[word] >> foot);
             for (y, row) in cells.chunks_exact_mut(self.side).rev().enumerate() {
                 let code = (a >> y & 1) | (b >> y & 1) << 1 | (c >> y & 1) << 2;
-                row[x] = (code as i8 + 1) % 8 + EMPTY;
+                row[x] = (code as i32 + 1) % 8 + i32::from(EMPTY);
             }
         }
     }

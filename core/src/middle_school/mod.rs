@@ -8,27 +8,23 @@ mod portable;
 #[cfg(target_arch = "x86_64")]
 mod search;
 
-use sharkfuzz_problems::State;
-use sharkfuzz_problems::middle_school::Case;
+use sharkfuzz_problems::middle_school::Input;
+use sharkfuzz_problems::{Answer, Watcher};
 
 use crate::kernel::{Kernel, Path};
-use crate::watcher::Watcher;
+use crate::screen::Screen;
 
-/// The total score, by the best kernel.
-pub fn solve(case: &Case) -> u32 {
-    play(case, Kernel::best(), None)
-}
-
-/// The total score. `watch` sees the board after each round's second gravity.
-pub fn play(case: &Case, kernel: Kernel, watch: Option<&mut dyn FnMut(State<'_>)>) -> u32 {
-    let watcher = &mut Watcher::new(watch, case.side());
-    match kernel.0 {
-        Path::Portable => portable::play(case, watcher),
+/// The total score. `watcher` sees the board after each round's second gravity.
+pub fn play(input: &Input, kernel: Kernel, watcher: Watcher<'_>) -> Answer {
+    let screen = &mut Screen::new(watcher, input.side);
+    let score = match kernel.0 {
+        Path::Portable => portable::play(input, screen),
         #[cfg(target_arch = "x86_64")]
-        Path::Avx2(isa) => bitboard::play(isa, case, watcher),
+        Path::Avx2(isa) => bitboard::play(isa, input, screen),
         #[cfg(target_arch = "x86_64")]
-        Path::Avx512(isa) => bitboard::play(isa, case, watcher),
-    }
+        Path::Avx512(isa) => bitboard::play(isa, input, screen),
+    };
+    Answer(score.into(), None)
 }
 
 /// The group with the greatest rank goes first. No two groups have the same anchor.
@@ -47,18 +43,18 @@ trait Board {
     fn fall(&mut self);
     /// Turns the board a quarter counter-clockwise.
     fn turn(&mut self);
-    fn draw(&self, cells: &mut [i8]);
+    fn draw(&self, cells: &mut [i32]);
 }
 
 #[inline(always)]
-fn game(board: &mut impl Board, watcher: &mut Watcher<'_>) -> u32 {
+fn game(board: &mut impl Board, screen: &mut Screen<'_>) -> u32 {
     let mut score = 0;
     while let Some(size) = board.take_best_group() {
         score += size * size;
         board.fall();
         board.turn();
         board.fall();
-        watcher.show(score, |cells| board.draw(cells));
+        screen.show(score, |cells| board.draw(cells));
     }
     score
 }

@@ -3,26 +3,26 @@
 
 use std::hint::select_unpredictable;
 
-use sharkfuzz_problems::middle_school::{BLACK, Case, EMPTY, MAX_SIDE, RAINBOW};
+use sharkfuzz_problems::middle_school::{BLACK, EMPTY, Input, MAX_SIDE, RAINBOW};
 
 use super::{Board, Rank, game};
 use crate::bits::ones;
-use crate::watcher::Watcher;
+use crate::screen::{Screen, widen};
 
-pub(super) fn play(case: &Case, watcher: &mut Watcher<'_>) -> u32 {
+pub(super) fn play(input: &Input, screen: &mut Screen<'_>) -> u32 {
     let mut board = Flat {
         cells: [[EMPTY; MAX_SIDE]; MAX_SIDE],
-        side: case.side(),
-        colours: case.colours() as usize,
+        side: input.side,
+        colours: input.colours as usize,
     };
     for (row, given) in board
         .cells
         .iter_mut()
-        .zip(case.cells().chunks_exact(case.side()))
+        .zip(input.cells.chunks_exact(input.side))
     {
         row[..given.len()].copy_from_slice(given);
     }
-    game(&mut board, watcher)
+    game(&mut board, screen)
 }
 
 /// A set of cells. Row `r` is word `r + 1`, so every row has a word above and below it.
@@ -123,9 +123,9 @@ impl Board for Flat {
         }
     }
 
-    fn draw(&self, cells: &mut [i8]) {
+    fn draw(&self, cells: &mut [i32]) {
         for (out, row) in cells.chunks_exact_mut(self.side).zip(&self.cells) {
-            out.copy_from_slice(&row[..self.side]);
+            widen(&row[..self.side], out);
         }
     }
 }

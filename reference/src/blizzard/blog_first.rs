@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use sharkfuzz_problems::blizzard::Case;
+use sharkfuzz_problems::blizzard::Input;
 
 use super::solver::{answer, ray, spiral};
 use crate::grid::{self, Cell};
@@ -12,15 +12,15 @@ use crate::grid::{self, Cell};
 ///
 /// # Panics
 /// Where the Python program raises an `IndexError`.
-pub fn blog_first(case: &Case) -> i64 {
-    let n = case.side();
-    let board_in = grid::nested(n, case.cells());
+pub fn blog_first(input: &Input) -> i64 {
+    let n = input.side;
+    let board_in = grid::nested(n, &input.cells);
     let cells = spiral(n);
     let mut beads: Vec<i32> = cells.iter().map(|&(x, y)| board_in[x][y]).collect();
     let board: HashMap<Cell, usize> = cells.into_iter().zip(0..).collect();
 
     let mut boom = [0; 4];
-    for &spell in case.spells() {
+    for &spell in &input.spells {
         // Fault: `<=` lets in the place just past the end.
         let nums = beads.len();
         let blizzard: Vec<usize> = ray(n, spell)

@@ -1,9 +1,9 @@
-use sharkfuzz_problems::blizzard::Case;
+use sharkfuzz_problems::blizzard::Input;
 
 use super::line::{self, Marble, is_long};
 use super::solver::{self, Moment, RIGHT, Table};
 use crate::Signals;
-use crate::game::phrases;
+use crate::signals::phrases;
 
 phrases!(Event {
     StartsEmpty: "the board starts empty",
@@ -39,10 +39,10 @@ phrases!(Count {
     RunLength: "marbles in a run",
 });
 
-pub(super) fn of(case: &Case) -> Signals {
-    let mut signals = Signals::default();
+/// Plays by the rules and notes what happens. It returns the answer.
+pub(super) fn observe(input: &Input, signals: &mut Signals) -> i64 {
     let (mut waves, mut exploded_before, mut length) = (0, 0, 0);
-    let score = solver::play(case, &RIGHT, |moment, table| {
+    let score = solver::play(input, &RIGHT, |moment, table| {
         let exploded: i64 = table.boom.iter().sum();
         match moment {
             Moment::Started => {
@@ -57,14 +57,14 @@ pub(super) fn of(case: &Case) -> Signals {
                     length - marbles.len() < spell.distance.into(),
                 );
                 (waves, exploded_before) = (0, exploded);
-                note_coming_wave(&mut signals, table, &marbles);
+                note_coming_wave(signals, table, &marbles);
             }
             Moment::Exploded => {
                 let marbles = line::marbles(table);
                 signals.raise(Count::Exploded, (exploded - exploded_before) as usize);
                 waves += usize::from(exploded > exploded_before);
-                if !note_coming_wave(&mut signals, table, &marbles) {
-                    length = note_coming_rewrite(&mut signals, table, &marbles);
+                if !note_coming_wave(signals, table, &marbles) {
+                    length = note_coming_rewrite(signals, table, &marbles);
                     signals.note(Event::SecondWave, waves >= 2);
                     signals.note(Event::FourWaves, waves >= 4);
                     signals.raise(Count::Waves, waves);
@@ -76,7 +76,7 @@ pub(super) fn of(case: &Case) -> Signals {
         }
     });
     signals.raise(Count::Score, score as usize);
-    signals
+    score
 }
 
 /// Returns whether anything is about to explode.

@@ -1,7 +1,7 @@
 //! Mirrors the second solution in the blog post "[백준] 21611 마법사 상어와 블리자드", and keeps
 //! its names. It never closes a gap: every pass along the spiral skips the empty cells instead.
 
-use sharkfuzz_problems::blizzard::{Case, Spell};
+use sharkfuzz_problems::blizzard::{Input, Spell};
 
 use crate::grid::{self, Cell, Grid, SIDES};
 
@@ -136,16 +136,16 @@ pub(super) fn answer(boom: &[i64; 4]) -> i64 {
     (1..4).map(|i| i as i64 * boom[i]).sum()
 }
 
-pub(super) fn play(case: &Case, steps: &Steps, mut watch: impl FnMut(Moment, &Table)) -> i64 {
-    let n = case.side();
+pub(super) fn play(input: &Input, steps: &Steps, mut watch: impl FnMut(Moment, &Table)) -> i64 {
+    let n = input.side;
     let mut table = Table {
-        beads: grid::nested(n, case.cells()),
+        beads: grid::nested(n, &input.cells),
         board: spiral(n),
         boom: [0; 4],
     };
     watch(Moment::Started, &table);
 
-    for &spell in case.spells() {
+    for &spell in &input.spells {
         (steps.destroy)(&mut table, spell);
         watch(Moment::Destroyed(spell), &table);
 

@@ -1,4 +1,4 @@
-use sharkfuzz_problems::blizzard::{Case, Spell};
+use sharkfuzz_problems::blizzard::{Input, Spell};
 
 use super::line::{self, Marble};
 use super::solver::{self, Moment, Steps, Table};
@@ -6,11 +6,11 @@ use crate::Frame;
 use crate::grid::counted;
 
 /// The solver never closes gaps, so the story closes them on a board of its own.
-pub(super) fn tell(case: &Case, steps: &Steps, tell: &mut dyn FnMut(Frame)) {
+pub(super) fn tell(input: &Input, steps: &Steps, tell: &mut dyn FnMut(Frame)) -> i64 {
     let legend = "The line of marbles starts left of the centre, and winds counter-clockwise.";
     let mut frame = Frame::start(Vec::new(), legend);
     let (mut before, mut round) = (Vec::new(), 0);
-    solver::play(case, steps, |moment, table| {
+    let score = solver::play(input, steps, |moment, table| {
         round += usize::from(matches!(moment, Moment::Destroyed(_)));
         let marbles = line::marbles(table);
         let (gaps_open, marks) = without_lost(table, &before);
@@ -20,7 +20,7 @@ pub(super) fn tell(case: &Case, steps: &Steps, tell: &mut dyn FnMut(Frame)) {
                 step,
                 reason,
                 cells,
-                columns: case.side(),
+                columns: input.side,
                 marks,
                 score: solver::answer(&table.boom),
             };
@@ -49,6 +49,7 @@ pub(super) fn tell(case: &Case, steps: &Steps, tell: &mut dyn FnMut(Frame)) {
         before = marbles;
     });
     tell(frame.end("The last spell is done."));
+    score
 }
 
 /// The values laid along the spiral, row by row.

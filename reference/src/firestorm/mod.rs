@@ -6,52 +6,31 @@ mod signals;
 mod solver;
 mod story;
 
-use sharkfuzz_problems::State;
-use sharkfuzz_problems::firestorm::{Answer, Case};
+use sharkfuzz_problems::Answer;
+use sharkfuzz_problems::firestorm::Input;
 
-pub use solver::Steps;
+use crate::{Log, Mistake, Play};
+use solver::{Moment, Steps};
 
-use crate::grid::Reporter;
-use crate::{Frame, Game, Mistake, Signals};
-use solver::Moment;
-
-/// The ice that is left, and its largest region.
-pub fn solve(case: &Case) -> Answer {
-    case.rounds(None)
-}
-
-impl Game for Case {
+impl Play for Input {
     type Steps = Steps;
 
     const RIGHT: &Steps = &solver::RIGHT;
     const MISTAKES: &[Mistake<Steps>] = mistakes::ALL;
     const EVENTS: &[&str] = signals::Event::PHRASES;
     const COUNTS: &[&str] = signals::Count::PHRASES;
-    const BLANK: i32 = 0;
 
-    fn rounds(&self, watch: Option<&mut dyn FnMut(State<'_>)>) -> Answer {
-        let mut reporter = Reporter::new(watch);
-        let (ice, region) = solver::play(self, Self::RIGHT, |moment, graph| {
-            if let Moment::Melted = moment {
-                reporter.report(graph, 0);
-            }
-        });
-        Answer {
-            ice: ice as u32,
-            region: region as u32,
-        }
-    }
-
-    fn output(&self, steps: &Steps) -> String {
-        let (ice, region) = solver::play(self, steps, |_, _| {});
-        format!("{ice}\n{region}")
-    }
-
-    fn signals(&self) -> Signals {
-        signals::of(self)
-    }
-
-    fn story(&self, steps: &Steps, tell: &mut dyn FnMut(Frame)) {
-        story::tell(self, steps, tell);
+    fn play(&self, steps: &Steps, log: &mut Log<'_>) -> Answer {
+        let (ice, region) = match log {
+            Log::Nothing => solver::play(self, steps, |_, _| {}),
+            Log::Rounds(_) => solver::play(self, steps, |moment, graph| {
+                if let Moment::Melted = moment {
+                    log.end_round(0, || graph.concat());
+                }
+            }),
+            Log::Signals(signals) => signals::observe(self, signals),
+            Log::Story(tell, _) => story::tell(self, steps, &mut Log::until_unwanted(tell)),
+        };
+        Answer(ice, Some(region))
     }
 }

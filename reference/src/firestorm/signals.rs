@@ -1,10 +1,10 @@
-use sharkfuzz_problems::firestorm::Case;
+use sharkfuzz_problems::firestorm::Input;
 
 use super::regions::flood;
 use super::solver::{self, Moment, RIGHT};
 use crate::Signals;
-use crate::game::phrases;
 use crate::grid::{self, Grid, SIDES};
+use crate::signals::phrases;
 
 phrases!(Event {
     LevelZero: "a level is 0",
@@ -33,11 +33,11 @@ phrases!(Count {
     Queue: "cells waiting in a flood's queue",
 });
 
-pub(super) fn of(case: &Case) -> Signals {
-    let mut signals = Signals::default();
-    signals.note(Event::StartsBare, case.cells().iter().all(|&ice| ice == 0));
+/// Plays by the rules and notes what happens. It returns the answer.
+pub(super) fn observe(input: &Input, signals: &mut Signals) -> (i64, i64) {
+    signals.note(Event::StartsBare, input.cells.iter().all(|&ice| ice == 0));
     let mut round = 0;
-    let (ice, _) = solver::play(case, &RIGHT, |moment, graph| match moment {
+    let answer = solver::play(input, &RIGHT, |moment, graph| match moment {
         Moment::Rotated(level) => {
             round += 1;
             signals.note(
@@ -45,15 +45,15 @@ pub(super) fn of(case: &Case) -> Signals {
                 true,
             );
             signals.note(Event::WholeBoard, 1 << level == graph.len());
-            let melting = note_coming_melt(&mut signals, graph);
+            let melting = note_coming_melt(signals, graph);
             signals.raise(Count::Melting, melting);
             signals.raise(Count::LastMelt, if melting > 0 { round } else { 0 });
         }
         Moment::Melted => {}
-        Moment::Ended => note_regions(&mut signals, graph),
+        Moment::Ended => note_regions(signals, graph),
     });
-    signals.raise(Count::Ice, ice as usize);
-    signals
+    signals.raise(Count::Ice, answer.0 as usize);
+    answer
 }
 
 /// Returns how many cells are about to melt.

@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use sharkfuzz_problems::firestorm::Case;
+use sharkfuzz_problems::firestorm::Input;
 
 use crate::grid::{self, Cell, Grid, SIDES};
 
@@ -110,9 +110,13 @@ pub(super) fn max_mass(graph: &Grid) -> i64 {
     max_mass
 }
 
-pub(super) fn play(case: &Case, steps: &Steps, mut watch: impl FnMut(Moment, &Grid)) -> (i64, i64) {
-    let mut graph = grid::nested(case.side(), case.cells());
-    let mut magics: VecDeque<u8> = case.levels().iter().copied().collect();
+pub(super) fn play(
+    input: &Input,
+    steps: &Steps,
+    mut watch: impl FnMut(Moment, &Grid),
+) -> (i64, i64) {
+    let mut graph = grid::nested(input.side, &input.cells);
+    let mut magics: VecDeque<u8> = input.levels.iter().copied().collect();
     while let Some(k) = magics.pop_front() {
         (steps.rotate)(&mut graph, k);
         watch(Moment::Rotated(k), &graph);

@@ -1,4 +1,4 @@
-use sharkfuzz_problems::firestorm::Case;
+use sharkfuzz_problems::firestorm::Input;
 
 use super::regions::regions;
 use super::solver::{self, Moment, Steps};
@@ -6,8 +6,8 @@ use crate::Frame;
 use crate::grid::{self, Grid, counted};
 
 /// This game keeps no score, so the frames carry the ice that is left, and the last the region.
-pub(super) fn tell(case: &Case, steps: &Steps, tell: &mut dyn FnMut(Frame)) {
-    let start = grid::nested(case.side(), case.cells());
+pub(super) fn tell(input: &Input, steps: &Steps, tell: &mut dyn FnMut(Frame)) -> (i64, i64) {
+    let start = grid::nested(input.side, &input.cells);
     let legend =
         "Each cell shows its ice. The score is the sum, and at the end the largest region.";
     let mut frame = Frame {
@@ -15,7 +15,7 @@ pub(super) fn tell(case: &Case, steps: &Steps, tell: &mut dyn FnMut(Frame)) {
         ..Frame::start(start.concat(), legend)
     };
     tell(frame.clone());
-    solver::play(case, steps, |moment, graph| {
+    solver::play(input, steps, |moment, graph| {
         let (cells, score) = (graph.concat(), solver::total_ice(graph));
         frame = match moment {
             Moment::Rotated(level) => {
@@ -68,7 +68,7 @@ pub(super) fn tell(case: &Case, steps: &Steps, tell: &mut dyn FnMut(Frame)) {
             }
         };
         tell(frame.clone());
-    });
+    })
 }
 
 fn largest_region(graph: &Grid, size: i64) -> Frame {

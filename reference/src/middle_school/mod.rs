@@ -5,21 +5,13 @@ mod signals;
 mod solver;
 mod story;
 
-use sharkfuzz_problems::State;
-use sharkfuzz_problems::middle_school::Case;
+use sharkfuzz_problems::Answer;
+use sharkfuzz_problems::middle_school::Input;
 
-pub use solver::Steps;
+use crate::{Log, Mistake, Play};
+use solver::{Moment, Steps};
 
-use crate::grid::Reporter;
-use crate::{Frame, Game, Mistake, Signals};
-use solver::Moment;
-
-/// The total score.
-pub fn solve(case: &Case) -> u32 {
-    solver::play(case, Case::RIGHT, |_, _| {}) as u32
-}
-
-impl Game for Case {
+impl Play for Input {
     type Steps = Steps;
 
     const RIGHT: &Steps = &solver::RIGHT;
@@ -28,25 +20,17 @@ impl Game for Case {
     const COUNTS: &[&str] = signals::Count::PHRASES;
     const BLANK: i32 = solver::EMPTY;
 
-    fn rounds(&self, watch: Option<&mut dyn FnMut(State<'_>)>) -> u32 {
-        let mut reporter = Reporter::new(watch);
-        let score = solver::play(self, Self::RIGHT, |moment, table| {
-            if let Moment::FellAgain = moment {
-                reporter.report(&table.block, table.score);
-            }
-        });
-        score as u32
-    }
-
-    fn output(&self, steps: &Steps) -> String {
-        solver::play(self, steps, |_, _| {}).to_string()
-    }
-
-    fn signals(&self) -> Signals {
-        signals::of(self)
-    }
-
-    fn story(&self, steps: &Steps, tell: &mut dyn FnMut(Frame)) {
-        story::tell(self, steps, tell);
+    fn play(&self, steps: &Steps, log: &mut Log<'_>) -> Answer {
+        let score = match log {
+            Log::Nothing => solver::play(self, steps, |_, _| {}),
+            Log::Rounds(_) => solver::play(self, steps, |moment, table| {
+                if let Moment::FellAgain = moment {
+                    log.end_round(table.score, || table.block.concat());
+                }
+            }),
+            Log::Signals(signals) => signals::observe(self, signals),
+            Log::Story(tell, _) => story::tell(self, steps, &mut Log::until_unwanted(tell)),
+        };
+        score.into()
     }
 }

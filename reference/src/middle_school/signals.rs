@@ -1,9 +1,9 @@
-use sharkfuzz_problems::middle_school::Case;
+use sharkfuzz_problems::middle_school::Input;
 
 use super::solver::{self, BLACK, EMPTY, Group, Moment, RAINBOW, RIGHT};
 use crate::Signals;
-use crate::game::phrases;
 use crate::grid::Grid;
+use crate::signals::phrases;
 
 phrases!(Event {
     NoGroup: "there is no group at the start",
@@ -33,17 +33,17 @@ phrases!(Count {
     RivalSize: "blocks in the second-best group",
 });
 
-pub(super) fn of(case: &Case) -> Signals {
-    let mut signals = Signals::default();
+/// Plays by the rules and notes what happens. It returns the answer.
+pub(super) fn observe(input: &Input, signals: &mut Signals) -> i64 {
     let (mut rounds, mut cleared) = (0, false);
-    let score = solver::play(case, &RIGHT, |moment, table| match moment {
+    let score = solver::play(input, &RIGHT, |moment, table| match moment {
         Moment::Sorted(groups) => {
             rounds += 1;
-            note_choice(&mut signals, groups);
+            note_choice(signals, groups);
         }
-        Moment::Removed => drop(note_coming_fall(&mut signals, &table.block)),
+        Moment::Removed => drop(note_coming_fall(signals, &table.block)),
         Moment::Rotated => {
-            let falls = note_coming_fall(&mut signals, &table.block);
+            let falls = note_coming_fall(signals, &table.block);
             signals.note(Event::SecondFall, falls);
         }
         Moment::Fell => {}
@@ -53,7 +53,7 @@ pub(super) fn of(case: &Case) -> Signals {
     signals.note(Event::Cleared, cleared);
     signals.raise(Count::Rounds, rounds);
     signals.raise(Count::Score, score as usize);
-    signals
+    score
 }
 
 fn note_choice(signals: &mut Signals, groups: &[Group]) {

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use sharkfuzz_problems::middle_school::Case;
+use sharkfuzz_problems::middle_school::Input;
 
 use crate::grid::{self, Cell, Grid, SIDES};
 
@@ -126,10 +126,10 @@ pub(super) fn rotate_block(block: &Grid) -> Grid {
     tmp
 }
 
-pub(super) fn play(case: &Case, steps: &Steps, mut watch: impl FnMut(Moment<'_>, &Table)) -> i64 {
-    let n = case.side();
+pub(super) fn play(input: &Input, steps: &Steps, mut watch: impl FnMut(Moment<'_>, &Table)) -> i64 {
+    let n = input.side;
     let mut table = Table {
-        block: grid::nested(n, case.cells()),
+        block: grid::nested(n, &input.cells),
         score: 0,
     };
 

@@ -1,18 +1,18 @@
-use sharkfuzz_problems::middle_school::Case;
+use sharkfuzz_problems::middle_school::Input;
 
 use super::solver::{self, Group, Moment, Steps};
 use crate::Frame;
 use crate::grid::{self, counted};
 
-pub(super) fn tell(case: &Case, steps: &Steps, tell: &mut dyn FnMut(Frame)) {
-    let side = case.side();
+pub(super) fn tell(input: &Input, steps: &Steps, tell: &mut dyn FnMut(Frame)) -> i64 {
+    let side = input.side;
     let mut frame = Frame::start(
-        grid::nested(side, case.cells()).concat(),
+        grid::nested(side, &input.cells).concat(),
         "-1 is a black block, 0 a rainbow, and the others are colours.",
     );
     tell(frame.clone());
     let mut choice = (String::new(), Vec::new());
-    solver::play(case, steps, |moment, table| {
+    let score = solver::play(input, steps, |moment, table| {
         let (step, (reason, marks)) = match moment {
             Moment::Sorted(groups) => {
                 frame.round += 1;
@@ -52,6 +52,7 @@ pub(super) fn tell(case: &Case, steps: &Steps, tell: &mut dyn FnMut(Frame)) {
         tell(frame.clone());
     });
     tell(frame.end("No group is left."));
+    score
 }
 
 fn why_chosen(groups: &[Group]) -> String {

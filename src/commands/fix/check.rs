@@ -29,7 +29,7 @@ const LARGEST_CASES: u64 = 8;
 const QUICK: Duration = Duration::from_millis(300);
 
 /// Gives a seed's block with this number.
-type Draw = for<'a> fn(&'a dyn Inputs, u64, u64) -> Cases<'a>;
+type Draw = for<'a> fn(&'a Inputs, u64, u64) -> Cases<'a>;
 
 pub(super) struct Check<'a> {
     pub(super) before: &'a Version<'a>,
@@ -152,7 +152,7 @@ impl Check<'_> {
     /// Runs quick cases until there are enough, and gives their number. A search alone would not do:
     /// it may be slow, and it shows one input for each finding, not each input that is worse off.
     fn sweep(&self) -> Result<(u64, Option<Case>)> {
-        let (inputs, seed) = (&*self.after.oracle.problem.inputs, !self.search.seed);
+        let (inputs, seed) = (&self.after.oracle.problem.inputs, !self.search.seed);
         let (count, objection) = (AtomicU64::new(0), OnceLock::new());
         let goes_on = |most| count.load(Relaxed) < most && objection.get().is_none();
         // Each core takes blocks from `draw`, and judges so many cases at a time.

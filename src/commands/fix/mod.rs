@@ -42,7 +42,7 @@ pub(crate) fn fix(
         .reference()
         .context("without right answers, no edit can be told from one that hides a failure")?;
     ensure!(
-        problem.inputs.can_generate(),
+        problem.inputs.generator.is_some(),
         "{} has no generator, and an edit must be checked on new cases; name one with --gen",
         problem.name
     );

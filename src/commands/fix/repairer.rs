@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use anyhow::Result;
-use sharkfuzz_problems::Rng;
+use sharkfuzz_describe::{Rng, counted, grouped};
 
 use super::check::{Check, Checked, FEWEST_CASES};
 use super::schedule::Schedule;
@@ -19,7 +19,7 @@ use crate::judge::comparison::Comparison;
 use crate::program::{Rebuilder, Refusal};
 use crate::progress::Progress;
 use crate::report::{Finding, Fix, Repair, Run};
-use crate::text::{counted, escape, grouped};
+use crate::text::escape;
 use crate::verdict::Kind;
 
 pub(super) struct Repairer<'a> {

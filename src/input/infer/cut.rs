@@ -5,12 +5,11 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
-use sharkfuzz_problems::Pass;
+use sharkfuzz_describe::{FEW, Pass, Ranks, Removal, cuts};
 
 use super::counts::{Count, Formula, Target};
 use super::page::{Page, Spot};
 use crate::case::Case;
-use crate::input::cut::{FEW, Ranks, Removal, cuts};
 use crate::input::tokens::integer;
 
 /// What becomes of the later numbers that may refer to the items, being no greater than their count.

@@ -3,12 +3,11 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use sharkfuzz_problems::Pass;
+use sharkfuzz_describe::{FEW, Pass, cuts};
 
 use super::counts::{Count, Formula, Target};
 use super::page::{Page, Spot};
 use crate::case::Case;
-use crate::input::cut::{FEW, cuts};
 use crate::input::tokens::integer;
 
 /// One reading of an input as a count of vertices, a count of edges, and a line for each edge.

@@ -8,5 +8,7 @@ mod cut;
 mod graph;
 mod page;
 mod passes;
+#[cfg(test)]
+mod tests;
 
 pub(super) use passes::passes;

@@ -3,13 +3,11 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use sharkfuzz_problems::Pass;
+use sharkfuzz_describe::{FEW, Pass, cuts, lower};
 
 use super::page::{Page, Spot};
 use super::{counts, cut, graph};
 use crate::case::Case;
-use crate::input::cut::{FEW, cuts};
-use crate::input::lower;
 use crate::input::tokens::{Tokens, integer};
 
 /// The passes for a text. Every text has the same list.

@@ -4,11 +4,12 @@
 //! ends at a case which is only just slow. A hang ends at a small case that outlasts the timeout.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use sharkfuzz_problems::Weight;
+use sharkfuzz_describe::Weight;
 
 use crate::case::Case;
 use crate::clock;
@@ -90,7 +91,7 @@ impl Evidence {
 pub(super) struct Auditor<'a> {
     pub(super) name: &'a str,
     pub(super) subject: &'a dyn Subject,
-    pub(super) inputs: &'a dyn Inputs,
+    pub(super) inputs: &'a Inputs,
     pub(super) cost: &'a Cost,
     pub(super) timeout: Duration,
     pub(super) evidence: &'a Evidence,
@@ -155,8 +156,8 @@ impl Auditor<'_> {
 
     /// Whether the case's size cannot be why it got no answer.
     fn is_odd(&self, case: &Case) -> bool {
-        let mut values = vec![0; self.inputs.measures().len()];
-        self.inputs.measure(case, &mut values);
+        let mut values = vec![0; self.inputs.format.measures().len()];
+        self.inputs.format.measure(case, &mut values);
         !self.evidence.has_answered.load(Relaxed)
             || values.iter().all(|&value| value <= TRIVIAL)
             || self.cost.has_answered_larger(case)

@@ -1,10 +1,12 @@
 //! A program or a function that the user says is right. It may be slow, and it may be faulty.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use sharkfuzz_describe::{excerpt, grouped};
 
 use super::audit::{Auditor, Evidence, is_exhausted};
 use super::memo::{Known, Memo};
@@ -17,7 +19,7 @@ use crate::judge::timing::{brute_force_limit, is_small};
 use crate::judge::{Ask, Reference};
 use crate::parallel::lock;
 use crate::subject::{Overhead, Subject};
-use crate::text::{excerpt, grouped, indented};
+use crate::text::indented;
 
 /// So many cases that seem hopeless get a brief run. More are run while one in so many is answered.
 const FEWEST_RETRIES: u64 = 24;
@@ -26,7 +28,7 @@ const RETRIES_PER_ANSWER: u64 = 8;
 pub(crate) struct Trusted {
     name: String,
     subject: Arc<dyn Subject>,
-    inputs: Arc<dyn Inputs>,
+    inputs: Inputs,
     /// Tells whether two different outputs may both be right.
     comparison: Comparison,
     timeout: Duration,
@@ -56,7 +58,7 @@ impl Trusted {
     pub(crate) fn new(
         name: String,
         subject: Arc<dyn Subject>,
-        inputs: Arc<dyn Inputs>,
+        inputs: Inputs,
         comparison: Comparison,
         timeout: Duration,
         startup: Option<Duration>,
@@ -64,7 +66,7 @@ impl Trusted {
         Self {
             name,
             subject,
-            cost: Cost::new(Arc::clone(&inputs), startup),
+            cost: Cost::new(inputs.clone(), startup),
             inputs,
             comparison,
             timeout,
@@ -79,7 +81,7 @@ impl Trusted {
         Auditor {
             name: &self.name,
             subject: &*self.subject,
-            inputs: &*self.inputs,
+            inputs: &self.inputs,
             cost: &self.cost,
             timeout: self.timeout,
             evidence: &self.evidence,
@@ -303,7 +305,7 @@ impl Reference for Trusted {
             ));
         };
         let (advice, from) = (
-            self.inputs.advice_on_size(driver.measures[0]),
+            self.inputs.advice(driver.measures[0]).to_shrink,
             grouped(driver.from),
         );
         Some(format!(

@@ -7,6 +7,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use sharkfuzz_describe::counted;
 
 use super::budget::{Budget, Mark};
 use super::timer::Timer;
@@ -19,7 +20,7 @@ use crate::interrupt::deadline;
 use crate::judge::{Ask, Reference, Timed};
 use crate::shrink::{Effort, Shrunk, shrink};
 use crate::subject::Overhead;
-use crate::text::{clip, counted, seconds};
+use crate::text::{clip, seconds};
 use crate::verdict::{Failure, Kind, Verdict, Witness};
 
 /// In the search for a hang in a large case that has run for long, no candidate gets more than this.
@@ -29,7 +30,7 @@ const AMPLE_PROBING: Duration = Duration::from_millis(2500);
 
 pub(crate) struct Examiner<'a> {
     pub(crate) timer: &'a Timer,
-    pub(crate) inputs: &'a dyn Inputs,
+    pub(crate) inputs: &'a Inputs,
     pub(crate) reference: &'a dyn Reference,
     pub(crate) budget: Budget,
     /// A replay saves nothing, so it shrinks only to tell a large hang from a slow run.

@@ -3,11 +3,10 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use sharkfuzz_problems::TimeLimit;
-
 use crate::clock;
 use crate::commands::replay::{collect_inputs, replay};
 use crate::fake::{FOREVER, FakeSubject, Fixture, kinds, millis, sum};
+use crate::online_judge::TimeLimit;
 use crate::report::text::render_plain;
 use crate::report::{Report, Run};
 use crate::search::Plan;

@@ -1,16 +1,17 @@
 //! Times a subject's runs, to know what the next one should take.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::Result;
-use sharkfuzz_problems::TimeLimit;
 
 use super::{DEFAULT_PATIENCE, DEFAULT_TIMEOUT, SMALL_CASE, default_timeout};
 use crate::case::Case;
 use crate::execution::Mode;
 use crate::judge::{Ask, Judge, Timed};
+use crate::online_judge::TimeLimit;
 use crate::verdict::{Kind, Verdict};
 
 pub(crate) struct Timer {

@@ -10,7 +10,7 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use sharkfuzz_problems::Weight;
+use sharkfuzz_describe::Weight;
 
 use super::{Job, Options, Origin, Program, tool};
 use crate::case::{Case, Content};

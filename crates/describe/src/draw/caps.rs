@@ -1,0 +1,62 @@
+//! The user's limits on generated sizes.
+
+use anyhow::{Result, anyhow};
+
+use crate::language::expr::{Expr, Id, Set};
+use crate::language::{Block, Column, Description, Item, Role};
+
+/// For each column, the most that the user wants of it.
+#[derive(Default)]
+pub struct Caps(pub(crate) Vec<(Id, i128)>);
+
+impl Description {
+    /// Finds the columns that the user means: a field's values, or its length where that is open.
+    pub fn caps(&self, wanted: &[(String, i128)]) -> Result<Caps> {
+        let can_cap = |column: &Column| {
+            let is_number = column.role == Role::Token && column.symbols.is_empty();
+            !column.name.is_empty() && (is_number || column.role == Role::OpenLength)
+        };
+        let ids = || self.ids(can_cap);
+        let cap = |(name, most): &(String, i128)| {
+            let Some(id) = ids().find(|&id| self.columns[id].name == *name) else {
+                let names: Vec<&str> = ids().map(|id| self.columns[id].name.as_str()).collect();
+                return Err(anyhow!(
+                    "--max {name}={most}: the problem has no number called {name}; it has {}",
+                    names.join(", ")
+                ));
+            };
+            let notation = self.columns[id].notation;
+            let cap = most.saturating_mul(notation.unit());
+            match least(&self.root, id) {
+                Some(least) if least > cap => Err(anyhow!(
+                    "--max {name}={most}: {} is at least {}",
+                    self.label(id),
+                    notation.show(least)
+                )),
+                _ => Ok((id, cap)),
+            }
+        };
+        wanted.iter().map(cap).collect::<Result<_, _>>().map(Caps)
+    }
+}
+
+/// The least value of a column, if that is a constant.
+pub(crate) fn least(block: &Block, column: Id) -> Option<i128> {
+    let of_set = |set: &Set| {
+        let lows = set.iter().map(|part| {
+            if let Expr::Number(low) = part.low {
+                Some(low)
+            } else {
+                None
+            }
+        });
+        lows.min().flatten()
+    };
+    block.items.iter().find_map(|item| match item {
+        Item::Value(id, set) if *id == column => of_set(set),
+        Item::Loop(of) if of.column == column => of_set(&of.lengths),
+        Item::Loop(of) => least(&of.body, column),
+        Item::Either(_, branches) => branches.iter().find_map(|branch| least(branch, column)),
+        _ => None,
+    })
+}

@@ -1,0 +1,241 @@
+//! Takes a walk's values from a random generator that favours small sizes, bounds and ties.
+
+use super::caps::Caps;
+use super::repair::Repairer;
+use super::style::{Aim, Magnitude, NO_LIMIT, PATTERNS, Style};
+use super::totals::Total;
+use crate::language::expr::Id;
+use crate::language::{Block, Column, Description, Loop, MOST_VALUES, Role, Size, Violation};
+use crate::rng::Rng;
+use crate::walk::Choices;
+use crate::walk::domain::Domain;
+use crate::walk::state::State;
+
+/// This many attempts keep to the magnitude that was asked for.
+pub(crate) const FAITHFUL_ATTEMPTS: usize = 8;
+
+/// A repetition that has failed this often may need a change to what came before it.
+const STUCK_FAILURES: usize = 24;
+
+pub(crate) struct Drawer<'a> {
+    description: &'a Description,
+    rng: &'a mut Rng,
+    caps: &'a Caps,
+    styles: Vec<Style>,
+    /// For each column, a number of which its values are multiples, if they can be.
+    grains: Vec<i128>,
+    totals: Vec<Total<'a>>,
+    /// For each column, the value that was drawn last.
+    pub(crate) drawn: Vec<i128>,
+    pub(crate) repairer: Repairer,
+    pub(crate) most_values: usize,
+    /// The draws so far, the most values that were held, and the failures of this repetition.
+    draws: usize,
+    peak: usize,
+    failures: usize,
+    /// For each column, how far [`Style::Sweep`] has got.
+    sweeps: Vec<i128>,
+    domain: Domain,
+}
+
+impl<'a> Drawer<'a> {
+    pub(crate) fn new(
+        description: &'a Description,
+        rng: &'a mut Rng,
+        caps: &'a Caps,
+        magnitude: Magnitude,
+        attempt: usize,
+        oversized: usize,
+    ) -> Self {
+        let mut most_values = match magnitude {
+            Magnitude::Tiny | Magnitude::Small => 1_000,
+            Magnitude::Medium => 5_000,
+            Magnitude::Ample => 20_000,
+            Magnitude::Large => 600_000,
+            Magnitude::Aimed(_) => MOST_VALUES,
+        };
+        // After some failures any size will do. The least sizes are allowed even if they make a
+        // long input, since there may be no other.
+        let reach =
+            (attempt >= FAITHFUL_ATTEMPTS).then(|| (1 << rng.below((attempt / 8).min(18))) - 1);
+        match reach {
+            Some(0) => most_values = MOST_VALUES,
+            Some(_) => most_values = most_values.max(attempt * 100).min(MOST_VALUES),
+            None => {}
+        }
+        // A rule may rule out the pattern, or need the other sizes to be large too.
+        let magnitude = match (magnitude, attempt - oversized) {
+            (Magnitude::Aimed(aim), 1) => Magnitude::Aimed(Aim {
+                most: aim.most,
+                ..Aim::MAX
+            }),
+            (Magnitude::Aimed(_), 2..) => Magnitude::Large,
+            _ => magnitude,
+        };
+        // Sizes may multiply, as rows and columns do. After each attempt that was too large, the
+        // limit on a size assumes one more factor.
+        let top = match oversized {
+            0 => NO_LIMIT,
+            factors => (most_values as f64 / 4.0).powf(1.0 / factors as f64) as i128,
+        };
+        let (tops, pattern) = match magnitude {
+            Magnitude::Aimed(aim) => (Some(description.tops(aim, caps)), aim.pattern),
+            _ => (None, None),
+        };
+        let style = |(id, column): (Id, &Column)| match (column.size, reach, &tops) {
+            (None, ..) => match pattern.map(|number| PATTERNS[number]) {
+                // Neighbouring fields differ by one, so that edges make a path.
+                Some(Style::Ramp(direction, ahead)) => {
+                    Style::Ramp(direction, (ahead + id as i128) % 2)
+                }
+                Some(style) => style,
+                None => Style::of_value(rng, magnitude),
+            },
+            (Some(_), None, Some(tops)) => Style::AtMost(tops[id].min(top)),
+            (Some(Size::Bound), ..) if magnitude != Magnitude::Tiny && rng.chance(15) => {
+                Style::of_value(rng, magnitude)
+            }
+            (Some(_), Some(reach), _) => Style::Reach(reach),
+            (Some(_), None, None) => Style::of_size(rng, magnitude, top),
+        };
+        let styles = description.columns.iter().enumerate().map(style).collect();
+        let total = |rule| Total::new(description, rule, rng);
+        let totals = description.rules.iter().filter_map(total).collect();
+        // Whole numbers, halves and the like make the ties on which rounding goes wrong.
+        let grain = |column: &Column| match column.notation.unit() {
+            unit @ 2.. if pattern.is_none() && rng.chance(50) => unit / rng.pick(&[1, 1, 2, 4, 10]),
+            _ => 1,
+        };
+        let grains = description.columns.iter().map(grain).collect();
+        let mut repairer = Repairer::new(description);
+        repairer.tree_shape = pattern;
+        let sweeps = description
+            .columns
+            .iter()
+            .map(|_| rng.word().into())
+            .collect();
+        Self {
+            description,
+            rng,
+            caps,
+            styles,
+            grains,
+            totals,
+            drawn: vec![0; description.columns.len()],
+            repairer,
+            most_values,
+            draws: 0,
+            peak: 0,
+            failures: 0,
+            sweeps,
+            domain: Domain::default(),
+        }
+    }
+
+    /// Sets `self.domain` to the part of `legal` that the user's caps leave.
+    fn cap(&mut self, column: Id, legal: &Domain) {
+        self.domain.spans.clone_from(&legal.spans);
+        for &(_, most) in self.caps.0.iter().filter(|(id, _)| *id == column) {
+            self.domain.narrow(i128::MIN, most);
+        }
+    }
+
+    /// The part of `legal` from which it would draw the column's next value.
+    pub(crate) fn prepare(&mut self, column: Id, legal: &Domain, state: &State) -> &Domain {
+        self.cap(column, legal);
+        self.repairer.note(column, &self.domain);
+        for total in &self.totals {
+            total.narrow(column, &mut self.domain, state);
+        }
+        &self.domain
+    }
+
+    /// The length of a loop, unless the case would be too large with it.
+    pub(crate) fn affordable(&self, length: i128) -> Result<usize, Violation> {
+        let length = usize::try_from(length).ok();
+        length
+            .filter(|&length| length <= self.most_values)
+            .ok_or(Violation::TooLarge)
+    }
+
+    fn draw(&mut self, column: Id, earlier: &[i128]) -> i128 {
+        self.draws += 1;
+        let style = match (self.styles[column], self.failures) {
+            (style, 0) | (style @ Style::Reach(_), _) => style,
+            (style, _) if self.description.columns[column].is_free => style,
+            // The style may be what made the repetition fail.
+            (_, 1..=3) if self.description.columns[column].size.is_none() => {
+                Style::Near(2 * earlier.len() as i128 + 2)
+            }
+            // Chance alone is slow to find the last few values of a permutation.
+            (_, failures @ 4..) if failures % 2 == 0 => {
+                self.sweeps[column] += 1;
+                Style::Sweep(self.sweeps[column])
+            }
+            _ => Style::Uniform,
+        };
+        self.drawn[column] = match self.grains[column] {
+            grain @ 2.. if self.failures == 0 || self.description.columns[column].is_free => {
+                style.draw_round(grain, self.rng, &self.domain, earlier)
+            }
+            _ => style.draw(self.rng, &self.domain, earlier),
+        };
+        self.drawn[column]
+    }
+}
+
+impl Choices for Drawer<'_> {
+    fn value(&mut self, column: Id, legal: &Domain, state: &State) -> Result<i128, Violation> {
+        self.prepare(column, legal, state);
+        Ok(self.draw(column, &state.columns[column]))
+    }
+
+    fn begin(&mut self, of: &Loop, lengths: &Domain, _: &State) -> Result<usize, Violation> {
+        self.cap(of.column, lengths);
+        let is_open = self.description.columns[of.column].role == Role::OpenLength;
+        let length = if is_open {
+            self.draw(of.column, &[])
+        } else {
+            lengths.low()
+        };
+        self.affordable(length)
+    }
+
+    fn proceed(&mut self, _: &Loop, _: usize) -> Result<bool, Violation> {
+        self.failures = 0;
+        Ok(true)
+    }
+
+    fn choose(
+        &mut self,
+        column: Id,
+        _: &[Block],
+        open: &Domain,
+        state: &State,
+    ) -> Result<usize, Violation> {
+        let count = open.count() as usize;
+        let place = match (self.styles[column], state.frames.last()) {
+            (Style::Sparse(_) | Style::Bounds, _) if self.rng.chance(60) => 0,
+            // Each branch in turn, which fills a stack and then empties it.
+            (Style::Ramp(1, _), Some(frame)) if frame.length > 0 && self.failures == 0 => {
+                frame.index * count / frame.length
+            }
+            _ => self.rng.below(count),
+        };
+        Ok(open.nth(place as i128) as usize)
+    }
+
+    fn retry(&mut self, values_so_far: usize) -> bool {
+        self.failures += 1;
+        self.draws += 1;
+        self.peak = self.peak.max(values_so_far);
+        // Drawing all of n distinct values takes about n ln n draws.
+        self.draws < 300 + 40 * self.peak
+    }
+
+    fn repair(&mut self, rule: usize, state: &mut State) {
+        self.repairer.is_stuck = self.failures > STUCK_FAILURES;
+        self.repairer
+            .repair(self.description, rule, state, self.rng);
+    }
+}

@@ -1,0 +1,191 @@
+//! Looks for a legal case by drawing one attempt after another, and says what stood in the way.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::instance::Instance;
+
+use super::caps::Caps;
+use super::drawer::{Drawer, FAITHFUL_ATTEMPTS};
+use super::style::Magnitude;
+use crate::language::diagnostic::Diagnostic;
+use crate::language::expr::Id;
+use crate::language::{Columns, Description, LargeDraws, RuleKind, Violation};
+use crate::rng::Rng;
+use crate::walk::{Choices, Walk};
+
+/// The search for one legal case ends after this many attempts, if its steps last that long.
+const MOST_ATTEMPTS: usize = 20_000;
+
+/// How often a size may give way to a rule on its items, each time by a twelfth.
+const MOST_EASINGS: usize = 12;
+
+const ADVICE: &str = "say it with bounds if you can, or name a `generator`";
+
+impl Description {
+    /// Draws a legal case: of this magnitude, if the rules allow it.
+    pub fn generate(
+        &self,
+        rng: &mut Rng,
+        magnitude: Magnitude,
+        caps: &Caps,
+    ) -> anyhow::Result<Instance> {
+        if let Some(shaped) = self.shaped(rng, magnitude) {
+            return Ok(shaped);
+        }
+        let mut violations: Vec<(Violation, usize)> = Vec::new();
+        let (mut attempts, mut oversized, mut steps) = (0, 0, 0);
+        let (mut eased, mut easings) = (Caps(caps.0.clone()), 0..MOST_EASINGS);
+        while attempts < MOST_ATTEMPTS && steps < self.most_steps {
+            let caps = if attempts < FAITHFUL_ATTEMPTS {
+                &eased
+            } else {
+                caps
+            };
+            let mut drawer = Drawer::new(self, rng, caps, magnitude, attempts, oversized);
+            let most_values = drawer.most_values;
+            let (draft, spent) = self.draft(&mut drawer, most_values);
+            steps += spent;
+            if let Err(Violation::Broken { rule }) = draft
+                && let Some(size) = self.crowding_size(rule)
+                && easings.next().is_some()
+            {
+                let drawn = drawer.drawn[size];
+                eased.0.push((size, drawn - 1 - drawn / 12));
+                continue;
+            }
+            attempts += 1;
+            oversized += usize::from(draft == Err(Violation::TooLarge));
+            let case = draft.and_then(|draft| self.finish(draft, &drawer));
+            match case {
+                Ok(case) => {
+                    if matches!(magnitude, Magnitude::Large | Magnitude::Aimed(_)) {
+                        let gave_way =
+                            (attempts > FAITHFUL_ATTEMPTS).then(|| commonest(violations));
+                        self.large_draws.record(gave_way);
+                    }
+                    return Ok(case);
+                }
+                Err(violation) => {
+                    match violations.iter_mut().find(|(known, _)| *known == violation) {
+                        Some((_, times)) => *times += 1,
+                        None => violations.push((violation, 1)),
+                    }
+                }
+            }
+        }
+        let diagnostic = self.gave_up(&commonest(violations), attempts, caps);
+        Err(diagnostic.in_text(&self.source))
+    }
+
+    fn shaped(&self, rng: &mut Rng, magnitude: Magnitude) -> Option<Instance> {
+        self.assemble(&self.hooks.shape.as_ref()?(rng, magnitude)?)
+    }
+
+    /// For a rule on items, a size that bounds their values and is itself bounded by another, as the
+    /// number of pieces on a board is. Such a rule may leave room for fewer than the bound says.
+    fn crowding_size(&self, rule: usize) -> Option<Id> {
+        let kind = Some(&self.rules[rule].kind).filter(|it| matches!(it, RuleKind::All(..)))?;
+        let bounds = kind
+            .mentions()
+            .into_iter()
+            .flat_map(|id| &self.columns[id].depends_on);
+        let is_crowding =
+            |id: &Id| self.columns[*id].size.is_some() && !self.columns[*id].depends_on.is_empty();
+        bounds.copied().filter(is_crowding).max()
+    }
+
+    /// One attempt at a small case.
+    pub fn sample(&self, rng: &mut Rng) -> Option<Instance> {
+        let (caps, magnitude) = (
+            Caps::default(),
+            rng.pick(&[Magnitude::Tiny, Magnitude::Small]),
+        );
+        if let Some(shaped) = self.shaped(rng, magnitude) {
+            return Some(shaped);
+        }
+        let mut drawer = Drawer::new(self, rng, &caps, magnitude, 0, 0);
+        let most_values = drawer.most_values;
+        let draft = self.draft(&mut drawer, most_values).0.ok()?;
+        self.finish(draft, &drawer).ok()
+    }
+
+    /// One walk that may repair its values, and the steps that it took.
+    pub(crate) fn draft(
+        &self,
+        choices: &mut impl Choices,
+        most_values: usize,
+    ) -> (Result<Columns, Violation>, usize) {
+        let mut walk = Walk::new(self, choices);
+        (walk.most_values, walk.state.most_steps) = (most_values, self.most_steps);
+        (walk.run(), walk.state.steps.get() + self.columns.len())
+    }
+
+    pub(crate) fn finish(
+        &self,
+        draft: Columns,
+        drawer: &Drawer<'_>,
+    ) -> Result<Instance, Violation> {
+        // A repair for one rule may have broken another, or a bound.
+        match drawer.repairer.has_changed_values {
+            true => self.refit(&draft, None),
+            false => self.verified(draft),
+        }
+    }
+
+    /// The first rule that has kept a case small that was meant to be large.
+    pub(crate) fn rule_against_size(&self) -> Option<String> {
+        let rule = &self.rules[*self.large_draws.rule.get()?].text;
+        Some(format!(
+            "large cases seldom meet `{rule}`, so smaller ones were drawn; {ADVICE}"
+        ))
+    }
+
+    /// Says if a rule has kept most of the cases small that were meant to be large.
+    pub fn remark(&self) -> Option<String> {
+        let draws = &self.large_draws;
+        let is_common = 2 * draws.made_smaller.load(Relaxed) > draws.all.load(Relaxed);
+        self.rule_against_size().filter(|_| is_common)
+    }
+
+    fn gave_up(&self, violation: &Violation, attempts: usize, caps: &Caps) -> Diagnostic {
+        let at = match *violation {
+            Violation::Broken { rule } => self.rules[rule].at,
+            Violation::NoValue { column } => self.columns[column].at,
+            Violation::Arithmetic { at, .. } => at,
+            Violation::TooLarge | Violation::Malformed(_) => {
+                self.columns.first().map_or(0, |first| first.at)
+            }
+        };
+        let within = if caps.0.is_empty() {
+            ""
+        } else {
+            " within --max"
+        };
+        let mut why = self.explain(violation);
+        if matches!(violation, Violation::Broken { .. }) {
+            why = format!("{why}; {ADVICE}");
+        }
+        Diagnostic::new(
+            at,
+            format!("found no legal input{within} in {attempts} attempts, mostly because {why}"),
+        )
+    }
+}
+
+/// Larger attempts are made only because the small ones failed, so any other violation says more.
+fn commonest(violations: Vec<(Violation, usize)>) -> Violation {
+    let violations = violations.into_iter();
+    let commonest =
+        violations.max_by_key(|(violation, times)| (*violation != Violation::TooLarge, *times));
+    commonest.map_or(Violation::TooLarge, |(violation, _)| violation)
+}
+
+impl LargeDraws {
+    fn record(&self, gave_way_to: Option<Violation>) {
+        self.all.fetch_add(1, Relaxed);
+        if let Some(Violation::Broken { rule }) = gave_way_to {
+            self.made_smaller.fetch_add(1, Relaxed);
+            self.rule.get_or_init(|| rule);
+        }
+    }
+}

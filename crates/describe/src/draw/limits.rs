@@ -1,0 +1,146 @@
+//! Takes the sizes to their limits: which large cases to make, and how large each size can be in them.
+
+use super::caps::Caps;
+use super::style::{Aim, NO_LIMIT, PATTERNS, Sizes};
+use crate::language::expr::{Expr, Fold, Id};
+use crate::language::{Description, MOST_VALUES, RuleKind, Size};
+use crate::rng::Rng;
+
+impl Description {
+    /// The cases at the limits that every search should try, the most telling first.
+    pub fn limit_cases(&self) -> Vec<Aim> {
+        let sizes: Vec<Id> = self.ids(|it| it.size.is_some()).collect();
+        let aim = |sizes, pattern| Aim {
+            sizes,
+            pattern,
+            ..Aim::MAX
+        };
+        // Where an input holds several tests, a single one is larger than any of many.
+        let has_tests = sizes.len() > 1 && sizes.iter().any(|&id| self.columns[id].depth > 0);
+        let mut together = Vec::from_iter(has_tests.then(|| Sizes::AllBut(sizes[0])));
+        together.push(Sizes::All);
+
+        let mut aims: Vec<Aim> = together.iter().map(|&it| aim(it, Some(0))).collect();
+        aims.push(aim(together[0], Some(1)));
+        if sizes.len() > 1 {
+            aims.extend(sizes.iter().map(|&id| aim(Sizes::Only(id), Some(1))));
+        }
+        aims.extend((2..PATTERNS.len()).map(|pattern| aim(together[0], Some(pattern))));
+        aims
+    }
+
+    /// The sizes of any of those cases, with any values.
+    pub fn any_limit_case(&self, rng: &mut Rng) -> Aim {
+        rng.pick(&self.limit_cases()).with_any_values()
+    }
+
+    /// A case of the `max` profile: every size at its limit, or some where all are too much.
+    pub fn largest_case(&self, rng: &mut Rng, caps: &Caps) -> Aim {
+        match self.fits(&self.wanted(Aim::MAX, caps)) {
+            true => Aim::MAX,
+            false => self.any_limit_case(rng),
+        }
+    }
+
+    /// Cases whose counts double from one to the next, up to the limits. Somewhere among them is
+    /// the largest that a slow right program can answer.
+    pub fn growing_cases(&self, caps: &Caps) -> Vec<Aim> {
+        let first = self.limit_cases()[0].with_any_values();
+        let values = |aim| self.with_sizes(&self.tops(aim, caps)).1;
+        let at_limits = values(first);
+        let aims = (6..20).map(|bits| Aim {
+            most: 1 << bits,
+            ..first
+        });
+        aims.take_while(|&aim| values(aim) < at_limits / 4 * 3)
+            .collect()
+    }
+
+    /// For each size, the most that it is in a case of this aim.
+    pub(crate) fn tops(&self, aim: Aim, caps: &Caps) -> Vec<i128> {
+        let wanted = self.wanted(aim, caps);
+        if self.fits(&wanted) {
+            return wanted;
+        }
+        // Each count gives up the same share of its digits.
+        let greatest = self.with_sizes(&wanted).0;
+        let lowered = |share: f64| -> Vec<i128> {
+            let top = |id: Id| match self.columns[id].size {
+                Some(Size::Count) => wanted[id].min((greatest[id].1 as f64).powf(share) as i128),
+                _ => wanted[id],
+            };
+            (0..wanted.len()).map(top).collect()
+        };
+        let (mut fitting, mut too_much) = (0.0, 1.0);
+        for _ in 0..24 {
+            let share = (fitting + too_much) / 2.0;
+            match self.fits(&lowered(share)) {
+                true => fitting = share,
+                false => too_much = share,
+            }
+        }
+        lowered(fitting)
+    }
+
+    /// Like [`Description::tops`], however large the input gets.
+    fn wanted(&self, aim: Aim, caps: &Caps) -> Vec<i128> {
+        let top = |id: Id| match self.columns[id].size {
+            Some(Size::Count) => aim.most,
+            _ => NO_LIMIT,
+        };
+        let mut tops: Vec<i128> = (0..self.columns.len()).map(top).collect();
+        for &(id, most) in &caps.0 {
+            tops[id] = tops[id].min(most);
+        }
+        match aim.sizes {
+            Sizes::All => {}
+            Sizes::AllBut(id) => tops[id] = -NO_LIMIT,
+            // Another size stays large if this one needs it, as edges need vertices.
+            Sizes::Only(only) => {
+                for other in self.ids(|it| it.size.is_some()).filter(|&id| id != only) {
+                    let before = self.with_sizes(&tops).0[only];
+                    let top = std::mem::replace(&mut tops[other], -NO_LIMIT);
+                    if self.with_sizes(&tops).0[only] < before {
+                        tops[other] = top;
+                    }
+                }
+            }
+        }
+        tops
+    }
+
+    /// A rule on the sum of a size keeps an input far smaller than its bounds say.
+    fn fits(&self, tops: &[i128]) -> bool {
+        let mut counts = self.ids(|it| it.size == Some(Size::Count));
+        self.with_sizes(tops).1 <= MOST_VALUES as i128 || counts.any(|id| self.total(id).is_some())
+    }
+
+    /// Whether the limit on an input keeps this size from its own.
+    pub(crate) fn is_too_large(&self, size: Id) -> bool {
+        let sizes = Sizes::Only(size);
+        !self.fits(&self.wanted(Aim { sizes, ..Aim::MAX }, &Caps::default()))
+    }
+
+    /// The most that a rule on a sum allows for one of a column's values, if none is negative.
+    pub(crate) fn total(&self, column: Id) -> Option<i128> {
+        self.rules.iter().find_map(|rule| {
+            let RuleKind::Holds(condition) = &rule.kind else {
+                return None;
+            };
+            match condition.comparison()? {
+                (Expr::Fold(Fold::Sum, values), op, &Expr::Number(limit))
+                    if values.column == column =>
+                {
+                    Some(op.solutions(limit)?.1).filter(|&most| most <= limit)
+                }
+                (Expr::Sum(sum), op, &Expr::Number(limit))
+                    if sum.fields.iter().any(|it| it.0 == column) =>
+                {
+                    let most = Some(op.solutions(limit)?.1).filter(|&most| most <= limit)?;
+                    Some(self.greatest_in_term(column, &sum.term, most))
+                }
+                _ => None,
+            }
+        })
+    }
+}

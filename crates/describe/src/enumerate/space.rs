@@ -1,0 +1,59 @@
+//! Every input up to a bound.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::instance::Instance;
+use crate::text::counted;
+
+/// Which inputs to enumerate.
+#[derive(Clone, Copy, Default)]
+pub struct Bound {
+    /// The most numbers and words in an input.
+    pub numbers: usize,
+    /// The greatest value that is not a size.
+    pub cell: Option<u64>,
+    /// The greatest size. A word's length and a graph's order add nothing to `numbers`.
+    pub size: Option<usize>,
+}
+
+/// The inputs within a [`Bound`], numbered so that those with fewer numbers come first.
+pub struct Space<'a> {
+    /// Saturates.
+    pub count: u128,
+    /// False if the counting ended early, so that there may be many more.
+    pub is_complete: bool,
+    /// `None` for a number whose input breaks a rule that the count could not take in.
+    pub get: Box<dyn Fn(u64) -> Option<Instance> + Sync + 'a>,
+    pub limits: Limits,
+}
+
+/// The limits that kept a legal input out of a [`Space`]. They are what `verify` says it proved.
+#[derive(Clone, Default, Serialize)]
+pub struct Limits {
+    pub(crate) max_numbers: usize,
+    /// `None` stands for the statement's own limit.
+    pub max_cell: Option<u64>,
+    /// Whether `max_cell` is a limit on the absolute value.
+    #[serde(skip)]
+    pub is_absolute: bool,
+    /// The greatest value of each of these fields.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub max: BTreeMap<String, i128>,
+}
+
+impl fmt::Display for Limits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "at most {}", counted(self.max_numbers as u64, "number"))?;
+        for (name, most) in &self.max {
+            write!(f, ", {name} at most {most}")?;
+        }
+        match (self.max_cell, self.is_absolute) {
+            (Some(most), true) => write!(f, " and every value but the sizes within ±{most}"),
+            (Some(most), false) => write!(f, " and no cell above {most}"),
+            (None, _) => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Finds the values of a case by the names of its fields.
+
+use std::iter::Zip;
+use std::slice::Iter;
+
+use crate::instance::Instance;
+use crate::language::{Column, Description, Role};
+
+/// The values of one field, in the order of the text.
+pub struct Field<'a> {
+    column: &'a Column,
+    values: &'a [i128],
+    /// The lengths of its lists or words, if it is one.
+    lengths: &'a [i128],
+}
+
+impl Instance {
+    /// An error lists the names that there are.
+    pub fn field(&self, name: &str) -> Result<Field<'_>, String> {
+        let description = &self.description;
+        let Some(id) = description
+            .ids(Column::is_field)
+            .find(|&id| description.columns[id].name == name)
+        else {
+            let names: Vec<&str> = description
+                .ids(Column::is_field)
+                .map(|id| &*description.columns[id].name)
+                .collect();
+            return Err(format!(
+                "the input has no field called {name}; it has {}",
+                names.join(", ")
+            ));
+        };
+        let is_list = id > 0 && description.columns[id - 1].name == name;
+        Ok(Field {
+            column: &description.columns[id],
+            values: &self.columns[id],
+            lengths: if is_list { &self.columns[id - 1] } else { &[] },
+        })
+    }
+}
+
+impl<'a> Field<'a> {
+    /// The values in units of their last decimal place, and how many places there are. `None` if
+    /// it holds words.
+    pub fn numbers(&self) -> Option<(&'a [i128], u32)> {
+        (self.column.symbols.is_empty()).then_some((self.values, self.column.notation.places))
+    }
+
+    /// The values of each list or word. Of any other field, each value alone.
+    pub fn lists(&self) -> impl Iterator<Item = &'a [i128]> + use<'a> {
+        let lengths = self.lengths.iter().map(|&length| length as usize);
+        let singles = if self.lengths.is_empty() {
+            self.values.len()
+        } else {
+            0
+        };
+        let mut rest = self.values;
+        lengths
+            .chain(std::iter::repeat_n(1, singles))
+            .filter_map(move |length| rest.split_off(..length))
+    }
+
+    /// Each of its tokens.
+    pub fn words(&self) -> Vec<String> {
+        let symbol = |&value: &i128| match self.column.symbols.get_index(value as usize) {
+            Some(symbol) => symbol.clone(),
+            None => self.column.notation.show(value).to_string(),
+        };
+        match self.column.role {
+            Role::Letter => self
+                .lists()
+                .map(|word| word.iter().map(symbol).collect())
+                .collect(),
+            _ => self.values.iter().map(symbol).collect(),
+        }
+    }
+}
+
+/// The values of each field in turn.
+pub struct FieldValues<'a>(Zip<Iter<'a, Column>, Iter<'a, Vec<i128>>>);
+
+impl<'a> FieldValues<'a> {
+    pub(crate) fn new(description: &'a Description, columns: &'a [Vec<i128>]) -> Self {
+        Self(description.columns.iter().zip(columns))
+    }
+}
+
+impl<'a> Iterator for FieldValues<'a> {
+    type Item = &'a [i128];
+
+    fn next(&mut self) -> Option<&'a [i128]> {
+        Some(self.0.find(|(column, _)| column.is_field())?.1)
+    }
+}

@@ -1,0 +1,155 @@
+//! What a name means: one value inside the loops around its field, and all its values after them.
+
+use super::lex::{Kind, Token};
+use super::typed::{Type, Typed};
+use super::{Field, Parser, Scope};
+use crate::language::diagnostic::Diagnostic;
+use crate::language::expr::{Expr, Id, Subscript, Values};
+
+impl<'a> Parser<'a> {
+    /// The meaning of a name that `as` gave.
+    pub(crate) fn index(&self, name: &str) -> Option<Expr> {
+        let (depth, scope) = (1..)
+            .zip(&self.scopes)
+            .find(|it| it.1.index == Some(name))?;
+        Some(Expr::Index {
+            column: scope.column?,
+            depth,
+        })
+    }
+
+    /// How many of these scopes are also around the present place.
+    pub(crate) fn shared_depth(&self, scopes: &[Scope<'_>]) -> usize {
+        let pairs = scopes.iter().zip(&self.scopes);
+        pairs.take_while(|(theirs, ours)| theirs == ours).count()
+    }
+
+    fn type_of(&self, id: Id) -> Type {
+        match &self.made.columns[id] {
+            column if column.symbols.is_empty() => Type::Number(column.notation.places),
+            _ => Type::Symbol(id),
+        }
+    }
+
+    /// A field's values as seen from here, and whether there is just one.
+    pub(crate) fn resolve(&self, name: Token<'a>) -> Result<(Values, bool), Diagnostic> {
+        if name.kind != Kind::Name
+            || self.index(name.text).is_some()
+            || self.variable(name.text).is_some()
+        {
+            return name.unexpected("the name of a field");
+        }
+        let Some(field) = self.fields.get(name.text) else {
+            if self.variables.contains_key(name.text) {
+                return name.error(format!("{} is known only inside its own block", name.text));
+            }
+            let known = self
+                .fields
+                .keys()
+                .filter(|known| known.eq_ignore_ascii_case(name.text));
+            return name.error(match known.min() {
+                Some(known) => format!(
+                    "no field before this is called {}; did you mean {known}?",
+                    name.text
+                ),
+                None => format!("no field before this is called {}", name.text),
+            });
+        };
+        let Some(column) = field.column else {
+            return name.error(format!("{} is a group; name one of its fields", name.text));
+        };
+        let depth = self.shared_depth(&field.scopes);
+        Ok((Values { column, depth }, depth == field.scopes.len()))
+    }
+
+    /// A name that stands for one value.
+    pub(crate) fn single(&self, name: Token<'a>) -> Result<Typed<'a>, Diagnostic> {
+        if let Some(index) = self.index(name.text) {
+            return Ok(Typed::number(index, 0, name));
+        }
+        if let Some(variable) = self.variable(name.text) {
+            let (slot, depends_on) = (variable.slot, variable.depends_on.clone());
+            return Ok(Typed::number(
+                Expr::Variable { slot, depends_on },
+                variable.places,
+                name,
+            ));
+        }
+        let ((values, is_single), text) = (self.resolve(name)?, name.text);
+        match self.type_of(values.column) {
+            of if is_single => Ok(Typed {
+                expr: Expr::Last(values.column),
+                of,
+                start: name,
+            }),
+            Type::Symbol(_) => name.error(format!(
+                "{text} is a word, not a number; use len({text}), or a letter such as {text}[1]"
+            )),
+            _ => name.error(format!(
+                "{text} has many values here; use one such as {text}[1], max({text}) or sum({text})"
+            )),
+        }
+    }
+
+    /// Reads what follows the name in `cell[r][c]`. The numbers are for the innermost loops around the field.
+    pub(crate) fn item(&mut self, name: Token<'a>) -> Result<Typed<'a>, Diagnostic> {
+        let (values, mut numbers) = (self.resolve(name)?.0, Vec::new());
+        while self.eat("[") {
+            numbers.push(self.number()?.scaled(0)?);
+            self.count_operator(name)?;
+            self.expect("]")?;
+        }
+        let (Field { scopes, .. }, text) = (&self.fields[name.text], name.text);
+        let depth = match scopes.len().checked_sub(numbers.len()) {
+            Some(depth) if depth <= values.depth => depth,
+            Some(_) => {
+                return name.error(format!(
+                    "{text} needs a number for each loop around it, as in {text}[r][c]"
+                ));
+            }
+            None => {
+                return name.error(format!(
+                    "{text} has fewer loops around it than it has numbers here"
+                ));
+            }
+        };
+        let loops = scopes[depth..]
+            .iter()
+            .zip(numbers)
+            .map(|(scope, number)| Some((scope.column?, number)));
+        let Some(loops) = loops.collect() else {
+            return name.error(format!(
+                "{text} is inside an `either`, so its items have no numbers"
+            ));
+        };
+        let item = Subscript {
+            values: Values { depth, ..values },
+            loops,
+        };
+        Ok(Typed {
+            expr: Expr::Item(Box::new(item)),
+            of: self.type_of(values.column),
+            start: name,
+        })
+    }
+
+    /// Reads a name that stands for many values.
+    pub(crate) fn many(&mut self) -> Result<Values, Diagnostic> {
+        let name = self.take();
+        match self.resolve(name)? {
+            (values, false) => Ok(values),
+            (_, true) => name.error(format!(
+                "{} is a single value here; this needs a list, or a place after the `repeat` around it",
+                name.text
+            )),
+        }
+    }
+
+    pub(crate) fn many_numbers(&mut self) -> Result<Values, Diagnostic> {
+        let (name, values) = (self.peek(), self.many()?);
+        if !self.made.columns[values.column].symbols.is_empty() {
+            return name.error(format!("{} holds words, and this needs numbers", name.text));
+        }
+        Ok(values)
+    }
+}

@@ -1,0 +1,149 @@
+//! The edges of a tree or a graph, as a function of their position and of the number of vertices.
+
+use crate::rng::Rng;
+
+/// A prime, so that its multiples visit every remainder of a smaller number.
+const SCRAMBLE: usize = 2_654_435_761;
+
+/// Which earlier vertex each one is joined to. A number of 0 is the root of that of the vertices.
+#[derive(Clone, Copy)]
+enum Shape {
+    /// The one so many before it: a path, or a spider's legs, or with a path a ladder or a grid.
+    Back(usize),
+    /// A vertex so many halves of the way along.
+    Star(usize),
+    /// So many stars in turn, whose centres make a path.
+    Stars(usize),
+    /// A tree with so many children at each vertex.
+    Balanced(usize),
+    Caterpillar,
+    /// Any of the last so many.
+    Random(usize),
+    /// Layers of this width, with all edges from one to the next.
+    Layers(usize),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Edges {
+    shape: Shape,
+    /// Whether its part of a tree hangs from the first vertex, and not from the last one so far.
+    is_at_root: bool,
+    is_flipped: bool,
+}
+
+/// Where an edge is.
+#[derive(Clone, Copy)]
+pub(crate) struct Position {
+    /// Its number within its part, and how many that has.
+    pub(crate) in_part: (usize, usize),
+    /// The edges in the parts before, and in all.
+    pub(crate) before: usize,
+    pub(crate) edges: usize,
+    pub(crate) vertices: usize,
+}
+
+impl Edges {
+    /// The first part is often a path, to which the others add.
+    pub(crate) fn new(mut rng: Rng, is_first: bool) -> Self {
+        let shape = match rng.below(if is_first { 26 } else { 20 }) {
+            0..3 | 20.. => Shape::Back(1),
+            3..5 => Shape::Back(rng.pick(&[0, 2, 3])),
+            5..11 => Shape::Star(rng.pick(&[0, 0, 1, 2, 2])),
+            11..14 => Shape::Stars(rng.pick(&[0, 2, 2, 3])),
+            14 => Shape::Balanced(rng.pick(&[0, 2, 2, 3])),
+            15 => Shape::Caterpillar,
+            16..18 => Shape::Random(rng.pick(&[3, usize::MAX])),
+            _ => Shape::Layers(rng.pick(&[0, 2, 2])),
+        };
+        Self {
+            shape,
+            is_at_root: rng.chance(30),
+            is_flipped: rng.chance(20),
+        }
+    }
+
+    /// The two ends, from 0. There must be two vertices or more.
+    pub(crate) fn ends(self, at: Position, noise: Rng) -> [usize; 2] {
+        let ((number, length), root) = (at.in_part, if self.is_at_root { 0 } else { at.before });
+        let in_tree = |it: usize| if it == 0 { root } else { at.before + it };
+        // Each part of a tree has vertices of its own. In a graph each has them all.
+        let mut ends = match at.edges < at.vertices {
+            true => self
+                .shape
+                .ends(number, length + 1, true, noise)
+                .map(in_tree),
+            false => self.shape.ends(number, at.vertices, false, noise),
+        };
+        if self.is_flipped {
+            ends.reverse();
+        }
+        ends
+    }
+}
+
+impl Shape {
+    /// A graph goes round its vertices as often as it takes, each time with other neighbours.
+    fn ends(self, number: usize, vertices: usize, is_tree: bool, mut noise: Rng) -> [usize; 2] {
+        let last = vertices - 1;
+        let (child, lap) = (number % last + 1, number / last);
+        let or_root = |number: usize| {
+            if number == 0 {
+                vertices.isqrt()
+            } else {
+                number
+            }
+        };
+        match self {
+            Self::Back(steps) if is_tree => [child.saturating_sub(or_root(steps)), child],
+            Self::Back(steps) => [child - 1, child - 1 + or_root(steps) + lap],
+            Self::Star(0) => [lap, child],
+            Self::Star(halves) => {
+                let hub = (last * halves / 2).saturating_sub(lap);
+                [if child <= hub { child - 1 } else { child }, hub]
+            }
+            Self::Stars(count) if child < or_root(count) => [child - 1, child],
+            Self::Stars(count) => [(child + lap) % or_root(count), child],
+            Self::Balanced(children) => [(child - 1) / or_root(children) + lap, child],
+            Self::Caterpillar => [(child - 1) / 2 * 2 + lap, child],
+            Self::Random(reach) => [child - 1 - noise.below(child.min(reach)), child],
+            Self::Layers(width) => {
+                let width = or_root(width);
+                // The first vertex is a layer by itself.
+                match number.checked_sub(width).filter(|_| !is_tree) {
+                    Some(number) => {
+                        let from = number / width;
+                        [1 + from, 1 + (from / width + 1) * width + number % width]
+                    }
+                    None => [child.saturating_sub(width), child],
+                }
+            }
+        }
+        .map(|end| end % vertices)
+    }
+}
+
+/// How the vertices are numbered.
+#[derive(Clone, Copy)]
+pub(crate) enum Labels {
+    InOrder,
+    Reversed,
+    Scrambled,
+}
+
+impl Labels {
+    pub(crate) fn new(rng: &mut Rng) -> Self {
+        match rng.below(10) {
+            0..7 => Self::InOrder,
+            7 => Self::Reversed,
+            _ => Self::Scrambled,
+        }
+    }
+
+    pub(crate) fn of(self, vertex: usize, vertices: usize) -> usize {
+        match self {
+            Self::InOrder => vertex,
+            Self::Reversed => vertices - 1 - vertex,
+            Self::Scrambled => (vertex as u128 * SCRAMBLE as u128 % vertices as u128) as usize,
+        }
+    }
+}

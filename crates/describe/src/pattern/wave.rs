@@ -1,0 +1,266 @@
+//! The values of one field, as a function of their position and of the loop's length.
+
+use crate::draw::special::special;
+use crate::rng::Rng;
+use crate::walk::domain::Domain;
+
+/// The sizes through which a hash table of GCC's library grows.
+const BUCKETS: [usize; 16] = [
+    13, 29, 59, 127, 257, 541, 1109, 2357, 5087, 10_273, 20_753, 42_043, 85_229, 172_933, 351_061,
+    712_697,
+];
+
+/// The number of a repetition, and how many there are.
+pub(crate) type Index = (usize, usize);
+
+/// One of the few values that a form is made of.
+#[derive(Clone, Copy)]
+enum Level {
+    /// So many values from the least, or from the greatest.
+    Low(i128),
+    High(i128),
+    Near(i128),
+    /// So many eighths of the way up.
+    Eighths(i128),
+}
+
+#[derive(Clone, Copy)]
+enum Stride {
+    Of(i128),
+    /// As much as takes a ramp across all values.
+    Spread,
+    /// The number of buckets in a hash table of about that length, so that all values share one.
+    Buckets,
+}
+
+/// How the cells of a grid are put in a row.
+#[derive(Clone, Copy)]
+enum Order {
+    ByRows,
+    /// By rows, and every other one backward.
+    Winding,
+    /// Each row alike, or each column, or each diagonal.
+    Across,
+    Down,
+    Diagonal,
+    Tiled(usize, usize),
+}
+
+#[derive(Clone, Copy)]
+enum Form {
+    Constant,
+    Uniform,
+    /// Any of so many levels, and the first with this chance in a hundred.
+    Mixed(usize, usize),
+    /// So many levels, in the order of these digits in base 3.
+    Period(usize, usize),
+    ThueMorse,
+    Fibonacci,
+    /// ab aab aaab
+    GrowingRuns,
+    /// One corridor that winds through a grid.
+    Snake,
+    Spiral,
+    // These are heights above the least value, or below the greatest.
+    Ramp,
+    Peak,
+    Zigzag,
+    /// Each height so many times, or all heights below a number in turn. 0 is the length's root.
+    Stairs(usize),
+    Saw(usize),
+    /// 0 1 0 2 0 1 0 3
+    Ruler,
+    Doubling,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Wave {
+    form: Form,
+    order: Order,
+    is_transposed: bool,
+    levels: [Level; 3],
+    is_falling: bool,
+    stride: Stride,
+    /// So many halves of the way along, one value is out of line.
+    exception: Option<usize>,
+}
+
+impl Wave {
+    /// Each generator decides one aspect, so that a search can change one and keep the others.
+    pub(crate) fn new(
+        [mut form, mut values, mut rest]: [Rng; 3],
+        top: i128,
+        is_grid: bool,
+    ) -> Self {
+        let (rng, period) = (&mut form, rest.pick(&[2, 2, 3, 3, 4, 5, 6]));
+        let orders = [
+            Order::ByRows,
+            Order::Winding,
+            Order::Across,
+            Order::Down,
+            Order::Diagonal,
+            Order::Diagonal,
+            Order::Tiled(rng.within(2..=3), rng.within(2..=3)),
+        ];
+        Self {
+            order: if is_grid {
+                rng.pick(&orders)
+            } else {
+                Order::Across
+            },
+            is_transposed: is_grid && rng.chance(30),
+            form: match rng.below(if is_grid { 35 } else { 31 }) {
+                0..6 => Form::Constant,
+                6..8 => Form::Uniform,
+                8..10 => Form::Mixed(rng.within(2..=3), rng.pick(&[0, 50, 90])),
+                10..14 => Form::Period(period, period_digits(rng, period)),
+                14 | 15 => Form::ThueMorse,
+                16 => Form::Fibonacci,
+                17 => Form::GrowingRuns,
+                18..23 | 28..31 => Form::Ramp,
+                23 => Form::Peak,
+                24 => Form::Zigzag,
+                25 => Form::Stairs(rng.pick(&[0, 2, 3])),
+                26 => Form::Saw(rng.pick(&[0, 3, 26])),
+                27 => rng.pick(&[Form::Ruler, Form::Doubling]),
+                31..34 => Form::Snake,
+                _ => Form::Spiral,
+            },
+            levels: levels(&mut values, top),
+            is_falling: values.chance(50),
+            stride: match values.below(8) {
+                0..3 => Stride::Of(1),
+                3 => Stride::Of(values.pick(&[2, 3, 5])),
+                4 if top > 1 << 24 => Stride::Buckets,
+                _ if top < 100 => Stride::Of(1),
+                _ => Stride::Spread,
+            },
+            exception: rest.chance(20).then(|| rest.below(3)),
+        }
+    }
+
+    /// `noise` is a generator for this place alone.
+    pub(crate) fn value(
+        &self,
+        mut cell: [Index; 2],
+        legal: &Domain,
+        noise: impl Fn() -> Rng,
+    ) -> i128 {
+        if self.is_transposed {
+            cell.reverse();
+        }
+        let ((at, length), count) = (self.order.index(cell), legal.count());
+        let level = |number: usize| match self.levels[number] {
+            Level::Low(steps) => legal.nth(steps.min(count - 1)),
+            Level::High(steps) => legal.nth((count - 1 - steps).max(0)),
+            Level::Near(value) => legal.snap(value),
+            Level::Eighths(eighths) => legal.nth(count * eighths / 8),
+        };
+        let height = |height: usize| {
+            let rise = match self.stride {
+                Stride::Of(stride) => height as i128 * stride % count,
+                Stride::Spread => height as i128 * count / length as i128 % count,
+                Stride::Buckets => {
+                    let buckets = BUCKETS
+                        [BUCKETS.partition_point(|&it| it < length).saturating_sub(1)]
+                        as i128;
+                    height as i128 % (count / buckets).max(1) * buckets
+                }
+            };
+            legal.nth(if self.is_falling {
+                count - 1 - rise
+            } else {
+                rise
+            })
+        };
+        let or_root = |number: usize| if number == 0 { length.isqrt() } else { number };
+        match self.form {
+            _ if self.exception.is_some_and(|it| at == it * (length - 1) / 2) => level(1),
+            Form::Constant => level(0),
+            Form::Uniform => legal.uniform(&mut noise()),
+            Form::Mixed(levels, percent) => {
+                let mut rng = noise();
+                level(if rng.chance(percent) {
+                    0
+                } else {
+                    rng.below(levels)
+                })
+            }
+            Form::Period(period, digits) => level(digits / 3_usize.pow((at % period) as u32) % 3),
+            Form::ThueMorse => level(at.count_ones() as usize % 2),
+            Form::Fibonacci => {
+                let beats = |it: usize| (it as f64 * 0.381_966_011_250_105_1) as usize;
+                level(beats(at + 2) - beats(at + 1))
+            }
+            Form::GrowingRuns => level(usize::from((8 * at + 17).isqrt().pow(2) == 8 * at + 17)),
+            Form::Snake => level(usize::from(is_snake_wall(cell))),
+            Form::Spiral => level(usize::from(is_spiral_wall(cell))),
+            Form::Ramp => height(at),
+            // No height occurs twice in these two, so they suit a permutation.
+            Form::Peak => height((2 * at).min(2 * (length - 1 - at) + 1)),
+            Form::Zigzag if at % 2 == 0 => height(at / 2),
+            Form::Zigzag => height(length - 1 - at / 2),
+            Form::Stairs(width) => height(at / or_root(width)),
+            Form::Saw(period) => height(at % or_root(period)),
+            Form::Ruler => height(at.trailing_ones() as usize),
+            Form::Doubling => legal.snap(1 << (at as u32 % (legal.high().max(1).ilog2() + 1))),
+        }
+    }
+}
+
+impl Order {
+    fn index(self, [(row, rows), (column, columns)]: [Index; 2]) -> Index {
+        match self {
+            Self::Winding if row % 2 == 1 => ((row + 1) * columns - 1 - column, rows * columns),
+            Self::ByRows | Self::Winding => (row * columns + column, rows * columns),
+            Self::Across => (column, columns),
+            Self::Down => (row, rows),
+            Self::Diagonal => (row + column, rows + columns - 1),
+            Self::Tiled(tall, wide) => (row % tall * wide + column % wide, tall * wide),
+        }
+    }
+}
+
+/// It starts with the first level and ends with the second. Most have no third.
+fn period_digits(rng: &mut Rng, period: usize) -> usize {
+    let levels = rng.pick(&[2, 2, 3]);
+    3 * (2..period).fold(1, |digits, _| 3 * digits + rng.below(levels))
+}
+
+fn levels(rng: &mut Rng, top: i128) -> [Level; 3] {
+    use Level::{Eighths, High, Low, Near};
+    let (special, eighths) = (special(rng, top), rng.within(1..=7) as i128);
+    let any = [
+        Low(0),
+        Low(1),
+        Low(2),
+        High(0),
+        High(1),
+        Near(0),
+        Near(1),
+        Near(special),
+        Eighths(eighths),
+    ];
+    match rng.below(10) {
+        0..3 => [Low(0), Low(1), Low(2)],
+        3 => [Low(1), Low(0), Low(2)],
+        4 => [Low(0), High(0), Eighths(4)],
+        5 | 6 => [High(0), Low(0), High(1)],
+        _ => [(); 3].map(|()| rng.pick(&any)),
+    }
+}
+
+/// Every other row is a wall with a gap at one end. The last is open, so all corners are joined.
+fn is_snake_wall([(row, rows), (column, columns)]: [Index; 2]) -> bool {
+    let gap = if row % 4 == 1 { columns - 1 } else { 0 };
+    row % 2 == 1 && row + 1 < rows && column != gap
+}
+
+/// Rings of floor and wall in turn, each broken just below its top left corner.
+fn is_spiral_wall([(row, rows), (column, columns)]: [Index; 2]) -> bool {
+    let ring = row
+        .min(column)
+        .min(rows - 1 - row)
+        .min(columns - 1 - column);
+    (ring % 2 == 1) != (row == ring + 1 && column == ring)
+}

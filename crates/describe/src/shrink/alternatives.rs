@@ -1,0 +1,133 @@
+//! Offers other inputs than edits of the given one, and finds the simplest input of all.
+
+use anyhow::{Result, anyhow};
+
+use super::pass::{Pass, Weight};
+use crate::draw::caps::Caps;
+use crate::draw::style::Magnitude;
+use crate::enumerate::space::Bound;
+use crate::instance::Instance;
+use crate::language::Description;
+use crate::rng::Rng;
+
+/// No budget buys more alternatives than this, since each takes a walk to make.
+const MOST_ALTERNATIVES: usize = 12_000;
+/// A case of more numbers than this, and as short as any input, gets few alternatives: they could
+/// only lower its values, and are far too many to list.
+const LONG_CASE: usize = 24;
+
+/// Inputs that may be simpler than a given one.
+pub struct Alternatives<'a> {
+    pub pass: Pass<'a, Instance>,
+    /// Whether the given input is proven smallest if none of these fails.
+    pub is_proof: bool,
+}
+
+impl Description {
+    /// About `budget` inputs that may be simpler than this one, for when no pass helps.
+    pub fn alternatives<'a>(&'a self, case: &'a Instance, budget: usize) -> Alternatives<'a> {
+        let numbers = case.weight().numbers;
+        let is_shortest = || (self.simplest()).is_ok_and(|it| numbers <= it.weight().numbers);
+        let most = match numbers > LONG_CASE && is_shortest() {
+            true => MOST_ALTERNATIVES / 16,
+            false => MOST_ALTERNATIVES,
+        };
+        self.others(case, budget.min(most))
+    }
+
+    /// The input that no pass can make simpler. It is found once.
+    pub(crate) fn simplest(&self) -> Result<Instance> {
+        let find = || {
+            self.find_simplest()
+                .map(|it| it.columns)
+                .map_err(|error| format!("{error:#}"))
+        };
+        let simplest = self.simplest.get_or_init(find).as_ref();
+        Ok(self.instance(simplest.map_err(|cause| anyhow!("{cause}"))?.clone()))
+    }
+
+    /// All simpler inputs if the budget allows, or else samples and mutants.
+    fn others<'a>(&'a self, case: &'a Instance, budget: usize) -> Alternatives<'a> {
+        if let Some(pass) = self.all_simpler(case.weight(), 4 * budget as u128) {
+            return Alternatives {
+                pass,
+                is_proof: true,
+            };
+        }
+        let count = budget / (1 + case.work() / 1000) as usize;
+        let pass = Pass::new(count, move |index| {
+            let mut rng = Rng::new(case.weight().numbers as u64, index as u64);
+            let sample = self.sample(&mut rng);
+            if index % 4 == 0 {
+                return sample;
+            }
+            if index % 8 == 1
+                && let Some(counted) = self.counted_up(case, index / 8)
+            {
+                return Some(counted);
+            }
+            // Two edits together can get past a point where no single one helps.
+            let other = sample.as_ref().unwrap_or(case);
+            let mutant = self.mutate(case, other, &mut rng);
+            Some(self.mutate(&mutant, other, &mut rng))
+        });
+        Alternatives {
+            pass,
+            is_proof: false,
+        }
+    }
+
+    /// Any small case, shrunk for as long as a pass finds a simpler legal one.
+    fn find_simplest(&self) -> Result<Instance> {
+        let mut case = match self.zeros() {
+            Some(case) => case,
+            None => self.generate(&mut Rng::new(0, 0), Magnitude::Tiny, &Caps::default())?,
+        };
+        let mut attempts = 0..self.most_steps as u64 / 20 / (1 + case.work());
+        loop {
+            let mut passes = self.passes(&case);
+            passes.push(self.others(&case, 100).pass);
+            let candidates = passes
+                .iter()
+                .flat_map(|pass| (0..pass.count()).map(|index| pass.candidate(index)));
+            let mut candidates = attempts.by_ref().zip(candidates).filter_map(|(_, it)| it);
+            let simpler = candidates.find(|candidate| candidate.weight() < case.weight());
+            drop(candidates);
+            drop(passes);
+            match simpler {
+                Some(simpler) => case = simpler,
+                None => return Ok(case),
+            }
+        }
+    }
+
+    /// Every input that is simpler than this weight, if there are at most `most`, or failing that
+    /// every one with fewer numbers.
+    fn all_simpler(
+        &self,
+        Weight { numbers, sum }: Weight,
+        most: u128,
+    ) -> Option<Pass<'_, Instance>> {
+        let few = |numbers: usize, sum: Option<u128>| {
+            let bound = Bound {
+                numbers,
+                ..Bound::default()
+            };
+            let space = self.enumerate_below(bound, &Caps::default(), sum, most);
+            (space.is_complete && space.count <= most).then_some(space)
+        };
+        let fewer = few(numbers.checked_sub(1)?, None)?;
+        // That no input has fewer numbers proves nothing about this one's values.
+        let lower = match few(numbers, Some(sum.saturating_sub(1))) {
+            None if fewer.count == 0 => return None,
+            lower => lower,
+        };
+        let count = fewer.count + lower.as_ref().map_or(0, |lower| lower.count);
+        Some(Pass::new(count as usize, move |index| {
+            match (index as u64).checked_sub(fewer.count as u64) {
+                None => (fewer.get)(index as u64),
+                Some(index) => (lower.as_ref()?.get)(index),
+            }
+        }))
+    }
+}

@@ -1,0 +1,342 @@
+//! The one definition of a legal input: a walk through the description that checks all it is given.
+
+pub(crate) mod domain;
+pub(crate) mod state;
+
+use indexmap::IndexSet;
+
+use crate::language::expr::{Id, Set};
+use crate::language::{
+    Block, Columns, Description, Item, Loop, MOST_VALUES, Role, RuleKind, Violation,
+};
+use domain::Domain;
+use state::{Frame, State};
+
+/// A branch that has failed this often leaves it to the block around it to choose anew.
+const BRANCH_TRIES: usize = 8;
+
+/// The source of a walk's values.
+pub(crate) trait Choices {
+    /// The next value of a column, which must be in the domain.
+    fn value(&mut self, column: Id, domain: &Domain, state: &State) -> Result<i128, Violation>;
+
+    /// Begins a loop, and says how long it may get. That need not be among `lengths`.
+    fn begin(&mut self, of: &Loop, lengths: &Domain, state: &State) -> Result<usize, Violation>;
+
+    /// Whether the loop goes on, after `done` repetitions.
+    fn proceed(&mut self, _of: &Loop, _done: usize) -> Result<bool, Violation> {
+        Ok(true)
+    }
+
+    fn end(&mut self, _of: &Loop) {}
+
+    /// Which branch of an `either` follows. One that is not `open` is sure to fail.
+    fn choose(
+        &mut self,
+        column: Id,
+        branches: &[Block],
+        open: &Domain,
+        state: &State,
+    ) -> Result<usize, Violation>;
+
+    fn end_line(&mut self) -> Result<(), Violation> {
+        Ok(())
+    }
+
+    /// Whether to forget the repetition that has just failed, and to ask for it again.
+    fn retry(&mut self, _values_so_far: usize) -> bool {
+        false
+    }
+
+    /// A chance to change the values so far before a rule is checked.
+    fn repair(&mut self, _rule: usize, _state: &mut State) {}
+}
+
+pub(crate) struct Walk<'a, S> {
+    description: &'a Description,
+    source: &'a mut S,
+    /// Off for a dry run, whose result is not used.
+    pub(crate) checks_rules: bool,
+    pub(crate) most_values: usize,
+    pub(crate) state: State,
+    values: usize,
+    frames_begun: usize,
+    /// What `distinct` and `simple` have seen: the rule, its frame's serial, and the key.
+    seen: IndexSet<Vec<i128>, foldhash::fast::FixedState>,
+    key: Vec<i128>,
+    domain: Domain,
+}
+
+impl<'a, S: Choices> Walk<'a, S> {
+    pub(crate) fn new(description: &'a Description, source: &'a mut S) -> Self {
+        Self {
+            description,
+            source,
+            checks_rules: true,
+            most_values: MOST_VALUES,
+            state: State::new(description),
+            values: 0,
+            frames_begun: 0,
+            seen: IndexSet::default(),
+            key: Vec::new(),
+            domain: Domain::default(),
+        }
+    }
+
+    pub(crate) fn run(&mut self) -> Result<Columns, Violation> {
+        self.items(&self.description.root.items)?;
+        Ok(std::mem::take(&mut self.state.columns))
+    }
+
+    fn items(&mut self, items: &[Item]) -> Result<(), Violation> {
+        for item in items {
+            self.state.charge(1);
+            if self.values > self.most_values || !self.state.has_steps() {
+                return Err(Violation::TooLarge);
+            }
+            match item {
+                Item::Value(column, set) => self.value(*column, set)?,
+                Item::Loop(of) => self.repeat(of)?,
+                Item::Either(column, branches) => {
+                    let open = self.open_branches(branches);
+                    let choice = self.source.choose(*column, branches, &open, &self.state)?;
+                    self.block(&branches[choice], *column, choice, 0)?;
+                    self.record(*column, choice as i128)?;
+                }
+                Item::Check(rule) => self.check(*rule)?,
+                &Item::Assign {
+                    slot,
+                    ref value,
+                    at,
+                } => {
+                    let value = self.state.eval(value);
+                    self.state.variables[slot]
+                        .set(value.map_err(|why| Violation::Arithmetic { at, why })?);
+                }
+                Item::EndLine => self.source.end_line()?,
+            }
+        }
+        Ok(())
+    }
+
+    /// A value that is not distinct by itself is asked for again by itself. To redraw its whole
+    /// repetition would multiply the odds against it with those of any other such rule.
+    fn value(&mut self, column: Id, set: &Set) -> Result<(), Violation> {
+        self.fill_domain(column, set)?;
+        let (seen, was_retry, mut tries) = (self.seen.len(), self.state.is_retry(), 0);
+        loop {
+            let value = self.source.value(column, &self.domain, &self.state);
+            self.state.set_retry(was_retry);
+            let result = self.record(column, value?);
+            let Err(Violation::Broken { rule }) = result else {
+                return result;
+            };
+            let kind = &self.description.rules[rule].kind;
+            tries += 1;
+            if !matches!(kind, RuleKind::Distinct(key) if key.len() == 1)
+                || tries > 2 * self.domain.count()
+                || !self.source.retry(self.values)
+            {
+                return result;
+            }
+            self.state.columns[column].pop();
+            self.values -= 1;
+            self.seen.truncate(seen);
+            self.state.set_retry(true);
+        }
+    }
+
+    /// The branches that the values so far do not rule out, or all if they leave none.
+    fn open_branches(&mut self, branches: &[Block]) -> Domain {
+        let mut open = Domain::default();
+        for (number, branch) in (0..).zip(branches) {
+            if self.is_open(branch) {
+                open.add(number, number, 1);
+            }
+        }
+        if open.is_empty() {
+            Domain::below(branches.len())
+        } else {
+            open
+        }
+    }
+
+    /// Looks at the rules and bounds that need nothing of the branch itself.
+    fn is_open(&mut self, branch: &Block) -> bool {
+        let (description, is_known) = (self.description, |id: &Id| *id < branch.columns.start);
+        for item in &branch.items {
+            let is_closed = match item {
+                Item::Check(rule) => {
+                    let rule = &description.rules[*rule];
+                    is_known(&rule.last) && self.state.meets(&rule.kind) == Ok(false)
+                }
+                Item::Value(column, set) => {
+                    description.columns[*column].depends_on.iter().all(is_known)
+                        && self.fill_domain(*column, set).is_err()
+                }
+                Item::EndLine => false,
+                // A variable may change from here on.
+                Item::Assign { .. } | Item::Loop(_) | Item::Either(..) => break,
+            };
+            if is_closed {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn fill_domain(&mut self, column: Id, set: &Set) -> Result<(), Violation> {
+        let at = self.description.columns[column].at;
+        let filled = self.state.fill(&mut self.domain, set);
+        filled.map_err(|why| Violation::Arithmetic { at, why })?;
+        if self.domain.is_empty() {
+            return Err(Violation::NoValue { column });
+        }
+        Ok(())
+    }
+
+    fn repeat(&mut self, of: &Loop) -> Result<(), Violation> {
+        self.fill_domain(of.column, &of.lengths)?;
+        let column = &self.description.columns[of.column];
+        let wrong = |why| Err(Violation::Arithmetic { at: column.at, why });
+        match self.domain.low() {
+            ..0 => return wrong("gives a negative count"),
+            0 if column.is_piece() => return wrong("leaves a part of a word empty"),
+            _ => {}
+        }
+        let lengths = self.domain.clone();
+        let most = self.source.begin(of, &lengths, &self.state)?;
+        let mut done = 0;
+        while done < most && self.source.proceed(of, done)? {
+            self.block(&of.body, of.column, done, most)?;
+            done += 1;
+        }
+        self.source.end(of);
+        if !lengths.contains(done as i128) {
+            let label = self.description.label(of.column);
+            return Err(Violation::Malformed(format!(
+                "{label} is {done}, but must be {}",
+                lengths.show(column.notation)
+            )));
+        }
+        self.record(of.column, done as i128)
+    }
+
+    /// One repetition or branch, tried as often as the source likes.
+    fn block(
+        &mut self,
+        block: &Block,
+        owner: Id,
+        index: usize,
+        length: usize,
+    ) -> Result<(), Violation> {
+        let (first, first_mark) = (block.columns.start, self.state.marks.len());
+        let lengths = self.state.columns[block.columns.clone()]
+            .iter()
+            .map(Vec::len);
+        self.state.marks.extend(lengths);
+        let (values, seen) = (self.values, self.seen.len());
+        let (mut is_retry, variables) = (self.state.is_retry(), self.state.variables.clone());
+        let is_inner_branch = length == 0 && self.state.frames.len() > 1;
+        let mut retries = 1..if is_inner_branch {
+            BRANCH_TRIES
+        } else {
+            usize::MAX
+        };
+        let result = loop {
+            self.frames_begun += 1;
+            let serial = self.frames_begun;
+            self.state.charge(block.columns.len());
+            self.state.frames.push(Frame {
+                first,
+                first_mark,
+                owner,
+                is_retry,
+                index,
+                length,
+                serial,
+            });
+            let result = self.items(&block.items);
+            self.state.frames.pop();
+            if matches!(result, Ok(()) | Err(Violation::TooLarge))
+                || retries.next().is_none()
+                || !self.source.retry(self.values)
+            {
+                break result;
+            }
+            let columns = self.state.columns[block.columns.clone()].iter_mut();
+            for (column, &mark) in columns.zip(&self.state.marks[first_mark..]) {
+                column.truncate(mark);
+            }
+            self.state.forget(first);
+            self.state.variables.clone_from(&variables);
+            self.seen.truncate(seen);
+            self.values = values;
+            is_retry = true;
+        };
+        self.state.marks.truncate(first_mark);
+        result
+    }
+
+    fn record(&mut self, column: Id, value: i128) -> Result<(), Violation> {
+        self.state.columns[column].push(value);
+        self.values += 1;
+        let column = &self.description.columns[column];
+        for &rule in &column.completes {
+            if self.checks_rules && !self.is_new(rule) {
+                return Err(Violation::Broken { rule });
+            }
+        }
+        for sum in &column.sums {
+            let at = column.at;
+            self.state
+                .add_term(sum)
+                .map_err(|why| Violation::Arithmetic { at, why })?;
+        }
+        Ok(())
+    }
+
+    /// Whether the key that was just completed is the first of its kind.
+    fn is_new(&mut self, id: usize) -> bool {
+        let (rule, state) = (&self.description.rules[id], &self.state);
+        self.key.clear();
+        self.key
+            .push((state.frames[rule.depth].serial as i128) << 32 | rule.first_rule as i128);
+        match &rule.kind {
+            RuleKind::Simple(ends) => {
+                let [from, to] = ends.map(|end| state.last(end));
+                if from == to {
+                    return false;
+                }
+                self.key.extend([from.min(to), from.max(to)]);
+            }
+            RuleKind::Distinct(columns) => {
+                for &column in columns {
+                    self.key.push(state.last(column));
+                    if self.description.columns[column].role != Role::Token {
+                        let letters = &state.columns[column + 1];
+                        self.key
+                            .extend(&letters[letters.len() - state.last(column) as usize..]);
+                    }
+                }
+            }
+            _ => {}
+        }
+        state.charge(self.key.len());
+        !self.seen.contains(&self.key) && self.seen.insert(self.key.clone())
+    }
+
+    fn check(&mut self, rule: usize) -> Result<(), Violation> {
+        if !self.checks_rules {
+            return Ok(());
+        }
+        self.source.repair(rule, &mut self.state);
+        let stated = &self.description.rules[rule];
+        match self.state.meets(&stated.kind) {
+            Ok(true) => Ok(()),
+            Ok(false) if !self.state.has_steps() => Err(Violation::TooLarge),
+            Ok(false) => Err(Violation::Broken { rule }),
+            Err(why) => Err(Violation::Arithmetic { at: stated.at, why }),
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! BOJ 17143, Fishing King.
+//!
+//! A round is a column: a catch, and the move of the sharks. It shows the size of the shark in each
+//! cell, or 0, and the score.
+
+use crate::{Fields, ProblemInput};
+
+/// One input.
+pub struct Input {
+    /// R.
+    pub rows: usize,
+    /// C.
+    pub columns: usize,
+    /// In the order of the input.
+    pub sharks: Vec<Shark>,
+}
+
+/// A shark at the start.
+#[derive(Clone, Copy)]
+pub struct Shark {
+    /// From 1.
+    pub row: usize,
+    /// From 1.
+    pub column: usize,
+    /// Steps in a round.
+    pub speed: usize,
+    /// 1 up, 2 down, 3 right, 4 left.
+    pub heading: usize,
+    /// No two are equal.
+    pub size: usize,
+}
+
+impl ProblemInput for Input {
+    const DESCRIPTION: &str = "
+        R: 2..100, C: 2..100, M: 0..R*C
+        repeat M { r: 1..R, c: 1..C, s: 0..1000, d: 1..4, z: 1..10000 }
+        require distinct(r, c), distinct(z)";
+
+    fn new<'a>(mut fields: impl Fields<'a>) -> Self {
+        let [rows, columns, _] = fields.singles();
+        let shark = |[row, column, speed, heading, size]: [usize; 5]| Shark {
+            row,
+            column,
+            speed,
+            heading,
+            size,
+        };
+        Self {
+            rows,
+            columns,
+            sharks: fields.records().map(shark).collect(),
+        }
+    }
+
+    fn work<'a>(mut fields: impl Fields<'a>) -> usize {
+        let [rows, columns, sharks] = fields.singles();
+        columns * (rows * columns + 10 * sharks)
+    }
+}

@@ -1,0 +1,164 @@
+//! The sizes and values that the default profile of a description comes to.
+
+use std::time::Duration;
+
+use sharkfuzz_describe::{Caps, Description};
+
+use super::allowance::Allowance;
+use super::described::Described;
+use super::{Cases, Inputs};
+use crate::case::Case;
+
+pub(crate) fn inputs(description: &str) -> Inputs {
+    Described::new(
+        Description::new("p", description).unwrap(),
+        Caps::default(),
+        None,
+    )
+    .into()
+}
+
+fn numbers(case: &Case) -> Vec<Vec<i128>> {
+    let line = |line: &str| {
+        line.split_whitespace()
+            .filter_map(|token| token.parse().ok())
+            .collect()
+    };
+    case.text().lines().map(line).collect()
+}
+
+/// The measures of the cases at the limits that the default profile starts with.
+fn early_limits(input: &str) -> Vec<Vec<u64>> {
+    let inputs = inputs(input);
+    let cases = (0..).zip(inputs.block("mixed", 1, 0));
+    let measure = |(_, case): (u64, anyhow::Result<Case>)| {
+        let mut values = vec![0; inputs.format.measures().len()];
+        inputs.format.measure(&case.unwrap(), &mut values);
+        values
+    };
+    cases
+        .filter(|it| inputs.is_extreme(it.0))
+        .map(measure)
+        .collect()
+}
+
+#[test]
+fn the_default_profile_takes_the_sizes_to_their_limits_early_alone_and_together() {
+    for (input, wanted) in [
+        (
+            "N: 1..900, Q: 1..800; a[N]: 0..9; b[Q]: 0..9",
+            &[[900, 800], [900, 1], [1, 800]][..],
+        ),
+        (
+            "N: 2..40, M: N-1..N*(N-1)/2; e[M]: 1..N",
+            &[[40, 780], [40, 39]],
+        ),
+        (
+            "R: 1..1000, C: 1..1000/R; repeat R { a[C]: 0 }",
+            &[[1000, 1], [1, 1000]],
+        ),
+        (
+            "T: 1..90; repeat T { N: 1..900; a[N]: 0 }; require sum(N) <= 900",
+            &[[1, 900], [90, 1]],
+        ),
+        (
+            "s[1..700]: 'ab'; repeat 1..600 { x: 0..9 }",
+            &[[700, 600], [700, 1], [1, 600]],
+        ),
+    ] {
+        let reached = early_limits(input);
+        for sizes in wanted {
+            assert!(
+                reached.iter().any(|it| it.starts_with(sizes)),
+                "{input}: {sizes:?} in {reached:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_cases_at_the_limits_come_in_several_styles() {
+    let inputs = inputs("N: 1..100; a[N]: 1..1000");
+    let lists = inputs
+        .block("mixed", 1, 0)
+        .map(|it| numbers(&it.unwrap()).remove(1));
+    let lists: Vec<_> = lists.filter(|list| list.len() == 100).collect();
+    assert!(lists.contains(&vec![1000; 100]) && lists.contains(&vec![1; 100]));
+    assert!(lists.iter().any(|list| list.is_sorted_by(|a, b| a < b)));
+    assert!(lists.iter().any(|list| list.is_sorted_by(|a, b| a > b)));
+}
+
+#[test]
+fn a_size_has_the_limit_that_its_steps_and_its_sum_allow() {
+    let inputs =
+        inputs("T: 2..9 step 3; repeat T { N: 1..900; s[1..N]: 'a' }; require sum(N) <= 500");
+    let sizes = inputs.format.measures().iter().filter(|it| it.is_size);
+    let limits: Vec<_> = sizes
+        .map(|it| (&*it.name, it.limit.unwrap(), it.is_tight))
+        .collect();
+    assert_eq!(limits[..2], [("T", 8, true), ("N", 500, false)]);
+}
+
+#[test]
+fn large_cases_make_way_for_small_ones_once_their_time_is_spent() {
+    let (inputs, spent) = (
+        inputs("N: 1..9000; a[N]: 0..9"),
+        Allowance::new(Duration::ZERO, Duration::ZERO, None),
+    );
+    spent.charge(Duration::from_secs(1));
+    let texts = |cases: Cases<'_>| -> Vec<String> {
+        cases.take(24).map(|it| it.unwrap().to_string()).collect()
+    };
+    let (all, spared) = (
+        texts(inputs.block("mixed", 1, 0)),
+        texts(inputs.block_within("mixed", 1, 0, &spent)),
+    );
+    assert!(all[16].starts_with("9000\n") && spared[16].len() < 200);
+    assert_eq!(all[17..], spared[17..]);
+}
+
+#[test]
+fn edges_at_the_limits_make_a_path_in_either_direction() {
+    let inputs = inputs("N: 1..99; repeat N-1 { u: 1..N, v: 1..N }");
+    let cases: Vec<_> = inputs
+        .block("mixed", 1, 0)
+        .map(|it| numbers(&it.unwrap()))
+        .collect();
+    for [from, to] in [[0, 1], [1, 0]] {
+        let is_path = |lines: &Vec<Vec<i128>>| {
+            let is_joined =
+                |pair: &[Vec<i128>]| pair[0][to] == pair[1][from] && pair[0][from] != pair[0][to];
+            lines.len() == 99 && lines[1..].windows(2).all(is_joined)
+        };
+        assert!(cases.iter().any(is_path));
+    }
+}
+
+#[test]
+fn a_sum_of_products_is_used_up_by_square_grids_and_by_narrow_ones() {
+    let input = "T: 1..1000; repeat T { N: 1..1e5, M: 1..1e5; repeat N { row[M]: '#.' } }
+        require sum(N * M) <= 250000";
+    let inputs = inputs(input);
+    let cases = (0..2).flat_map(|seed| inputs.block("mixed", seed, 0));
+    let cases: Vec<_> = cases.map(|it| numbers(&it.unwrap())).collect();
+    let total = |lines: &[Vec<i128>]| {
+        let sizes = lines.iter().filter(|it| it.len() == 2);
+        sizes.map(|it| it[0] * it[1]).sum::<i128>()
+    };
+    assert!(cases.iter().all(|it| total(it) <= 250_000));
+    assert!(
+        cases
+            .iter()
+            .any(|it| it[0] == [1000] && total(it) > 240_000)
+    );
+    for sizes in [[500, 500], [100_000, 2]] {
+        assert!(cases.iter().any(|it| it[1] == sizes), "{sizes:?}");
+    }
+    assert!(
+        inputs
+            .block("max", 1, 0)
+            .take(6)
+            .all(|it| numbers(&it.unwrap())[0] == [1000])
+    );
+    assert_eq!(inputs.generator.unwrap().remark(), None);
+}

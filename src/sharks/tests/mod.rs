@@ -1,0 +1,4 @@
+mod diagnosis;
+mod inputs;
+mod kernels;
+mod steering;
