@@ -12,10 +12,10 @@ use std::process::Command;
 use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, Throughput};
-use sharkfuzz::sharks::game::Solvers;
-use sharkfuzz::sharks::registry::{Builtin, PROBLEMS};
 use sharkfuzz_problems::Answer;
 use sharkfuzz_reference::Log;
+use sharkfuzz_sharks::game::Solvers;
+use sharkfuzz_sharks::registry::{Builtin, PROBLEMS};
 
 fn main() {
     let mut criterion = Criterion::default()

@@ -30,44 +30,4 @@
 //! In the repository, `docs/library.md` is the guide, and `docs/problem-files.md` has the language of
 //! descriptions.
 
-// Without the feature, nothing calls the parts that `fix` has in other modules.
-#![cfg_attr(not(feature = "fix"), allow(dead_code, unused_imports))]
-
-pub mod sharks;
-
-mod case;
-mod cli;
-mod clock;
-mod commands;
-mod compare;
-mod corpus;
-mod difference;
-mod execution;
-#[cfg(test)]
-mod fake;
-#[cfg(feature = "fix")]
-mod fix;
-mod guide;
-mod input;
-mod interrupt;
-mod judge;
-mod library;
-mod observation;
-mod online_judge;
-mod oracle;
-mod parallel;
-mod pattern;
-pub mod problem;
-mod program;
-mod progress;
-mod report;
-mod save;
-mod search;
-mod shrink;
-mod subject;
-mod text;
-mod triage;
-mod verdict;
-
-pub use cli::main;
-pub use library::{Differential, Input};
+pub use sharkfuzz_engine::library::{Differential, Input};

@@ -1,5 +1,67 @@
-//! The `sharkfuzz` command.
+//! The `sharkfuzz` command. It reads the options, puts a problem and a subject together from the other
+//! crates, and calls one of their commands.
 
-fn main() -> std::process::ExitCode {
-    sharkfuzz::main()
+mod args;
+mod files;
+mod fix;
+mod list;
+mod replay;
+mod search;
+mod setup;
+
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use clap::Parser;
+use sharkfuzz_engine::cli::exit::{Status, exit_code, report};
+use sharkfuzz_sharks::explain::command::{Form, explain};
+
+use args::{Cli, Command, Running};
+
+fn main() -> ExitCode {
+    exit_code(run(Cli::parse().command))
+}
+
+fn run(command: Command) -> Result<Status> {
+    match command {
+        Command::Stress(args) => return report(args.testing.common.json, || search::stress(args)),
+        Command::Fix(args) => return report(args.common.json, || fix::fix(args)),
+        Command::Shrink(args) => return report(args.testing.common.json, || search::shrink(args)),
+        Command::Replay(args) => return report(args.testing.common.json, || replay::replay(args)),
+        Command::Verify(args) => return report(args.testing.common.json, || search::verify(args)),
+        Command::Validate {
+            problem,
+            files,
+            json,
+        } => return files::validate(&problem, &files, json),
+        Command::Solve {
+            problem,
+            files,
+            solver,
+            json,
+        } => files::solve(&problem, files, solver.as_deref(), json),
+        Command::Explain {
+            problem,
+            file,
+            plain,
+            html,
+        } => {
+            let form = html
+                .as_deref()
+                .map_or(if plain { Form::Plain } else { Form::Text }, Form::Html);
+            let running = Running::default();
+            let Some(builtin) = running.builtin(&problem) else {
+                bail!(
+                    "explain needs a built-in problem, and {} is not one",
+                    running.open(Some(&problem))?.name
+                );
+            };
+            explain(builtin, &file, form)
+        }
+        Command::Gen(args) => files::generate(args),
+        Command::List { json } => list::list(json),
+        Command::Init { file } => files::init(&file),
+        Command::Completions { shell } => files::completions(shell),
+    }?;
+    Ok(Status::Clean)
 }

@@ -5,7 +5,7 @@
 macro_rules! problem_target {
     ($id:literal) => {
         use libfuzzer_sys::{Corpus, fuzz_target};
-        use sharkfuzz::sharks::fuzz::{FuzzTarget, Fuzzed};
+        use sharkfuzz_sharks::fuzz::{FuzzTarget, Fuzzed};
         use std::sync::LazyLock;
 
         static TARGET: LazyLock<FuzzTarget<$id>> = LazyLock::new(FuzzTarget::from_env);

@@ -17,10 +17,9 @@ fn list_shows_each_problem_with_its_mistakes() {
             problem.name
         );
     }
-    Desk::new()
-        .run("list")
-        .success()
-        .stdout_eq("21609 middle-school: Shark Middle School\n  solvers\n    core [..]\n...");
+    Desk::new().run("list").success().stdout_eq(
+        "21609 middle-school: Shark Middle School (상어 중학교)\n  solvers\n    core [..]\n...",
+    );
 }
 
 #[test]

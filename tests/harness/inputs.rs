@@ -79,21 +79,21 @@ fn an_illegal_input_is_reported_with_its_line_and_cause() {
         .code(1)
         .stdout_eq("good: legal\n")
         .stderr_eq(str![[r#"
-error: short-row:4: row 2 has 2 numbers, but N = 3 needs 3
-error: long-spell:5: spell 1 of 1 has 3 numbers, but `d s` needs 2
+error: short-row:4: the length of cell is 2, but must be 3
+error: long-spell:5: this line is complete, but `1` follows
 error: extra:6: the input is complete at line 5, but `2 1` follows
-error: missing:6: the input ends before spell 2 of 2
-error: range:3: a cell is 4, but must be from 0 to 3
-error: far:5: s is 2, but must be from 1 to 1
-error: huge:1: N is 999999999999999999999999..., but must be from 3 to 49
-error: even:1: N is 4, but must be odd
-error: word:2: `1,2,1` is not an integer; row 1 is integers with spaces between them
+error: missing:6: the input ends before d
+error: range:3: cell is 4, but must be from 0 to 3
+error: far:5: s is 2, but must be 1
+error: huge:1: N is 999999999999999999999999..., but must be from 3 to 49 in steps of 2
+error: even:1: N is 4, but must be from 3 to 49 in steps of 2
+error: word:2: cell is `1,2,1`, but must be an integer
 error: gap:4: the spiral has a gap: the marble at (3, 2) comes after the empty cell (3, 1)
 error: run:4: the marble at (3, 3) is the fourth 1 in a row along the spiral, but a run may be 3 long at most
 error: centre:3: the centre (2, 2) is the shark's cell, and must be 0
 error: binary:2: this is binary data, or text in an unknown encoding; save it as UTF-8
 error: unmarked:1: this is binary data, or text in an unknown encoding; save it as UTF-8
-error: empty:1: the input ends before the first line
+error: empty:1: the input ends before N
 
 "#]]);
     desk.run("solve blizzard gap").code(2).stdout_eq("");
@@ -106,7 +106,7 @@ fn each_problem_checks_its_own_bounds() {
         .write("level", format!("2 2\n{}1 3\n", "0 0 0 0\n".repeat(4)));
     desk.run("validate middle-school colour")
         .code(1)
-        .stderr_eq("error: colour:2: a cell is 3, but must be from -1 to 2\n");
+        .stderr_eq("error: colour:2: cell is 3, but must be from -1 to 2\n");
     desk.run("validate firestorm level")
         .code(1)
         .stderr_eq("error: level:6: a level is 3, but must be from 0 to 2\n");
@@ -126,5 +126,5 @@ fn an_endless_file_is_refused() {
     Desk::new()
         .run("solve blizzard /dev/zero")
         .code(2)
-        .stderr_eq("error: /dev/zero: this is over the size limit of 1 MiB\n");
+        .stderr_eq("error: /dev/zero: this is over the size limit of 64 MiB\n");
 }

@@ -1,0 +1,96 @@
+//! Prints outcomes, and maps them to exit codes.
+
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+use anstyle::{AnsiColor, Style};
+use anyhow::Result;
+
+use crate::report::text::render;
+use crate::report::{Report, Run};
+use crate::system::interrupt::{self, Interrupted};
+use crate::text::escape_lines;
+
+#[derive(Clone, Copy)]
+pub enum Status {
+    Clean = 0,
+    Finding = 1,
+    Trouble = 2,
+    Interrupted = 130,
+}
+
+pub fn exit_code(outcome: Result<Status>) -> ExitCode {
+    let status = match outcome {
+        Ok(status) => status,
+        Err(error) if error.is::<Interrupted>() || interrupt::requested() => Status::Interrupted,
+        Err(error) if is_closed_pipe(&error) => Status::Clean,
+        Err(error) => {
+            tell("error", &format!("{error:#}"));
+            Status::Trouble
+        }
+    };
+    ExitCode::from(status as u8)
+}
+
+/// Runs a command that ends in a report.
+pub fn report(json: bool, command: impl FnOnce() -> Result<Vec<Run>>) -> Result<Status> {
+    // Elsewhere, Ctrl-C ends the process at once.
+    #[cfg(unix)]
+    crate::system::signal::listen()?;
+    let report = Report::new(command()?);
+    let printed = if json {
+        print_json(&report)
+    } else {
+        anstream::stdout()
+            .write_all(render(&report).as_bytes())
+            .map_err(Into::into)
+    };
+    // A reader that has left must not turn a finding into a success.
+    printed.or_else(|error| {
+        if is_closed_pipe(&error) {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    })?;
+    report
+        .runs
+        .iter()
+        .flat_map(|run| &run.error)
+        .for_each(|error| tell("error", error));
+
+    let any = |holds: fn(&Run) -> bool| report.runs.iter().any(holds);
+    Ok(match () {
+        () if interrupt::requested() => Status::Interrupted,
+        () if any(|run| !run.findings.is_empty()) => Status::Finding,
+        () if any(|run| run.error.is_some()) => Status::Trouble,
+        () => Status::Clean,
+    })
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    Ok(writeln!(
+        io::stdout(),
+        "{}",
+        serde_json::to_string_pretty(value)?
+    )?)
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    // One that has been given context is about some other pipe than stdout.
+    error.chain().count() == 1
+        && error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+}
+
+/// Writes a labelled message to stderr. It may quote a program or a file, so it is escaped.
+pub fn tell(label: &str, message: &str) {
+    let style = if label == "error" {
+        AnsiColor::Red.on_default().bold()
+    } else {
+        Style::new().dimmed()
+    };
+    let message = escape_lines(message);
+    _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {message}");
+}

@@ -1,0 +1,109 @@
+//! What a libFuzzer target does with each case.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::{env, fs, process};
+
+use anyhow::{Context, Result};
+use sharkfuzz_describe::Description;
+
+use super::session::Session;
+use super::stored::Stored;
+use crate::case::Case;
+use crate::input::DEFAULT_PROFILE;
+use crate::judge::timing::DEFAULT_TIMEOUT;
+use crate::judge::{Ask, Judge};
+use crate::problem::Problem;
+use crate::report::Report;
+use crate::report::text::render_plain;
+use crate::subject::execution::Mode;
+use crate::system::save;
+
+/// Seeds of more work than this would slow the fuzzer down for the whole run.
+pub const MOST_SEED_WORK: u64 = 50_000;
+
+pub struct Fuzzing {
+    pub(crate) problem: Arc<Problem>,
+    session: Session,
+    judge: Arc<dyn Judge>,
+}
+
+impl Fuzzing {
+    pub fn new(problem: Arc<Problem>, session: Session) -> Result<Self> {
+        Ok(Self {
+            judge: session.judge(&problem)?,
+            problem,
+            session,
+        })
+    }
+
+    /// Writes seeds if `SHARKFUZZ_SEEDS` names a folder. An error ends the process with code 2.
+    pub fn start(opened: Result<Self>) -> Self {
+        let folder = env::var_os("SHARKFUZZ_SEEDS").filter(|it| !it.is_empty());
+        let started = opened.and_then(|fuzzing| {
+            folder
+                .iter()
+                .try_for_each(|it| fuzzing.write_seeds(it.as_ref()))?;
+            Ok(fuzzing)
+        });
+        started.unwrap_or_else(|error| exit(&error))
+    }
+
+    /// The stored cases and one block of generated ones, as the bytes that decode to them.
+    pub fn write_seeds(&self, folder: &Path) -> Result<()> {
+        let inputs = &self.problem.inputs;
+        let description = self.description()?;
+        let mut cases = Stored::load(&self.problem, &self.session.corpus)?.cases();
+        for case in inputs.block(DEFAULT_PROFILE, 0, 0) {
+            cases.extend(Some(case?).filter(|case| case.work() <= MOST_SEED_WORK));
+        }
+        fs::create_dir_all(folder)
+            .with_context(|| format!("cannot write seeds in {}", folder.display()))?;
+        for case in cases {
+            let path = folder.join(format!("seed-{:016x}", case.fingerprint()));
+            // Other targets may be at the same work.
+            save::create(&path, description.encode(case.instance()))
+                .or_else(|error| path.exists().then_some(()).ok_or(error))?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn decode(&self, bytes: &[u8]) -> Case {
+        let case = self.description().and_then(|it| it.decode(bytes));
+        case.unwrap_or_else(|error| exit(&error)).into()
+    }
+
+    fn description(&self) -> Result<&Description> {
+        self.problem
+            .inputs
+            .description()
+            .context("these inputs have no bytes")
+    }
+
+    /// Panics with the report if the case fails, once it has been shrunk and saved.
+    pub fn check(&self, case: &Case) {
+        let seen = self
+            .judge
+            .judge(case, Mode::Fastest, DEFAULT_TIMEOUT, Ask::Briefly);
+        let seen = seen.unwrap_or_else(|error| panic!("{error:#}"));
+        let Some(failure) = seen.verdict.failure() else {
+            return;
+        };
+        match self.session.test_case(&self.problem, case) {
+            Ok(run) if run.findings.is_empty() && run.error.is_none() => {
+                panic!(
+                    "a failure did not repeat: {}, on this input:\n{case}",
+                    failure.detail
+                )
+            }
+            Ok(run) => panic!("\n{}", render_plain(&Report::new(vec![run]))),
+            Err(error) => panic!("{error:#}"),
+        }
+    }
+}
+
+/// For an error that has nothing to do with the bytes. libFuzzer would take a panic for a finding.
+fn exit(error: &anyhow::Error) -> ! {
+    eprintln!("error: {error:#}");
+    process::exit(2)
+}

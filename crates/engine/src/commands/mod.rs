@@ -1,0 +1,10 @@
+//! What each command does, for any problem. Options and exit codes are the CLI's.
+
+pub mod fuzz;
+pub mod generate;
+pub mod replay;
+pub mod session;
+pub mod solve;
+pub mod stored;
+pub mod stress;
+pub mod verify;

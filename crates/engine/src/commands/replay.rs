@@ -1,0 +1,298 @@
+//! `replay`: runs saved inputs again, and writes nothing.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use sharkfuzz_describe::{InputError, counted};
+
+use super::session::{Choice, Session};
+use crate::case::{Case, Origin};
+use crate::corpus::{Record, Source, is_input, is_same_problem, sorted_files};
+use crate::finding::Finding;
+use crate::input::file::{self, is_artifact};
+use crate::input::only;
+use crate::judge::Ask;
+use crate::judge::helpers::{doubt_checker, doubt_right_program};
+use crate::judge::timing::budget::Budget;
+use crate::oracle::Oracle;
+use crate::problem::Problem;
+use crate::progress::Progress;
+use crate::report::Run;
+use crate::search::{Plan, Setting, Tally, search};
+use crate::system::interrupt::{self, Interrupted};
+use crate::system::{clock, parallel};
+use crate::text::{clip, one_line};
+use crate::verdict::Failure;
+use crate::verdict::compare::Rules;
+
+/// Folders are searched no deeper than this, which also ends a loop of links.
+const DEEPEST: usize = 8;
+
+/// A file to replay.
+pub struct InputFile {
+    pub path: PathBuf,
+    /// Whether it was named by itself, and not just found in a folder.
+    pub is_named: bool,
+}
+
+/// The files among `paths`, and the inputs and libFuzzer artifacts in the folders among them.
+pub fn collect_inputs(paths: &[PathBuf]) -> Result<Vec<InputFile>> {
+    fn walk(folder: &Path, depth: usize, inputs: &mut Vec<InputFile>) -> Result<()> {
+        for path in sorted_files(folder)? {
+            if path.is_dir() && depth < DEEPEST {
+                walk(&path, depth + 1, inputs)?;
+            } else if is_input(&path) || is_artifact(&path) {
+                inputs.push(InputFile {
+                    path,
+                    is_named: false,
+                });
+            }
+        }
+        Ok(())
+    }
+    let mut inputs = Vec::new();
+    for path in paths {
+        if path.is_dir() {
+            walk(path, 1, &mut inputs)?;
+            continue;
+        }
+        path.metadata()
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        // Any file of an entry stands for the entry, as a shell's `*` gives all three.
+        let is_companion = path
+            .extension()
+            .is_some_and(|extension| extension == "out" || extension == "json");
+        let path = Some(path.with_extension("in"))
+            .filter(|input| is_companion && input.is_file())
+            .unwrap_or(path.clone());
+        if inputs.iter().all(|input| input.path != path) {
+            inputs.push(InputFile {
+                path,
+                is_named: true,
+            });
+        }
+    }
+    ensure!(
+        !inputs.is_empty(),
+        "there is no .in file and no libFuzzer artifact in {}",
+        paths[0].display()
+    );
+    Ok(inputs)
+}
+
+/// What the replay of one input came to.
+struct Replayed {
+    case: Case,
+    failure: Option<Failure>,
+    tally: Tally,
+    remark: Option<String>,
+}
+
+/// Each input gets a search of its own, so that its verdict owes nothing to the others.
+pub fn replay(problem: &Problem, session: &Session, files: &[InputFile]) -> Result<Run> {
+    let (oracle, progress) = (session.oracle(problem)?, session.progress(problem));
+    if files
+        .iter()
+        .all(|it| !it.path.with_extension("out").is_file())
+    {
+        problem.check_answers()?;
+    }
+    progress.doing("replaying");
+    let started = clock::now();
+    // The outer error is that of the file. The inner one is of a helper or of the surroundings.
+    let results = parallel::map(files, session.jobs, |InputFile { path, .. }| {
+        ensure!(!interrupt::requested(), Interrupted);
+        let case = match file::read_or_decode(&*problem.inputs.format, path) {
+            Err(error) if !error.is::<InputError>() && !error.is::<io::Error>() => {
+                return Ok(Err(error));
+            }
+            case => file::with_answer(&*problem.inputs.format, case?, path, Origin::User)?,
+        };
+        match search_one(&oracle, case) {
+            Ok(replayed) => check_stored_answer(&oracle, session, replayed).map(Ok),
+            Err(error) => Ok(Err(error)),
+        }
+    });
+
+    let (mut tally, mut findings) = (Tally::new(&problem.inputs), Vec::new());
+    let (mut errors, mut troubles, mut remarks) = (Vec::new(), Vec::new(), Vec::new());
+    let passes = results
+        .iter()
+        .flatten()
+        .flatten()
+        .filter(|it| it.failure.as_ref().is_none_or(|it| it.identity.is_note));
+    let passes = Vec::from_iter(passes.map(|it| (it.case.clone(), it.tally.unchecked == 0)));
+    let right_passes = Vec::from_iter(passes.iter().filter(|it| it.1).map(|it| it.0.clone()));
+    let doubted = |mut replayed: Replayed| {
+        if let Some(failure) = &mut replayed.failure {
+            oracle.reports.revise(failure);
+            doubt_right_program(
+                &oracle,
+                &Finding::new(replayed.case.clone(), failure.clone()),
+                &right_passes,
+            )?;
+        }
+        Ok(replayed)
+    };
+    for (file, result) in files.iter().zip(results) {
+        match result.map(|it| it.and_then(doubted)) {
+            Ok(Ok(replayed)) => {
+                let finding = |it| {
+                    Finding::as_given(
+                        replayed.case.clone(),
+                        it,
+                        Some(file.path.display().to_string()),
+                    )
+                };
+                findings.extend(replayed.failure.map(finding));
+                remarks.extend(replayed.remark);
+                tally.merge(replayed.tally);
+            }
+            Err(error) | Ok(Err(error)) if error.is::<Interrupted>() => {}
+            Err(error) => errors.push(format!("{error:#}")),
+            Ok(Err(error)) => troubles.push(format!("{error:#}")),
+        }
+    }
+    if findings.iter().all(Finding::is_note)
+        && let Err(error) = doubt_checker(&oracle, passes.iter().map(|it| &it.0))
+        && !error.is::<Interrupted>()
+    {
+        troubles.push(format!("{error:#}"));
+    }
+    errors.extend(first_of(troubles));
+    let mut run = session.start_run(problem, &tally);
+    for finding in findings {
+        run.add(finding, session.strict);
+    }
+    session.add_reliances(&oracle, &mut run);
+    run.caveats.retain(|_| run.findings.is_empty());
+    Ok(Run {
+        seconds: clock::since(started).as_secs_f64(),
+        interrupted: interrupt::requested(),
+        remarks: first_of(remarks)
+            .into_iter()
+            .chain(oracle.remarks(&[]))
+            .collect(),
+        error: (!errors.is_empty()).then(|| errors.join("\n")),
+        ..run
+    })
+}
+
+/// One message stands for all that have the same cause.
+fn first_of(messages: Vec<String>) -> Option<String> {
+    let (count, first) = (messages.len() as u64, messages.into_iter().next()?);
+    Some(match count {
+        1 => first,
+        _ => format!(
+            "{first}\n(and so on for {})",
+            counted(count - 1, "more input")
+        ),
+    })
+}
+
+/// Gives the gravest failure that a search of this one case finds.
+fn search_one(oracle: &Oracle<'_>, case: Case) -> Result<Replayed> {
+    let plan = Plan {
+        cases: Some(1),
+        jobs: 1,
+        is_replay: true,
+        ..Plan::default()
+    };
+    let (once, progress) = (|_, _: &_| only(&case) as _, Progress::hidden());
+    let setting = Setting {
+        oracle,
+        plan: &plan,
+        budget: Budget::start(None),
+        progress: &progress,
+        guide: None,
+        on_failures: &|_| {},
+    };
+    let mut outcome = search(setting, &[], &once);
+    outcome.error.map_or(Ok(()), Err)?;
+    let mut failure = None;
+    let gravest = outcome.samples.identities().min().cloned();
+    if let Some(bucket) = gravest.and_then(|it| outcome.samples.buckets.remove(&it)) {
+        oracle.locate(&case, failure.insert(bucket.confirmed.failure))?;
+    } else if let Some(shrunk) = outcome.samples.timed.pop() {
+        // A large hang is shrunk to tell it from a slow run, so its answer is that of another input.
+        let answer = oracle.reference.answer(&case, Ask::Known)?;
+        failure = Some(Failure {
+            is_unchecked: answer.is_none(),
+            expected: answer.unwrap_or_default(),
+            ..shrunk.failure
+        });
+        // Even if it never ended, it has its verdict.
+        outcome.tally.generated += std::mem::take(&mut outcome.tally.skipped);
+    }
+    ensure!(failure.is_some() || !interrupt::requested(), Interrupted);
+    Ok(Replayed {
+        case,
+        failure,
+        tally: outcome.tally,
+        remark: None,
+    })
+}
+
+/// Compares the `.out` beside an input with the right answer. That is how a problem's own solvers
+/// are checked, but it is never a reason to blame the user's subject.
+fn check_stored_answer(
+    oracle: &Oracle<'_>,
+    session: &Session,
+    mut replayed: Replayed,
+) -> Result<Replayed> {
+    let (problem, case) = (oracle.problem, &replayed.case);
+    let Some((file, stored)) = case.file().and_then(|it| Some((it, it.answer.as_ref()?))) else {
+        return Ok(replayed);
+    };
+    let right = oracle.reference.answer(case, Ask::Known)?;
+    let Some(right) =
+        right.filter(|right| !problem.comparison.agrees_with_stored(case, right, stored))
+    else {
+        return Ok(replayed);
+    };
+    let [shown, wanted] = [stored, &right].map(|answer| clip(&one_line(answer), 60));
+    let path = file.path.with_extension("out");
+    let message = format!(
+        "{} holds {shown}, but the right answer is {wanted}",
+        path.display()
+    );
+    if matches!(session.choice, Choice::Solver(_)) {
+        let mut failure = Failure::wrong_answer(Rules::default(), stored, &right, &right);
+        failure.detail += " by the stored answer";
+        replayed.failure.get_or_insert(failure);
+    } else if Record::beside(&file.path)?.is_some_and(|it| it.source.is_some()) {
+        let is_own = Record::beside(&file.path)?.and_then(|it| it.is_of(problem.source.as_ref()))
+            == Some(true);
+        let advice = if is_own {
+            "the next `stress` brings it up to date"
+        } else {
+            "it may be of another problem"
+        };
+        replayed.remark = Some(format!("{message}; {advice}"));
+    } else {
+        bail!(message);
+    }
+    Ok(replayed)
+}
+
+/// From a folder of several problems, such as a whole corpus, takes those of the wanted one.
+/// `problem_of` gives the name and the source of an input's problem, if they are known.
+pub fn without_other_problems(
+    inputs: Vec<InputFile>,
+    wanted: &Problem,
+    problem_of: impl Fn(&InputFile) -> Result<Option<(String, Option<Source>)>>,
+) -> Result<Vec<InputFile>> {
+    let is_wanted = |(name, source): (String, Option<Source>)| {
+        name == wanted.name
+            && is_same_problem(source.as_ref(), wanted.source.as_ref()) != Some(false)
+    };
+    let marks = inputs
+        .iter()
+        .map(|input| Ok(problem_of(input)?.map(is_wanted)));
+    let marks: Vec<Option<bool>> = marks.collect::<Result<_>>()?;
+    let has_wanted = marks.contains(&Some(true));
+    let kept = (inputs.into_iter().zip(marks))
+        .filter(|(input, mark)| !has_wanted || input.is_named || *mark != Some(false));
+    Ok(kept.map(|(input, _)| input).collect())
+}

@@ -1,0 +1,296 @@
+//! What the commands that test a subject share: search, triage, save and report.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::case::Case;
+use crate::corpus::{Corpus, Entry, Sighting};
+use crate::finding::Finding;
+use crate::guide::Brief;
+use crate::input::only;
+use crate::judge::Judge;
+use crate::judge::comparison::Comparison;
+use crate::judge::helpers::{doubt_checker, doubt_right_program};
+use crate::judge::output::ByOutput;
+use crate::judge::timing::budget::Budget;
+use crate::oracle::Oracle;
+use crate::problem::Problem;
+use crate::progress::Progress;
+use crate::report::{Caveats, Reach, Run};
+use crate::search::{Blocks, Plan, Setting, Tally, search};
+use crate::subject::Subject;
+use crate::system::interrupt::{self, Interrupted};
+use crate::system::parallel::all_cores;
+use crate::text::{command_line, path_argument};
+use crate::triage::{EarlyTriage, Triage};
+use crate::verdict::compare::Rules;
+use crate::verdict::{Failure, Kind};
+
+#[derive(Clone)]
+pub struct Session {
+    pub choice: Choice,
+    /// The subject's name in reports.
+    pub label: String,
+    /// `None` where no command is known to replay a finding, as in a test.
+    pub command: Option<Command>,
+    pub shows_progress: bool,
+    pub corpus: Corpus,
+    pub jobs: usize,
+    pub strict: bool,
+    /// `None` unless the user has set it.
+    pub timeout: Option<Duration>,
+    /// What the user has said on how to compare outputs.
+    pub rules: Rules,
+}
+
+/// What the user has chosen to test.
+#[derive(Clone)]
+pub enum Choice {
+    /// The problem's own solver with this name.
+    Solver(String),
+    Program(Arc<dyn Subject>),
+    Function(Arc<dyn Subject>),
+}
+
+/// What a replay needs, besides the input and the problem, to test the same subject in the same way.
+#[derive(Clone)]
+pub struct Command {
+    /// All before `replay`, quoted for a shell.
+    pub start: String,
+    /// The option that names the subject, if one does.
+    pub subject: Vec<String>,
+    pub options: Vec<String>,
+}
+
+impl Session {
+    /// A session with no command line: all cores, and the corpus that the environment names.
+    pub fn new(choice: Choice, label: &str) -> Self {
+        Self {
+            choice,
+            label: label.to_owned(),
+            command: None,
+            shows_progress: false,
+            corpus: Corpus::from_env(),
+            jobs: all_cores(),
+            strict: false,
+            timeout: None,
+            rules: Rules::default(),
+        }
+    }
+
+    pub fn comparison(&self, problem: &Problem) -> Comparison {
+        match problem.comparison.clone() {
+            Comparison::Rules(own) => Comparison::Rules(self.rules.or(own)),
+            checker => checker,
+        }
+    }
+
+    pub(crate) fn judge(&self, problem: &Problem) -> Result<Arc<dyn Judge>> {
+        let comparison = self.comparison(problem);
+        let by_output = |it| ByOutput::new(Arc::clone(it), problem.answers(), comparison);
+        Ok(match &self.choice {
+            Choice::Solver(name) => Arc::clone(&problem.solver(name)?.judge),
+            Choice::Program(it) => Arc::new(by_output(it).lenient(problem.inputs.clone())),
+            Choice::Function(it) => Arc::new(by_output(it)),
+        })
+    }
+
+    pub fn oracle<'a>(&self, problem: &'a Problem) -> Result<Oracle<'a>> {
+        Ok(Oracle::new(problem, self.judge(problem)?, self.timeout))
+    }
+
+    pub fn plan(&self) -> Plan {
+        Plan {
+            strict: self.strict,
+            jobs: self.jobs,
+            ..Plan::default()
+        }
+    }
+
+    pub(super) fn progress(&self, problem: &Problem) -> Progress {
+        match self.shows_progress {
+            true => Progress::new(&format!("{} {}", problem.name, self.label)),
+            false => Progress::hidden(),
+        }
+    }
+
+    /// Searches, and shrinks and saves what fails. `seed` is that of the blocks.
+    pub(super) fn find_failures<'a>(
+        &self,
+        oracle: &Oracle<'_>,
+        stored: &'a [Case],
+        blocks: Blocks<'a>,
+        guide: Option<Brief<'_>>,
+        plan: &Plan,
+        seed: Option<u64>,
+    ) -> Result<(Run, Tally)> {
+        let progress = self.progress(oracle.problem);
+        progress.doing("warming up");
+        oracle.problem.warm_up(plan.jobs)?;
+        oracle.subject().warm_up(plan.jobs)?;
+
+        let budget = Budget::start(plan.time);
+        let triage = Triage {
+            oracle,
+            jobs: self.jobs,
+            may_wait: !plan.first,
+            budget,
+            progress: &progress,
+        };
+        let early = EarlyTriage::new(&triage, plan);
+        let setting = Setting {
+            oracle,
+            plan,
+            budget,
+            progress: &progress,
+            guide,
+            on_failures: &|samples| early.advance(samples),
+        };
+        let outcome = search(setting, stored, &|number, time| blocks(number, time));
+        progress.doing("checking the right program");
+        let is_pass = outcome.samples.identities().all(|it| it.is_note);
+        let doubted = || doubt_checker(oracle, outcome.samples.passes().filter(|_| is_pass)).err();
+        let error = outcome
+            .error
+            .or_else(|| oracle.reference.trusted()?.audit().err())
+            .or_else(doubted);
+        let has_stopped_at_report = plan.first
+            && outcome
+                .samples
+                .identities()
+                .any(|it| it.kind == Kind::UndefinedBehavior && !it.is_note);
+        let right_passes = Vec::from_iter(outcome.samples.right_passes().into_iter().cloned());
+        let error = error.filter(|error| !error.is::<Interrupted>());
+        let mut run = Run {
+            seed,
+            shard: plan.shard.map(|it| it.to_string()),
+            seconds: outcome.elapsed.as_secs_f64(),
+            error: error.map(|error| format!("{error:#}")),
+            ..self.start_run(oracle.problem, &outcome.tally)
+        };
+        let earlier = early.into_findings();
+        let mut findings = triage.conclude(outcome.samples, earlier, &mut run.remarks);
+        findings.retain(|it| !plan.is_brief || it.failure.kind() != Kind::Inconclusive);
+        findings.retain(|it| match doubt_right_program(oracle, it, &right_passes) {
+            Err(error) if !error.is::<Interrupted>() => {
+                run.error.get_or_insert(format!("{error:#}"));
+                false
+            }
+            _ => true,
+        });
+        let are_notes = findings.iter().all(|it| it.failure.identity.is_note);
+        if has_stopped_at_report
+            && are_notes
+            && !plan.strict
+            && run.error.is_none()
+            && !interrupt::requested()
+        {
+            // Shrinking has shown that its line does no harm, and the oracle remembers that.
+            return self.find_failures(oracle, stored, blocks, guide, plan, seed);
+        }
+        let cases: Vec<&Case> = findings.iter().map(|it| &it.case).collect();
+        let remarks = oracle.remarks(&cases);
+        for finding in findings {
+            self.save(oracle.problem, finding, &mut run);
+        }
+        self.add_reliances(oracle, &mut run);
+        run.remarks.extend(remarks);
+        run.interrupted = interrupt::requested();
+        run.caveats
+            .retain(|_| run.findings.is_empty() && run.error.is_none());
+        Ok((run, outcome.tally))
+    }
+
+    pub(super) fn add_reliances(&self, oracle: &Oracle<'_>, run: &mut Run) {
+        for reliance in oracle.subject().inspector().facts().reliances {
+            run.add(
+                Finding::as_given(Case::empty(), reliance.into(), None),
+                self.strict,
+            );
+        }
+    }
+
+    /// Tests one case, and shrinks and saves it if it fails.
+    pub(super) fn test_case(&self, problem: &Problem, case: &Case) -> Result<Run> {
+        let plan = Plan {
+            cases: Some(1),
+            jobs: 1,
+            ..self.plan()
+        };
+        problem.check_answers()?;
+        let once = |_, _: &_| only(case) as _;
+        Ok(self
+            .find_failures(&self.oracle(problem)?, &[], &once, None, &plan, None)?
+            .0)
+    }
+
+    /// A run with its counts, and with nothing found yet.
+    pub(super) fn start_run(&self, problem: &Problem, tally: &Tally) -> Run {
+        let caveats = Caveats::new(problem, tally);
+        Run {
+            cases: tally.generated,
+            stored: tally.stored,
+            skipped: tally.skipped,
+            reach: Reach::new(&problem.inputs, tally, caveats.drivers()),
+            needs_answers: problem.needs_answers,
+            caveats: caveats.on_answers().into_iter().collect(),
+            problem: problem.name.clone(),
+            subject: self.label.clone(),
+            ..Run::default()
+        }
+    }
+
+    fn save(&self, problem: &Problem, mut finding: Finding, run: &mut Run) {
+        let Finding { case, failure, .. } = &finding;
+        let entry = Entry {
+            problem: &problem.name,
+            source: problem.source.clone(),
+            input: &case.text(),
+            answer: (!failure.is_unchecked).then_some(&failure.expected),
+        };
+        let sighting = Sighting {
+            subject: &self.label,
+            kind: failure.kind(),
+            detail: &failure.detail,
+            seed: run.seed,
+        };
+        match self.corpus.save(entry, &sighting) {
+            Ok(path) => {
+                finding.replay = self.replay_command(problem, &path, failure);
+                finding.path = Some(path.display().to_string());
+            }
+            Err(error) => run.remarks.push(format!("{error:#}")),
+        }
+        run.add(finding, self.strict);
+    }
+
+    fn replay_command(&self, problem: &Problem, path: &Path, failure: &Failure) -> Option<String> {
+        let command = self.command.as_ref()?;
+        let path = path_argument(&path.display().to_string());
+        let mut options =
+            (problem.source.as_ref()).map_or(self.rules.words(), |it| it.arguments.clone());
+        // The right program would only use up its timeout again.
+        let is_program = matches!(self.choice, Choice::Program(_));
+        if failure.is_unchecked && problem.needs_answers && is_program {
+            if let Some(at) = options.iter().position(|it| it == "--ref") {
+                options.drain(at..at + 2);
+            }
+            options.retain(|it| !it.starts_with("--ref="));
+            options.push("--no-ref".to_owned());
+        }
+        let options = (options
+            .iter()
+            .chain(&command.subject)
+            .chain(&command.options))
+        .map(String::as_str);
+        let words = command_line(["replay", &path].into_iter().chain(options));
+        let setting = failure
+            .setting
+            .as_ref()
+            .map_or(String::new(), |it| format!("{it} "));
+        Some(format!("{setting}{} {words}", command.start))
+    }
+}

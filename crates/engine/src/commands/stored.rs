@@ -1,0 +1,166 @@
+//! The cases that a search tries first, and the answers that the corpus keeps with them.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use sharkfuzz_describe::{InputError, counted, excerpt};
+
+use crate::case::{Case, Origin};
+use crate::corpus::{Corpus, Record};
+use crate::input::file;
+use crate::judge::Ask;
+use crate::problem::Problem;
+use crate::system::save;
+
+/// A guided search builds on so many samples at most, of at most so many bytes.
+const MOST_SEEDS: usize = 32;
+const LONGEST_SEED: u64 = 32 << 10;
+
+/// The small ones of `starts` and of the legal samples. Any trouble with a sample is for [`Stored`] to report.
+pub(super) fn seeds(problem: &Problem, starts: &[Case]) -> Vec<Case> {
+    let read = |path: &PathBuf| {
+        problem
+            .inputs
+            .format
+            .read(&file::load(path, LONGEST_SEED).ok()?)
+            .ok()
+    };
+    let starts = starts.iter().filter(|it| it.work() <= LONGEST_SEED);
+    let samples = problem.samples.iter().filter_map(read).take(MOST_SEEDS);
+    starts.cloned().chain(samples).collect()
+}
+
+#[derive(Default)]
+pub struct Stored {
+    fixed: Vec<Case>,
+    entries: Vec<Case>,
+    pub(super) remarks: Vec<String>,
+}
+
+impl Stored {
+    pub fn load(problem: &Problem, corpus: &Corpus) -> Result<Self> {
+        let fixed = (problem.fixed_cases)(&*problem.inputs.format)?;
+        let mut stored = Self {
+            fixed,
+            ..Self::default()
+        };
+        let is_unlisted = |path: &&PathBuf| {
+            !stored
+                .fixed
+                .iter()
+                .filter_map(Case::file)
+                .any(|it| it.path == **path)
+        };
+        let samples = problem
+            .samples
+            .iter()
+            .filter(is_unlisted)
+            .cloned()
+            .collect();
+        stored.add(problem, samples, ["a sample", "samples"])?;
+        let entries = corpus.inputs(&problem.name, problem.source.as_ref())?;
+        stored.add(problem, entries, ["a corpus entry", "corpus entries"])?;
+        Ok(stored)
+    }
+
+    /// Files that are no legal inputs get one remark, which calls them by these names.
+    fn add(
+        &mut self,
+        problem: &Problem,
+        paths: Vec<PathBuf>,
+        [one, many]: [&str; 2],
+    ) -> Result<()> {
+        let mut errors = Vec::new();
+        for path in paths {
+            match file::read(&*problem.inputs.format, &path) {
+                // An answer that cannot be read is as good as none.
+                Ok(case) => self.entries.push(
+                    file::with_answer(&*problem.inputs.format, case.clone(), &path, Origin::Corpus)
+                        .unwrap_or(case),
+                ),
+                Err(error) if error.is::<InputError>() || error.is::<std::io::Error>() => {
+                    errors.push(error)
+                }
+                // The validator is at fault, and would be for every entry.
+                Err(error) => return Err(error),
+            }
+        }
+        self.remarks
+            .extend(errors.first().map(|first| match errors.len() {
+                1 => format!("{one} was passed over: {first:#}"),
+                count => format!("{count} {many} were passed over, the first because of {first:#}"),
+            }));
+        Ok(())
+    }
+
+    /// Each once, smallest first.
+    pub fn cases(&self) -> Vec<Case> {
+        let mut cases = self.fixed.clone();
+        // Of two equal cases only the first is run, so that must be the one with an answer.
+        cases.sort_by_key(|case| case.file().is_none_or(|file| file.answer.is_none()));
+        cases.extend_from_slice(&self.entries);
+        let mut seen = HashSet::new();
+        cases.retain(|case| seen.insert(case.to_string()));
+        cases.sort_by_cached_key(Case::weight);
+        cases
+    }
+
+    /// Brings the entries' answers up to date with those that the right program has just given.
+    pub(super) fn update_answers(&self, problem: &Problem) -> Result<Vec<String>> {
+        let Some(reference) = problem
+            .reference
+            .as_ref()
+            .filter(|it| it.trusted().is_some())
+        else {
+            return Ok(Vec::new());
+        };
+        let (mut updated, mut remarks) = (Vec::new(), Vec::new());
+        for (case, file) in self.entries.iter().filter_map(|it| Some((it, it.file()?))) {
+            let agrees = |right: &String| {
+                let mut stored = file.answer.iter();
+                stored.any(|stored| problem.comparison.agrees_with_stored(case, right, stored))
+            };
+            // Any other answer is the user's own, or may be that of another problem.
+            let (path, record) = (
+                file.path.with_extension("out"),
+                Record::beside(&file.path).ok().flatten(),
+            );
+            let is_ours = !path.is_symlink()
+                && record.and_then(|it| it.is_of(problem.source.as_ref())) == Some(true);
+            let may_remark = file.answer.is_some() && remarks.is_empty();
+            if !(is_ours || may_remark)
+                || reference
+                    .answer(case, Ask::Known)?
+                    .as_ref()
+                    .is_none_or(agrees)
+            {
+                continue;
+            }
+            let Some(right) = reference.confirmed_answer(case)?.filter(|it| !agrees(it)) else {
+                continue;
+            };
+            let change = file.answer.as_ref().map(|stored| {
+                let [stored, right] = [stored, &right].map(|it| excerpt(it));
+                format!(
+                    "{} held `{stored}`, but the right program prints `{right}`",
+                    path.display()
+                )
+            });
+            if !is_ours {
+                remarks.extend(change);
+                continue;
+            }
+            save::write(&path, &right)?;
+            updated.extend(change);
+        }
+
+        remarks.extend(updated.first().map(|first| {
+            format!(
+                "{} brought up to date: {first}",
+                counted(updated.len() as u64, "stored answer")
+            )
+        }));
+        Ok(remarks)
+    }
+}

@@ -1,0 +1,129 @@
+//! `stress` and `shrink`.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use sharkfuzz_describe::grouped;
+
+use super::generate::checked_profile;
+use super::session::{Choice, Session};
+use super::stored::{Stored, seeds};
+use crate::case::Case;
+use crate::guide::{Brief, Without};
+use crate::input::{DEFAULT_PROFILE, file};
+use crate::judge::Ask;
+use crate::judge::timing::SMALL_CASE;
+use crate::oracle::Oracle;
+use crate::problem::Problem;
+use crate::report::{Caveats, Run};
+use crate::search::{Plan, Tally};
+use crate::system::clock;
+
+/// So many cases tell whether a subject fails on nearly all.
+const ENOUGH_CASES: u64 = 20;
+
+pub struct Stress {
+    pub seed: u64,
+    pub profile: Option<String>,
+    pub use_corpus: bool,
+    /// Cases for the guided search to build on, besides the samples.
+    pub starts: Vec<Case>,
+    pub plan: Plan,
+}
+
+pub fn stress(problem: &Problem, session: &Session, request: &Stress) -> Result<Run> {
+    let (inputs, mut plan) = (&problem.inputs, request.plan);
+    let profile = checked_profile(problem, request.profile.as_deref())?;
+    let oracle = session.oracle(problem)?;
+    // Only one shard tries the stored cases, so that no case is run twice.
+    let is_first_shard = plan.shard.is_none_or(|shard| shard.index == 0);
+    let stored = match request.use_corpus && request.profile.is_none() && is_first_shard {
+        true => Stored::load(problem, &session.corpus)?,
+        false => Stored::default(),
+    };
+    let cases = stored.cases();
+    if inputs.generator.is_none() && !cases.is_empty() {
+        plan.cases = Some(0);
+    } else {
+        problem.check_answers()?;
+    }
+    let blocks = |number, time: &_| inputs.block_within(profile, request.seed, number, time);
+    // The events of a built-in problem already steer the search of its own solvers.
+    let is_guided = request.profile.is_none() && !matches!(session.choice, Choice::Solver(_));
+    let editable = inputs
+        .format
+        .described()
+        .filter(|_| is_guided && !problem.has_generator);
+    let samples = editable.map_or(Vec::new(), |_| seeds(problem, &request.starts));
+    let without = Without::from_env()?;
+    let guide = editable.map(|inputs| Brief {
+        inputs,
+        samples: &samples,
+        without: &without,
+        seed: request.seed,
+    });
+    let (mut run, tally) =
+        session.find_failures(&oracle, &cases, &blocks, guide, &plan, Some(request.seed))?;
+    run.remarks.splice(..0, stored.remarks.clone());
+    if run.error.is_some() || run.interrupted {
+        return Ok(run);
+    }
+    match stored.update_answers(problem) {
+        Ok(remarks) => run.remarks.extend(remarks),
+        Err(error) => run.remarks.push(format!("{error:#}")),
+    }
+    if run.findings.is_empty() {
+        Caveats::new(problem, &tally).add_to_pass(&mut run, request.profile.as_deref());
+    } else if !matches!(session.choice, Choice::Solver(_)) {
+        let time = plan
+            .time
+            .filter(|_| !plan.first)
+            .map_or(3 * SMALL_CASE, |time| time / 20);
+        (run.caveats).extend(on_failing_throughout(&oracle, &tally, request.seed, time));
+    }
+    Ok(run)
+}
+
+/// A search may have ended too soon to tell, and then some more cases are run, for `time`.
+fn on_failing_throughout(
+    oracle: &Oracle<'_>,
+    tally: &Tally,
+    seed: u64,
+    time: Duration,
+) -> Option<String> {
+    let (mut all, mut failed) = (tally.generated, tally.failed);
+    let is_nearly_all = |failed: u64, all: u64| 10 * failed >= 9 * all;
+    let started = clock::now();
+    let missing = ENOUGH_CASES.saturating_sub(all) as usize;
+    let cases = oracle.problem.inputs.block(DEFAULT_PROFILE, seed, 1);
+    for case in cases.take(missing).map_while(Result::ok) {
+        if !is_nearly_all(failed + 2, all) || clock::since(started) > time {
+            break;
+        }
+        let verdict = oracle.judge(&case, Ask::Briefly).ok()?;
+        all += 1;
+        failed += u64::from(verdict.failure().is_some() && !verdict.has_ended_well());
+    }
+    (all >= ENOUGH_CASES / 2 && is_nearly_all(failed, all)).then(|| {
+        format!(
+            "it fails on nearly every input, {} of {} tried, so first check that it reads this input format and prints that of the answer",
+            grouped(failed),
+            grouped(all)
+        )
+    })
+}
+
+pub fn shrink(problem: &Problem, session: &Session, path: &Path) -> Result<Run> {
+    let mut run = session.test_case(
+        problem,
+        &file::read_or_decode(&*problem.inputs.format, path)?,
+    )?;
+    if run.cases == 1 && run.findings.is_empty() && run.notes.is_empty() {
+        run.remarks.push(format!(
+            "there is nothing to shrink, since it does not fail on {}",
+            path.display()
+        ));
+    }
+    Ok(run)
+}

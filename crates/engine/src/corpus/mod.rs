@@ -1,0 +1,252 @@
+//! Saved inputs. `docs/corpus.md` has the format.
+
+mod home;
+
+use std::env;
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use sha2::{Digest, Sha256};
+use sharkfuzz_describe::SIZE_LIMIT;
+
+use crate::system::save::{self, stage};
+use crate::verdict::Kind;
+
+pub use home::Home;
+
+const FORMAT: u32 = 1;
+
+#[derive(Clone)]
+pub struct Corpus {
+    pub root: PathBuf,
+}
+
+/// An entry's `.json`. Fields that this version does not know are kept.
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    format: u32,
+    pub problem: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
+    #[serde(default)]
+    sightings: Vec<Value>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    home: Option<String>,
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
+}
+
+/// How to find a problem that is not built in.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Source {
+    /// The options of `replay` that name it. They are shown to the user, and never acted on.
+    /// A pair of Rust functions has none.
+    pub arguments: Vec<String>,
+    /// Whether the `.out` is the only right output.
+    pub one_answer: bool,
+    #[serde(skip)]
+    pub home: Home,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Sighting<'a> {
+    pub(crate) subject: &'a str,
+    pub(crate) kind: Kind,
+    pub(crate) detail: &'a str,
+    pub(crate) seed: Option<u64>,
+}
+
+pub(crate) struct Entry<'a> {
+    pub(crate) problem: &'a str,
+    pub(crate) source: Option<Source>,
+    pub(crate) input: &'a str,
+    /// `None` if none is known. Any that is stored then stays.
+    pub(crate) answer: Option<&'a str>,
+}
+
+impl Record {
+    /// The record beside an input file, if there is one.
+    pub fn beside(input: &Path) -> Result<Option<Self>> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u32,
+        }
+        let path = input.with_extension("json");
+        let read = || {
+            let text = match save::read(&path, 16 << 20) {
+                Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+                loaded => loaded?,
+            };
+            let Versioned { format } = serde_json::from_str(&text)?;
+            ensure!(
+                format <= FORMAT,
+                "it has format {format}, which needs a newer sharkfuzz"
+            );
+            let mut record: Self = serde_json::from_str(&text)?;
+            if let Some(source) = &mut record.source {
+                // With no home, the options name the problem, from wherever they were given.
+                let named = |flag| source.arguments.iter().skip_while(|it| *it != flag).nth(1);
+                source.home = match (&record.home, named("--problem").or(named("--ref"))) {
+                    (Some(home), _) => Home::read(home, &path.with_file_name(".")),
+                    (None, Some(named)) => Home::at(named.as_ref()),
+                    (None, None) => Home::Unknown,
+                };
+            }
+            Ok(Some(record))
+        };
+        read().with_context(|| format!("cannot read the corpus record {}", path.display()))
+    }
+
+    /// Whether the input was stored for nothing but the time that it took.
+    pub(crate) fn was_slow(&self) -> bool {
+        let kinds = [Kind::Slow, Kind::Inconclusive].map(<&str>::from);
+        let is_of_time = |it: &Value| kinds.iter().any(|kind| it["kind"] == *kind);
+        !self.sightings.is_empty() && self.sightings.iter().all(is_of_time)
+    }
+
+    /// See [`is_same_problem`].
+    pub(crate) fn is_of(&self, source: Option<&Source>) -> Option<bool> {
+        is_same_problem(self.source.as_ref(), source)
+    }
+}
+
+impl Corpus {
+    /// The folder in `SHARKFUZZ_CORPUS`, or `./corpus`.
+    pub fn from_env() -> Self {
+        let root = env::var_os("SHARKFUZZ_CORPUS").filter(|it| !it.is_empty());
+        Self {
+            root: root.unwrap_or_else(|| "corpus".into()).into(),
+        }
+    }
+
+    /// The `.in` files of a problem, in order. `source` is that of its entries.
+    pub fn inputs(&self, problem: &str, source: Option<&Source>) -> Result<Vec<PathBuf>> {
+        let folder = self.root.join(problem);
+        if !folder.is_dir() {
+            return Ok(Vec::new());
+        }
+        let mut files = sorted_files(&folder)?;
+        let is_of_namesake = |it: Record| it.problem == problem && it.is_of(source) == Some(false);
+        files.retain(|path| {
+            is_input(path)
+                && !Record::beside(path)
+                    .ok()
+                    .flatten()
+                    .is_some_and(is_of_namesake)
+        });
+        Ok(files)
+    }
+
+    /// Saves the entry, or adds the sighting to the one that is there. Returns the `.in` file.
+    pub(crate) fn save(&self, entry: Entry<'_>, sighting: &Sighting<'_>) -> Result<PathBuf> {
+        let folder = self.root.join(entry.problem);
+        let hash: String = Sha256::digest(entry.input)[..8]
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect();
+        let mut input = folder.join(format!("{hash}.in"));
+        let mut write = || {
+            fs::create_dir_all(&folder)?;
+            // Shards may share a corpus. Where there are no locks, a sighting is all that is at risk.
+            let _lock = File::open(&folder).inspect(|folder| drop(folder.lock()));
+            let mut others = (2..).map(|number| folder.join(format!("{hash}-{number}.in")));
+            while !entry.may_go_to(&input) {
+                input = others.next().context("no name is free")?;
+            }
+            let mut record = Record::beside(&input)?.unwrap_or_else(|| Record {
+                format: FORMAT,
+                problem: entry.problem.to_owned(),
+                source: None,
+                sightings: Vec::new(),
+                home: None,
+                unknown: Map::new(),
+            });
+            record.home =
+                (entry.source.as_ref().and_then(|it| it.home.write(&folder))).or(record.home);
+            record.source = entry.source.clone().or(record.source);
+            let sighting = serde_json::to_value(sighting)?;
+            if !record.sightings.contains(&sighting) {
+                record.sightings.push(sighting);
+            }
+            // All three are on the disk before any has its name, and the `.in`, which makes the
+            // entry exist, gets its name last.
+            let json = serde_json::to_string_pretty(&record)? + "\n";
+            let files = [
+                ("out", entry.answer),
+                ("json", Some(&json)),
+                ("in", Some(entry.input)),
+            ];
+            let mut staged = Vec::new();
+            for (extension, text) in files {
+                // Cargo would rebuild what embeds a file that was replaced by its equal.
+                let old = fs::read_to_string(input.with_extension(extension)).ok();
+                let Some(text) = text.filter(|&it| old.as_deref() != Some(it)) else {
+                    continue;
+                };
+                let file = stage(&input, text)?;
+                file.as_file().sync_data()?;
+                staged.push((extension, file));
+            }
+            for (extension, file) in staged {
+                file.persist(input.with_extension(extension))?;
+            }
+            Ok::<_, anyhow::Error>(())
+        };
+        write().with_context(|| format!("cannot save {}", input.display()))?;
+        Ok(input)
+    }
+}
+
+impl Entry<'_> {
+    /// Whether saving it under this name would lose nothing that is another's.
+    fn may_go_to(&self, input: &Path) -> bool {
+        let Ok(record) = Record::beside(input) else {
+            return false;
+        };
+        let fits = |path: &Path, text: &str| match save::read(path, 4 * SIZE_LIMIT) {
+            Ok(old) => old == text.replace("\r\n", "\n"),
+            Err(_) => !path.exists(),
+        };
+        let answer_fits = || {
+            self.answer
+                .is_none_or(|it| fits(&input.with_extension("out"), it))
+        };
+        let is_own = record.and_then(|it| it.is_of(self.source.as_ref()));
+        fits(input, self.input) && is_own.unwrap_or_else(answer_fits)
+    }
+}
+
+/// Whether two problems of one name, with these sources, are the same. `None` if there is no telling.
+/// A user's problem may be older than a built-in one of its name.
+pub fn is_same_problem(one: Option<&Source>, other: Option<&Source>) -> Option<bool> {
+    match (one, other) {
+        (Some(one), Some(other)) => one.home.is_same(&other.home),
+        _ => Some(one.is_none() && other.is_none()),
+    }
+}
+
+pub(crate) fn is_input(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
+}
+
+/// What a folder holds, less hidden files such as the `._*` that macOS leaves.
+pub fn sorted_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let list = || {
+        fs::read_dir(folder)?
+            .map(|file| Ok(file?.path()))
+            .collect::<std::io::Result<Vec<_>>>()
+    };
+    let mut paths = list().with_context(|| format!("cannot read {}", folder.display()))?;
+    paths.retain(|path| {
+        !path
+            .file_name()
+            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+    });
+    paths.sort();
+    Ok(paths)
+}

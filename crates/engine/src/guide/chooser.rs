@@ -1,0 +1,276 @@
+//! Chooses each guided case, and learns from what was seen of the earlier ones.
+
+use std::collections::{HashSet, VecDeque};
+use std::sync::Arc;
+
+use anyhow::Result;
+use foldhash::fast::FixedState;
+use sharkfuzz_describe::{Edit, Editor, Instance, Pattern, Rng, Scale};
+
+use super::climb::Climb;
+use super::kept::Kept;
+use super::large::{Growth, Large};
+use super::observe::{Interest, Observation};
+use super::probe::Probe;
+use super::signal::{Signal, Without};
+use crate::case::Case;
+use crate::input::described::Described;
+use crate::subject::observation::{Constants, Coverage};
+use crate::system::interrupt::Watch;
+
+/// A larger case is run, but not traced or built on.
+const MOST_WORK: u64 = 16_000;
+
+/// Patterns compete at this many values. If no input has more than the second figure, they compete
+/// at the limits, and single edits join in the climb.
+const CLIMBED_VALUES: usize = 300;
+const FEW_VALUES: usize = 1200;
+
+/// After so many attempts at a case that is legal and new, a drawn one takes its place.
+const ATTEMPTS: usize = 6;
+const MOST_REMEMBERED: usize = 1 << 16;
+
+/// So many probes may be under way.
+const MOST_PROBES: usize = 12;
+
+pub(crate) struct Candidate {
+    pub(crate) case: Case,
+    pub(crate) interest: Interest,
+    purpose: Purpose,
+}
+
+enum Purpose {
+    Plain,
+    /// With whether the pattern is a new one.
+    Climb(Pattern, bool),
+    Probe(Probe),
+}
+
+/// An input that the validator has not seen yet, and what it is for.
+type Proposal = Option<(Instance, Purpose)>;
+
+/// What a guide starts from.
+#[derive(Clone, Copy)]
+pub(crate) struct Brief<'a> {
+    pub(crate) inputs: &'a Described,
+    pub(crate) samples: &'a [Case],
+    pub(crate) without: &'a Without,
+    pub(crate) seed: u64,
+}
+
+pub(crate) struct Guide<'a> {
+    inputs: &'a Described,
+    without: &'a Without,
+    editor: Arc<Editor<'a>>,
+    rng: Rng,
+    /// How many of the samples have been given out as they are.
+    samples_run: usize,
+    tried: HashSet<u64, FixedState>,
+    kept: Kept,
+    climb: Climb,
+    probes: VecDeque<Probe>,
+    /// Those that wait, and those whose case is out.
+    probes_under_way: usize,
+    growth: Growth,
+    /// The subject's.
+    pub(crate) coverage: Coverage,
+}
+
+impl<'a> Guide<'a> {
+    /// Guides with different numbers of a `stream` choose different cases.
+    pub(crate) fn new(brief: Brief<'a>, constants: Constants, stream: u64) -> Self {
+        let (mut editor, without) = (
+            Editor::new(&brief.inputs.description, &brief.inputs.caps),
+            brief.without,
+        );
+        if without.allows(Signal::Constants) {
+            editor.learn(constants.numbers, &constants.strings);
+        }
+        let is_fit = |case: &&Case| {
+            without.allows(Signal::Samples)
+                && case.work() <= MOST_WORK
+                && editor.keeps_caps(case.instance())
+        };
+        let mut kept = Kept::default();
+        kept.samples = brief.samples.iter().filter(is_fit).cloned().collect();
+        Self {
+            inputs: brief.inputs,
+            without,
+            growth: Growth::new(&editor),
+            editor: Arc::new(editor),
+            // The streams from 0 up are those of the drawn blocks.
+            rng: Rng::new(brief.seed, !stream),
+            samples_run: 0,
+            tried: HashSet::default(),
+            kept,
+            climb: Climb::default(),
+            probes: VecDeque::new(),
+            probes_under_way: 0,
+            coverage: Coverage::default(),
+        }
+    }
+
+    pub(crate) fn next(&mut self) -> Result<Candidate> {
+        self.growth.earn();
+        if self.tried.len() > MOST_REMEMBERED {
+            self.tried.clear();
+        }
+        let (case, purpose) = self.legal_and_new()?;
+        self.probes_under_way += usize::from(matches!(purpose, Purpose::Probe(_)));
+        // A trace that is cut off costs the most and tells the least.
+        let is_costly = self.coverage.cut_off > self.coverage.whole + 8;
+        let interest = match purpose {
+            Purpose::Climb(..) => Interest::Cost,
+            _ if case.work() > MOST_WORK || case.weight().numbers > FEW_VALUES => Interest::None,
+            _ if is_costly && matches!(purpose, Purpose::Plain) && self.rng.chance(75) => {
+                Interest::Answer
+            }
+            _ => Interest::All,
+        };
+        Ok(Candidate {
+            case,
+            interest,
+            purpose,
+        })
+    }
+
+    fn legal_and_new(&mut self) -> Result<(Case, Purpose)> {
+        if let Some(sample) = self.kept.samples.get(self.samples_run) {
+            self.samples_run += 1;
+            return Ok((sample.clone(), Purpose::Plain));
+        }
+        let watch = Watch::start();
+        for _ in 0..ATTEMPTS {
+            // To meet a rule may take long.
+            watch.check()?;
+            if let Some((case, purpose)) = self.propose()?
+                && self.editor.keeps_caps(&case)
+                // A probe needs its step, even if that case has been run before.
+                && (self.tried.insert(case.fingerprint()) || matches!(purpose, Purpose::Probe(_)))
+                && let Some(case) = self.inputs.admitted(case)?
+            {
+                return Ok((case, purpose));
+            }
+        }
+        Ok((self.inputs.draw_small(&mut self.rng)?, Purpose::Plain))
+    }
+
+    fn propose(&mut self) -> Result<Proposal> {
+        if let Some(probe) = self.probes.pop_front() {
+            self.probes_under_way -= 1;
+            return Ok(self.step(probe));
+        }
+        let has_patterns = self.has_patterns();
+        Ok(match self.rng.below(100) {
+            0..36 if has_patterns && self.without.allows(Signal::Cost) => self.climbing_pattern(),
+            0..42 if has_patterns => self.small_pattern(),
+            42..50 if self.probes_under_way < MOST_PROBES => self.new_probe(),
+            _ => self.edited()?.map(|case| (case, Purpose::Plain)),
+        })
+    }
+
+    /// A case to build on, from any of the pools or newly drawn.
+    fn parent(&mut self) -> Result<Case> {
+        let kept = self.kept.pick(&mut self.rng);
+        kept.map_or_else(|| self.inputs.draw_small(&mut self.rng), Ok)
+    }
+
+    fn edited(&mut self) -> Result<Option<Instance>> {
+        let parent = self.parent()?;
+        if self.rng.chance(12) {
+            let other = self.parent()?;
+            return Ok(Some(self.inputs.description.mutate(
+                parent.instance(),
+                other.instance(),
+                &mut self.rng,
+            )));
+        }
+        let edits = [
+            (Signal::Values, Edit::Special),
+            (Signal::Relations, Edit::Relate),
+            (Signal::Constants, Edit::Constant),
+        ];
+        let allowed = edits.into_iter().filter(|it| self.without.allows(it.0));
+        let edits: Vec<Edit> = allowed.map(|it| it.1).chain([Edit::Rearrange]).collect();
+        Ok(self.editor.vary(parent.instance(), &edits, &mut self.rng))
+    }
+
+    fn climbing_pattern(&mut self) -> Proposal {
+        let best = self
+            .climb
+            .pick(&mut self.rng)
+            .filter(|_| self.rng.chance(65));
+        let (pattern, is_new) = match best {
+            Some(best) => (self.editor.alter(best, &mut self.rng), false),
+            None => (Pattern::new(&mut self.rng), true),
+        };
+        let values = if self.can_grow() {
+            CLIMBED_VALUES
+        } else {
+            FEW_VALUES
+        };
+        let case = self.editor.make(&pattern, Scale::Values(values))?;
+        Some((case, Purpose::Climb(pattern, is_new)))
+    }
+
+    fn small_pattern(&mut self) -> Proposal {
+        let scale = Scale::Count(self.rng.within(2..=24));
+        Some((
+            self.editor.make(&Pattern::new(&mut self.rng), scale)?,
+            Purpose::Plain,
+        ))
+    }
+
+    fn new_probe(&mut self) -> Proposal {
+        let rng = &mut self.rng;
+        let probe = if rng.chance(25) {
+            let (_, case, answer) = self.kept.answers.pick(rng)?;
+            Probe::for_boundary(&self.editor, case.instance().clone(), answer, rng)
+        } else {
+            let ((site, ..), case, distance) = self.kept.comparisons.pick(rng)?;
+            Probe::for_meeting(&self.editor, case.instance().clone(), site, distance, rng)
+        };
+        self.step(probe?)
+    }
+
+    fn step(&mut self, mut probe: Probe) -> Proposal {
+        Some((
+            probe.make(&self.editor, &mut self.rng)?,
+            Purpose::Probe(probe),
+        ))
+    }
+
+    fn can_grow(&self) -> bool {
+        self.growth.most_values > FEW_VALUES
+    }
+
+    fn has_patterns(&self) -> bool {
+        self.without.allows(Signal::Patterns) && self.editor.has_patterns()
+    }
+
+    /// With `may_grow`, there is time for a case at the limits.
+    pub(crate) fn next_large(&mut self, may_grow: bool) -> Option<Large<'a>> {
+        (self.has_patterns() && self.can_grow())
+            .then(|| (self.growth).next(&self.editor, &mut self.climb, may_grow, &mut self.rng))
+    }
+
+    /// `seen` is `None` unless the case has passed.
+    pub(crate) fn learn(&mut self, candidate: Candidate, seen: Option<Observation>) {
+        self.probes_under_way -= usize::from(matches!(candidate.purpose, Purpose::Probe(_)));
+        let Some(seen) = seen else { return };
+        seen.traces[0]
+            .iter()
+            .for_each(|it| self.coverage.add(&candidate.case, it));
+        let climbs = !self.can_grow();
+        (self.kept).offer(&candidate.case, &seen, climbs, self.without, &mut self.rng);
+        match candidate.purpose {
+            Purpose::Plain => {}
+            Purpose::Climb(pattern, is_new) => self.climb.learn(&pattern, is_new, &seen),
+            Purpose::Probe(probe) => {
+                let next = probe.advance(&self.editor, &seen, &mut self.rng);
+                self.probes_under_way += usize::from(next.is_some());
+                self.probes.extend(next);
+            }
+        }
+    }
+}

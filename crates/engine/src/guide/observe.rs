@@ -1,0 +1,89 @@
+//! Looks at what the programs did on cases that have passed.
+
+use anyhow::Result;
+
+use super::answer::Answer;
+use crate::case::Case;
+use crate::judge::Ask;
+use crate::oracle::Oracle;
+use crate::subject::observation::{Comparison, Trace};
+
+/// Which program: 0 for the subject, and 1 for the right one.
+pub(super) type Who = usize;
+
+/// A comparison in one of the programs.
+pub(super) type Site = (Who, usize);
+
+/// What to observe of a case.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Interest {
+    /// It is too large to build on.
+    None,
+    Answer,
+    /// Also the work of the subject, or failing that of the right program.
+    Cost,
+    All,
+}
+
+#[derive(Default)]
+pub(crate) struct Observation {
+    pub(super) answer: Option<Answer>,
+    /// By [`Who`].
+    pub(super) traces: [Option<Trace>; 2],
+}
+
+impl Observation {
+    pub(super) fn traces(&self) -> impl Iterator<Item = (Who, &Trace)> {
+        (0..)
+            .zip(&self.traces)
+            .filter_map(|(who, trace)| Some((who, trace.as_ref()?)))
+    }
+
+    pub(super) fn comparison(&self, (who, site): Site) -> Option<&Comparison> {
+        self.traces[who]
+            .as_ref()?
+            .comparisons
+            .iter()
+            .find(|it| it.site == site)
+    }
+}
+
+/// With `wait`, a build that traces is waited for. Otherwise it is used once it is ready.
+pub(crate) fn observe(
+    oracle: &Oracle<'_>,
+    cases: &[(Case, Interest)],
+    wait: bool,
+) -> Result<Vec<Observation>> {
+    let mut seen = Vec::new();
+    for (case, _) in cases {
+        let answer = oracle.reference.answer(case, Ask::Known)?;
+        seen.push(Observation {
+            answer: answer.map(|it| Answer::new(&case.text(), &it)),
+            ..Observation::default()
+        });
+    }
+    let programs = [
+        Some(oracle.subject()),
+        oracle.reference.trusted().map(|it| &*it.subject),
+    ];
+    // Both builds start before either is waited for.
+    let observers = [false, wait].map(|wait| programs.map(|it| it?.inspector().observer(wait)))[1];
+    for (who, observer) in observers.into_iter().enumerate() {
+        let Some(observer) = observer else { continue };
+        let is_wanted = |&number: &usize| match (who, cases[number].1) {
+            (_, Interest::Answer) => false,
+            (0, _) => true,
+            // It may have given no answer because it takes too long.
+            (_, interest) => {
+                seen[number].answer.is_some()
+                    && (interest == Interest::All || observers[0].is_none())
+            }
+        };
+        let numbers: Vec<usize> = (0..cases.len()).filter(is_wanted).collect();
+        let wanted: Vec<Case> = numbers.iter().map(|&it| cases[it].0.clone()).collect();
+        for (number, trace) in numbers.into_iter().zip(observer.trace(&wanted)?) {
+            seen[number].traces[who] = trace;
+        }
+    }
+    Ok(seen)
+}

@@ -1,0 +1,116 @@
+//! Reads inputs from files.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use sharkfuzz_describe::{SIZE_LIMIT, Text};
+
+use super::Format;
+use crate::case::{Case, CaseFile, Origin};
+use crate::corpus::Record;
+use crate::system::save;
+
+/// The text of a file, or of stdin for `-`.
+pub(crate) fn load(file: &Path, limit: u64) -> Result<Text> {
+    let loaded = if file == Path::new("-") {
+        Text::read_from("stdin", io::stdin().lock(), limit)
+    } else {
+        Text::load(file, limit)
+    };
+    Ok(loaded.with_context(|| format!("cannot read {}", file.display()))??)
+}
+
+/// The text of a file that is part of a problem. No error of this is an `InputError`, which would
+/// stand for an illegal input of the user's choice.
+pub fn load_part(file: &Path, limit: u64) -> Result<Text> {
+    load(file, limit).map_err(|error| anyhow!("{error:#}"))
+}
+
+/// The case in a text file.
+pub fn read(format: &dyn Format, path: &Path) -> Result<Case> {
+    let text = load(path, SIZE_LIMIT)?;
+    Ok(chosen(format.read(&text)?, text.origin().as_ref()))
+}
+
+/// The case in a text file or in a libFuzzer artifact.
+pub(crate) fn read_or_decode(format: &dyn Format, path: &Path) -> Result<Case> {
+    if !is_artifact(path) {
+        return read(format, path);
+    }
+    let (name, mut bytes) = (path.display(), Vec::new());
+    let described = format.described().with_context(|| {
+        format!("{name} holds a fuzzer's bytes, which only a built-in problem or a description can decode")
+    })?;
+    let read = File::open(path).and_then(|file| file.take(SIZE_LIMIT).read_to_end(&mut bytes));
+    read.with_context(|| format!("cannot read {name}"))?;
+    let case = described.description.decode(&bytes)?.into();
+    ensure!(
+        format.admits(&case)?,
+        "the validator rejects the input that {name} stands for"
+    );
+    Ok(chosen(case, path))
+}
+
+/// The case that was read from `path`, with the answer in the `.out` beside it if there is one.
+pub(crate) fn with_answer(
+    format: &dyn Format,
+    case: Case,
+    path: &Path,
+    origin: Origin,
+) -> Result<Case> {
+    let record = Record::beside(path).ok().flatten();
+    let read = |out: PathBuf| match record {
+        // It is what a right program has printed, which may be any text.
+        Some(_) => Ok(save::read(&out, 4 * SIZE_LIMIT)
+            .with_context(|| format!("cannot read {}", out.display()))?),
+        None => load(&out, SIZE_LIMIT).map(|it| answer_in(format, &it)),
+    };
+    let out = Some(path.with_extension("out")).filter(|out| out.is_file() && out != path);
+    Ok(case.with_file(CaseFile {
+        path: path.to_owned(),
+        origin,
+        answer: out.map(read).transpose()?,
+        was_slow: record.is_some_and(|it| it.was_slow()),
+    }))
+}
+
+/// An answer is read as its input is: made plain only where a description says what that is.
+pub fn answer_in(format: &dyn Format, text: &Text) -> String {
+    match format.described() {
+        Some(_) => text.as_str(),
+        None => text.as_written(),
+    }
+    .to_owned()
+}
+
+fn chosen(case: Case, path: &Path) -> Case {
+    case.with_file(CaseFile {
+        path: path.to_owned(),
+        origin: Origin::User,
+        answer: None,
+        was_slow: false,
+    })
+}
+
+/// Any bytes decode to a case, so only libFuzzer's names for its files can tell them from a
+/// mistyped input: a SHA-1, alone or after one of its prefixes.
+pub(crate) fn is_artifact(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let prefixes = [
+        "crash-",
+        "timeout-",
+        "oom-",
+        "leak-",
+        "slow-unit-",
+        "minimized-from-",
+    ];
+    let is_hash = name.len() == 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+    path.extension().is_none()
+        && (is_hash
+            || prefixes.iter().any(|prefix| {
+                name.strip_prefix(prefix)
+                    .is_some_and(|hash| hash.len() == 40)
+            }))
+}

@@ -1,0 +1,189 @@
+//! The inputs of a problem. Its [`Format`] says what is legal, and its [`Generator`] makes new cases.
+//!
+//! An error from either is the fault of the problem (its file, its generator or its validator), and is
+//! never held against the subject.
+
+pub mod allowance;
+pub mod described;
+pub mod drawn;
+pub mod file;
+pub mod samples;
+#[cfg(test)]
+pub(crate) mod tests;
+
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use sharkfuzz_describe::{Description, Measure, Pass, Text};
+
+use crate::case::Case;
+use allowance::Allowance;
+use described::Described;
+use drawn::Drawn;
+
+/// Cases come in blocks of this many, which depend on the seed and the block's number alone.
+pub const BLOCK: u64 = 256;
+
+/// The profile of a search that names none.
+pub const DEFAULT_PROFILE: &str = "mixed";
+
+/// The profiles that every generator has.
+const PROFILES: [&str; 3] = [DEFAULT_PROFILE, "tiny", "max"];
+
+/// Cases, made as they are asked for.
+pub type Cases<'a> = Box<dyn Iterator<Item = Result<Case>> + Send + 'a>;
+
+pub(crate) fn only(case: &Case) -> Cases<'static> {
+    Box::new(std::iter::once(Ok(case.clone())))
+}
+
+/// Says what a legal input is, how large one is, and how to make it simpler.
+pub trait Format: Send + Sync {
+    /// An illegal input gives an [`InputError`](sharkfuzz_describe::InputError).
+    fn read(&self, text: &Text) -> Result<Case>;
+
+    /// Reads a text, but does not ask the validator.
+    fn read_unchecked(&self, text: &Text) -> Option<Case>;
+
+    /// Whether the validator accepts a case that was edited, decoded or enumerated.
+    fn admits(&self, case: &Case) -> Result<bool>;
+
+    /// The ways in which an input can be large. The sizes come first.
+    fn measures(&self) -> &[Measure];
+
+    /// Sets one value for each of [`Format::measures`].
+    fn measure(&self, case: &Case, values: &mut [u64]);
+
+    /// The ways to propose a simpler case, boldest first. Every case has the same list.
+    fn passes<'a>(&'a self, case: &'a Case) -> Vec<Pass<'a, Case>>;
+
+    /// Only a format with a description can mutate, decode and enumerate its inputs.
+    fn described(&self) -> Option<&Described>;
+
+    /// What the user should know about the inputs of a run's findings.
+    fn remarks(&self, _shrunk: &[&Case]) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// A program of the user's that has the last word on what is legal.
+pub trait Validator: Send + Sync {
+    /// Passes on the case that was read from `text`, unless it is illegal.
+    fn check(&self, case: Case, text: &Text) -> Result<Case>;
+
+    /// How many of the cases in a row one warm batch accepts. The next may be legal too.
+    fn accepts_ahead(&self, cases: &[Case]) -> Result<usize>;
+
+    /// Why it rejects a case of the right form, if it does.
+    fn objection(&self, case: &Case) -> Result<Option<String>>;
+}
+
+/// Makes legal cases from a seed.
+pub trait Generator: Send + Sync {
+    /// The [`BLOCK`] cases of one block. A large case that takes long to make is charged to the
+    /// allowance, and a small one takes its place once that is spent.
+    fn block(&self, profile: &str, seed: u64, number: u64, time: &Allowance) -> Cases<'_>;
+
+    fn profiles(&self) -> Vec<&'static str> {
+        PROFILES.into()
+    }
+
+    /// Whether the case at this place of the default profile is made to be extreme in some way.
+    fn is_extreme(&self, _position: u64) -> bool {
+        false
+    }
+
+    /// Small cases for the shrinker to try after the passes. They are made once.
+    fn small_cases(&self) -> &[Case] {
+        &[]
+    }
+
+    /// What the user can do about the measure with this number.
+    fn advice(&self, _measure: usize) -> SizeAdvice {
+        SizeAdvice::default()
+    }
+
+    /// What the user should know about the cases so far.
+    fn remark(&self) -> Option<String> {
+        None
+    }
+}
+
+/// How to get cases that are larger or smaller in some measure.
+pub struct SizeAdvice {
+    /// `None` unless the generator is what has kept the measure from its limit.
+    pub to_grow: Option<String>,
+    pub to_shrink: String,
+}
+
+impl Default for SizeAdvice {
+    fn default() -> Self {
+        Self {
+            to_grow: None,
+            to_shrink: "try --profile tiny".to_owned(),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Inputs {
+    pub format: Arc<dyn Format>,
+    /// A problem without one has only its stored cases.
+    pub generator: Option<Arc<dyn Generator>>,
+}
+
+impl From<Described> for Inputs {
+    /// The inputs of a description, drawn from it too.
+    fn from(described: Described) -> Self {
+        let described = Arc::new(described);
+        Self {
+            generator: Some(Arc::new(Drawn::new(Arc::clone(&described)))),
+            format: described,
+        }
+    }
+}
+
+impl Inputs {
+    pub fn description(&self) -> Option<&Description> {
+        Some(&self.format.described()?.description)
+    }
+
+    /// One block, however long its cases take to make.
+    pub fn block(&self, profile: &str, seed: u64, number: u64) -> Cases<'_> {
+        self.block_within(profile, seed, number, &Allowance::default())
+    }
+
+    pub fn block_within(
+        &self,
+        profile: &str,
+        seed: u64,
+        number: u64,
+        time: &Allowance,
+    ) -> Cases<'_> {
+        match &self.generator {
+            Some(generator) => generator.block(profile, seed, number, time),
+            None => Box::new(std::iter::once(Err(anyhow!(
+                "the problem has no generator; name one with --gen"
+            )))),
+        }
+    }
+
+    pub fn profiles(&self) -> Vec<&'static str> {
+        self.generator
+            .as_ref()
+            .map_or(PROFILES.into(), |it| it.profiles())
+    }
+
+    pub(crate) fn is_extreme(&self, position: u64) -> bool {
+        self.generator
+            .as_ref()
+            .is_some_and(|it| it.is_extreme(position))
+    }
+
+    pub(crate) fn advice(&self, measure: usize) -> SizeAdvice {
+        self.generator
+            .as_ref()
+            .map(|it| it.advice(measure))
+            .unwrap_or_default()
+    }
+}

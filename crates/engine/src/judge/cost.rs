@@ -1,0 +1,309 @@
+//! Learns on which cases a right program is slow, from the CPU time of its runs.
+//!
+//! A case has features: its measures, and the product of each two. When a run is slow, the features
+//! to blame are those in which the fewest quicker runs were as large. Another case is taken to be as
+//! slow only if it is as large in all of those.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use crate::case::Case;
+use crate::input::Inputs;
+use crate::system::parallel::lock;
+
+/// A run is slow if it takes this much longer than the quickest, and twice as long.
+const SLOW: Duration = Duration::from_millis(50);
+
+/// Only the first measures are looked at, which are the sizes.
+const MOST_MEASURES: usize = 12;
+const MOST_SLOW_RUNS: usize = 128;
+const MOST_RECENT_RUNS: usize = 256;
+
+type Features = Vec<u128>;
+
+pub(crate) struct Cost {
+    inputs: Inputs,
+    /// For each feature, the measures whose product it is.
+    factors: Vec<Vec<usize>>,
+    history: Mutex<History>,
+    /// In microseconds by the wall clock. A search reads it for every case.
+    spent_on_slow: AtomicU64,
+}
+
+#[derive(Default)]
+struct History {
+    quickest: Option<Duration>,
+    answered: u64,
+    /// The latest runs that gave an answer, and the greatest in each feature of all such runs.
+    recent: VecDeque<(Features, Duration)>,
+    greatest: Features,
+    slow: Vec<SlowRun>,
+}
+
+struct SlowRun {
+    features: Features,
+    /// `None` if it gave no answer.
+    cpu: Option<Duration>,
+    /// A small case may have hung, so it alone says nothing of larger ones.
+    is_small: bool,
+    /// For each feature, how many quicker runs were as large in it.
+    rivals: Vec<u64>,
+}
+
+/// What a right program's time grows with.
+pub(crate) struct Driver {
+    /// The numbers of the measures, if it is their product.
+    pub(crate) measures: Vec<usize>,
+    pub(crate) name: String,
+    /// The least value at which it gave no answer.
+    pub(crate) from: u128,
+}
+
+impl Cost {
+    /// `startup` is what a run takes at least, if that is known.
+    pub(super) fn new(inputs: Inputs, startup: Option<Duration>) -> Self {
+        let count = inputs.format.measures().len().min(MOST_MEASURES);
+        let pairs = (0..count).flat_map(|b| (0..b).map(move |a| vec![a, b]));
+        let factors: Vec<_> = (0..count).map(|it| vec![it]).chain(pairs).collect();
+        let history = Mutex::new(History {
+            quickest: startup,
+            greatest: vec![0; factors.len()],
+            ..History::default()
+        });
+        Self {
+            inputs,
+            factors,
+            history,
+            spent_on_slow: AtomicU64::new(0),
+        }
+    }
+
+    fn features(&self, case: &Case) -> Features {
+        let mut values = vec![0; self.inputs.format.measures().len()];
+        self.inputs.format.measure(case, &mut values);
+        let product =
+            |factors: &Vec<usize>| factors.iter().map(|&it| u128::from(values[it])).product();
+        self.factors.iter().map(product).collect()
+    }
+
+    /// What a run takes at least, once that is known.
+    pub(super) fn quickest(&self) -> Option<Duration> {
+        lock(&self.history).quickest
+    }
+
+    /// The most that a run can take and not be slow.
+    pub(super) fn brief(&self) -> Option<Duration> {
+        self.quickest().map(brief)
+    }
+
+    pub(super) fn spent_on_slow_runs(&self) -> Duration {
+        Duration::from_micros(self.spent_on_slow.load(Relaxed))
+    }
+
+    /// `cpu` is `None` if it gave no answer. Returns whether the run was slow.
+    pub(super) fn record(
+        &self,
+        case: &Case,
+        is_small: bool,
+        cpu: Option<Duration>,
+        elapsed: Duration,
+    ) -> bool {
+        let (features, mut history) = (self.features(case), lock(&self.history));
+        let is_slow = cpu.is_none_or(|cpu| history.quickest.is_some_and(|it| cpu > brief(it)));
+        if is_slow {
+            self.spent_on_slow
+                .fetch_add(elapsed.as_micros() as u64, Relaxed);
+            history.add_slow(features.clone(), cpu, is_small);
+        }
+        if let Some(cpu) = cpu {
+            history.add_answered(features, cpu);
+        }
+        is_slow
+    }
+
+    /// Forgets the runs that gave no answer, which were given too little time.
+    pub(super) fn forget_failures(&self) {
+        lock(&self.history).slow.retain(|run| run.cpu.is_some());
+    }
+
+    /// Whether there is evidence that it cannot answer the case.
+    pub(super) fn is_hopeless(&self, case: &Case) -> bool {
+        if lock(&self.history).failures().next().is_none() {
+            return false;
+        }
+        let (features, history) = (self.features(case), lock(&self.history));
+        // Any feature that fits every failure so far may be the true cause. A case that is far
+        // smaller in it is run, and settles that.
+        let is_open = |&it: &usize| {
+            history
+                .failures()
+                .all(|run| run.rivals[it] == run.fewest_rivals())
+        };
+        let open: Vec<usize> = (0..self.factors.len()).filter(is_open).collect();
+        history.failures().any(|run| {
+            if open.iter().any(|&it| features[it] < run.features[it] / 8) {
+                return false;
+            }
+            let blamed = self.blamed(run);
+            let is_as_large = |other: &&SlowRun| covers(&other.features, &run.features, &blamed);
+            if !covers(&features, &run.features, &blamed)
+                || run.fewest_rivals() >= history.failures().filter(is_as_large).count() as u64
+            {
+                return false;
+            }
+            // The slow runs that are no larger, which tell growth from a hang at one size.
+            let smaller = history
+                .slow
+                .iter()
+                .filter(|it| covers(&features, &it.features, &blamed));
+            let sizes: Vec<u128> = smaller.map(|it| it.features[blamed[0]]).collect();
+            !run.is_small || sizes.len() >= 4 || BTreeSet::from_iter(sizes).len() >= 2
+        })
+    }
+
+    /// Whether there is evidence that the case would be slow.
+    pub(super) fn is_slow(&self, case: &Case) -> bool {
+        let (features, history) = (self.features(case), lock(&self.history));
+        let mut telling =
+            (history.slow.iter()).filter(|it| 2 * it.fewest_rivals() < history.answered);
+        telling.any(|run| covers(&features, &run.features, &self.blamed(run)))
+    }
+
+    /// Whether it has answered cases that were as large as this one, in each feature.
+    pub(super) fn has_answered_larger(&self, case: &Case) -> bool {
+        let (features, history) = (self.features(case), lock(&self.history));
+        history.answered > 0
+            && features
+                .iter()
+                .zip(&history.greatest)
+                .all(|(it, most)| it <= most)
+    }
+
+    /// The feature that is to blame for the most runs with no answer, if any sets them apart.
+    pub(crate) fn driver(&self) -> Option<Driver> {
+        let history = lock(&self.history);
+        let failures: Vec<&SlowRun> = history.failures().collect();
+        let telling = failures
+            .iter()
+            .filter(|it| 2 * it.fewest_rivals() < history.answered);
+        let blames: Vec<(usize, u128)> = telling
+            .flat_map(|run| {
+                self.blamed(run)
+                    .into_iter()
+                    .map(|it| (it, run.features[it]))
+            })
+            .collect();
+        let values = |feature| {
+            blames
+                .iter()
+                .filter(move |it| it.0 == feature)
+                .map(|it| it.1)
+        };
+        let feature = (0..self.factors.len())
+            .rev()
+            .max_by_key(|&it| values(it).count())?;
+        let measures = self.factors[feature].clone();
+        let names = measures
+            .iter()
+            .map(|&it| &*self.inputs.format.measures()[it].name);
+        Some(Driver {
+            from: values(feature).min()?,
+            name: names.collect::<Vec<_>>().join(" × "),
+            measures,
+        })
+    }
+
+    /// Of the features that fit as well as any, sizes are the likeliest cause, then their products.
+    fn blamed(&self, run: &SlowRun) -> Vec<usize> {
+        let (fewest, measures) = (run.fewest_rivals(), self.inputs.format.measures());
+        let rank = |feature: usize| {
+            let factors = &self.factors[feature];
+            (
+                factors.iter().any(|&it| !measures[it].is_size),
+                factors.len(),
+            )
+        };
+        let fitting = (0..run.rivals.len()).filter(|&it| run.rivals[it] == fewest);
+        let best = fitting.clone().map(rank).min();
+        fitting.filter(|&it| Some(rank(it)) == best).collect()
+    }
+}
+
+fn brief(quickest: Duration) -> Duration {
+    (quickest + SLOW).max(2 * quickest)
+}
+
+/// Large values that differ by under a fiftieth count as equal.
+fn is_as_large(value: u128, other: u128) -> bool {
+    value >= other - other / 50
+}
+
+fn covers(features: &[u128], others: &[u128], blamed: &[usize]) -> bool {
+    !blamed.is_empty()
+        && blamed
+            .iter()
+            .all(|&it| is_as_large(features[it], others[it]))
+}
+
+impl SlowRun {
+    fn fewest_rivals(&self) -> u64 {
+        self.rivals.iter().copied().min().unwrap_or(u64::MAX / 2)
+    }
+
+    fn compare_with(&mut self, features: &[u128], cpu: Duration) {
+        if self.cpu.is_none_or(|own| cpu < own / 2) {
+            for ((rivals, &own), &other) in self.rivals.iter_mut().zip(&self.features).zip(features)
+            {
+                *rivals += u64::from(is_as_large(other, own));
+            }
+        }
+    }
+}
+
+impl History {
+    fn failures(&self) -> impl Iterator<Item = &SlowRun> {
+        self.slow.iter().filter(|run| run.cpu.is_none())
+    }
+
+    fn add_slow(&mut self, features: Features, cpu: Option<Duration>, is_small: bool) {
+        // Half of the room is kept for the runs with no answer, which say more.
+        if self.slow.len() >= MOST_SLOW_RUNS / if cpu.is_some() { 2 } else { 1 } {
+            return;
+        }
+        let mut run = SlowRun {
+            rivals: vec![0; features.len()],
+            features,
+            cpu,
+            is_small,
+        };
+        for (features, cpu) in &self.recent {
+            run.compare_with(features, *cpu);
+        }
+        if cpu.is_none() && self.answered > self.recent.len() as u64 {
+            for ((rivals, &own), &most) in
+                run.rivals.iter_mut().zip(&run.features).zip(&self.greatest)
+            {
+                *rivals = (*rivals).max(is_as_large(most, own).into());
+            }
+        }
+        self.slow.push(run);
+    }
+
+    fn add_answered(&mut self, features: Features, cpu: Duration) {
+        self.answered += 1;
+        self.quickest = Some(self.quickest.map_or(cpu, |it| it.min(cpu)));
+        for run in &mut self.slow {
+            run.compare_with(&features, cpu);
+        }
+        for (most, &value) in self.greatest.iter_mut().zip(&features) {
+            *most = value.max(*most);
+        }
+        if self.recent.len() == MOST_RECENT_RUNS {
+            self.recent.pop_front();
+        }
+        self.recent.push_back((features, cpu));
+    }
+}

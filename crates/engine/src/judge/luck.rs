@@ -1,0 +1,122 @@
+//! Finds a program that is right only by luck: one whose answer hangs on the order of a set.
+//!
+//! A search runs under one hash seed, so that it can be repeated. Some of its passes are then run
+//! again under others.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::{Ask, Judge};
+use crate::case::Case;
+use crate::finding::Finding;
+use crate::subject::execution::Mode;
+use crate::system::parallel;
+use crate::verdict::{Failure, Identity, Kind, Verdict};
+
+/// Two elements come in the same order under all of these once in 4,096 times.
+pub(crate) const HASH_SEEDS: u32 = 12;
+
+const ERROR: &str = "hash seed";
+
+pub struct Luck {
+    /// For each other seed, with the setting that gives it. There are none if no seed can matter.
+    judges: Vec<(Box<dyn Judge>, Option<String>)>,
+}
+
+impl Luck {
+    pub(crate) fn new(judge: &dyn Judge) -> Self {
+        let reseeded = |seed| {
+            let (subject, setting) = judge.subject().inspector().with_hash_seed(seed)?;
+            Some((judge.with_subject(subject)?, setting))
+        };
+        Self {
+            judges: (1..=HASH_SEEDS).map_while(reseeded).collect(),
+        }
+    }
+
+    pub(crate) fn may_matter(&self) -> bool {
+        !self.judges.is_empty()
+    }
+
+    pub(crate) fn is_cause_of(identity: &Identity) -> bool {
+        identity.kind == Kind::Flaky && identity.error == ERROR
+    }
+
+    /// A case among these passes that fails under another seed. Each seed gets through them until
+    /// it has had this much CPU time.
+    pub(crate) fn first_failure(
+        &self,
+        passes: &[Case],
+        cpu: Duration,
+        limit: Duration,
+        jobs: usize,
+    ) -> Result<Option<Finding>> {
+        for judges in self.judges.chunks(jobs) {
+            for suspect in
+                parallel::map(judges, jobs, |it| first_suspect(&*it.0, passes, cpu, limit))
+            {
+                if let Some(case) = suspect?
+                    && let Some(failure) = self.fresh_failure(case, limit)?
+                {
+                    return Ok(Some(Finding::new(case.clone(), failure)));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// A fresh process need not have the order of a warm one, so this tries every seed.
+    fn fresh_failure(&self, case: &Case, limit: Duration) -> Result<Option<Failure>> {
+        for (judge, setting) in &self.judges {
+            let seen = judge.judge(case, Mode::Fresh, limit, Ask::Briefly)?.verdict;
+            if fails(&seen)
+                && let verdict = judge.confirm(case, &seen, limit)?
+                && let Some(failure) = verdict.failure().filter(|_| fails(&verdict))
+            {
+                return Ok(Some(by_luck(failure.clone(), setting)));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn fails(verdict: &Verdict) -> bool {
+    verdict.failure().is_some() && !verdict.has_ended_well()
+}
+
+fn first_suspect<'a>(
+    judge: &dyn Judge,
+    mut passes: &'a [Case],
+    mut cpu: Duration,
+    limit: Duration,
+) -> Result<Option<&'a Case>> {
+    while !passes.is_empty() && !cpu.is_zero() {
+        let runs = judge.judge_some(&passes[..passes.len().min(64)], limit)?;
+        if let Some(place) = runs.iter().position(|it| fails(&it.verdict)) {
+            return Ok(Some(&passes[place]));
+        }
+        // A program that sleeps is charged too, but a busy machine changes little.
+        cpu = cpu.saturating_sub(runs.iter().map(|it| it.cpu.max(it.elapsed / 10)).sum());
+        passes = &passes[runs.len()..];
+    }
+    Ok(None)
+}
+
+fn by_luck(failure: Failure, setting: &Option<String>) -> Failure {
+    let with = setting.as_deref().unwrap_or("another hash seed");
+    Failure {
+        identity: Identity {
+            is_note: false,
+            kind: Kind::Flaky,
+            error: ERROR.to_owned(),
+            line: None,
+        },
+        detail: format!(
+            "its answer hangs on the order of a set or on a hash, which the judge's run draws anew; with {with}: {}",
+            failure.detail
+        ),
+        setting: setting.clone(),
+        ..failure
+    }
+}

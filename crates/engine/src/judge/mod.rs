@@ -1,0 +1,117 @@
+//! Says how a subject did on a case.
+
+pub mod comparison;
+pub(crate) mod cost;
+pub(crate) mod helpers;
+pub(crate) mod luck;
+pub mod output;
+pub mod reference;
+pub(crate) mod sanitizer;
+mod stray;
+pub mod timing;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::case::Case;
+use crate::subject::Subject;
+use crate::subject::execution::Mode;
+use crate::verdict::Verdict;
+use reference::Trusted;
+
+/// Runs one subject and turns each run into a verdict. An error is the fault of the problem or of
+/// the surroundings, and is never held against the subject.
+pub trait Judge: Send + Sync {
+    fn subject(&self) -> &dyn Subject;
+
+    /// One that judges another subject in the same way, if that can be done.
+    fn with_subject(&self, _subject: Arc<dyn Subject>) -> Option<Box<dyn Judge>> {
+        None
+    }
+
+    /// One run. A `Timeout` only means that it did not end within `limit`.
+    fn judge(&self, case: &Case, mode: Mode, limit: Duration, ask: Ask) -> Result<Timed>;
+
+    /// Judges the first case by the fastest way, and with it as many of the next as take little time.
+    fn judge_some(&self, cases: &[Case], limit: Duration) -> Result<Vec<Timed>> {
+        Ok(vec![self.judge(
+            &cases[0],
+            Mode::Fastest,
+            limit,
+            Ask::Briefly,
+        )?])
+    }
+
+    /// The verdict that can be reported, given the one that was `seen`.
+    fn confirm(&self, case: &Case, seen: &Verdict, limit: Duration) -> Result<Verdict>;
+}
+
+/// How long to wait for a right answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ask {
+    /// Not at all: only one that is known, or costs next to nothing, will do.
+    Known,
+    /// As long as a case of a search is worth.
+    Briefly,
+    /// Up to the timeout.
+    InFull,
+}
+
+/// Where right answers come from.
+pub trait Reference: Send + Sync {
+    /// The right output, or `None` if there is none to be had in that time.
+    fn answer(&self, case: &Case, ask: Ask) -> Result<Option<String>>;
+
+    /// [Brief](Ask::Briefly) answers to the first case, and to as many of the next as take little time.
+    fn answer_some(&self, cases: &[Case]) -> Result<Vec<Option<String>>> {
+        cases
+            .iter()
+            .map(|case| self.answer(case, Ask::Briefly))
+            .collect()
+    }
+
+    /// The right output once more, by a second way, before a subject is blamed on its strength.
+    fn confirmed_answer(&self, case: &Case) -> Result<Option<String>> {
+        self.answer(case, Ask::Briefly)
+    }
+
+    /// The user's right program, if the answers come from one.
+    fn trusted(&self) -> Option<&Trusted> {
+        None
+    }
+
+    /// Where the statement can be read in two ways: the other answer, and a sentence on why.
+    fn other_reading(&self, _case: &Case) -> Option<(String, &'static str)> {
+        None
+    }
+
+    /// Whether every answer is known to have the same number of tokens.
+    fn has_fixed_length(&self) -> bool {
+        false
+    }
+}
+
+/// A verdict, and what the run took.
+pub struct Timed {
+    pub verdict: Verdict,
+    pub elapsed: Duration,
+    pub cpu: Duration,
+    /// As in [`Execution`](crate::subject::execution::Execution).
+    pub memory: u64,
+    /// A fingerprint of the right answer, if there was one.
+    pub answer: Option<u64>,
+}
+
+impl From<Verdict> for Timed {
+    fn from(verdict: Verdict) -> Self {
+        Self {
+            verdict,
+            elapsed: Duration::ZERO,
+            cpu: Duration::ZERO,
+            memory: 0,
+            answer: None,
+        }
+    }
+}

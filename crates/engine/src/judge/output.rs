@@ -1,0 +1,349 @@
+//! Judges a subject by what it prints and how it ends.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::comparison::{Checker, Comparison};
+use super::stray::{Habit, has_extra};
+use super::timing::{self, is_small};
+use super::{Ask, Judge, Reference, Timed};
+use crate::case::{Case, fingerprint};
+use crate::input::{DEFAULT_PROFILE, Inputs};
+use crate::subject::Subject;
+use crate::subject::execution::{End, Execution, Mode, OUTPUT_LIMIT};
+use crate::system::{clock, deadline};
+use crate::text::{one_line, same_tokens, seconds};
+use crate::verdict::compare::{Rules, first_other_layout};
+use crate::verdict::difference::{Difference, quote};
+use crate::verdict::{Failure, Kind, Verdict};
+
+pub struct ByOutput {
+    subject: Arc<dyn Subject>,
+    reference: Arc<dyn Reference>,
+    comparison: Comparison,
+    /// Cases from which to learn where the answer stands among debug prints, if there may be any.
+    inputs: Option<Inputs>,
+    habit: OnceLock<Habit>,
+}
+
+impl ByOutput {
+    /// For a subject whose whole output is meant as its answer.
+    pub fn new(
+        subject: Arc<dyn Subject>,
+        reference: Arc<dyn Reference>,
+        comparison: Comparison,
+    ) -> Self {
+        Self {
+            subject,
+            reference,
+            comparison,
+            inputs: None,
+            habit: OnceLock::new(),
+        }
+    }
+
+    /// For a solution that someone wrote from the statement. It may print other text beside its
+    /// answer, or follow the statement's other reading, and neither is a wrong answer.
+    pub(crate) fn lenient(self, inputs: Inputs) -> Self {
+        Self {
+            inputs: Some(inputs),
+            ..self
+        }
+    }
+
+    /// How much of the output to keep at each end.
+    fn keep(&self, expected: &str) -> usize {
+        // A right output may have far more decimal places than the expected one.
+        (4 * expected.len()).max(OUTPUT_LIMIT / 2)
+    }
+
+    fn judge_against(
+        &self,
+        case: &Case,
+        answer: Option<&str>,
+        mode: Mode,
+        limit: Duration,
+    ) -> Result<Timed> {
+        let warm = mode == Mode::Fastest && self.subject.is_warm();
+        let run = (self.subject).run(case, mode, limit, self.keep(answer.unwrap_or("")))?;
+        let verdict = self.verdict(case, answer, &run, mode, limit)?;
+        Ok(timed(verdict, run, answer, warm))
+    }
+
+    fn verdict(
+        &self,
+        case: &Case,
+        answer: Option<&str>,
+        run: &Execution,
+        mode: Mode,
+        limit: Duration,
+    ) -> Result<Verdict> {
+        let expected = answer.unwrap_or("");
+        let failure =
+            |kind, detail: String| Failure::new(kind, detail, expected, &run.stdout.text()).into();
+        Ok(match (&run.end, &self.comparison) {
+            (End::Crashed(crash), _) => {
+                Failure::crash(Kind::Crash, crash, expected, &run.stdout.text()).into()
+            }
+            (End::Finished, _) if run.stdout.omitted > 0 => {
+                let size = (2 * self.keep(expected)) >> 20;
+                failure(
+                    Kind::WrongAnswer,
+                    format!("it printed over {size} MiB, which is more than a judge takes"),
+                )
+            }
+            (End::Finished, Comparison::Checker(checker)) => {
+                check(&**checker, case, answer, run, mode)?
+            }
+            (End::Finished, _) if answer.is_none() => Verdict::Unchecked,
+            (End::Finished, &Comparison::Rules(rules)) => self.compare(rules, case, expected, run),
+            (End::OutOfMemory, _) => failure(Kind::Memory, "it went over the memory limit".into()),
+            (End::TimedOut, _) => failure(
+                Kind::Timeout,
+                format!("it was still running after {}", seconds(limit)),
+            ),
+        })
+    }
+
+    fn compare(&self, rules: Rules, case: &Case, expected: &str, run: &Execution) -> Verdict {
+        let head = &run.stdout.head;
+        if rules.accept(expected, head) {
+            let is_noted = self.inputs.is_some() && head != expected;
+            return match is_noted
+                .then(|| first_other_layout(expected, head))
+                .flatten()
+            {
+                Some(at) => Failure::layout(Kind::Presentation, expected, head, at).into(),
+                None => Verdict::Pass,
+            };
+        }
+        let output = run.stdout.text();
+        let wrong = |answer: &str| Failure::wrong_answer(rules, expected, &output, answer).into();
+        let Some(inputs) = self
+            .inputs
+            .as_ref()
+            .filter(|_| !same_tokens(&output, expected))
+        else {
+            return wrong(&output);
+        };
+        let find_habit = || deadline::lifted(|| self.find_habit(inputs));
+        let habit = has_extra(&output, expected).then(|| self.habit.get_or_init(find_habit));
+        let has_fixed_length = self.reference.has_fixed_length();
+        let place = habit.and_then(|habit| habit.place_in(&output, expected, has_fixed_length));
+        let holds = |answer: &str| {
+            same_tokens(&output, answer) || place.is_some_and(|place| place.holds(&output, answer))
+        };
+        if holds(expected) {
+            let detail = "it prints other text besides the right answer";
+            return Failure::new(Kind::StrayOutput, detail, expected, &output).into();
+        }
+        if let Some((_, why)) = self
+            .reference
+            .other_reading(case)
+            .filter(|(answer, _)| holds(answer))
+        {
+            return Failure::new(Kind::Unsettled, why, expected, &output).into();
+        }
+        let answer = place
+            .and_then(|place| place.answer(&output, expected))
+            .map(|words| words.join(" "));
+        wrong(answer.as_ref().unwrap_or(&output))
+    }
+
+    /// Runs a fixed set of small cases with different answers, so that the result does not depend
+    /// on which case showed the stray text first. Any trouble here only leaves the place unknown.
+    fn find_habit(&self, inputs: &Inputs) -> Habit {
+        let cases = inputs
+            .block(DEFAULT_PROFILE, 0, 1)
+            .take(100)
+            .map_while(Result::ok);
+        let mut samples: Vec<(String, String)> = Vec::new();
+        let started = clock::now();
+        for case in cases.filter(is_small) {
+            if samples.len() == 12 || clock::since(started) > 3 * timing::SMALL_CASE {
+                break;
+            }
+            let Ok(Some(expected)) = self.reference.answer(&case, Ask::Briefly) else {
+                continue;
+            };
+            if samples.iter().all(|sample| sample.1 != expected)
+                && let Ok(run) = (self.subject).run(
+                    &case,
+                    Mode::Fastest,
+                    timing::SMALL_CASE,
+                    self.keep(&expected),
+                )
+                && run.end == End::Finished
+            {
+                samples.push((run.stdout.text(), expected));
+            }
+        }
+        Habit::learn(&samples)
+    }
+}
+
+fn timed(mut verdict: Verdict, run: Execution, answer: Option<&str>, warm: bool) -> Timed {
+    if let Verdict::Fail(failure) = &mut verdict {
+        (failure.warm, failure.is_unchecked) = (warm, answer.is_none());
+        failure.stderr = run.stderr_tail;
+    }
+    Timed {
+        verdict,
+        elapsed: run.elapsed,
+        cpu: run.cpu,
+        memory: run.memory,
+        answer: answer.map(fingerprint),
+    }
+}
+
+/// A checker has the last word, whatever the tokens are.
+fn check(
+    checker: &dyn Checker,
+    case: &Case,
+    answer: Option<&str>,
+    run: &Execution,
+    mode: Mode,
+) -> Result<Verdict> {
+    let output = run.stdout.text();
+    let Some(message) = checker.objection(case, answer, &output, mode)? else {
+        return Ok(answer.map_or(Verdict::Unchecked, |_| Verdict::Pass));
+    };
+    let (printed, expected) = (quote(&one_line(&output)), answer.unwrap_or(""));
+    let colon = if message.is_empty() { "" } else { ": " };
+    let detail = format!("printed {printed}, which the checker rejects{colon}{message}");
+    let layout = same_tokens(expected, &output).then(|| first_other_layout(expected, &output));
+    Ok(Failure {
+        difference: layout
+            .flatten()
+            .map(|at| Difference::at(expected, &output, at)),
+        ..Failure::new(Kind::WrongAnswer, detail, expected, &output)
+    }
+    .into())
+}
+
+impl Judge for ByOutput {
+    fn subject(&self) -> &dyn Subject {
+        &*self.subject
+    }
+
+    fn with_subject(&self, subject: Arc<dyn Subject>) -> Option<Box<dyn Judge>> {
+        let judge = Self::new(
+            subject,
+            Arc::clone(&self.reference),
+            self.comparison.clone(),
+        );
+        Some(Box::new(Self {
+            inputs: self.inputs.clone(),
+            ..judge
+        }))
+    }
+
+    fn judge(&self, case: &Case, mode: Mode, limit: Duration, ask: Ask) -> Result<Timed> {
+        let expected = self.reference.answer(case, ask)?;
+        self.judge_against(case, expected.as_deref(), mode, limit)
+    }
+
+    fn judge_some(&self, cases: &[Case], limit: Duration) -> Result<Vec<Timed>> {
+        let answers = self.reference.answer_some(cases)?;
+        let longest = answers.iter().flatten().max_by_key(|it| it.len());
+        let keep = self.keep(longest.map_or("", |it| it));
+        let warm = self.subject.is_warm();
+        let runs = self
+            .subject
+            .run_some(&cases[..answers.len()], limit, keep)?;
+        let mut accepted = match &self.comparison {
+            Comparison::Checker(checker) => checker.accepted(cases, &answers, &runs)?,
+            Comparison::Rules(_) => Vec::new(),
+        };
+        accepted.resize(runs.len(), false);
+        let judged = (cases.iter().zip(&answers)).zip(runs.into_iter().zip(accepted));
+        let judge = |((case, answer), (run, is_accepted)): ((_, &Option<String>), _)| {
+            let verdict = match (is_accepted, answer) {
+                (true, Some(_)) => Verdict::Pass,
+                (true, None) => Verdict::Unchecked,
+                (false, _) => self.verdict(case, answer.as_deref(), &run, Mode::Fastest, limit)?,
+            };
+            Ok(timed(verdict, run, answer.as_deref(), warm))
+        };
+        judged.map(judge).collect()
+    }
+
+    /// Runs the case again afresh, against an answer that was worked out again.
+    fn confirm(&self, case: &Case, seen: &Verdict, limit: Duration) -> Result<Verdict> {
+        let expected = self.reference.confirmed_answer(case)?;
+        let expected = expected.as_deref();
+        let again = |mode| anyhow::Ok(self.judge_against(case, expected, mode, limit)?.verdict);
+
+        // Memory is only sampled, so a run that seems to stay within the limit disproves nothing.
+        if let Some(over) = seen
+            .failure()
+            .filter(|it| it.kind() == Kind::Memory && !it.warm)
+        {
+            let (is_unchecked, expected) = (expected.is_none(), expected.unwrap_or("").to_owned());
+            return Ok(Failure {
+                is_unchecked,
+                expected,
+                ..over.clone()
+            }
+            .into());
+        }
+        let reruns = timing::reruns();
+        let first = again(Mode::Fresh)?;
+        if first.is(Kind::Memory) {
+            return Ok(first);
+        }
+        for _ in reruns {
+            let next = again(Mode::Fresh)?;
+            if next.is(Kind::Memory) {
+                return Ok(next);
+            }
+            if next.identity() != first.identity() {
+                return Ok(flaky(&first, &next));
+            }
+        }
+
+        let same_question = match seen.failure() {
+            Some(failure) if failure.kind().is_of_output() => {
+                Some(&*failure.expected).filter(|_| !failure.is_unchecked) == expected
+            }
+            _ => {
+                !seen.is_unchecked() || !first.failure().is_some_and(|it| it.kind().is_of_output())
+            }
+        };
+        if seen.identity() == first.identity() || !same_question {
+            return Ok(first);
+        }
+        if !seen.failure().is_some_and(|failure| failure.warm) {
+            return Ok(flaky(seen, &first));
+        }
+        self.subject.fall_back();
+        Ok(first)
+    }
+}
+
+/// Of two verdicts on one case, at least one is a failure.
+fn flaky(one: &Verdict, other: &Verdict) -> Verdict {
+    let (bad, other) = if one.failure().is_some() {
+        (one, other)
+    } else {
+        (other, one)
+    };
+    let Some(bad) = bad.failure() else {
+        return Verdict::Skipped;
+    };
+    let other = other
+        .failure()
+        .map_or("it passed", |failure| &failure.detail);
+    let detail = format!(
+        "runs on one input differ: {}; another time, {other}",
+        bad.detail
+    );
+    Failure {
+        stderr: bad.stderr.clone(),
+        is_unchecked: bad.is_unchecked,
+        ..Failure::new(Kind::Flaky, detail, &bad.expected, &bad.actual)
+    }
+    .into()
+}

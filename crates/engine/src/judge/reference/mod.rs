@@ -1,0 +1,11 @@
+//! Right answers that the user brings: from a program, from a function, or from stored files.
+
+mod audit;
+mod memo;
+mod stored;
+#[cfg(test)]
+mod tests;
+mod trusted;
+
+pub(crate) use stored::StoredAnswers;
+pub use trusted::Trusted;

@@ -1,0 +1,316 @@
+//! A program or a function that the user says is right. It may be slow, and it may be faulty.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use sharkfuzz_describe::{excerpt, grouped};
+
+use super::audit::{Auditor, Evidence, is_exhausted};
+use super::memo::{Known, Memo};
+use crate::case::{Case, CaseFile, Origin};
+use crate::input::Inputs;
+use crate::judge::comparison::Comparison;
+use crate::judge::cost::Cost;
+use crate::judge::timing::{brute_force_limit, is_small};
+use crate::judge::{Ask, Reference};
+use crate::subject::Subject;
+use crate::subject::execution::{End, Execution, Mode};
+use crate::system::parallel::lock;
+use crate::text::indented;
+
+/// So many cases that seem hopeless get a brief run. More are run while one in so many is answered.
+const FEWEST_RETRIES: u64 = 24;
+const RETRIES_PER_ANSWER: u64 = 8;
+
+pub struct Trusted {
+    name: String,
+    pub subject: Arc<dyn Subject>,
+    inputs: Inputs,
+    /// Tells whether two different outputs may both be right.
+    comparison: Comparison,
+    timeout: Duration,
+    pub(crate) cost: Cost,
+    memo: Mutex<Memo>,
+    evidence: Evidence,
+    /// How many of its runs went past their time, and how many out of memory or stack.
+    failures: [AtomicU64; 2],
+    /// How many cases that seemed hopeless were tried, and how many of those it answered.
+    retries: [AtomicU64; 2],
+}
+
+/// How an error names the case.
+fn on(case: &Case) -> String {
+    match case.file() {
+        Some(file) => format!("on {}", file.path.display()),
+        None => "on this input".to_owned(),
+    }
+}
+
+fn stored_answer(case: &Case) -> Option<String> {
+    case.file()?.answer.clone()
+}
+
+impl Trusted {
+    /// `startup` is what a run takes at least, if that is known.
+    pub fn new(
+        name: String,
+        subject: Arc<dyn Subject>,
+        inputs: Inputs,
+        comparison: Comparison,
+        timeout: Duration,
+        startup: Option<Duration>,
+    ) -> Self {
+        Self {
+            name,
+            subject,
+            cost: Cost::new(inputs.clone(), startup),
+            inputs,
+            comparison,
+            timeout,
+            memo: Mutex::default(),
+            evidence: Evidence::default(),
+            failures: Default::default(),
+            retries: Default::default(),
+        }
+    }
+
+    fn auditor(&self) -> Auditor<'_> {
+        Auditor {
+            name: &self.name,
+            subject: &*self.subject,
+            inputs: &self.inputs,
+            cost: &self.cost,
+            timeout: self.timeout,
+            evidence: &self.evidence,
+        }
+    }
+
+    /// The output of a run, which must agree with any answer that came with a fixed case.
+    fn output(&self, case: &Case, run: Execution) -> Result<Option<String>> {
+        if is_exhausted(&run) {
+            return Ok(None);
+        }
+        let answer = match (&run.end, run.stdout.omitted) {
+            (End::Finished, 0) => run.stdout.head,
+            _ => {
+                let error = run.error(&self.name, &on(case), Some(&case.text()));
+                if is_small(case) || case.file().is_some() {
+                    return Err(error);
+                }
+                bail!(
+                    "{error}\nif it is only meant for smaller inputs, keep to those with --max or --profile tiny"
+                );
+            }
+        };
+        self.evidence.add_answer(&answer);
+        if let Some(file) = case.file().filter(|it| it.origin == Origin::Problem)
+            && let Some(stored) = &file.answer
+            && !self.comparison.accepts(case, stored, &answer)?
+        {
+            let [answer, stored] = [&answer, stored].map(|it| excerpt(it));
+            let (name, path) = (&self.name, file.path.display());
+            bail!(
+                "{name} prints `{answer}` for {path}, but the answer stored with it is `{stored}`"
+            );
+        }
+        Ok(Some(answer))
+    }
+
+    fn run(&self, case: &Case, mode: Mode) -> Result<Option<String>> {
+        self.output(
+            case,
+            self.subject.run(case, mode, self.timeout, usize::MAX)?,
+        )
+    }
+
+    /// Its own answer, and never a stored one.
+    fn own_answer(&self, case: &Case, ask: Ask) -> Result<Option<String>> {
+        // Such a call costs less than it would to look it up.
+        if !self.subject.is_timed(case) {
+            return self.run(case, Mode::Fastest);
+        }
+        let (key, in_full) = (case.fingerprint(), ask == Ask::InFull);
+        let known = lock(&self.memo).get(key);
+        match known {
+            Some(Known::NoAnswer { in_full: false }) if in_full => {}
+            Some(known) => return Ok(known.answer()),
+            None if ask == Ask::Known => return Ok(None),
+            None if !in_full && self.cost.is_hopeless(case) => return self.try_anyway(case),
+            None => {}
+        }
+        let limit = match in_full {
+            true => self.timeout,
+            false => brute_force_limit(self.timeout, self.cost.quickest(), case),
+        };
+        let run = self.subject.run(case, Mode::Fastest, limit, usize::MAX)?;
+        self.learn(case, run, in_full)
+    }
+
+    /// The time of a small case may hang on more than how large its numbers are, as it does for
+    /// trial division. So a few that seem hopeless get a brief run, and all get a usual one for
+    /// as long as that often brings an answer.
+    fn try_anyway(&self, case: &Case) -> Result<Option<String>> {
+        let [tries, answers] = &self.retries;
+        let pays = answers.load(Relaxed) * RETRIES_PER_ANSWER
+            > tries.load(Relaxed).max(FEWEST_RETRIES / 2);
+        let limit = match self.cost.brief().filter(|_| is_small(case)) {
+            Some(_) if pays => brute_force_limit(self.timeout, self.cost.quickest(), case),
+            Some(brief) if tries.load(Relaxed) < FEWEST_RETRIES => brief,
+            _ => return Ok(None),
+        };
+        tries.fetch_add(1, Relaxed);
+        let run = self.subject.run(case, Mode::Fastest, limit, usize::MAX)?;
+        if is_exhausted(&run) && !pays {
+            return Ok(None);
+        }
+        answers.fetch_add(u64::from(!is_exhausted(&run)), Relaxed);
+        self.learn(case, run, false)
+    }
+
+    /// Remembers a run's answer, and what it cost.
+    fn learn(&self, case: &Case, run: Execution, in_full: bool) -> Result<Option<String>> {
+        let (cpu, elapsed, is_out_of_time) = (run.cpu, run.elapsed, run.end == End::TimedOut);
+        let answer = self.output(case, run)?;
+        let known = answer.clone().map(Known::Answer);
+        lock(&self.memo).insert(
+            case.fingerprint(),
+            known.unwrap_or(Known::NoAnswer { in_full }),
+        );
+
+        let cpu = answer.is_some().then_some(cpu);
+        let is_slow = self.cost.record(case, is_small(case), cpu, elapsed);
+        if answer.is_none() {
+            self.failures[usize::from(!is_out_of_time)].fetch_add(1, Relaxed);
+            self.auditor().add_failure(case)?;
+        } else if is_slow {
+            self.evidence.add_slow_answer(case);
+        }
+        Ok(answer)
+    }
+
+    /// The answer of a fresh run, which another run must bear out.
+    fn confirm(&self, case: &Case, first: Option<String>) -> Result<Option<String>> {
+        let Some(fresh) = self.run(case, Mode::Fresh)? else {
+            return Ok(None);
+        };
+        let Some(first) = first else {
+            return Ok(Some(fresh));
+        };
+        if self.comparison.accepts(case, &first, &fresh)? {
+            return Ok(Some(fresh));
+        }
+        // The first run may have been a warm one, and then fresh ones decide.
+        let other = match self.subject.is_function() {
+            true => first,
+            false => self.run(case, Mode::Fresh)?.unwrap_or(first),
+        };
+        if self.comparison.accepts(case, &fresh, &other)? {
+            self.subject.fall_back();
+            *lock(&self.memo) = Memo::default();
+            return Ok(Some(fresh));
+        }
+        let [first, second] = [&fresh, &other].map(|it| excerpt(it));
+        let (name, on, input) = (&self.name, on(case), indented(&case.text()));
+        bail!("{name} prints `{first}` in one run and `{second}` in another {on}:\n{input}");
+    }
+}
+
+impl Reference for Trusted {
+    fn answer(&self, case: &Case, ask: Ask) -> Result<Option<String>> {
+        let is_chosen = |it: &CaseFile| it.origin == Origin::User && it.answer.is_none();
+        let ask = match ask {
+            Ask::Briefly if case.file().is_some_and(is_chosen) => Ask::InFull,
+            _ => ask,
+        };
+        Ok(self.own_answer(case, ask)?.or_else(|| stored_answer(case)))
+    }
+
+    fn answer_some(&self, cases: &[Case]) -> Result<Vec<Option<String>>> {
+        let known = |case: &Case| match self.subject.is_timed(case) {
+            true => lock(&self.memo)
+                .get(case.fingerprint())
+                .map(|it| Ok(it.answer())),
+            false => Some(self.answer(case, Ask::Briefly)),
+        };
+        if self.subject.is_warm() && self.cost.quickest().is_some() {
+            let is_new = |case: &&Case| known(case).is_none() && !self.cost.is_hopeless(case);
+            let new: Vec<Case> = cases.iter().filter(is_new).cloned().collect();
+            let limit = brute_force_limit(self.timeout, self.cost.quickest(), &cases[0]);
+            for (case, run) in new
+                .iter()
+                .zip(self.subject.run_some(&new, limit, usize::MAX)?)
+            {
+                self.learn(case, run, false)?;
+            }
+        }
+        let first = self.answer(&cases[0], Ask::Briefly);
+        [first]
+            .into_iter()
+            .chain(cases[1..].iter().map_while(known))
+            .collect()
+    }
+
+    fn confirmed_answer(&self, case: &Case) -> Result<Option<String>> {
+        let key = case.fingerprint();
+        if let Some(Known::Confirmed(answer)) = lock(&self.memo).get(key) {
+            return Ok(Some(answer));
+        }
+        if self.answer(case, Ask::Briefly)?.is_none() {
+            return Ok(None);
+        }
+        let first = self.own_answer(case, Ask::Known)?;
+        // A fixed case's answer is the problem's own. Any other may be that of an older program.
+        if first.is_none() && case.file().is_some_and(|it| it.origin == Origin::Problem) {
+            return Ok(stored_answer(case));
+        }
+        let Some(answer) = self.confirm(case, first)? else {
+            return Ok(stored_answer(case));
+        };
+        self.auditor().check_it_prints()?;
+        // This starts the build by which it is doubted, so that the report need not wait for that.
+        self.subject.inspector().sanitizer(false);
+        lock(&self.memo).insert(key, Known::Confirmed(answer.clone()));
+        Ok(Some(answer))
+    }
+
+    fn trusted(&self) -> Option<&Trusted> {
+        Some(self)
+    }
+}
+
+impl Trusted {
+    /// Fails if its runs so far, taken together, show it to be faulty.
+    pub(crate) fn audit(&self) -> Result<()> {
+        self.auditor().check_it_ends()?;
+        self.auditor().check_it_prints()
+    }
+
+    /// What the user should know about how it did in this run.
+    pub(crate) fn remark(&self) -> Option<String> {
+        if self.evidence.shows_hang() {
+            return None;
+        }
+        let (trouble, or_else) = match self.failures.each_ref().map(|it| it.load(Relaxed)) {
+            [0, 0] => return None,
+            [0, _] => ("runs out of memory or stack", "give it more"),
+            _ => ("is too slow", "raise --timeout"),
+        };
+        let name = &self.name;
+        let Some(driver) = self.cost.driver() else {
+            return Some(format!(
+                "{name} {trouble} on some inputs, which no size sets apart; {or_else}"
+            ));
+        };
+        let (advice, from) = (
+            self.inputs.advice(driver.measures[0]).to_shrink,
+            grouped(driver.from),
+        );
+        Some(format!(
+            "{name} {trouble} where {} is {from} or more; to compare every case, {advice}, or {or_else}",
+            driver.name
+        ))
+    }
+}

@@ -1,0 +1,339 @@
+//! Tells a subject that hangs from one that is merely slow.
+//!
+//! The case is shrunk for as long as candidates run far longer than their size suggests. A hang
+//! comes out of that small, or at a cliff where slightly smaller inputs end at once, and it still
+//! outlasts the full timeout. Anything else is slow, if it passes the judge's limit.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use sharkfuzz_describe::counted;
+
+use super::budget::{Budget, Mark};
+use super::timer::Timer;
+use super::{CLIFF, HEAVY_SHARE, TOO_SLOW, is_small};
+use crate::case::Case;
+use crate::finding::Finding;
+use crate::input::Inputs;
+use crate::judge::{Ask, Reference, Timed};
+use crate::shrink::{Effort, shrink};
+use crate::subject::execution::Mode;
+use crate::system::{clock, deadline};
+use crate::text::{clip, seconds};
+use crate::verdict::{Failure, Kind, Verdict};
+
+/// In the search for a hang in a large case that has run for long, no candidate gets more than this.
+const LONGEST_PROBE: Duration = Duration::from_millis(200);
+/// Enough for that search to halve the time of a case that is merely slow until it ends.
+const AMPLE_PROBING: Duration = Duration::from_millis(2500);
+
+pub(crate) struct Examiner<'a> {
+    pub(crate) timer: &'a Timer,
+    pub(crate) inputs: &'a Inputs,
+    pub(crate) reference: &'a dyn Reference,
+    pub(crate) budget: Budget,
+    /// A replay saves nothing, so it shrinks only to tell a large hang from a slow run.
+    pub(crate) is_replay: bool,
+    /// Whether a run may outlast the budget, to tell if it keeps to the judge's limit.
+    pub(crate) may_overrun: bool,
+}
+
+/// A run, whose time is zero if it never ended, and any `timeout`, `slow` or `inconclusive`.
+pub(crate) type Examined = (Timed, Option<Box<Finding>>);
+
+impl Examiner<'_> {
+    /// Examines a case that had not ended after `waited`, and gives it the full timeout.
+    pub(super) fn examine(&self, case: &Case, waited: Duration) -> Result<Examined> {
+        let timer = self.timer;
+        let (shrunk, run) = self.least_overdue(case, waited)?;
+        if run.verdict.is(Kind::Timeout) {
+            return match self.looks_like_hang(&shrunk.case, timer.timeout) {
+                true => self.hang(shrunk, run),
+                false => self.unfinished(shrunk, &run, timer.timeout),
+            };
+        }
+        if is_smaller(&shrunk, case) {
+            return self.hang(shrunk, run);
+        }
+        let subject = timer.judge.subject();
+        let is_slow_when_warm = subject.is_warm()
+            && run.elapsed < waited / 4
+            && timer
+                .run(case, Mode::Fastest, waited, Ask::Known)?
+                .verdict
+                .is(Kind::Timeout);
+        if is_slow_when_warm {
+            subject.fall_back();
+        }
+        self.ended(case, run)
+    }
+
+    /// Runs a case that is known to take long, afresh, and no longer than it takes to tell that.
+    pub(super) fn run_long(&self, case: &Case) -> Result<Examined> {
+        let (limit, is_telling) = self.long_limit(case);
+        let run = || self.timer.run(case, Mode::Fresh, limit, Ask::Briefly);
+        // Whether it keeps to the judge's limit is the verdict, so that is worth going over the budget.
+        let end = self
+            .budget
+            .at(Mark::LastShrink)
+            .filter(|_| !self.has_limit_to_reach());
+        let run = match deadline::attempt(end, run)? {
+            Some(run) if !run.verdict.is(Kind::Timeout) => return self.ended(case, run),
+            Some(run) if is_telling => run,
+            _ => return Ok((Verdict::Skipped.into(), None)),
+        };
+        // An earlier search has looked for a hang in it.
+        if case.was_slow() {
+            return self.unfinished(unshrunk(case), &run, limit);
+        }
+        let end = (self.budget.slice(HEAVY_SHARE)).map(|it| it.max(clock::now() + AMPLE_PROBING));
+        let end = end.min(self.budget.at(Mark::LastExamination));
+        let shrunk = self.probe(case, LONGEST_PROBE, end.max(self.budget.slice(20)))?;
+        if self.looks_like_hang(&shrunk.case, limit) {
+            let again = self.in_full(&shrunk.case)?;
+            if never_ends(&again) {
+                return self.hang(shrunk, again);
+            } else if !is_smaller(&shrunk, case) {
+                return self.ended(case, again);
+            }
+        }
+        self.unfinished(unshrunk(case), &run, limit)
+    }
+
+    /// Whether a long run goes on until it is too slow for the judge.
+    pub(super) fn has_limit_to_reach(&self) -> bool {
+        self.timer.judge_limit.is_some() && self.may_overrun
+    }
+
+    /// Whether such a run must begin soon, if it is to reach the judge's limit in time.
+    pub(super) fn is_pressing(&self) -> bool {
+        let left = deadline::left(self.budget.at(Mark::LastExamination));
+        (self.timer.judge_limit).is_some_and(|limit| limit < left && left - limit < limit / 4)
+    }
+
+    /// The limit for such a run, and whether it says anything if the case passes that.
+    fn long_limit(&self, case: &Case) -> (Duration, bool) {
+        let (timer, left) = (self.timer, |mark| deadline::left(self.budget.at(mark)));
+        // Just past a limit, since not all of the time is spent on a core.
+        let past = |limit: Duration| limit + limit / 25 + Duration::from_millis(20);
+        let past_judge = timer.judge_limit.map(past);
+        if let Some(limit) = timer.judge_limit.filter(|_| {
+            self.has_limit_to_reach() && (self.budget.total.is_some() || case.was_slow())
+        }) {
+            return (past(TOO_SLOW * limit).min(timer.timeout), true);
+        }
+        let (enough, ample) = match self.budget.total {
+            _ if case.was_slow() => (past_judge.unwrap_or(timer.patience()), Duration::ZERO),
+            Some(total) => (past_judge.unwrap_or(timer.timeout), total / HEAVY_SHARE),
+            None => (timer.timeout, Duration::ZERO),
+        };
+        let (enough, last_run) = (enough.min(timer.timeout), left(Mark::LastRun));
+        if enough <= last_run || (past_judge.is_some() && enough <= left(Mark::LastExamination)) {
+            return (enough.max(ample.min(last_run).min(timer.timeout)), true);
+        }
+        let has_half = self.budget.total.is_some_and(|total| last_run >= total / 2);
+        (last_run, has_half && timer.longest_like(case).is_none())
+    }
+
+    /// Whether its size is no reason for the case to outlast `limit`. A grown one was chosen to cost
+    /// more than others of its size.
+    fn looks_like_hang(&self, case: &Case, limit: Duration) -> bool {
+        let expected = self.timer.expected_cpu(case).filter(|_| !case.is_grown());
+        is_small(case) || expected.is_some_and(|time| time < limit / CLIFF)
+    }
+
+    /// The smallest form of the case that outlasts the timeout, or else the case itself, with its run.
+    fn least_overdue(&self, case: &Case, waited: Duration) -> Result<(Finding, Timed)> {
+        // In a replay, a case that ends must not be blamed for a smaller one that hangs.
+        let own = self.is_replay.then(|| self.in_full(case)).transpose()?;
+        let own = match own {
+            Some(run) if is_small(case) || !run.verdict.is(Kind::Timeout) => {
+                return Ok((unshrunk(case), run));
+            }
+            own => own,
+        };
+        let mut shrunk = self.probe(case, waited, self.budget.slice(HEAVY_SHARE))?;
+        if is_smaller(&shrunk, case) {
+            let run = self.in_full(&shrunk.case)?;
+            if never_ends(&run) && (!self.is_replay || run.verdict.is(Kind::Timeout)) {
+                return Ok((shrunk, run));
+            }
+            shrunk = unshrunk(case);
+        }
+        Ok((shrunk, own.map_or_else(|| self.in_full(case), Ok)?))
+    }
+
+    fn in_full(&self, case: &Case) -> Result<Timed> {
+        self.timer
+            .run(case, Mode::Fresh, self.timer.timeout, Ask::Briefly)
+    }
+
+    /// Shrinks the case while it takes far longer than its size suggests, or longer than `most`.
+    fn probe(&self, case: &Case, most: Duration, end: Option<Instant>) -> Result<Finding> {
+        let most = most.max(4 * self.timer.quickest());
+        deadline::within(end, || {
+            self.shrink_while_over(case, |it| self.timer.ample_time(it).min(most))
+        })
+    }
+
+    fn shrink_while_over(
+        &self,
+        case: &Case,
+        limit: impl Fn(&Case) -> Duration + Sync,
+    ) -> Result<Finding> {
+        let start = unshrunk(case);
+        let identity = start.failure.identity.clone();
+        shrink(self.inputs, start, Effort::BRIEF, &|candidate| {
+            let run = self
+                .timer
+                .run(candidate, Mode::Fastest, limit(candidate), Ask::Known)?;
+            Ok(run.verdict.only(&identity))
+        })
+    }
+
+    /// Each step takes as long as `limit`, so there must be time for a few. A case that is too slow
+    /// stays as it is, since a smaller one would be less clearly so.
+    fn shrink_note(&self, case: &Case, cpu: Duration, limit: Duration) -> Result<Finding> {
+        let end = self
+            .budget
+            .slice(HEAVY_SHARE)
+            .min(self.budget.at(Mark::LastCheck));
+        if self.is_replay
+            || case.was_slow()
+            || self.is_too_slow(cpu)
+            || deadline::left(end) < 2 * limit
+        {
+            return Ok(unshrunk(case));
+        }
+        deadline::within(end, || self.shrink_while_over(case, |_| limit))
+    }
+
+    /// Whether a run of this much CPU time is a finding.
+    fn is_too_slow(&self, cpu: Duration) -> bool {
+        self.timer
+            .judge_limit
+            .is_some_and(|limit| cpu > TOO_SLOW * limit)
+    }
+
+    /// The note on a slow run, or the finding.
+    fn note(
+        &self,
+        kind: Kind,
+        mut detail: String,
+        cpu: Duration,
+        shrunk: Finding,
+    ) -> Result<Option<Box<Finding>>> {
+        let answer = || self.reference.confirmed_answer(&shrunk.case);
+        let expected = deadline::attempt(self.budget.at(Mark::LastShrink), answer)?.flatten();
+        if kind == Kind::Slow {
+            detail.extend(
+                self.timer
+                    .judge
+                    .subject()
+                    .inspector()
+                    .facts()
+                    .advice_on_speed
+                    .map(|it| format!("; {it}")),
+            );
+        }
+        let mut note = Failure {
+            is_unchecked: expected.is_none(),
+            ..Failure::new(kind, detail, &expected.unwrap_or_default(), "")
+        };
+        note.identity.is_note = !self.is_too_slow(cpu);
+        Ok(with_failure(shrunk, note))
+    }
+
+    /// The finding for a run that [`never_ends`].
+    fn hang(&self, shrunk: Finding, run: Timed) -> Result<Examined> {
+        let mut hang = run.verdict.failure().expect("a failure").clone();
+        if hang.kind() != Kind::Timeout {
+            return Ok((Verdict::Skipped.into(), with_failure(shrunk, hang)));
+        }
+        let subject = self.timer.judge.subject();
+        if let Some((line, text)) = subject.inspector().stopped_at(&shrunk.case)? {
+            hang.detail += &format!(", at line {line}");
+            (hang.stopped_at, hang.source) = (Some(line), Some(clip(&text, 200)));
+        }
+        Ok((run.verdict.into(), with_failure(shrunk, hang)))
+    }
+
+    /// Whether the run ended well, but took more CPU time than the judge allows.
+    pub(super) fn is_slow(&self, run: &Timed) -> bool {
+        self.timer.judge_limit.is_some_and(|limit| run.cpu > limit) && run.verdict.has_ended_well()
+    }
+
+    /// A fresh run that has ended, with the note if it was slow.
+    fn ended(&self, case: &Case, run: Timed) -> Result<Examined> {
+        let Some(limit) = self.timer.judge_limit.filter(|_| self.is_slow(&run)) else {
+            return Ok((run, None));
+        };
+        let shrunk = self.shrink_note(case, run.cpu, limit)?;
+        let again = || self.in_full(&shrunk.case);
+        let (shrunk, cpu) = match is_smaller(&shrunk, case) {
+            false => (shrunk, run.cpu),
+            true => match deadline::attempt(self.budget.at(Mark::LastExamination), again)? {
+                Some(again) if self.is_slow(&again) => (shrunk, again.cpu),
+                _ => (unshrunk(case), run.cpu),
+            },
+        };
+        let [cpu, limit] = [cpu, limit].map(seconds);
+        let start = match self.reference.answer(&shrunk.case, Ask::Known)? {
+            Some(_) => "the answer is right, but ",
+            None => "",
+        };
+        let detail = format!("{start}it took {cpu} of CPU time, and the judge allows {limit}");
+        let note = self.note(Kind::Slow, detail, run.cpu, shrunk)?;
+        Ok((run, note))
+    }
+
+    /// The note on a large case whose run was stopped after `waited`. Shrinking against the full
+    /// timeout would take minutes, so this shrinks against a lower one.
+    fn unfinished(&self, large: Finding, run: &Timed, waited: Duration) -> Result<Examined> {
+        let (case, limit) = (&large.case, self.timer.patience().min(waited));
+        let shrunk = Finding {
+            from: large.from,
+            ..self.shrink_note(case, run.cpu, limit)?
+        };
+        let (kind, remark) = match self.timer.judge_limit.filter(|&it| run.cpu > it) {
+            Some(it) => (Kind::Slow, format!("and the judge allows {}", seconds(it))),
+            None if waited < self.timer.timeout && !case.was_slow() => {
+                (Kind::Inconclusive, "when --time was up".to_owned())
+            }
+            None => (
+                Kind::Inconclusive,
+                "but its time grows smoothly with size".to_owned(),
+            ),
+        };
+        let (numbers, waited) = (
+            counted(case.weight().numbers as u64, "number"),
+            seconds(waited),
+        );
+        let mut detail = format!("on {numbers} it was still running after {waited}, {remark}");
+        if is_smaller(&shrunk, case) {
+            detail += &format!("; this input takes over {}", seconds(limit));
+        }
+        Ok((
+            Verdict::Skipped.into(),
+            self.note(kind, detail, run.cpu, shrunk)?,
+        ))
+    }
+}
+
+/// An endless loop may fill the memory before the time is up.
+fn never_ends(run: &Timed) -> bool {
+    run.verdict.is(Kind::Timeout) || run.verdict.is(Kind::Memory)
+}
+
+fn unshrunk(case: &Case) -> Finding {
+    Finding::new(case.clone(), Failure::new(Kind::Timeout, "", "", ""))
+}
+
+fn is_smaller(shrunk: &Finding, case: &Case) -> bool {
+    shrunk.case.weight() < case.weight()
+}
+
+fn with_failure(mut shrunk: Finding, failure: Failure) -> Option<Box<Finding>> {
+    shrunk.failure = failure;
+    Some(Box::new(shrunk))
+}

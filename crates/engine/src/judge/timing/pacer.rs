@@ -1,0 +1,399 @@
+//! Runs the cases of a search, so that slow ones neither stall it nor go unnoticed.
+//!
+//! With a budget of time, a case that is overdue is set aside. One worker at a time takes those up,
+//! while the others search on. With none, the worker examines it at once.
+
+use std::collections::VecDeque;
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::budget::{Budget, Mark};
+use super::examine::{Examined, Examiner};
+use super::{FIRST_HEAVY_SHARE, HEAVY, HEAVY_SHARE, SLOW_ANSWERS_SHARE, SMALL_CASE, is_small};
+use crate::case::Case;
+use crate::input::allowance::Allowance;
+use crate::judge::{Ask, Timed};
+use crate::progress::Progress;
+use crate::subject::execution::Mode;
+use crate::system::deadline;
+use crate::system::parallel::lock;
+use crate::verdict::{Failure, Identity, Kind, Verdict};
+
+/// A case of more work than this gains nothing from a batch.
+const MOST_BATCHED_WORK: u64 = 20_000;
+/// So many cases can wait to be taken up. Any more are skipped.
+const MOST_ASIDE: usize = 32;
+
+pub(crate) struct Pacer<'a> {
+    examiner: Examiner<'a>,
+    progress: &'a Progress,
+    workers: usize,
+    /// How long a case may run before it is examined, in nanoseconds.
+    patience: AtomicU64,
+    pub(crate) heavy: Allowance,
+    /// The least work of a heavy case.
+    heavy_work: AtomicU64,
+    /// What grown cases have taken to make and to run, in microseconds.
+    growth: AtomicU64,
+    /// The time that the right program may spend on slow runs.
+    slow_answers: Option<Duration>,
+    /// Whether a hang is known, or one is being proved.
+    hangs: AtomicBool,
+    /// What examinations have found.
+    found: Mutex<Vec<Identity>>,
+    /// The most work of a case whose examination has found anything.
+    largest_noted: AtomicU64,
+    /// Held during one.
+    examining: Mutex<()>,
+    /// Those that may hang come first, and then the largest.
+    aside: Mutex<VecDeque<Overdue>>,
+    /// Spares the workers of most searches a lock.
+    has_set_aside: AtomicBool,
+}
+
+/// A case that did not end in time, or took longer than the judge allows.
+pub(crate) struct Overdue {
+    pub(crate) position: i64,
+    pub(crate) case: Case,
+    /// How long it was given, if it did not end.
+    waited: Option<Duration>,
+}
+
+impl Overdue {
+    fn may_hang(&self) -> bool {
+        self.waited.is_some() && is_small(&self.case)
+    }
+}
+
+fn skipped() -> Examined {
+    (Verdict::Skipped.into(), None)
+}
+
+impl<'a> Pacer<'a> {
+    pub(crate) fn new(examiner: Examiner<'a>, workers: usize, progress: &'a Progress) -> Self {
+        let total = examiner.budget.total;
+        let share = total.map_or(Duration::MAX, |time| (time / HEAVY_SHARE).max(SMALL_CASE));
+        let of_all = total.map(|time| time.saturating_mul(workers as u32));
+        let end = examiner.budget.at(Mark::LastLarge);
+        let allowance = |time| Allowance::new(time / FIRST_HEAVY_SHARE, time / HEAVY_SHARE, end);
+        Self {
+            patience: AtomicU64::new(examiner.timer.patience().min(share).as_nanos() as u64),
+            examiner,
+            progress,
+            workers,
+            heavy: of_all.map(allowance).unwrap_or_default(),
+            heavy_work: AtomicU64::new(u64::MAX),
+            growth: AtomicU64::new(0),
+            slow_answers: of_all.map(|time| time / SLOW_ANSWERS_SHARE),
+            hangs: AtomicBool::new(false),
+            found: Mutex::default(),
+            largest_noted: AtomicU64::new(0),
+            examining: Mutex::default(),
+            aside: Mutex::default(),
+            has_set_aside: AtomicBool::new(false),
+        }
+    }
+
+    /// For a search that starts over.
+    pub(crate) fn start_over(&self) {
+        self.heavy.renew();
+        lock(&self.aside).clear();
+    }
+
+    fn budget(&self) -> &Budget {
+        &self.examiner.budget
+    }
+
+    /// When to give up making or running a large case. Until some case has ended, never.
+    pub(crate) fn cutoff(&self) -> Option<Instant> {
+        let has_ended = || !self.examiner.timer.quickest().is_zero();
+        self.budget().at(Mark::LastRun).filter(|_| has_ended())
+    }
+
+    /// `None` if the case has been set aside.
+    #[inline]
+    pub(crate) fn run(&self, case: &Case, position: i64) -> Result<Option<Examined>> {
+        if case.work() >= self.heavy_work.load(Relaxed) && self.is_spent(case, position) {
+            return Ok(Some(skipped()));
+        }
+        if !is_small(case) && (case.was_slow() || self.would_be_overdue(case)) {
+            return self.overdue(case, position, None, Verdict::Skipped.into());
+        }
+        let (timer, ask) = (self.examiner.timer, self.ask(case, position));
+        if !timer.judge.subject().is_timed(case) {
+            return Ok(Some((
+                timer.run(case, Mode::Fastest, timer.timeout, ask)?,
+                None,
+            )));
+        }
+        let limit = self.limit(case);
+        let cutoff = self.cutoff().filter(|_| !is_small(case));
+        match deadline::attempt(cutoff, || timer.run(case, Mode::Fastest, limit, ask))? {
+            Some(run) => self.follow_up(case, position, run, limit),
+            None => Ok(Some(skipped())),
+        }
+    }
+
+    /// A grown case has had its time granted by [`Self::may_grow`].
+    fn is_spent(&self, case: &Case, position: i64) -> bool {
+        !case.is_grown() && self.heavy.is_spent(position)
+    }
+
+    /// Whether grown cases have had less than their share of the time so far.
+    pub(crate) fn may_grow(&self) -> bool {
+        let (budget, spent) = (
+            self.budget(),
+            Duration::from_micros(self.growth.load(Relaxed)),
+        );
+        let is_affordable = spent * HEAVY_SHARE <= budget.elapsed() * self.workers as u32;
+        budget.total.is_none() || (is_affordable && !budget.is_past(Mark::LastLarge))
+    }
+
+    pub(crate) fn charge_growth(&self, time: Duration) {
+        self.growth.fetch_add(time.as_micros() as u64, Relaxed);
+    }
+
+    /// Whether two cases that are no larger have been set aside, and none so large has ended.
+    fn would_be_overdue(&self, case: &Case) -> bool {
+        let is_no_larger = |it: &&Overdue| !it.may_hang() && it.case.work() <= case.work();
+        self.has_set_aside.load(Relaxed)
+            && self.examiner.timer.longest_like(case).is_none()
+            && lock(&self.aside).iter().filter(is_no_larger).count() >= 2
+    }
+
+    /// Whether the case is fit for [`Self::run_some`].
+    pub(crate) fn is_light(&self, case: &Case, position: i64) -> bool {
+        position >= 0
+            && case.file().is_none()
+            && case.work() < self.heavy_work.load(Relaxed).min(MOST_BATCHED_WORK)
+            && self.ask(case, position) == Ask::Briefly
+    }
+
+    /// Runs the first cases in one batch. Each run then needs [`Self::follow_up`], with the limit.
+    pub(crate) fn run_some(&self, cases: &[Case]) -> Result<(Vec<Timed>, Duration)> {
+        let limit = match cases.iter().max_by_key(|case| case.work()) {
+            Some(largest) if self.hangs.load(Relaxed) => self.limit(largest),
+            _ => self.patience(),
+        };
+        Ok((self.examiner.timer.run_some(cases, limit)?, limit))
+    }
+
+    /// `None` if the case has been set aside.
+    pub(crate) fn follow_up(
+        &self,
+        case: &Case,
+        position: i64,
+        run: Timed,
+        limit: Duration,
+    ) -> Result<Option<Examined>> {
+        self.charge(case, &run);
+        self.note_memory(case, &run);
+        if run.verdict.is(Kind::Timeout) {
+            return self.overdue(case, position, Some(limit), Verdict::Skipped.into());
+        }
+        if self.examiner.is_slow(&run) {
+            return self.overdue(case, position, None, run);
+        }
+        Ok(Some((run, None)))
+    }
+
+    /// To fill the memory again would take as long as a hang, and tell as little.
+    fn note_memory(&self, case: &Case, run: &Timed) {
+        if run.verdict.is(Kind::Memory) && is_small(case) && self.budget().total.is_some() {
+            lock(&self.found).push(Failure::new(Kind::Memory, "", "", "").identity);
+            self.hangs.store(true, Relaxed);
+        }
+    }
+
+    fn charge(&self, case: &Case, run: &Timed) {
+        // Starting a process can be slow by itself, so a heavy case must take more than small ones.
+        if run.elapsed > HEAVY
+            && !is_small(case)
+            && run.elapsed > 2 * self.examiner.timer.quickest()
+        {
+            self.heavy.charge(run.elapsed);
+            self.heavy_work.fetch_min(case.work(), Relaxed);
+        }
+    }
+
+    /// A stored case is always worth a slow answer.
+    #[inline]
+    fn ask(&self, case: &Case, position: i64) -> Ask {
+        match (
+            self.examiner.reference.trusted().map(|it| &it.cost),
+            self.slow_answers,
+        ) {
+            (Some(cost), Some(share))
+                if position >= 0 && cost.spent_on_slow_runs() > share && cost.is_slow(case) =>
+            {
+                Ask::Known
+            }
+            _ => Ask::Briefly,
+        }
+    }
+
+    fn patience(&self) -> Duration {
+        Duration::from_nanos(self.patience.load(Relaxed))
+    }
+
+    /// How long to wait for the case. Once a hang is known, further ones are not worth much.
+    pub(crate) fn limit(&self, case: &Case) -> Duration {
+        let timer = self.examiner.timer;
+        // A call cannot be stopped, so nothing is gained by giving up on it early.
+        let can_stop = !timer.judge.subject().is_function();
+        if self.hangs.load(Relaxed) {
+            self.patience()
+                .min(timer.ample_time(case))
+                .min(timer.first_wait(case))
+        } else if can_stop && !is_small(case) && self.cutoff().is_some() {
+            self.patience().min(timer.first_wait(case))
+        } else {
+            self.patience()
+        }
+    }
+
+    /// One that fills the memory may hide a hang, which is worth finding only if time is no object.
+    fn has_endless_loop(&self, found: &[Identity]) -> bool {
+        let has = |kind| found.iter().any(|it| it.kind == kind);
+        has(Kind::Timeout) || (has(Kind::Memory) && self.budget().total.is_some())
+    }
+
+    /// One finding is enough for all large cases, but a small one may yet show a hang. After a mere
+    /// note, a stored case must still be run, and a larger one may be too slow.
+    fn is_settled(&self, overdue: &Overdue) -> bool {
+        let found = lock(&self.found);
+        let is_larger = overdue.case.work() / 9 * 8 > self.largest_noted.load(Relaxed);
+        let may_tell_more = found.iter().all(|it| it.is_note)
+            && (overdue.position < 0 || (is_larger && self.examiner.has_limit_to_reach()));
+        self.has_endless_loop(&found)
+            || (!found.is_empty() && !overdue.may_hang() && !may_tell_more)
+    }
+
+    /// `run` stands if there is nothing more to learn from the case.
+    #[cold]
+    fn overdue(
+        &self,
+        case: &Case,
+        position: i64,
+        waited: Option<Duration>,
+        run: Timed,
+    ) -> Result<Option<Examined>> {
+        let overdue = Overdue {
+            position,
+            case: case.clone(),
+            waited,
+        };
+        if self.budget().total.is_none() {
+            let _turn = lock(&self.examining);
+            return match self.is_settled(&overdue) {
+                true => Ok(Some((run, None))),
+                false => self.examine(&overdue).map(Some),
+            };
+        }
+        let mut aside = lock(&self.aside);
+        let is_first_hang = overdue.may_hang() && !aside.front().is_some_and(Overdue::may_hang);
+        if self.is_settled(&overdue) || (aside.len() >= MOST_ASIDE && !is_first_hang) {
+            return Ok(Some((run, None)));
+        }
+        let place = match overdue.may_hang() {
+            true => aside.partition_point(Overdue::may_hang),
+            false => aside.partition_point(|it| it.may_hang() || it.case.work() >= case.work()),
+        };
+        aside.insert(place, overdue);
+        self.has_set_aside.store(true, Relaxed);
+        Ok(None)
+    }
+
+    /// Examines the next case that was set aside, if its time has come and no other is at it.
+    pub(crate) fn take_up(&self) -> Result<Option<(Overdue, Examined)>> {
+        if !self.has_set_aside.load(Relaxed) {
+            return Ok(None);
+        }
+        let Ok(_turn) = self.examining.try_lock() else {
+            return Ok(None);
+        };
+        let start = if self.examiner.is_pressing() {
+            Mark::HeadStart
+        } else {
+            Mark::Halfway
+        };
+        let may_be_long = || self.workers > 1 || self.budget().is_past(start);
+        let next = lock(&self.aside).pop_front_if(|it| it.may_hang() || may_be_long());
+        let Some(overdue) = next else {
+            return Ok(None);
+        };
+        // To skip the largest cases would hide that the program is too slow.
+        let is_affordable = || {
+            !self.is_spent(&overdue.case, overdue.position)
+                || overdue.position < 0
+                || self.examiner.timer.longest_like(&overdue.case).is_none()
+        };
+        let examined = match !self.is_settled(&overdue) && (overdue.may_hang() || is_affordable()) {
+            true => self.examine(&overdue)?,
+            false => skipped(),
+        };
+        Ok(Some((overdue, examined)))
+    }
+
+    /// The cases that are still set aside when the search is over. They are examined as far as
+    /// the budget goes. The first always is, if it may hang or pass the judge's limit.
+    pub(crate) fn leftovers(&self) -> impl Iterator<Item = Result<(Overdue, Examined)>> {
+        let aside = std::mem::take(&mut *lock(&self.aside));
+        aside.into_iter().enumerate().map(|(index, overdue)| {
+            let is_untimed = self.examiner.has_limit_to_reach()
+                && self.examiner.timer.longest_like(&overdue.case).is_none();
+            let is_due =
+                (index == 0 && (overdue.may_hang() || is_untimed)) || !self.budget().is_spent();
+            let examined = match is_due && !self.is_settled(&overdue) {
+                true => self.examine(&overdue)?,
+                false => skipped(),
+            };
+            Ok((overdue, examined))
+        })
+    }
+
+    fn examine(&self, overdue: &Overdue) -> Result<Examined> {
+        let (Overdue { case, waited, .. }, timer) = (overdue, self.examiner.timer);
+        let is_timed = self.budget().total.is_some();
+        let waited = waited.filter(|_| !is_timed || overdue.may_hang());
+        // Another examination may have raised the limit in the meantime.
+        if waited.is_some_and(|waited| self.limit(case) > waited) {
+            let again = timer.run(case, Mode::Fastest, self.limit(case), Ask::Briefly)?;
+            if !again.verdict.is(Kind::Timeout) {
+                return Ok((again, None));
+            }
+        }
+        let (run, finding) = match waited {
+            Some(waited) => {
+                self.progress
+                    .doing("looking into a case that did not end in time");
+                self.hangs.fetch_or(is_timed, Relaxed);
+                self.examiner.examine(case, waited.max(self.patience()))?
+            }
+            None => {
+                self.progress.doing("looking into a slow case");
+                self.examiner.run_long(case)?
+            }
+        };
+        if is_timed {
+            self.charge(case, &run);
+            self.note_memory(case, &run);
+        }
+        if waited.is_some() && !run.elapsed.is_zero() {
+            let patience = (2 * run.elapsed).min(timer.timeout);
+            self.patience.fetch_max(patience.as_nanos() as u64, Relaxed);
+        }
+        let mut found = lock(&self.found);
+        if finding.is_some() {
+            self.largest_noted.fetch_max(case.work(), Relaxed);
+        }
+        let finding = finding.filter(|it| !found.contains(&it.failure.identity));
+        found.extend(finding.iter().map(|it| it.failure.identity.clone()));
+        self.hangs.store(self.has_endless_loop(&found), Relaxed);
+        Ok((run, finding))
+    }
+}

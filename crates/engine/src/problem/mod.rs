@@ -1,0 +1,140 @@
+//! A problem is a value: its inputs, its right answers, and whatever else it happens to have.
+
+pub mod name;
+pub(crate) mod pair;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+
+use crate::case::Case;
+use crate::corpus::Source;
+use crate::input::{Format, Inputs};
+use crate::judge::comparison::Comparison;
+use crate::judge::reference::StoredAnswers;
+use crate::judge::{Judge, Reference};
+use crate::mistake::{Mistake, OfCase};
+use crate::online_judge::{OnlineJudge, TimeLimit};
+use crate::subject::Subject;
+use crate::system::parallel;
+
+/// The solver that is tested when no subject is named.
+pub const DEFAULT_SOLVER: &str = "core";
+
+/// Loads the cases that come with a problem, to be tried before any generated one.
+type FixedCases = Box<dyn Fn(&dyn Format) -> Result<Vec<Case>> + Send + Sync>;
+
+pub struct Problem {
+    /// The name in reports, and of the problem's folder in the corpus.
+    pub name: String,
+    /// How to find the problem again, unless its name is enough.
+    pub source: Option<Source>,
+    pub inputs: Inputs,
+    pub fixed_cases: FixedCases,
+    /// Files of inputs to build on. Those that the problem lists are fixed cases too.
+    pub samples: Vec<PathBuf>,
+    /// Whether a program of the user's makes the cases.
+    pub has_generator: bool,
+    pub reference: Option<Arc<dyn Reference>>,
+    /// What a report calls that, if there is one.
+    pub right_program: Option<String>,
+    /// False if the user is content with what can be judged without right answers.
+    pub needs_answers: bool,
+    pub comparison: Comparison,
+    /// The judge's.
+    pub time_limit: Option<TimeLimit>,
+    /// In bytes, before any extra for the language.
+    pub memory_limit: Option<u64>,
+    pub judge: Option<OnlineJudge>,
+    /// The user's programs that the parts above run.
+    pub helpers: Vec<Arc<dyn Subject>>,
+    pub solvers: Vec<Solver>,
+    /// Names the events that happen in the right play of a case.
+    pub events: Option<OfCase<Vec<&'static str>>>,
+    pub mistakes: Vec<Arc<Mistake>>,
+}
+
+/// A subject that comes with a problem.
+pub struct Solver {
+    pub name: String,
+    pub about: String,
+    pub judge: Arc<dyn Judge>,
+}
+
+impl Problem {
+    /// A problem that has nothing else yet.
+    pub fn new(name: &str, inputs: Inputs) -> Self {
+        Self {
+            name: name.to_owned(),
+            source: None,
+            inputs,
+            fixed_cases: Box::new(|_| Ok(Vec::new())),
+            samples: Vec::new(),
+            has_generator: false,
+            reference: None,
+            right_program: None,
+            needs_answers: true,
+            comparison: Comparison::default(),
+            time_limit: None,
+            memory_limit: None,
+            judge: None,
+            helpers: Vec::new(),
+            solvers: Vec::new(),
+            events: None,
+            mistakes: Vec::new(),
+        }
+    }
+
+    pub fn reference(&self) -> Result<&Arc<dyn Reference>> {
+        self.reference.as_ref().with_context(|| {
+            format!("{} has no right program; name one with --ref, or with `reference` in a problem file", self.name)
+        })
+    }
+
+    /// The right program's answers, or with none those that are stored with the cases.
+    pub(crate) fn answers(&self) -> Arc<dyn Reference> {
+        (self.reference.clone()).unwrap_or_else(|| Arc::new(StoredAnswers))
+    }
+
+    /// Fails if new cases would have no answers, unless the user has said that they need none.
+    pub(crate) fn check_answers(&self) -> Result<()> {
+        match self.reference() {
+            Err(error) if self.needs_answers => {
+                bail!("{error}; or test only what needs none, with --no-ref")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn solver(&self, wanted: &str) -> Result<&Solver> {
+        let name = &self.name;
+        let solver = self.solvers.iter().find(|solver| solver.name == wanted);
+        solver.with_context(|| match self.solvers.len() {
+            0 => format!("{name} has no built-in solver; name a program to test"),
+            _ => format!("{name} has no solver `{wanted}` on this machine; `sharkfuzz list` shows those that it has"),
+        })
+    }
+
+    /// Builds the helpers side by side, since one that includes testlib.h takes seconds.
+    pub fn warm_up(&self, jobs: usize) -> Result<()> {
+        let builds = parallel::map(&self.helpers, self.helpers.len(), |it| it.warm_up(jobs));
+        builds.into_iter().collect()
+    }
+
+    /// What the user should know about how the problem did in a run with these findings.
+    pub(crate) fn remarks(&self, shrunk: &[&Case]) -> Vec<String> {
+        let mut remarks: Vec<String> = self.helpers.iter().flat_map(|it| it.remarks()).collect();
+        remarks.extend(
+            self.reference
+                .as_ref()
+                .and_then(|it| it.trusted()?.remark()),
+        );
+        if let Comparison::Checker(checker) = &self.comparison {
+            remarks.extend(checker.remark().filter(|_| self.reference.is_none()));
+        }
+        remarks.extend(self.inputs.format.remarks(shrunk));
+        remarks.extend(self.inputs.generator.as_ref().and_then(|it| it.remark()));
+        remarks
+    }
+}

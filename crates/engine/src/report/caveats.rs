@@ -1,0 +1,246 @@
+//! Says what a pass does not show, and what to do about it.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use sharkfuzz_describe::{counted, grouped};
+
+use super::Run;
+use crate::judge::comparison::Comparison;
+use crate::judge::cost::{Cost, Driver};
+use crate::problem::Problem;
+use crate::search::{HANDFUL, Tally};
+use crate::text::seconds;
+
+/// Where no limit is stated, a run that takes this long is worth a word.
+const LONG_RUN: Duration = Duration::from_secs(1);
+/// Where an input has more than a few numbers, it may usually be far longer than this.
+const FEW_BYTES: u64 = 5000;
+/// So many ranges of lines fit in one line of a report.
+const MOST_RANGES: usize = 12;
+
+pub(crate) struct Caveats<'a> {
+    problem: &'a Problem,
+    tally: &'a Tally,
+    driver: Option<Driver>,
+}
+
+impl<'a> Caveats<'a> {
+    pub(crate) fn new(problem: &'a Problem, tally: &'a Tally) -> Self {
+        let cost = problem
+            .reference
+            .as_ref()
+            .and_then(|it| Some(&it.trusted()?.cost));
+        Self {
+            problem,
+            tally,
+            driver: cost.and_then(Cost::driver),
+        }
+    }
+
+    /// The measures that the right program's time grows with, where it was too slow.
+    pub(crate) fn drivers(&self) -> &[usize] {
+        self.driver.as_ref().map_or(&[], |it| &it.measures)
+    }
+
+    /// For any run: which answers were not compared.
+    pub(crate) fn on_answers(&self) -> Option<String> {
+        let Tally { unchecked, .. } = *self.tally;
+        if unchecked == 0 {
+            return None;
+        }
+        let checks = match &self.problem.comparison {
+            Comparison::Checker(it) if it.remark().is_none() => {
+                "the checker's verdict, crashes and time"
+            }
+            _ => "crashes and time",
+        };
+        let cases = counted(unchecked, "case");
+        let Some(name) = &self.problem.right_program else {
+            return Some(format!(
+                "with no right program, only {checks} were checked on {cases}; name one with --ref to compare answers"
+            ));
+        };
+        let short: Vec<usize> = (self.drivers().iter())
+            .copied()
+            .filter(|&it| {
+                self.tally.compared[it].is_some() && self.tally.compared[it] < self.tally.run[it]
+            })
+            .collect();
+        if short.is_empty() {
+            return Some(format!(
+                "{name} could not answer {cases}, so there only {checks} were checked"
+            ));
+        }
+        let [compared, run] =
+            [&self.tally.compared, &self.tally.run].map(|it| self.list(&short, it));
+        Some(format!(
+            "answers compared up to {compared}, where {name} gets too slow; up to {run} only {checks} were checked"
+        ))
+    }
+
+    /// For a search that found nothing. `profile` is the one that the user named.
+    pub(crate) fn add_to_pass(&self, run: &mut Run, profile: Option<&str>) {
+        let weaknesses = match self.on_stored_cases() {
+            Some(only_stored) => vec![only_stored],
+            None => [
+                self.on_few_inputs(),
+                self.on_one_answer(),
+                self.on_limits(profile),
+            ]
+            .into_iter()
+            .flatten()
+            .collect(),
+        };
+        run.is_weak = !weaknesses.is_empty();
+        run.caveats.extend(weaknesses);
+        run.caveats
+            .extend(self.on_unknown_limits().filter(|_| !run.is_weak));
+        run.caveats.extend(
+            [self.on_time(), self.on_memory(), self.on_unreached_lines()]
+                .into_iter()
+                .flatten(),
+        );
+    }
+
+    fn on_unreached_lines(&self) -> Option<String> {
+        let (lines, traced) = (&self.tally.unreached.lines, self.tally.unreached.traced);
+        let show = |it: &RangeInclusive<u32>| match it.start() == it.end() {
+            true => it.start().to_string(),
+            false => format!("{}-{}", it.start(), it.end()),
+        };
+        let list = lines
+            .iter()
+            .take(MOST_RANGES)
+            .map(show)
+            .collect::<Vec<_>>()
+            .join(", ");
+        let is_one = lines.first()?.end() == lines.first()?.start() && lines.len() == 1;
+        let noun = if is_one { "line" } else { "lines" };
+        let more = if lines.len() > MOST_RANGES {
+            " and more"
+        } else {
+            ""
+        };
+        Some(format!(
+            "no case reached {noun} {list}{more}, of the {} that were traced",
+            counted(traced, "case")
+        ))
+    }
+
+    fn on_stored_cases(&self) -> Option<String> {
+        let advice = match self.problem.inputs.generator.is_some() {
+            true => {
+                "the stored cases took all the time; to search too, raise --time or use --no-corpus"
+            }
+            false => {
+                "only stored cases were run, since the problem has no generator; name one with --gen"
+            }
+        };
+        (self.tally.generated == 0).then(|| advice.to_owned())
+    }
+
+    fn on_few_inputs(&self) -> Option<String> {
+        let count = self.tally.inputs.count();
+        let are_repeated = self.tally.has_repeats() && count < 3 * HANDFUL;
+        if count >= HANDFUL && !(are_repeated && self.problem.has_generator)
+            || self.tally.has_tried_all(&self.problem.inputs)
+        {
+            return None;
+        }
+        let advice = match (are_repeated, self.problem.has_generator) {
+            (true, true) => {
+                "if the problem has more, the generator repeats itself, and must take its seed from its first argument"
+            }
+            (true, false) => "allow more with --max, --profile or the validator",
+            (false, _) => "raise --time or --cases",
+        };
+        Some(format!(
+            "only {} ran; {advice}",
+            counted(count, "distinct input")
+        ))
+    }
+
+    fn on_time(&self) -> Option<String> {
+        (self.problem.time_limit.is_none() && self.tally.longest >= LONG_RUN).then(|| format!("its longest run took {} of CPU time; time_limit in a problem file would check that", seconds(self.tally.longest)))
+    }
+
+    fn on_memory(&self) -> Option<String> {
+        let mebibytes = self.tally.greatest_memory? >> 20;
+        Some(format!(
+            "its largest run held {mebibytes} MiB; memory_limit in a problem file would check that"
+        ))
+    }
+
+    fn on_one_answer(&self) -> Option<String> {
+        let is_one = self.tally.answers.count() == 1 && self.tally.inputs.count() > 1;
+        let advice = "a program that always prints it would pass too; try inputs with other answers, by `replay` or a generator";
+        is_one.then(|| format!("the right answer was the same for every input, so {advice}"))
+    }
+
+    fn short_sizes(&self) -> Vec<usize> {
+        let measures = self
+            .problem
+            .inputs
+            .format
+            .measures()
+            .iter()
+            .zip(&self.tally.run);
+        let short = measures
+            .enumerate()
+            .filter(|(_, (it, run))| it.is_size && it.falls_short(run.unwrap_or(0)));
+        short.map(|(number, _)| number).collect()
+    }
+
+    fn on_limits(&self, profile: Option<&str>) -> Option<String> {
+        let (inputs, short) = (&self.problem.inputs, self.short_sizes());
+        let advice = match (inputs.advice(*short.first()?).to_grow, profile) {
+            (_, Some(profile)) if profile != "max" && profile != "mixed" => {
+                "leave out --profile".to_owned()
+            }
+            (Some(advice), _) => advice,
+            (None, _) if self.tally.skipped > 0 => {
+                "larger cases took too long, so raise --time or --timeout".to_owned()
+            }
+            (None, _) => "raise --time or --cases, or try --profile max".to_owned(),
+        };
+        let sizes = short.iter().map(|&it| {
+            let measure = &inputs.format.measures()[it];
+            let [run, limit] =
+                [self.tally.run[it], measure.limit].map(|it| grouped(it.unwrap_or(0)));
+            format!("{} reached only {run} of {limit}", measure.name)
+        });
+        Some(format!(
+            "{}; {advice}",
+            sizes.collect::<Vec<_>>().join(", ")
+        ))
+    }
+
+    fn on_unknown_limits(&self) -> Option<String> {
+        // Text that nothing describes is measured in numbers and in bytes.
+        let (None, &[Some(numbers), Some(bytes), ..]) =
+            (self.problem.inputs.description(), &*self.tally.run)
+        else {
+            return None;
+        };
+        (numbers > 4 && bytes < FEW_BYTES).then(|| {
+            format!(
+                "no input had over {}; if the problem allows more, have the generator print some, or describe the input (sharkfuzz init)",
+                counted(numbers, "number")
+            )
+        })
+    }
+
+    /// "N = 10, Q = 20".
+    fn list(&self, numbers: &[usize], values: &[Option<u64>]) -> String {
+        let measures = self.problem.inputs.format.measures();
+        let each = |&it: &usize| {
+            format!(
+                "{} = {}",
+                measures[it].name,
+                grouped(values[it].unwrap_or(0))
+            )
+        };
+        numbers.iter().map(each).collect::<Vec<_>>().join(", ")
+    }
+}

@@ -1,0 +1,104 @@
+//! The data of a report.
+
+use serde::Serialize;
+use sharkfuzz_describe::Limits;
+
+use super::reach::Reach;
+use crate::finding::Finding;
+
+#[derive(Serialize)]
+pub struct Report {
+    format: u32,
+    version: &'static str,
+    pub(crate) runs: Vec<Run>,
+}
+
+impl Report {
+    pub(crate) fn new(mut runs: Vec<Run>) -> Self {
+        for run in runs.iter_mut().filter(|run| run.has_tested_nothing()) {
+            let error = format!(
+                "no case of {} was compared, so nothing was tested",
+                run.problem
+            );
+            run.error.get_or_insert(error);
+        }
+        Self {
+            format: 1,
+            version: env!("CARGO_PKG_VERSION"),
+            runs,
+        }
+    }
+}
+
+/// One subject on one problem.
+#[derive(Default, Serialize)]
+pub struct Run {
+    pub(crate) problem: String,
+    pub(crate) subject: String,
+    pub(crate) seed: Option<u64>,
+    pub(crate) shard: Option<String>,
+    /// The cases that were run, less the stored ones that a search tries first.
+    pub cases: u64,
+    pub(crate) stored: u64,
+    /// Cases that would have taken too long.
+    pub(crate) skipped: u64,
+    pub reach: Reach,
+    /// Whether a pass needs a case that was compared.
+    #[serde(skip)]
+    pub(crate) needs_answers: bool,
+    pub(crate) seconds: f64,
+    pub interrupted: bool,
+    pub findings: Vec<Finding>,
+    pub notes: Vec<Finding>,
+    /// What `verify` proved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) proved: Option<Limits>,
+    /// Whether it passed, on cases that say too little.
+    #[serde(rename = "weak")]
+    pub(crate) is_weak: bool,
+    /// What to know before anything else: what a pass does not show, or that nearly all has failed.
+    pub caveats: Vec<String>,
+    pub remarks: Vec<String>,
+    #[serde(flatten)]
+    pub sequel: Option<Sequel>,
+    /// The `fix` command for this run, if it has anything to mend.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix_command: Option<String>,
+    /// Why the run could not be carried through.
+    pub error: Option<String>,
+}
+
+impl Run {
+    fn has_tested_nothing(&self) -> bool {
+        let unchecked = if self.needs_answers {
+            self.reach.unchecked
+        } else {
+            0
+        };
+        self.cases + self.stored == unchecked && self.findings.is_empty() && !self.interrupted
+    }
+
+    pub fn findings_and_notes(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().chain(&self.notes)
+    }
+
+    pub(crate) fn add(&mut self, finding: Finding, strict: bool) {
+        let list = if finding.is_note() && !strict {
+            &mut self.notes
+        } else {
+            &mut self.findings
+        };
+        list.push(finding);
+    }
+}
+
+/// What a command did about the findings of its search, as `fix` does.
+#[derive(Serialize)]
+pub struct Sequel {
+    /// More fields for the run's JSON.
+    #[serde(flatten)]
+    pub fields: serde_json::Value,
+    /// The text that takes the place of the findings.
+    #[serde(skip)]
+    pub text: String,
+}

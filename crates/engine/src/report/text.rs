@@ -1,0 +1,288 @@
+//! The report as people read it.
+
+use std::fmt::{self, Write};
+
+use anstyle::Style;
+use sharkfuzz_describe::{counted, grouped};
+
+use super::Run;
+use super::run::Report;
+use super::style::{BAD, DIM, GOOD, NOTE};
+use crate::finding::{Finding, Minimality};
+use crate::mistake::Cause;
+use crate::text::{clip, clip_lines, escape, escape_lines, one_line};
+use crate::verdict::Kind;
+use crate::verdict::difference::{Difference, Line};
+
+const INPUT_LINES: usize = 24;
+const OUTPUT_LINES: usize = 6;
+
+/// With colour codes, which the output stream drops where they are not wanted.
+pub(crate) fn render(report: &Report) -> String {
+    let mut text = String::new();
+    let mut was_long = false;
+    for run in &report.runs {
+        if std::mem::replace(
+            &mut was_long,
+            !run.findings.is_empty() || !run.notes.is_empty(),
+        ) {
+            text.push('\n');
+        }
+        // Writing to a `String` cannot fail.
+        _ = write_run(&mut text, run, report.runs.len() > 1);
+    }
+    text
+}
+
+/// The report without colours, for the message of a panic.
+pub(crate) fn render_plain(report: &Report) -> String {
+    let mut text = anstream::adapter::strip_str(&render(report)).to_string();
+    for error in report.runs.iter().flat_map(|run| &run.error) {
+        text += &format!("error: {}\n", escape_lines(error));
+    }
+    text
+}
+
+fn write_run(out: &mut String, run: &Run, name_problem: bool) -> fmt::Result {
+    if name_problem {
+        write!(out, "{}: ", escape(&run.problem))?;
+    }
+    let notes = match run.notes.len() {
+        0 => String::new(),
+        count => format!(", with {}", counted(count as u64, "note")),
+    };
+    let (style, outcome) = match run.findings.len() {
+        0 if run.error.is_some() => (NOTE, "could not be tested to the end".into()),
+        0 if run.interrupted => (NOTE, "had not failed".into()),
+        0 if run
+            .notes
+            .iter()
+            .any(|it| matches!(it.kind(), Kind::Slow | Kind::Inconclusive)) =>
+        {
+            (NOTE, "may be too slow".into())
+        }
+        0 if run.is_weak => (NOTE, "passes only a weak test".into()),
+        0 if !run.caveats.is_empty() => (NOTE, "passes".into()),
+        0 => (GOOD, "passes".into()),
+        count
+            if run
+                .findings
+                .iter()
+                .all(|it| it.minimality == Minimality::AsGiven && it.path.is_some()) =>
+        {
+            (BAD, format!("fails on {}", counted(count as u64, "input")))
+        }
+        count => (BAD, format!("fails in {}", counted(count as u64, "way"))),
+    };
+    writeln!(
+        out,
+        "{} {style}{outcome}{style:#}{notes} ({})",
+        escape(&run.subject),
+        effort(run)
+    )?;
+    for caveat in &run.caveats {
+        writeln!(out, "  {}", escape(caveat))?;
+    }
+    if let Some(proof) = &run.proved {
+        writeln!(
+            out,
+            "Proved: it is right on every legal input with {proof}. This says nothing of other inputs."
+        )?;
+    }
+    if let Some(sequel) = &run.sequel {
+        out.push_str(&sequel.text);
+    } else {
+        for (number, finding) in (1..).zip(&run.findings) {
+            write_finding(out, &format!("{number}."), BAD, finding)?;
+        }
+        for note in &run.notes {
+            write_finding(out, "Note.", NOTE, note)?;
+        }
+    }
+    if !run.remarks.is_empty() && (!run.findings.is_empty() || !run.notes.is_empty()) {
+        writeln!(out)?;
+    }
+    for remark in &run.remarks {
+        let remark = escape_lines(remark).replace('\n', "\n   ");
+        writeln!(out, "{DIM}remark:{DIM:#} {remark}")?;
+    }
+    if let Some(command) = &run.fix_command {
+        writeln!(out, "\nTo look for a small edit that mends it: {command}")?;
+    }
+    Ok(())
+}
+
+fn effort(run: &Run) -> String {
+    let seconds = if run.seconds < 9.95 {
+        format!("{:.1}", run.seconds)
+    } else {
+        format!("{:.0}", run.seconds)
+    };
+    let cases = match (run.cases, run.stored) {
+        (cases, 0) => counted(cases, "case"),
+        (0, stored) => counted(stored, "stored case"),
+        (cases, stored) => format!("{} and {} stored", counted(cases, "case"), grouped(stored)),
+    };
+    let parts = [
+        Some(format!("{cases} in {seconds} s")),
+        (run.skipped > 0).then(|| format!("{} skipped for time", grouped(run.skipped))),
+        run.seed.map(|seed| format!("seed {seed}")),
+        run.shard.as_ref().map(|shard| format!("shard {shard}")),
+        run.interrupted.then(|| "interrupted".into()),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+fn write_finding(out: &mut String, label: &str, style: Style, finding: &Finding) -> fmt::Result {
+    let (failure, input) = (&finding.failure, finding.case.text());
+    writeln!(out, "\n{}", finding.first_line(label, style))?;
+    if finding.kind() == Kind::JudgeDependent && input.is_empty() {
+        return Ok(());
+    }
+    let is_of_size = matches!(finding.kind(), Kind::Slow | Kind::Inconclusive);
+    if finding.path.is_some() && is_of_size && finding.case.weight().numbers > 100 {
+        // Its size is the point, which the first line usually gives.
+        let first = input.lines().next().unwrap_or_default();
+        writeln!(out, "   {}\n   [...]", escape(&clip(first, 60)))?;
+    } else if finding.path.is_some() {
+        write_lines(out, "", &input, INPUT_LINES)?;
+    } else {
+        // It could not be saved, so this is the only copy.
+        input
+            .lines()
+            .try_for_each(|line| writeln!(out, "   {}", escape(line)))?;
+    }
+    writeln!(out, "   {}", summary(finding))?;
+    if let Some(difference) = &failure.difference {
+        write_difference(out, difference)?;
+    } else if finding.kind() == Kind::StrayOutput
+        || (finding.kind() == Kind::WrongAnswer
+            && !failure.detail.contains(&one_line(&failure.actual)))
+    {
+        write_lines(out, "stdout: ", &failure.actual, OUTPUT_LINES)?;
+    }
+    let stderr: Vec<&str> = failure
+        .stderr
+        .lines()
+        .filter(|line| !line.trim().is_empty())
+        .collect();
+    write_lines(
+        out,
+        "stderr: ",
+        &stderr[stderr.len().saturating_sub(OUTPUT_LINES)..].join("\n"),
+        OUTPUT_LINES,
+    )?;
+    if let Some(report) = &finding.sanitizer_report() {
+        writeln!(
+            out,
+            "   {NOTE}on this input the sanitizer reports:{NOTE:#} {}",
+            escape(report)
+        )?;
+    }
+    if let Some(cause) = &finding.cause {
+        write_cause(out, finding, cause)?;
+    }
+    for clue in &finding.clues {
+        writeln!(out, "   in every failing case: {clue}")?;
+    }
+    match (&finding.replay, &finding.path) {
+        (Some(replay), _) => writeln!(out, "   replay: {replay}"),
+        (None, Some(path)) => writeln!(out, "   file: {}", escape(path)),
+        (None, None) => Ok(()),
+    }
+}
+
+fn summary(finding: &Finding) -> String {
+    let (failure, mut parts) = (&finding.failure, Vec::new());
+    if !failure.is_unchecked && !matches!(finding.kind(), Kind::WrongAnswer | Kind::Presentation) {
+        parts.push(format!(
+            "expected {}",
+            escape(&clip(&one_line(&failure.expected), 60))
+        ));
+    }
+    if finding.kind() == Kind::Unsettled {
+        parts.push(format!(
+            "printed {}",
+            escape(&clip(&one_line(&failure.actual), 60))
+        ));
+    }
+    let (from, numbers) = (finding.from as u64, finding.case.weight().numbers as u64);
+    parts.push(match from > numbers {
+        true => format!(
+            "shrunk from {} to {}",
+            counted(from, "number"),
+            grouped(numbers)
+        ),
+        false => counted(numbers, "number"),
+    });
+    match finding.minimality {
+        Minimality::Proven => parts.push("proven smallest".into()),
+        Minimality::CutShort => parts.push("shrinking was cut short".into()),
+        Minimality::Local | Minimality::AsGiven => {}
+    }
+    parts.join(" · ")
+}
+
+/// The first and last lines of a text, `most` in all. A finding's file has the whole input.
+fn write_lines(out: &mut String, label: &str, text: &str, most: usize) -> fmt::Result {
+    let label = if label.is_empty() {
+        String::new()
+    } else {
+        format!("{DIM}{label}{DIM:#}")
+    };
+    let mut lines = clip_lines(text, most).into_iter();
+    lines.try_for_each(|line| writeln!(out, "   {label}{}", escape(&line)))
+}
+
+/// A bar starts each line, so that leading spaces and blank lines show.
+fn write_difference(out: &mut String, Difference { expected, actual }: &Difference) -> fmt::Result {
+    let last = expected.iter().chain(actual).map(|line| line.number).max();
+    let width = last.unwrap_or(0).to_string().len();
+    for (label, lines) in [("expected", expected), ("printed", actual)] {
+        for (
+            place,
+            Line {
+                number,
+                text,
+                differs,
+            },
+        ) in lines.iter().enumerate()
+        {
+            let label = if place == 0 { label } else { "" };
+            let (mark, text) = (
+                if *differs { '>' } else { ' ' },
+                escape(text.trim_ascii_end()),
+            );
+            writeln!(
+                out,
+                "   {DIM}{label:8} {mark} {number:>width$}|{DIM:#}{text}"
+            )?;
+        }
+    }
+    Ok(())
+}
+
+fn write_cause(out: &mut String, finding: &Finding, cause: &Cause) -> fmt::Result {
+    let failures = if finding.kind() == Kind::Crash {
+        "such crashes"
+    } else {
+        "wrong answers"
+    };
+    let share = match cause.explains {
+        (_, 1) => String::new(),
+        (explained, all) => format!(
+            " (explains {} of {} {failures})",
+            grouped(explained as u64),
+            grouped(all as u64)
+        ),
+    };
+    writeln!(
+        out,
+        "   {NOTE}likely cause:{NOTE:#} {}{share}",
+        cause.mistake.does
+    )?;
+    writeln!(out, "   the rule: {}", cause.mistake.rule)?;
+    (cause.mistake.divergence)(&finding.case)
+        .iter()
+        .try_for_each(|line| writeln!(out, "   {line}"))
+}

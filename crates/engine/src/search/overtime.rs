@@ -1,0 +1,128 @@
+//! No pass is given on next to nothing. A search whose time is up goes on until the user's stored
+//! cases have run, and enough others.
+
+use std::time::Duration;
+
+use anyhow::anyhow;
+use sharkfuzz_describe::counted;
+
+use super::plan::Plan;
+use super::run::{self, Outcome, Setting};
+use super::samples::Samples;
+use super::schedule::Blocks;
+use super::tally::HANDFUL;
+use crate::case::Case;
+use crate::judge::timing::budget::Budget;
+use crate::system::interrupt;
+use crate::text::seconds;
+
+/// No search within its budget gets as far as the block with this number.
+const LATE_BLOCKS: u64 = 1 << 20;
+
+/// Tries the stored cases, and then the blocks.
+pub(crate) fn search<'a>(setting: Setting<'a>, stored: &'a [Case], blocks: Blocks<'a>) -> Outcome {
+    let Setting {
+        oracle,
+        plan,
+        budget,
+        ..
+    } = setting;
+    let inputs = &oracle.problem.inputs;
+    let mut outcome = run::search(
+        setting,
+        stored,
+        blocks,
+        Samples::new(!oracle.problem.mistakes.is_empty()),
+    );
+    let is_pass = |it: &Outcome| {
+        it.error.is_none()
+            && !interrupt::requested()
+            && !it.samples.identities().any(|it| {
+                if plan.first {
+                    plan.counts(it)
+                } else {
+                    plan.surely_counts(it)
+                }
+            })
+    };
+    let go_on = |outcome: &mut Outcome, stored: &[Case], cases, time, first_block: u64| {
+        let plan = &Plan {
+            cases: Some(cases),
+            time,
+            shard: None,
+            ..*plan
+        };
+        let setting = Setting {
+            plan,
+            budget: Budget::start(time),
+            guide: None,
+            ..setting
+        };
+        let blocks = |number, time: &_| blocks(first_block + number, time);
+        let more = run::search(
+            setting,
+            stored,
+            &blocks,
+            std::mem::take(&mut outcome.samples),
+        );
+        (outcome.samples, outcome.error) = (more.samples, more.error);
+        outcome.elapsed += more.elapsed;
+        outcome.tally.merge(more.tally);
+    };
+
+    if let Some(overtime) = plan.overtime.filter(|_| plan.time.is_some()) {
+        let is_left = |it: &&Case| {
+            it.file().is_some() && !outcome.tally.stored_inputs.contains(&it.fingerprint())
+        };
+        let left = Vec::from_iter(stored.iter().filter(is_left).cloned());
+        if !left.is_empty() && is_pass(&outcome) {
+            setting
+                .progress
+                .doing("running the rest of the stored cases");
+            go_on(&mut outcome, &left, 0, None, 0);
+        }
+
+        let missing = |it: &Outcome| {
+            let (tally, most) = (&it.tally, plan.cases.unwrap_or(u64::MAX));
+            let missing = HANDFUL
+                .saturating_sub(tally.inputs.count())
+                .min(most.saturating_sub(tally.generated));
+            let has_more = || {
+                !(tally.generated >= HANDFUL && tally.has_repeats() || tally.has_tried_all(inputs))
+            };
+            // A shard that has run its share of the cases is done.
+            let is_cut_short = plan.shard.is_none() || budget.is_spent();
+            Some(missing)
+                .filter(|&missing| missing > 0 && is_cut_short && is_pass(it) && has_more())
+        };
+        let mut first_block = LATE_BLOCKS + plan.block(0);
+        while let Some(missing) = missing(&outcome) {
+            let left = overtime.saturating_sub(budget.elapsed());
+            if left < Duration::from_secs(1) {
+                // A finding of the sanitizer's says more than this would.
+                let is_silent = outcome.samples.identities().all(|it| it.is_note);
+                outcome.error = is_silent.then(|| too_few(&outcome, oracle.timer.longest_cpu()));
+                break;
+            }
+            go_on(&mut outcome, &[], missing, Some(left), first_block);
+            first_block += LATE_BLOCKS;
+        }
+    }
+    (outcome.tally.longest, outcome.tally.greatest_memory) =
+        (oracle.timer.longest_cpu(), outcome.samples.greatest_memory);
+    outcome
+}
+
+fn too_few(outcome: &Outcome, longest: Duration) -> anyhow::Error {
+    let count = outcome.tally.inputs.count();
+    let cause =
+        match outcome.tally.skipped > 0 || 8 * longest * count.max(1) as u32 > outcome.elapsed {
+            true => "its runs take long",
+            false => "the time went into making cases and their answers, or into waiting",
+        };
+    anyhow!(
+        "only {} ran in {}, and a pass takes {HANDFUL}: {cause}; raise --time, or keep to smaller inputs with --max or --profile tiny",
+        counted(count, "distinct input"),
+        seconds(outcome.elapsed)
+    )
+}

@@ -1,0 +1,72 @@
+//! What a search is asked to do.
+
+use std::time::Duration;
+use std::{fmt, str};
+
+use crate::verdict::{Identity, Kind};
+
+/// A case's place in the search: from 0 for generated ones, and negative for stored ones.
+pub(super) type Position = i64;
+
+#[derive(Clone, Copy, Default)]
+pub struct Plan {
+    /// Generated cases, in all shards together.
+    pub cases: Option<u64>,
+    pub time: Option<Duration>,
+    /// For a search whose silence is a verdict: how long it may go on in all, if it has run too few cases.
+    pub overtime: Option<Duration>,
+    pub first: bool,
+    pub strict: bool,
+    pub jobs: usize,
+    pub shard: Option<Shard>,
+    /// Whether a verdict about time must be that of the case itself, and not of a shrunk one.
+    pub is_replay: bool,
+    /// Whether its time is so short that a case which outlasts it is worth no note.
+    pub is_brief: bool,
+}
+
+impl Plan {
+    /// The number in the whole search of this shard's block with this number.
+    pub(super) fn block(&self, number: u64) -> u64 {
+        (self.shard).map_or(number, |it| {
+            number.saturating_mul(it.count).saturating_add(it.index)
+        })
+    }
+
+    /// Whether a failure is a finding.
+    pub(super) fn counts(&self, identity: &Identity) -> bool {
+        self.strict || !identity.is_note
+    }
+
+    /// Whether it will stay one. A later case may yet show that a sanitizer's report does no harm.
+    pub(super) fn surely_counts(&self, identity: &Identity) -> bool {
+        self.strict || !(identity.is_note || identity.kind == Kind::UndefinedBehavior)
+    }
+}
+
+/// The blocks whose number is `index` modulo `count`.
+#[derive(Clone, Copy, Debug)]
+pub struct Shard {
+    pub(crate) index: u64,
+    pub(super) count: u64,
+}
+
+impl str::FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers = text
+            .split_once('/')
+            .map(|(index, count)| (index.parse(), count.parse()));
+        match numbers {
+            Some((Ok(index), Ok(count))) if index < count => Ok(Self { index, count }),
+            _ => Err("a shard is I/N, with I from 0 to N-1, as in 0/4"),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}

@@ -1,0 +1,117 @@
+//! Takes the verdicts of all workers: confirms each new kind of failure, and keeps samples.
+
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicI64};
+
+use anyhow::Result;
+
+use super::plan::{Plan, Position};
+use super::samples::Samples;
+use super::tally::Depth;
+use crate::case::Case;
+use crate::finding::Finding;
+use crate::oracle::Oracle;
+use crate::progress::Progress;
+use crate::system::deadline;
+use crate::system::parallel::lock;
+use crate::verdict::{Failure, Kind, Verdict};
+
+/// Passes up to here are kept, to tell what is special about the failures.
+const EARLY: Position = 1024;
+
+pub(super) struct Recorder<'a> {
+    pub(super) oracle: &'a Oracle<'a>,
+    pub(super) plan: &'a Plan,
+    pub(super) progress: &'a Progress,
+    pub(super) samples: Mutex<Samples>,
+    /// Whether `samples` has a bucket.
+    pub(super) has_failures: AtomicBool,
+    pub(super) stopped: AtomicBool,
+    /// With `--first`, the position of the earliest finding. Cases before it are still run.
+    pub(super) horizon: AtomicI64,
+}
+
+impl Recorder<'_> {
+    #[inline]
+    pub(super) fn record(
+        &self,
+        position: Position,
+        case: &Case,
+        verdict: Verdict,
+    ) -> Result<Depth> {
+        if position < EARLY && verdict.has_ended_well() {
+            lock(&self.samples).add_early_pass(position, case);
+        }
+        match verdict {
+            Verdict::Fail(_) => self.record_failure(position, case, verdict),
+            _ => Ok(depth(&verdict)),
+        }
+    }
+
+    pub(super) fn record_failure(
+        &self,
+        position: Position,
+        case: &Case,
+        mut verdict: Verdict,
+    ) -> Result<Depth> {
+        // A hang has been confirmed by the time that it is known to be one, and kept apart.
+        let Some(identity) = verdict
+            .identity()
+            .filter(|it| it.kind != Kind::Timeout)
+            .cloned()
+        else {
+            return Ok(depth(&verdict));
+        };
+        let samples = lock(&self.samples);
+        let is_new = !samples.buckets.contains_key(&identity);
+        if is_new && samples.dismissed.contains(&identity) {
+            return Ok(depth(&verdict));
+        }
+        drop(samples);
+        if is_new {
+            verdict = deadline::lifted(|| self.oracle.confirm(case, &verdict))?;
+            if verdict.is(Kind::Flaky) && identity.kind != Kind::Flaky {
+                lock(&self.samples).dismissed.insert(identity);
+            }
+        }
+        let depth = depth(&verdict);
+        // A rerun that runs out of time is not yet known to be a hang.
+        if let Verdict::Fail(failure) = verdict
+            && failure.kind() != Kind::Timeout
+        {
+            self.announce(position, &failure);
+            let witness = Finding::new(case.clone(), *failure);
+            lock(&self.samples).add_failure(position, &witness);
+            self.has_failures.store(true, Relaxed);
+        }
+        Ok(depth)
+    }
+
+    /// Records a finding or note about time.
+    pub(super) fn record_examined(&self, position: Position, shrunk: Finding) {
+        self.announce(position, &shrunk.failure);
+        if !self.plan.first {
+            self.progress.show(&shrunk);
+        }
+        lock(&self.samples).timed.push(shrunk);
+    }
+
+    /// Also ends the search at a finding, if only the first is wanted.
+    fn announce(&self, position: Position, failure: &Failure) {
+        self.progress.found(failure);
+        if self.plan.first && self.plan.counts(&failure.identity) {
+            self.horizon.fetch_min(position, Relaxed);
+            // Only a budget of cases promises the same finding for any number of jobs.
+            self.stopped.fetch_or(self.plan.cases.is_none(), Relaxed);
+        }
+    }
+}
+
+fn depth(verdict: &Verdict) -> Depth {
+    match verdict {
+        Verdict::Skipped => Depth::Skipped,
+        _ if verdict.is_unchecked() => Depth::Unchecked,
+        _ => Depth::Compared,
+    }
+}

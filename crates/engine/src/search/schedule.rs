@@ -1,0 +1,245 @@
+//! Deals cases to the workers.
+
+use std::collections::BTreeMap;
+use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::plan::{Plan, Position};
+use super::rounds::{ROUND, Rounds};
+use crate::case::Case;
+use crate::input::allowance::Allowance;
+use crate::input::{BLOCK, Cases};
+use crate::system::clock;
+use crate::system::parallel::lock;
+
+/// Cases that are slow to make do not wait for a full batch.
+const LONGEST_TAKE: Duration = Duration::from_millis(50);
+
+/// Makes the block with a given number, within the time for large cases.
+pub(crate) type Blocks<'a> = &'a (dyn Fn(u64, &Allowance) -> Cases<'a> + Sync);
+
+/// The cases of a block or a guided round that are still to come.
+pub(super) struct Block<'a> {
+    positions: std::ops::Range<Position>,
+    cases: Cases<'a>,
+    pub(super) is_guided: bool,
+}
+
+impl Iterator for Block<'_> {
+    type Item = (Position, Result<Case>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        Some((self.positions.next()?, self.cases.next()?))
+    }
+}
+
+impl Block<'_> {
+    fn take_some(&mut self, most: usize, is_light: impl Fn(&Case, Position) -> bool) -> Taken {
+        let (mut taken, started) = (Taken::default(), clock::now());
+        (taken.start, taken.is_guided) = (self.positions.start, self.is_guided);
+        // The last case of a round may be a large one, and the others must not wait until it is made.
+        let others = (self.positions.end - self.positions.start - 1).max(1) as usize;
+        for (position, case) in self.take(if taken.is_guided {
+            most.min(others)
+        } else {
+            most
+        }) {
+            match case {
+                Ok(case) => {
+                    taken.light += usize::from(is_light(&case, position));
+                    taken.cases.push(case);
+                }
+                Err(error) => taken.error = Some(error),
+            }
+            let is_last = taken.error.is_some() || taken.light < taken.cases.len();
+            if is_last || clock::since(started) > LONGEST_TAKE {
+                break;
+            }
+        }
+        taken
+    }
+}
+
+/// Cases at places in a row.
+#[derive(Default)]
+pub(super) struct Taken {
+    pub(super) start: Position,
+    pub(super) cases: Vec<Case>,
+    pub(super) is_guided: bool,
+    /// How many of them, from the first on, are fit for a batch.
+    pub(super) light: usize,
+    /// Why the next could not be made.
+    pub(super) error: Option<anyhow::Error>,
+}
+
+/// Which cases a worker would rather have than the earliest.
+#[derive(Clone, Copy)]
+pub(super) struct Wish {
+    /// Generated ones before stored ones.
+    pub(super) spares_stored: bool,
+    pub(super) is_guided: Option<bool>,
+    /// Any before this place still come first.
+    pub(super) urgent_before: Position,
+}
+
+pub(super) struct Schedule<'a> {
+    blocks: Blocks<'a>,
+    rounds: Option<&'a Rounds<'a>>,
+    heavy: Allowance,
+    plan: &'a Plan,
+    state: Mutex<State<'a>>,
+    changed: Condvar,
+}
+
+struct State<'a> {
+    /// How many drawn blocks and guided rounds have been opened.
+    blocks: u64,
+    rounds: u64,
+    /// By their next position.
+    open: BTreeMap<Position, Block<'a>>,
+    /// The workers that may yet make more cases available, and those that wait for that.
+    busy: usize,
+    waiting: usize,
+}
+
+/// Held by a worker until it is done with the cases that it took.
+pub(super) struct Busy<'s, 'a>(&'s Schedule<'a>);
+
+impl Drop for Busy<'_, '_> {
+    fn drop(&mut self) {
+        let mut state = lock(&self.0.state);
+        state.busy -= 1;
+        self.0.wake(&state);
+    }
+}
+
+impl<'a> Schedule<'a> {
+    pub(super) fn new(
+        stored: &'a [Case],
+        blocks: Blocks<'a>,
+        rounds: Option<&'a Rounds<'a>>,
+        plan: &'a Plan,
+        heavy: Allowance,
+    ) -> Self {
+        let stored = Block {
+            positions: -(stored.len() as Position)..0,
+            cases: Box::new(stored.iter().cloned().map(Ok)),
+            is_guided: false,
+        };
+        let open = (!stored.positions.is_empty()).then_some((stored.positions.start, stored));
+        Self {
+            blocks,
+            rounds,
+            heavy,
+            plan,
+            state: Mutex::new(State {
+                blocks: 0,
+                rounds: 0,
+                open: open.into_iter().collect(),
+                busy: 0,
+                waiting: 0,
+            }),
+            changed: Condvar::new(),
+        }
+    }
+
+    /// For a worker that keeps each block to itself.
+    pub(super) fn take_whole(&self, wish: Wish) -> Option<Block<'a>> {
+        self.best(&mut lock(&self.state), wish)
+    }
+
+    /// The earliest cases that can be had: up to `most`, and no more after one that is not light.
+    /// They are made outside the lock, since that may take a program.
+    pub(super) fn take(
+        &self,
+        most: usize,
+        wish: Wish,
+        is_light: impl Fn(&Case, Position) -> bool,
+    ) -> Option<(Taken, Busy<'_, 'a>)> {
+        loop {
+            let mut state = lock(&self.state);
+            let Some(mut block) = self.best(&mut state, wish) else {
+                if state.busy == 0 {
+                    return None;
+                }
+                state.waiting += 1;
+                let woken = self.changed.wait(state);
+                woken.unwrap_or_else(PoisonError::into_inner).waiting -= 1;
+                continue;
+            };
+            state.busy += 1;
+            drop(state);
+            let busy = Busy(self);
+            let taken = block.take_some(most, &is_light);
+            if taken.cases.is_empty() && taken.error.is_none() {
+                continue;
+            }
+            if !block.positions.is_empty() && taken.error.is_none() {
+                let mut state = lock(&self.state);
+                state.open.insert(block.positions.start, block);
+                self.wake(&state);
+            }
+            return Some((taken, busy));
+        }
+    }
+
+    fn wake(&self, state: &State<'_>) {
+        if state.waiting > 0 {
+            self.changed.notify_all();
+        }
+    }
+
+    fn best(&self, state: &mut State<'a>, wish: Wish) -> Option<Block<'a>> {
+        let has_open = |state: &State<'_>, is_guided| {
+            state.open.range(0..).any(|it| it.1.is_guided == is_guided)
+        };
+        if !has_open(state, false) {
+            let (number, turns) = (state.blocks, if self.rounds.is_some() { 2 } else { 1 });
+            let start = self.plan.block(turns * number).saturating_mul(BLOCK);
+            let cases = || (self.blocks)(self.plan.block(number), &self.heavy);
+            state.blocks += self.open(state, start, false, cases);
+        }
+        let number = state.rounds;
+        if let Some(rounds) = self
+            .rounds
+            .filter(|it| it.is_ready(number) && !has_open(state, true))
+        {
+            state.rounds += self.open(state, rounds.start(number), true, || rounds.cases(number));
+        }
+        let rank = |&(&start, block): &(&Position, &Block<'_>)| {
+            let is_other_kind = wish.is_guided.is_some_and(|it| it != block.is_guided);
+            let is_spared = wish.spares_stored && start < 0;
+            (is_spared, start >= wish.urgent_before, is_other_kind)
+        };
+        let start = *state.open.iter().min_by_key(rank)?.0;
+        state.open.remove(&start)
+    }
+
+    /// Returns 1, or 0 if the budget of cases ends before it.
+    fn open(
+        &self,
+        state: &mut State<'a>,
+        start: u64,
+        is_guided: bool,
+        cases: impl FnOnce() -> Cases<'a>,
+    ) -> u64 {
+        let end = self
+            .plan
+            .cases
+            .unwrap_or(u64::MAX)
+            .min(Position::MAX as u64);
+        if start >= end {
+            return 0;
+        }
+        let end = end.min(start + if is_guided { ROUND } else { BLOCK });
+        let block = Block {
+            positions: start as Position..end as Position,
+            cases: cases(),
+            is_guided,
+        };
+        state.open.insert(block.positions.start, block);
+        1
+    }
+}

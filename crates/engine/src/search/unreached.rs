@@ -1,0 +1,63 @@
+//! Finds the lines of the subject that no case has reached.
+
+use std::iter::{once, repeat};
+use std::ops::RangeInclusive;
+
+use anyhow::Result;
+
+use super::samples::Samples;
+use crate::case::Case;
+use crate::judge::timing::budget::{Budget, Mark};
+use crate::subject::Subject;
+use crate::subject::observation::Coverage;
+use crate::system::deadline;
+
+#[derive(Default)]
+pub(crate) struct Unreached {
+    pub(crate) lines: Vec<RangeInclusive<u32>>,
+    /// How many cases that rests on.
+    pub(crate) traced: u64,
+}
+
+/// `coverage` is that of the guided cases, which are small and whose traces may be cut off. So
+/// the others that are at hand are traced too, as far as the time allows.
+pub(super) fn unreached(
+    subject: &dyn Subject,
+    mut coverage: Coverage,
+    stored: &[Case],
+    samples: &Samples,
+    budget: &Budget,
+) -> Result<Unreached> {
+    // A program that is mostly cut off has long stretches that no trace gets to.
+    let is_telling = coverage.whole > coverage.cut_off;
+    let Some(observer) = is_telling
+        .then(|| subject.inspector().observer(false))
+        .flatten()
+    else {
+        return Ok(Unreached::default());
+    };
+    let cut_off = std::mem::take(&mut coverage.cut_off_cases);
+    let cases = (samples
+        .largest_passes
+        .values()
+        .map(|it| &it.case)
+        .chain(&cut_off))
+    .chain(samples.extreme_passes.values().map(|it| &it.case))
+    .chain(stored);
+    // The first is traced however long that takes, within the budget.
+    let ends = once(None).chain(repeat(budget.for_review().at(Mark::LastRun)));
+    for (case, end) in cases.zip(ends) {
+        if coverage.unreached(observer.blocks()).is_empty() {
+            break;
+        }
+        let trace = || deadline::attempt(end, || observer.trace_in_full(case));
+        match deadline::within(budget.at(Mark::LastCheck), trace)? {
+            Some(trace) => trace.iter().for_each(|it| coverage.add(case, it)),
+            None => break,
+        }
+    }
+    Ok(Unreached {
+        lines: coverage.unreached(observer.blocks()),
+        traced: coverage.whole,
+    })
+}

@@ -1,0 +1,194 @@
+//! Makes a failing input smaller. The problem's passes propose, and one gate accepts: a candidate
+//! must be simpler, new, legal, and fail in the same way.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use sharkfuzz_describe::{Pass, Weight};
+
+use crate::case::Case;
+use crate::finding::{Finding, Minimality};
+use crate::input::Inputs;
+use crate::input::samples::MOST_SAMPLES;
+use crate::subject::Overhead;
+use crate::system::interrupt::{self, Interrupted};
+use crate::system::{clock, parallel};
+use crate::verdict::Verdict;
+
+/// The cap on attempts. One on a large case counts as several, by its work.
+const ATTEMPTS: u64 = 400_000;
+const WORK_PER_ATTEMPT: u64 = 2000;
+
+/// What shrinking may spend.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    /// How many other inputs to try once no pass helps.
+    pub(crate) alternatives: usize,
+    time: Duration,
+    /// How many candidates to test at once.
+    jobs: usize,
+}
+
+impl Effort {
+    /// For failures whose every test is slow.
+    pub(crate) const BRIEF: Self = Self {
+        alternatives: 0,
+        time: Duration::from_secs(4),
+        jobs: 1,
+    };
+
+    pub(crate) fn new(overhead: Overhead, jobs: usize) -> Self {
+        // A thread for each candidate pays only where a run costs a process.
+        let (alternatives, seconds, jobs) = match overhead {
+            Overhead::Call => (50_000, 60, 1),
+            Overhead::Warm => (1500, 10, 1),
+            Overhead::Process => (40, 10, jobs),
+        };
+        let time = Duration::from_secs(if interrupt::requested() { 1 } else { seconds });
+        Self {
+            alternatives,
+            time,
+            jobs,
+        }
+    }
+}
+
+/// Fails only if the candidate shows the same failure.
+pub(crate) type Test<'a> = &'a (dyn Fn(&Case) -> Result<Verdict> + Sync);
+
+pub(crate) fn shrink(
+    inputs: &Inputs,
+    start: Finding,
+    effort: Effort,
+    test: Test<'_>,
+) -> Result<Finding> {
+    let from = start.case.weight().numbers;
+    let mut shrinker = Shrinker {
+        inputs,
+        test,
+        effort,
+        deadline: clock::now() + effort.time,
+        best: start,
+        tried: HashSet::new(),
+        attempts: 0,
+        least_skipped: None,
+    };
+    let minimality = match shrinker.run() {
+        Err(error) if error.is::<Interrupted>() => Minimality::CutShort,
+        result => result?,
+    };
+    let Finding { case, failure, .. } = shrinker.best;
+    Ok(Finding {
+        from,
+        minimality,
+        ..Finding::new(case, failure)
+    })
+}
+
+struct Shrinker<'a> {
+    inputs: &'a Inputs,
+    test: Test<'a>,
+    effort: Effort,
+    deadline: Instant,
+    best: Finding,
+    tried: HashSet<u64>,
+    attempts: u64,
+    /// The simplest candidate that could not be compared. No proof can cover it.
+    least_skipped: Option<Weight>,
+}
+
+impl Shrinker<'_> {
+    fn run(&mut self) -> Result<Minimality> {
+        loop {
+            while self.sweep()? {}
+            let Some(description) = self.inputs.description() else {
+                return Ok(Minimality::Local);
+            };
+            let case = self.best.case.clone();
+            let alternatives = description.alternatives(case.instance(), self.effort.alternatives);
+            let pass = alternatives.pass.filter_map(|it| Some(it.into()));
+            if self.accept_first(&pass, 0)?.is_none() {
+                let has_gap = self
+                    .least_skipped
+                    .is_some_and(|least| least < case.weight());
+                return Ok(match alternatives.is_proof && !has_gap {
+                    true => Minimality::Proven,
+                    false => Minimality::Local,
+                });
+            }
+        }
+    }
+
+    /// Walks every pass once, and returns whether any helped.
+    fn sweep(&mut self) -> Result<bool> {
+        let (mut number, mut index, mut helped) = (0, 0, false);
+        loop {
+            let case = self.best.case.clone();
+            let (inputs, mut passes) = (self.inputs, self.inputs.format.passes(&case));
+            let sample = |index| inputs.generator.as_ref()?.small_cases().get(index).cloned();
+            passes.push(Pass::new(MOST_SAMPLES, sample).named("samples"));
+            loop {
+                let Some(pass) = passes.get(number) else {
+                    return Ok(helped);
+                };
+                // After a success the same number is a new candidate, of the new case.
+                match self.accept_first(pass, index)? {
+                    Some(accepted) => {
+                        (index, helped) = (accepted, true);
+                        break;
+                    }
+                    None => (number, index) = (number + 1, 0),
+                }
+            }
+        }
+    }
+
+    /// Accepts the lowest-numbered candidate that passes the gate, and returns its number. Those
+    /// tested beside it leave no trace, so the result is the same for any number of jobs.
+    fn accept_first(&mut self, pass: &Pass<'_, Case>, from: usize) -> Result<Option<usize>> {
+        let (inputs, test, watch) = (self.inputs, self.test, interrupt::Watch::start());
+        let limit = self.best.case.weight();
+        let mut indices = from..pass.count();
+        loop {
+            let mut batch = Vec::new();
+            while batch.len() < self.effort.jobs
+                && let Some(index) = indices.next()
+            {
+                watch.check()?;
+                if self.attempts >= ATTEMPTS || clock::now() > self.deadline {
+                    return Err(Interrupted.into());
+                }
+                let simpler = pass.candidate(index).filter(|case| case.weight() < limit);
+                let keyed = simpler.map(|case| (index, case.fingerprint(), case));
+                batch.extend(keyed.filter(|(_, key, _)| !self.tried.contains(key)));
+            }
+            if batch.is_empty() {
+                return Ok(None);
+            }
+            let results = parallel::map(&batch, self.effort.jobs, |(_, _, case)| {
+                if inputs.format.admits(case)? {
+                    test(case)
+                } else {
+                    Ok(Verdict::Pass)
+                }
+            });
+            for ((index, key, case), result) in batch.into_iter().zip(results) {
+                if self.tried.insert(key) {
+                    self.attempts += 1 + case.work() / WORK_PER_ATTEMPT.max(case.work() / 500);
+                }
+                match result? {
+                    Verdict::Fail(failure) => {
+                        self.best = Finding::new(case, *failure);
+                        return Ok(Some(index));
+                    }
+                    Verdict::Skipped | Verdict::Unchecked => {
+                        self.least_skipped =
+                            Some(self.least_skipped.unwrap_or(limit).min(case.weight()));
+                    }
+                    Verdict::Pass => {}
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! What can be seen of a program besides its output: its constants, and a trace of each run.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use anyhow::Result;
+
+use crate::case::Case;
+
+/// What a source names, each once and in order.
+#[derive(Default)]
+pub struct Constants {
+    pub numbers: Vec<i128>,
+    pub strings: Vec<String>,
+}
+
+impl Constants {
+    pub fn merge(mut self, other: Self) -> Self {
+        self.numbers.extend(other.numbers);
+        self.numbers.sort_unstable();
+        self.numbers.dedup();
+        self.strings.extend(other.strings);
+        self.strings.sort_unstable();
+        self.strings.dedup();
+        self
+    }
+}
+
+/// A second build of a program, which says what it does. No verdict ever comes from it.
+pub trait Observer: Send + Sync {
+    /// One result for each case. A run is cut off after a fixed number of steps, so that a trace
+    /// does not depend on the machine's speed.
+    fn trace(&self, cases: &[Case]) -> Result<Vec<Option<Trace>>>;
+
+    /// Only the counts, however many steps they take.
+    fn trace_in_full(&self, case: &Case) -> Result<Option<Trace>>;
+
+    /// One for each of [`Trace::counts`].
+    fn blocks(&self) -> &[Block];
+}
+
+/// A piece of code that runs as a whole.
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+pub struct Block {
+    /// The same number for all blocks of one function.
+    pub function: usize,
+    pub lines: Vec<u32>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Trace {
+    pub(crate) is_cut_off: bool,
+    /// How deep its calls went, in any unit.
+    pub(crate) depth: u64,
+    /// How often each block ran.
+    pub counts: Vec<u64>,
+    pub(crate) comparisons: Vec<Comparison>,
+}
+
+/// How one comparison in the source went, over a whole run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Comparison {
+    pub(crate) site: usize,
+    /// A bit each for less, equal and greater.
+    pub(crate) sides: u8,
+    /// The left operand less the right one, when they were closest.
+    pub(crate) distance: f64,
+    /// The most that the lesser operand was, as an index is beside its bound.
+    pub(crate) greatest: f64,
+}
+
+impl Trace {
+    /// Reads the three lines that an observed program prints last on stderr:
+    ///
+    /// ```text
+    /// sharkfuzz-trace IS_CUT_OFF DEPTH
+    /// COUNT COUNT ...
+    /// SITE SIDES DISTANCE GREATEST SITE ...
+    /// ```
+    pub fn parse(stderr: &str) -> Option<Self> {
+        let mut lines = stderr.rsplit_once("sharkfuzz-trace ")?.1.lines();
+        let (is_cut_off, depth) = lines.next()?.split_once(' ')?;
+        let counts = lines
+            .next()?
+            .split_ascii_whitespace()
+            .map(|it| it.parse().ok());
+        let words: Vec<&str> = lines.next()?.split_ascii_whitespace().collect();
+        let comparison = |[site, sides, distance, greatest]: &[&str; 4]| {
+            Some(Comparison {
+                site: site.parse().ok()?,
+                sides: sides.parse().ok()?,
+                distance: distance.parse().ok()?,
+                greatest: greatest.parse().ok()?,
+            })
+        };
+        Some(Self {
+            is_cut_off: is_cut_off == "1",
+            depth: depth.parse().ok()?,
+            counts: counts.collect::<Option<_>>()?,
+            comparisons: words
+                .as_chunks()
+                .0
+                .iter()
+                .map(comparison)
+                .collect::<Option<_>>()?,
+        })
+    }
+}
+
+/// Which blocks of a program have run, in all traces together.
+#[derive(Default)]
+pub(crate) struct Coverage {
+    has_run: Vec<bool>,
+    /// How many traces were whole, and how many were cut off.
+    pub(crate) whole: u64,
+    pub(crate) cut_off: u64,
+    /// The first few of those.
+    pub(crate) cut_off_cases: Vec<Case>,
+}
+
+impl Coverage {
+    pub(crate) fn add(&mut self, case: &Case, trace: &Trace) {
+        if trace.is_cut_off && self.cut_off < 8 {
+            self.cut_off_cases.push(case.clone());
+        }
+        self.has_run.resize(trace.counts.len(), false);
+        (self.has_run.iter_mut().zip(&trace.counts)).for_each(|(it, &count)| *it |= count > 0);
+        self.whole += u64::from(!trace.is_cut_off);
+        self.cut_off += u64::from(trace.is_cut_off);
+    }
+
+    /// The lines of which no block has run, in the functions that have. A range may span lines
+    /// that hold no code.
+    pub(crate) fn unreached(&self, blocks: &[Block]) -> Vec<RangeInclusive<u32>> {
+        let mut is_called = vec![false; blocks.iter().map(|it| it.function + 1).max().unwrap_or(0)];
+        let blocks = || blocks.iter().zip(&self.has_run);
+        blocks().for_each(|(block, has_run)| is_called[block.function] |= has_run);
+        // For each line: whether it was reached, and whether any function on it was called.
+        let mut lines: BTreeMap<u32, (bool, bool)> = BTreeMap::new();
+        for (block, has_run) in blocks() {
+            for &line in &block.lines {
+                let line = lines.entry(line).or_default();
+                *line = (line.0 | has_run, line.1 | is_called[block.function]);
+            }
+        }
+        let lines = Vec::from_iter(lines);
+        let runs = lines.chunk_by(|one, next| one.1 == next.1);
+        runs.filter(|run| run[0].1 == (false, true))
+            .map(|run| run[0].0..=run[run.len() - 1].0)
+            .collect()
+    }
+}

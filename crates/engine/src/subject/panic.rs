@@ -1,0 +1,71 @@
+//! Makes a function's panic a value, so that it is a finding and not the end of the run.
+
+use std::cell::{Cell, RefCell};
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
+use std::sync::Once;
+
+use super::execution::Crash;
+
+#[derive(Default)]
+pub struct Panic {
+    /// The file's name, without folders.
+    file: String,
+    line: Option<u32>,
+    pub message: String,
+    /// Whether it came from [`misuse`], and so says nothing of the case.
+    pub(crate) is_misuse: bool,
+}
+
+impl Panic {
+    pub fn crash(&self) -> Crash {
+        Crash {
+            error: format!("panic in {}", self.file),
+            line: self.line,
+            ..Crash::default()
+        }
+    }
+}
+
+thread_local! {
+    static GUARDED: Cell<bool> = const { Cell::new(false) };
+    static MISUSED: Cell<bool> = const { Cell::new(false) };
+    static CAUGHT: RefCell<Panic> = RefCell::default();
+}
+
+#[inline]
+pub fn catch<T>(function: impl FnOnce() -> T) -> Result<T, Panic> {
+    static HOOK: Once = Once::new();
+    HOOK.call_once(install_hook);
+    let outer = GUARDED.replace(true);
+    // If a panic leaves broken state behind, later runs differ, and that is reported as flaky.
+    let result = panic::catch_unwind(AssertUnwindSafe(function));
+    GUARDED.set(outer);
+    result.map_err(|_| CAUGHT.take())
+}
+
+/// Panics because the caller has used the library wrongly.
+#[track_caller]
+pub(crate) fn misuse(message: &str) -> ! {
+    MISUSED.set(true);
+    panic!("{message}")
+}
+
+/// Any other panic still goes to the earlier hook, which under libFuzzer aborts.
+fn install_hook() {
+    let earlier = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        if !GUARDED.get() {
+            return earlier(info);
+        }
+        let file = info
+            .location()
+            .and_then(|location| Path::new(location.file()).file_name());
+        CAUGHT.set(Panic {
+            file: file.unwrap_or_default().to_string_lossy().into_owned(),
+            line: info.location().map(|location| location.line()),
+            message: info.payload_as_str().unwrap_or_default().to_owned(),
+            is_misuse: MISUSED.take(),
+        });
+    }));
+}

@@ -1,0 +1,63 @@
+//! A time at which work is given up, as it is at Ctrl-C: through [`Watch`](super::interrupt::Watch).
+//!
+//! It belongs to the thread, so that it reaches every run and every loop below with no argument.
+
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::clock;
+use super::interrupt::Interrupted;
+
+thread_local! {
+    static CURRENT: Cell<Option<Instant>> = const { Cell::new(None) };
+}
+
+pub(crate) fn current() -> Option<Instant> {
+    CURRENT.get()
+}
+
+/// The time until a deadline. With none, there is no end of it.
+pub fn left(deadline: Option<Instant>) -> Duration {
+    deadline.map_or(Duration::MAX, |it| {
+        it.saturating_duration_since(clock::now())
+    })
+}
+
+pub fn has_passed(deadline: Option<Instant>) -> bool {
+    left(deadline).is_zero()
+}
+
+/// The deadline for the first of so many parts of the work that is left.
+pub(crate) fn share(parts: usize) -> Option<Instant> {
+    current().map(|end| clock::now() + left(Some(end)) / parts.max(1) as u32)
+}
+
+/// Works under this deadline, or under the current one if that is earlier.
+pub fn within<T>(deadline: Option<Instant>, work: impl FnOnce() -> T) -> T {
+    replaced(current().into_iter().chain(deadline).min(), work)
+}
+
+/// Like [`within`]. `None` if the work was given up for lack of time.
+pub fn attempt<T>(
+    deadline: Option<Instant>,
+    work: impl FnOnce() -> Result<T>,
+) -> Result<Option<T>> {
+    within(deadline, || match work() {
+        Err(error) if error.is::<Interrupted>() && has_passed(current()) => Ok(None),
+        result => result.map(Some),
+    })
+}
+
+/// For work that a verdict depends on, or whose result is kept.
+pub fn lifted<T>(work: impl FnOnce() -> T) -> T {
+    replaced(None, work)
+}
+
+fn replaced<T>(deadline: Option<Instant>, work: impl FnOnce() -> T) -> T {
+    let before = CURRENT.replace(deadline);
+    let result = work();
+    CURRENT.set(before);
+    result
+}

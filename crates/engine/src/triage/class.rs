@@ -1,0 +1,182 @@
+//! One identity can hide several bugs: wrong answers have no line, and neither has a segfault. This
+//! splits its failures into classes, and keeps each in its class while it is shrunk.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::diagnosis::{Behaviour, affordable, diagnose, is_diagnosable, is_heavy, reproduces};
+use crate::case::Case;
+use crate::finding::Finding;
+use crate::judge::Ask;
+use crate::judge::timing::is_small;
+use crate::mistake::{Cause, Mistake};
+use crate::oracle::{Oracle, is_of_second_look};
+use crate::system::deadline;
+use crate::verdict::{Failure, Identity, Kind, Verdict};
+
+/// How many of a native crash's cases go through the sanitizer, in search of different lines.
+const CRASHES_TO_LOCATE: usize = 16;
+
+/// The failures of one identity that make one finding.
+pub(super) struct Class<'a, 'b> {
+    pub(super) samples: Vec<&'b Finding>,
+    pub(super) membership: Membership<'a>,
+}
+
+pub(super) enum Membership<'a> {
+    All,
+    ReproducedBy(Cause),
+    /// None of these accounts for it.
+    Besides(Vec<&'a Arc<Mistake>>),
+    /// A native crash that the sanitizer puts at this line.
+    AtLine(u32),
+}
+
+impl<'a> Membership<'a> {
+    pub(super) fn cause(&self) -> Option<&Cause> {
+        match self {
+            Self::ReproducedBy(cause) => Some(cause),
+            _ => None,
+        }
+    }
+
+    /// Fails only if the subject fails on the case with this identity, and in this class.
+    pub(super) fn test(
+        &self,
+        oracle: &Oracle<'_>,
+        identity: &Identity,
+        case: &Case,
+    ) -> Result<Verdict> {
+        if let Self::ReproducedBy(cause) = self {
+            let expected = oracle
+                .reference
+                .answer(case, Ask::Briefly)?
+                .unwrap_or_default();
+            if Behaviour::of_mistake(&cause.mistake, case, &expected) == Behaviour::Right {
+                return Ok(Verdict::Pass);
+            }
+        }
+        if identity.kind == Kind::Memory && is_small(case) {
+            return oracle.runs_away(case);
+        }
+        // Where the answer is right, a sanitizer's report is no finding.
+        let ask = match identity.kind.is_of_output()
+            || (identity.kind == Kind::UndefinedBehavior && !identity.is_note)
+        {
+            true => Ask::Briefly,
+            false => Ask::Known,
+        };
+        let verdict = match (identity.kind, oracle.judge(case, ask)?) {
+            (_, seen) if is_of_second_look(identity) && seen.has_ended_well() => {
+                oracle.look_again(case, &seen, identity)?
+            }
+            (Kind::Flaky, seen) => oracle.confirm(case, &seen)?,
+            (_, seen) => seen,
+        };
+        let verdict = verdict.only(identity);
+        Ok(match verdict.failure() {
+            Some(failure) if !self.admits(oracle, case, failure)? => Verdict::Pass,
+            _ => verdict,
+        })
+    }
+
+    /// Whether a failure of the identity is in this class.
+    pub(super) fn admits(
+        &self,
+        oracle: &Oracle<'_>,
+        case: &Case,
+        failure: &Failure,
+    ) -> Result<bool> {
+        Ok(match self {
+            Self::All => true,
+            Self::ReproducedBy(cause) => reproduces(&cause.mistake, case, failure),
+            Self::Besides(mistakes) => is_unexplained(mistakes, case, failure),
+            Self::AtLine(line) => sanitizer_line(oracle, case)? == Some(*line),
+        })
+    }
+}
+
+fn sanitizer_line(oracle: &Oracle<'_>, case: &Case) -> Result<Option<u32>> {
+    Ok(oracle
+        .first_report(case, oracle.timer.sanitizer_timeout())?
+        .and_then(|it| it.identity.line))
+}
+
+pub(super) fn split_by_line<'a, 'b>(
+    oracle: &Oracle<'a>,
+    samples: &[&'b Finding],
+) -> Result<Vec<Class<'a, 'b>>> {
+    let mut by_line = BTreeMap::<u32, Vec<_>>::new();
+    for (number, &sample) in samples.iter().take(CRASHES_TO_LOCATE).enumerate() {
+        let locate = || sanitizer_line(oracle, &sample.case);
+        // The first is always worth its time, since a crash with no line says little.
+        let line = match number {
+            0 => Some(deadline::lifted(locate)?),
+            _ => deadline::attempt(deadline::share(2), locate)?,
+        };
+        let Some(line) = line else { break };
+        line.into_iter()
+            .for_each(|line| by_line.entry(line).or_default().push(sample));
+    }
+    let class = |(line, samples)| Class {
+        samples,
+        membership: Membership::AtLine(line),
+    };
+    Ok(by_line.into_iter().map(class).collect())
+}
+
+pub(super) fn split_by_mistake<'a, 'b>(
+    oracle: &Oracle<'a>,
+    identity: &Identity,
+    samples: &[&'b Finding],
+) -> Result<Vec<Class<'a, 'b>>> {
+    // A lone heavy failure is diagnosed once it has been shrunk, which is far quicker.
+    let can_wait = matches!(samples, [only] if is_heavy(&only.case));
+    if can_wait || !is_diagnosable(identity) || oracle.problem.mistakes.is_empty() {
+        return Ok(Vec::new());
+    }
+    let samples = affordable(samples.iter().copied(), |sample| &sample.case);
+    let mistakes = diagnose(oracle, identity, &samples)?;
+    let (mut classes, mut rest) = (Vec::new(), samples.clone());
+    for &mistake in &mistakes {
+        let explained;
+        (explained, rest) = rest
+            .into_iter()
+            .partition(|sample| reproduces(mistake, &sample.case, &sample.failure));
+        let explains = (Vec::len(&explained), samples.len());
+        classes.push(Class {
+            samples: explained,
+            membership: Membership::ReproducedBy(Cause {
+                mistake: Arc::clone(mistake),
+                explains,
+            }),
+        });
+    }
+    if identity.kind == Kind::Crash {
+        // A crash at one line is one finding, so a mistake has to account for all of it.
+        let is_whole = rest.is_empty() && classes.len() == 1;
+        return Ok(if is_whole { classes } else { Vec::new() });
+    }
+    rest.retain(|sample| is_unexplained(&mistakes, &sample.case, &sample.failure));
+    if !mistakes.is_empty() {
+        classes.push(Class {
+            samples: rest,
+            membership: Membership::Besides(mistakes),
+        });
+    }
+    classes.retain(|class| !class.samples.is_empty());
+    Ok(classes)
+}
+
+/// Two mistakes together give outputs that neither gives alone, so with several, a failure is
+/// only new where none of them comes into play.
+fn is_unexplained(mistakes: &[&Arc<Mistake>], case: &Case, failure: &Failure) -> bool {
+    let is_right =
+        |it: &&Arc<Mistake>| Behaviour::of_mistake(it, case, &failure.expected) == Behaviour::Right;
+    match mistakes {
+        [only] => !reproduces(only, case, failure),
+        _ => mistakes.iter().all(is_right),
+    }
+}

@@ -1,0 +1,362 @@
+//! Names the known mistakes that a subject makes, and names none when in doubt.
+//!
+//! A mistake that reproduces a failure is only a candidate, since small answers often agree by
+//! chance. It is then put to the test: the subject is run on new cases on which the mistake goes
+//! wrong, and on near misses of those on which it does not.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::Arc;
+
+use anyhow::Result;
+use sharkfuzz_describe::{Description, Rng};
+
+use crate::case::Case;
+use crate::finding::Finding;
+use crate::judge::Ask;
+use crate::mistake::Mistake;
+use crate::oracle::Oracle;
+use crate::text::one_line;
+use crate::verdict::{Failure, Identity, Kind};
+
+/// How many failures are compared with every mistake, to choose the candidates.
+const SCREENED: usize = 48;
+/// How many cases on which a candidate goes wrong are tried, and on how many the outputs must agree.
+const PROBES: usize = 32;
+const FEWEST_AGREEMENTS: usize = 12;
+const NEAR_MISSES: usize = 16;
+/// Caps on the work of making one candidate's cases, and on the subject's runs for all candidates.
+const PROBE_WORK: u64 = 3_000_000;
+const MOST_RUNS: usize = 400;
+/// After this much work on a candidate's cases, they are all mutants.
+const DRAW_WORK: u64 = PROBE_WORK / 2;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Behaviour {
+    Right,
+    Printed(String),
+    Crashed,
+    /// A failure other than the one that is being diagnosed, which says nothing either way.
+    Unrelated,
+}
+
+impl Behaviour {
+    pub(super) fn of_mistake(candidate: &Mistake, case: &Case, expected: &str) -> Self {
+        match (candidate.output)(case).map(|output| one_line(&output)) {
+            None => Self::Crashed,
+            Some(output) if output == one_line(expected) => Self::Right,
+            Some(output) => Self::Printed(output),
+        }
+    }
+
+    fn of_failure(failure: &Failure) -> Self {
+        if failure.kind() == Kind::Crash {
+            Self::Crashed
+        } else {
+            Self::Printed(failure.answer.clone())
+        }
+    }
+}
+
+pub(super) fn reproduces(candidate: &Mistake, case: &Case, failure: &Failure) -> bool {
+    Behaviour::of_mistake(candidate, case, &failure.expected) == Behaviour::of_failure(failure)
+}
+
+pub(super) fn is_diagnosable(identity: &Identity) -> bool {
+    matches!(identity.kind, Kind::WrongAnswer | Kind::Crash)
+}
+
+/// Whether it takes long to try every mistake on the case.
+pub(super) fn is_heavy(case: &Case) -> bool {
+    case.work() >= 10_000
+}
+
+/// The mistakes behind failures of one identity, the commonest first.
+pub fn diagnose<'a>(
+    oracle: &Oracle<'a>,
+    identity: &Identity,
+    failures: &[&Finding],
+) -> Result<Vec<&'a Arc<Mistake>>> {
+    let Some(description) = oracle.problem.inputs.description() else {
+        return Ok(Vec::new());
+    };
+    let mut diagnoser = Diagnoser {
+        oracle,
+        description,
+        identity,
+        named: Vec::new(),
+        evidence: Vec::new(),
+    };
+    let mut open = failures.to_vec();
+    while let Some(candidate) = diagnoser.next_mistake(&open)? {
+        open.retain(|sample| !reproduces(candidate, &sample.case, &sample.failure));
+        diagnoser.named.push(candidate);
+    }
+    Ok(diagnoser.named)
+}
+
+/// A run of the subject.
+struct Observation {
+    case: Case,
+    expected: String,
+    behaviour: Behaviour,
+}
+
+struct Diagnoser<'i, 'a> {
+    oracle: &'i Oracle<'a>,
+    description: &'i Description,
+    identity: &'i Identity,
+    named: Vec<&'a Arc<Mistake>>,
+    evidence: Vec<Observation>,
+}
+
+impl<'a> Diagnoser<'_, 'a> {
+    fn next_mistake(&mut self, failures: &[&Finding]) -> Result<Option<&'a Arc<Mistake>>> {
+        let mut screened: Vec<_> = failures
+            .iter()
+            .step_by(1 + failures.len() / SCREENED)
+            .copied()
+            .collect();
+        screened.sort_by_key(|sample| sample.case.work());
+        let light = screened.partition_point(|sample| !is_heavy(&sample.case));
+        screened.truncate(light.max(2));
+
+        let is_lone = failures.len() == 1 && self.named.is_empty();
+        let mut candidates: Vec<(&'a Arc<Mistake>, Vec<Case>)> = Vec::new();
+        for candidate in &self.oracle.problem.mistakes {
+            let reproduced = screened
+                .iter()
+                .filter(|sample| reproduces(candidate, &sample.case, &sample.failure));
+            let cases: Vec<Case> = reproduced.map(|sample| sample.case.clone()).collect();
+            // Among many failures, some unrelated bug is bound to agree with a rare mistake once.
+            let is_common =
+                cases.len() >= screened.len().div_ceil(8).max(if is_lone { 1 } else { 2 });
+            if is_common && self.named.iter().all(|named| named.name != candidate.name) {
+                candidates.push((candidate, cases));
+            }
+        }
+        candidates.sort_by_key(|(_, cases)| std::cmp::Reverse(cases.len()));
+
+        let (mut fitting, mut to_beat) = (Vec::new(), 0);
+        for (candidate, cases) in candidates {
+            if 2 * cases.len() < to_beat {
+                break;
+            }
+            // An untested candidate might fit as well as any that was tested.
+            if self.evidence.len() >= MOST_RUNS {
+                return Ok(None);
+            }
+            if self.fits(candidate, &cases)? {
+                to_beat = to_beat.max(cases.len());
+                fitting.push(candidate);
+            }
+        }
+        Ok(self.clear_winner(&fitting))
+    }
+
+    /// The candidate that explains the most runs, unless another explains nearly all of those too.
+    fn clear_winner(&self, fitting: &[&'a Arc<Mistake>]) -> Option<&'a Arc<Mistake>> {
+        let explained = |candidate: &Mistake| -> BTreeSet<usize> {
+            let agrees = |seen: &Observation| {
+                seen.behaviour != Behaviour::Right
+                    && self.predict(candidate, seen) == seen.behaviour
+            };
+            (0..self.evidence.len())
+                .filter(|&index| agrees(&self.evidence[index]))
+                .collect()
+        };
+        let scored: Vec<_> = fitting
+            .iter()
+            .map(|&candidate| (candidate, explained(candidate)))
+            .collect();
+        let (best, runs) = scored.iter().rev().max_by_key(|(_, runs)| runs.len())?;
+        let mut rivals = scored.iter().filter(|(rival, _)| rival.name != best.name);
+        let is_tied =
+            rivals.any(|(_, theirs)| 10 * runs.intersection(theirs).count() >= 9 * runs.len());
+        (!is_tied).then_some(*best)
+    }
+
+    fn predict(&self, candidate: &Mistake, seen: &Observation) -> Behaviour {
+        Behaviour::of_mistake(candidate, &seen.case, &seen.expected)
+    }
+
+    fn fits(&mut self, candidate: &Mistake, reproduced: &[Case]) -> Result<bool> {
+        let passes = self
+            .evidence
+            .iter()
+            .filter(|seen| seen.behaviour == Behaviour::Right);
+        if passes
+            .filter(|seen| self.predict(candidate, seen) != Behaviour::Right)
+            .nth(1)
+            .is_some()
+        {
+            return Ok(false);
+        }
+        let mut cases = CaseMaker::new(reproduced);
+        match self.fails_alike(candidate, &mut cases)? {
+            Some(usual) => self.passes_nearby(candidate, &mut cases, &usual),
+            None => Ok(false),
+        }
+    }
+
+    /// Where the mistake goes wrong, the subject must almost never pass, and mostly print the same.
+    /// If so, returns what it prints most often.
+    fn fails_alike(
+        &mut self,
+        candidate: &Mistake,
+        cases: &mut CaseMaker,
+    ) -> Result<Option<Behaviour>> {
+        let (mut passes, mut disagreements) = (0, 0);
+        // How often the subject agreed, for each output of the mistake.
+        let mut agreed = BTreeMap::<Behaviour, usize>::new();
+        for _ in 0..2 * PROBES {
+            let Some((case, expected, predicted)) = cases.next(self, candidate, None)? else {
+                break;
+            };
+            let behaviour = self.observe(&case, &expected)?;
+            let agrees = behaviour == predicted;
+            match behaviour {
+                Behaviour::Unrelated => continue,
+                Behaviour::Right => passes += 1,
+                _ => disagreements += usize::from(!agrees),
+            }
+            *agreed.entry(predicted).or_default() += usize::from(agrees);
+            cases.parents.push(case);
+            if passes > 1 || 5 * disagreements > 2 * PROBES {
+                return Ok(None);
+            }
+            if agreed.values().sum::<usize>() + disagreements == PROBES {
+                break;
+            }
+        }
+        let agreements: usize = agreed.values().sum();
+        // Many bugs print 0 on tiny cases, so most of the different outputs must be matched too.
+        let matched = agreed.values().filter(|&&count| count > 0).count();
+        let fits = agreements >= FEWEST_AGREEMENTS
+            && 2 * agreements >= 3 * disagreements
+            && 2 * matched > agreed.len();
+        Ok(agreed
+            .into_iter()
+            .max_by_key(|output| output.1)
+            .map(|output| output.0)
+            .filter(|_| fits))
+    }
+
+    /// A subject that also fails right beside those cases has some broader bug.
+    fn passes_nearby(
+        &mut self,
+        candidate: &Mistake,
+        cases: &mut CaseMaker,
+        usual: &Behaviour,
+    ) -> Result<bool> {
+        let (mut passes, mut failures) = (0, 0);
+        for _ in 0..NEAR_MISSES {
+            let Some((case, expected, _)) = cases.next(self, candidate, Some(usual))? else {
+                break;
+            };
+            match self.observe(&case, &expected)? {
+                Behaviour::Right => passes += 1,
+                Behaviour::Unrelated => {}
+                _ => failures += 1,
+            }
+        }
+        Ok(passes >= failures)
+    }
+
+    fn observe(&mut self, case: &Case, expected: &str) -> Result<Behaviour> {
+        let verdict = self.oracle.judge(case, Ask::Briefly)?;
+        let behaviour = match verdict.failure() {
+            _ if verdict.has_ended_well() => Behaviour::Right,
+            Some(failure) if failure.identity == *self.identity => Behaviour::of_failure(failure),
+            _ => Behaviour::Unrelated,
+        };
+        self.evidence.push(Observation {
+            case: case.clone(),
+            expected: expected.to_owned(),
+            behaviour: behaviour.clone(),
+        });
+        Ok(behaviour)
+    }
+}
+
+/// Makes cases for one candidate. New draws are independent of the failures, so they come first; a
+/// rare mistake needs mutants of the cases that show it.
+struct CaseMaker {
+    rng: Rng,
+    parents: Vec<Case>,
+    made: HashSet<String>,
+    draws: usize,
+    work: u64,
+}
+
+impl CaseMaker {
+    fn new(parents: &[Case]) -> Self {
+        Self {
+            rng: Rng::new(0, 0),
+            parents: parents.to_vec(),
+            made: HashSet::new(),
+            draws: 0,
+            work: 0,
+        }
+    }
+
+    /// A new case on which the candidate goes wrong, with the right output and the candidate's. Given
+    /// `unlike`, it is a near miss instead, whose answer is not that usual wrong output: a pass on
+    /// that would prove nothing. No mistake that has been named goes wrong on either.
+    fn next(
+        &mut self,
+        diagnoser: &Diagnoser<'_, '_>,
+        candidate: &Mistake,
+        unlike: Option<&Behaviour>,
+    ) -> Result<Option<(Case, String, Behaviour)>> {
+        let description = diagnoser.description;
+        let (wrong, mut work) = (unlike.is_none(), 0);
+        while work < PROBE_WORK {
+            self.draws += 1;
+            let is_new = wrong && self.work < DRAW_WORK && !self.draws.is_multiple_of(40);
+            let case = if is_new {
+                description.sample(&mut self.rng).map(Case::from)
+            } else {
+                let parent = self.parents[self.rng.below(self.parents.len())].clone();
+                let mutations = 0..=self.rng.below(3);
+                Some(mutations.fold(parent, |case, _| {
+                    description
+                        .mutate(case.instance(), case.instance(), &mut self.rng)
+                        .into()
+                }))
+            };
+            let cost = case.as_ref().map_or(0, Case::work).max(500);
+            (work, self.work) = (work + cost, self.work + cost);
+            let Some(case) = case else { continue };
+            let expected = diagnoser
+                .oracle
+                .reference
+                .answer(&case, Ask::Briefly)?
+                .unwrap_or_default();
+            let predict = |candidate| Behaviour::of_mistake(candidate, &case, &expected);
+            let predicted = predict(candidate);
+            if (predicted != Behaviour::Right) == wrong
+                && unlike != Some(&Behaviour::Printed(one_line(&expected)))
+                && diagnoser
+                    .named
+                    .iter()
+                    .all(|&named| predict(named) == Behaviour::Right)
+                && self.made.insert(case.to_string())
+            {
+                return Ok(Some((case, expected, predicted)));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// As many of the items as the plain solver can go through in a moment, and at least the first.
+pub(super) fn affordable<T>(items: impl Iterator<Item = T>, case: impl Fn(&T) -> &Case) -> Vec<T> {
+    let (mut left, mut is_first) = (5_000_000u64, true);
+    let fits = |item: &T| {
+        let work = case(item).work();
+        let fits = std::mem::take(&mut is_first) || work <= left / 4;
+        left = left.saturating_sub(if fits { work } else { 0 });
+        fits
+    };
+    items.filter(fits).collect()
+}

@@ -1,0 +1,362 @@
+//! Shrinks and confirms one finding for each class of failures.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::class::{Class, Membership, split_by_line, split_by_mistake};
+use super::clues;
+use super::diagnosis::{diagnose, is_diagnosable, is_heavy};
+use super::merge::merge;
+use crate::case::Case;
+use crate::finding::{Finding, Minimality};
+use crate::judge::timing::SMALL_CASE;
+use crate::judge::timing::budget::{Budget, Mark};
+use crate::mistake::Cause;
+use crate::oracle::Oracle;
+use crate::progress::Progress;
+use crate::search::{Bucket, Samples};
+use crate::shrink::{Effort, shrink};
+use crate::subject::Overhead;
+use crate::system::deadline;
+use crate::system::interrupt::{self, Interrupted};
+use crate::verdict::{Failure, Identity, Kind, Verdict};
+
+pub(crate) struct Triage<'t, 'a> {
+    pub(crate) oracle: &'t Oracle<'a>,
+    pub(crate) jobs: usize,
+    /// Whether a finding may wait for the sanitizer's build, in order to show its report.
+    pub(crate) may_wait: bool,
+    pub(crate) budget: Budget,
+    pub(crate) progress: &'t Progress,
+}
+
+/// When an identity is triaged.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stage {
+    /// As soon as it is known. It is only shrunk.
+    First,
+    /// Later in the search, which does not wait for the sanitizer's build.
+    Early,
+    Last,
+}
+
+impl<'a> Triage<'_, 'a> {
+    /// Whatever goes wrong here, no confirmed failure is lost: it is then reported as it was found,
+    /// and `remarks` says why. `earlier` is what was concluded during the search.
+    pub(crate) fn conclude(
+        &self,
+        samples: Samples,
+        mut earlier: BTreeMap<Identity, Vec<Finding>>,
+        remarks: &mut Vec<String>,
+    ) -> Vec<Finding> {
+        let passes: Vec<&Case> = samples.early_passes.values().collect();
+        // The wait for a build comes on top of the budget.
+        if samples.buckets.keys().any(Identity::is_native_crash) && !interrupt::requested() {
+            self.oracle.subject().inspector().sanitizer(true);
+        }
+        let end = self.budget.at(Mark::LastShrink).max(self.budget.slice(20));
+        // Those that have little left to do come first, and leave their time to the others.
+        let mut buckets: Vec<_> = samples.buckets.iter().collect();
+        buckets.sort_by_key(|(identity, _)| {
+            !earlier
+                .get(identity)
+                .is_some_and(|it| it.iter().all(is_complete))
+        });
+        let mut all = Vec::new();
+        for (done, (identity, bucket)) in buckets.iter().enumerate() {
+            let earlier = earlier.remove(identity).unwrap_or_default();
+            let share = deadline::within(end, || deadline::share(buckets.len() - done));
+            let conclude =
+                || self.conclude_bucket(identity, bucket, &passes, &earlier, Stage::Last);
+            all.extend(deadline::within(share, conclude).unwrap_or_else(|error| {
+                if !error.is::<Interrupted>() {
+                    remarks.push(format!("a failure could not be shrunk: {error:#}"));
+                }
+                match earlier.is_empty() {
+                    true => vec![bucket.confirmed.clone()],
+                    false => earlier,
+                }
+            }));
+        }
+        all.extend(samples.timed);
+        for finding in &mut all {
+            self.oracle.reports.revise(&mut finding.failure);
+            finding.sanitizer = self.sanitizer_report(finding).map(Box::new);
+        }
+        merge(all)
+    }
+
+    /// It may well show the cause of a failure. Any trouble only leaves that unsaid.
+    fn sanitizer_report(&self, Finding { case, failure, .. }: &Finding) -> Option<Failure> {
+        let limit = match failure.kind() {
+            Kind::Crash | Kind::WrongAnswer | Kind::Flaky => self.oracle.timer.sanitizer_timeout(),
+            // With nothing to report, this build hangs too.
+            Kind::Timeout => SMALL_CASE / 2,
+            _ => return None,
+        };
+        if interrupt::requested()
+            || self
+                .oracle
+                .subject()
+                .inspector()
+                .sanitizer(self.may_wait)
+                .is_none()
+        {
+            return None;
+        }
+        let run = || self.oracle.first_report(case, limit);
+        let report = deadline::within(self.budget.slice(10), run).ok()??;
+
+        let line = report.identity.line;
+
+        (line.is_some() && line != failure.identity.line).then_some(report)
+    }
+
+    pub(super) fn conclude_bucket(
+        &self,
+        identity: &Identity,
+        bucket: &Bucket,
+        passes: &[&Case],
+        earlier: &[Finding],
+        stage: Stage,
+    ) -> Result<Vec<Finding>> {
+        let split = || self.split(identity, &bucket.samples(), stage);
+        // With nothing shrunk yet, half of the time is kept for that.
+        let end = deadline::share(if earlier.is_empty() { 2 } else { 1 });
+        let mut classes = match deadline::attempt(end, split)? {
+            None if !earlier.is_empty() => return Ok(earlier.to_vec()),
+            classes => classes.unwrap_or_default(),
+        };
+        if classes.is_empty() {
+            classes.push(Class {
+                samples: bucket.samples(),
+                membership: Membership::All,
+            });
+        }
+        let mut findings = Vec::new();
+        for (done, class) in classes.iter().enumerate() {
+            self.progress.doing("shrinking");
+            let shrink = || self.resume(identity, class, earlier);
+            let Some(mut finding) =
+                deadline::within(deadline::share(classes.len() - done), shrink)?
+            else {
+                continue;
+            };
+            match &class.membership {
+                _ if finding.identity().kind != identity.kind => {}
+                Membership::ReproducedBy(cause) => finding.cause = Some(cause.clone()),
+                _ if is_diagnosable(identity) && stage != Stage::First => {
+                    let describe = || self.describe(identity, &mut finding, &class.samples, passes);
+                    if deadline::attempt(None, describe)?.is_none() {
+                        let is_same = |it: &&Finding| it.case.text() == finding.case.text();
+                        finding.cause =
+                            earlier.iter().find(is_same).and_then(|it| it.cause.clone());
+                    }
+                }
+                _ => {}
+            }
+            findings.push(finding);
+        }
+        if findings.is_empty() {
+            // Warm runs misled the shrinker, and fresh ones have taken over since.
+            let shrunk = self.shrink(identity, &bucket.confirmed, &Membership::All)?;
+            findings.push(shrunk.unwrap_or_else(|| bucket.confirmed.clone()));
+        }
+        Ok(findings)
+    }
+
+    /// There are no classes if nothing sets the samples apart.
+    fn split<'b>(
+        &self,
+        identity: &Identity,
+        samples: &[&'b Finding],
+        stage: Stage,
+    ) -> Result<Vec<Class<'a, 'b>>> {
+        if interrupt::requested() || stage == Stage::First {
+            Ok(Vec::new())
+        } else if !identity.is_native_crash() {
+            self.progress.doing("diagnosing");
+            split_by_mistake(self.oracle, identity, samples)
+        } else if self
+            .oracle
+            .subject()
+            .inspector()
+            .sanitizer(stage == Stage::Last)
+            .is_some()
+        {
+            self.progress.doing("finding the line of the crash");
+            split_by_line(self.oracle, samples)
+        } else {
+            Ok(Vec::new())
+        }
+    }
+
+    /// Shrinks the smallest sample, or goes on from an earlier finding in this class that is smaller.
+    fn resume(
+        &self,
+        identity: &Identity,
+        Class {
+            samples,
+            membership,
+        }: &Class<'a, '_>,
+        earlier: &[Finding],
+    ) -> Result<Option<Finding>> {
+        let Some(smallest) = samples.iter().min_by_key(|it| it.case.weight()) else {
+            return Ok(None);
+        };
+        let mut smaller = Vec::from_iter(
+            earlier
+                .iter()
+                .filter(|it| it.case.weight() <= smallest.case.weight()),
+        );
+        smaller.sort_by_key(|it| it.case.weight());
+        for finding in smaller {
+            let Finding {
+                case,
+                failure,
+                from,
+                ..
+            } = finding;
+            // What was concluded of it is worked out anew.
+            let bare = |minimality| Finding {
+                from: *from,
+                minimality,
+                ..Finding::new(case.clone(), failure.clone())
+            };
+            if !deadline::lifted(|| membership.admits(self.oracle, case, failure))? {
+                continue;
+            }
+            let is_located = finding.identity() != identity;
+            let is_of_same_class = finding.diagnosis()
+                == membership.cause().map(|it| it.mistake.name)
+                && is_located == matches!(membership, Membership::AtLine(_));
+            if is_of_same_class
+                && (is_complete(finding) || deadline::has_passed(deadline::current()))
+            {
+                return Ok(Some(bare(finding.minimality)));
+            }
+            let mut start = finding.clone();
+            start.failure.identity = identity.clone();
+            let shrunk = Finding {
+                from: *from,
+                ..self.shrink_unconfirmed(identity, &start, membership)?
+            };
+            if is_of_same_class && shrunk.case.weight() == case.weight() {
+                return Ok(Some(bare(shrunk.minimality)));
+            }
+            return self.confirm(identity, shrunk, membership);
+        }
+        self.shrink(identity, smallest, membership)
+    }
+
+    /// Says what can be said of a finding that no known mistake was named for.
+    fn describe(
+        &self,
+        identity: &Identity,
+        finding: &mut Finding,
+        samples: &[&Finding],
+        passes: &[&Case],
+    ) -> Result<()> {
+        let shrunk = &finding.clone();
+        // One large failure may have been the work of several bugs, and its shrunk form of one.
+        let is_lone = matches!(samples, [only] if shrunk.case.weight() < only.case.weight() || is_heavy(&only.case));
+        if !is_lone || interrupt::requested() {
+            if let Some(events) = &self.oracle.problem.events {
+                let failing: Vec<_> = [&shrunk]
+                    .into_iter()
+                    .chain(samples)
+                    .map(|it| &it.case)
+                    .collect();
+                finding.clues = clues::find(events, &self.oracle.problem.inputs, &failing, passes);
+            }
+            return Ok(());
+        }
+        let Some(&mistake) = diagnose(self.oracle, &shrunk.failure.identity, &[shrunk])?.first()
+        else {
+            return Ok(());
+        };
+        let cause = Cause {
+            mistake: Arc::clone(mistake),
+            explains: (1, 1),
+        };
+        finding.cause = Some(cause.clone());
+        // Knowing the mistake buys more alternatives, which only a costly subject was short of.
+        if !self.oracle.subject().is_function()
+            && finding.minimality != Minimality::CutShort
+            && let Some(again) = self.shrink(identity, shrunk, &Membership::ReproducedBy(cause))?
+        {
+            *finding = Finding {
+                from: finding.from,
+                cause: finding.cause.take(),
+                ..again
+            };
+        }
+        Ok(())
+    }
+
+    /// `None` if the result does not hold in fresh runs.
+    fn shrink(
+        &self,
+        identity: &Identity,
+        start: &Finding,
+        membership: &Membership<'_>,
+    ) -> Result<Option<Finding>> {
+        let shrunk = self.shrink_unconfirmed(identity, start, membership)?;
+        self.confirm(identity, shrunk, membership)
+    }
+
+    fn shrink_unconfirmed(
+        &self,
+        identity: &Identity,
+        start: &Finding,
+        membership: &Membership<'_>,
+    ) -> Result<Finding> {
+        let oracle = self.oracle;
+        let mut effort = Effort::new(oracle.subject().overhead(), self.jobs);
+        let like = |overhead| Effort::new(overhead, 1).alternatives;
+        match (identity.kind, membership) {
+            (Kind::Flaky | Kind::Memory | Kind::MemoryLimit | Kind::JudgeDependent, _) => {
+                effort = Effort::BRIEF
+            }
+            // The sanitizer needs a process for each candidate.
+            (Kind::UndefinedBehavior, _) | (_, Membership::AtLine(_)) => {
+                effort.alternatives = like(Overhead::Process)
+            }
+            // The mistake turns most candidates away before the subject has to run.
+            (_, Membership::ReproducedBy(_)) => effort.alternatives = like(Overhead::Call),
+            _ => {}
+        }
+        let test = |case: &Case| membership.test(oracle, identity, case);
+        shrink(&oracle.problem.inputs, start.clone(), effort, &test)
+    }
+
+    fn confirm(
+        &self,
+        identity: &Identity,
+        mut shrunk: Finding,
+        membership: &Membership<'_>,
+    ) -> Result<Option<Finding>> {
+        let oracle = self.oracle;
+        if identity.kind == Kind::Flaky {
+            return Ok(Some(shrunk));
+        }
+
+        let Finding { case, failure, .. } = &mut shrunk;
+        *failure = match deadline::lifted(|| oracle.confirm(case, &failure.clone().into()))? {
+            Verdict::Fail(again) if again.identity == *identity || again.kind() == Kind::Flaky => {
+                *again
+            }
+            _ => return Ok(None),
+        };
+        if let Membership::AtLine(_) = membership {
+            deadline::lifted(|| oracle.locate(case, failure))?;
+        }
+        Ok(Some(shrunk))
+    }
+}
+
+fn is_complete(finding: &Finding) -> bool {
+    finding.minimality != Minimality::CutShort
+}

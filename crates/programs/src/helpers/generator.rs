@@ -1,0 +1,266 @@
+//! Inputs that the user's generators print.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Result, bail, ensure};
+use sharkfuzz_describe::{InputError, Text};
+use sharkfuzz_engine::case::Case;
+use sharkfuzz_engine::input::allowance::Allowance;
+use sharkfuzz_engine::input::{BLOCK, Cases, Format, Generator, SizeAdvice, Validator, samples};
+use sharkfuzz_engine::subject::execution::{Execution, Mode};
+use sharkfuzz_engine::subject::{Overhead, Subject};
+use sharkfuzz_engine::system::interrupt::Interrupted;
+use sharkfuzz_engine::text::indented;
+
+use super::helper::Helper;
+use super::validator::ValidatorProgram;
+use crate::Job;
+use crate::plain::tokens::Tokens;
+
+/// Of how many generated cases `tiny` takes the smallest, and `max` the largest.
+const CHOICE: u64 = 8;
+
+/// Generators whose cases are all the same for this long are taken to ignore their seed.
+const MOST_REPEATS: u64 = 48;
+
+pub(crate) struct Generated {
+    /// Taken in turn. There is at least one.
+    generators: Vec<Arc<Helper>>,
+    /// Reads, checks and shrinks what they print.
+    format: Arc<dyn Format>,
+    /// The one that `format` asks, which can also take many inputs in one batch.
+    validator: Option<Arc<ValidatorProgram>>,
+    samples: OnceLock<Vec<Case>>,
+}
+
+impl Generated {
+    pub(crate) fn new(
+        generators: Vec<Arc<Helper>>,
+        format: Arc<dyn Format>,
+        validator: Option<Arc<ValidatorProgram>>,
+    ) -> Self {
+        Self {
+            generators,
+            format,
+            validator,
+            samples: OnceLock::new(),
+        }
+    }
+
+    fn generator(&self, seed: u32) -> &Helper {
+        &self.generators[self.turn(seed)]
+    }
+
+    fn turn(&self, seed: u32) -> usize {
+        seed as usize % self.generators.len()
+    }
+
+    /// What a generator prints for the seed, not yet checked.
+    fn run(&self, seed: u32, mode: Mode) -> Result<Case> {
+        let (generator, argument) = (self.generator(seed), seed.to_string());
+        let job = Job {
+            args: &[&argument],
+            ..generator.job("")
+        };
+        let run = match mode {
+            Mode::Fastest => generator.run_fast(&job)?,
+            _ => generator.execute(&job, mode)?,
+        };
+        self.printed(seed, run)
+    }
+
+    /// The same for the first seeds, as far as one warm batch of each generator goes well.
+    fn run_ahead(&self, seeds: &[u32]) -> Result<Vec<Case>> {
+        let mut runs = Vec::new();
+        for (number, generator) in self.generators.iter().enumerate() {
+            let own = seeds.iter().filter(|&&seed| self.turn(seed) == number);
+            let arguments: Vec<String> = own.map(u32::to_string).collect();
+            let arguments: Vec<[&str; 1]> = arguments.iter().map(|it| [&**it]).collect();
+            let jobs: Vec<_> = (arguments.iter())
+                .map(|args| Job {
+                    args,
+                    ..generator.job("")
+                })
+                .collect();
+            runs.push(generator.run_ahead(&jobs)?.into_iter());
+        }
+        let printed = |&seed: &u32| self.printed(seed, runs[self.turn(seed)].next()?).ok();
+        Ok(seeds.iter().map_while(printed).collect())
+    }
+
+    fn printed(&self, seed: u32, run: Execution) -> Result<Case> {
+        let generator = self.generator(seed);
+        let printed = Tokens::case(&run.output(generator, &format!("for seed {seed}"), None)?);
+        // Only a description or a validator can say that an empty input is legal.
+        let is_checked = self.validator.is_some() || self.format.described().is_some();
+        ensure!(
+            is_checked || printed.weight().numbers > 0,
+            "{generator} printed nothing for seed {seed}; it must print an input to stdout"
+        );
+        Ok(printed)
+    }
+
+    fn checked(&self, printed: &Case, seed: u32) -> Result<Case> {
+        let blame = || {
+            format!(
+                "{} printed an illegal input for seed {seed}",
+                self.generator(seed)
+            )
+        };
+        let read = |printed: &Case| read_or_blame(&*self.format, &printed.text(), blame);
+        read(printed).or_else(|error| {
+            if error.is::<Interrupted>() || self.generator(seed).overhead() != Overhead::Warm {
+                return Err(error);
+            }
+            // Only a fresh process is held against it. If it draws its own seed, the error stands.
+            let [fresh, again] = [(); 2].map(|()| self.run(seed, Mode::Fresh));
+            let fresh = fresh?;
+            if fresh.text() != again?.text() {
+                return Err(error);
+            }
+            read(&fresh).inspect(|_| self.generator(seed).fall_back())
+        })
+    }
+}
+
+/// The cases of one block.
+struct Block<'a> {
+    inputs: &'a Generated,
+    /// Those that are still to be run.
+    seeds: VecDeque<u32>,
+    choice: usize,
+    wants_largest: bool,
+    /// How many seeds to run ahead.
+    reach: usize,
+    printed: VecDeque<(Case, u32)>,
+    /// Chosen from those, with the case that each is known to stand for, if it is.
+    chosen: VecDeque<(Case, u32, Option<Case>)>,
+    /// The first text, and how many in a row have been the same, until one differs.
+    repeats: Option<(u64, u64)>,
+    varies: bool,
+}
+
+impl Block<'_> {
+    /// Runs seeds until there is a case to choose, and reads as many as suit one batch.
+    fn refill(&mut self) -> Result<()> {
+        while self.printed.len() < self.choice {
+            let count = self.reach.min(self.seeds.len());
+            let mut cases = self
+                .inputs
+                .run_ahead(&self.seeds.make_contiguous()[..count])?;
+            self.reach = 2 * cases.len() + 1;
+            if cases.is_empty() {
+                cases.push(self.inputs.run(self.seeds[0], Mode::Fastest)?);
+            }
+            let seeds = self.seeds.drain(..cases.len());
+            self.printed.extend(cases.into_iter().zip(seeds));
+        }
+        while self.printed.len() >= self.choice {
+            let mut made: Vec<_> = self.printed.drain(..self.choice).collect();
+            for (case, _) in &made {
+                let (first, count) = self.repeats.get_or_insert((case.fingerprint(), 0));
+                self.varies |= *first != case.fingerprint();
+                *count += 1;
+            }
+            made.sort_by_key(|(case, _)| case.weight());
+            let (case, seed) = made.swap_remove(if self.wants_largest {
+                made.len() - 1
+            } else {
+                0
+            });
+            self.chosen.push_back((case, seed, None));
+        }
+        let read = |it: &(Case, _, _)| {
+            self.inputs
+                .format
+                .read_unchecked(&Text::new("", &it.0.text()).ok()?)
+        };
+        let mut legal = Vec::from_iter(self.chosen.iter().map_while(read));
+        if let Some(validator) = &self.inputs.validator {
+            legal.truncate(validator.accepts_ahead(&legal)?);
+        }
+        (self.chosen.iter_mut().zip(legal)).for_each(|(chosen, case)| chosen.2 = Some(case));
+        Ok(())
+    }
+
+    fn next_case(&mut self) -> Result<Case> {
+        if self.chosen.is_empty() {
+            self.refill()?;
+        }
+        let (printed, seed, legal) = self.chosen.pop_front().expect("a case after a refill");
+        ensure!(
+            self.varies || self.repeats.is_none_or(|it| it.1 < MOST_REPEATS),
+            "{} printed the same input for {MOST_REPEATS} seeds; it must take its seed from its first argument:\n{}",
+            self.inputs.generator(seed),
+            indented(&printed.text())
+        );
+        legal.map_or_else(|| self.inputs.checked(&printed, seed), Ok)
+    }
+}
+
+impl Generator for Generated {
+    fn block(&self, profile: &str, seed: u64, number: u64, _: &Allowance) -> Cases<'_> {
+        let choice = if matches!(profile, "tiny" | "max") {
+            CHOICE
+        } else {
+            1
+        };
+        let (count, start) = (u128::from(BLOCK * choice), u128::from(number));
+        let serials = start * count..(start + 1) * count;
+        let mut block = Block {
+            inputs: self,
+            seeds: serials.map(|serial| generator_seed(seed, serial)).collect(),
+            choice: choice as usize,
+            wants_largest: profile == "max",
+            reach: 1,
+            printed: VecDeque::new(),
+            chosen: VecDeque::new(),
+            repeats: None,
+            varies: false,
+        };
+        Box::new((0..BLOCK).map(move |_| block.next_case()))
+    }
+
+    fn advice(&self, _measure: usize) -> SizeAdvice {
+        SizeAdvice {
+            to_grow: Some("have the generator print larger inputs for some seeds".to_owned()),
+            to_shrink: "have the generator print smaller inputs, try --profile tiny".to_owned(),
+        }
+    }
+
+    fn small_cases(&self) -> &[Case] {
+        // A generator's faults are for the search to report.
+        let make = |seed| {
+            self.checked(&self.run(seed, Mode::Fastest).ok()?, seed)
+                .ok()
+        };
+        self.samples.get_or_init(|| samples::collect(make))
+    }
+}
+
+/// Reads a text that came with the problem, whose fault it is if the text is illegal.
+pub(crate) fn read_or_blame(
+    format: &dyn Format,
+    text: &str,
+    blame: impl Fn() -> String,
+) -> Result<Case> {
+    let read = || format.read(&Text::new("", text)?);
+    let illegal: InputError = match read() {
+        Ok(case) => return Ok(case),
+        Err(error) => error.downcast()?,
+    };
+    let place = illegal.line.map(|line| format!("line {line}: "));
+    bail!(
+        "{}:\n{}\n{}{}",
+        blame(),
+        indented(text),
+        place.unwrap_or_default(),
+        illegal.cause
+    )
+}
+
+/// Counts up from 1 for seed 0, from 1,000,001 for seed 1 and so on, and fits a signed 32-bit integer.
+fn generator_seed(seed: u64, serial: u128) -> u32 {
+    ((u128::from(seed) * 1_000_000 + serial) % i32::MAX as u128) as u32 + 1
+}

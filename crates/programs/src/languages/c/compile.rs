@@ -1,0 +1,215 @@
+//! Compiles C and C++ under the first of the judge's standards that takes the program.
+
+use std::fs;
+use std::path::{self, Path, PathBuf};
+
+use anyhow::Result;
+use sharkfuzz_engine::regex;
+use sharkfuzz_engine::system::parallel;
+
+use super::diagnostics::{self, errors};
+use super::inputs::Inputs;
+use super::precompiled::Header;
+use crate::background::Background;
+use crate::build::{Build, key_of};
+use crate::launch::Launch;
+use crate::tool::{Need, Tool};
+
+#[derive(Clone, Copy)]
+pub(super) struct Dialect {
+    /// As the compiler knows it.
+    pub(super) name: &'static str,
+    pub(super) compiler: Need,
+    /// They are tried in this order.
+    pub(super) standards: &'static [&'static str],
+    /// Lets pass what an older compiler does, or makes Clang as lenient as GCC.
+    pub(super) leniency: &'static [&'static str],
+}
+
+pub(super) const C: Dialect = Dialect {
+    name: "c",
+    compiler: Need {
+        names: &["gcc", "cc", "clang"],
+        variable: "CC",
+        advice: "install a C compiler (`apt install gcc`)",
+        print_path: None,
+    },
+    standards: &["-std=gnu11", "-std=gnu2x"],
+    leniency: &[
+        "-Wno-error=implicit-int",
+        "-Wno-error=implicit-function-declaration",
+        "-Wno-error=int-conversion",
+        "-Wno-error=incompatible-pointer-types",
+        "-Wno-return-mismatch",
+        "-Wno-declaration-missing-parameter-type",
+        "-Wimplicit-int",
+        "-Wimplicit-function-declaration",
+    ],
+};
+
+pub(super) const CPP: Dialect = Dialect {
+    name: "c++",
+    compiler: Need {
+        names: &["g++", "c++", "clang++"],
+        variable: "CXX",
+        advice: "install a C++ compiler (`apt install g++`)",
+        print_path: None,
+    },
+    // More compilers know C++23 by this name.
+    standards: &["-std=gnu++17", "-std=gnu++2b", BETWEEN, "-std=gnu++14"],
+    leniency: &["-Wno-c++11-narrowing"],
+};
+
+/// Not worth a try if the standards before and after it find the same errors.
+const BETWEEN: &str = "-std=gnu++20";
+
+/// One of the builds of a program.
+#[derive(Default)]
+pub(super) struct Flavor {
+    pub(super) flags: &'static [&'static str],
+    /// Flags that have no bearing on a precompiled header.
+    pub(super) more_flags: &'static [&'static str],
+    /// The flags of the builds whose headers this one precompiles, its own first.
+    pub(super) precompiles: &'static [&'static [&'static str]],
+    /// Whether many such builds follow, so that even the first waits for those headers.
+    pub(super) is_one_of_many: bool,
+    /// An object file of ours to link in.
+    pub(super) companion: Option<PathBuf>,
+    /// A static binary is what the judge runs, and forks faster, but not every system can link one.
+    pub(super) prefers_static: bool,
+}
+
+pub(super) struct Compiled {
+    pub(super) program: PathBuf,
+    /// What the compiler printed when it made it.
+    pub(super) printed: String,
+    pub(super) background: Option<Background>,
+}
+
+pub(super) fn compile(
+    build: &Build,
+    tool: &Tool,
+    dialect: &Dialect,
+    flavor: &Flavor,
+) -> Result<Compiled> {
+    let main = format!("Main.{}", build.language.extensions[0]);
+    let mut folders = Vec::new();
+    for folder in &build.options.include_dirs {
+        folders.extend(["-I".into(), path::absolute(folder)?]);
+    }
+    let with_flags = |flags: &[&str]| Launch {
+        // There, relative paths in flags and variables mean what the user meant.
+        directory: Some(".".into()),
+        ..(build.launch(&tool.command).args(flags))
+            .args(dialect.leniency)
+            .args(build.options.terms().c_flags)
+            .arg("-pthread")
+            .args(&folders)
+    };
+    let common = with_flags(flavor.flags).args(flavor.more_flags);
+    let is_chosen = (tool.flags.iter()).any(|flag| flag.as_encoded_bytes().starts_with(b"-std="));
+    let standards = &dialect.standards[..if is_chosen {
+        1
+    } else {
+        dialect.standards.len()
+    }];
+
+    let inputs = Inputs {
+        build,
+        flags: &tool.flags,
+    };
+    let key = key_of(
+        &tool.key,
+        &[common.clone().args(standards).args(&flavor.companion)],
+    );
+    let mut background = None;
+    let entry = build.cached(inputs.add_to(key), &[(&main, &build.text)], |folder| {
+        let header = |flags: &[&str]| {
+            Header::wanted(
+                build,
+                tool,
+                with_flags(flags).arg(standards[0]).args(&tool.flags),
+            )
+        };
+        let headers: Vec<_> = flavor
+            .precompiles
+            .iter()
+            .filter_map(|it| header(it))
+            .collect();
+        let is_first_use =
+            !flavor.is_one_of_many && headers.first().is_some_and(|it| it.is_first_use(build));
+        // Any trouble with a header only makes the build slower.
+        let precompiled = match is_first_use || headers.is_empty() {
+            true => header(flavor.flags).and_then(|it| it.if_made(build)),
+            false => parallel::map(&headers, headers.len(), |it| it.make(build).ok()).remove(0),
+        };
+        let compiler = (common.args(&flavor.companion).arg(folder.join(&main)))
+            .args(["-lm", "-MD", "-MF"])
+            .arg(folder.join("headers"))
+            .arg("-o")
+            .arg(folder.join("program"));
+        let printed = first_that_works(build, standards, |standard| {
+            let mut compiler = compiler.clone().arg(standard).args(&tool.flags);
+            if let Some(folder) = &precompiled {
+                compiler = compiler.args(["-fpch-deps", "-I"]).arg(folder);
+            }
+            let compiler = compiler
+                .args(["-Wno-error", "-iquote"])
+                .arg(&build.source.folder);
+            link(
+                build,
+                compiler,
+                folder,
+                flavor.prefers_static && !build.takes_preload,
+            )
+        })?;
+        build.cache.write(&folder.join("printed"), &printed)?;
+        if is_first_use {
+            let make = move |build: &Build| headers.iter().for_each(|it| drop(it.make(build)));
+            background = Some(build.in_background(make));
+        }
+        Ok(inputs.dependencies(&folder.join("headers"), folder))
+    })?;
+    Ok(Compiled {
+        program: entry.join("program"),
+        printed: fs::read_to_string(entry.join("printed")).unwrap_or_default(),
+        background,
+    })
+}
+
+fn first_that_works(
+    build: &Build,
+    standards: &[&str],
+    attempt: impl Fn(&str) -> Result<Result<String, String>>,
+) -> Result<String> {
+    let mut complaints: Vec<String> = Vec::new();
+    for &standard in standards {
+        if standard == BETWEEN
+            && let [before, after] = &complaints[..]
+            && errors(before) == errors(after)
+        {
+            continue;
+        }
+        match attempt(standard)? {
+            Ok(printed) => return Ok(printed),
+            Err(complaint) => complaints.push(diagnostics::without_warnings(&complaint)),
+        }
+    }
+    Err(build.refusal(diagnostics::most_helpful(&complaints)))
+}
+
+fn link(
+    build: &Build,
+    compiler: Launch,
+    folder: &Path,
+    prefers_static: bool,
+) -> Result<Result<String, String>> {
+    if prefers_static {
+        let lacks_library = regex!(r"cannot find -l|unable to find library|-static");
+        match build.attempt(&compiler.clone().arg("-static"), folder)? {
+            Err(complaint) if lacks_library.is_match(&complaint) => {}
+            outcome => return Ok(outcome),
+        }
+    }
+    build.attempt(&compiler, folder)
+}

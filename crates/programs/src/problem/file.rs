@@ -1,0 +1,257 @@
+//! Reads a problem file: its keys, and the place of each error in it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::Deserialize;
+use sharkfuzz_describe::{Description, Diagnostic, Snippet, Text, properties};
+use sharkfuzz_engine::input::file;
+use sharkfuzz_engine::online_judge::OnlineJudge;
+use sharkfuzz_engine::problem::name::check_name;
+use sharkfuzz_engine::verdict::compare::{Rules, Unit};
+use toml::Spanned;
+
+use super::parts::{Fixed, Parts};
+
+/// What `sharkfuzz init` writes.
+pub const STARTER: &str = include_str!("starter.toml");
+
+const FORMAT: i64 = 1;
+
+/// The most bytes in a problem file.
+const SIZE_LIMIT: u64 = 1 << 20;
+
+/// Read first and alone, since a later format may have other keys.
+#[derive(Deserialize)]
+struct Version {
+    format: Option<Spanned<i64>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Keys {
+    #[serde(rename = "format")]
+    _format: i64,
+    name: Option<Spanned<String>>,
+    input: Option<Spanned<String>>,
+    #[serde(default)]
+    require: Vec<Spanned<String>>,
+    reference: Option<PathBuf>,
+    validator: Option<PathBuf>,
+    checker: Option<PathBuf>,
+    generator: Option<PathBuf>,
+    samples: Option<Vec<PathBuf>>,
+    tolerance: Option<Spanned<f64>>,
+    compare: Option<Spanned<Unit>>,
+    ignore_case: Option<Spanned<bool>>,
+    time_limit: Option<Spanned<f64>>,
+    memory_limit: Option<Spanned<f64>>,
+    judge: Option<OnlineJudge>,
+}
+
+/// Reads the problem file at a path, and looks for its samples.
+pub(super) fn load(path: &Path) -> Result<Parts> {
+    let mut parts = parse(path, &file::load_part(path, SIZE_LIMIT)?)?;
+    let fixed = |path: &PathBuf| Fixed {
+        path: path.clone(),
+        is_program: false,
+        answer: Some(path.with_extension("out")).filter(|it| it.is_file() && it != path),
+    };
+    match &parts.samples {
+        Some(listed) => parts.fixed = listed.iter().map(fixed).collect(),
+        None if path.ends_with("problem.toml") => parts.samples = Some(inputs_beside(path)),
+        None => {}
+    }
+    Ok(parts)
+}
+
+fn inputs_beside(path: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(path.with_file_name("."))
+        .into_iter()
+        .flatten()
+        .flatten();
+    let names = entries
+        .map(|it| it.file_name())
+        .filter(|it| !it.as_encoded_bytes().starts_with(b"."));
+    let is_input = |it: &PathBuf| it.extension().is_some_and(|it| it == "in") && it.is_file();
+    let mut paths: Vec<PathBuf> = names
+        .map(|it| path.with_file_name(it))
+        .filter(is_input)
+        .collect();
+    paths.sort();
+    paths
+}
+
+/// Opens no other file.
+pub(crate) fn parse(path: &Path, text: &Text) -> Result<Parts> {
+    ProblemFile { path, text }
+        .parts()
+        .map_err(|error| error.in_text(text))
+}
+
+struct ProblemFile<'a> {
+    path: &'a Path,
+    text: &'a Text,
+}
+
+impl ProblemFile<'_> {
+    fn parts(&self) -> Result<Parts, Diagnostic> {
+        let keys = self.keys()?;
+        let folder = self.path.parent().unwrap_or(Path::new(""));
+        let beside = |path: &Option<PathBuf>| path.as_ref().map(|path| folder.join(path));
+        let name = keys.name.as_ref().map(|name| {
+            check_name(name.get_ref())
+                .map_err(|cause| Diagnostic::new(name.span().start, cause))?;
+            Ok(name.get_ref().clone())
+        });
+        let seconds = between(
+            &keys.time_limit,
+            0.001,
+            3600.0,
+            "`time_limit` is in seconds, from 0.001 to 3600",
+        )?;
+        let cause = "`memory_limit` is in MiB, from 1 to 65536";
+        let mebibytes = between(&keys.memory_limit, 1.0, 65536.0, cause)?;
+        Ok(Parts {
+            name: name.transpose()?,
+            description: self.description(&keys)?,
+            reference: beside(&keys.reference),
+            validator: beside(&keys.validator),
+            checker: beside(&keys.checker),
+            generators: beside(&keys.generator).into_iter().collect(),
+            samples: (keys.samples.as_ref())
+                .map(|paths| paths.iter().map(|it| folder.join(it)).collect()),
+            rules: rules(&keys)?,
+            memory_limit: mebibytes.map(|it| (it * f64::from(1 << 20)) as u64),
+            time_limit: seconds.map(Duration::from_secs_f64),
+            judge: keys.judge,
+            ..Parts::default()
+        })
+    }
+
+    fn keys(&self) -> Result<Keys, Diagnostic> {
+        let placed = |error: toml::de::Error| {
+            let cause = error.message().replace("unknown field", "unknown key");
+            Diagnostic::new(error.span().map_or(0, |span| span.start), cause)
+        };
+        // Little but bad syntax can fail here.
+        let version: Version = toml::from_str(self.text.as_str()).map_err(|error| {
+            let error = placed(error);
+            habit(self.text.as_str(), error.at).unwrap_or(error)
+        })?;
+        let Some(format) = version.format else {
+            let cause = format!(
+                "a problem file needs the line `format = {FORMAT}`; `sharkfuzz init` writes one to start from"
+            );
+            return Err(Diagnostic::new(0, cause));
+        };
+        let cause = match *format.get_ref() {
+            FORMAT => return toml::from_str(self.text.as_str()).map_err(placed),
+            newer if newer > FORMAT => {
+                format!("format {newer} needs a newer sharkfuzz; this one reads format {FORMAT}")
+            }
+            other => format!("there is no format {other}; write `format = {FORMAT}`"),
+        };
+        Err(Diagnostic::new(format.span().start, cause))
+    }
+
+    fn description(&self, keys: &Keys) -> Result<Option<Description>, Diagnostic> {
+        let rules: Vec<Snippet<'_>> = keys.require.iter().map(|rule| self.snippet(rule)).collect();
+        let Some(input) = keys.input.as_ref().map(|input| self.snippet(input)) else {
+            return match rules.first() {
+                Some(rule) => Err(Diagnostic::new(
+                    rule.start,
+                    "`require` needs an `input` to speak of",
+                )),
+                None if keys.generator.is_none() => Err(Diagnostic::new(
+                    0,
+                    "a problem file needs an `input`, or else a `generator`",
+                )),
+                None => Ok(None),
+            };
+        };
+        Description::parse(self.text, &input, &rules).map(Some)
+    }
+
+    fn snippet<'a>(&self, string: &'a Spanned<String>) -> Snippet<'a> {
+        let (text, span) = (string.get_ref(), string.span());
+        let offset = self
+            .text
+            .as_str()
+            .get(span.clone())
+            .and_then(|quoted| quoted.find(text.as_str()));
+        Snippet {
+            text,
+            start: span.start + offset.unwrap_or(0),
+            is_verbatim: offset.is_some(),
+        }
+    }
+}
+
+fn rules(keys: &Keys) -> Result<Rules, Diagnostic> {
+    let spans = [
+        ("tolerance", keys.tolerance.as_ref().map(Spanned::span)),
+        ("compare", keys.compare.as_ref().map(Spanned::span)),
+        ("ignore_case", keys.ignore_case.as_ref().map(Spanned::span)),
+    ];
+    let first = spans.into_iter().find_map(|(key, span)| Some((key, span?)));
+    if let Some((key, span)) = first.filter(|_| keys.checker.is_some()) {
+        let cause = format!("a checker decides alone, so leave out `{key}`");
+        return Err(Diagnostic::new(span.start, cause));
+    }
+    Ok(Rules {
+        unit: keys.compare.as_ref().map(|it| *it.get_ref()),
+        ignore_case: keys.ignore_case.as_ref().is_some_and(|it| *it.get_ref()),
+        tolerance: between(&keys.tolerance, 0.0, 1.0, "`tolerance` must be from 0 to 1")?,
+    })
+}
+
+/// Names what an editor or a Windows path has put on the line where TOML's parser gave up.
+fn habit(text: &str, at: usize) -> Option<Diagnostic> {
+    let start = text[..text.floor_char_boundary(at)]
+        .rfind('\n')
+        .map_or(0, |end| end + 1);
+    let line = text[start..].lines().next()?.split('#').next()?;
+    let curly = line.find(['“', '”', '‘', '’']).map(|place| {
+        (
+            place,
+            "this is a curly quote, as a word processor makes; write a straight one, ' or \"",
+        )
+    });
+    let backslash = line.find('\\').map(|place| {
+        (place, "between double quotes a backslash starts an escape; write a path with /, or use single quotes")
+    });
+    curly
+        .or(backslash)
+        .map(|(place, cause)| Diagnostic::new(start + place, cause))
+}
+
+fn between(
+    number: &Option<Spanned<f64>>,
+    low: f64,
+    high: f64,
+    cause: &str,
+) -> Result<Option<f64>, Diagnostic> {
+    match number {
+        Some(number) if !(low..=high).contains(number.get_ref()) => {
+            Err(Diagnostic::new(number.span().start, cause))
+        }
+        _ => Ok(number.as_ref().map(|number| *number.get_ref())),
+    }
+}
+
+/// Reads the text as a problem file, for a fuzz target. No program is run and no file is touched.
+///
+/// # Panics
+/// If the parser does, or if a file that it accepts leads to an illegal input.
+pub fn check_problem_file(text: &Text) {
+    let parts = parse(Path::new("fuzz.toml"), text).ok();
+    if let Some(description) = parts.and_then(|it| it.description) {
+        properties::check_briefly(
+            &description.with_most_steps(20_000),
+            text.as_str().as_bytes(),
+        );
+    }
+}

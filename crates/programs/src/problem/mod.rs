@@ -1,0 +1,10 @@
+//! Makes the engine's `Problem` of a problem file, a folder or loose scripts.
+
+pub mod file;
+pub mod folder;
+mod name;
+pub mod options;
+mod parts;
+#[cfg(test)]
+mod tests;
+pub mod user;

@@ -1,0 +1,36 @@
+//! What a user's problem consists of, whether a file, a folder or the command line names the parts.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use sharkfuzz_describe::Description;
+use sharkfuzz_engine::online_judge::OnlineJudge;
+use sharkfuzz_engine::verdict::compare::Rules;
+
+#[derive(Default)]
+pub(crate) struct Parts {
+    pub(super) name: Option<String>,
+    /// With the text of its file, for errors to point into.
+    pub(crate) description: Option<Description>,
+    pub(super) reference: Option<PathBuf>,
+    pub(super) validator: Option<PathBuf>,
+    pub(super) checker: Option<PathBuf>,
+    pub(super) generators: Vec<PathBuf>,
+    pub(super) fixed: Vec<Fixed>,
+    /// `None` if none are listed, and none were looked for.
+    pub(super) samples: Option<Vec<PathBuf>>,
+    pub(super) is_testcase_ac: bool,
+    pub(super) rules: Rules,
+    pub(super) time_limit: Option<Duration>,
+    /// In bytes.
+    pub(super) memory_limit: Option<u64>,
+    pub(super) judge: Option<OnlineJudge>,
+}
+
+/// A case that comes with the problem.
+pub(super) struct Fixed {
+    /// The input, or a program that prints it.
+    pub(super) path: PathBuf,
+    pub(super) is_program: bool,
+    pub(super) answer: Option<PathBuf>,
+}

@@ -1,0 +1,117 @@
+//! `gen`, `solve`, `validate`, `init` and `completions`: the commands that read or write files.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use clap::CommandFactory;
+use serde_json::json;
+use sharkfuzz_describe::InputError;
+use sharkfuzz_engine::cli::exit::{Status, print_json, tell};
+use sharkfuzz_engine::commands;
+use sharkfuzz_engine::input::file::read;
+use sharkfuzz_engine::problem::Problem;
+use sharkfuzz_engine::system::{save, signal};
+use sharkfuzz_engine::text::{command_line, escape};
+use sharkfuzz_programs::problem::file::STARTER;
+
+use crate::args::{Cli, GenArgs, ProblemArgs};
+
+impl ProblemArgs {
+    /// A built-in problem starts no process, so Ctrl-C may as well end sharkfuzz at once, even
+    /// while it waits for stdin.
+    fn open(&self) -> Result<Arc<Problem>> {
+        if self.running.builtin(&self.problem).is_none() {
+            signal::listen()?;
+        }
+        self.running.open(Some(&self.problem))
+    }
+}
+
+pub(super) fn generate(args: GenArgs) -> Result<()> {
+    let problem = args.problem.open()?;
+    commands::generate::generate(&problem, &args.drawing)
+}
+
+pub(super) fn solve(
+    problem: &ProblemArgs,
+    mut files: Vec<PathBuf>,
+    solver: Option<&str>,
+    json: bool,
+) -> Result<()> {
+    let problem = problem.open()?;
+    if files.is_empty() {
+        files.push("-".into());
+    }
+    // A terminal gets each answer at once.
+    let room = if io::stdout().is_terminal() {
+        0
+    } else {
+        1 << 13
+    };
+    let (mut out, mut answers) = (BufWriter::with_capacity(room, io::stdout()), Vec::new());
+    for file in &files {
+        let answer = commands::solve::solve(&problem, file, solver)?;
+        if json {
+            answers.push(json!({ "path": file.display().to_string(), "answer": answer }));
+        } else {
+            out.write_all(answer.as_bytes())?;
+        }
+    }
+    if json {
+        print_json(&json!({ "format": 1, "answers": answers }))
+    } else {
+        Ok(out.flush()?)
+    }
+}
+
+pub(super) fn validate(problem: &ProblemArgs, files: &[PathBuf], json: bool) -> Result<Status> {
+    let problem = problem.open()?;
+    let (mut status, mut results) = (Status::Clean, Vec::new());
+    for file in files {
+        let path = file.display().to_string();
+        let error = match read(&*problem.inputs.format, file)
+            .map_err(anyhow::Error::downcast::<InputError>)
+        {
+            Ok(_) => None,
+            Err(Ok(illegal)) => Some(illegal),
+            Err(Err(trouble)) => return Err(trouble),
+        };
+        if error.is_some() {
+            status = Status::Finding;
+        }
+        let (line, cause) = error
+            .as_ref()
+            .map(|error| (error.line, &error.cause))
+            .unzip();
+        results.push(json!({ "path": path, "legal": error.is_none(), "line": line.flatten(), "cause": cause }));
+        match error {
+            _ if json => {}
+            None => writeln!(io::stdout(), "{}: legal", escape(&path))?,
+            Some(error) => tell("error", &error.to_string()),
+        }
+    }
+    if json {
+        print_json(&json!({ "format": 1, "inputs": results }))?;
+    }
+    Ok(status)
+}
+
+pub(super) fn init(file: &Path) -> Result<()> {
+    save::create(file, STARTER)?;
+    let name = file.display().to_string();
+    let next = command_line(["sharkfuzz", "stress", &name, "my.cpp"]);
+    Ok(writeln!(
+        io::stdout(),
+        "Wrote {}. Describe the input there, name a right program, and run:\n  {next}",
+        escape(&name)
+    )?)
+}
+
+pub(super) fn completions(shell: clap_complete::Shell) -> Result<()> {
+    // Writing straight to a closed pipe would make `generate` panic.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "sharkfuzz", &mut script);
+    Ok(io::stdout().write_all(&script)?)
+}

@@ -1,0 +1,90 @@
+//! `stress`, `shrink` and `verify`: which problem and which subject their words name.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use sharkfuzz_engine::commands;
+use sharkfuzz_engine::problem::Problem;
+use sharkfuzz_engine::report::Run;
+use sharkfuzz_engine::system::interrupt;
+use sharkfuzz_sharks::registry;
+
+use crate::args::{ShrinkArgs, StressArgs, VerifyArgs};
+use crate::fix;
+
+pub(super) fn stress(args: StressArgs) -> Result<Vec<Run>> {
+    let (testing, mut name, mut subject) = (&args.testing, args.problem, args.subject);
+    let has_scripts = testing.running.helpers.names_scripts();
+    let names_subject = subject.is_some() || testing.program.is_some() || testing.cmd.is_some();
+    if has_scripts && !names_subject {
+        subject = name.take().map(PathBuf::from);
+    }
+    let problems: Vec<Arc<Problem>> = if name.is_some() || has_scripts {
+        vec![testing.running.open(name.as_deref())?]
+    } else {
+        ensure!(
+            !names_subject,
+            "name the problem that the program solves, as in `sharkfuzz stress blizzard my.py`"
+        );
+        ensure!(
+            testing.running.helpers.is_empty(),
+            "name a problem, or its scripts with --gen and --ref"
+        );
+        // A solver or a profile that only some problems have picks those.
+        let fits = |problem: &&Arc<Problem>| {
+            let has_profile = |name: &String| problem.inputs.profiles().contains(&&**name);
+            testing
+                .solver
+                .iter()
+                .all(|name| problem.solver(name).is_ok())
+                && args.search.profile.iter().all(has_profile)
+        };
+        let all = registry::PROBLEMS.iter().map(|it| it.problem());
+        all.filter(fits).cloned().collect()
+    };
+    ensure!(
+        !problems.is_empty(),
+        "no problem has that solver and profile; `sharkfuzz list` shows what there is"
+    );
+    let session = testing.session(subject, Some(&problems[0]))?;
+    let request = args.search.request(&session, problems.len());
+    let mut runs: Vec<Run> = Vec::new();
+    for problem in problems {
+        let mut run = commands::stress::stress(&problem, &session, &request)?;
+        run.fix_command = fix::command(&problem, name.as_deref(), &session, &testing.running, &run);
+        runs.push(run);
+        if interrupt::requested()
+            || (args.search.first && runs.iter().any(|run| !run.findings.is_empty()))
+        {
+            break;
+        }
+    }
+    Ok(runs)
+}
+
+pub(super) fn shrink(args: ShrinkArgs) -> Result<Vec<Run>> {
+    let testing = &args.testing;
+    let words = 1
+        + usize::from(args.file.is_some())
+        + usize::from(args.subject.is_some() || testing.program.is_some() || testing.cmd.is_some());
+    let (name, file, subject) = if testing.running.helpers.names_scripts() && words < 3 {
+        (None, PathBuf::from(&args.problem), args.file)
+    } else {
+        (
+            Some(args.problem.as_str()),
+            args.file
+                .context("name the FILE to shrink after the problem")?,
+            args.subject,
+        )
+    };
+    let problem = testing.running.open(name)?;
+    let session = testing.session(subject, Some(&problem))?;
+    commands::stress::shrink(&problem, &session, &file).map(|run| vec![run])
+}
+
+pub(super) fn verify(args: VerifyArgs) -> Result<Vec<Run>> {
+    let problem = args.testing.running.open(Some(&args.problem))?;
+    let session = args.testing.session(args.subject, Some(&problem))?;
+    commands::verify::verify(&problem, &session, args.bounds).map(|run| vec![run])
+}

@@ -1,0 +1,173 @@
+//! Turns options into a problem, a session and a request.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+use sharkfuzz_engine::commands::session::{Choice, Command, Session};
+use sharkfuzz_engine::online_judge::OnlineJudge;
+use sharkfuzz_engine::problem::name::is_reserved;
+use sharkfuzz_engine::problem::{DEFAULT_SOLVER, Problem};
+use sharkfuzz_engine::progress::Progress;
+use sharkfuzz_engine::text::{command_line, option};
+use sharkfuzz_programs::problem::folder::may_be_problem;
+use sharkfuzz_programs::problem::user;
+use sharkfuzz_programs::{Options, Origin, Program, is_source};
+use sharkfuzz_sharks::registry::{self, Builtin};
+
+use crate::args::{Running, Testing};
+
+impl Running {
+    fn options(&self, problem: Option<&Problem>) -> Options {
+        Options {
+            memory: self.memory.map(|it| it << 20),
+            judge: self.judge.or(problem.and_then(|it| it.judge)),
+            memory_limit: problem.and_then(|it| it.memory_limit),
+            isolate: self.isolate,
+            python: self.python.clone(),
+            ..Options::default()
+        }
+    }
+
+    pub(super) fn builtin(&self, name: &str) -> Option<&'static Builtin> {
+        resolve(name, !self.helpers.is_empty())
+    }
+
+    /// A built-in problem, a problem file or folder, or with no name the loose scripts.
+    pub(super) fn open(&self, name: Option<&str>) -> Result<Arc<Problem>> {
+        if let Some(name) = name
+            && let Some(builtin) = self.builtin(name)
+        {
+            ensure!(
+                self.helpers.is_empty(),
+                "{name} is built in, and takes none of the options for your own problem; for a folder, write ./{name}"
+            );
+            return Ok(Arc::clone(builtin.problem()));
+        }
+        if let Some(name) = name.filter(|name| is_source(Path::new(name))) {
+            bail!(
+                "`{name}` is a program, and the problem comes first, as in `sharkfuzz stress blizzard {name}`"
+            );
+        }
+        if let Some(name) = name.filter(|name| !Path::new(name).exists()) {
+            let known = registry::PROBLEMS.iter();
+            let known: Vec<_> = known.map(|it| format!("{} ({})", it.name, it.id)).collect();
+            ensure!(
+                name.parse::<u32>().is_err(),
+                "problem {name} is not built in. To test it, describe its input in a problem file (`sharkfuzz init` writes one), \
+                 or name its folder of testcase.ac, as in `sharkfuzz stress testcase/boj/{name} my.cpp`. Built in are {}",
+                known.join(", ")
+            );
+            bail!(
+                "`{name}` is no file, no folder and no built-in problem; those are {}",
+                known.join(", ")
+            );
+        }
+        let (path, options) = (name.map(Path::new), self.options(None));
+        user::open(path, &self.helpers, self.rules, options, self.timeout).map(Arc::new)
+    }
+
+    /// The options for programs that were given and that bear on a verdict.
+    fn arguments(&self) -> Vec<String> {
+        let options = [
+            (
+                "--memory",
+                self.memory.map(|mebibytes| format!("{mebibytes}M")),
+            ),
+            ("--python", self.python.clone()),
+            ("--judge", self.judge.map(OnlineJudge::name)),
+        ];
+        options
+            .into_iter()
+            .flat_map(|(name, value)| value.map(|value| option(name, value)).unwrap_or_default())
+            .collect()
+    }
+}
+
+impl Testing {
+    /// Compiles the subject, if it is a program. `bare` is the positional SUBJECT.
+    pub(super) fn session(
+        &self,
+        bare: Option<PathBuf>,
+        problem: Option<&Problem>,
+    ) -> Result<Session> {
+        Ok(self.session_and_program(bare, problem)?.0)
+    }
+
+    pub(super) fn session_and_program(
+        &self,
+        bare: Option<PathBuf>,
+        problem: Option<&Problem>,
+    ) -> Result<(Session, Option<Arc<Program>>)> {
+        let named = [
+            bare.is_some(),
+            self.program.is_some(),
+            self.cmd.is_some(),
+            self.solver.is_some(),
+        ];
+        ensure!(
+            named.iter().filter(|&&given| given).count() <= 1,
+            "name only one subject to test"
+        );
+        let (flag, label, source) = match (bare.or_else(|| self.program.clone()), &self.cmd) {
+            (Some(path), _) => (
+                "--program",
+                path.display().to_string(),
+                Some(Origin::File(path)),
+            ),
+            (None, Some(command)) => (
+                "--cmd",
+                command.clone(),
+                Some(Origin::Command(command.clone())),
+            ),
+            (None, None) => (
+                "--solver",
+                self.solver.clone().unwrap_or_else(|| DEFAULT_SOLVER.into()),
+                None,
+            ),
+        };
+        let mut start = "sharkfuzz".to_owned();
+        let program = match source {
+            None => None,
+            Some(origin) => {
+                let progress = Progress::new(&label);
+                progress.doing("compiling");
+                let options = Options {
+                    sanitize: true,
+                    ..self.running.options(problem)
+                };
+                let program = Program::prepare(&origin, &options)?;
+                // A replay must build the program in the same way.
+                if let Some((name, value)) = program.tool_override() {
+                    start = format!("{name}={} {start}", command_line([&*value]));
+                }
+                Some(Arc::new(program))
+            }
+        };
+        let choice = match program.clone() {
+            Some(program) => Choice::Program(program),
+            None => Choice::Solver(label.clone()),
+        };
+        let command = Command {
+            start,
+            subject: option(flag, label.clone()),
+            options: self.running.arguments(),
+        };
+        let session = Session {
+            rules: self.running.rules,
+            ..self
+                .common
+                .session(choice, label, command, self.running.timeout)
+        };
+        Ok((session, program))
+    }
+}
+
+/// The built-in problem that a word on the command line stands for, if it stands for one. A user's
+/// file or folder may be older than a built-in problem of the same name, so it wins. With helper
+/// programs, any folder is a problem.
+fn resolve(word: &str, has_helpers: bool) -> Option<&'static Builtin> {
+    let path = Path::new(word);
+    let is_users = || has_helpers && path.exists() || may_be_problem(path);
+    registry::find(word).filter(|_| is_reserved(word) || !is_users())
+}
