@@ -48,6 +48,18 @@ impl Choices for Listed<'_> {
         Ok(legal.snap((*number).into()))
     }
 
+    fn list(&mut self, _: Id, legal: &Domain, most: usize, values: &mut Vec<i128>) {
+        if let Some(range) = legal.as_range()
+            && let Some(numbers) = self.0.split_off(..most)
+        {
+            values.extend(
+                numbers
+                    .iter()
+                    .map(|&it| i128::from(i64::from(it).clamp(*range.start(), *range.end()))),
+            );
+        }
+    }
+
     fn begin(&mut self, _: &Loop, lengths: &Domain, _: &State) -> Result<usize, Violation> {
         lengths.low().try_into().map_err(|_| Violation::TooLarge)
     }

@@ -20,7 +20,6 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 
 /// The reverse of [`decode`]: a text in the encoding of these bytes, with their byte order mark.
 /// `None` if that lacks one of its characters.
-
 pub fn encode_like(bytes: &[u8], text: &str) -> Option<Vec<u8>> {
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0));
     let units = text.encode_utf16();

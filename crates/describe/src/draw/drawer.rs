@@ -190,6 +190,18 @@ impl Choices for Drawer<'_> {
         Ok(self.draw(column, &state.columns[column]))
     }
 
+    fn list(&mut self, column: Id, legal: &Domain, most: usize, values: &mut Vec<i128>) {
+        // A limit on a sum narrows the domain anew for each value.
+        if self.totals.is_empty() {
+            self.failures = 0;
+            self.cap(column, legal);
+            self.repairer.note(column, &self.domain);
+            for _ in 0..most {
+                values.push(self.draw(column, values));
+            }
+        }
+    }
+
     fn begin(&mut self, of: &Loop, lengths: &Domain, _: &State) -> Result<usize, Violation> {
         self.cap(of.column, lengths);
         let is_open = self.description.columns[of.column].role == Role::OpenLength;

@@ -1,8 +1,5 @@
 //! Finds the values of a case by the names of its fields.
 
-use std::iter::Zip;
-use std::slice::Iter;
-
 use crate::instance::Instance;
 use crate::language::{Column, Description, Role};
 
@@ -78,18 +75,33 @@ impl<'a> Field<'a> {
 }
 
 /// The values of each field in turn.
-pub struct FieldValues<'a>(Zip<Iter<'a, Column>, Iter<'a, Vec<i128>>>);
+pub struct FieldValues<'a> {
+    columns: &'a [Column],
+    values: &'a [Vec<i128>],
+}
 
 impl<'a> FieldValues<'a> {
     pub(crate) fn new(description: &'a Description, columns: &'a [Vec<i128>]) -> Self {
-        Self(description.columns.iter().zip(columns))
+        Self {
+            columns: &description.columns,
+            values: columns,
+        }
     }
 }
 
 impl<'a> Iterator for FieldValues<'a> {
     type Item = &'a [i128];
 
+    #[inline]
     fn next(&mut self) -> Option<&'a [i128]> {
-        Some(self.0.find(|(column, _)| column.is_field())?.1)
+        loop {
+            let (column, values) = (
+                self.columns.split_off_first()?,
+                self.values.split_off_first()?,
+            );
+            if column.is_field() {
+                return Some(values);
+            }
+        }
     }
 }

@@ -138,6 +138,12 @@ impl Op {
             Self::Add => left.checked_add(right),
             Self::Subtract => left.checked_sub(right),
             Self::Multiply => left.checked_mul(right),
+            // To divide 128 bits takes a long routine, and nearly all operands fit 64.
+            Self::Divide
+                if let (Ok(left), Ok(right)) = (u64::try_from(left), u64::try_from(right)) =>
+            {
+                Some((left / right).into())
+            }
             Self::Divide => left.checked_div_euclid(right),
             Self::Remainder => left.checked_rem_euclid(right),
             Self::Power => u32::try_from(right)

@@ -99,6 +99,8 @@ pub(crate) struct Column {
     pub(crate) size: Option<Size>,
     /// Whether any of its values will do, whatever the rest of the input is.
     pub(crate) is_free: bool,
+    /// Whether its bounds are the same throughout an input, so that a walk works them out once.
+    pub(crate) has_steady_bounds: bool,
     /// The `distinct` and `simple` rules whose keys end with this column.
     pub(crate) completes: Vec<usize>,
     /// The sums whose terms end with this column.
@@ -125,8 +127,14 @@ impl Column {
     }
 
     /// Whether it holds the values of a field, and not a constant or a length.
+    #[inline]
     pub(crate) fn is_field(&self) -> bool {
         self.is_shown() && !self.name.is_empty()
+    }
+
+    /// Whether a rule or a sum takes in each of its values as it comes.
+    pub(crate) fn is_tracked(&self) -> bool {
+        !self.completes.is_empty() || !self.sums.is_empty()
     }
 
     /// Whether its text is only a part of a word.

@@ -1,9 +1,11 @@
 //! The values that are legal at one place of an input.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use crate::language::notation::Notation;
 use crate::rng::Rng;
+use smallvec::SmallVec;
 
 /// `low`, `low + step`, and so on up to `high`, which is one of them.
 #[derive(Clone, Copy)]
@@ -29,8 +31,14 @@ impl Span {
         }
     }
 
+    #[inline]
     fn contains(&self, value: i128) -> bool {
-        self.at_most(value) == Some(value)
+        (self.low..=self.high).contains(&value)
+            && (self.is_range() || self.at_most(value) == Some(value))
+    }
+
+    fn is_range(&self) -> bool {
+        self.step == 1 && !self.only_primes
     }
 
     #[inline]
@@ -61,7 +69,7 @@ impl Span {
 /// A union of spans, which may overlap. Methods that return a value need a domain that has one.
 #[derive(Clone, Default)]
 pub(crate) struct Domain {
-    pub(crate) spans: Vec<Span>,
+    pub(crate) spans: SmallVec<[Span; 1]>,
 }
 
 impl Domain {
@@ -97,10 +105,18 @@ impl Domain {
         }
     }
 
+    /// The least and the greatest value, if the domain is all that lies between two that fit 64 bits.
+    pub(crate) fn as_range(&self) -> Option<RangeInclusive<i64>> {
+        let [span] = &*self.spans else { return None };
+        span.is_range()
+            .then_some(span.low.try_into().ok()?..=span.high.try_into().ok()?)
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.spans.is_empty()
     }
 
+    #[inline]
     pub(crate) fn contains(&self, value: i128) -> bool {
         self.spans.iter().any(|span| span.contains(value))
     }

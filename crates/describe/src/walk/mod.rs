@@ -7,13 +7,16 @@ use indexmap::IndexSet;
 
 use crate::language::expr::{Id, Set};
 use crate::language::{
-    Block, Columns, Description, Item, Loop, MOST_VALUES, Role, RuleKind, Violation,
+    Block, Column, Columns, Description, Item, Loop, MOST_VALUES, Role, RuleKind, Violation,
 };
 use domain::Domain;
 use state::{Frame, State};
 
 /// A branch that has failed this often leaves it to the block around it to choose anew.
 const BRANCH_TRIES: usize = 8;
+
+/// A text may promise far more values than it holds, so no more room than this is made ahead.
+const MOST_RESERVED: usize = 1 << 13;
 
 /// The source of a walk's values.
 pub(crate) trait Choices {
@@ -22,6 +25,10 @@ pub(crate) trait Choices {
 
     /// Begins a loop, and says how long it may get. That need not be among `lengths`.
     fn begin(&mut self, of: &Loop, lengths: &Domain, state: &State) -> Result<usize, Violation>;
+
+    /// Appends up to `most` values of a list whose values all have this domain, and that no rule
+    /// looks at one by one. This is only a faster way: [`Choices::value`] is asked for the rest.
+    fn list(&mut self, _column: Id, _domain: &Domain, _most: usize, _values: &mut Vec<i128>) {}
 
     /// Whether the loop goes on, after `done` repetitions.
     fn proceed(&mut self, _of: &Loop, _done: usize) -> Result<bool, Violation> {
@@ -64,7 +71,8 @@ pub(crate) struct Walk<'a, S> {
     /// What `distinct` and `simple` have seen: the rule, its frame's serial, and the key.
     seen: IndexSet<Vec<i128>, foldhash::fast::FixedState>,
     key: Vec<i128>,
-    domain: Domain,
+    /// For each column, the domain of its latest value.
+    domains: Vec<Domain>,
 }
 
 impl<'a, S: Choices> Walk<'a, S> {
@@ -79,7 +87,11 @@ impl<'a, S: Choices> Walk<'a, S> {
             frames_begun: 0,
             seen: IndexSet::default(),
             key: Vec::new(),
-            domain: Domain::default(),
+            domains: description
+                .columns
+                .iter()
+                .map(|_| Domain::default())
+                .collect(),
         }
     }
 
@@ -125,7 +137,9 @@ impl<'a, S: Choices> Walk<'a, S> {
         self.fill_domain(column, set)?;
         let (seen, was_retry, mut tries) = (self.seen.len(), self.state.is_retry(), 0);
         loop {
-            let value = self.source.value(column, &self.domain, &self.state);
+            let value = self
+                .source
+                .value(column, &self.domains[column], &self.state);
             self.state.set_retry(was_retry);
             let result = self.record(column, value?);
             let Err(Violation::Broken { rule }) = result else {
@@ -134,7 +148,7 @@ impl<'a, S: Choices> Walk<'a, S> {
             let kind = &self.description.rules[rule].kind;
             tries += 1;
             if !matches!(kind, RuleKind::Distinct(key) if key.len() == 1)
-                || tries > 2 * self.domain.count()
+                || tries > 2 * self.domains[column].count()
                 || !self.source.retry(self.values)
             {
                 return result;
@@ -185,11 +199,22 @@ impl<'a, S: Choices> Walk<'a, S> {
         true
     }
 
+    #[inline(always)]
     fn fill_domain(&mut self, column: Id, set: &Set) -> Result<(), Violation> {
+        if self.description.columns[column].has_steady_bounds && !self.domains[column].is_empty() {
+            return Ok(());
+        }
+        self.refill_domain(column, set)
+    }
+
+    fn refill_domain(&mut self, column: Id, set: &Set) -> Result<(), Violation> {
         let at = self.description.columns[column].at;
-        let filled = self.state.fill(&mut self.domain, set);
-        filled.map_err(|why| Violation::Arithmetic { at, why })?;
-        if self.domain.is_empty() {
+        let domain = &mut self.domains[column];
+        if let Err(why) = self.state.fill(domain, set) {
+            domain.spans.clear();
+            return Err(Violation::Arithmetic { at, why });
+        }
+        if domain.is_empty() {
             return Err(Violation::NoValue { column });
         }
         Ok(())
@@ -199,27 +224,76 @@ impl<'a, S: Choices> Walk<'a, S> {
         self.fill_domain(of.column, &of.lengths)?;
         let column = &self.description.columns[of.column];
         let wrong = |why| Err(Violation::Arithmetic { at: column.at, why });
-        match self.domain.low() {
+        match self.domains[of.column].low() {
             ..0 => return wrong("gives a negative count"),
             0 if column.is_piece() => return wrong("leaves a part of a word empty"),
             _ => {}
         }
-        let lengths = self.domain.clone();
-        let most = self.source.begin(of, &lengths, &self.state)?;
-        let mut done = 0;
+        let most = self
+            .source
+            .begin(of, &self.domains[of.column], &self.state)?;
+        if column.role == Role::Length {
+            self.reserve(of, most);
+        }
+        let mut done = self.list(of, most);
         while done < most && self.source.proceed(of, done)? {
             self.block(&of.body, of.column, done, most)?;
             done += 1;
         }
         self.source.end(of);
+        let lengths = &self.domains[of.column];
         if !lengths.contains(done as i128) {
-            let label = self.description.label(of.column);
+            let (label, lengths) = (
+                self.description.label(of.column),
+                lengths.show(column.notation),
+            );
             return Err(Violation::Malformed(format!(
-                "{label} is {done}, but must be {}",
-                lengths.show(column.notation)
+                "{label} is {done}, but must be {lengths}"
             )));
         }
         self.record(of.column, done as i128)
+    }
+
+    /// Makes room in a loop's columns when it first runs, as if its later runs were as long.
+    fn reserve(&mut self, of: &Loop, length: usize) {
+        let (frames, columns) = (&self.state.frames, &mut self.state.columns);
+        if columns[of.column].is_empty() {
+            let all = frames
+                .iter()
+                .fold(length, |all, it| all.saturating_mul(it.length.max(1)));
+            for id in of
+                .body
+                .columns
+                .clone()
+                .filter(|&id| self.description.columns[id].depth == frames.len())
+            {
+                columns[id].reserve(all.min(MOST_RESERVED));
+            }
+        }
+    }
+
+    /// Takes as much of a list in one step as the source will give, and returns how much that is.
+    fn list(&mut self, of: &Loop, most: usize) -> usize {
+        let [Item::Value(column, set)] = &*of.body.items else {
+            return 0;
+        };
+        let field = &self.description.columns[*column];
+        if !field.has_steady_bounds
+            || field.is_tracked()
+            || most == 0
+            || self.fill_domain(*column, set).is_err()
+        {
+            return 0;
+        }
+        let values = &mut self.state.columns[*column];
+        let before = values.len();
+        self.source
+            .list(*column, &self.domains[*column], most, values);
+        let taken = values.len() - before;
+        self.values += taken;
+        // Each value is charged what it would cost by itself.
+        self.state.charge(4 * taken);
+        taken
     }
 
     /// One repetition or branch, tried as often as the source likes.
@@ -278,10 +352,19 @@ impl<'a, S: Choices> Walk<'a, S> {
         result
     }
 
+    #[inline(always)]
     fn record(&mut self, column: Id, value: i128) -> Result<(), Violation> {
         self.state.columns[column].push(value);
         self.values += 1;
         let column = &self.description.columns[column];
+        match column.is_tracked() {
+            true => self.track(column),
+            false => Ok(()),
+        }
+    }
+
+    /// Checks the keys and adds the terms that the column's latest value completes.
+    fn track(&mut self, column: &Column) -> Result<(), Violation> {
         for &rule in &column.completes {
             if self.checks_rules && !self.is_new(rule) {
                 return Err(Violation::Broken { rule });

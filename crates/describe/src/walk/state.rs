@@ -59,10 +59,14 @@ struct Folded {
 impl State {
     pub(crate) fn new(description: &Description) -> Self {
         let columns = description.columns.len();
+        // Nearly every walk enters a block, and would otherwise have to grow these at once.
+        let (mut frames, mut marks) = (Vec::with_capacity(4), Vec::with_capacity(3 * columns));
+        frames.push(Frame::default());
+        marks.resize(columns, 0);
         Self {
             columns: vec![Vec::new(); columns],
-            frames: vec![Frame::default()],
-            marks: vec![0; columns],
+            frames,
+            marks,
             steps: Cell::new(0),
             most_steps: MOST_STEPS,
             variables: vec![Cell::new(0); description.variables.len()],
@@ -126,8 +130,17 @@ impl State {
         result
     }
 
+    /// Most bounds are plain numbers, so those are taken without a call.
+    #[inline]
     pub(crate) fn eval(&self, expr: &Expr) -> Result<i128, Arithmetic> {
         self.charge(1);
+        match expr {
+            Expr::Number(number) => Ok(*number),
+            _ => self.calculate(expr),
+        }
+    }
+
+    fn calculate(&self, expr: &Expr) -> Result<i128, Arithmetic> {
         match expr {
             Expr::Number(number) => Ok(*number),
             Expr::Last(column) => {

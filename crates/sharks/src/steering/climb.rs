@@ -41,8 +41,8 @@ impl CountClimb<'_> {
             _ => (Magnitude::Ample, None),
         };
         let mut tops = vec![
-            self.from_draws(Magnitude::Small, rng)?,
-            self.from_draws(large, rng)?,
+            self.by_draws(Magnitude::Small, rng)?,
+            self.by_draws(large, rng)?,
         ];
         // Shapes differ far more than mutants do, so every shape gets a try.
         let shaped = self
@@ -62,7 +62,7 @@ impl CountClimb<'_> {
             .1)
     }
 
-    fn from_draws(&self, magnitude: Magnitude, rng: &mut Rng) -> Result<Scored> {
+    fn by_draws(&self, magnitude: Magnitude, rng: &mut Rng) -> Result<Scored> {
         let mut draw = || self.description.generate(rng, magnitude, &Caps::default());
         let mut best = self.scored(draw()?);
         for _ in 0..tries(&best.1) {

@@ -208,6 +208,7 @@ impl<'a> Parser<'a> {
             ];
             part.high = Some(Expr::Binary(Op::Subtract, Box::new(last)));
             symbols.insert(" ".to_owned());
+            self.made.columns[column].has_steady_bounds = false;
             self.made.columns[column - 1].extent = Extent::Line;
         }
         self.made.columns[column].symbols = symbols;

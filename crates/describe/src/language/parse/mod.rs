@@ -75,6 +75,7 @@ impl Description {
         };
         grammar.find_sizes();
         grammar.find_free_columns();
+
         Ok(Self(Arc::new(grammar)))
     }
 
@@ -199,12 +200,21 @@ impl<'a> Parser<'a> {
         }
         depends_on.sort_unstable();
         depends_on.dedup();
+        let varies = |part: &Expr| match part {
+            Expr::Last(id) => self.made.columns[*id].depth > 0,
+            _ => !matches!(part, Expr::Number(_) | Expr::Binary(..) | Expr::If(_)),
+        };
+        let mut bounds = set
+            .iter()
+            .flat_map(|part| part.high.iter().chain([&part.low]));
+        let has_steady_bounds = !bounds.any(|bound| bound.has(varies));
         let (name, depth) = (name.to_owned(), self.scopes.len());
         self.made.columns.push(Column {
             name,
             at,
             role,
             depends_on,
+            has_steady_bounds,
             depth,
             ..Column::default()
         });

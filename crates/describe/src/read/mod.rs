@@ -1,5 +1,7 @@
 //! Takes a walk's values from a text, and words what is wrong with them.
 
+mod scan;
+
 use std::iter::Peekable;
 
 use crate::instance::Instance;
@@ -76,12 +78,27 @@ fn malformed<T>(cause: String) -> Result<T, Violation> {
 }
 
 impl<'a, L: Iterator<Item = (usize, &'a str)>> Reader<'a, L> {
-    fn peek(&mut self) -> Option<&'a str> {
+    /// What is left of the present line. This begins the next line if the last one has ended.
+    fn rest(&mut self) -> Option<&'a str> {
         if self.rest.is_none() {
             let (line, content) = self.lines.next()?;
             (self.line, self.rest) = (line, Some(content));
         }
-        self.rest?.split_ascii_whitespace().next()
+        self.rest
+    }
+
+    fn peek(&mut self) -> Option<&'a str> {
+        self.rest()?.split_ascii_whitespace().next()
+    }
+
+    /// The line from its next word on, if the column's values are integers that are whole words.
+    fn plain_numbers(&mut self, id: Id) -> Option<&'a str> {
+        let column = &self.description.columns[id];
+        let is_integer =
+            column.role == Role::Token && column.symbols.is_empty() && column.notation.places == 0;
+        (is_integer && !column.is_joined && column.extent == Extent::Word)
+            .then(|| self.rest())?
+            .map(str::trim_ascii_start)
     }
 
     fn expect(&mut self, what: impl FnOnce() -> String) -> Result<&'a str, Violation> {
@@ -131,6 +148,13 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Reader<'a, L> {
 impl<'a, L: Iterator<Item = (usize, &'a str)>> Choices for Reader<'a, L> {
     fn value(&mut self, id: Id, domain: &Domain, _: &State) -> Result<i128, Violation> {
         let column = &self.description.columns[id];
+        if let Some(rest) = self.plain_numbers(id)
+            && let Some((value, length)) = scan::number(rest.as_bytes())
+            && domain.contains(value.into())
+        {
+            self.rest = Some(&rest[length..]);
+            return Ok(value.into());
+        }
         let token = if column.role == Role::Letter {
             let (letter, rest) = self.letters.split_at(self.letters.ceil_char_boundary(1));
             self.letters = rest;
@@ -169,6 +193,14 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Choices for Reader<'a, L> {
                 choices(column.symbols.iter())
             ),
         })
+    }
+
+    fn list(&mut self, column: Id, domain: &Domain, most: usize, values: &mut Vec<i128>) {
+        if let Some(range) = domain.as_range()
+            && let Some(rest) = self.plain_numbers(column)
+        {
+            self.rest = Some(&rest[scan::list(rest.as_bytes(), range, most, values)..]);
+        }
     }
 
     fn begin(&mut self, of: &Loop, lengths: &Domain, _: &State) -> Result<usize, Violation> {
