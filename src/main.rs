@@ -14,7 +14,7 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use clap::Parser;
 use sharkfuzz_engine::cli::exit::{Status, exit_code, report};
-use sharkfuzz_sharks::explain::command::{Form, explain};
+use sharkfuzz_sharks::explain::command::{Medium, explain};
 
 use args::{Cli, Command, Running};
 
@@ -46,9 +46,10 @@ fn run(command: Command) -> Result<Status> {
             plain,
             html,
         } => {
-            let form = html
-                .as_deref()
-                .map_or(if plain { Form::Plain } else { Form::Text }, Form::Html);
+            let form = html.as_deref().map_or(
+                if plain { Medium::Plain } else { Medium::Text },
+                Medium::Html,
+            );
             let running = Running::default();
             let Some(builtin) = running.builtin(&problem) else {
                 bail!(

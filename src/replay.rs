@@ -18,7 +18,7 @@ use sharkfuzz_sharks::registry;
 
 use crate::args::{ReplayArgs, Testing};
 
-type Group = (Arc<Problem>, Vec<InputFile>);
+type ProblemInputs = (Arc<Problem>, Vec<InputFile>);
 
 pub(super) fn replay(args: ReplayArgs) -> Result<Vec<Run>> {
     let (corpus, mut testing) = (args.testing.common.corpus.clone(), args.testing);
@@ -74,7 +74,7 @@ fn problem_of(
 }
 
 /// Sorts inputs by their problems, and drops the groups that are plainly not meant for this subject.
-fn group_by_problem(inputs: Vec<InputFile>, testing: &Testing) -> Result<Vec<Group>> {
+fn group_by_problem(inputs: Vec<InputFile>, testing: &Testing) -> Result<Vec<ProblemInputs>> {
     let (no_ref, has_rules) = (
         testing.running.helpers.no_ref,
         testing.running.rules != Rules::default(),
@@ -82,7 +82,7 @@ fn group_by_problem(inputs: Vec<InputFile>, testing: &Testing) -> Result<Vec<Gro
     let is_users_subject = testing.program.is_some() || testing.cmd.is_some();
     let mut homes = BTreeSet::new();
     // By name, and by whether the problem is a user's.
-    let mut groups = BTreeMap::<(String, bool), Group>::new();
+    let mut groups = BTreeMap::<(String, bool), ProblemInputs>::new();
     let mut passed_over = Vec::new();
     for input in inputs {
         let (path, has_answer) = (
@@ -135,7 +135,7 @@ fn group_by_problem(inputs: Vec<InputFile>, testing: &Testing) -> Result<Vec<Gro
 
     let mut names: Vec<String> = groups.keys().map(|key| key.0.clone()).collect();
     names.dedup();
-    let mut groups: Vec<Group> = groups.into_values().collect();
+    let mut groups: Vec<ProblemInputs> = groups.into_values().collect();
     if names.len() == 1 && homes.len() > 1 {
         names = homes.into_iter().collect();
     }
@@ -148,7 +148,7 @@ fn group_by_problem(inputs: Vec<InputFile>, testing: &Testing) -> Result<Vec<Gro
         return Ok(groups);
     }
     let solver = testing.solver.as_deref().unwrap_or(DEFAULT_SOLVER);
-    let has_solver = |group: &Group| group.0.solver(solver).is_ok();
+    let has_solver = |group: &ProblemInputs| group.0.solver(solver).is_ok();
     if groups.iter().any(has_solver) {
         groups.retain(|group| has_solver(group) || group.1.iter().any(|input| input.is_named));
     }

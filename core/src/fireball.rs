@@ -4,12 +4,12 @@ use sharkfuzz_problems::fireball::Input;
 use sharkfuzz_problems::{Round, Watcher};
 
 /// The two bytes of a place are its row and column.
-type Place = [u8; 2];
+type Coordinates = [u8; 2];
 
 #[derive(Clone, Copy)]
 struct Fireball {
-    place: Place,
-    jump: Place,
+    place: Coordinates,
+    jump: Coordinates,
     speed: u16,
     odd: bool,
     mass: u32,
@@ -27,7 +27,7 @@ struct Heap {
 /// The answer.
 pub fn play(input: &Input, mut watcher: Watcher<'_>) -> i64 {
     let side = input.side as u8;
-    let cell = |[row, column]: Place| usize::from(row) * input.side + usize::from(column);
+    let cell = |[row, column]: Coordinates| usize::from(row) * input.side + usize::from(column);
     let given = input.fireballs.iter();
     let mut fireballs: Vec<Fireball> = given
         .map(|it| {
@@ -97,7 +97,7 @@ fn total(fireballs: &[Fireball]) -> i64 {
 
 impl Fireball {
     #[inline]
-    fn new(place: Place, mass: u32, speed: u16, heading: usize, side: u8) -> Self {
+    fn new(place: Coordinates, mass: u32, speed: u16, heading: usize, side: u8) -> Self {
         let on = (speed % u16::from(side)) as u8;
         let back = side - on;
         let rows = [back, back, 0, on, on, on, 0, back];

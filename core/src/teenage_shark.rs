@@ -53,7 +53,7 @@ static MOVES: [[u8; 128]; 16] = {
 
 /// Fish and headings count from 0.
 #[derive(Clone, Copy)]
-struct Game {
+struct GameState {
     fish_in: [u8; 16],
     /// For each fish, 8 × cell + heading.
     places: [u8; 17],
@@ -64,7 +64,7 @@ struct Game {
 
 /// The answer.
 pub fn play(input: &Input, mut watcher: Watcher<'_>) -> i64 {
-    let mut full = Game {
+    let mut full = GameState {
         fish_in: [0; 16],
         places: [0; 17],
         living: u16::MAX,
@@ -76,7 +76,7 @@ pub fn play(input: &Input, mut watcher: Watcher<'_>) -> i64 {
         full.places[number - 1] = (8 * cell + heading - 1) as u8;
     }
     let start = full.after_meal(0);
-    let mut show = |game: &Game, score: u8| {
+    let mut show = |game: &GameState, score: u8| {
         if let Some(watcher) = &mut watcher {
             watcher(Round {
                 values: &game.values(),
@@ -93,7 +93,7 @@ pub fn play(input: &Input, mut watcher: Watcher<'_>) -> i64 {
     totals.fold(first, u8::max).into()
 }
 
-impl Game {
+impl GameState {
     /// The shark eats the fish in `cell`, and the others move.
     #[inline(always)]
     fn after_meal(mut self, cell: u8) -> Self {

@@ -2,6 +2,8 @@
 
 pub(crate) type Grid = Vec<Vec<i32>>;
 
+pub(crate) type Visited = Vec<Vec<bool>>;
+
 /// A row and a column, from 0.
 pub(crate) type Cell = (usize, usize);
 

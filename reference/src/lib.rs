@@ -3,7 +3,7 @@
 //!
 //! Each problem's `solver.rs` follows its statement step by step, and is never tuned. Those of
 //! `blizzard`, `firestorm` and `middle_school` mirror a published Python solution, with its names and
-//! data shapes. A [`Mistake`] swaps one of a solver's steps. A [`Log`] takes what a play shows: its
+//! data shapes. A [`KnownMistake`] swaps one of a solver's steps. A [`Log`] takes what a play shows: its
 //! rounds, its [`Signals`] or its [`Frame`]s.
 
 #![allow(clippy::needless_range_loop, reason = "the loops mirror the posts")]
@@ -27,5 +27,5 @@ mod play;
 mod signals;
 
 pub use log::{Frame, Log};
-pub use play::{Mistake, Play};
+pub use play::{KnownMistake, Play};
 pub use signals::Signals;

@@ -11,7 +11,7 @@ pub trait Play: ProblemInput {
 
     /// The steps as the rules have them.
     const RIGHT: &Self::Steps;
-    const MISTAKES: &[Mistake<Self::Steps>];
+    const MISTAKES: &[KnownMistake<Self::Steps>];
     /// A phrase for each bit of [`Signals::events`](crate::Signals::events).
     const EVENTS: &[&str];
     /// A name for each of [`Signals::counts`](crate::Signals::counts) that is in use.
@@ -30,7 +30,7 @@ pub trait Play: ProblemInput {
 
 /// A way in which solutions to a problem go wrong.
 #[derive(Debug)]
-pub struct Mistake<Steps: 'static> {
+pub struct KnownMistake<Steps: 'static> {
     /// The name after `mistake:`.
     pub name: &'static str,
     /// What a program with this mistake does.

@@ -12,12 +12,12 @@ use crate::bits::{ones, word_at};
 /// Zeros before the first marble, so that a look back needs no special input.
 const MARGIN: usize = 8;
 
-/// The bytes that a [`Line`] needs: two buffers, each with slack for the pairs of a whole block.
+/// The bytes that a [`MarbleLine`] needs: two buffers, each with slack for the pairs of a whole block.
 pub(super) const fn room(side: usize) -> usize {
     2 * (MARGIN + side * side + 2 * BLOCK)
 }
 
-pub(super) struct Line<'a> {
+pub(super) struct MarbleLine<'a> {
     /// The line is `marbles[MARGIN..end]`. A 0 follows it, then stale bytes, which are below 128.
     marbles: &'a mut [u8],
     spare: &'a mut [u8],
@@ -28,7 +28,7 @@ pub(super) struct Line<'a> {
     live_gaps: u64,
 }
 
-impl<'a> Line<'a> {
+impl<'a> MarbleLine<'a> {
     /// `room` must be zeros.
     #[inline(always)]
     pub(super) fn new(room: &'a mut [u8], input: &Input) -> Self {

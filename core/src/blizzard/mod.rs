@@ -12,7 +12,7 @@ mod spiral;
 use sharkfuzz_problems::blizzard::{Input, MAX_SIDE};
 use sharkfuzz_problems::{Answer, Watcher};
 
-use self::line::{Line, room};
+use self::line::{MarbleLine, room};
 use self::regroup::Regroup;
 use crate::kernel::{Kernel, Path};
 use crate::screen::Screen;
@@ -49,7 +49,7 @@ fn game(kernel: impl Regroup, input: &Input, screen: &mut Screen<'_>) -> u32 {
     } else {
         &mut [0; room(MAX_SIDE)]
     };
-    let mut line = Line::new(room, input);
+    let mut line = MarbleLine::new(room, input);
     let mut score = 0;
     for &spell in &input.spells {
         line.strike(spiral::hits(spell));

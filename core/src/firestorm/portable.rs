@@ -9,17 +9,17 @@ use crate::screen::Screen;
 
 pub(super) fn play(input: &Input, screen: &mut Screen<'_>) -> Answer {
     match input.side {
-        4 => game(&mut Flat::<4>::new(input), input, screen),
-        8 => game(&mut Flat::<8>::new(input), input, screen),
-        16 => game(&mut Flat::<16>::new(input), input, screen),
-        32 => game(&mut Flat::<32>::new(input), input, screen),
-        _ => game(&mut Flat::<64>::new(input), input, screen),
+        4 => game(&mut FlatIce::<4>::new(input), input, screen),
+        8 => game(&mut FlatIce::<8>::new(input), input, screen),
+        16 => game(&mut FlatIce::<16>::new(input), input, screen),
+        32 => game(&mut FlatIce::<32>::new(input), input, screen),
+        _ => game(&mut FlatIce::<64>::new(input), input, screen),
     }
 }
 
-struct Flat<const SIDE: usize>([[i8; SIDE]; SIDE]);
+struct FlatIce<const SIDE: usize>([[i8; SIDE]; SIDE]);
 
-impl<const SIDE: usize> Flat<SIDE> {
+impl<const SIDE: usize> FlatIce<SIDE> {
     fn new(input: &Input) -> Self {
         let mut rows = [[0; SIDE]; SIDE];
         rows.as_flattened_mut().copy_from_slice(&input.cells);
@@ -44,7 +44,7 @@ impl<const SIDE: usize> Flat<SIDE> {
     }
 }
 
-impl<const SIDE: usize> Ice<SIDE> for Flat<SIDE> {
+impl<const SIDE: usize> Ice<SIDE> for FlatIce<SIDE> {
     fn turn(&mut self, level: u8) {
         match level {
             1 => self.turn_squares::<2>(),

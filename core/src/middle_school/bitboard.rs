@@ -7,7 +7,7 @@
 use sharkfuzz_problems::middle_school::{BLACK, EMPTY, Input, MAX_SIDE, RAINBOW};
 
 use super::plane::{Plane, SIDE, locate};
-use super::search::Search;
+use super::search::GroupSearch;
 use super::{Board, game};
 use crate::screen::Screen;
 use crate::x86::words::{HasWords, Words};
@@ -76,7 +76,7 @@ impl<W: Words> Board for Bitboard<W> {
         if (blocks & blocks.neighbours()).is_zero() {
             return None;
         }
-        let mut search = Search::new(self.all(RAINBOW));
+        let mut search = GroupSearch::new(self.all(RAINBOW));
         for colour in 1..self.colours + 1 {
             search.add_colour(self.all(colour));
         }

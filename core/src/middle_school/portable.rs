@@ -10,7 +10,7 @@ use crate::bits::ones;
 use crate::screen::{Screen, widen};
 
 pub(super) fn play(input: &Input, screen: &mut Screen<'_>) -> u32 {
-    let mut board = Flat {
+    let mut board = FlatBlocks {
         cells: [[EMPTY; MAX_SIDE]; MAX_SIDE],
         side: input.side,
         colours: input.colours as usize,
@@ -28,7 +28,7 @@ pub(super) fn play(input: &Input, screen: &mut Screen<'_>) -> u32 {
 /// A set of cells. Row `r` is word `r + 1`, so every row has a word above and below it.
 type Bitset = [u32; MAX_SIDE + 2];
 
-struct Flat {
+struct FlatBlocks {
     cells: [[i8; MAX_SIDE]; MAX_SIDE],
     side: usize,
     colours: usize,
@@ -63,7 +63,7 @@ fn flood(word: usize, bit: u32, open: &Bitset, rainbows: &Bitset) -> (Rank, Bits
     (rank, visited)
 }
 
-impl Board for Flat {
+impl Board for FlatBlocks {
     fn take_best_group(&mut self) -> Option<u32> {
         // Black and empty cells, being negative, land in the last two.
         let mut kinds: [Bitset; 8] = [[0; _]; _];

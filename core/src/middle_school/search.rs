@@ -13,7 +13,7 @@ use crate::x86::words::Words;
 const COLOURS: usize = MAX_COLOURS as usize;
 const TIERS: usize = 3;
 
-pub(super) struct Search<W> {
+pub(super) struct GroupSearch<W> {
     rainbows: W,
     /// For each colour, its blocks and the rainbows, then the seeds of each tier.
     colours: [(W, [W; TIERS]); COLOURS],
@@ -28,7 +28,7 @@ struct Flood<W> {
     region: W,
 }
 
-impl<W: Words> Search<W> {
+impl<W: Words> GroupSearch<W> {
     #[inline(always)]
     pub(super) fn new(rainbows: W) -> Self {
         let nothing = rainbows.splat(0);

@@ -20,7 +20,7 @@ use crate::language::interval::Interval;
 use crate::language::{Description, Role};
 use crate::rng::Rng;
 use crate::walk::domain::Domain;
-use crate::walk::state::State;
+use crate::walk::state::WalkState;
 
 /// A case may have this many values more than the simplest, besides those that its bytes reach.
 /// Without a limit, a few bytes could ask for the largest case, and fuzzing would crawl.
@@ -161,7 +161,7 @@ impl<'a> Bytes<'a> {
 }
 
 impl Proposals for Bytes<'_> {
-    fn propose(&self, column: Id, legal: &Domain, state: &State) -> Option<i128> {
+    fn propose(&self, column: Id, legal: &Domain, state: &WalkState) -> Option<i128> {
         let occurrence = state.columns[column].len();
         let place = self.layout.place(column, occurrence);
         let taken = &self.bytes[place.start.min(self.bytes.len())..place.end.min(self.bytes.len())];

@@ -10,7 +10,7 @@
 //! | `read` | a text |
 //! | `numbers` | a list of numbers |
 //! | `bytes` | a fuzzer's bytes |
-//! | `draw` | a random generator |
+//! | `draw` | a random generator; `generate` repeats that until an input is legal |
 //! | `mutate` | another input, with a random edit |
 //! | `pattern` | a structure that holds at any size |
 //! | `shrink` | another input, made simpler |
@@ -19,6 +19,7 @@
 mod bytes;
 mod draw;
 mod enumerate;
+mod generate;
 mod instance;
 mod language;
 mod mutate;
@@ -42,9 +43,10 @@ pub use instance::measure::Measure;
 pub use instance::measures::Measures;
 pub use language::Description;
 pub use language::diagnostic::{Diagnostic, Snippet};
+pub use language::expr::Place;
 pub use language::hooks::{CodedRule, Hooks, Illegal};
+pub use mutate::Edit;
 pub use mutate::editor::Editor;
-pub use mutate::{Edit, Place};
 pub use numbers::Numbers;
 pub use pattern::{Pattern, Scale};
 pub use rng::Rng;

@@ -5,7 +5,7 @@ use crate::instance::print::{Cursor, Event};
 use crate::language::expr::Id;
 use crate::language::{Block, Description, Loop, Violation};
 use crate::walk::domain::Domain;
-use crate::walk::state::State;
+use crate::walk::state::WalkState;
 use crate::walk::{Choices, Walk};
 
 /// The numbers of an input in the order of its text. Each count and each value must be among them,
@@ -40,7 +40,7 @@ impl Instance {
 struct Listed<'a>(&'a [i32]);
 
 impl Choices for Listed<'_> {
-    fn value(&mut self, column: Id, legal: &Domain, _: &State) -> Result<i128, Violation> {
+    fn value(&mut self, column: Id, legal: &Domain, _: &WalkState) -> Result<i128, Violation> {
         let number = self
             .0
             .split_off_first()
@@ -60,7 +60,7 @@ impl Choices for Listed<'_> {
         }
     }
 
-    fn begin(&mut self, _: &Loop, lengths: &Domain, _: &State) -> Result<usize, Violation> {
+    fn begin(&mut self, _: &Loop, lengths: &Domain, _: &WalkState) -> Result<usize, Violation> {
         lengths.low().try_into().map_err(|_| Violation::TooLarge)
     }
 
@@ -69,7 +69,7 @@ impl Choices for Listed<'_> {
         column: Id,
         _: &[Block],
         _: &Domain,
-        _: &State,
+        _: &WalkState,
     ) -> Result<usize, Violation> {
         Err(Violation::NoValue { column })
     }

@@ -8,14 +8,14 @@ use sharkfuzz_reference::{Log, Play, Signals};
 use crate::shapes::Shapes;
 
 /// A known mistake's number among those of its problem, and the number of one of its variants.
-pub(crate) type Variant = (usize, usize);
+pub(crate) type MistakeVariant = (usize, usize);
 
 /// The two solvers of a problem, with one input.
 pub trait Solvers {
     fn core(&self, kernel: Kernel, watcher: Watcher<'_>) -> Answer;
 
     /// Plays by the rules, or with a mistake, which may panic.
-    fn reference(&self, mistake: Option<Variant>, log: &mut Log<'_>) -> Answer;
+    fn reference(&self, mistake: Option<MistakeVariant>, log: &mut Log<'_>) -> Answer;
 }
 
 struct Loaded<P, F>(P, F);
@@ -25,7 +25,7 @@ impl<P: Play, F: Fn(&P, Kernel, Watcher<'_>) -> Answer> Solvers for Loaded<P, F>
         self.1(&self.0, kernel, watcher)
     }
 
-    fn reference(&self, mistake: Option<Variant>, log: &mut Log<'_>) -> Answer {
+    fn reference(&self, mistake: Option<MistakeVariant>, log: &mut Log<'_>) -> Answer {
         let steps = mistake.map_or(P::RIGHT, |(number, variant)| {
             &P::MISTAKES[number].variants[variant]
         });

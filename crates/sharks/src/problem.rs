@@ -20,7 +20,7 @@ use sharkfuzz_problems::Answer;
 use sharkfuzz_reference::Log;
 
 use crate::explain::divergence;
-use crate::game::{Game, Variant};
+use crate::game::{Game, MistakeVariant};
 use crate::registry::Builtin;
 use crate::rounds::ByRounds;
 use crate::steering::Steered;
@@ -150,7 +150,7 @@ fn by_output(
     }
 }
 
-fn plain_answer(game: &Game, case: &Case, mistake: Option<Variant>) -> Answer {
+fn plain_answer(game: &Game, case: &Case, mistake: Option<MistakeVariant>) -> Answer {
     game.solvers(case.instance())
         .reference(mistake, &mut Log::Nothing)
 }

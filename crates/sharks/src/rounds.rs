@@ -28,12 +28,12 @@ pub(crate) struct ByRounds {
 
 /// The rounds of one play, end to end. All rounds of a play have as many values.
 #[derive(Default)]
-struct History {
+struct RoundLog {
     values: Vec<i32>,
     scores: Vec<i64>,
 }
 
-impl History {
+impl RoundLog {
     fn round(&self, number: usize) -> Option<Round<'_>> {
         let score = *self.scores.get(number)?;
         let size = self.values.len() / self.scores.len();
@@ -46,7 +46,7 @@ impl History {
 
 thread_local! {
     /// Each thread keeps its last history, in order to reuse the buffers.
-    static HISTORY: Cell<History> = Cell::default();
+    static HISTORY: Cell<RoundLog> = Cell::default();
 }
 
 impl Judge for ByRounds {
@@ -94,7 +94,7 @@ impl ByRounds {
         &self,
         solvers: &dyn Solvers,
         kernel: Kernel,
-        history: &History,
+        history: &RoundLog,
         expected: Answer,
     ) -> Option<Failure> {
         let (mut rounds, mut mismatch) = (0, None);

@@ -1,12 +1,12 @@
 use super::solver::{self, RIGHT, Shark, Steps};
-use crate::Mistake;
+use crate::KnownMistake;
 
 const LIFE: &str = "After each second, a shark's cell has its scent with the full life of k.";
 const FALL_BACK: &str = "With no scentless neighbour, a shark follows its list to its own scent, and that direction becomes its heading.";
 const REMOVED: &str = "Only the lowest number stays in the game, and it alone lays a scent.";
 
-pub(super) const ALL: &[Mistake<Steps>] = &[
-    Mistake {
+pub(super) const ALL: &[KnownMistake<Steps>] = &[
+    KnownMistake {
         name: "cut-off",
         does: "the game is given up one second too early or too late",
         rule: "1000 is a valid answer, and 1001 is not.",
@@ -21,7 +21,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             },
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "scent-at-once",
         does: "each shark lays its scent as it moves, so later ones avoid the cell",
         rule: "All sharks choose on the same unchanged board.",
@@ -35,7 +35,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "scent-life",
         does: "a scent lasts a second too long or too short",
         rule: LIFE,
@@ -50,7 +50,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             },
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "not-renewed",
         does: "a shark that returns to its scent does not renew it",
         rule: LIFE,
@@ -65,7 +65,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "fall-back-order",
         does: "a shark ignores its list when it falls back on its own scent",
         rule: FALL_BACK,
@@ -74,7 +74,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "fall-back-heading",
         does: "a shark keeps its old heading when it falls back on its own scent",
         rule: FALL_BACK,
@@ -88,7 +88,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "removed-moves",
         does: "a shark that has left the game goes on moving and laying scent",
         rule: REMOVED,
@@ -105,7 +105,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "loser-owns-scent",
         does: "the scent of a cell where sharks have met is that of a loser",
         rule: REMOVED,

@@ -1,10 +1,10 @@
 use super::solver::{RIGHT, SHARK, Steps, nearest, straight};
-use crate::Mistake;
+use crate::KnownMistake;
 
 const SIZES: &str = "The shark can cross a fish of its own size, but eats only smaller ones.";
 
-pub(super) const ALL: &[Mistake<Steps>] = &[
-    Mistake {
+pub(super) const ALL: &[KnownMistake<Steps>] = &[
+    KnownMistake {
         name: "search-order",
         does: "the order of the search settles a tie",
         rule: "Of all the nearest fish, the shark takes the one with the least row, and then column.",
@@ -13,7 +13,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "nine-stays",
         does: "the 9 stays on the board, where it blocks the way or is eaten",
         rule: "The shark's first cell counts as empty.",
@@ -29,7 +29,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             },
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "equal-blocks",
         does: "a fish of the shark's size blocks its way",
         rule: SIZES,
@@ -38,7 +38,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "equal-eaten",
         does: "the shark eats a fish of its own size",
         rule: SIZES,
@@ -47,7 +47,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "meals-not-reset",
         does: "the count of meals goes on after the shark has grown",
         rule: "The shark grows when its meals since it last grew equal its size.",
@@ -59,7 +59,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "manhattan",
         does: "the distance is measured straight through larger fish",
         rule: "The distance is the length of the shortest path that avoids larger fish.",

@@ -38,7 +38,7 @@ pub(super) struct Shark {
 }
 
 /// The length of a path, and its end.
-pub(super) type Walk = (usize, Cell);
+pub(super) type Journey = (usize, Cell);
 
 #[derive(Clone, Copy)]
 pub struct Steps {
@@ -47,7 +47,7 @@ pub struct Steps {
     /// Each is given what a cell holds, and the shark's size.
     pub(super) is_open: fn(i32, i32) -> bool,
     pub(super) is_edible: fn(i32, i32) -> bool,
-    pub(super) choose: fn(&Steps, &Grid, &Shark) -> Option<Walk>,
+    pub(super) choose: fn(&Steps, &Grid, &Shark) -> Option<Journey>,
     pub(super) eat: fn(&mut Shark),
 }
 
@@ -65,10 +65,10 @@ pub(super) const RIGHT: Steps = Steps {
 };
 
 /// The nearest edible fish, in the order of a search that tries up, left, right and down.
-pub(super) fn nearest(steps: &Steps, sea: &Grid, shark: &Shark) -> Vec<Walk> {
+pub(super) fn nearest(steps: &Steps, sea: &Grid, shark: &Shark) -> Vec<Journey> {
     let mut seen = vec![vec![false; sea.len()]; sea.len()];
     seen[shark.cell.0][shark.cell.1] = true;
-    let (mut queue, mut found) = (VecDeque::from([(0, shark.cell)]), Vec::<Walk>::new());
+    let (mut queue, mut found) = (VecDeque::from([(0, shark.cell)]), Vec::<Journey>::new());
     while let Some((length, cell)) = queue.pop_front() {
         if found.first().is_some_and(|first| first.0 < length) {
             break;
@@ -140,7 +140,7 @@ pub(super) fn play(input: &Input, steps: &Steps, log: &mut Log<'_>) -> i64 {
     time
 }
 
-fn observe_walk(signals: &mut Signals, sea: &Grid, shark: &Shark, walk: Walk) {
+fn observe_walk(signals: &mut Signals, sea: &Grid, shark: &Shark, walk: Journey) {
     let (tied, (length, end)) = (nearest(&RIGHT, sea, shark), walk);
     let others = || tied.iter().map(|it| it.1).filter(|&it| it != end);
     signals.note(Event::RowTie, others().any(|it| it.0 != end.0));

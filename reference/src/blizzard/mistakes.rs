@@ -2,7 +2,7 @@ use sharkfuzz_problems::blizzard::Spell;
 
 use super::line::{self, Marble, is_long};
 use super::solver::{self, RIGHT, Steps, Table};
-use crate::Mistake;
+use crate::KnownMistake;
 
 const SPELL: &str = "A spell empties every cell at distance 1 to s, and scores nothing.";
 const EXPLOSION: &str = "Every run of four or more explodes whole, wherever it lies.";
@@ -12,8 +12,8 @@ const REWRITE: &str = "Every run becomes two marbles: its length, then its value
 const LAYING: &str = "The new line replaces the old one, and its first N²-1 marbles are kept.";
 const EMPTY_LINE: &str = "The line may have any number of marbles, and an empty line stays empty.";
 
-pub(super) const ALL: &[Mistake<Steps>] = &[
-    Mistake {
+pub(super) const ALL: &[KnownMistake<Steps>] = &[
+    KnownMistake {
         name: "last-run",
         does: "a run at the end of the line never explodes",
         rule: EXPLOSION,
@@ -29,7 +29,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             }),
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "run-length",
         does: "the length at which a run explodes is off by one",
         rule: EXPLOSION,
@@ -46,7 +46,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             }),
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "only-four",
         does: "only four marbles of a longer run explode",
         rule: EXPLOSION,
@@ -59,7 +59,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             })
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "one-wave",
         does: "runs explode once in a round, and those that then form are left",
         rule: WAVES,
@@ -68,7 +68,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             false
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "eager-closing",
         does: "each gap is closed as soon as its run explodes, as with a stack",
         rule: WAVES,
@@ -85,7 +85,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             }),
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "unweighted-score",
         does: "an exploding marble scores 1, whatever its value",
         rule: "An exploding run scores its value times its length.",
@@ -95,7 +95,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             exploded
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "spell-scores",
         does: "the marbles that a spell destroys are scored",
         rule: SPELL,
@@ -106,7 +106,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             solver::destroy(table, spell);
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "short-spell",
         does: "a spell leaves out some of the cells within its distance",
         rule: SPELL,
@@ -129,7 +129,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             }),
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "directions",
         does: "the spells' directions are numbered in another order",
         rule: "d is 1 for up, 2 for down, 3 for left and 4 for right.",
@@ -139,7 +139,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             destroying(|table, spell| redirect(table, spell, [3, 2, 4, 1])),
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "last-group",
         does: "the last run is left out when the line is rewritten",
         rule: REWRITE,
@@ -154,7 +154,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             }),
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "only-group",
         does: "a line that is a single run is lost when it is rewritten",
         rule: REWRITE,
@@ -164,7 +164,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
                 .unwrap_or_default()
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "swapped-pair",
         does: "a run is rewritten as its value, then its length",
         rule: REWRITE,
@@ -175,7 +175,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
                 .collect()
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "empty-run",
         does: "the empty cells after the line are rewritten as a run, so their number becomes a marble",
         rule: "A run is a stretch of equal marbles, and an empty cell is no marble.",
@@ -187,7 +187,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             groups
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "invented-pair",
         does: "an empty line is rewritten as a run of one, so a marble appears from nowhere",
         rule: EMPTY_LINE,
@@ -197,13 +197,13 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             groups
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "empty-line",
         does: "it reads the first marble of a line that has none",
         rule: EMPTY_LINE,
         variants: &[grouping(|table| group_after_reading(table, 0))],
     },
-    Mistake {
+    KnownMistake {
         name: "one-marble",
         does: "it reads the second marble of a line that has only one",
         rule: EMPTY_LINE,
@@ -215,7 +215,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             }
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "stale-tail",
         does: "old marbles stay behind a rewritten line that is shorter",
         rule: LAYING,
@@ -228,7 +228,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             solver::lay(table, &new.chain(old).collect::<Vec<_>>());
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "cut-short",
         does: "the rewritten line is cut one marble or one pair too early",
         rule: LAYING,
@@ -237,7 +237,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             laying(|table, groups| lay_short(table, groups, 2)),
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "overrun",
         does: "a rewritten line that does not fit is written past the spiral's end",
         rule: LAYING,

@@ -12,14 +12,14 @@ use sharkfuzz_problems::blizzard::Input;
 
 pub use blog_first::blog_first;
 
-use crate::{Log, Mistake, Play};
+use crate::{KnownMistake, Log, Play};
 use solver::{Moment, Steps};
 
 impl Play for Input {
     type Steps = Steps;
 
     const RIGHT: &Steps = &solver::RIGHT;
-    const MISTAKES: &[Mistake<Steps>] = mistakes::ALL;
+    const MISTAKES: &[KnownMistake<Steps>] = mistakes::ALL;
     const EVENTS: &[&str] = signals::Event::PHRASES;
     const COUNTS: &[&str] = signals::Count::PHRASES;
 

@@ -1,13 +1,13 @@
 use super::solver::{RIGHT, Steps, first_best, routes};
-use crate::Mistake;
+use crate::KnownMistake;
 
 const REVISIT: &str = "The shark may enter a cell twice, and its fish then count once.";
 const SCENT: &str =
     "Each cell in which the shark eats gets a fresh scent, which bars fish in the next two rounds.";
 const STUCK: &str = "A fish that cannot move keeps its cell and its heading.";
 
-pub(super) const ALL: &[Mistake<Steps>] = &[
-    Mistake {
+pub(super) const ALL: &[KnownMistake<Steps>] = &[
+    KnownMistake {
         name: "counted-twice",
         does: "the fish of a cell that is entered twice count twice",
         rule: REVISIT,
@@ -20,7 +20,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "no-revisit",
         does: "the shark may not enter a cell twice, or return to where it began",
         rule: REVISIT,
@@ -47,7 +47,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             },
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "no-route",
         does: "a route must beat 0 fish, so none is chosen if nothing can be eaten",
         rule: "The shark takes the first best route even if it eats nothing.",
@@ -60,7 +60,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "scent-life",
         does: "a scent lasts a round too short or too long",
         rule: SCENT,
@@ -75,7 +75,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             },
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "scent-without-fish",
         does: "every cell that the shark enters gets a scent",
         rule: SCENT,
@@ -84,7 +84,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "not-renewed",
         does: "a scent vanishes at its old time although it was renewed",
         rule: SCENT,
@@ -93,13 +93,13 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "fish-clockwise",
         does: "the fish turn clockwise",
         rule: "A fish tries d, d-1, d-2 and so on, which is counter-clockwise.",
         variants: &[Steps { turn: 1, ..RIGHT }],
     },
-    Mistake {
+    KnownMistake {
         name: "stuck-fish-lost",
         does: "a fish that cannot move is lost",
         rule: STUCK,
@@ -108,7 +108,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "stuck-fish-turns",
         does: "a fish that cannot move keeps the last heading that it tried",
         rule: STUCK,

@@ -4,7 +4,7 @@ mod solver;
 use sharkfuzz_problems::Answer;
 use sharkfuzz_problems::duplication::Input;
 
-use crate::{Log, Mistake, Play};
+use crate::{KnownMistake, Log, Play};
 use solver::Steps;
 pub use solver::most_rounds;
 
@@ -12,7 +12,7 @@ impl Play for Input {
     type Steps = Steps;
 
     const RIGHT: &Steps = &solver::RIGHT;
-    const MISTAKES: &[Mistake<Steps>] = mistakes::ALL;
+    const MISTAKES: &[KnownMistake<Steps>] = mistakes::ALL;
     const EVENTS: &[&str] = solver::Event::PHRASES;
     const COUNTS: &[&str] = solver::Count::PHRASES;
 

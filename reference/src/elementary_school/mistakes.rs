@@ -1,11 +1,11 @@
 use super::solver::{RIGHT, Seat, Steps, liked_by_seat};
-use crate::Mistake;
+use crate::KnownMistake;
 use crate::grid::Cell;
 
 const SCORE: &str = "Once everyone is seated, 0 to 4 liked neighbours score 0, 1, 10, 100 or 1000.";
 
-pub(super) const ALL: &[Mistake<Steps>] = &[
-    Mistake {
+pub(super) const ALL: &[KnownMistake<Steps>] = &[
+    KnownMistake {
         name: "no-seat",
         does: "a seat must beat 0 liked and 0 free neighbours, so a taken one is chosen if none does",
         rule: "The best free seat is taken even if it has no liked and no free neighbour.",
@@ -20,7 +20,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             },
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "scored-on-sitting",
         does: "students are scored as they sit down",
         rule: SCORE,
@@ -29,7 +29,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "likes-by-position",
         does: "at the end, a student's likes are looked up by the place in the input",
         rule: "The lines come in the order of sitting down, and not in that of the ids.",
@@ -38,7 +38,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "free-without-tie",
         does: "free neighbours are compared between seats that are not tied on liked ones",
         rule: "Free neighbours count only among the seats with the most liked neighbours.",
@@ -72,7 +72,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             },
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "power-at-zero",
         does: "a student with no liked neighbour scores 1, or a tenth",
         rule: SCORE,

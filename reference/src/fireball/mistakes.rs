@@ -1,11 +1,11 @@
 use super::solver::{Ball, RIGHT, Steps, jump};
-use crate::Mistake;
+use crate::KnownMistake;
 
 const SPLIT: &str =
     "Two or more fireballs in a cell become four, which stay there until the next round.";
 
-pub(super) const ALL: &[Mistake<Steps>] = &[
-    Mistake {
+pub(super) const ALL: &[KnownMistake<Steps>] = &[
+    KnownMistake {
         name: "negative-remainder",
         does: "a jump up or left gives a negative remainder",
         rule: "The board wraps round, and a speed may be far above N.",
@@ -20,7 +20,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             },
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "parity-of-sum",
         does: "the parity of the sum of the headings decides the new ones",
         rule: "The new headings are even if the old ones are all odd or all even.",
@@ -29,7 +29,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "new-ones-move",
         does: "the four new fireballs move in the round that made them",
         rule: SPLIT,
@@ -47,7 +47,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             },
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "lone-split",
         does: "a fireball that is alone in its cell splits too",
         rule: SPLIT,
@@ -56,7 +56,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "mass-zero",
         does: "fireballs of mass 0 are kept, and take part in later merges",
         rule: "If the new mass is 0, no fireball is created.",
@@ -65,7 +65,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "fields-swapped",
         does: "the speed is read as the heading, and the heading as the speed",
         rule: "A line holds the row, the column, the mass, the speed and the heading.",
@@ -78,7 +78,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "speed-divisor",
         does: "the total speed is divided by 4 or 5",
         rule: "The new speed is the total speed divided by the number of fireballs that merged.",

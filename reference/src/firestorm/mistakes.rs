@@ -1,7 +1,7 @@
 use super::regions::{regions, regions_by};
-use super::solver::{self, RIGHT, Steps, Visited};
-use crate::Mistake;
-use crate::grid::{self, Cell, Grid, SIDES};
+use super::solver::{self, RIGHT, Steps};
+use crate::KnownMistake;
+use crate::grid::{self, Cell, Grid, SIDES, Visited};
 
 const ROTATION: &str =
     "The contents of each square turn a quarter clockwise: (i, j) goes to (j, w-1-i).";
@@ -12,8 +12,8 @@ const REGION: &str = "The second line is the number of cells in the largest regi
 /// Python's default limit on recursion.
 const STACK_FRAMES: usize = 1000;
 
-pub(super) const ALL: &[Mistake<Steps>] = &[
-    Mistake {
+pub(super) const ALL: &[KnownMistake<Steps>] = &[
+    KnownMistake {
         name: "counter-clockwise",
         does: "the squares turn counter-clockwise",
         rule: ROTATION,
@@ -21,7 +21,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             rearrange(graph, k, |w, (i, j)| (w - 1 - j, i))
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "mirrored",
         does: "the squares are mirrored along a diagonal instead of turned",
         rule: ROTATION,
@@ -30,7 +30,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             rotating(|graph, k| rearrange(graph, k, |w, (i, j)| (w - 1 - j, w - 1 - i))),
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "quadrants-only",
         does: "a square's four quadrants move round, but their contents do not turn",
         rule: ROTATION,
@@ -44,7 +44,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             });
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "melt-in-place",
         does: "cells melt one by one, so a cell that has just reached 0 affects later ones",
         rule: "Every cell is judged on the board as the turn left it.",
@@ -54,7 +54,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             }
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "level-zero",
         does: "nothing melts at level 0",
         rule: "Level 0 moves nothing, but the ice melts all the same.",
@@ -64,7 +64,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             }
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "negative-ice",
         does: "cells without ice melt too, and go below 0",
         rule: MELTING,
@@ -81,7 +81,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             }),
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "melt-threshold",
         does: "the number of icy neighbours that keeps a cell from melting is off by one",
         rule: MELTING,
@@ -98,7 +98,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             }),
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "icy-outside",
         does: "the outside of the board counts as ice",
         rule: EDGE,
@@ -108,7 +108,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             });
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "wrap-around",
         does: "the neighbours of the first row and column come from the far side, as index -1 does in Python",
         rule: EDGE,
@@ -121,7 +121,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             });
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "short-sum",
         does: "the sum is kept in 16 bits",
         rule: "The sum can exceed 400,000.",
@@ -130,7 +130,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "region-ice",
         does: "a region is measured by its ice instead of its cells",
         rule: REGION,
@@ -140,7 +140,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             regions(graph).iter().map(ice).max().unwrap_or(0)
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "phantom-region",
         does: "a board without ice has a largest region other than 0",
         rule: REGION,
@@ -153,7 +153,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             }),
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "flood-from-empty",
         does: "a flood may start on a cell without ice, and so joins the regions around it",
         rule: REGION,
@@ -162,7 +162,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             measuring(|graph| flood_from_anywhere(graph, 1)),
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "diagonal-region",
         does: "cells that touch only at a corner count as one region",
         rule: REGION,
@@ -175,7 +175,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
                 .unwrap_or(0) as i64
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "not-the-largest",
         does: "it prints the size of the last region, or of all together, instead of the largest",
         rule: REGION,
@@ -184,7 +184,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             measuring(|graph| regions(graph).concat().len() as i64),
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "deep-flood",
         does: "a recursive flood runs out of stack on a large region",
         rule: "A region can have 4096 cells.",

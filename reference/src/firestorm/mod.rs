@@ -9,14 +9,14 @@ mod story;
 use sharkfuzz_problems::Answer;
 use sharkfuzz_problems::firestorm::Input;
 
-use crate::{Log, Mistake, Play};
+use crate::{KnownMistake, Log, Play};
 use solver::{Moment, Steps};
 
 impl Play for Input {
     type Steps = Steps;
 
     const RIGHT: &Steps = &solver::RIGHT;
-    const MISTAKES: &[Mistake<Steps>] = mistakes::ALL;
+    const MISTAKES: &[KnownMistake<Steps>] = mistakes::ALL;
     const EVENTS: &[&str] = signals::Event::PHRASES;
     const COUNTS: &[&str] = signals::Count::PHRASES;
 

@@ -5,9 +5,7 @@ use std::collections::VecDeque;
 
 use sharkfuzz_problems::firestorm::Input;
 
-use crate::grid::{self, Cell, Grid, SIDES};
-
-pub(super) type Visited = Vec<Vec<bool>>;
+use crate::grid::{self, Cell, Grid, SIDES, Visited};
 
 /// The steps of the solver.
 #[derive(Clone, Copy, Debug)]

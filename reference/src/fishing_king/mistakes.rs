@@ -1,8 +1,8 @@
 use super::solver::{self, RIGHT, Sea, Shark, Steps, arrive, sharks};
-use crate::Mistake;
+use crate::KnownMistake;
 
-pub(super) const ALL: &[Mistake<Steps>] = &[
-    Mistake {
+pub(super) const ALL: &[KnownMistake<Steps>] = &[
+    KnownMistake {
         name: "wrong-period",
         does: "the speed is reduced by the wrong period",
         rule: "The motion repeats every 2(R-1) steps in a column, and every 2(C-1) in a row.",
@@ -21,7 +21,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             },
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "heading-lost",
         does: "a shark forgets that it has turned round",
         rule: "A shark keeps the heading with which it ended its move.",
@@ -30,7 +30,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "left-and-right",
         does: "heading 3 is read as left, and 4 as right",
         rule: "The headings are 1 up, 2 down, 3 right and 4 left.",
@@ -39,7 +39,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "one-board",
         does: "the sharks move on one board, so a shark meets one that has not moved, or moves twice",
         rule: "All sharks move, and only then does the largest in each cell eat the others.",
@@ -54,7 +54,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             },
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "moves-first",
         does: "the sharks move before the catch",
         rule: "In each column the catch comes first, and then the sharks move.",
@@ -63,7 +63,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "speed-zero",
         does: "a shark with speed 0 is lost",
         rule: "A shark with speed 0 stays in its cell.",
@@ -78,7 +78,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "last-stays",
         does: "of the sharks in a cell, the last to arrive stays",
         rule: "In each cell only the largest shark survives.",

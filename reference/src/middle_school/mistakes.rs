@@ -1,7 +1,7 @@
 use std::cmp::Reverse;
 
 use super::solver::{self, BLACK, EMPTY, Group, RAINBOW, RIGHT, Steps, Table};
-use crate::Mistake;
+use crate::KnownMistake;
 use crate::grid::{self, Cell, Grid};
 
 const ORDER: &str = "The greatest size wins, then the most rainbows, then the greatest anchor row, then the greatest anchor column.";
@@ -10,8 +10,8 @@ const GRAVITY: &str = "Coloured and rainbow blocks drop until they rest on a blo
 const REMOVAL: &str = "The chosen group's cells become empty.";
 const GROUP: &str = "A group has at least two blocks, and at least one of them is coloured.";
 
-pub(super) const ALL: &[Mistake<Steps>] = &[
-    Mistake {
+pub(super) const ALL: &[KnownMistake<Steps>] = &[
+    KnownMistake {
         name: "rainbows-stay-visited",
         does: "rainbows stay marked as visited, so the next colour's flood misses them",
         rule: "One rainbow may be in groups of several colours.",
@@ -24,7 +24,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "rainbow-anchor",
         does: "a rainbow may be a group's anchor",
         rule: ANCHOR,
@@ -37,7 +37,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             sorted_by(|groups| rank(groups, |g| (g.size, g.rainbows, first_block(g)))),
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "last-block-anchor",
         does: "a group's anchor is its last coloured block instead of its first",
         rule: ANCHOR,
@@ -51,7 +51,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             });
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "rainbow-count",
         does: "a tie in size is not given to the group with the most rainbows",
         rule: ORDER,
@@ -61,7 +61,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             sorted_by(|groups| rank(groups, |g| (g.size, Reverse(g.rainbows), g.blocks[0]))),
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "smaller-anchor",
         does: "a tie between groups goes to the smaller anchor row or column",
         rule: ORDER,
@@ -79,7 +79,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             }),
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "column-first",
         does: "a tie between groups looks at the anchor's column before its row",
         rule: ORDER,
@@ -89,7 +89,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             })
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "lone-block",
         does: "a lone block counts as a group",
         rule: GROUP,
@@ -98,7 +98,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "rainbows-alone",
         does: "rainbows alone count as a group",
         rule: GROUP,
@@ -107,7 +107,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "empty-as-rainbow",
         does: "an emptied cell is stored as 0, and so becomes a rainbow",
         rule: REMOVAL,
@@ -116,7 +116,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "empty-as-black",
         does: "an emptied cell is stored as -1, and so becomes a black block",
         rule: REMOVAL,
@@ -125,13 +125,13 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "black-falls",
         does: "black blocks fall like the others",
         rule: GRAVITY,
         variants: &[falling(|block| gravity_with(block, BLACK, i32::MAX))],
     },
-    Mistake {
+    KnownMistake {
         name: "rainbows-hang",
         does: "rainbows do not fall",
         rule: GRAVITY,
@@ -144,13 +144,13 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             rainbows.iter().for_each(|&(x, y)| block[x][y] = RAINBOW);
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "through-black",
         does: "blocks fall through black ones",
         rule: GRAVITY,
         variants: &[falling(fall_through_black)],
     },
-    Mistake {
+    KnownMistake {
         name: "short-fall",
         does: "gravity makes one pass, so blocks stop before they rest on anything",
         rule: GRAVITY,
@@ -159,7 +159,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             falling(|block| drop_once(block, 1..block.len())),
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "one-gravity",
         does: "gravity acts only once in a round",
         rule: "Gravity acts before the turn, and again after it.",
@@ -174,7 +174,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             },
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "clockwise",
         does: "the board turns clockwise",
         rule: "The board turns a quarter counter-clockwise.",
@@ -185,7 +185,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "short-score",
         does: "the score is kept in 16 bits",
         rule: "The score can reach 160,000.",

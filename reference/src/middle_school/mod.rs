@@ -8,14 +8,14 @@ mod story;
 use sharkfuzz_problems::Answer;
 use sharkfuzz_problems::middle_school::Input;
 
-use crate::{Log, Mistake, Play};
+use crate::{KnownMistake, Log, Play};
 use solver::{Moment, Steps};
 
 impl Play for Input {
     type Steps = Steps;
 
     const RIGHT: &Steps = &solver::RIGHT;
-    const MISTAKES: &[Mistake<Steps>] = mistakes::ALL;
+    const MISTAKES: &[KnownMistake<Steps>] = mistakes::ALL;
     const EVENTS: &[&str] = signals::Event::PHRASES;
     const COUNTS: &[&str] = signals::Count::PHRASES;
     const BLANK: i32 = solver::EMPTY;

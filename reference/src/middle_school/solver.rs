@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use sharkfuzz_problems::middle_school::Input;
 
-use crate::grid::{self, Cell, Grid, SIDES};
+use crate::grid::{self, Cell, Grid, SIDES, Visited};
 
 pub(super) const EMPTY: i32 = -2;
 pub(super) const BLACK: i32 = -1;
@@ -15,8 +15,6 @@ pub(super) struct Table {
     pub(super) block: Grid,
     pub(super) score: i64,
 }
-
-pub(super) type Visited = Vec<Vec<bool>>;
 
 /// The derived order is the rules' order, because the anchor is the first of `blocks`.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,10 +1,10 @@
 use super::solver::{DIAGONALS, RIGHT, Steps, mark, wet_diagonals};
-use crate::Mistake;
+use crate::KnownMistake;
 
 const SPARED: &str = "Only the cells on which this command's rain fell get no new cloud.";
 
-pub(super) const ALL: &[Mistake<Steps>] = &[
-    Mistake {
+pub(super) const ALL: &[KnownMistake<Steps>] = &[
+    KnownMistake {
         name: "diagonals-wrap",
         does: "the diagonals wrap round the board",
         rule: "Clouds wrap round, but the diagonals that add water do not.",
@@ -25,7 +25,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "cloud-by-cloud",
         does: "each cloud counts its diagonals before the later ones have rained",
         rule: "All the rain falls before any diagonal is counted.",
@@ -38,7 +38,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "old-cells-spared",
         does: "the cells where the clouds were get no new cloud, instead of those where they landed",
         rule: SPARED,
@@ -47,7 +47,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "marks-stay",
         does: "a cell that has had rain never gets a cloud again",
         rule: SPARED,
@@ -56,7 +56,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "negative-remainder",
         does: "a move up or left gives a negative remainder",
         rule: "The board wraps round, and a distance may be far above N.",

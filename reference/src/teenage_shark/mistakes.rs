@@ -1,12 +1,12 @@
 use super::solver::{self, Fish, RIGHT, SHARK, Steps, swim};
-use crate::Mistake;
+use crate::KnownMistake;
 use crate::grid;
 
 const TURNS: &str =
     "Each living fish acts once, in increasing number, from wherever it is by then.";
 
-pub(super) const ALL: &[Mistake<Steps>] = &[
-    Mistake {
+pub(super) const ALL: &[KnownMistake<Steps>] = &[
+    KnownMistake {
         name: "shared-board",
         does: "the branches of the search share one board, so the moves of the fish are not undone",
         rule: "Each pick starts from the same position.",
@@ -27,7 +27,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "stops-at-empty",
         does: "the shark's line of sight ends at the first empty cell",
         rule: "Cells in between, empty or not, do not stop the shark.",
@@ -36,7 +36,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "score-at-edge",
         does: "a score counts only where the shark's three steps would leave the board",
         rule: "A game also ends with three empty cells ahead.",
@@ -45,7 +45,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "heading-lost",
         does: "a fish that has turned gets its old heading back",
         rule: "A fish keeps the heading in which it has moved.",
@@ -61,7 +61,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "stale-position",
         does: "a fish that was displaced acts from its old cell",
         rule: TURNS,
@@ -77,7 +77,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "moves-twice",
         does: "a fish moves again when the scan of the board meets it again",
         rule: TURNS,
@@ -94,7 +94,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "eaten-fish-move",
         does: "a fish that was eaten goes on moving, and displaces others",
         rule: TURNS,
@@ -123,7 +123,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "old-cell-blocked",
         does: "the shark's old cell stays blocked",
         rule: "The shark leaves its old cell empty.",
@@ -136,7 +136,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             ..RIGHT
         }],
     },
-    Mistake {
+    KnownMistake {
         name: "first-fish",
         does: "the first fish is left out of the score",
         rule: "The fish at the top left scores like any other.",

@@ -4,14 +4,14 @@ mod solver;
 use sharkfuzz_problems::Answer;
 use sharkfuzz_problems::teenage_shark::Input;
 
-use crate::{Log, Mistake, Play};
+use crate::{KnownMistake, Log, Play};
 use solver::Steps;
 
 impl Play for Input {
     type Steps = Steps;
 
     const RIGHT: &Steps = &solver::RIGHT;
-    const MISTAKES: &[Mistake<Steps>] = mistakes::ALL;
+    const MISTAKES: &[KnownMistake<Steps>] = mistakes::ALL;
     const EVENTS: &[&str] = solver::Event::PHRASES;
     const COUNTS: &[&str] = solver::Count::PHRASES;
 

@@ -38,7 +38,7 @@ pub(super) struct Sea {
 }
 
 /// Searches on from a position.
-type Search<'a> = &'a mut dyn FnMut(&mut Sea) -> i64;
+type SearchOn<'a> = &'a mut dyn FnMut(&mut Sea) -> i64;
 
 #[derive(Clone, Copy)]
 pub struct Steps {
@@ -46,7 +46,7 @@ pub struct Steps {
     pub(super) move_fish: fn(&mut Sea),
     pub(super) picks: fn(&Sea) -> Vec<Cell>,
     /// The best score after the pick.
-    pub(super) try_pick: fn(&Steps, &mut Sea, Cell, Search<'_>) -> i64,
+    pub(super) try_pick: fn(&Steps, &mut Sea, Cell, SearchOn<'_>) -> i64,
     /// What a game scores that ends here.
     pub(super) score: fn(&Sea) -> i64,
 }

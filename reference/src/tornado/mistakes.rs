@@ -1,5 +1,5 @@
 use super::solver::{Gust, RIGHT, SHARES, Steps, scatter};
-use crate::Mistake;
+use crate::KnownMistake;
 use crate::grid::{self, Grid};
 
 const REST: &str = "What is left after the nine rounded shares goes to the cell ahead, and is lost if that is off the board.";
@@ -8,8 +8,8 @@ const SHARE: &str =
 const PATTERN: &str =
     "The pattern is centred on the cell that is entered, and turns with the step.";
 
-pub(super) const ALL: &[Mistake<Steps>] = &[
-    Mistake {
+pub(super) const ALL: &[KnownMistake<Steps>] = &[
+    KnownMistake {
         name: "fifty-five",
         does: "55% goes ahead, whatever the rounding leaves",
         rule: REST,
@@ -17,7 +17,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             gust.drop_shares(board).1 + gust.drop(board, 1, 0, gust.sand * 55 / 100)
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "lost-shares-stay",
         does: "the shares that leave the board are not taken from what goes ahead",
         rule: REST,
@@ -26,7 +26,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             lost + gust.drop(board, 1, 0, gust.sand - shared + lost)
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "rest-not-counted",
         does: "what goes ahead is not counted when it leaves the board",
         rule: REST,
@@ -36,7 +36,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             lost
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "pattern-behind",
         does: "the pattern is centred on the cell that the tornado has left",
         rule: PATTERN,
@@ -55,7 +55,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             )
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "pattern-turned",
         does: "the pattern faces backwards in one direction, or going up and down",
         rule: PATTERN,
@@ -66,7 +66,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             scattering(|board, gust| reversed(board, gust, gust.direction == (-1, 0))),
         ],
     },
-    Mistake {
+    KnownMistake {
         name: "reduced-amount",
         does: "later shares are taken from what the earlier ones have left",
         rule: SHARE,
@@ -80,7 +80,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             lost + gust.drop(board, 1, 0, rest)
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "pairs-rounded",
         does: "the two shares of a pair are rounded together when they are taken from the rest",
         rule: SHARE,
@@ -92,7 +92,7 @@ pub(super) const ALL: &[Mistake<Steps>] = &[
             gust.drop_shares(board).1 + gust.drop(board, 1, 0, gust.sand - shared)
         })],
     },
-    Mistake {
+    KnownMistake {
         name: "last-leg",
         does: "the last leg stops before (1, 1)",
         rule: "The last leg has N-1 steps, and the one onto (1, 1) scatters sand too.",

@@ -2,14 +2,17 @@
 
 use super::caps::Caps;
 use super::repair::Repairer;
-use super::style::{Aim, Magnitude, NO_LIMIT, PATTERNS, Style};
+use super::style::{Aim, Magnitude, NO_LIMIT, Style};
 use super::totals::Total;
+use crate::instance::Instance;
 use crate::language::expr::Id;
-use crate::language::{Block, Column, Description, Loop, MOST_VALUES, Role, Size, Violation};
+use crate::language::{
+    Block, Column, Columns, Description, Loop, MOST_VALUES, Role, Size, Violation,
+};
 use crate::rng::Rng;
-use crate::walk::Choices;
 use crate::walk::domain::Domain;
-use crate::walk::state::State;
+use crate::walk::state::WalkState;
+use crate::walk::{Choices, Walk};
 
 /// This many attempts keep to the magnitude that was asked for.
 pub(crate) const FAITHFUL_ATTEMPTS: usize = 8;
@@ -63,7 +66,7 @@ impl<'a> Drawer<'a> {
             Some(_) => most_values = most_values.max(attempt * 100).min(MOST_VALUES),
             None => {}
         }
-        // A rule may rule out the pattern, or need the other sizes to be large too.
+        // A rule may need the other sizes to be large too, or may allow no size at its limit.
         let magnitude = match (magnitude, attempt - oversized) {
             (Magnitude::Aimed(aim), 1) => Magnitude::Aimed(Aim {
                 most: aim.most,
@@ -78,19 +81,12 @@ impl<'a> Drawer<'a> {
             0 => NO_LIMIT,
             factors => (most_values as f64 / 4.0).powf(1.0 / factors as f64) as i128,
         };
-        let (tops, pattern) = match magnitude {
-            Magnitude::Aimed(aim) => (Some(description.tops(aim, caps)), aim.pattern),
-            _ => (None, None),
+        let tops = match magnitude {
+            Magnitude::Aimed(aim) => Some(description.tops(aim, caps)),
+            _ => None,
         };
         let style = |(id, column): (Id, &Column)| match (column.size, reach, &tops) {
-            (None, ..) => match pattern.map(|number| PATTERNS[number]) {
-                // Neighbouring fields differ by one, so that edges make a path.
-                Some(Style::Ramp(direction, ahead)) => {
-                    Style::Ramp(direction, (ahead + id as i128) % 2)
-                }
-                Some(style) => style,
-                None => Style::of_value(rng, magnitude),
-            },
+            (None, ..) => Style::of_value(rng, magnitude),
             (Some(_), None, Some(tops)) => Style::AtMost(tops[id].min(top)),
             (Some(Size::Bound), ..) if magnitude != Magnitude::Tiny && rng.chance(15) => {
                 Style::of_value(rng, magnitude)
@@ -103,12 +99,11 @@ impl<'a> Drawer<'a> {
         let totals = description.rules.iter().filter_map(total).collect();
         // Whole numbers, halves and the like make the ties on which rounding goes wrong.
         let grain = |column: &Column| match column.notation.unit() {
-            unit @ 2.. if pattern.is_none() && rng.chance(50) => unit / rng.pick(&[1, 1, 2, 4, 10]),
+            unit @ 2.. if rng.chance(50) => unit / rng.pick(&[1, 1, 2, 4, 10]),
             _ => 1,
         };
         let grains = description.columns.iter().map(grain).collect();
-        let mut repairer = Repairer::new(description);
-        repairer.tree_shape = pattern;
+
         let sweeps = description
             .columns
             .iter()
@@ -122,7 +117,7 @@ impl<'a> Drawer<'a> {
             grains,
             totals,
             drawn: vec![0; description.columns.len()],
-            repairer,
+            repairer: Repairer::new(description),
             most_values,
             draws: 0,
             peak: 0,
@@ -141,7 +136,7 @@ impl<'a> Drawer<'a> {
     }
 
     /// The part of `legal` from which it would draw the column's next value.
-    pub(crate) fn prepare(&mut self, column: Id, legal: &Domain, state: &State) -> &Domain {
+    pub(crate) fn prepare(&mut self, column: Id, legal: &Domain, state: &WalkState) -> &Domain {
         self.cap(column, legal);
         self.repairer.note(column, &self.domain);
         for total in &self.totals {
@@ -185,7 +180,7 @@ impl<'a> Drawer<'a> {
 }
 
 impl Choices for Drawer<'_> {
-    fn value(&mut self, column: Id, legal: &Domain, state: &State) -> Result<i128, Violation> {
+    fn value(&mut self, column: Id, legal: &Domain, state: &WalkState) -> Result<i128, Violation> {
         self.prepare(column, legal, state);
         Ok(self.draw(column, &state.columns[column]))
     }
@@ -202,7 +197,7 @@ impl Choices for Drawer<'_> {
         }
     }
 
-    fn begin(&mut self, of: &Loop, lengths: &Domain, _: &State) -> Result<usize, Violation> {
+    fn begin(&mut self, of: &Loop, lengths: &Domain, _: &WalkState) -> Result<usize, Violation> {
         self.cap(of.column, lengths);
         let is_open = self.description.columns[of.column].role == Role::OpenLength;
         let length = if is_open {
@@ -223,16 +218,11 @@ impl Choices for Drawer<'_> {
         column: Id,
         _: &[Block],
         open: &Domain,
-        state: &State,
+        _: &WalkState,
     ) -> Result<usize, Violation> {
-        let count = open.count() as usize;
-        let place = match (self.styles[column], state.frames.last()) {
-            (Style::Sparse(_) | Style::Bounds, _) if self.rng.chance(60) => 0,
-            // Each branch in turn, which fills a stack and then empties it.
-            (Style::Ramp(1, _), Some(frame)) if frame.length > 0 && self.failures == 0 => {
-                frame.index * count / frame.length
-            }
-            _ => self.rng.below(count),
+        let place = match self.styles[column] {
+            Style::Sparse(_) | Style::Bounds if self.rng.chance(60) => 0,
+            _ => self.rng.below(open.count() as usize),
         };
         Ok(open.nth(place as i128) as usize)
     }
@@ -245,9 +235,34 @@ impl Choices for Drawer<'_> {
         self.draws < 300 + 40 * self.peak
     }
 
-    fn repair(&mut self, rule: usize, state: &mut State) {
+    fn repair(&mut self, rule: usize, state: &mut WalkState) {
         self.repairer.is_stuck = self.failures > STUCK_FAILURES;
         self.repairer
             .repair(self.description, rule, state, self.rng);
+    }
+}
+
+impl Description {
+    /// One walk that may repair its values, and the steps that it took.
+    pub(crate) fn draft(
+        &self,
+        choices: &mut impl Choices,
+        most_values: usize,
+    ) -> (Result<Columns, Violation>, usize) {
+        let mut walk = Walk::new(self, choices);
+        (walk.most_values, walk.state.most_steps) = (most_values, self.most_steps);
+        (walk.run(), walk.state.steps.get() + self.columns.len())
+    }
+
+    pub(crate) fn finish(
+        &self,
+        draft: Columns,
+        drawer: &Drawer<'_>,
+    ) -> Result<Instance, Violation> {
+        // A repair for one rule may have broken another, or a bound.
+        match drawer.repairer.has_changed_values {
+            true => self.refit(&draft, None),
+            false => self.verified(draft),
+        }
     }
 }

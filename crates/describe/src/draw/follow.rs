@@ -3,28 +3,49 @@
 //! A value out of bounds becomes the nearest legal one. Where there is no proposal, or where a
 //! repetition breaks a rule, values are drawn at random instead.
 
-use crate::instance::Instance;
-
 use super::caps::Caps;
 use super::drawer::Drawer;
 use super::style::{Magnitude, NO_LIMIT};
+use crate::instance::Instance;
 use crate::language::expr::Id;
-use crate::language::{Block, Description, Loop, MOST_VALUES, Role, Size, Violation};
+use crate::language::{Block, Columns, Description, Loop, MOST_VALUES, Role, Size, Violation};
 use crate::rng::Rng;
 use crate::walk::Choices;
 use crate::walk::domain::Domain;
-use crate::walk::state::State;
+use crate::walk::state::WalkState;
 
 pub(crate) trait Proposals {
     /// A value for a field, an open length or a branch. It need not be legal.
-    fn propose(&self, column: Id, legal: &Domain, state: &State) -> Option<i128>;
+    fn propose(&self, column: Id, legal: &Domain, state: &WalkState) -> Option<i128>;
 }
 
 impl Description {
+    /// One attempt, and the steps that it took. See [`Follower`] for the last two arguments.
+    pub(crate) fn draft_following(
+        &self,
+        proposals: &dyn Proposals,
+        drawer: &mut Drawer<'_>,
+        reach: i128,
+        keeps_totals: bool,
+    ) -> (Result<Columns, Violation>, usize) {
+        drawer.repairer.is_sparing = true;
+        let most_values = drawer.most_values;
+        self.draft(
+            &mut Follower {
+                description: self,
+                proposals,
+                drawer,
+                reach,
+                keeps_totals,
+            },
+            most_values,
+        )
+    }
+
     /// A legal case of at most `most_values` values. If the proposals are one, it is that one.
     pub(crate) fn follow(
         &self,
-        proposals: &impl Proposals,
+        proposals: &dyn Proposals,
         most_values: usize,
         caps: &Caps,
         rng: &mut Rng,
@@ -34,16 +55,11 @@ impl Description {
         let (mut reach, mut keeps_totals) = (NO_LIMIT, false);
         loop {
             let mut drawer = Drawer::new(self, rng, caps, Magnitude::Small, 0, 0);
-            (drawer.most_values, drawer.repairer.is_sparing) = (most_values, true);
-            let mut follower = Follower {
-                description: self,
-                proposals,
-                drawer,
-                reach,
-                keeps_totals,
-            };
-            let draft = self.draft(&mut follower, most_values).0;
-            match draft.and_then(|draft| self.finish(draft, &follower.drawer)) {
+            drawer.most_values = most_values;
+            let draft = self
+                .draft_following(proposals, &mut drawer, reach, keeps_totals)
+                .0;
+            match draft.and_then(|draft| self.finish(draft, &drawer)) {
                 Ok(case) => return Some(case),
                 Err(Violation::TooLarge) => reach = reaches.next()?,
                 Err(_) if keeps_totals => return None,
@@ -53,10 +69,10 @@ impl Description {
     }
 }
 
-struct Follower<'a, P> {
+struct Follower<'a, 'd> {
     description: &'a Description,
-    proposals: &'a P,
-    drawer: Drawer<'a>,
+    proposals: &'a dyn Proposals,
+    drawer: &'a mut Drawer<'d>,
     /// How far above its least value a count may be.
     reach: i128,
     /// Whether to keep sums within reach of their limits. That is a guess, which may refuse a
@@ -64,8 +80,8 @@ struct Follower<'a, P> {
     keeps_totals: bool,
 }
 
-impl<P: Proposals> Follower<'_, P> {
-    fn propose(&self, column: Id, legal: &Domain, state: &State) -> Option<i128> {
+impl Follower<'_, '_> {
+    fn propose(&self, column: Id, legal: &Domain, state: &WalkState) -> Option<i128> {
         if state.is_retry() {
             return None;
         }
@@ -79,8 +95,8 @@ impl<P: Proposals> Follower<'_, P> {
     }
 }
 
-impl<P: Proposals> Choices for Follower<'_, P> {
-    fn value(&mut self, column: Id, legal: &Domain, state: &State) -> Result<i128, Violation> {
+impl Choices for Follower<'_, '_> {
+    fn value(&mut self, column: Id, legal: &Domain, state: &WalkState) -> Result<i128, Violation> {
         let Some(value) = self.propose(column, legal, state) else {
             return self.drawer.value(column, legal, state);
         };
@@ -88,7 +104,12 @@ impl<P: Proposals> Choices for Follower<'_, P> {
         Ok(if self.keeps_totals { narrowed } else { legal }.snap(value))
     }
 
-    fn begin(&mut self, of: &Loop, lengths: &Domain, state: &State) -> Result<usize, Violation> {
+    fn begin(
+        &mut self,
+        of: &Loop,
+        lengths: &Domain,
+        state: &WalkState,
+    ) -> Result<usize, Violation> {
         let is_open = self.description.columns[of.column].role == Role::OpenLength;
         match is_open.then(|| self.propose(of.column, lengths, state)) {
             Some(Some(length)) => self.drawer.affordable(lengths.snap(length)),
@@ -105,7 +126,7 @@ impl<P: Proposals> Choices for Follower<'_, P> {
         column: Id,
         branches: &[Block],
         open: &Domain,
-        state: &State,
+        state: &WalkState,
     ) -> Result<usize, Violation> {
         match self.propose(column, open, state) {
             Some(branch) => Ok(open.snap(branch) as usize),
@@ -117,7 +138,7 @@ impl<P: Proposals> Choices for Follower<'_, P> {
         self.drawer.retry(values_so_far)
     }
 
-    fn repair(&mut self, rule: usize, state: &mut State) {
+    fn repair(&mut self, rule: usize, state: &mut WalkState) {
         self.drawer.repair(rule, state);
     }
 }

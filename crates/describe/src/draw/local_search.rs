@@ -8,19 +8,16 @@
 use std::collections::HashMap;
 
 use crate::language::MOST_VALUES;
-use crate::language::expr::{Expr, Id, Index, Values};
+use crate::language::expr::{Expr, Id, Index, Place, Values};
 use crate::rng::Rng;
 use crate::walk::domain::{Domain, shuffle};
-use crate::walk::state::State;
+use crate::walk::state::WalkState;
 
 /// For one failing condition in one pass.
 const TRIES: usize = 48;
 const GREEDY_PASSES: usize = 2;
 /// The search ends after this many passes in a row that leave about as many conditions failing.
 const IDLE_PASSES: usize = 3;
-
-/// A column, and a position in it.
-type Place = (Id, usize);
 
 pub(crate) struct LocalSearch<'a> {
     pub(crate) indices: &'a [Index],
@@ -31,7 +28,7 @@ pub(crate) struct LocalSearch<'a> {
     pub(crate) swaps: Vec<bool>,
     /// The items of a block that is not this deep stay as they are.
     pub(crate) depth: usize,
-    pub(crate) state: &'a mut State,
+    pub(crate) state: &'a mut WalkState,
     pub(crate) rng: &'a mut Rng,
 }
 

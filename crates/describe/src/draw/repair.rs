@@ -9,7 +9,7 @@ use crate::language::expr::{Expr, Id, Values};
 use crate::language::{Column, Description, RuleKind};
 use crate::rng::Rng;
 use crate::walk::domain::{Domain, shuffle};
-use crate::walk::state::{Components, State};
+use crate::walk::state::{Components, WalkState};
 
 pub(crate) struct Repairer {
     /// For each column, the domain of its latest value. For letters and words, all of them.
@@ -22,8 +22,6 @@ pub(crate) struct Repairer {
     pub(crate) is_sparing: bool,
     /// Whether a rule may change items from before its own block, since nothing else has helped.
     pub(crate) is_stuck: bool,
-    /// The number of the shape for trees, if it is not left to chance.
-    pub(crate) tree_shape: Option<usize>,
 }
 
 impl Repairer {
@@ -41,7 +39,6 @@ impl Repairer {
             counted: vec![None; description.rules.len()],
             has_changed_values: false,
             is_sparing: false,
-            tree_shape: None,
         }
     }
 
@@ -55,7 +52,7 @@ impl Repairer {
         &mut self,
         description: &Description,
         rule: usize,
-        state: &mut State,
+        state: &mut WalkState,
         rng: &mut Rng,
     ) -> Option<()> {
         let kind = &description.rules[rule].kind;
@@ -149,7 +146,7 @@ impl Repairer {
                     .ok()?
                     .members(state.get(ends[0]).len() + 1)?;
                 let edges = if *tree && !self.is_sparing {
-                    random_tree(vertices, self.tree_shape, rng)
+                    random_tree(vertices, rng)
                 } else {
                     connect(state, *ends, vertices, rng)
                 };
@@ -251,13 +248,13 @@ fn arrange<T>(items: &mut [T], rng: &mut Rng) {
     }
 }
 
-/// Edges, each with the place in the input at which it goes.
-type Edges = Vec<(usize, [i128; 2])>;
+/// PlacedEdges, each with the place in the input at which it goes.
+type PlacedEdges = Vec<(usize, [i128; 2])>;
 
 /// A path, a star, a binary tree, a deep tree or a shallow one.
-fn random_tree(mut vertices: Vec<i128>, shape: Option<usize>, rng: &mut Rng) -> Edges {
+fn random_tree(mut vertices: Vec<i128>, rng: &mut Rng) -> PlacedEdges {
     arrange(&mut vertices, rng);
-    let (shape, flips) = (shape.unwrap_or(rng.below(8)), rng.pick(&[0, 50, 50]));
+    let (shape, flips) = (rng.below(8), rng.pick(&[0, 50, 50]));
     let edge = |child: usize| {
         let parent = match shape {
             0 => child - 1,
@@ -279,7 +276,12 @@ fn random_tree(mut vertices: Vec<i128>, shape: Option<usize>, rng: &mut Rng) -> 
 }
 
 /// Moves edges that close a cycle to join components instead, which keeps a simple graph simple.
-fn connect(state: &State, ends: [Values; 2], mut vertices: Vec<i128>, rng: &mut Rng) -> Edges {
+fn connect(
+    state: &WalkState,
+    ends: [Values; 2],
+    mut vertices: Vec<i128>,
+    rng: &mut Rng,
+) -> PlacedEdges {
     let [from, to] = ends.map(|end| state.get(end));
     let mut parts = Components::default();
     let mut spare: Vec<usize> = (0..from.len())

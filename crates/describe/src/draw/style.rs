@@ -32,8 +32,8 @@ pub struct Aim {
     pub(crate) sizes: Sizes,
     /// No count goes beyond this.
     pub(crate) most: i128,
-    /// The number of one of [`PATTERNS`], for all values. Without it, each column gets any style.
-    pub(crate) pattern: Option<usize>,
+    /// Without a pattern, each column gets any style.
+    pub(crate) pattern: Option<PlainPattern>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,15 +59,22 @@ impl Aim {
     }
 }
 
+/// A pattern with no parts, in which all fields have their values alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PlainPattern {
+    Greatest,
+    Uniform,
+    Rising,
+    Bounds,
+    Falling,
+    Least,
+}
+
 /// The values that break programs at full size, the likeliest first.
-pub(crate) const PATTERNS: [Style; 6] = [
-    Style::Top(NO_LIMIT),
-    Style::Uniform,
-    Style::Ramp(1, 0),
-    Style::Bounds,
-    Style::Ramp(-1, 1),
-    Style::Top(0),
-];
+pub(crate) const PLAIN_PATTERNS: [PlainPattern; 6] = {
+    use PlainPattern::*;
+    [Greatest, Uniform, Rising, Bounds, Falling, Least]
+};
 
 /// How the values of one column are drawn in one attempt.
 #[derive(Clone, Copy)]
@@ -89,8 +96,7 @@ pub(crate) enum Style {
     Ties(usize),
     /// The last value plus up to this much, or minus.
     Drift(i128),
-    /// Every value in turn, upward for 1 and downward for -1, after leaving out so many.
-    Ramp(i128, i128),
+
     /// A size: up to this many steps above the least.
     Reach(i128),
     /// The value at this place of a scrambled tour of all values.
@@ -161,10 +167,7 @@ impl Style {
             Self::Top(most) => domain.floor(low + most),
             Self::AtMost(most) => domain.floor(most),
             Self::Sweep(place) => domain.ceiling(low + place * SWEEP_STRIDE % (high - low + 1)),
-            Self::Ramp(direction, skipped) => {
-                let place = earlier.len() as i128 + skipped;
-                domain.nth((direction * place + direction.min(0)).rem_euclid(domain.count()))
-            }
+
             Self::Sparse(percent) if !rng.chance(percent) => simplest,
             Self::Ties(few) if earlier.len() >= few => domain.snap(earlier[rng.below(few)]),
             Self::Drift(most) if !earlier.is_empty() => domain.snap(

@@ -4,7 +4,7 @@ use crate::language::expr::{Expr, Fold, Id, Op, Sum};
 use crate::language::{Description, MOST_VALUES, Rule, RuleKind};
 use crate::rng::Rng;
 use crate::walk::domain::Domain;
-use crate::walk::state::State;
+use crate::walk::state::WalkState;
 
 pub(crate) struct Total<'a> {
     sum: &'a Expr,
@@ -42,7 +42,7 @@ impl<'a> Total<'a> {
     }
 
     /// Leaves the values still to come enough to meet the rule, if their bounds are like these.
-    pub(crate) fn narrow(&self, column: Id, domain: &mut Domain, state: &State) -> Option<()> {
+    pub(crate) fn narrow(&self, column: Id, domain: &mut Domain, state: &WalkState) -> Option<()> {
         let depth = match self.sum {
             Expr::Fold(_, values) if values.column == column => values.depth,
             Expr::Sum(sum) if sum.fields.iter().any(|it| it.0 == column) => sum.depth,
@@ -77,7 +77,7 @@ impl<'a> Total<'a> {
 }
 
 /// The term, if a field has the `given` value and those after it are as near to `others` as they can be.
-fn term(sum: &Sum, given: Option<(Id, i128)>, others: i128, state: &State) -> Option<i128> {
+fn term(sum: &Sum, given: Option<(Id, i128)>, others: i128, state: &WalkState) -> Option<i128> {
     state.assuming(|assume| {
         given.into_iter().for_each(|(id, value)| assume(id, value));
         for (id, set) in sum

@@ -16,7 +16,7 @@ use crate::instance::field::FieldValues;
 use crate::language::expr::Id;
 use crate::language::{Block, Description, Loop, LoopKind, Role, RuleKind, Size, Violation};
 use crate::walk::domain::Domain;
-use crate::walk::state::{Components, State};
+use crate::walk::state::{Components, WalkState};
 use crate::walk::{Choices, Walk};
 use space::{Bound, Limits, Space};
 
@@ -46,9 +46,9 @@ impl Description {
             .min(self.most_steps as u128) as usize;
         let (mut families, mut paths) = (Vec::new(), Vec::<u32>::new());
         let (mut count, mut steps, mut is_complete) = (0u128, 0, false);
-        let mut counter = Counter::new(&setup, Vec::new(), 0);
+        let mut enumerator = Enumerator::new(&setup, Vec::new(), 0);
         while count <= most && steps <= effort && !is_complete {
-            let mut walk = Walk::new(self, &mut counter);
+            let mut walk = Walk::new(self, &mut enumerator);
             walk.state.most_steps = effort;
             let columns = walk.run();
             steps += walk.state.steps.get() + self.columns.len() + 10;
@@ -61,20 +61,20 @@ impl Description {
             }) {
                 Ok(()) => {
                     let start = paths.len();
-                    paths.extend(counter.path.iter().map(|choice| choice.0));
-                    count = count.saturating_add(counter.members);
+                    paths.extend(enumerator.path.iter().map(|choice| choice.0));
+                    count = count.saturating_add(enumerator.members);
                     families.push(Family {
-                        numbers: counter.numbers,
+                        numbers: enumerator.numbers,
                         path: start..paths.len(),
-                        end: counter.members,
+                        end: enumerator.members,
                     });
                 }
                 Err(Violation::TooLarge) => break,
                 Err(_) => {}
             }
-            is_complete = !counter.advance();
+            is_complete = !enumerator.advance();
         }
-        let limits = counter.limits;
+        let limits = enumerator.limits;
 
         families.sort_by_key(|family| family.numbers);
         let mut end = 0u128;
@@ -88,13 +88,13 @@ impl Description {
             let start = families[..place]
                 .last()
                 .map_or(0, |family| family.end as u64);
-            let mut counter = Counter::new(
+            let mut enumerator = Enumerator::new(
                 &setup,
                 path.map(|&choice| (choice, 0)).collect(),
                 index - start,
             );
-            counter.is_counting = false;
-            let instance = self.instance(Walk::new(self, &mut counter).run().ok()?);
+            enumerator.is_counting = false;
+            let instance = self.instance(Walk::new(self, &mut enumerator).run().ok()?);
             let mut rules = self.hooks.rule.iter();
             rules
                 .all(|rule| (rule.check)(instance.fields()).is_ok())
@@ -154,7 +154,7 @@ impl<'a> Setup<'a> {
 }
 
 /// Makes the choices of one path through the search, and then moves on to the next.
-struct Counter<'a> {
+struct Enumerator<'a> {
     setup: &'a Setup<'a>,
     /// For each choice, the number of the option that is taken, and how many there are.
     path: Vec<(u32, i128)>,
@@ -171,7 +171,7 @@ struct Counter<'a> {
     sum: u128,
 }
 
-impl<'a> Counter<'a> {
+impl<'a> Enumerator<'a> {
     fn new(setup: &'a Setup<'a>, path: Vec<(u32, i128)>, digits: u64) -> Self {
         let limits = Limits {
             max_numbers: setup.bound.numbers,
@@ -278,7 +278,7 @@ impl<'a> Counter<'a> {
     }
 
     /// Whether the values so far and this one break a rule that the walk would check only later.
-    fn is_dead_end(&self, id: Id, value: i128, state: &State) -> bool {
+    fn is_dead_end(&self, id: Id, value: i128, state: &WalkState) -> bool {
         let description = self.setup.description;
         let mut coded = description
             .hooks
@@ -326,8 +326,8 @@ impl<'a> Counter<'a> {
     }
 }
 
-impl Choices for Counter<'_> {
-    fn value(&mut self, column: Id, legal: &Domain, state: &State) -> Result<i128, Violation> {
+impl Choices for Enumerator<'_> {
+    fn value(&mut self, column: Id, legal: &Domain, state: &WalkState) -> Result<i128, Violation> {
         let is_letter = self.setup.description.columns[column].role == Role::Letter;
         let value = (is_letter || self.add_token(column))
             .then(|| self.pick(column, legal))
@@ -338,7 +338,7 @@ impl Choices for Counter<'_> {
         value.ok_or(Violation::NoValue { column })
     }
 
-    fn begin(&mut self, of: &Loop, lengths: &Domain, _: &State) -> Result<usize, Violation> {
+    fn begin(&mut self, of: &Loop, lengths: &Domain, _: &WalkState) -> Result<usize, Violation> {
         let length = self.pick(of.column, lengths);
         let length = length.filter(|&length| {
             of.kind != LoopKind::Word || length == 0 || self.add_token(of.column)
@@ -352,7 +352,7 @@ impl Choices for Counter<'_> {
         column: Id,
         _: &[Block],
         open: &Domain,
-        _: &State,
+        _: &WalkState,
     ) -> Result<usize, Violation> {
         let branch = self.pick(column, open);
         Ok(branch.ok_or(Violation::NoValue { column })? as usize)

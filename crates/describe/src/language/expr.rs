@@ -5,6 +5,9 @@ use std::sync::Arc;
 /// The number of a column. Columns are numbered in the order of the description.
 pub(crate) type Id = usize;
 
+/// A column, and the position of one of its values.
+pub type Place = (Id, usize);
+
 /// What is wrong with a calculation, worded to follow "an expression".
 pub(crate) type Arithmetic = &'static str;
 

@@ -1,6 +1,7 @@
-//! Edits the values of a case with a purpose, where [`mutate`](self::reshape) changes its form.
+//! Makes an input that is much like another.
 //!
-//! An edit need not keep the rules: the walk then takes the nearest legal input.
+//! [`reshape`] changes its form. The other edits change values on a [`sheet`], each with a purpose: see
+//! [`Edit`]. No edit has to keep the rules, since the walk then takes the nearest legal input.
 
 pub(crate) mod editor;
 mod numbers;
@@ -10,14 +11,14 @@ mod reshape;
 mod sheet;
 mod words;
 
-use crate::instance::Instance;
-
+use crate::draw::caps::Caps;
 use crate::draw::special::any_magnitude;
+use crate::instance::Instance;
+use crate::language::Description;
+use crate::language::expr::Place;
 use crate::rng::Rng;
 use editor::Editor;
 use sheet::Sheet;
-
-pub use sheet::Place;
 
 /// How many edits are tried for each one that is wanted, since most suit only some inputs.
 const TRIES: usize = 8;
@@ -41,6 +42,18 @@ pub struct Value {
     pub now: i128,
     /// Another that it might have, of any magnitude.
     pub other: i128,
+}
+
+impl Description {
+    /// A legal input much like `case`, perhaps with parts of `other`. If no edit gives one, it is `case`.
+    pub fn mutate(&self, case: &Instance, other: &Instance, rng: &mut Rng) -> Instance {
+        let mut mutants = (0..TRIES).filter_map(|_| match rng.chance(25) {
+            true => Editor::new(self, &Caps::default()).vary(case, &[Edit::Rearrange], rng),
+            false => self.reshape(case, other, rng),
+        });
+        let mutant = mutants.find(|mutant| mutant.columns() != case.columns());
+        mutant.unwrap_or_else(|| case.clone())
+    }
 }
 
 impl Editor<'_> {

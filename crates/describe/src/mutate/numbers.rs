@@ -1,7 +1,8 @@
 //! Writes special numbers, and those that the programs name.
 
-use super::sheet::{Place, Sheet};
+use super::sheet::Sheet;
 use crate::draw::special::{multiple, nudged, special};
+use crate::language::expr::Place;
 use crate::rng::Rng;
 
 impl Sheet<'_> {

@@ -1,6 +1,7 @@
 //! Edits that keep most of a case's structure, so that a rare answer often stays or only just goes.
 
 use super::sheet::{Sheet, any_part};
+use crate::language::expr::Place;
 use crate::rng::Rng;
 use crate::walk::domain::{below, shuffle};
 
@@ -127,7 +128,7 @@ impl Sheet<'_> {
     }
 
     /// Often a small one, or one on a bound.
-    fn any_legal(&self, place: super::Place, rng: &mut Rng) -> i128 {
+    fn any_legal(&self, place: Place, rng: &mut Rng) -> i128 {
         let (low, high) = self.bounds(place);
         let reach = rng.pick(&[3, 30, 300, i128::MAX, i128::MAX]);
         let simplest = 0.clamp(low, high);

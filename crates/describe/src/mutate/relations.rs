@@ -1,8 +1,9 @@
 //! Makes some values follow from others, which independent draws never do.
 
 use super::rearrange::{permute, two_of};
-use super::sheet::{Place, Sheet, any_part};
+use super::sheet::{Sheet, any_part};
 use crate::draw::special::{any_magnitude, fibonacci, nudged, power_below};
+use crate::language::expr::Place;
 use crate::rng::Rng;
 
 impl Sheet<'_> {

@@ -1,4 +1,5 @@
-//! Takes a walk's values from the same places of a parent case, but for one random edit.
+//! Edits that change the form of an input: a size grows or falls, a branch changes, or two inputs are
+//! spliced. The walk takes all other values from the same places of the parent.
 
 use crate::draw::caps::Caps;
 use crate::draw::follow::Proposals;
@@ -7,27 +8,28 @@ use crate::language::expr::Id;
 use crate::language::{Column, Columns, Description, Role};
 use crate::rng::Rng;
 use crate::walk::domain::Domain;
-use crate::walk::state::{Frame, State};
-
-/// How many edits are tried for a mutant that is legal and differs from its parent.
-const ATTEMPTS: usize = 8;
+use crate::walk::state::{BlockFrame, WalkState};
 
 impl Description {
-    /// A legal case much like this one, or the case itself if no edit gives one.
-    pub fn mutate(&self, case: &Instance, other: &Instance, rng: &mut Rng) -> Instance {
+    /// The legal input after one such edit, unless that edit suits no part of it or breaks a rule.
+    pub(super) fn reshape(
+        &self,
+        case: &Instance,
+        other: &Instance,
+        rng: &mut Rng,
+    ) -> Option<Instance> {
         let parents = [case, other].map(|parent| Parent::new(self, parent.columns()));
         let values = parents
             .iter()
             .flat_map(|parent| parent.columns)
             .map(Vec::len);
-        let most_values = 1000 + 2 * values.sum::<usize>();
-        let mutants = (0..ATTEMPTS).filter_map(|_| {
-            let mutation = Mutation::draw(self, &parents, rng)?;
-            self.follow(&mutation, most_values, &Caps::default(), rng)
-        });
-        { mutants }
-            .find(|mutant| mutant.columns() != case.columns())
-            .unwrap_or_else(|| case.clone())
+        let mutation = Mutation::draw(self, &parents, rng)?;
+        self.follow(
+            &mutation,
+            1000 + 2 * values.sum::<usize>(),
+            &Caps::default(),
+            rng,
+        )
     }
 }
 
@@ -69,22 +71,19 @@ impl<'a> Parent<'a> {
 }
 
 #[derive(Clone, Copy)]
-enum Edit {
+enum Reshaping {
     /// One value is drawn anew.
     Redraw,
     /// One value changes by this much. If it is a size, what it counts grows or shrinks.
     Add(i128),
-    /// Two repetitions of a loop change places: two items of a list, two rows or two columns.
-    Swap(usize, usize),
-    /// The repetitions of a loop from one number to another become copies of the first.
-    Fill(usize, usize),
+
     /// The repetitions of a loop from this one on come from the other parent.
     Splice(usize),
 }
 
 struct Mutation<'a> {
     parents: &'a [Parent<'a>; 2],
-    edit: Edit,
+    edit: Reshaping,
     column: Id,
     /// Which of the column's values is edited.
     occurrence: usize,
@@ -98,7 +97,7 @@ impl<'a> Mutation<'a> {
         parents: &'a [Parent<'a>; 2],
         rng: &mut Rng,
     ) -> Option<Self> {
-        let kind = rng.below(8);
+        let kind = rng.below(6);
         let suits = |column: &Column| match kind {
             0..2 => column.role != Role::Length,
             2 => column.size.is_none() && column.is_shown(),
@@ -112,13 +111,11 @@ impl<'a> Mutation<'a> {
             .collect();
         let column = *ids.get(rng.below(ids.len()))?;
         let occurrence = rng.below(old[column].len());
-        let mut repetition = || rng.below(old[column][occurrence] as usize);
+
         let edit = match kind {
-            0..2 => Edit::Redraw,
-            2..5 => Edit::Add(rng.pick(&[-2, -1, -1, 1, 1, 2])),
-            5 => Edit::Swap(repetition(), repetition()),
-            6 => Edit::Fill(repetition(), repetition()),
-            _ => Edit::Splice(repetition()),
+            0..2 => Reshaping::Redraw,
+            2..5 => Reshaping::Add(rng.pick(&[-2, -1, -1, 1, 1, 2])),
+            _ => Reshaping::Splice(rng.below(old[column][occurrence] as usize)),
         };
         Some(Self {
             parents,
@@ -131,18 +128,11 @@ impl<'a> Mutation<'a> {
 
     /// The repetition of the parent's loop, which `had` so many, that stands for this one. `None`
     /// if it is new.
-    fn origin(&self, frame: &Frame, had: usize) -> Option<usize> {
-        let index = match (self.edit, frame.index) {
-            (_, index) if frame.owner != self.column => index,
-            (Edit::Swap(a, b), index) if index == a => b,
-            (Edit::Swap(a, b), index) if index == b => a,
-            (Edit::Fill(a, b), index) if (a.min(b)..=a.max(b)).contains(&index) => a,
-            (_, index) => index,
-        };
+    fn origin(&self, frame: &BlockFrame, had: usize) -> Option<usize> {
         let gap = self.gap % (had.min(frame.length) + 1);
-        let index = match index {
-            _ if index < gap => index,
-            _ => (index + had)
+        let index = match frame.index {
+            index if index < gap => index,
+            index => (index + had)
                 .checked_sub(frame.length)
                 .filter(|&index| index >= gap)?,
         };
@@ -151,11 +141,11 @@ impl<'a> Mutation<'a> {
 }
 
 impl Proposals for Mutation<'_> {
-    fn propose(&self, column: Id, legal: &Domain, state: &State) -> Option<i128> {
+    fn propose(&self, column: Id, legal: &Domain, state: &WalkState) -> Option<i128> {
         let frames = &state.frames[1..];
-        let is_spliced = |frame: &Frame| {
+        let is_spliced = |frame: &BlockFrame| {
             frame.owner == self.column
-                && matches!(self.edit, Edit::Splice(from) if frame.index >= from)
+                && matches!(self.edit, Reshaping::Splice(from) if frame.index >= from)
         };
         let parent = &self.parents[usize::from(frames.iter().any(is_spliced))];
         let mut occurrence = 0;
@@ -170,10 +160,10 @@ impl Proposals for Mutation<'_> {
         let value = parent.columns[column][occurrence];
         match self.edit {
             _ if (column, occurrence) != (self.column, self.occurrence) => Some(value),
-            Edit::Redraw => None,
+            Reshaping::Redraw => None,
             // The next legal value may be further off, as when a size must be odd.
-            Edit::Add(step @ 0..) => Some(legal.ceiling(value + step)),
-            Edit::Add(step) => Some(legal.floor(value + step)),
+            Reshaping::Add(step @ 0..) => Some(legal.ceiling(value + step)),
+            Reshaping::Add(step) => Some(legal.floor(value + step)),
             _ => Some(value),
         }
     }

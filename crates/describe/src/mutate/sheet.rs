@@ -6,18 +6,15 @@ use super::editor::Editor;
 use crate::draw::follow::Proposals;
 use crate::instance::Instance;
 use crate::instance::print::{Cursor, Event};
-use crate::language::expr::Id;
+use crate::language::expr::{Id, Place};
 use crate::language::interval::Interval;
 use crate::language::{Column, Columns, Role, Size};
 use crate::rng::Rng;
 use crate::walk::domain::Domain;
-use crate::walk::state::State;
-
-/// A column, and a position in it.
-pub type Place = (Id, usize);
+use crate::walk::state::WalkState;
 
 /// Rows of equal length.
-pub(crate) type Table = Vec<Vec<Place>>;
+pub(crate) type PlaceTable = Vec<Vec<Place>>;
 
 pub(crate) struct Sheet<'a> {
     pub(crate) editor: &'a Editor<'a>,
@@ -127,13 +124,13 @@ impl<'a> Sheet<'a> {
     }
 
     /// The lines that have as many values of this one's kind as its own line, and its own number.
-    fn lines_like(&self, place: Place) -> (Table, usize) {
+    fn lines_like(&self, place: Place) -> (PlaceTable, usize) {
         let alike = |line: &Vec<Place>| -> Vec<Place> {
             let places = line.iter().copied();
             places.filter(|&it| self.are_alike(it, place)).collect()
         };
-        let mut lines: Table = self.lines.iter().map(alike).collect();
-        let own = |lines: &Table| lines.iter().position(|it| it.contains(&place)).unwrap_or(0);
+        let mut lines: PlaceTable = self.lines.iter().map(alike).collect();
+        let own = |lines: &PlaceTable| lines.iter().position(|it| it.contains(&place)).unwrap_or(0);
         let width = lines[own(&lines)].len();
         lines.retain(|line| line.len() == width);
         let own = own(&lines);
@@ -141,7 +138,7 @@ impl<'a> Sheet<'a> {
     }
 
     /// The lines that hold the same fields as this one's line does.
-    pub(crate) fn records_like(&self, place: Place) -> Option<Table> {
+    pub(crate) fn records_like(&self, place: Place) -> Option<PlaceTable> {
         let own = self.lines.iter().find(|it| it.contains(&place))?;
         let is_alike =
             |line: &&Vec<Place>| line.iter().map(|it| it.0).eq(own.iter().map(|it| it.0));
@@ -149,7 +146,7 @@ impl<'a> Sheet<'a> {
     }
 
     /// A grid, a list of records, or the points that pairs of numbers make. It has two rows or more.
-    pub(crate) fn any_table(&self, rng: &mut Rng) -> Option<Table> {
+    pub(crate) fn any_table(&self, rng: &mut Rng) -> Option<PlaceTable> {
         let place = self.any_place(rng)?;
         let (mut table, _) = self.lines_like(place);
         let width = rng.pick(&[2, 2, 2, 3]);
@@ -255,7 +252,7 @@ pub(crate) fn any_part(rng: &mut Rng, length: usize) -> Range<usize> {
 }
 
 impl Proposals for Sheet<'_> {
-    fn propose(&self, column: Id, _: &Domain, state: &State) -> Option<i128> {
+    fn propose(&self, column: Id, _: &Domain, state: &WalkState) -> Option<i128> {
         self.columns[column]
             .get(state.columns[column].len())
             .copied()

@@ -1,5 +1,6 @@
 //! The edges of a tree or a graph, as a function of their position and of the number of vertices.
 
+use crate::draw::style::PlainPattern;
 use crate::rng::Rng;
 
 /// A prime, so that its multiples visit every remainder of a smaller number.
@@ -7,7 +8,7 @@ const SCRAMBLE: usize = 2_654_435_761;
 
 /// Which earlier vertex each one is joined to. A number of 0 is the root of that of the vertices.
 #[derive(Clone, Copy)]
-enum Shape {
+enum Topology {
     /// The one so many before it: a path, or a spider's legs, or with a path a ladder or a grid.
     Back(usize),
     /// A vertex so many halves of the way along.
@@ -25,7 +26,7 @@ enum Shape {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Edges {
-    shape: Shape,
+    shape: Topology,
     /// Whether its part of a tree hangs from the first vertex, and not from the last one so far.
     is_at_root: bool,
     is_flipped: bool,
@@ -33,7 +34,7 @@ pub(crate) struct Edges {
 
 /// Where an edge is.
 #[derive(Clone, Copy)]
-pub(crate) struct Position {
+pub(crate) struct EdgePosition {
     /// Its number within its part, and how many that has.
     pub(crate) in_part: (usize, usize),
     /// The edges in the parts before, and in all.
@@ -46,14 +47,14 @@ impl Edges {
     /// The first part is often a path, to which the others add.
     pub(crate) fn new(mut rng: Rng, is_first: bool) -> Self {
         let shape = match rng.below(if is_first { 26 } else { 20 }) {
-            0..3 | 20.. => Shape::Back(1),
-            3..5 => Shape::Back(rng.pick(&[0, 2, 3])),
-            5..11 => Shape::Star(rng.pick(&[0, 0, 1, 2, 2])),
-            11..14 => Shape::Stars(rng.pick(&[0, 2, 2, 3])),
-            14 => Shape::Balanced(rng.pick(&[0, 2, 2, 3])),
-            15 => Shape::Caterpillar,
-            16..18 => Shape::Random(rng.pick(&[3, usize::MAX])),
-            _ => Shape::Layers(rng.pick(&[0, 2, 2])),
+            0..3 | 20.. => Topology::Back(1),
+            3..5 => Topology::Back(rng.pick(&[0, 2, 3])),
+            5..11 => Topology::Star(rng.pick(&[0, 0, 1, 2, 2])),
+            11..14 => Topology::Stars(rng.pick(&[0, 2, 2, 3])),
+            14 => Topology::Balanced(rng.pick(&[0, 2, 2, 3])),
+            15 => Topology::Caterpillar,
+            16..18 => Topology::Random(rng.pick(&[3, usize::MAX])),
+            _ => Topology::Layers(rng.pick(&[0, 2, 2])),
         };
         Self {
             shape,
@@ -62,8 +63,25 @@ impl Edges {
         }
     }
 
+    /// The plain patterns give a tree its usual shapes, and any other graph a path.
+    pub(crate) fn plain(pattern: PlainPattern) -> Self {
+        let shape = match pattern {
+            PlainPattern::Greatest | PlainPattern::Rising | PlainPattern::Falling => {
+                Topology::Back(1)
+            }
+            PlainPattern::Uniform => Topology::Star(0),
+            PlainPattern::Bounds => Topology::Balanced(2),
+            PlainPattern::Least => Topology::Random(usize::MAX),
+        };
+        Self {
+            shape,
+            is_at_root: false,
+            is_flipped: pattern == PlainPattern::Falling,
+        }
+    }
+
     /// The two ends, from 0. There must be two vertices or more.
-    pub(crate) fn ends(self, at: Position, noise: Rng) -> [usize; 2] {
+    pub(crate) fn ends(self, at: EdgePosition, noise: Rng) -> [usize; 2] {
         let ((number, length), root) = (at.in_part, if self.is_at_root { 0 } else { at.before });
         let in_tree = |it: usize| if it == 0 { root } else { at.before + it };
         // Each part of a tree has vertices of its own. In a graph each has them all.
@@ -81,7 +99,7 @@ impl Edges {
     }
 }
 
-impl Shape {
+impl Topology {
     /// A graph goes round its vertices as often as it takes, each time with other neighbours.
     fn ends(self, number: usize, vertices: usize, is_tree: bool, mut noise: Rng) -> [usize; 2] {
         let last = vertices - 1;
@@ -124,18 +142,26 @@ impl Shape {
 
 /// How the vertices are numbered.
 #[derive(Clone, Copy)]
-pub(crate) enum Labels {
+pub(crate) enum Numbering {
     InOrder,
     Reversed,
     Scrambled,
 }
 
-impl Labels {
+impl Numbering {
     pub(crate) fn new(rng: &mut Rng) -> Self {
         match rng.below(10) {
             0..7 => Self::InOrder,
             7 => Self::Reversed,
             _ => Self::Scrambled,
+        }
+    }
+
+    pub(crate) fn plain(pattern: PlainPattern) -> Self {
+        match pattern {
+            PlainPattern::Greatest | PlainPattern::Least => Self::Scrambled,
+            PlainPattern::Falling => Self::Reversed,
+            _ => Self::InOrder,
         }
     }
 

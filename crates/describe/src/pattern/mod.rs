@@ -5,7 +5,7 @@
 //! where runs are cheap, and then made at the limits.
 
 mod edges;
-mod sizes;
+pub(crate) mod sizes;
 mod wave;
 
 use std::collections::BTreeMap;
@@ -13,17 +13,19 @@ use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
 
+use crate::draw::drawer::Drawer;
 use crate::draw::follow::Proposals;
+use crate::draw::style::{NO_LIMIT, PlainPattern};
 use crate::instance::Instance;
 use crate::language::expr::Id;
-use crate::language::{MOST_VALUES, Role, RuleKind, Size};
+use crate::language::{Columns, MOST_VALUES, Role, RuleKind, Size, Violation};
 use crate::mutate::editor::Editor;
 use crate::rng::Rng;
 use crate::walk::domain::Domain;
-use crate::walk::state::State;
-use edges::{Edges, Labels, Position};
+use crate::walk::state::WalkState;
+use edges::{EdgePosition, Edges, Numbering};
 use sizes::Share;
-use wave::{Index, Wave};
+use wave::{Repetition, Wave};
 
 pub use sizes::Scale;
 
@@ -48,6 +50,8 @@ pub struct Pattern {
     seed: u64,
     /// For the decisions that were made anew.
     changed: BTreeMap<Gene, u64>,
+    /// A plain pattern has no decisions to make, and leaves the sizes to the drawer.
+    plain: Option<PlainPattern>,
 }
 
 impl Pattern {
@@ -55,6 +59,14 @@ impl Pattern {
         Self {
             seed: rng.word(),
             changed: BTreeMap::new(),
+            plain: None,
+        }
+    }
+
+    pub(crate) fn plain(plain: PlainPattern, rng: &mut Rng) -> Self {
+        Self {
+            plain: Some(plain),
+            ..Self::new(rng)
         }
     }
 }
@@ -67,7 +79,7 @@ impl Editor<'_> {
 
     /// The pattern with one decision or a few made anew.
     pub fn alter(&self, pattern: &Pattern, rng: &mut Rng) -> Pattern {
-        let (genes, mut altered) = (Plan::new(self, pattern).genes, pattern.clone());
+        let (genes, mut altered) = (Blueprint::new(self, pattern).genes, pattern.clone());
         for _ in 0..rng.pick(&[1, 1, 2]) {
             // Just this decision, or all for its field in its part, or all for that part.
             let (chosen, reach) = (rng.pick(&genes), rng.below(4));
@@ -86,7 +98,7 @@ impl Editor<'_> {
 
     /// The legal case nearest to the pattern.
     pub fn make(&self, pattern: &Pattern, scale: Scale) -> Option<Instance> {
-        let mut plan = Plan::new(self, pattern);
+        let mut plan = Blueprint::new(self, pattern);
         plan.sizes = self.sizes(&plan.shares, scale);
         let most_values = match scale {
             Scale::Values(most) => 1000 + 2 * most,
@@ -94,6 +106,16 @@ impl Editor<'_> {
         };
         let mut rng = Rng::new(pattern.seed, 0);
         (self.description).follow(&plan, most_values.min(MOST_VALUES), self.caps, &mut rng)
+    }
+
+    /// One attempt at the pattern with the sizes of this drawer, and the steps that it took.
+    pub(crate) fn draft(
+        &self,
+        pattern: &Pattern,
+        drawer: &mut Drawer<'_>,
+    ) -> (Result<Columns, Violation>, usize) {
+        self.description
+            .draft_following(&Blueprint::new(self, pattern), drawer, NO_LIMIT, true)
     }
 
     /// The count of vertices, if this column and the next may be the ends of edges.
@@ -104,6 +126,13 @@ impl Editor<'_> {
         (self.owners[id].is_some() && self.owners.get(id + 1) == Some(&self.owners[id]))
             .then_some(())?;
         description.ids(|it| it.size.is_some()).find(is_label)
+    }
+
+    fn is_tree(&self, id: Id) -> bool {
+        let mut kinds = self.description.rules.iter().map(|rule| &rule.kind);
+        kinds.any(
+            |it| matches!(it, RuleKind::Connected { ends, tree: true, .. } if ends[0].column == id),
+        )
     }
 
     fn is_graph(&self, id: Id) -> bool {
@@ -124,6 +153,12 @@ struct Split {
 }
 
 impl Split {
+    const WHOLE: Self = Self {
+        parts: 1,
+        is_interleaved: false,
+        is_backward: false,
+    };
+
     fn new(mut rng: Rng) -> Self {
         Self {
             parts: rng.pick(&[1, 1, 1, 1, 1, 2, 2, 2, 2, 3]),
@@ -133,7 +168,7 @@ impl Split {
     }
 
     /// The number of the part, the position within it, and how long the parts before it are.
-    fn locate(self, (at, length): Index) -> (usize, Index, usize) {
+    fn locate(self, (at, length): Repetition) -> (usize, Repetition, usize) {
         let at = if self.is_backward {
             length - 1 - at
         } else {
@@ -152,7 +187,7 @@ impl Split {
     }
 }
 
-enum Source {
+enum FieldSource {
     /// A size, a constant, or a length that follows from them.
     None,
     Waves(Vec<Wave>),
@@ -163,11 +198,11 @@ enum Source {
     /// For each vertex of a tree, one before it.
     Parent(Vec<Edges>),
     /// One end of edges whose first ends are in this column, given the count of their vertices.
-    End(Id, Id, Labels, Vec<Edges>),
+    End(Id, Id, Numbering, Vec<Edges>),
 }
 
 /// A pattern's decisions for one description.
-struct Plan<'a> {
+struct Blueprint<'a> {
     editor: &'a Editor<'a>,
     pattern: &'a Pattern,
     /// The decisions that matter.
@@ -176,10 +211,10 @@ struct Plan<'a> {
     shares: Vec<Share>,
     sizes: Vec<i128>,
     splits: Vec<Split>,
-    sources: Vec<Source>,
+    sources: Vec<FieldSource>,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> Blueprint<'a> {
     fn new(editor: &'a Editor<'a>, pattern: &'a Pattern) -> Self {
         let mut plan = Self {
             editor,
@@ -209,7 +244,8 @@ impl<'a> Plan<'a> {
                 _ => Rng::new(0, 0),
             };
             plan.shares.push(share);
-            plan.splits.push(Split::new(split));
+            plan.splits
+                .push(pattern.plain.map_or(Split::new(split), |_| Split::WHOLE));
             let source = plan.source(id);
             plan.sources.push(source);
         }
@@ -227,17 +263,36 @@ impl<'a> Plan<'a> {
         Rng::new(*seed, FixedState::default().hash_one(gene))
     }
 
-    fn source(&mut self, id: Id) -> Source {
+    fn source(&mut self, id: Id) -> FieldSource {
         let (editor, columns) = (self.editor, &self.editor.description.columns);
         if columns[id].size.is_some()
             || !(columns[id].is_field() || columns[id].role == Role::Choice)
         {
-            return Source::None;
+            return FieldSource::None;
         }
-        if let Some(&Source::End(first, vertices, labels, ref edges)) = self.sources.last()
+        if let Some(&FieldSource::End(first, vertices, labels, ref edges)) = self.sources.last()
             && first + 1 == id
         {
-            return Source::End(first, vertices, labels, edges.clone());
+            return FieldSource::End(first, vertices, labels, edges.clone());
+        }
+        if let Some(plain) = self.pattern.plain {
+            let is_ramp = matches!(plain, PlainPattern::Rising | PlainPattern::Falling);
+            return match editor
+                .vertices_of(id)
+                .filter(|_| is_ramp || editor.is_tree(id))
+            {
+                Some(vertices) => FieldSource::End(
+                    id,
+                    vertices,
+                    Numbering::plain(plain),
+                    vec![Edges::plain(plain)],
+                ),
+                // To take one branch throughout would leave out the others.
+                None if columns[id].role == Role::Choice && !is_ramp => FieldSource::None,
+                None => {
+                    FieldSource::Waves(vec![Wave::plain(plain, columns[id].role == Role::Choice)])
+                }
+            };
         }
         let loops: Vec<Id> = editor.loops_around(id).collect();
         let parts = 0..loops.first().map_or(1, |&it| self.splits[it].parts);
@@ -251,17 +306,17 @@ impl<'a> Plan<'a> {
         if let Some(vertices) = editor.vertices_of(id)
             && (editor.is_graph(id) || rng.chance(60))
         {
-            return Source::End(id, vertices, Labels::new(&mut rng), edges());
+            return FieldSource::End(id, vertices, Numbering::new(&mut rng), edges());
         }
         if loops
             .first()
             .is_some_and(|it| columns[id].depends_on.contains(it))
             && rng.chance(70)
         {
-            return Source::Parent(edges());
+            return FieldSource::Parent(edges());
         }
         if let Some(word) = editor.words[id].get(rng.below(4 * editor.words[id].len())) {
-            return Source::Word(word.clone(), rng.below(word.len()));
+            return FieldSource::Word(word.clone(), rng.below(word.len()));
         }
         let is_alike = |&it: &Id| {
             columns[it].is_field()
@@ -272,7 +327,7 @@ impl<'a> Plan<'a> {
             .rfind(is_alike)
             .filter(|_| !loops.is_empty() && rng.chance(12))
         {
-            return Source::Echo(earlier);
+            return FieldSource::Echo(earlier);
         }
         // Its rows are of one length, where those of several tests or words are not.
         let is_grid = loops.len() > 1
@@ -284,15 +339,15 @@ impl<'a> Plan<'a> {
                 [Aspect::Form, Aspect::Values, Aspect::Detail].map(|it| self.gene(id, part, it));
             Wave::new(genes, low.abs().max(high.abs()), is_grid)
         };
-        Source::Waves(parts.map(wave).collect())
+        FieldSource::Waves(parts.map(wave).collect())
     }
 }
 
-impl Proposals for Plan<'_> {
-    fn propose(&self, column: Id, legal: &Domain, state: &State) -> Option<i128> {
+impl Proposals for Blueprint<'_> {
+    fn propose(&self, column: Id, legal: &Domain, state: &WalkState) -> Option<i128> {
         let columns = &self.editor.description.columns;
         if columns[column].size.is_some() {
-            return Some(legal.floor(self.sizes[column]));
+            return Some(legal.floor(*self.sizes.get(column)?));
         }
         let mut loops = state.frames.iter().rev().filter(|it| it.length > 0);
         let (inner, outer) = (loops.next(), loops.next());
@@ -303,34 +358,34 @@ impl Proposals for Plan<'_> {
             |column: Id, number: usize| Rng::new(self.pattern.seed ^ column as u64, number as u64);
         let done = state.columns[column].len();
         let (at, length) = inner.map_or((0, 1), |it| (it.index, it.length));
-        let position = |vertices| Position {
+        let position = |vertices| EdgePosition {
             in_part: index,
             before,
             edges: length,
             vertices,
         };
         match &self.sources[column] {
-            Source::None => None,
-            Source::Word(word, cut) => {
+            FieldSource::None => None,
+            FieldSource::Word(word, cut) => {
                 let (head, tail) = word.split_at(*cut);
                 Some(match at.checked_sub(length / word.len() * cut) {
                     Some(at) => tail[at % tail.len()],
                     None => head[at % cut],
                 })
             }
-            Source::Parent(edges) => {
+            FieldSource::Parent(edges) => {
                 let [one, other] = edges[part].ends(position(length + 1), noise(column, done));
                 Some(legal.low() + one.min(other) as i128)
             }
-            Source::Echo(earlier) => {
+            FieldSource::Echo(earlier) => {
                 let values = &state.columns[*earlier];
                 values.get(done.checked_rem(values.len())?).copied()
             }
-            Source::Waves(waves) => {
+            FieldSource::Waves(waves) => {
                 let row = outer.map_or((0, 1), |it| (it.index, it.length));
                 Some(waves[part].value([row, index], legal, || noise(column, done)))
             }
-            &Source::End(first, size, labels, ref edges) => {
+            &FieldSource::End(first, size, labels, ref edges) => {
                 let vertices = usize::try_from(state.last(size))
                     .ok()
                     .filter(|&it| it > 1)?;

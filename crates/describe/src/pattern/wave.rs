@@ -1,6 +1,7 @@
 //! The values of one field, as a function of their position and of the loop's length.
 
 use crate::draw::special::special;
+use crate::draw::style::PlainPattern;
 use crate::rng::Rng;
 use crate::walk::domain::Domain;
 
@@ -11,7 +12,7 @@ const BUCKETS: [usize; 16] = [
 ];
 
 /// The number of a repetition, and how many there are.
-pub(crate) type Index = (usize, usize);
+pub(crate) type Repetition = (usize, usize);
 
 /// One of the few values that a form is made of.
 #[derive(Clone, Copy)]
@@ -47,7 +48,7 @@ enum Order {
 }
 
 #[derive(Clone, Copy)]
-enum Form {
+enum Waveform {
     Constant,
     Uniform,
     /// Any of so many levels, and the first with this chance in a hundred.
@@ -75,7 +76,7 @@ enum Form {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Wave {
-    form: Form,
+    form: Waveform,
     order: Order,
     is_transposed: bool,
     levels: [Level; 3],
@@ -110,21 +111,21 @@ impl Wave {
             },
             is_transposed: is_grid && rng.chance(30),
             form: match rng.below(if is_grid { 35 } else { 31 }) {
-                0..6 => Form::Constant,
-                6..8 => Form::Uniform,
-                8..10 => Form::Mixed(rng.within(2..=3), rng.pick(&[0, 50, 90])),
-                10..14 => Form::Period(period, period_digits(rng, period)),
-                14 | 15 => Form::ThueMorse,
-                16 => Form::Fibonacci,
-                17 => Form::GrowingRuns,
-                18..23 | 28..31 => Form::Ramp,
-                23 => Form::Peak,
-                24 => Form::Zigzag,
-                25 => Form::Stairs(rng.pick(&[0, 2, 3])),
-                26 => Form::Saw(rng.pick(&[0, 3, 26])),
-                27 => rng.pick(&[Form::Ruler, Form::Doubling]),
-                31..34 => Form::Snake,
-                _ => Form::Spiral,
+                0..6 => Waveform::Constant,
+                6..8 => Waveform::Uniform,
+                8..10 => Waveform::Mixed(rng.within(2..=3), rng.pick(&[0, 50, 90])),
+                10..14 => Waveform::Period(period, period_digits(rng, period)),
+                14 | 15 => Waveform::ThueMorse,
+                16 => Waveform::Fibonacci,
+                17 => Waveform::GrowingRuns,
+                18..23 | 28..31 => Waveform::Ramp,
+                23 => Waveform::Peak,
+                24 => Waveform::Zigzag,
+                25 => Waveform::Stairs(rng.pick(&[0, 2, 3])),
+                26 => Waveform::Saw(rng.pick(&[0, 3, 26])),
+                27 => rng.pick(&[Waveform::Ruler, Waveform::Doubling]),
+                31..34 => Waveform::Snake,
+                _ => Waveform::Spiral,
             },
             levels: levels(&mut values, top),
             is_falling: values.chance(50),
@@ -139,10 +140,35 @@ impl Wave {
         }
     }
 
+    /// A ramp that `is_spread` takes each value for a stretch, which fills a stack and then empties it.
+    pub(crate) fn plain(pattern: PlainPattern, is_spread: bool) -> Self {
+        let (least, greatest) = (Level::Low(0), Level::High(0));
+        let (form, levels) = match pattern {
+            PlainPattern::Greatest => (Waveform::Constant, [greatest; 3]),
+            PlainPattern::Least => (Waveform::Constant, [least; 3]),
+            PlainPattern::Uniform => (Waveform::Uniform, [least; 3]),
+            PlainPattern::Bounds => (Waveform::Mixed(3, 25), [least, greatest, Level::High(1)]),
+            PlainPattern::Rising | PlainPattern::Falling => (Waveform::Ramp, [least; 3]),
+        };
+        Self {
+            form,
+            order: Order::ByRows,
+            is_transposed: false,
+            levels,
+            is_falling: pattern == PlainPattern::Falling,
+            stride: if is_spread {
+                Stride::Spread
+            } else {
+                Stride::Of(1)
+            },
+            exception: None,
+        }
+    }
+
     /// `noise` is a generator for this place alone.
     pub(crate) fn value(
         &self,
-        mut cell: [Index; 2],
+        mut cell: [Repetition; 2],
         legal: &Domain,
         noise: impl Fn() -> Rng,
     ) -> i128 {
@@ -176,9 +202,9 @@ impl Wave {
         let or_root = |number: usize| if number == 0 { length.isqrt() } else { number };
         match self.form {
             _ if self.exception.is_some_and(|it| at == it * (length - 1) / 2) => level(1),
-            Form::Constant => level(0),
-            Form::Uniform => legal.uniform(&mut noise()),
-            Form::Mixed(levels, percent) => {
+            Waveform::Constant => level(0),
+            Waveform::Uniform => legal.uniform(&mut noise()),
+            Waveform::Mixed(levels, percent) => {
                 let mut rng = noise();
                 level(if rng.chance(percent) {
                     0
@@ -186,30 +212,34 @@ impl Wave {
                     rng.below(levels)
                 })
             }
-            Form::Period(period, digits) => level(digits / 3_usize.pow((at % period) as u32) % 3),
-            Form::ThueMorse => level(at.count_ones() as usize % 2),
-            Form::Fibonacci => {
+            Waveform::Period(period, digits) => {
+                level(digits / 3_usize.pow((at % period) as u32) % 3)
+            }
+            Waveform::ThueMorse => level(at.count_ones() as usize % 2),
+            Waveform::Fibonacci => {
                 let beats = |it: usize| (it as f64 * 0.381_966_011_250_105_1) as usize;
                 level(beats(at + 2) - beats(at + 1))
             }
-            Form::GrowingRuns => level(usize::from((8 * at + 17).isqrt().pow(2) == 8 * at + 17)),
-            Form::Snake => level(usize::from(is_snake_wall(cell))),
-            Form::Spiral => level(usize::from(is_spiral_wall(cell))),
-            Form::Ramp => height(at),
+            Waveform::GrowingRuns => {
+                level(usize::from((8 * at + 17).isqrt().pow(2) == 8 * at + 17))
+            }
+            Waveform::Snake => level(usize::from(is_snake_wall(cell))),
+            Waveform::Spiral => level(usize::from(is_spiral_wall(cell))),
+            Waveform::Ramp => height(at),
             // No height occurs twice in these two, so they suit a permutation.
-            Form::Peak => height((2 * at).min(2 * (length - 1 - at) + 1)),
-            Form::Zigzag if at % 2 == 0 => height(at / 2),
-            Form::Zigzag => height(length - 1 - at / 2),
-            Form::Stairs(width) => height(at / or_root(width)),
-            Form::Saw(period) => height(at % or_root(period)),
-            Form::Ruler => height(at.trailing_ones() as usize),
-            Form::Doubling => legal.snap(1 << (at as u32 % (legal.high().max(1).ilog2() + 1))),
+            Waveform::Peak => height((2 * at).min(2 * (length - 1 - at) + 1)),
+            Waveform::Zigzag if at % 2 == 0 => height(at / 2),
+            Waveform::Zigzag => height(length - 1 - at / 2),
+            Waveform::Stairs(width) => height(at / or_root(width)),
+            Waveform::Saw(period) => height(at % or_root(period)),
+            Waveform::Ruler => height(at.trailing_ones() as usize),
+            Waveform::Doubling => legal.snap(1 << (at as u32 % (legal.high().max(1).ilog2() + 1))),
         }
     }
 }
 
 impl Order {
-    fn index(self, [(row, rows), (column, columns)]: [Index; 2]) -> Index {
+    fn index(self, [(row, rows), (column, columns)]: [Repetition; 2]) -> Repetition {
         match self {
             Self::Winding if row % 2 == 1 => ((row + 1) * columns - 1 - column, rows * columns),
             Self::ByRows | Self::Winding => (row * columns + column, rows * columns),
@@ -251,13 +281,13 @@ fn levels(rng: &mut Rng, top: i128) -> [Level; 3] {
 }
 
 /// Every other row is a wall with a gap at one end. The last is open, so all corners are joined.
-fn is_snake_wall([(row, rows), (column, columns)]: [Index; 2]) -> bool {
+fn is_snake_wall([(row, rows), (column, columns)]: [Repetition; 2]) -> bool {
     let gap = if row % 4 == 1 { columns - 1 } else { 0 };
     row % 2 == 1 && row + 1 < rows && column != gap
 }
 
 /// Rings of floor and wall in turn, each broken just below its top left corner.
-fn is_spiral_wall([(row, rows), (column, columns)]: [Index; 2]) -> bool {
+fn is_spiral_wall([(row, rows), (column, columns)]: [Repetition; 2]) -> bool {
     let ring = row
         .min(column)
         .min(rows - 1 - row)

@@ -12,7 +12,7 @@ use crate::language::{
 };
 use crate::text::{InputError, Text, excerpt};
 use crate::walk::domain::Domain;
-use crate::walk::state::State;
+use crate::walk::state::WalkState;
 use crate::walk::{Choices, Walk};
 
 impl Description {
@@ -47,7 +47,7 @@ impl Description {
     }
 
     /// For a broken `all`, the values of its indices.
-    fn binding(&self, violation: &Violation, state: &State) -> String {
+    fn binding(&self, violation: &Violation, state: &WalkState) -> String {
         let &Violation::Broken { rule } = violation else {
             return String::new();
         };
@@ -146,7 +146,7 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Reader<'a, L> {
 }
 
 impl<'a, L: Iterator<Item = (usize, &'a str)>> Choices for Reader<'a, L> {
-    fn value(&mut self, id: Id, domain: &Domain, _: &State) -> Result<i128, Violation> {
+    fn value(&mut self, id: Id, domain: &Domain, _: &WalkState) -> Result<i128, Violation> {
         let column = &self.description.columns[id];
         if let Some(rest) = self.plain_numbers(id)
             && let Some((value, length)) = scan::number(rest.as_bytes())
@@ -203,7 +203,7 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Choices for Reader<'a, L> {
         }
     }
 
-    fn begin(&mut self, of: &Loop, lengths: &Domain, _: &State) -> Result<usize, Violation> {
+    fn begin(&mut self, of: &Loop, lengths: &Domain, _: &WalkState) -> Result<usize, Violation> {
         if of.kind == LoopKind::Word && lengths.high() > 0 {
             self.letters = self.take(of.column)?;
             return Ok(self.letters.chars().count());
@@ -233,7 +233,7 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Choices for Reader<'a, L> {
         _: Id,
         branches: &[Block],
         _: &Domain,
-        _: &State,
+        _: &WalkState,
     ) -> Result<usize, Violation> {
         let description = self.description;
         let heads = || {

@@ -12,7 +12,7 @@ use crate::instance::print::{Cursor, Event};
 use crate::language::expr::Id;
 use crate::language::{Block, Columns, Description, Loop, Role, RuleKind, Violation};
 use crate::walk::domain::Domain;
-use crate::walk::state::{Components, State};
+use crate::walk::state::{Components, WalkState};
 use crate::walk::{Choices, Walk};
 
 /// Lowers one value of a size, and says which of the things that it counts are to go.
@@ -190,7 +190,7 @@ impl<'a> Refitter<'a> {
 }
 
 impl Choices for Refitter<'_> {
-    fn value(&mut self, column: Id, domain: &Domain, _: &State) -> Result<i128, Violation> {
+    fn value(&mut self, column: Id, domain: &Domain, _: &WalkState) -> Result<i128, Violation> {
         let value = self.cursor.take(column);
         let value = match self.active_cut() {
             Some(cut) if self.description.is_label(column, cut.column) => {
@@ -201,7 +201,7 @@ impl Choices for Refitter<'_> {
         Ok(domain.snap(value))
     }
 
-    fn begin(&mut self, of: &Loop, lengths: &Domain, _: &State) -> Result<usize, Violation> {
+    fn begin(&mut self, of: &Loop, lengths: &Domain, _: &WalkState) -> Result<usize, Violation> {
         let had = self.cursor.take(of.column);
         let kept = lengths.floor(self.lowered(of.column, had));
         if kept > had {
@@ -242,7 +242,7 @@ impl Choices for Refitter<'_> {
         column: Id,
         _: &[Block],
         _: &Domain,
-        _: &State,
+        _: &WalkState,
     ) -> Result<usize, Violation> {
         Ok(self.cursor.take(column) as usize)
     }

@@ -10,7 +10,7 @@ use crate::language::{
     Block, Column, Columns, Description, Item, Loop, MOST_VALUES, Role, RuleKind, Violation,
 };
 use domain::Domain;
-use state::{Frame, State};
+use state::{BlockFrame, WalkState};
 
 /// A branch that has failed this often leaves it to the block around it to choose anew.
 const BRANCH_TRIES: usize = 8;
@@ -21,10 +21,11 @@ const MOST_RESERVED: usize = 1 << 13;
 /// The source of a walk's values.
 pub(crate) trait Choices {
     /// The next value of a column, which must be in the domain.
-    fn value(&mut self, column: Id, domain: &Domain, state: &State) -> Result<i128, Violation>;
+    fn value(&mut self, column: Id, domain: &Domain, state: &WalkState) -> Result<i128, Violation>;
 
     /// Begins a loop, and says how long it may get. That need not be among `lengths`.
-    fn begin(&mut self, of: &Loop, lengths: &Domain, state: &State) -> Result<usize, Violation>;
+    fn begin(&mut self, of: &Loop, lengths: &Domain, state: &WalkState)
+    -> Result<usize, Violation>;
 
     /// Appends up to `most` values of a list whose values all have this domain, and that no rule
     /// looks at one by one. This is only a faster way: [`Choices::value`] is asked for the rest.
@@ -43,7 +44,7 @@ pub(crate) trait Choices {
         column: Id,
         branches: &[Block],
         open: &Domain,
-        state: &State,
+        state: &WalkState,
     ) -> Result<usize, Violation>;
 
     fn end_line(&mut self) -> Result<(), Violation> {
@@ -56,7 +57,7 @@ pub(crate) trait Choices {
     }
 
     /// A chance to change the values so far before a rule is checked.
-    fn repair(&mut self, _rule: usize, _state: &mut State) {}
+    fn repair(&mut self, _rule: usize, _state: &mut WalkState) {}
 }
 
 pub(crate) struct Walk<'a, S> {
@@ -65,7 +66,7 @@ pub(crate) struct Walk<'a, S> {
     /// Off for a dry run, whose result is not used.
     pub(crate) checks_rules: bool,
     pub(crate) most_values: usize,
-    pub(crate) state: State,
+    pub(crate) state: WalkState,
     values: usize,
     frames_begun: usize,
     /// What `distinct` and `simple` have seen: the rule, its frame's serial, and the key.
@@ -82,7 +83,7 @@ impl<'a, S: Choices> Walk<'a, S> {
             source,
             checks_rules: true,
             most_values: MOST_VALUES,
-            state: State::new(description),
+            state: WalkState::new(description),
             values: 0,
             frames_begun: 0,
             seen: IndexSet::default(),
@@ -321,7 +322,7 @@ impl<'a, S: Choices> Walk<'a, S> {
             self.frames_begun += 1;
             let serial = self.frames_begun;
             self.state.charge(block.columns.len());
-            self.state.frames.push(Frame {
+            self.state.frames.push(BlockFrame {
                 first,
                 first_mark,
                 owner,

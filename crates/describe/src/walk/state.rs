@@ -14,10 +14,10 @@ const MOST_STEPS: usize = 400_000_000;
 /// What it takes to find the primes at the ends of a range.
 const PRIME_STEPS: usize = 40;
 
-pub(crate) struct State {
+pub(crate) struct WalkState {
     pub(crate) columns: Columns,
     /// The whole input, then each enclosing repetition or branch.
-    pub(crate) frames: Vec<Frame>,
+    pub(crate) frames: Vec<BlockFrame>,
     /// How long the columns of each frame's block were when the frame began.
     pub(crate) marks: Vec<usize>,
     /// The work done so far, which a walk limits.
@@ -34,7 +34,7 @@ pub(crate) struct State {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Frame {
+pub(crate) struct BlockFrame {
     /// The block's first column, and the place of its mark.
     pub(crate) first: Id,
     pub(crate) first_mark: usize,
@@ -56,12 +56,12 @@ struct Folded {
     result: Option<i128>,
 }
 
-impl State {
+impl WalkState {
     pub(crate) fn new(description: &Description) -> Self {
         let columns = description.columns.len();
         // Nearly every walk enters a block, and would otherwise have to grow these at once.
         let (mut frames, mut marks) = (Vec::with_capacity(4), Vec::with_capacity(3 * columns));
-        frames.push(Frame::default());
+        frames.push(BlockFrame::default());
         marks.resize(columns, 0);
         Self {
             columns: vec![Vec::new(); columns],
@@ -155,7 +155,7 @@ impl State {
             },
             Expr::Item(item) => Ok(self.columns[item.values.column][self.place(item)?]),
             Expr::IsAtEnd(depth) => {
-                let Frame { index, length, .. } = self.frames[*depth];
+                let BlockFrame { index, length, .. } = self.frames[*depth];
                 Ok((index == 0 || index + 1 == length).into())
             }
             Expr::Variable { slot, .. } => Ok(self.variables[*slot].get()),
@@ -282,7 +282,7 @@ impl State {
         self.fill(&mut domain, set).map(|()| domain)
     }
 
-    /// Like [`State::domain`], without allocating.
+    /// Like [`WalkState::domain`], without allocating.
     pub(crate) fn fill(&self, domain: &mut Domain, set: &Set) -> Result<(), Arithmetic> {
         domain.spans.clear();
         for part in set {

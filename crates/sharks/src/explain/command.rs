@@ -9,18 +9,18 @@ use sharkfuzz_engine::system::save;
 use sharkfuzz_engine::text::one_line;
 use sharkfuzz_reference::{Frame, Log};
 
-use super::html::Page;
+use super::html::WebPage;
 use super::text::{write_frame, write_plain_frame};
 use crate::registry::Builtin;
 
 #[derive(Clone, Copy)]
-pub enum Form<'a> {
+pub enum Medium<'a> {
     Text,
     Plain,
     Html(&'a Path),
 }
 
-pub fn explain(builtin: &'static Builtin, input: &Path, form: Form<'_>) -> Result<()> {
+pub fn explain(builtin: &'static Builtin, input: &Path, form: Medium<'_>) -> Result<()> {
     let (problem, game) = (builtin.problem(), builtin.game());
     let case = file::read(&*problem.inputs.format, input)?;
     let answer = one_line(
@@ -34,8 +34,8 @@ pub fn explain(builtin: &'static Builtin, input: &Path, form: Form<'_>) -> Resul
         game.solvers(case.instance())
             .reference(None, &mut Log::Story(tell, 0));
     };
-    if let Form::Html(path) = form {
-        let mut page = Page::new(
+    if let Medium::Html(path) = form {
+        let mut page = WebPage::new(
             format!(
                 "{}: {}, whose answer is {answer}",
                 problem.name,
@@ -50,7 +50,7 @@ pub fn explain(builtin: &'static Builtin, input: &Path, form: Form<'_>) -> Resul
     let (mut out, mut written) = (BufWriter::new(anstream::stdout().lock()), Ok(()));
     play(&mut |frame| {
         written = match form {
-            Form::Plain => write_plain_frame(&mut out, &frame),
+            Medium::Plain => write_plain_frame(&mut out, &frame),
             _ => write_frame(&mut out, &frame, game.cell_style),
         };
         written.is_ok()
@@ -59,7 +59,7 @@ pub fn explain(builtin: &'static Builtin, input: &Path, form: Form<'_>) -> Resul
     writeln!(
         out,
         "{} {answer}",
-        if let Form::Plain = form {
+        if let Medium::Plain = form {
             "# answer"
         } else {
             "Answer:"

@@ -6,7 +6,7 @@ use sharkfuzz_reference::{Frame, Log};
 
 use super::board;
 use super::text::heading;
-use crate::game::{CellStyle, Game, Variant};
+use crate::game::{CellStyle, Game, MistakeVariant};
 
 /// Beyond these, the frames are too many to keep and the boards too wide for a terminal.
 const MOST_FRAMES: usize = 4000;
@@ -14,7 +14,7 @@ const MOST_CELLS: usize = 4_000_000;
 const WIDEST_SIDE: usize = 10;
 
 /// The lines for a report. There are none if the two plays do not differ soon enough.
-pub(crate) fn lines(game: &Game, instance: &Instance, mistake: Variant) -> Vec<String> {
+pub(crate) fn lines(game: &Game, instance: &Instance, mistake: MistakeVariant) -> Vec<String> {
     let [right, mut wrong] = [None, Some(mistake)].map(|mistake| {
         let mut frames = Vec::new();
         let mut keep = |frame: Frame| {

@@ -18,7 +18,7 @@ const MOST_CELLS: usize = 20_000_000;
 
 /// A self-contained page that steps through a play.
 #[derive(Serialize)]
-pub(crate) struct Page {
+pub(crate) struct WebPage {
     title: String,
     blank: i32,
     /// The text for each value that occurs.
@@ -42,7 +42,7 @@ struct PageFrame {
     cells: String,
 }
 
-impl Page {
+impl WebPage {
     pub(crate) fn new(title: String, CellStyle { blank, label }: CellStyle) -> Self {
         Self {
             title,

@@ -1,6 +1,6 @@
 //! Parses expressions.
 
-use super::lex::{Kind, NO_EQUALS, Token};
+use super::lex::{NO_EQUALS, Token, TokenKind};
 use super::typed::{Type, Typed};
 use super::{MOST_NESTING, Parser};
 use crate::language::diagnostic::Diagnostic;
@@ -19,7 +19,7 @@ const COMPARISONS: [(&str, Op); 6] = [
 ];
 
 type Parsed<'a> = Result<Typed<'a>, Diagnostic>;
-type Level<'a> = fn(&mut Parser<'a>) -> Parsed<'a>;
+type Precedence<'a> = fn(&mut Parser<'a>) -> Parsed<'a>;
 
 impl<'a> Parser<'a> {
     pub(crate) fn condition(&mut self) -> Result<Expr, Diagnostic> {
@@ -31,7 +31,7 @@ impl<'a> Parser<'a> {
         number.places().map(|_| number)
     }
 
-    fn nested(&mut self, level: Level<'a>) -> Parsed<'a> {
+    fn nested(&mut self, level: Precedence<'a>) -> Parsed<'a> {
         if self.nesting == 0 {
             self.operators = 0;
         }
@@ -92,7 +92,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Operands, joined from the left by operators of one rank.
-    fn chain(&mut self, table: &[(&str, Op)], operand: Level<'a>) -> Parsed<'a> {
+    fn chain(&mut self, table: &[(&str, Op)], operand: Precedence<'a>) -> Parsed<'a> {
         let mut left = operand(self)?;
         while let Some((sign, op)) = self.operator(table) {
             let right = operand(self)?;
@@ -170,20 +170,20 @@ impl<'a> Parser<'a> {
     fn atom(&mut self) -> Parsed<'a> {
         let start = self.take();
         match start.kind {
-            Kind::Number(number, written) => {
+            TokenKind::Number(number, written) => {
                 Ok(Typed::number(Expr::Number(number), written.places, start))
             }
-            Kind::Quoted => Ok(Typed {
+            TokenKind::Quoted => Ok(Typed {
                 expr: Expr::Number(0),
                 of: Type::Quoted,
                 start,
             }),
-            Kind::Name if self.eat("(") => {
+            TokenKind::Name if self.eat("(") => {
                 let call = self.call(start)?;
                 self.expect(")").map(|()| Typed { start, ..call })
             }
-            Kind::Name if self.peek().text == "[" => self.item(start),
-            Kind::Name => self.single(start),
+            TokenKind::Name if self.peek().text == "[" => self.item(start),
+            TokenKind::Name => self.single(start),
             _ if start.text == "(" => {
                 let inside = self.nested(Self::disjunction)?;
                 self.expect(")").map(|()| inside)

@@ -2,8 +2,8 @@
 
 use indexmap::IndexSet;
 
-use super::lex::{Kind, NO_COMMAS, Token};
-use super::{Field, Parser};
+use super::lex::{NO_COMMAS, Token, TokenKind};
+use super::{Declaration, Parser};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::expr::{Expr, Id, Op, Part, Set};
 use crate::language::{Extent, Item, LoopKind, Role};
@@ -17,7 +17,7 @@ const NO_SPACE: &str =
 
 impl<'a> Parser<'a> {
     pub(crate) fn line(&mut self, items: &mut Vec<Item>) -> Result<(), Diagnostic> {
-        let is_blank = self.peek().kind == Kind::Quoted && self.peek().unquoted().is_empty();
+        let is_blank = self.peek().kind == TokenKind::Quoted && self.peek().unquoted().is_empty();
         if is_blank {
             self.take();
         } else {
@@ -80,7 +80,7 @@ impl<'a> Parser<'a> {
     /// `1..2,500` would silently be a field up to 2, and then the constant 500.
     fn refuse_thousands(&self) -> Result<(), Diagnostic> {
         let (before, comma, after) = (self.tokens[self.next - 1], self.peek(), self.ahead(1));
-        let is_number = |token: Token<'_>| matches!(token.kind, Kind::Number(..));
+        let is_number = |token: Token<'_>| matches!(token.kind, TokenKind::Number(..));
         let is_group = after.text.len() == 3 && after.offset == comma.offset + 1;
         if comma.text == "," && is_number(before) && is_number(after) && is_group {
             return comma.error(format!("{NO_COMMAS}, or put a space after it"));
@@ -92,9 +92,9 @@ impl<'a> Parser<'a> {
         let (start, sign) = (self.peek(), if self.eat("-") { "-" } else { "" });
         let token = self.take();
         let word = match token.kind {
-            Kind::Number(number, notation) => format!("{sign}{}", notation.show(number)),
-            Kind::Quoted if sign.is_empty() => word(&token)?.to_owned(),
-            Kind::Name => {
+            TokenKind::Number(number, notation) => format!("{sign}{}", notation.show(number)),
+            TokenKind::Quoted if sign.is_empty() => word(&token)?.to_owned(),
+            TokenKind::Name => {
                 return token.error(format!(
                     "a field needs its range, as in `{}: 1..100`",
                     token.text
@@ -109,7 +109,7 @@ impl<'a> Parser<'a> {
     /// A name that is not in use.
     pub(crate) fn new_name(&mut self) -> Result<Token<'a>, Diagnostic> {
         let name = self.take();
-        if name.kind != Kind::Name || matches!(name.text, "and" | "or" | "not") {
+        if name.kind != TokenKind::Name || matches!(name.text, "and" | "or" | "not") {
             return name.unexpected("a name");
         }
         let is_variable = self.variable(name.text).is_some();
@@ -140,7 +140,7 @@ impl<'a> Parser<'a> {
             self.take();
             self.fields.insert(
                 name.text,
-                Field {
+                Declaration {
                     column: None,
                     scopes: Vec::new(),
                     set: Set::new(),
@@ -150,7 +150,7 @@ impl<'a> Parser<'a> {
             return self.expect(")").map(|()| group);
         }
         let (kind, role) = match self.peek().kind {
-            Kind::Quoted => (LoopKind::Word, Role::Letter),
+            TokenKind::Quoted => (LoopKind::Word, Role::Letter),
             _ => (LoopKind::List, Role::Token),
         };
         self.looped(count, kind, |parser| Ok(vec![parser.value(name, role)?]))
@@ -167,7 +167,7 @@ impl<'a> Parser<'a> {
 
     /// What follows a field's colon.
     fn value(&mut self, name: Token<'a>, role: Role) -> Result<Item, Diagnostic> {
-        let (column, set) = if self.peek().kind == Kind::Quoted {
+        let (column, set) = if self.peek().kind == TokenKind::Quoted {
             let (start, symbols) = (self.peek(), self.symbols(role)?);
             if symbols.iter().all(|it| it == " ") {
                 return start.error("text needs a letter besides the space");
@@ -182,7 +182,7 @@ impl<'a> Parser<'a> {
             self.made.columns[column].notation = notation;
             (column, set)
         };
-        let field = Field {
+        let field = Declaration {
             column: Some(column),
             scopes: self.scopes.clone(),
             set: set.clone(),
@@ -254,7 +254,7 @@ impl<'a> Parser<'a> {
 
 /// Quoted text that an input can hold.
 fn visible<'a>(token: &Token<'a>) -> Result<&'a str, Diagnostic> {
-    if token.kind != Kind::Quoted {
+    if token.kind != TokenKind::Quoted {
         return token.unexpected("text in quotes");
     }
     let text = token.unquoted();

@@ -4,7 +4,7 @@ use crate::language::diagnostic::{Diagnostic, Snippet};
 use crate::language::notation::{MOST_PLACES, Notation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum TokenKind {
     Name,
     /// In units of its last place.
     Number(i128, Notation),
@@ -18,7 +18,7 @@ pub(crate) enum Kind {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Token<'a> {
-    pub(crate) kind: Kind,
+    pub(crate) kind: TokenKind,
     pub(crate) text: &'a str,
     /// Where it starts in the snippet, and in the problem file.
     pub(crate) offset: usize,
@@ -73,7 +73,7 @@ const HABITS: [(&str, &str); 15] = [
     ("~", ".."),
 ];
 
-/// The tokens of a snippet, of which the last is [`Kind::End`].
+/// The tokens of a snippet, of which the last is [`TokenKind::End`].
 pub(crate) fn tokens<'a>(snippet: &Snippet<'a>) -> Result<Vec<Token<'a>>, Diagnostic> {
     let (mut tokens, mut rest) = (Vec::new(), snippet.text);
     loop {
@@ -92,7 +92,7 @@ pub(crate) fn tokens<'a>(snippet: &Snippet<'a>) -> Result<Vec<Token<'a>>, Diagno
             offset,
             at,
         });
-        if kind == Kind::End {
+        if kind == TokenKind::End {
             return Ok(tokens);
         }
         rest = &rest[length..];
@@ -104,22 +104,22 @@ fn word_length(text: &str) -> usize {
     end.unwrap_or(text.len())
 }
 
-fn first_token(text: &str, ends_range: bool) -> Result<(Kind, usize), String> {
+fn first_token(text: &str, ends_range: bool) -> Result<(TokenKind, usize), String> {
     let word = word_length(text);
     if let Some((habit, ours)) = HABITS.iter().find(|(habit, _)| text.starts_with(habit)) {
         return Err(format!("write `{ours}` for `{habit}`"));
     }
     match text.chars().next() {
-        None => Ok((Kind::End, 0)),
-        Some('\n' | ';') => Ok((Kind::Break, 1)),
+        None => Ok((TokenKind::End, 0)),
+        Some('\n' | ';') => Ok((TokenKind::Break, 1)),
         Some('0'..='9') => number(text, ends_range),
         Some(quote @ ('"' | '\'')) => match text[1..].find([quote, '\n']) {
-            Some(end) if text[1 + end..].starts_with(quote) => Ok((Kind::Quoted, end + 2)),
+            Some(end) if text[1 + end..].starts_with(quote) => Ok((TokenKind::Quoted, end + 2)),
             _ => Err("this quote is not closed".to_owned()),
         },
-        Some(_) if word > 0 => Ok((Kind::Name, word)),
+        Some(_) if word > 0 => Ok((TokenKind::Name, word)),
         Some(other) => match SIGNS.iter().find(|sign| text.starts_with(*sign)) {
-            Some(sign) => Ok((Kind::Sign, sign.len())),
+            Some(sign) => Ok((TokenKind::Sign, sign.len())),
             None if other == '.' => Err(
                 "a range is `low..high`, and a decimal has digits on both sides of its point"
                     .to_owned(),
@@ -130,7 +130,7 @@ fn first_token(text: &str, ends_range: bool) -> Result<(Kind, usize), String> {
 }
 
 /// Reads `1000`, `1_000`, `1e3`, `0.50` and `1e-3`, and as the end of a range `007`.
-fn number(text: &str, ends_range: bool) -> Result<(Kind, usize), String> {
+fn number(text: &str, ends_range: bool) -> Result<(TokenKind, usize), String> {
     let mut length = word_length(text);
     for joints in [&["."][..], &["e-", "E-"]] {
         let (head, rest) = text.split_at(text.ceil_char_boundary(length + 1));
@@ -164,7 +164,7 @@ fn number(text: &str, ends_range: bool) -> Result<(Kind, usize), String> {
     let width = if is_padded { whole.len() } else { 0 };
     match value() {
         Some((value, places @ ..=MOST_PLACES)) => {
-            Ok((Kind::Number(value, Notation { places, width }), length))
+            Ok((TokenKind::Number(value, Notation { places, width }), length))
         }
         Some(_) => Err(format!(
             "a number may have at most {MOST_PLACES} decimal places"

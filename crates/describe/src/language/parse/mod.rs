@@ -18,7 +18,7 @@ use super::diagnostic::{Diagnostic, Snippet};
 use super::expr::{Expr, Id, Set};
 use super::{Block, Column, Description, GENERATOR_STEPS, Grammar, Item, Loop, LoopKind, Role};
 use crate::text::Text;
-use lex::{Kind, Token};
+use lex::{Token, TokenKind};
 use variable::Variable;
 
 /// The most bytes in a description and its rules together.
@@ -97,7 +97,7 @@ struct Parser<'a> {
     tokens: Vec<Token<'a>>,
     next: usize,
     made: Grammar,
-    fields: HashMap<&'a str, Field<'a>>,
+    fields: HashMap<&'a str, Declaration<'a>>,
     variables: HashMap<&'a str, Variable<'a>>,
     /// The loops and branches that enclose the present place.
     scopes: Vec<Scope<'a>>,
@@ -107,7 +107,7 @@ struct Parser<'a> {
     operators: usize,
 }
 
-struct Field<'a> {
+struct Declaration<'a> {
     /// Of its values; `None` for a group.
     column: Option<Id>,
     /// The loops and branches around those values.
@@ -167,14 +167,14 @@ impl<'a> Parser<'a> {
     }
 
     fn skip_breaks(&mut self) {
-        while self.peek().kind == Kind::Break {
+        while self.peek().kind == TokenKind::Break {
             self.next += 1;
         }
     }
 
     /// Whether a field is declared this far ahead. No word is reserved against that.
     fn is_field(&self, distance: usize) -> bool {
-        self.ahead(distance).kind == Kind::Name
+        self.ahead(distance).kind == TokenKind::Name
             && matches!(self.ahead(distance + 1).text, ":" | "[")
     }
 
@@ -267,17 +267,17 @@ impl<'a> Parser<'a> {
         let (first, mut items) = (self.made.columns.len(), Vec::new());
         loop {
             self.skip_breaks();
-            if self.peek().text == closing || self.peek().kind == Kind::End {
+            if self.peek().text == closing || self.peek().kind == TokenKind::End {
                 break;
             }
             match self.peek().text {
                 _ if self.is_field(0) => self.line(&mut items)?,
                 _ if matches!(self.ahead(1).text, "=" | "+=" | "-=")
-                    && self.peek().kind == Kind::Name =>
+                    && self.peek().kind == TokenKind::Name =>
                 {
                     items.push(self.assignment()?)
                 }
-                "let" if self.ahead(1).kind == Kind::Name => items.push(self.declaration()?),
+                "let" if self.ahead(1).kind == TokenKind::Name => items.push(self.declaration()?),
                 "repeat" => items.push(self.repeat()?),
                 "either" => items.push(self.either()?),
                 "require" => {
@@ -287,7 +287,7 @@ impl<'a> Parser<'a> {
                 _ => self.line(&mut items)?,
             }
             let next = self.peek();
-            if !matches!(next.kind, Kind::Break | Kind::End) && next.text != closing {
+            if !matches!(next.kind, TokenKind::Break | TokenKind::End) && next.text != closing {
                 return next.unexpected("`,` or the end of the line");
             }
         }

@@ -1,8 +1,8 @@
 //! What a name means: one value inside the loops around its field, and all its values after them.
 
-use super::lex::{Kind, Token};
+use super::lex::{Token, TokenKind};
 use super::typed::{Type, Typed};
-use super::{Field, Parser, Scope};
+use super::{Declaration, Parser, Scope};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::expr::{Expr, Id, Subscript, Values};
 
@@ -33,7 +33,7 @@ impl<'a> Parser<'a> {
 
     /// A field's values as seen from here, and whether there is just one.
     pub(crate) fn resolve(&self, name: Token<'a>) -> Result<(Values, bool), Diagnostic> {
-        if name.kind != Kind::Name
+        if name.kind != TokenKind::Name
             || self.index(name.text).is_some()
             || self.variable(name.text).is_some()
         {
@@ -99,7 +99,7 @@ impl<'a> Parser<'a> {
             self.count_operator(name)?;
             self.expect("]")?;
         }
-        let (Field { scopes, .. }, text) = (&self.fields[name.text], name.text);
+        let (Declaration { scopes, .. }, text) = (&self.fields[name.text], name.text);
         let depth = match scopes.len().checked_sub(numbers.len()) {
             Some(depth) if depth <= values.depth => depth,
             Some(_) => {

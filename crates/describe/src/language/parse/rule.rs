@@ -1,7 +1,7 @@
 //! Parses what follows `require`.
 
 use super::Parser;
-use super::lex::Kind;
+use super::lex::TokenKind;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::expr::{Expr, Fold, Id, Index, Op, Values};
 use crate::language::{Item, Role, Rule, RuleKind};
@@ -91,7 +91,8 @@ impl Parser<'_> {
     /// `r: 1..N, c: 1..N, CONDITION`.
     fn all(&mut self) -> Result<RuleKind, Diagnostic> {
         let mut indices = Vec::new();
-        while indices.is_empty() || self.peek().kind == Kind::Name && self.ahead(1).text == ":" {
+        while indices.is_empty() || self.peek().kind == TokenKind::Name && self.ahead(1).text == ":"
+        {
             if self.ahead(1).text != ":" || indices.len() == super::MOST_NESTING {
                 return self.peek().error("`all` takes up to 16 names with ranges, as in `all(i: 2..N, a[i] != a[i - 1])`");
             }

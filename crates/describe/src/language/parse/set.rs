@@ -1,7 +1,7 @@
 //! Parses sets of values.
 
 use super::Parser;
-use super::lex::{Kind, Token};
+use super::lex::{Token, TokenKind};
 use super::typed::Typed;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::expr::{Expr, Part, Set, Values};
@@ -41,7 +41,7 @@ impl<'a> Parser<'a> {
                     "a field may have at most {MOST_PLACES} decimal places"
                 ));
             }
-            if let Kind::Number(_, written) = number.start.kind {
+            if let TokenKind::Number(_, written) = number.start.kind {
                 notation.width = notation.width.max(written.width);
             }
         }

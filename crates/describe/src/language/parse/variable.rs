@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::lex::{Kind, NO_EQUALS, Token};
+use super::lex::{NO_EQUALS, Token, TokenKind};
 use super::typed::Typed;
 use super::{Parser, Scope};
 use crate::language::Item;
@@ -96,8 +96,8 @@ impl<'a> Parser<'a> {
     pub(crate) fn sum_of_terms(&mut self, function: Token<'a>) -> Result<Typed<'a>, Diagnostic> {
         let names = (self.next..self.closing(self.next - 1))
             .map(|it| (self.tokens[it], self.tokens[it + 1]));
-        let names =
-            names.filter(|(name, next)| name.kind == Kind::Name && !matches!(next.text, "[" | "("));
+        let names = names
+            .filter(|(name, next)| name.kind == TokenKind::Name && !matches!(next.text, "[" | "("));
         let fields: Vec<_> = names
             .filter_map(|(name, _)| self.fields.get(name.text))
             .collect();

@@ -1,17 +1,19 @@
 //! Looks for a legal case by drawing one attempt after another, and says what stood in the way.
 
+mod limits;
+
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::draw::caps::Caps;
+use crate::draw::drawer::{Drawer, FAITHFUL_ATTEMPTS};
+use crate::draw::style::Magnitude;
 use crate::instance::Instance;
-
-use super::caps::Caps;
-use super::drawer::{Drawer, FAITHFUL_ATTEMPTS};
-use super::style::Magnitude;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::expr::Id;
-use crate::language::{Columns, Description, LargeDraws, RuleKind, Violation};
+use crate::language::{Description, LargeDraws, RuleKind, Violation};
+use crate::mutate::editor::Editor;
+use crate::pattern::Pattern;
 use crate::rng::Rng;
-use crate::walk::{Choices, Walk};
 
 /// The search for one legal case ends after this many attempts, if its steps last that long.
 const MOST_ATTEMPTS: usize = 20_000;
@@ -41,9 +43,19 @@ impl Description {
             } else {
                 caps
             };
+            // A rule may rule out the pattern, so that gets one attempt that is not too large.
+            let pattern = match magnitude {
+                Magnitude::Aimed(aim) if attempts == oversized => {
+                    aim.pattern.map(|it| Pattern::plain(it, rng))
+                }
+                _ => None,
+            };
             let mut drawer = Drawer::new(self, rng, caps, magnitude, attempts, oversized);
             let most_values = drawer.most_values;
-            let (draft, spent) = self.draft(&mut drawer, most_values);
+            let (draft, spent) = match pattern {
+                Some(pattern) => Editor::new(self, caps).draft(&pattern, &mut drawer),
+                None => self.draft(&mut drawer, most_values),
+            };
             steps += spent;
             if let Err(Violation::Broken { rule }) = draft
                 && let Some(size) = self.crowding_size(rule)
@@ -107,29 +119,6 @@ impl Description {
         let most_values = drawer.most_values;
         let draft = self.draft(&mut drawer, most_values).0.ok()?;
         self.finish(draft, &drawer).ok()
-    }
-
-    /// One walk that may repair its values, and the steps that it took.
-    pub(crate) fn draft(
-        &self,
-        choices: &mut impl Choices,
-        most_values: usize,
-    ) -> (Result<Columns, Violation>, usize) {
-        let mut walk = Walk::new(self, choices);
-        (walk.most_values, walk.state.most_steps) = (most_values, self.most_steps);
-        (walk.run(), walk.state.steps.get() + self.columns.len())
-    }
-
-    pub(crate) fn finish(
-        &self,
-        draft: Columns,
-        drawer: &Drawer<'_>,
-    ) -> Result<Instance, Violation> {
-        // A repair for one rule may have broken another, or a bound.
-        match drawer.repairer.has_changed_values {
-            true => self.refit(&draft, None),
-            false => self.verified(draft),
-        }
     }
 
     /// The first rule that has kept a case small that was meant to be large.

@@ -1,18 +1,21 @@
 //! Takes the sizes to their limits: which large cases to make, and how large each size can be in them.
 
-use super::caps::Caps;
-use super::style::{Aim, NO_LIMIT, PATTERNS, Sizes};
+use crate::draw::caps::Caps;
+use crate::draw::style::{Aim, NO_LIMIT, PLAIN_PATTERNS, Sizes};
 use crate::language::expr::{Expr, Fold, Id};
 use crate::language::{Description, MOST_VALUES, RuleKind, Size};
+use crate::mutate::editor::Editor;
+use crate::pattern::Scale;
+use crate::pattern::sizes::Share;
 use crate::rng::Rng;
 
 impl Description {
     /// The cases at the limits that every search should try, the most telling first.
     pub fn limit_cases(&self) -> Vec<Aim> {
         let sizes: Vec<Id> = self.ids(|it| it.size.is_some()).collect();
-        let aim = |sizes, pattern| Aim {
+        let aim = |sizes, number: usize| Aim {
             sizes,
-            pattern,
+            pattern: Some(PLAIN_PATTERNS[number]),
             ..Aim::MAX
         };
         // Where an input holds several tests, a single one is larger than any of many.
@@ -20,12 +23,12 @@ impl Description {
         let mut together = Vec::from_iter(has_tests.then(|| Sizes::AllBut(sizes[0])));
         together.push(Sizes::All);
 
-        let mut aims: Vec<Aim> = together.iter().map(|&it| aim(it, Some(0))).collect();
-        aims.push(aim(together[0], Some(1)));
+        let mut aims: Vec<Aim> = together.iter().map(|&it| aim(it, 0)).collect();
+        aims.push(aim(together[0], 1));
         if sizes.len() > 1 {
-            aims.extend(sizes.iter().map(|&id| aim(Sizes::Only(id), Some(1))));
+            aims.extend(sizes.iter().map(|&id| aim(Sizes::Only(id), 1)));
         }
-        aims.extend((2..PATTERNS.len()).map(|pattern| aim(together[0], Some(pattern))));
+        aims.extend((2..PLAIN_PATTERNS.len()).map(|pattern| aim(together[0], pattern)));
         aims
     }
 
@@ -62,24 +65,20 @@ impl Description {
         if self.fits(&wanted) {
             return wanted;
         }
-        // Each count gives up the same share of its digits.
-        let greatest = self.with_sizes(&wanted).0;
-        let lowered = |share: f64| -> Vec<i128> {
-            let top = |id: Id| match self.columns[id].size {
-                Some(Size::Count) => wanted[id].min((greatest[id].1 as f64).powf(share) as i128),
-                _ => wanted[id],
-            };
-            (0..wanted.len()).map(top).collect()
-        };
-        let (mut fitting, mut too_much) = (0.0, 1.0);
-        for _ in 0..24 {
-            let share = (fitting + too_much) / 2.0;
-            match self.fits(&lowered(share)) {
-                true => fitting = share,
-                false => too_much = share,
+        let share = |&top: &i128| {
+            if top == -NO_LIMIT {
+                Share::Least
+            } else {
+                Share::Full
             }
-        }
-        lowered(fitting)
+        };
+        let fitting =
+            Editor::new(self, caps).sizes(&Vec::from_iter(wanted.iter().map(share)), Scale::LIMIT);
+        wanted
+            .into_iter()
+            .zip(fitting)
+            .map(|(wanted, fitting)| wanted.min(fitting))
+            .collect()
     }
 
     /// Like [`Description::tops`], however large the input gets.
