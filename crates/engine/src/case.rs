@@ -66,8 +66,8 @@ pub enum Origin {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Grown {
     /// At a small size, it reached a greater index or depth than any that was grown before.
-    ToOverflow,
-    Otherwise,
+    ForOverflow,
+    ForSize,
 }
 
 impl Case {
@@ -108,8 +108,8 @@ impl Case {
         self.grown.is_some()
     }
 
-    pub(crate) fn is_grown_to_overflow(&self) -> bool {
-        self.grown == Some(Grown::ToOverflow)
+    pub(crate) fn is_grown_for_overflow(&self) -> bool {
+        self.grown == Some(Grown::ForOverflow)
     }
 
     /// The content, for the problem that made the case and so knows its type.

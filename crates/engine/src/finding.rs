@@ -2,7 +2,7 @@
 //! shrinker, the triage and the corpus each fill in a part.
 
 use anstyle::Style;
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::ser::{Serialize, Serializer};
 use serde_json::json;
 
 use crate::case::Case;
@@ -97,37 +97,29 @@ impl Finding {
     /// The line that introduces it wherever it is shown. `label` is its number, or another prefix.
     pub fn first_line(&self, label: &str, style: Style) -> String {
         let (title, detail) = (self.identity().title(), escape(&self.failure.detail));
-        let source = self
-            .failure
-            .source
-            .as_ref()
-            .map(|line| format!("        {}", escape(line)));
-        format!(
-            "{style}{label} {title}:{style:#} {detail}{}",
-            source.unwrap_or_default()
-        )
+        let mut line = format!("{style}{label} {title}:{style:#} {detail}");
+        line.extend((self.failure.source.iter()).map(|it| format!("        {}", escape(it))));
+        line
     }
 
     /// The sanitizer's report on the same input, with the text of its line.
     pub(crate) fn sanitizer_report(&self) -> Option<String> {
         let report = self.sanitizer.as_ref()?;
-        Some(format!(
-            "{}: {}",
-            report.detail,
-            report.source.as_deref().unwrap_or_default()
-        ))
+        let source = report.source.as_deref().unwrap_or_default();
+        Some(format!("{}: {source}", report.detail))
     }
 }
 
 /// The fields are those that the manual gives for `--json`.
 impl Serialize for Finding {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (failure, mut map) = (&self.failure, serializer.serialize_map(None)?);
+        let failure = &self.failure;
         let shrinking = json!({
             "from_numbers": self.from,
             "proven_smallest": self.minimality == Minimality::Proven,
             "cut_short": self.minimality == Minimality::CutShort,
         });
+        let shrinking = (self.minimality != Minimality::AsGiven).then_some(shrinking);
         let fields = [
             ("kind", json!(self.kind())),
             ("identity", json!(self.key())),
@@ -143,19 +135,11 @@ impl Serialize for Finding {
             ("stderr", json!(failure.stderr)),
             ("sanitizer", json!(self.sanitizer_report())),
             ("numbers", json!(self.case.weight().numbers)),
-            (
-                "shrinking",
-                json!((self.minimality != Minimality::AsGiven).then_some(shrinking)),
-            ),
+            ("shrinking", json!(shrinking)),
             ("clues", json!(self.clues)),
             ("replay", json!(self.replay)),
         ];
-        for (name, value) in fields
-            .into_iter()
-            .chain(failure.round.map(|it| ("round", json!(it))))
-        {
-            map.serialize_entry(name, &value)?;
-        }
-        map.end()
+        let round = failure.round.map(|it| ("round", json!(it)));
+        serializer.collect_map(fields.into_iter().chain(round))
     }
 }

@@ -7,13 +7,14 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::case::Case;
-use crate::judge::luck::Luck;
-use crate::judge::sanitizer::{Reports, Sanitized};
+use crate::input::Inputs;
+use crate::judge::hash_seeds::HashSeeds;
+use crate::judge::sanitizer::{HarmlessReports, SanitizedProgram};
 use crate::judge::timing::timer::Timer;
 use crate::judge::{Ask, Judge, Reference};
 use crate::problem::Problem;
 use crate::subject::execution::Mode;
-use crate::subject::{Reliance, Resource, Subject};
+use crate::subject::{Inspector, Reliance, Resource, Subject};
 use crate::verdict::{Failure, Identity, Kind, Verdict};
 
 pub struct Oracle<'a> {
@@ -22,20 +23,19 @@ pub struct Oracle<'a> {
     pub timer: Timer,
     /// The judge's limit for this subject, in bytes.
     pub memory_limit: Option<u64>,
-    pub luck: Luck,
-    pub(crate) reports: Reports,
+    pub(crate) hash_seeds: HashSeeds,
+    pub(crate) harmless: HarmlessReports,
 }
 
 impl<'a> Oracle<'a> {
     pub fn new(problem: &'a Problem, judge: Arc<dyn Judge>, timeout: Option<Duration>) -> Self {
+        let extra = || judge.subject().inspector().facts().extra;
         Self {
             problem,
             reference: problem.answers(),
-            memory_limit: problem
-                .memory_limit
-                .map(|it| judge.subject().inspector().facts().extra.memory(it)),
-            luck: Luck::new(&*judge),
-            reports: Reports::default(),
+            memory_limit: problem.memory_limit.map(|it| extra().memory(it)),
+            hash_seeds: HashSeeds::new(&*judge),
+            harmless: HarmlessReports::default(),
             timer: Timer::new(judge, timeout, problem.time_limit),
         }
     }
@@ -44,9 +44,33 @@ impl<'a> Oracle<'a> {
         self.timer.judge.subject()
     }
 
+    pub(crate) fn inputs(&self) -> &'a Inputs {
+        &self.problem.inputs
+    }
+
+    pub(crate) fn inspector(&self) -> &dyn Inspector {
+        self.subject().inspector()
+    }
+
+    /// Whether the subject has a sanitized build that is ready. With `wait`, this waits for the build.
+    pub(crate) fn has_sanitizer(&self, wait: bool) -> bool {
+        self.inspector().sanitizer(wait).is_some()
+    }
+
+    /// The user's program or function that gives the right answers, if there is one.
+    pub fn right_program(&self) -> Option<&dyn Subject> {
+        Some(&*self.reference.trusted()?.subject)
+    }
+
+    /// The right answer, or an empty text if there is none.
+    pub(crate) fn expected(&self, case: &Case, ask: Ask) -> Result<String> {
+        Ok(self.reference.answer(case, ask)?.unwrap_or_default())
+    }
+
     /// The verdict by the fastest way. A `Timeout` here only means "longer than expected".
     pub fn judge(&self, case: &Case, ask: Ask) -> Result<Verdict> {
-        self.timer.run_briefly(case, ask)
+        let limit = self.timer.brief_limit(case);
+        Ok(self.timer.run(case, Mode::Fastest, limit, ask)?.verdict)
     }
 
     /// For a subject that is known to fill the memory, which takes seconds: a small case that runs
@@ -57,7 +81,7 @@ impl<'a> Oracle<'a> {
             Verdict::Fail(seen) if seen.kind() == Kind::Memory => Verdict::Fail(seen),
             seen if seen.is(Kind::Timeout) => Failure {
                 warm: true,
-                ..Failure::new(Kind::Memory, "", "", "")
+                ..Failure::without_output(Kind::Memory, "")
             }
             .into(),
             _ => Verdict::Pass,
@@ -66,11 +90,7 @@ impl<'a> Oracle<'a> {
 
     /// The verdict that can be reported, given the one that was `seen`.
     pub(crate) fn confirm(&self, case: &Case, seen: &Verdict) -> Result<Verdict> {
-        let Some(mut failure) = seen
-            .failure()
-            .filter(|it| is_of_second_look(&it.identity))
-            .cloned()
-        else {
+        let Some(failure) = seen.failure().filter(|it| needs_recheck(&it.identity)) else {
             return self.timer.judge.confirm(case, seen, self.timer.timeout);
         };
         // It has been seen in a run of its own, and only lacks its answer.
@@ -79,22 +99,18 @@ impl<'a> Oracle<'a> {
             && failure.kind() == Kind::UndefinedBehavior
             && !failure.identity.is_note
         {
-            match self
-                .timer
-                .run(case, Mode::Fresh, self.timer.timeout, Ask::Briefly)?
-                .verdict
-            {
-                right if right.has_ended_well() => self.reports.excuse(&failure),
+            match self.timer.run_in_full(case)?.verdict {
+                right if right.has_ended_well() => self.harmless.excuse(failure),
                 wrong => return self.confirm(case, &wrong),
             }
         }
-        self.reports.revise(&mut failure);
-        (failure.is_unchecked, failure.expected) = (answer.is_none(), answer.unwrap_or_default());
+        let mut failure = failure.clone().with_expected(answer);
+        self.harmless.revise(&mut failure);
         Ok(failure.into())
     }
 
     /// Looks for this failure again in a case that has ended well, as `seen`.
-    pub(crate) fn look_again(
+    pub(crate) fn recheck(
         &self,
         case: &Case,
         seen: &Verdict,
@@ -107,13 +123,13 @@ impl<'a> Oracle<'a> {
             // A case that only just passes the limit might not do so again.
             Kind::MemoryLimit => self.weigh(case, 8)?,
             Kind::JudgeDependent => self.stack_note(case)?,
-            _ => (self.luck.first_failure(
-                slice::from_ref(case),
-                Duration::MAX,
-                self.timer.brief_limit(case),
-                1,
-            )?)
-            .map(|it| it.failure),
+            _ => {
+                let (cases, limit) = (slice::from_ref(case), self.timer.brief_limit(case));
+                let found = self
+                    .hash_seeds
+                    .first_failure(cases, Duration::MAX, limit, 1)?;
+                found.map(|it| it.failure)
+            }
         };
         Ok(failure.map_or(Verdict::Pass, Verdict::from))
     }
@@ -127,25 +143,22 @@ impl<'a> Oracle<'a> {
             "it needs more memory than the {} MiB that the judge allows",
             limit >> 20
         );
-        let is_over = self.subject().inspector().needs_more_than(
-            Resource::Memory(limit + limit / 100 * margin),
-            case,
-            self.timer.timeout,
-        )?;
-        Ok(is_over.then(|| Failure::new(Kind::MemoryLimit, detail, "", "")))
+        let is_over = self.needs_more_than(Resource::Memory(limit + limit / 100 * margin), case)?;
+        Ok(is_over.then(|| Failure::without_output(Kind::MemoryLimit, detail)))
+    }
+
+    pub(crate) fn needs_more_than(&self, resource: Resource, case: &Case) -> Result<bool> {
+        (self.inspector()).needs_more_than(resource, case, self.timer.timeout)
     }
 
     /// A note if the case needs more stack than its judge is known to give.
     pub(crate) fn stack_note(&self, case: &Case) -> Result<Option<Failure>> {
-        Ok(self
-            .subject()
-            .inspector()
-            .needs_more_than(Resource::PlainStack, case, self.timer.timeout)?
-            .then(|| Reliance::stack().into()))
+        let is_over = self.needs_more_than(Resource::PlainStack, case)?;
+        Ok(is_over.then(|| Reliance::stack().into()))
     }
 
-    pub(crate) fn sanitized(&self) -> Sanitized<'_> {
-        Sanitized {
+    pub(crate) fn sanitized(&self) -> SanitizedProgram<'_> {
+        SanitizedProgram {
             program: self.subject(),
             comparison: &self.problem.comparison,
             limit: self.timer.sanitizer_timeout(),
@@ -154,46 +167,45 @@ impl<'a> Oracle<'a> {
 
     /// The findings and notes of the sanitizer on a case that has ended well, as `seen`.
     pub fn sanitize(&self, case: &Case, seen: &Verdict) -> Result<Vec<Failure>> {
-        self.reports
-            .on(self.sanitized(), case, !seen.is_unchecked())
+        self.sanitizer_failures(case, !seen.is_unchecked())
+    }
+
+    /// Like [`Self::sanitize`]. `is_right` says whether the case's answer was compared and found right.
+    pub(crate) fn sanitizer_failures(&self, case: &Case, is_right: bool) -> Result<Vec<Failure>> {
+        self.harmless.on(self.sanitized(), case, is_right)
     }
 
     /// What the sanitizer has to say of a case that fails: what ended its run, or else its first report.
     pub fn first_report(&self, case: &Case, limit: Duration) -> Result<Option<Failure>> {
-        Ok(Sanitized {
-            limit,
-            ..self.sanitized()
-        }
-        .run(case)?
-        .into_iter()
-        .next())
+        let mut program = self.sanitized();
+        program.limit = limit;
+        Ok(program.run(case)?.into_iter().next())
     }
 
     /// A crash of optimised C or C++ has no line, so this gives it the one that the sanitizer reports.
     pub(crate) fn locate(&self, case: &Case, crash: &mut Failure) -> Result<()> {
         if crash.identity.is_native_crash()
-            && self.subject().inspector().sanitizer(true).is_some()
+            && self.has_sanitizer(true)
             && let Some(report) = self.first_report(case, self.timer.sanitizer_timeout())?
         {
             (crash.source, crash.stderr) = (report.source, report.stderr);
             crash.identity.line = report.identity.line;
-            crash
-                .detail
-                .extend(crash.identity.line.map(|line| format!(" at line {line}")));
+            let place = crash.identity.line.map(|line| format!(" at line {line}"));
+            crash.detail.extend(place);
         }
         Ok(())
     }
 
-    /// `shrunk` are the cases of the run's findings.
-    pub(crate) fn remarks(&self, shrunk: &[&Case]) -> Vec<String> {
-        [self.problem.remarks(shrunk), self.subject().remarks()].concat()
+    /// `cases` are the cases of the run's findings.
+    pub(crate) fn remarks(&self, cases: &[&Case]) -> Vec<String> {
+        [self.problem.remarks(cases), self.subject().remarks()].concat()
     }
 }
 
 /// Whether it shows only when a case that has passed is run again in another way.
-pub(crate) fn is_of_second_look(identity: &Identity) -> bool {
+pub(crate) fn needs_recheck(identity: &Identity) -> bool {
     matches!(
         identity.kind,
         Kind::UndefinedBehavior | Kind::MemoryLimit | Kind::JudgeDependent
-    ) || Luck::is_cause_of(identity)
+    ) || HashSeeds::is_cause_of(identity)
 }

@@ -1,6 +1,5 @@
 //! The progress bar, and the findings so far above it. They go to stderr, and only to a terminal.
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::io::{self, Write};
 use std::sync::Mutex;
@@ -22,32 +21,26 @@ static LATEST: Mutex<Option<WeakProgressBar>> = Mutex::new(None);
 
 pub struct Progress {
     bar: Option<ProgressBar>,
-    found: Mutex<BTreeSet<&'static str>>,
+    found: Mutex<Vec<&'static str>>,
     /// The fingerprints of the inputs that have been shown, with how each fails.
-    shown: Mutex<BTreeSet<(u64, Identity)>>,
+    shown: Mutex<Vec<(u64, Identity)>>,
 }
 
 impl Progress {
     pub fn new(title: &str) -> Self {
         let bar = Some(ProgressBar::new(STEPS)).filter(|bar| !bar.is_hidden());
-        if let (Some(bar), Ok(style)) = (
-            &bar,
-            ProgressStyle::with_template("{spinner} {prefix} [{bar:20}] {wide_msg}"),
-        ) {
+        let template = ProgressStyle::with_template("{spinner} {prefix} [{bar:20}] {wide_msg}");
+        if let (Some(bar), Ok(style)) = (&bar, template) {
             bar.set_style(style.progress_chars("=> "));
             bar.set_prefix(escape(title));
             bar.enable_steady_tick(Duration::from_millis(100));
             // A search that was left behind for a stuck call never ends its own bar.
             let earlier = lock(&LATEST).replace(bar.downgrade());
-            earlier
-                .and_then(|it| it.upgrade())
-                .inspect(|it| it.finish_and_clear());
+            if let Some(earlier) = earlier.and_then(|it| it.upgrade()) {
+                earlier.finish_and_clear();
+            }
         }
-        Self {
-            bar,
-            found: Mutex::default(),
-            shown: Mutex::default(),
-        }
+        Self::with_bar(bar)
     }
 
     /// One whose bar fills by itself, in this time.
@@ -65,8 +58,12 @@ impl Progress {
     }
 
     pub(crate) fn hidden() -> Self {
+        Self::with_bar(None)
+    }
+
+    fn with_bar(bar: Option<ProgressBar>) -> Self {
         Self {
-            bar: None,
+            bar,
             found: Mutex::default(),
             shown: Mutex::default(),
         }
@@ -87,7 +84,10 @@ impl Progress {
 
     pub(crate) fn found(&self, failure: &Failure) {
         if self.is_shown() {
-            lock(&self.found).insert(failure.kind().into());
+            let (mut found, name) = (lock(&self.found), failure.kind().into());
+            if let Err(place) = found.binary_search(&name) {
+                found.insert(place, name);
+            }
         }
     }
 
@@ -95,14 +95,15 @@ impl Progress {
     pub(crate) fn show(&self, finding: &Finding) {
         let Finding { case, failure, .. } = finding;
         let Some(bar) = &self.bar else { return };
-        if !lock(&self.shown).insert((case.fingerprint(), failure.identity.clone())) {
+        let (mut shown, key) = (
+            lock(&self.shown),
+            (case.fingerprint(), failure.identity.clone()),
+        );
+        if shown.contains(&key) {
             return;
         }
-        let what = if failure.identity.is_note {
-            "noted"
-        } else {
-            "found"
-        };
+        shown.push(key);
+        let what = if finding.is_note() { "noted" } else { "found" };
         let label = format!("{what} after {:.1} s ·", bar.elapsed().as_secs_f64());
         let mut text = finding.first_line(&label, Style::new()) + "\n";
         let numbers = case.weight().numbers;

@@ -10,7 +10,7 @@ use sharkfuzz_describe::{Pass, Weight};
 use crate::case::Case;
 use crate::finding::{Finding, Minimality};
 use crate::input::Inputs;
-use crate::input::samples::MOST_SAMPLES;
+use crate::input::samples::MOST_SMALL_CASES;
 use crate::subject::Overhead;
 use crate::system::interrupt::{self, Interrupted};
 use crate::system::{clock, parallel};
@@ -32,7 +32,7 @@ pub(crate) struct Effort {
 
 impl Effort {
     /// For failures whose every test is slow.
-    pub(crate) const BRIEF: Self = Self {
+    pub(crate) const LEAST: Self = Self {
         alternatives: 0,
         time: Duration::from_secs(4),
         jobs: 1,
@@ -55,13 +55,13 @@ impl Effort {
 }
 
 /// Fails only if the candidate shows the same failure.
-pub(crate) type Test<'a> = &'a (dyn Fn(&Case) -> Result<Verdict> + Sync);
+pub(crate) type FailureTest<'a> = &'a (dyn Fn(&Case) -> Result<Verdict> + Sync);
 
 pub(crate) fn shrink(
     inputs: &Inputs,
     start: Finding,
     effort: Effort,
-    test: Test<'_>,
+    test: FailureTest<'_>,
 ) -> Result<Finding> {
     let from = start.case.weight().numbers;
     let mut shrinker = Shrinker {
@@ -78,17 +78,16 @@ pub(crate) fn shrink(
         Err(error) if error.is::<Interrupted>() => Minimality::CutShort,
         result => result?,
     };
-    let Finding { case, failure, .. } = shrinker.best;
     Ok(Finding {
         from,
         minimality,
-        ..Finding::new(case, failure)
+        ..Finding::new(shrinker.best.case, shrinker.best.failure)
     })
 }
 
 struct Shrinker<'a> {
     inputs: &'a Inputs,
-    test: Test<'a>,
+    test: FailureTest<'a>,
     effort: Effort,
     deadline: Instant,
     best: Finding,
@@ -109,9 +108,7 @@ impl Shrinker<'_> {
             let alternatives = description.alternatives(case.instance(), self.effort.alternatives);
             let pass = alternatives.pass.filter_map(|it| Some(it.into()));
             if self.accept_first(&pass, 0)?.is_none() {
-                let has_gap = self
-                    .least_skipped
-                    .is_some_and(|least| least < case.weight());
+                let has_gap = self.least_skipped.is_some_and(|it| it < case.weight());
                 return Ok(match alternatives.is_proof && !has_gap {
                     true => Minimality::Proven,
                     false => Minimality::Local,
@@ -126,8 +123,8 @@ impl Shrinker<'_> {
         loop {
             let case = self.best.case.clone();
             let (inputs, mut passes) = (self.inputs, self.inputs.format.passes(&case));
-            let sample = |index| inputs.generator.as_ref()?.small_cases().get(index).cloned();
-            passes.push(Pass::new(MOST_SAMPLES, sample).named("samples"));
+            let small = |index| inputs.generator()?.small_cases().get(index).cloned();
+            passes.push(Pass::new(MOST_SMALL_CASES, small).named("small cases"));
             loop {
                 let Some(pass) = passes.get(number) else {
                     return Ok(helped);

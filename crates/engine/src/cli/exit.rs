@@ -37,27 +37,22 @@ pub fn report(json: bool, command: impl FnOnce() -> Result<Vec<Run>>) -> Result<
     // Elsewhere, Ctrl-C ends the process at once.
     #[cfg(unix)]
     crate::system::signal::listen()?;
-    let report = Report::new(command()?);
+    print_report(json, Report::new(command()?))
+}
+
+fn print_report(json: bool, report: Report) -> Result<Status> {
     let printed = if json {
         print_json(&report)
     } else {
-        anstream::stdout()
-            .write_all(render(&report).as_bytes())
-            .map_err(Into::into)
+        write!(anstream::stdout(), "{}", render(&report)).map_err(Into::into)
     };
     // A reader that has left must not turn a finding into a success.
-    printed.or_else(|error| {
-        if is_closed_pipe(&error) {
-            Ok(())
-        } else {
-            Err(error)
-        }
-    })?;
-    report
-        .runs
-        .iter()
-        .flat_map(|run| &run.error)
-        .for_each(|error| tell("error", error));
+    if !printed.as_ref().is_err_and(is_closed_pipe) {
+        printed?;
+    }
+    for error in report.runs.iter().flat_map(|run| &run.error) {
+        tell("error", error);
+    }
 
     let any = |holds: fn(&Run) -> bool| report.runs.iter().any(holds);
     Ok(match () {
@@ -69,19 +64,14 @@ pub fn report(json: bool, command: impl FnOnce() -> Result<Vec<Run>>) -> Result<
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    Ok(writeln!(
-        io::stdout(),
-        "{}",
-        serde_json::to_string_pretty(value)?
-    )?)
+    let text = serde_json::to_string_pretty(value)?;
+    Ok(writeln!(io::stdout(), "{text}")?)
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     // One that has been given context is about some other pipe than stdout.
-    error.chain().count() == 1
-        && error
-            .downcast_ref::<io::Error>()
-            .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+    let kind = error.downcast_ref().map(io::Error::kind);
+    error.chain().count() == 1 && kind == Some(ErrorKind::BrokenPipe)
 }
 
 /// Writes a labelled message to stderr. It may quote a program or a file, so it is escaped.

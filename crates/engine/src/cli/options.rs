@@ -14,7 +14,6 @@ use crate::judge::timing::OVERTIME;
 use crate::search::{Plan, Shard};
 use crate::system::parallel::all_cores;
 use crate::text::option;
-use crate::verdict::compare::Rules;
 
 const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
 
@@ -40,7 +39,7 @@ pub struct Search {
     pub no_corpus: bool,
     /// Run only part I of N of the cases, I from 0; give every part the same --seed
     #[arg(long, value_name = "I/N")]
-    pub shard: Option<Shard>,
+    shard: Option<Shard>,
 }
 
 #[derive(Args)]
@@ -72,16 +71,15 @@ impl Common {
         mut command: Command,
         timeout: Option<Duration>,
     ) -> Session {
-        let given = timeout.map(|time| humantime::format_duration(time).to_string());
-        command
-            .options
-            .extend(given.into_iter().flat_map(|time| option("--timeout", time)));
-        command
-            .options
-            .extend(self.strict.then(|| "--strict".to_owned()));
+        if let Some(time) = timeout.map(humantime::format_duration) {
+            command
+                .options
+                .extend(option("--timeout", time.to_string()));
+        }
+        if self.strict {
+            command.options.push("--strict".to_owned());
+        }
         Session {
-            choice,
-            label,
             command: Some(command),
             shows_progress: true,
             corpus: Corpus {
@@ -90,7 +88,7 @@ impl Common {
             jobs: self.jobs.map_or_else(all_cores, usize::from),
             strict: self.strict,
             timeout,
-            rules: Rules::default(),
+            ..Session::new(choice, &label)
         }
     }
 }
@@ -123,21 +121,17 @@ impl Search {
 /// "30s", "1m30s", "500ms", or a bare number of seconds.
 pub fn duration(text: &str) -> Result<Duration, String> {
     const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
-    let bare = text
-        .parse()
-        .ok()
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let seconds = text.parse().ok();
+    let bare = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     let time = bare.or_else(|| humantime::parse_duration(text).ok());
     time.filter(|time| !time.is_zero() && *time <= YEAR)
         .ok_or_else(|| "give a time such as 500ms, 30s or 2m, up to a year".into())
 }
 
 fn jobs(text: &str) -> Result<NonZeroUsize, String> {
-    let jobs = text
-        .parse()
-        .ok()
-        .filter(|jobs: &NonZeroUsize| jobs.get() <= 1024);
-    jobs.ok_or_else(|| "give a number from 1 to 1024".into())
+    let jobs = text.parse::<NonZeroUsize>().ok();
+    jobs.filter(|jobs| jobs.get() <= 1024)
+        .ok_or_else(|| "give a number from 1 to 1024".into())
 }
 
 pub fn cap(text: &str) -> Result<(String, i128), String> {

@@ -23,7 +23,7 @@ use crate::system::save;
 pub const MOST_SEED_WORK: u64 = 50_000;
 
 pub struct Fuzzing {
-    pub(crate) problem: Arc<Problem>,
+    problem: Arc<Problem>,
     session: Session,
     judge: Arc<dyn Judge>,
 }
@@ -41,9 +41,9 @@ impl Fuzzing {
     pub fn start(opened: Result<Self>) -> Self {
         let folder = env::var_os("SHARKFUZZ_SEEDS").filter(|it| !it.is_empty());
         let started = opened.and_then(|fuzzing| {
-            folder
-                .iter()
-                .try_for_each(|it| fuzzing.write_seeds(it.as_ref()))?;
+            if let Some(folder) = folder {
+                fuzzing.write_seeds(folder.as_ref())?;
+            }
             Ok(fuzzing)
         });
         started.unwrap_or_else(|error| exit(&error))
@@ -74,10 +74,8 @@ impl Fuzzing {
     }
 
     fn description(&self) -> Result<&Description> {
-        self.problem
-            .inputs
-            .description()
-            .context("these inputs have no bytes")
+        let description = self.problem.inputs.description();
+        description.context("these inputs have no bytes")
     }
 
     /// Panics with the report if the case fails, once it has been shrunk and saved.
@@ -91,10 +89,8 @@ impl Fuzzing {
         };
         match self.session.test_case(&self.problem, case) {
             Ok(run) if run.findings.is_empty() && run.error.is_none() => {
-                panic!(
-                    "a failure did not repeat: {}, on this input:\n{case}",
-                    failure.detail
-                )
+                let detail = &failure.detail;
+                panic!("a failure did not repeat: {detail}, on this input:\n{case}")
             }
             Ok(run) => panic!("\n{}", render_plain(&Report::new(vec![run]))),
             Err(error) => panic!("{error:#}"),

@@ -34,19 +34,14 @@ pub struct Generate {
 /// The cases are the first ones that `stress` makes from the same seed and profile.
 pub fn generate(problem: &Problem, request: &Generate) -> Result<()> {
     let profile = checked_profile(problem, request.profile.as_deref())?;
-    let (seed, count) = (
-        request.seed.unwrap_or_else(random_seed),
-        request.count.unwrap_or(1),
-    );
+    let seed = request.seed.unwrap_or_else(random_seed);
+    let (inputs, count) = (&problem.inputs, request.count.unwrap_or(1));
     if request.seed.is_none() {
         _ = writeln!(io::stderr(), "seed {seed}");
     }
     let Some(folder) = &request.out else {
-        let case = problem
-            .inputs
-            .block(profile, seed, 0)
-            .next()
-            .context("no case was generated")??;
+        let first = inputs.block(profile, seed, 0).next();
+        let case = first.context("no case was generated")??;
         return Ok(io::stdout().write_all(case.text().as_bytes())?);
     };
 
@@ -85,9 +80,8 @@ pub fn generate(problem: &Problem, request: &Generate) -> Result<()> {
     let workers: Vec<u64> = (0..stride as u64).collect();
     let results = parallel::map(&workers, stride, |&worker| {
         for block in (worker..blocks).step_by(stride) {
-            for (number, case) in
-                (block * BLOCK + 1..=count).zip(problem.inputs.block(profile, seed, block))
-            {
+            let numbers = block * BLOCK + 1..=count;
+            for (number, case) in numbers.zip(inputs.block(profile, seed, block)) {
                 watch.check()?;
                 write(number, &case?)?;
             }
@@ -98,10 +92,8 @@ pub fn generate(problem: &Problem, request: &Generate) -> Result<()> {
 }
 
 pub(super) fn checked_profile<'a>(problem: &Problem, profile: Option<&'a str>) -> Result<&'a str> {
-    let (profile, known) = (
-        profile.unwrap_or(DEFAULT_PROFILE),
-        problem.inputs.profiles(),
-    );
+    let profile = profile.unwrap_or(DEFAULT_PROFILE);
+    let known = problem.inputs.profiles();
     ensure!(
         known.contains(&profile),
         "{} has no profile `{profile}`; it has {}",

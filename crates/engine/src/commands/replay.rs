@@ -13,13 +13,13 @@ use crate::finding::Finding;
 use crate::input::file::{self, is_artifact};
 use crate::input::only;
 use crate::judge::Ask;
-use crate::judge::helpers::{doubt_checker, doubt_right_program};
+use crate::judge::helpers::audit_helpers;
 use crate::judge::timing::budget::Budget;
 use crate::oracle::Oracle;
 use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::report::Run;
-use crate::search::{Plan, Setting, Tally, search};
+use crate::search::{Plan, SearchContext, Tally, search};
 use crate::system::interrupt::{self, Interrupted};
 use crate::system::{clock, parallel};
 use crate::text::{clip, one_line};
@@ -60,9 +60,7 @@ pub fn collect_inputs(paths: &[PathBuf]) -> Result<Vec<InputFile>> {
         path.metadata()
             .with_context(|| format!("cannot read {}", path.display()))?;
         // Any file of an entry stands for the entry, as a shell's `*` gives all three.
-        let is_companion = path
-            .extension()
-            .is_some_and(|extension| extension == "out" || extension == "json");
+        let is_companion = (path.extension()).is_some_and(|it| it == "out" || it == "json");
         let path = Some(path.with_extension("in"))
             .filter(|input| is_companion && input.is_file())
             .unwrap_or(path.clone());
@@ -92,10 +90,8 @@ struct Replayed {
 /// Each input gets a search of its own, so that its verdict owes nothing to the others.
 pub fn replay(problem: &Problem, session: &Session, files: &[InputFile]) -> Result<Run> {
     let (oracle, progress) = (session.oracle(problem)?, session.progress(problem));
-    if files
-        .iter()
-        .all(|it| !it.path.with_extension("out").is_file())
-    {
+    let has_answer = |it: &InputFile| it.path.with_extension("out").is_file();
+    if !files.iter().any(has_answer) {
         problem.check_answers()?;
     }
     progress.doing("replaying");
@@ -103,11 +99,11 @@ pub fn replay(problem: &Problem, session: &Session, files: &[InputFile]) -> Resu
     // The outer error is that of the file. The inner one is of a helper or of the surroundings.
     let results = parallel::map(files, session.jobs, |InputFile { path, .. }| {
         ensure!(!interrupt::requested(), Interrupted);
-        let case = match file::read_or_decode(&*problem.inputs.format, path) {
+        let case = match file::read_or_decode(problem.format(), path) {
             Err(error) if !error.is::<InputError>() && !error.is::<io::Error>() => {
                 return Ok(Err(error));
             }
-            case => file::with_answer(&*problem.inputs.format, case?, path, Origin::User)?,
+            case => file::with_answer(problem.format(), case?, path, Origin::User)?,
         };
         match search_one(&oracle, case) {
             Ok(replayed) => check_stored_answer(&oracle, session, replayed).map(Ok),
@@ -117,35 +113,20 @@ pub fn replay(problem: &Problem, session: &Session, files: &[InputFile]) -> Resu
 
     let (mut tally, mut findings) = (Tally::new(&problem.inputs), Vec::new());
     let (mut errors, mut troubles, mut remarks) = (Vec::new(), Vec::new(), Vec::new());
-    let passes = results
-        .iter()
-        .flatten()
-        .flatten()
-        .filter(|it| it.failure.as_ref().is_none_or(|it| it.identity.is_note));
-    let passes = Vec::from_iter(passes.map(|it| (it.case.clone(), it.tally.unchecked == 0)));
-    let right_passes = Vec::from_iter(passes.iter().filter(|it| it.1).map(|it| it.0.clone()));
-    let doubted = |mut replayed: Replayed| {
-        if let Some(failure) = &mut replayed.failure {
-            oracle.reports.revise(failure);
-            doubt_right_program(
-                &oracle,
-                &Finding::new(replayed.case.clone(), failure.clone()),
-                &right_passes,
-            )?;
-        }
-        Ok(replayed)
-    };
+    let (mut passes, mut right_passes) = (Vec::new(), Vec::new());
     for (file, result) in files.iter().zip(results) {
-        match result.map(|it| it.and_then(doubted)) {
+        match result {
             Ok(Ok(replayed)) => {
-                let finding = |it| {
-                    Finding::as_given(
-                        replayed.case.clone(),
-                        it,
-                        Some(file.path.display().to_string()),
-                    )
-                };
-                findings.extend(replayed.failure.map(finding));
+                let Replayed { case, failure, .. } = replayed;
+                if failure.as_ref().is_none_or(|it| it.identity.is_note) {
+                    passes.push(case.clone());
+                    right_passes.extend((replayed.tally.unchecked == 0).then(|| case.clone()));
+                }
+                if let Some(mut failure) = failure {
+                    oracle.harmless.revise(&mut failure);
+                    let path = file.path.display().to_string();
+                    findings.push(Finding::as_given(case, failure, Some(path)));
+                }
                 remarks.extend(replayed.remark);
                 tally.merge(replayed.tally);
             }
@@ -154,12 +135,12 @@ pub fn replay(problem: &Problem, session: &Session, files: &[InputFile]) -> Resu
             Ok(Err(error)) => troubles.push(format!("{error:#}")),
         }
     }
-    if findings.iter().all(Finding::is_note)
-        && let Err(error) = doubt_checker(&oracle, passes.iter().map(|it| &it.0))
-        && !error.is::<Interrupted>()
-    {
-        troubles.push(format!("{error:#}"));
-    }
+    troubles.extend(audit_helpers(
+        &oracle,
+        &mut findings,
+        &passes,
+        &right_passes,
+    ));
     errors.extend(first_of(troubles));
     let mut run = session.start_run(problem, &tally);
     for finding in findings {
@@ -167,16 +148,12 @@ pub fn replay(problem: &Problem, session: &Session, files: &[InputFile]) -> Resu
     }
     session.add_reliances(&oracle, &mut run);
     run.caveats.retain(|_| run.findings.is_empty());
-    Ok(Run {
-        seconds: clock::since(started).as_secs_f64(),
-        interrupted: interrupt::requested(),
-        remarks: first_of(remarks)
-            .into_iter()
-            .chain(oracle.remarks(&[]))
-            .collect(),
-        error: (!errors.is_empty()).then(|| errors.join("\n")),
-        ..run
-    })
+    run.seconds = clock::since(started).as_secs_f64();
+    run.interrupted = interrupt::requested();
+    run.remarks.extend(first_of(remarks));
+    run.remarks.extend(oracle.remarks(&[]));
+    run.error = (!errors.is_empty()).then(|| errors.join("\n"));
+    Ok(run)
 }
 
 /// One message stands for all that have the same cause.
@@ -200,7 +177,7 @@ fn search_one(oracle: &Oracle<'_>, case: Case) -> Result<Replayed> {
         ..Plan::default()
     };
     let (once, progress) = (|_, _: &_| only(&case) as _, Progress::hidden());
-    let setting = Setting {
+    let context = SearchContext {
         oracle,
         plan: &plan,
         budget: Budget::start(None),
@@ -208,20 +185,16 @@ fn search_one(oracle: &Oracle<'_>, case: Case) -> Result<Replayed> {
         guide: None,
         on_failures: &|_| {},
     };
-    let mut outcome = search(setting, &[], &once);
+    let mut outcome = search(context, &[], &once);
     outcome.error.map_or(Ok(()), Err)?;
     let mut failure = None;
-    let gravest = outcome.samples.identities().min().cloned();
-    if let Some(bucket) = gravest.and_then(|it| outcome.samples.buckets.remove(&it)) {
-        oracle.locate(&case, failure.insert(bucket.confirmed.failure))?;
-    } else if let Some(shrunk) = outcome.samples.timed.pop() {
+    let gravest = outcome.retained.identities().min();
+    if let Some(bucket) = gravest.and_then(|it| outcome.retained.bucket(it)) {
+        oracle.locate(&case, failure.insert(bucket.confirmed.failure.clone()))?;
+    } else if let Some(timed) = outcome.retained.timed.pop() {
         // A large hang is shrunk to tell it from a slow run, so its answer is that of another input.
         let answer = oracle.reference.answer(&case, Ask::Known)?;
-        failure = Some(Failure {
-            is_unchecked: answer.is_none(),
-            expected: answer.unwrap_or_default(),
-            ..shrunk.failure
-        });
+        failure = Some(timed.failure.with_expected(answer));
         // Even if it never ended, it has its verdict.
         outcome.tally.generated += std::mem::take(&mut outcome.tally.skipped);
     }
@@ -253,21 +226,16 @@ fn check_stored_answer(
     };
     let [shown, wanted] = [stored, &right].map(|answer| clip(&one_line(answer), 60));
     let path = file.path.with_extension("out");
-    let message = format!(
-        "{} holds {shown}, but the right answer is {wanted}",
-        path.display()
-    );
+    let path = path.display();
+    let message = format!("{path} holds {shown}, but the right answer is {wanted}");
     if matches!(session.choice, Choice::Solver(_)) {
         let mut failure = Failure::wrong_answer(Rules::default(), stored, &right, &right);
         failure.detail += " by the stored answer";
         replayed.failure.get_or_insert(failure);
-    } else if Record::beside(&file.path)?.is_some_and(|it| it.source.is_some()) {
-        let is_own = Record::beside(&file.path)?.and_then(|it| it.is_of(problem.source.as_ref()))
-            == Some(true);
-        let advice = if is_own {
-            "the next `stress` brings it up to date"
-        } else {
-            "it may be of another problem"
+    } else if let Some(record) = Record::beside(&file.path)?.filter(|it| it.source.is_some()) {
+        let advice = match record.is_of(problem.source.as_ref()) {
+            Some(true) => "the next `stress` brings it up to date",
+            _ => "it may be of another problem",
         };
         replayed.remark = Some(format!("{message}; {advice}"));
     } else {

@@ -7,27 +7,27 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::case::Case;
-use crate::corpus::{Corpus, Entry, Sighting};
+use crate::corpus::{Corpus, NewEntry, Sighting};
 use crate::finding::Finding;
-use crate::guide::Brief;
+use crate::guide::GuideSetup;
 use crate::input::only;
 use crate::judge::Judge;
 use crate::judge::comparison::Comparison;
-use crate::judge::helpers::{doubt_checker, doubt_right_program};
+use crate::judge::helpers::audit_helpers;
 use crate::judge::output::ByOutput;
 use crate::judge::timing::budget::Budget;
 use crate::oracle::Oracle;
 use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::report::{Caveats, Reach, Run};
-use crate::search::{Blocks, Plan, Setting, Tally, search};
+use crate::search::{Blocks, Plan, SearchContext, Tally, search};
 use crate::subject::Subject;
 use crate::system::interrupt::{self, Interrupted};
 use crate::system::parallel::all_cores;
 use crate::text::{command_line, path_argument};
 use crate::triage::{EarlyTriage, Triage};
 use crate::verdict::compare::Rules;
-use crate::verdict::{Failure, Kind};
+use crate::verdict::{Failure, Identity, Kind};
 
 #[derive(Clone)]
 pub struct Session {
@@ -123,7 +123,7 @@ impl Session {
         oracle: &Oracle<'_>,
         stored: &'a [Case],
         blocks: Blocks<'a>,
-        guide: Option<Brief<'_>>,
+        guide: Option<GuideSetup<'_>>,
         plan: &Plan,
         seed: Option<u64>,
     ) -> Result<(Run, Tally)> {
@@ -141,29 +141,23 @@ impl Session {
             progress: &progress,
         };
         let early = EarlyTriage::new(&triage, plan);
-        let setting = Setting {
+        let context = SearchContext {
             oracle,
             plan,
             budget,
             progress: &progress,
             guide,
-            on_failures: &|samples| early.advance(samples),
+            on_failures: &|retained| early.advance(retained),
         };
-        let outcome = search(setting, stored, &|number, time| blocks(number, time));
+        let outcome = search(context, stored, &|number, time| blocks(number, time));
         progress.doing("checking the right program");
-        let is_pass = outcome.samples.identities().all(|it| it.is_note);
-        let doubted = || doubt_checker(oracle, outcome.samples.passes().filter(|_| is_pass)).err();
-        let error = outcome
-            .error
-            .or_else(|| oracle.reference.trusted()?.audit().err())
-            .or_else(doubted);
-        let has_stopped_at_report = plan.first
-            && outcome
-                .samples
-                .identities()
-                .any(|it| it.kind == Kind::UndefinedBehavior && !it.is_note);
-        let right_passes = Vec::from_iter(outcome.samples.right_passes().into_iter().cloned());
+        let retained = outcome.retained;
+        let is_report = |it: &Identity| it.kind == Kind::UndefinedBehavior && !it.is_note;
+        let has_stopped_at_report = plan.first && retained.identities().any(is_report);
+        let audit = || oracle.problem.trusted()?.audit().err();
+        let error = outcome.error.or_else(audit);
         let error = error.filter(|error| !error.is::<Interrupted>());
+        let passes = Vec::from_iter(retained.passes().filter(|_| error.is_none()).cloned());
         let mut run = Run {
             seed,
             shard: plan.shard.map(|it| it.to_string()),
@@ -171,17 +165,12 @@ impl Session {
             error: error.map(|error| format!("{error:#}")),
             ..self.start_run(oracle.problem, &outcome.tally)
         };
-        let earlier = early.into_findings();
-        let mut findings = triage.conclude(outcome.samples, earlier, &mut run.remarks);
+        let earlier = |identity: &_| early.findings_of(identity);
+        let mut findings = triage.conclude(&retained, &earlier, &mut run.remarks);
         findings.retain(|it| !plan.is_brief || it.failure.kind() != Kind::Inconclusive);
-        findings.retain(|it| match doubt_right_program(oracle, it, &right_passes) {
-            Err(error) if !error.is::<Interrupted>() => {
-                run.error.get_or_insert(format!("{error:#}"));
-                false
-            }
-            _ => true,
-        });
-        let are_notes = findings.iter().all(|it| it.failure.identity.is_note);
+        let faults = audit_helpers(oracle, &mut findings, &passes, &retained.right_passes());
+        run.error = run.error.or(faults.into_iter().next());
+        let are_notes = findings.iter().all(Finding::is_note);
         if has_stopped_at_report
             && are_notes
             && !plan.strict
@@ -205,11 +194,9 @@ impl Session {
     }
 
     pub(super) fn add_reliances(&self, oracle: &Oracle<'_>, run: &mut Run) {
-        for reliance in oracle.subject().inspector().facts().reliances {
-            run.add(
-                Finding::as_given(Case::empty(), reliance.into(), None),
-                self.strict,
-            );
+        for reliance in oracle.inspector().facts().reliances {
+            let note = Finding::as_given(Case::empty(), reliance.into(), None);
+            run.add(note, self.strict);
         }
     }
 
@@ -222,9 +209,8 @@ impl Session {
         };
         problem.check_answers()?;
         let once = |_, _: &_| only(case) as _;
-        Ok(self
-            .find_failures(&self.oracle(problem)?, &[], &once, None, &plan, None)?
-            .0)
+        let (run, _) = self.find_failures(&self.oracle(problem)?, &[], &once, None, &plan, None)?;
+        Ok(run)
     }
 
     /// A run with its counts, and with nothing found yet.
@@ -245,7 +231,7 @@ impl Session {
 
     fn save(&self, problem: &Problem, mut finding: Finding, run: &mut Run) {
         let Finding { case, failure, .. } = &finding;
-        let entry = Entry {
+        let entry = NewEntry {
             problem: &problem.name,
             source: problem.source.clone(),
             input: &case.text(),
@@ -281,16 +267,12 @@ impl Session {
             options.retain(|it| !it.starts_with("--ref="));
             options.push("--no-ref".to_owned());
         }
-        let options = (options
-            .iter()
-            .chain(&command.subject)
-            .chain(&command.options))
-        .map(String::as_str);
+        options.extend([&command.subject[..], &command.options].concat());
+        let options = options.iter().map(String::as_str);
         let words = command_line(["replay", &path].into_iter().chain(options));
-        let setting = failure
-            .setting
-            .as_ref()
-            .map_or(String::new(), |it| format!("{it} "));
-        Some(format!("{setting}{} {words}", command.start))
+        Some(match &failure.setting {
+            Some(setting) => format!("{setting} {} {words}", command.start),
+            None => format!("{} {words}", command.start),
+        })
     }
 }

@@ -5,27 +5,22 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::case::Case;
 use crate::input::file;
 use crate::judge::Ask;
 use crate::problem::Problem;
 use crate::subject::execution::{End, Mode};
 
-fn right_answer(problem: &Problem, case: &Case) -> Result<String> {
-    let answer = problem.reference()?.answer(case, Ask::InFull)?;
-    answer.context("the right program ran out of time, memory or stack; see --timeout and --memory")
-}
-
 pub fn solve(problem: &Problem, path: &Path, solver: Option<&str>) -> Result<String> {
     let solver = solver.map(|name| problem.solver(name)).transpose()?;
-    let case = file::read(&*problem.inputs.format, path)?;
+    let case = file::read(problem.format(), path)?;
     let Some(solver) = solver else {
-        return right_answer(problem, &case);
+        let answer = problem.reference()?.answer(&case, Ask::InFull)?;
+        return answer.context(
+            "the right program ran out of time, memory or stack; see --timeout and --memory",
+        );
     };
-    let run = solver
-        .judge
-        .subject()
-        .run(&case, Mode::Fastest, Duration::MAX, usize::MAX)?;
+    let subject = solver.judge.subject();
+    let run = subject.run(&case, Mode::Fastest, Duration::MAX, usize::MAX)?;
     ensure!(
         run.end == End::Finished,
         "{}: the solver panicked: {}",

@@ -9,25 +9,24 @@ use sharkfuzz_describe::{InputError, counted, excerpt};
 use crate::case::{Case, Origin};
 use crate::corpus::{Corpus, Record};
 use crate::input::file;
-use crate::judge::Ask;
+use crate::judge::{Ask, Reference};
 use crate::problem::Problem;
-use crate::system::save;
+use crate::system::{save, sort};
 
 /// A guided search builds on so many samples at most, of at most so many bytes.
-const MOST_SEEDS: usize = 32;
-const LONGEST_SEED: u64 = 32 << 10;
+const MOST_STARTS: usize = 32;
+const LONGEST_START: u64 = 32 << 10;
 
 /// The small ones of `starts` and of the legal samples. Any trouble with a sample is for [`Stored`] to report.
-pub(super) fn seeds(problem: &Problem, starts: &[Case]) -> Vec<Case> {
+pub(super) fn starting_cases(problem: &Problem, starts: &[Case]) -> Vec<Case> {
     let read = |path: &PathBuf| {
-        problem
-            .inputs
-            .format
-            .read(&file::load(path, LONGEST_SEED).ok()?)
-            .ok()
+        (problem
+            .format()
+            .read(&file::load(path, LONGEST_START).ok()?))
+        .ok()
     };
-    let starts = starts.iter().filter(|it| it.work() <= LONGEST_SEED);
-    let samples = problem.samples.iter().filter_map(read).take(MOST_SEEDS);
+    let starts = starts.iter().filter(|it| it.work() <= LONGEST_START);
+    let samples = problem.samples.iter().filter_map(read).take(MOST_STARTS);
     starts.cloned().chain(samples).collect()
 }
 
@@ -40,24 +39,14 @@ pub struct Stored {
 
 impl Stored {
     pub fn load(problem: &Problem, corpus: &Corpus) -> Result<Self> {
-        let fixed = (problem.fixed_cases)(&*problem.inputs.format)?;
         let mut stored = Self {
-            fixed,
+            fixed: (problem.fixed_cases)(problem.format())?,
             ..Self::default()
         };
-        let is_unlisted = |path: &&PathBuf| {
-            !stored
-                .fixed
-                .iter()
-                .filter_map(Case::file)
-                .any(|it| it.path == **path)
-        };
-        let samples = problem
-            .samples
-            .iter()
-            .filter(is_unlisted)
-            .cloned()
-            .collect();
+        let mut samples = problem.samples.clone();
+        for listed in stored.fixed.iter().filter_map(Case::file) {
+            samples.retain(|path| *path != listed.path);
+        }
         stored.add(problem, samples, ["a sample", "samples"])?;
         let entries = corpus.inputs(&problem.name, problem.source.as_ref())?;
         stored.add(problem, entries, ["a corpus entry", "corpus entries"])?;
@@ -71,14 +60,14 @@ impl Stored {
         paths: Vec<PathBuf>,
         [one, many]: [&str; 2],
     ) -> Result<()> {
-        let mut errors = Vec::new();
+        let (format, mut errors) = (problem.format(), Vec::new());
         for path in paths {
-            match file::read(&*problem.inputs.format, &path) {
+            match file::read(format, &path) {
                 // An answer that cannot be read is as good as none.
-                Ok(case) => self.entries.push(
-                    file::with_answer(&*problem.inputs.format, case.clone(), &path, Origin::Corpus)
-                        .unwrap_or(case),
-                ),
+                Ok(case) => {
+                    let read = file::with_answer(format, case.clone(), &path, Origin::Corpus);
+                    self.entries.push(read.unwrap_or(case));
+                }
                 Err(error) if error.is::<InputError>() || error.is::<std::io::Error>() => {
                     errors.push(error)
                 }
@@ -98,21 +87,19 @@ impl Stored {
     pub fn cases(&self) -> Vec<Case> {
         let mut cases = self.fixed.clone();
         // Of two equal cases only the first is run, so that must be the one with an answer.
-        cases.sort_by_key(|case| case.file().is_none_or(|file| file.answer.is_none()));
+        sort::by_key(&mut cases, |it| {
+            it.file().is_none_or(|it| it.answer.is_none())
+        });
         cases.extend_from_slice(&self.entries);
         let mut seen = HashSet::new();
         cases.retain(|case| seen.insert(case.to_string()));
-        cases.sort_by_cached_key(Case::weight);
+        sort::by_key(&mut cases, Case::weight);
         cases
     }
 
     /// Brings the entries' answers up to date with those that the right program has just given.
     pub(super) fn update_answers(&self, problem: &Problem) -> Result<Vec<String>> {
-        let Some(reference) = problem
-            .reference
-            .as_ref()
-            .filter(|it| it.trusted().is_some())
-        else {
+        let Some(reference) = problem.trusted() else {
             return Ok(Vec::new());
         };
         let (mut updated, mut remarks) = (Vec::new(), Vec::new());
@@ -124,17 +111,13 @@ impl Stored {
             // Any other answer is the user's own, or may be that of another problem.
             let (path, record) = (
                 file.path.with_extension("out"),
-                Record::beside(&file.path).ok().flatten(),
+                Record::if_readable(&file.path),
             );
             let is_ours = !path.is_symlink()
                 && record.and_then(|it| it.is_of(problem.source.as_ref())) == Some(true);
             let may_remark = file.answer.is_some() && remarks.is_empty();
-            if !(is_ours || may_remark)
-                || reference
-                    .answer(case, Ask::Known)?
-                    .as_ref()
-                    .is_none_or(agrees)
-            {
+            let known = || reference.answer(case, Ask::Known);
+            if !(is_ours || may_remark) || known()?.as_ref().is_none_or(agrees) {
                 continue;
             }
             let Some(right) = reference.confirmed_answer(case)?.filter(|it| !agrees(it)) else {
@@ -142,10 +125,8 @@ impl Stored {
             };
             let change = file.answer.as_ref().map(|stored| {
                 let [stored, right] = [stored, &right].map(|it| excerpt(it));
-                format!(
-                    "{} held `{stored}`, but the right program prints `{right}`",
-                    path.display()
-                )
+                let path = path.display();
+                format!("{path} held `{stored}`, but the right program prints `{right}`")
             });
             if !is_ours {
                 remarks.extend(change);
@@ -155,12 +136,10 @@ impl Stored {
             updated.extend(change);
         }
 
-        remarks.extend(updated.first().map(|first| {
-            format!(
-                "{} brought up to date: {first}",
-                counted(updated.len() as u64, "stored answer")
-            )
-        }));
+        if let Some(first) = updated.first() {
+            let answers = counted(updated.len() as u64, "stored answer");
+            remarks.push(format!("{answers} brought up to date: {first}"));
+        }
         Ok(remarks)
     }
 }

@@ -8,9 +8,9 @@ use sharkfuzz_describe::grouped;
 
 use super::generate::checked_profile;
 use super::session::{Choice, Session};
-use super::stored::{Stored, seeds};
+use super::stored::{Stored, starting_cases};
 use crate::case::Case;
-use crate::guide::{Brief, Without};
+use crate::guide::{GuideSetup, Without};
 use crate::input::{DEFAULT_PROFILE, file};
 use crate::judge::Ask;
 use crate::judge::timing::SMALL_CASE;
@@ -51,15 +51,12 @@ pub fn stress(problem: &Problem, session: &Session, request: &Stress) -> Result<
     let blocks = |number, time: &_| inputs.block_within(profile, request.seed, number, time);
     // The events of a built-in problem already steer the search of its own solvers.
     let is_guided = request.profile.is_none() && !matches!(session.choice, Choice::Solver(_));
-    let editable = inputs
-        .format
-        .described()
-        .filter(|_| is_guided && !problem.has_generator);
-    let samples = editable.map_or(Vec::new(), |_| seeds(problem, &request.starts));
+    let editable = (inputs.described()).filter(|_| is_guided && !problem.has_generator);
+    let starts = editable.map_or(Vec::new(), |_| starting_cases(problem, &request.starts));
     let without = Without::from_env()?;
-    let guide = editable.map(|inputs| Brief {
+    let guide = editable.map(|inputs| GuideSetup {
         inputs,
-        samples: &samples,
+        starts: &starts,
         without: &without,
         seed: request.seed,
     });
@@ -76,10 +73,8 @@ pub fn stress(problem: &Problem, session: &Session, request: &Stress) -> Result<
     if run.findings.is_empty() {
         Caveats::new(problem, &tally).add_to_pass(&mut run, request.profile.as_deref());
     } else if !matches!(session.choice, Choice::Solver(_)) {
-        let time = plan
-            .time
-            .filter(|_| !plan.first)
-            .map_or(3 * SMALL_CASE, |time| time / 20);
+        let time = plan.time.filter(|_| !plan.first);
+        let time = time.map_or(3 * SMALL_CASE, |time| time / 20);
         (run.caveats).extend(on_failing_throughout(&oracle, &tally, request.seed, time));
     }
     Ok(run)
@@ -103,7 +98,7 @@ fn on_failing_throughout(
         }
         let verdict = oracle.judge(&case, Ask::Briefly).ok()?;
         all += 1;
-        failed += u64::from(verdict.failure().is_some() && !verdict.has_ended_well());
+        failed += u64::from(verdict.has_failed());
     }
     (all >= ENOUGH_CASES / 2 && is_nearly_all(failed, all)).then(|| {
         format!(
@@ -115,10 +110,8 @@ fn on_failing_throughout(
 }
 
 pub fn shrink(problem: &Problem, session: &Session, path: &Path) -> Result<Run> {
-    let mut run = session.test_case(
-        problem,
-        &file::read_or_decode(&*problem.inputs.format, path)?,
-    )?;
+    let case = file::read_or_decode(problem.format(), path)?;
+    let mut run = session.test_case(problem, &case)?;
     if run.cases == 1 && run.findings.is_empty() && run.notes.is_empty() {
         run.remarks.push(format!(
             "there is nothing to shrink, since it does not fail on {}",

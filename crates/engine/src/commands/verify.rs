@@ -11,7 +11,7 @@ use super::session::Session;
 use crate::input::described::Described;
 use crate::input::{BLOCK, Cases};
 use crate::judge::Ask;
-use crate::judge::luck::HASH_SEEDS;
+use crate::judge::hash_seeds::HASH_SEEDS;
 use crate::oracle::Oracle;
 use crate::problem::Problem;
 use crate::report::Run;
@@ -41,7 +41,7 @@ pub struct Bounds {
 }
 
 pub fn verify(problem: &Problem, session: &Session, request: Bounds) -> Result<Run> {
-    let described = problem.inputs.format.described().with_context(|| {
+    let described = problem.inputs.described().with_context(|| {
         format!(
             "verify needs a built-in problem or a description of the input, and {} has no `input`",
             problem.name
@@ -55,19 +55,16 @@ pub fn verify(problem: &Problem, session: &Session, request: Bounds) -> Result<R
             cell: request.max_cell,
             size: None,
         },
-        None => default_bound(
-            described,
-            request.max_cell,
-            affordable(&oracle, described, session.jobs)?,
-        ),
+        None => {
+            let affordable = affordable(&oracle, described, session.jobs)?;
+            default_bound(described, request.max_cell, affordable)
+        }
     };
     let most = match oracle.subject().is_function() {
         true => MOST_CALLS,
         false => MOST_RUNS,
     };
-    let space = described
-        .description
-        .enumerate(bound, &described.caps, most);
+    let space = described.enumerate(bound, most);
     let limits = &space.limits;
     check_size(problem, &space, most)?;
     anstream::eprintln!(
@@ -113,25 +110,15 @@ pub fn verify(problem: &Problem, session: &Session, request: Bounds) -> Result<R
         });
         return Ok(run);
     }
-    if oracle.luck.may_matter() {
+    if oracle.hash_seeds.may_matter() {
         for block in 0..(space.count as u64).div_ceil(BLOCK) {
             let cases = blocks(block, &Default::default()).collect::<Result<Vec<_>>>()?;
-            if let Some(found) = oracle.luck.first_failure(
-                &cases,
-                Duration::MAX,
-                oracle.timer.timeout,
-                session.jobs,
-            )? {
-                let again = session.test_case(problem, &found.case)?;
-                let error = again
-                    .findings
-                    .is_empty()
-                    .then(|| "its answers vary from run to run, so nothing is proved".into());
-                return Ok(Run {
-                    findings: again.findings,
-                    error,
-                    ..run
-                });
+            let (seeds, limit) = (&oracle.hash_seeds, oracle.timer.timeout);
+            if let Some(found) = seeds.first_failure(&cases, Duration::MAX, limit, session.jobs)? {
+                run.findings = session.test_case(problem, &found.case)?.findings;
+                let error = "its answers vary from run to run, so nothing is proved";
+                run.error = run.findings.is_empty().then(|| error.into());
+                return Ok(run);
             }
         }
         run.remarks.push(format!(
@@ -140,10 +127,11 @@ pub fn verify(problem: &Problem, session: &Session, request: Bounds) -> Result<R
     }
     run.proved = Some(limits.clone());
     if rejected > 0 {
-        run.remarks.push(format!(
+        let remark = format!(
             "the validator rejected the other {} inputs",
             grouped(rejected)
-        ));
+        );
+        run.remarks.push(remark);
     }
     if oracle.subject().is_warm() {
         let remark =
@@ -199,7 +187,7 @@ fn affordable(oracle: &Oracle<'_>, described: &Described, jobs: usize) -> Result
     }
     let in_time =
         runs.max(1) * jobs as u128 * DEFAULT_TIME.as_micros() / started.elapsed().as_micros();
-    let runs_each = 1 + u128::from(oracle.luck.may_matter()) * u128::from(HASH_SEEDS);
+    let runs_each = 1 + u128::from(oracle.hash_seeds.may_matter()) * u128::from(HASH_SEEDS);
     Ok((in_time / runs_each).min(DEFAULT_INPUTS))
 }
 
@@ -218,9 +206,7 @@ fn default_bound(described: &Described, max_cell: Option<u64>, affordable: u128)
                 cell,
                 size: Some(numbers),
             };
-            let space = described
-                .description
-                .enumerate(bound, &described.caps, affordable);
+            let space = described.enumerate(bound, affordable);
             is_limit |= space.limits.max_cell.is_some();
             if space.count > affordable || !space.is_complete {
                 ranked.push(((2, space.count.max(affordable)), bound));
@@ -236,13 +222,11 @@ fn default_bound(described: &Described, max_cell: Option<u64>, affordable: u128)
             break;
         }
     }
-    let best = ranked
-        .into_iter()
-        .min_by_key(|(rank, bound)| (*rank, bound.numbers));
+    let best = ranked.iter().min_by_key(|it| (it.0, it.1.numbers));
     let widest = Bound {
         numbers: MOST_DEFAULT_NUMBERS,
         cell: max_cell,
         size: None,
     };
-    best.map_or(widest, |(_, bound)| bound)
+    best.map_or(widest, |it| it.1)
 }

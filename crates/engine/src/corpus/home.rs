@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use sha2::{Digest, Sha256};
+
 /// Where a user's problem comes from.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Home {
     /// Its file, its folder or its right program, by a path with no links in it.
     Path(PathBuf),
@@ -15,7 +17,17 @@ pub enum Home {
 
 const DESCRIPTION: &str = "description:";
 
+/// The start of a text's SHA-256. Unlike a fingerprint, it is the same on every platform and in every
+/// version, so it may be stored.
+pub(super) fn stable_hash(text: &str) -> u64 {
+    let digest = Sha256::digest(text);
+    u64::from_be_bytes(std::array::from_fn(|at| digest[at]))
+}
+
 impl Home {
+    pub(crate) fn of_description(description: &str) -> Self {
+        Self::Description(stable_hash(description))
+    }
     pub fn at(path: &Path) -> Self {
         // A folder and its problem file are one problem.
         path.canonicalize()
@@ -27,10 +39,8 @@ impl Home {
 
     /// From a record in this folder.
     pub(super) fn read(text: &str, folder: &Path) -> Self {
-        match text
-            .strip_prefix(DESCRIPTION)
-            .and_then(|it| u64::from_str_radix(it, 16).ok())
-        {
+        let hash = text.strip_prefix(DESCRIPTION);
+        match hash.and_then(|it| u64::from_str_radix(it, 16).ok()) {
             Some(hash) => Self::Description(hash),
             None => Self::at(&folder.join(text)),
         }

@@ -1,8 +1,11 @@
 //! Saved inputs. `docs/corpus.md` has the format.
 
 mod home;
+#[cfg(test)]
+mod tests;
 
 use std::env;
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -10,11 +13,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use sha2::{Digest, Sha256};
 use sharkfuzz_describe::SIZE_LIMIT;
 
 use crate::system::save::{self, stage};
+use crate::system::sort;
 use crate::verdict::Kind;
+use home::stable_hash;
 
 pub use home::Home;
 
@@ -26,7 +30,7 @@ pub struct Corpus {
 }
 
 /// An entry's `.json`. Fields that this version does not know are kept.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Record {
     format: u32,
     pub problem: String,
@@ -60,7 +64,7 @@ pub(crate) struct Sighting<'a> {
     pub(crate) seed: Option<u64>,
 }
 
-pub(crate) struct Entry<'a> {
+pub(crate) struct NewEntry<'a> {
     pub(crate) problem: &'a str,
     pub(crate) source: Option<Source>,
     pub(crate) input: &'a str,
@@ -101,6 +105,11 @@ impl Record {
         read().with_context(|| format!("cannot read the corpus record {}", path.display()))
     }
 
+    /// Like [`Self::beside`], but takes a damaged record for none.
+    pub(crate) fn if_readable(input: &Path) -> Option<Self> {
+        Self::beside(input).ok().flatten()
+    }
+
     /// Whether the input was stored for nothing but the time that it took.
     pub(crate) fn was_slow(&self) -> bool {
         let kinds = [Kind::Slow, Kind::Inconclusive].map(<&str>::from);
@@ -131,23 +140,14 @@ impl Corpus {
         }
         let mut files = sorted_files(&folder)?;
         let is_of_namesake = |it: Record| it.problem == problem && it.is_of(source) == Some(false);
-        files.retain(|path| {
-            is_input(path)
-                && !Record::beside(path)
-                    .ok()
-                    .flatten()
-                    .is_some_and(is_of_namesake)
-        });
+        files.retain(|it| is_input(it) && !Record::if_readable(it).is_some_and(is_of_namesake));
         Ok(files)
     }
 
     /// Saves the entry, or adds the sighting to the one that is there. Returns the `.in` file.
-    pub(crate) fn save(&self, entry: Entry<'_>, sighting: &Sighting<'_>) -> Result<PathBuf> {
+    pub(crate) fn save(&self, entry: NewEntry<'_>, sighting: &Sighting<'_>) -> Result<PathBuf> {
         let folder = self.root.join(entry.problem);
-        let hash: String = Sha256::digest(entry.input)[..8]
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect();
+        let hash = format!("{:016x}", stable_hash(entry.input));
         let mut input = folder.join(format!("{hash}.in"));
         let mut write = || {
             fs::create_dir_all(&folder)?;
@@ -160,10 +160,7 @@ impl Corpus {
             let mut record = Record::beside(&input)?.unwrap_or_else(|| Record {
                 format: FORMAT,
                 problem: entry.problem.to_owned(),
-                source: None,
-                sightings: Vec::new(),
-                home: None,
-                unknown: Map::new(),
+                ..Record::default()
             });
             record.home =
                 (entry.source.as_ref().and_then(|it| it.home.write(&folder))).or(record.home);
@@ -201,7 +198,7 @@ impl Corpus {
     }
 }
 
-impl Entry<'_> {
+impl NewEntry<'_> {
     /// Whether saving it under this name would lose nothing that is another's.
     fn may_go_to(&self, input: &Path) -> bool {
         let Ok(record) = Record::beside(input) else {
@@ -222,7 +219,7 @@ impl Entry<'_> {
 
 /// Whether two problems of one name, with these sources, are the same. `None` if there is no telling.
 /// A user's problem may be older than a built-in one of its name.
-pub fn is_same_problem(one: Option<&Source>, other: Option<&Source>) -> Option<bool> {
+pub(crate) fn is_same_problem(one: Option<&Source>, other: Option<&Source>) -> Option<bool> {
     match (one, other) {
         (Some(one), Some(other)) => one.home.is_same(&other.home),
         _ => Some(one.is_none() && other.is_none()),
@@ -242,11 +239,8 @@ pub fn sorted_files(folder: &Path) -> Result<Vec<PathBuf>> {
             .collect::<std::io::Result<Vec<_>>>()
     };
     let mut paths = list().with_context(|| format!("cannot read {}", folder.display()))?;
-    paths.retain(|path| {
-        !path
-            .file_name()
-            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-    });
-    paths.sort();
+    let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
+    paths.retain(|path| !path.file_name().is_some_and(is_hidden));
+    sort::by_key(&mut paths, PathBuf::clone);
     Ok(paths)
 }

@@ -1,6 +1,6 @@
 //! Sorts right answers into kinds, so that a rare one stands out.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use crate::case::fingerprint;
 
@@ -11,15 +11,15 @@ const MOST_TOKENS: usize = 500;
 const SMALL: f64 = 12.0;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Answer {
+pub(crate) struct AnswerSummary {
     pub(super) fingerprint: u64,
     pub(super) kind: u64,
     /// The greatest absolute value in it.
     pub(super) magnitude: f64,
 }
 
-#[derive(Hash, PartialEq, Eq, PartialOrd, Ord)]
-enum Token<'a> {
+#[derive(Hash)]
+enum TokenClass<'a> {
     /// A verdict, such as YES or -1.
     Exactly(&'a str),
     /// By its sign and its number of digits.
@@ -28,7 +28,7 @@ enum Token<'a> {
     Word(u32),
 }
 
-impl Answer {
+impl AnswerSummary {
     pub(crate) fn new(input: &str, answer: &str) -> Self {
         let words: Vec<&str> = answer.split_whitespace().take(MOST_TOKENS).collect();
         let small = if words.len() == 1 { SMALL } else { 1.0 };
@@ -37,18 +37,24 @@ impl Answer {
             Ok(number) if number.is_finite() => {
                 magnitude = magnitude.max(number.abs());
                 match number.abs() <= small && number.fract() == 0.0 {
-                    true => Token::Exactly(word),
-                    false => Token::Number(number < 0.0, number.abs().log10() as i32),
+                    true => TokenClass::Exactly(word),
+                    false => TokenClass::Number(number < 0.0, number.abs().log10() as i32),
                 }
             }
             _ if word.len() > 20 || word.chars().all(|it| input.contains(it)) => {
-                Token::Word(word.len().ilog2())
+                TokenClass::Word(word.len().ilog2())
             }
-            _ => Token::Exactly(word),
+            _ => TokenClass::Exactly(word),
         });
         // Of many tokens, the verdicts tell more than the sizes of the numbers do.
-        let is_telling = |it: &Token<'_>| words.len() <= 3 || matches!(it, Token::Exactly(_));
-        let tokens: BTreeSet<Token<'_>> = tokens.filter(is_telling).collect();
+        let is_telling =
+            |it: &TokenClass<'_>| words.len() <= 3 || matches!(it, TokenClass::Exactly(_));
+        let kinds: HashSet<u64> = tokens
+            .filter(is_telling)
+            .map(|it| fingerprint(&it))
+            .collect();
+        // A sum is the same in whatever order the set gives its items.
+        let tokens = kinds.into_iter().fold(0, u64::wrapping_add);
         Self {
             fingerprint: fingerprint(answer),
             kind: fingerprint(&(tokens, words.len().checked_ilog2())),
@@ -63,7 +69,7 @@ mod tests {
 
     #[test]
     fn verdicts_and_small_numbers_are_kinds_of_their_own_and_other_answers_go_by_size() {
-        let kind = |answer| Answer::new("abc\n", answer).kind;
+        let kind = |answer| AnswerSummary::new("abc\n", answer).kind;
         for (one, other) in [
             ("YES", "NO"),
             ("0", "1"),

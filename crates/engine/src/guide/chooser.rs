@@ -11,7 +11,7 @@ use super::climb::Climb;
 use super::kept::Kept;
 use super::large::{Growth, Large};
 use super::observe::{Interest, Observation};
-use super::probe::Probe;
+use super::probe::ValueProbe;
 use super::signal::{Signal, Without};
 use crate::case::Case;
 use crate::input::described::Described;
@@ -33,7 +33,7 @@ const MOST_REMEMBERED: usize = 1 << 16;
 /// So many probes may be under way.
 const MOST_PROBES: usize = 12;
 
-pub(crate) struct Candidate {
+pub(crate) struct GuidedCase {
     pub(crate) case: Case,
     pub(crate) interest: Interest,
     purpose: Purpose,
@@ -43,17 +43,17 @@ enum Purpose {
     Plain,
     /// With whether the pattern is a new one.
     Climb(Pattern, bool),
-    Probe(Probe),
+    Probe(Box<ValueProbe>),
 }
 
 /// An input that the validator has not seen yet, and what it is for.
-type Proposal = Option<(Instance, Purpose)>;
+type ProposedCase = Option<(Instance, Purpose)>;
 
 /// What a guide starts from.
 #[derive(Clone, Copy)]
-pub(crate) struct Brief<'a> {
+pub(crate) struct GuideSetup<'a> {
     pub(crate) inputs: &'a Described,
-    pub(crate) samples: &'a [Case],
+    pub(crate) starts: &'a [Case],
     pub(crate) without: &'a Without,
     pub(crate) seed: u64,
 }
@@ -64,11 +64,11 @@ pub(crate) struct Guide<'a> {
     editor: Arc<Editor<'a>>,
     rng: Rng,
     /// How many of the samples have been given out as they are.
-    samples_run: usize,
+    starts_run: usize,
     tried: HashSet<u64, FixedState>,
     kept: Kept,
     climb: Climb,
-    probes: VecDeque<Probe>,
+    probes: VecDeque<ValueProbe>,
     /// Those that wait, and those whose case is out.
     probes_under_way: usize,
     growth: Growth,
@@ -78,11 +78,9 @@ pub(crate) struct Guide<'a> {
 
 impl<'a> Guide<'a> {
     /// Guides with different numbers of a `stream` choose different cases.
-    pub(crate) fn new(brief: Brief<'a>, constants: Constants, stream: u64) -> Self {
-        let (mut editor, without) = (
-            Editor::new(&brief.inputs.description, &brief.inputs.caps),
-            brief.without,
-        );
+    pub(crate) fn new(setup: GuideSetup<'a>, constants: Constants, stream: u64) -> Self {
+        let (inputs, without) = (setup.inputs, setup.without);
+        let mut editor = Editor::new(&inputs.description, &inputs.caps);
         if without.allows(Signal::Constants) {
             editor.learn(constants.numbers, &constants.strings);
         }
@@ -92,15 +90,15 @@ impl<'a> Guide<'a> {
                 && editor.keeps_caps(case.instance())
         };
         let mut kept = Kept::default();
-        kept.samples = brief.samples.iter().filter(is_fit).cloned().collect();
+        kept.starts = setup.starts.iter().filter(is_fit).cloned().collect();
         Self {
-            inputs: brief.inputs,
+            inputs,
             without,
             growth: Growth::new(&editor),
             editor: Arc::new(editor),
             // The streams from 0 up are those of the drawn blocks.
-            rng: Rng::new(brief.seed, !stream),
-            samples_run: 0,
+            rng: Rng::new(setup.seed, !stream),
+            starts_run: 0,
             tried: HashSet::default(),
             kept,
             climb: Climb::default(),
@@ -110,7 +108,7 @@ impl<'a> Guide<'a> {
         }
     }
 
-    pub(crate) fn next(&mut self) -> Result<Candidate> {
+    pub(crate) fn next(&mut self) -> Result<GuidedCase> {
         self.growth.earn();
         if self.tried.len() > MOST_REMEMBERED {
             self.tried.clear();
@@ -127,7 +125,7 @@ impl<'a> Guide<'a> {
             }
             _ => Interest::All,
         };
-        Ok(Candidate {
+        Ok(GuidedCase {
             case,
             interest,
             purpose,
@@ -135,9 +133,9 @@ impl<'a> Guide<'a> {
     }
 
     fn legal_and_new(&mut self) -> Result<(Case, Purpose)> {
-        if let Some(sample) = self.kept.samples.get(self.samples_run) {
-            self.samples_run += 1;
-            return Ok((sample.clone(), Purpose::Plain));
+        if let Some(start) = self.kept.starts.get(self.starts_run) {
+            self.starts_run += 1;
+            return Ok((start.clone(), Purpose::Plain));
         }
         let watch = Watch::start();
         for _ in 0..ATTEMPTS {
@@ -155,7 +153,7 @@ impl<'a> Guide<'a> {
         Ok((self.inputs.draw_small(&mut self.rng)?, Purpose::Plain))
     }
 
-    fn propose(&mut self) -> Result<Proposal> {
+    fn propose(&mut self) -> Result<ProposedCase> {
         if let Some(probe) = self.probes.pop_front() {
             self.probes_under_way -= 1;
             return Ok(self.step(probe));
@@ -179,11 +177,9 @@ impl<'a> Guide<'a> {
         let parent = self.parent()?;
         if self.rng.chance(12) {
             let other = self.parent()?;
-            return Ok(Some(self.inputs.description.mutate(
-                parent.instance(),
-                other.instance(),
-                &mut self.rng,
-            )));
+            let (description, rng) = (&self.inputs.description, &mut self.rng);
+            let mutant = description.mutate(parent.instance(), other.instance(), rng);
+            return Ok(Some(mutant));
         }
         let edits = [
             (Signal::Values, Edit::Special),
@@ -195,12 +191,9 @@ impl<'a> Guide<'a> {
         Ok(self.editor.vary(parent.instance(), &edits, &mut self.rng))
     }
 
-    fn climbing_pattern(&mut self) -> Proposal {
-        let best = self
-            .climb
-            .pick(&mut self.rng)
-            .filter(|_| self.rng.chance(65));
-        let (pattern, is_new) = match best {
+    fn climbing_pattern(&mut self) -> ProposedCase {
+        let best = self.climb.pick(&mut self.rng);
+        let (pattern, is_new) = match best.filter(|_| self.rng.chance(65)) {
             Some(best) => (self.editor.alter(best, &mut self.rng), false),
             None => (Pattern::new(&mut self.rng), true),
         };
@@ -213,31 +206,27 @@ impl<'a> Guide<'a> {
         Some((case, Purpose::Climb(pattern, is_new)))
     }
 
-    fn small_pattern(&mut self) -> Proposal {
+    fn small_pattern(&mut self) -> ProposedCase {
         let scale = Scale::Count(self.rng.within(2..=24));
-        Some((
-            self.editor.make(&Pattern::new(&mut self.rng), scale)?,
-            Purpose::Plain,
-        ))
+        let case = self.editor.make(&Pattern::new(&mut self.rng), scale)?;
+        Some((case, Purpose::Plain))
     }
 
-    fn new_probe(&mut self) -> Proposal {
+    fn new_probe(&mut self) -> ProposedCase {
         let rng = &mut self.rng;
         let probe = if rng.chance(25) {
             let (_, case, answer) = self.kept.answers.pick(rng)?;
-            Probe::for_boundary(&self.editor, case.instance().clone(), answer, rng)
+            ValueProbe::for_boundary(&self.editor, case.instance().clone(), answer, rng)
         } else {
             let ((site, ..), case, distance) = self.kept.comparisons.pick(rng)?;
-            Probe::for_meeting(&self.editor, case.instance().clone(), site, distance, rng)
+            ValueProbe::for_meeting(&self.editor, case.instance().clone(), site, distance, rng)
         };
         self.step(probe?)
     }
 
-    fn step(&mut self, mut probe: Probe) -> Proposal {
-        Some((
-            probe.make(&self.editor, &mut self.rng)?,
-            Purpose::Probe(probe),
-        ))
+    fn step(&mut self, mut probe: ValueProbe) -> ProposedCase {
+        let case = probe.make(&self.editor, &mut self.rng)?;
+        Some((case, Purpose::Probe(Box::new(probe))))
     }
 
     fn can_grow(&self) -> bool {
@@ -255,12 +244,12 @@ impl<'a> Guide<'a> {
     }
 
     /// `seen` is `None` unless the case has passed.
-    pub(crate) fn learn(&mut self, candidate: Candidate, seen: Option<Observation>) {
+    pub(crate) fn learn(&mut self, candidate: GuidedCase, seen: Option<Observation>) {
         self.probes_under_way -= usize::from(matches!(candidate.purpose, Purpose::Probe(_)));
         let Some(seen) = seen else { return };
-        seen.traces[0]
-            .iter()
-            .for_each(|it| self.coverage.add(&candidate.case, it));
+        if let Some(trace) = &seen.traces[0] {
+            self.coverage.add(&candidate.case, trace);
+        }
         let climbs = !self.can_grow();
         (self.kept).offer(&candidate.case, &seen, climbs, self.without, &mut self.rng);
         match candidate.purpose {

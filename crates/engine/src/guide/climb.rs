@@ -60,10 +60,8 @@ pub(super) fn scores(seen: &Observation) -> Vec<(Objective, f64)> {
         scores.push((Objective::Depth, trace.depth as f64));
         let counts = trace.counts.iter().enumerate();
         scores.extend(counts.map(|(block, &count)| (Objective::Block(who, block), count as f64)));
-        let indices = trace
-            .comparisons
-            .iter()
-            .filter(|it| it.greatest <= GREATEST_INDEX);
+        let comparisons = trace.comparisons.iter();
+        let indices = comparisons.filter(|it| it.greatest <= GREATEST_INDEX);
         scores.extend(indices.map(|it| (Objective::Operand(who, it.site), it.greatest)));
     }
     scores.retain(|it| it.1 > 0.0);
@@ -151,25 +149,23 @@ impl Climb {
             _ => peak.excess_over(peak.grown),
         };
         let best_of = |class: usize| {
-            let peaks = self
-                .peaks
-                .iter()
-                .filter(|it| it.0.class() == class % CLASSES);
+            let class = class % CLASSES;
+            let peaks = self.peaks.iter().filter(|it| it.0.class() == class);
             let best = peaks.max_by(|a, b| excess(a).total_cmp(&excess(b)))?;
             let enough = if can_spare {
                 ANY_GAIN
             } else {
-                WORTH_GROWING[class % CLASSES]
+                WORTH_GROWING[class]
             };
             (excess(&best) > enough).then(|| best.1.pattern.clone())
         };
         let pattern = (self.grown..self.grown + CLASSES).find_map(best_of)?;
-        let mut why = Grown::Otherwise;
+        let mut why = Grown::ForSize;
         for (objective, peak) in self.peaks.iter_mut().filter(|it| it.1.pattern == pattern) {
             if matches!(objective, Objective::Operand(..) | Objective::Depth)
                 && peak.excess_over(peak.grown) > ANY_GAIN
             {
-                why = Grown::ToOverflow;
+                why = Grown::ForOverflow;
             }
             (peak.grown, peak.is_new) = (peak.best, false);
             peak.growths += 1;

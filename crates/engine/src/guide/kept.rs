@@ -3,19 +3,19 @@
 use sharkfuzz_describe::Rng;
 
 use super::climb::{Objective, scores};
-use super::observe::{Observation, Site};
-use super::pool::Pool;
+use super::observe::{ComparisonSite, Observation};
+use super::pool::CasePool;
 use super::signal::{Signal, Without};
 use crate::case::Case;
 
 #[derive(Default)]
 pub(super) struct Kept {
-    pub(super) samples: Vec<Case>,
+    pub(super) starts: Vec<Case>,
     /// By the kind of answer, with the answer's fingerprint.
-    pub(super) answers: Pool<u64, u64>,
+    pub(super) answers: CasePool<u64, u64>,
     /// By a comparison, the ways that it went and roughly how close it came, with that distance.
-    pub(super) comparisons: Pool<(Site, u8, i32), f64>,
-    extremes: Pool<Objective>,
+    pub(super) comparisons: CasePool<(ComparisonSite, u8, i32), f64>,
+    extremes: CasePool<Objective>,
 }
 
 impl Kept {
@@ -38,10 +38,8 @@ impl Kept {
         if let Some(answer) = seen.answer.filter(|_| without.allows(Signal::Answers)) {
             (self.answers).sight(answer.kind, smallness, case, answer.fingerprint, rng);
         }
-        for (who, trace) in seen
-            .traces()
-            .filter(|_| without.allows(Signal::Comparisons))
-        {
+        let traces = seen.traces();
+        for (who, trace) in traces.filter(|_| without.allows(Signal::Comparisons)) {
             for it in &trace.comparisons {
                 let key = ((who, it.site), it.sides, closeness(it.distance));
                 self.comparisons
@@ -54,7 +52,7 @@ impl Kept {
     pub(super) fn pick(&mut self, rng: &mut Rng) -> Option<Case> {
         for _ in 0..3 {
             let case = match rng.below(9) {
-                0 | 1 => self.samples.get(rng.below(self.samples.len())).cloned(),
+                0 | 1 => self.starts.get(rng.below(self.starts.len())).cloned(),
                 2 | 3 => self.answers.pick(rng).map(|it| it.1),
                 4..7 => self.comparisons.pick(rng).map(|it| it.1),
                 7 => self.extremes.pick(rng).map(|it| it.1),

@@ -54,7 +54,7 @@ impl Growth {
         let best = is_due.then(|| climb.next_to_grow(can_spare)).flatten();
         // What no count shows may still be slow, or overflow.
         let grown = (best.as_ref().map(|it| it.1))
-            .or_else(|| (can_spare && rng.chance(50)).then_some(Grown::Otherwise));
+            .or_else(|| (can_spare && rng.chance(50)).then_some(Grown::ForSize));
         let scale = if grown.is_some() {
             self.credit -= self.most_values as i64;
             Scale::LIMIT

@@ -21,7 +21,7 @@ mod pool;
 mod probe;
 mod signal;
 
-pub(crate) use chooser::{Brief, Candidate, Guide};
+pub(crate) use chooser::{Guide, GuideSetup, GuidedCase};
 pub(crate) use large::Large;
 pub(crate) use observe::{Interest, Observation, observe};
 pub use signal::Without;

@@ -2,17 +2,17 @@
 
 use anyhow::Result;
 
-use super::answer::Answer;
+use super::answer::AnswerSummary;
 use crate::case::Case;
 use crate::judge::Ask;
 use crate::oracle::Oracle;
-use crate::subject::observation::{Comparison, Trace};
+use crate::subject::observation::{ComparisonTrace, Trace};
 
 /// Which program: 0 for the subject, and 1 for the right one.
 pub(super) type Who = usize;
 
 /// A comparison in one of the programs.
-pub(super) type Site = (Who, usize);
+pub(super) type ComparisonSite = (Who, usize);
 
 /// What to observe of a case.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub(crate) enum Interest {
 
 #[derive(Default)]
 pub(crate) struct Observation {
-    pub(super) answer: Option<Answer>,
+    pub(super) answer: Option<AnswerSummary>,
     /// By [`Who`].
     pub(super) traces: [Option<Trace>; 2],
 }
@@ -39,12 +39,9 @@ impl Observation {
             .filter_map(|(who, trace)| Some((who, trace.as_ref()?)))
     }
 
-    pub(super) fn comparison(&self, (who, site): Site) -> Option<&Comparison> {
-        self.traces[who]
-            .as_ref()?
-            .comparisons
-            .iter()
-            .find(|it| it.site == site)
+    pub(super) fn comparison(&self, (who, site): ComparisonSite) -> Option<&ComparisonTrace> {
+        let trace = self.traces[who].as_ref()?;
+        trace.comparisons.iter().find(|it| it.site == site)
     }
 }
 
@@ -58,14 +55,11 @@ pub(crate) fn observe(
     for (case, _) in cases {
         let answer = oracle.reference.answer(case, Ask::Known)?;
         seen.push(Observation {
-            answer: answer.map(|it| Answer::new(&case.text(), &it)),
+            answer: answer.map(|it| AnswerSummary::new(&case.text(), &it)),
             ..Observation::default()
         });
     }
-    let programs = [
-        Some(oracle.subject()),
-        oracle.reference.trusted().map(|it| &*it.subject),
-    ];
+    let programs = [Some(oracle.subject()), oracle.right_program()];
     // Both builds start before either is waited for.
     let observers = [false, wait].map(|wait| programs.map(|it| it?.inspector().observer(wait)))[1];
     for (who, observer) in observers.into_iter().enumerate() {

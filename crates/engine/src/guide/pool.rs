@@ -14,19 +14,19 @@ const MOST_IN_SLOT: usize = 12;
 const MOST_WORK: u64 = 1 << 20;
 
 /// For each key, cases with the best score so far, each with a note of type `T`.
-pub(super) struct Pool<K, T = ()> {
-    slots: IndexMap<K, Slot<T>, FixedState>,
+pub(super) struct CasePool<K, T = ()> {
+    slots: IndexMap<K, PoolSlot<T>, FixedState>,
     work: u64,
 }
 
-struct Slot<T> {
+struct PoolSlot<T> {
     score: f64,
     cases: Vec<(Case, T)>,
     /// How often the key has been seen or built on. The fewer, the more it is worth.
     uses: u64,
 }
 
-impl<K, T> Default for Pool<K, T> {
+impl<K, T> Default for CasePool<K, T> {
     fn default() -> Self {
         Self {
             slots: IndexMap::default(),
@@ -35,12 +35,12 @@ impl<K, T> Default for Pool<K, T> {
     }
 }
 
-impl<K: Copy + Eq + Hash, T: Copy> Pool<K, T> {
+impl<K: Copy + Eq + Hash, T: Copy> CasePool<K, T> {
     /// A case as good as those that are kept may take the place of one, so that the pool drifts.
     pub(super) fn offer(&mut self, key: K, score: f64, case: &Case, note: T, rng: &mut Rng) {
         let has_room = self.slots.len() < MOST_SLOTS && self.work + case.work() <= MOST_WORK;
         if has_room {
-            self.slots.entry(key).or_insert(Slot {
+            self.slots.entry(key).or_insert(PoolSlot {
                 score,
                 cases: Vec::new(),
                 uses: 0,
@@ -116,7 +116,7 @@ mod tests {
 
     #[test]
     fn it_keeps_the_best_and_builds_most_on_the_rare() {
-        let (mut pool, mut rng) = (Pool::default(), Rng::new(1, 0));
+        let (mut pool, mut rng) = (CasePool::default(), Rng::new(1, 0));
         for (key, score, text) in [
             (1, 5.0, "poor"),
             (1, 7.0, "best"),
@@ -132,7 +132,7 @@ mod tests {
 
     #[test]
     fn it_stays_within_its_bounds_whatever_is_offered() {
-        let (mut pool, mut rng) = (Pool::default(), Rng::new(1, 0));
+        let (mut pool, mut rng) = (CasePool::default(), Rng::new(1, 0));
         for number in 0..20_000 {
             let case = case(&"x".repeat(1 + number / 8));
             pool.offer(number % 5000, (number % 3) as f64, &case, (), &mut rng);

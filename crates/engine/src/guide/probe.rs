@@ -2,13 +2,13 @@
 
 use sharkfuzz_describe::{Editor, Instance, Place, Rng};
 
-use super::observe::{Observation, Site};
+use super::observe::{ComparisonSite, Observation};
 
 /// A probe for a meeting tries so many values, with so many steps of the secant method each.
 const MOST_PLACES: u32 = 6;
 const MOST_SECANTS: u32 = 8;
 
-pub(super) struct Probe {
+pub(super) struct ValueProbe {
     base: Instance,
     place: Place,
     /// The value to try, and then the nearest legal one, with its case.
@@ -34,7 +34,7 @@ struct Boundary {
 
 #[derive(Clone, Copy)]
 struct Meeting {
-    site: Site,
+    site: ComparisonSite,
     /// The distance in the base, which is the closest case so far.
     best: f64,
     /// The last value, and the distance there.
@@ -43,7 +43,7 @@ struct Meeting {
     places: u32,
 }
 
-impl Probe {
+impl ValueProbe {
     pub(super) fn for_boundary(
         editor: &Editor<'_>,
         base: Instance,
@@ -52,18 +52,14 @@ impl Probe {
     ) -> Option<Self> {
         let value = editor.any_value(&base, rng)?;
         let (one, other) = ((value.now, answer), None);
-        Some(Self::new(
-            base,
-            value.place,
-            value.other,
-            Goal::Boundary(Boundary { one, other }),
-        ))
+        let goal = Goal::Boundary(Boundary { one, other });
+        Some(Self::new(base, value.place, value.other, goal))
     }
 
     pub(super) fn for_meeting(
         editor: &Editor<'_>,
         base: Instance,
-        site: Site,
+        site: ComparisonSite,
         distance: f64,
         rng: &mut Rng,
     ) -> Option<Self> {
@@ -141,7 +137,12 @@ impl Boundary {
 
 impl Meeting {
     /// What one value cannot do, such as a date's year, another may finish.
-    fn at_any_place(self, editor: &Editor<'_>, base: Instance, rng: &mut Rng) -> Option<Probe> {
+    fn at_any_place(
+        self,
+        editor: &Editor<'_>,
+        base: Instance,
+        rng: &mut Rng,
+    ) -> Option<ValueProbe> {
         let most_places = if self.best == 0.0 { 1 } else { MOST_PLACES };
         let value = editor
             .any_value(&base, rng)
@@ -154,12 +155,8 @@ impl Meeting {
             places: self.places + 1,
             ..self
         });
-        Some(Probe::new(
-            base,
-            value.place,
-            value.now.saturating_add(step),
-            goal,
-        ))
+        let next = value.now.saturating_add(step);
+        Some(ValueProbe::new(base, value.place, next, goal))
     }
 
     /// `None` if this value gets no further.

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Result, bail};
 use sharkfuzz_describe::{
-    Caps, Description, Instance, Magnitude, Measure, Measures, Pass, Rng, Text,
+    Bound, Caps, Description, Instance, Magnitude, Measure, Measures, Pass, Rng, Space, Text,
 };
 
 use super::{Format, Validator};
@@ -86,6 +86,11 @@ impl Described {
         use Magnitude::{Medium, Small, Tiny};
         let magnitude = rng.pick(&[Tiny, Small, Small, Medium]);
         self.draw(rng, magnitude)
+    }
+
+    /// The inputs within the bound and the user's caps. Counting stops once there are over `most`.
+    pub(crate) fn enumerate(&self, bound: Bound, most: u128) -> Space<'_> {
+        self.description.enumerate(bound, &self.caps, most)
     }
 
     /// The case of an instance, unless the validator rejects it.

@@ -34,9 +34,7 @@ impl Drawn {
     }
 
     fn aims(&self) -> &[Vec<Aim>; 2] {
-        let Described {
-            description, caps, ..
-        } = &*self.described;
+        let (description, caps) = (&self.described.description, &self.described.caps);
         self.aims
             .get_or_init(|| [description.limit_cases(), description.growing_cases(caps)])
     }
@@ -57,10 +55,8 @@ impl Drawn {
                 false if self.large(position, &mut next).is_some() => return None,
                 false => ordinary(position, &mut next),
             };
-            Some((
-                self.described.generate(&mut next, magnitude).ok()?,
-                next.clone(),
-            ))
+            let case = self.described.generate(&mut next, magnitude).ok()?;
+            Some((case, next.clone()))
         };
         let (mut cases, mut states): (Vec<Case>, Vec<Rng>) = positions.map_while(draw).unzip();
         cases.truncate(validator.accepts_ahead(&cases)?);
@@ -94,13 +90,13 @@ impl Generator for Drawn {
         let (mut rng, time) = (Rng::new(seed, number), time.clone());
         let (is_tiny, is_max) = (profile == "tiny", profile == "max");
         let (end, mut ahead, mut reach) = ((number + 1) * BLOCK, Vec::new().into_iter(), 1);
+        let described = &*self.described;
         Box::new((number * BLOCK..end).map(move |position| {
-            if let Some(validator) = self.described.validator.as_deref().filter(|_| !is_max) {
+            if let Some(validator) = described.validator.as_deref().filter(|_| !is_max) {
                 if ahead.len() == 0 {
                     let positions = position..end.min(position + reach);
-                    ahead = self
-                        .draw_ahead(validator, &mut rng, positions, is_tiny)?
-                        .into_iter();
+                    let cases = self.draw_ahead(validator, &mut rng, positions, is_tiny)?;
+                    ahead = cases.into_iter();
                     reach = 2 * ahead.len() as u64 + 1;
                 }
                 if let Some(case) = ahead.next() {
@@ -108,26 +104,23 @@ impl Generator for Drawn {
                 }
             }
             if is_tiny {
-                return self.described.draw(&mut rng, Magnitude::Tiny);
+                return described.draw(&mut rng, Magnitude::Tiny);
             }
             if is_max {
-                let aim = self
-                    .described
-                    .description
-                    .largest_case(&mut rng, &self.described.caps);
-                return self.described.draw(&mut rng, Magnitude::Aimed(aim));
+                let aim = (described.description).largest_case(&mut rng, &described.caps);
+                return described.draw(&mut rng, Magnitude::Aimed(aim));
             }
             let Some(large) = self.large(position, &mut rng) else {
                 let magnitude = ordinary(position, &mut rng);
-                return self.described.draw(&mut rng, magnitude);
+                return described.draw(&mut rng, magnitude);
             };
             // With a generator of its own, it leaves the cases after it as they are.
             let mut rng = Rng::new(rng.word(), position);
             if time.is_spent(position as i64) {
-                return self.described.draw(&mut rng, Magnitude::Medium);
+                return described.draw(&mut rng, Magnitude::Medium);
             }
             let started = clock::now();
-            let case = self.described.draw(&mut rng, large);
+            let case = described.draw(&mut rng, large);
             time.charge(clock::since(started));
             case
         }))
@@ -140,9 +133,8 @@ impl Generator for Drawn {
 
     fn small_cases(&self) -> &[Case] {
         let make = |seed: u32| {
-            self.described
-                .generate(&mut Rng::new(0, seed.into()), Magnitude::Tiny)
-                .ok()
+            let mut rng = Rng::new(0, seed.into());
+            self.described.generate(&mut rng, Magnitude::Tiny).ok()
         };
         self.small_cases.get_or_init(|| samples::collect(make))
     }

@@ -10,6 +10,7 @@ use sharkfuzz_describe::{SIZE_LIMIT, Text};
 use super::Format;
 use crate::case::{Case, CaseFile, Origin};
 use crate::corpus::Record;
+use crate::regex;
 use crate::system::save;
 
 /// The text of a file, or of stdin for `-`.
@@ -60,7 +61,7 @@ pub(crate) fn with_answer(
     path: &Path,
     origin: Origin,
 ) -> Result<Case> {
-    let record = Record::beside(path).ok().flatten();
+    let record = Record::if_readable(path);
     let read = |out: PathBuf| match record {
         // It is what a right program has printed, which may be any text.
         Some(_) => Ok(save::read(&out, 4 * SIZE_LIMIT)
@@ -98,19 +99,6 @@ fn chosen(case: Case, path: &Path) -> Case {
 /// mistyped input: a SHA-1, alone or after one of its prefixes.
 pub(crate) fn is_artifact(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let prefixes = [
-        "crash-",
-        "timeout-",
-        "oom-",
-        "leak-",
-        "slow-unit-",
-        "minimized-from-",
-    ];
-    let is_hash = name.len() == 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
-    path.extension().is_none()
-        && (is_hash
-            || prefixes.iter().any(|prefix| {
-                name.strip_prefix(prefix)
-                    .is_some_and(|hash| hash.len() == 40)
-            }))
+    regex!("^([0-9a-fA-F]{40}|(crash|timeout|oom|leak|slow-unit|minimized-from)-[^.]{40})$")
+        .is_match(&name)
 }

@@ -61,7 +61,7 @@ pub trait Format: Send + Sync {
     fn described(&self) -> Option<&Described>;
 
     /// What the user should know about the inputs of a run's findings.
-    fn remarks(&self, _shrunk: &[&Case]) -> Vec<String> {
+    fn remarks(&self, _cases: &[&Case]) -> Vec<String> {
         Vec::new()
     }
 }
@@ -145,7 +145,22 @@ impl From<Described> for Inputs {
 
 impl Inputs {
     pub fn description(&self) -> Option<&Description> {
-        Some(&self.format.described()?.description)
+        Some(&self.described()?.description)
+    }
+
+    pub(crate) fn described(&self) -> Option<&Described> {
+        self.format.described()
+    }
+
+    pub(crate) fn measures(&self) -> &[Measure] {
+        self.format.measures()
+    }
+
+    /// The case's value in each of the [measures](Format::measures).
+    pub(crate) fn measure(&self, case: &Case) -> Vec<u64> {
+        let mut values = vec![0; self.measures().len()];
+        self.format.measure(case, &mut values);
+        values
     }
 
     /// One block, however long its cases take to make.
@@ -169,21 +184,25 @@ impl Inputs {
     }
 
     pub fn profiles(&self) -> Vec<&'static str> {
-        self.generator
-            .as_ref()
-            .map_or(PROFILES.into(), |it| it.profiles())
+        self.generator().map_or(PROFILES.into(), |it| it.profiles())
     }
 
     pub(crate) fn is_extreme(&self, position: u64) -> bool {
-        self.generator
-            .as_ref()
-            .is_some_and(|it| it.is_extreme(position))
+        self.generator().is_some_and(|it| it.is_extreme(position))
     }
 
     pub(crate) fn advice(&self, measure: usize) -> SizeAdvice {
-        self.generator
-            .as_ref()
-            .map(|it| it.advice(measure))
-            .unwrap_or_default()
+        let advice = self.generator().map(|it| it.advice(measure));
+        advice.unwrap_or_default()
+    }
+
+    pub(crate) fn generator(&self) -> Option<&dyn Generator> {
+        self.generator.as_deref()
+    }
+
+    /// Cases that are the same in every run, for checks that must not depend on the search's seed.
+    pub(crate) fn repeatable_cases(&self, most: usize) -> impl Iterator<Item = Case> {
+        let cases = self.block(DEFAULT_PROFILE, 0, 1);
+        cases.take(most).map_while(Result::ok)
     }
 }

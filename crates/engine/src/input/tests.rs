@@ -31,11 +31,7 @@ fn numbers(case: &Case) -> Vec<Vec<i128>> {
 fn early_limits(input: &str) -> Vec<Vec<u64>> {
     let inputs = inputs(input);
     let cases = (0..).zip(inputs.block("mixed", 1, 0));
-    let measure = |(_, case): (u64, anyhow::Result<Case>)| {
-        let mut values = vec![0; inputs.format.measures().len()];
-        inputs.format.measure(&case.unwrap(), &mut values);
-        values
-    };
+    let measure = |(_, case): (u64, anyhow::Result<Case>)| inputs.measure(&case.unwrap());
     cases
         .filter(|it| inputs.is_extreme(it.0))
         .map(measure)
@@ -92,7 +88,7 @@ fn the_cases_at_the_limits_come_in_several_styles() {
 fn a_size_has_the_limit_that_its_steps_and_its_sum_allow() {
     let inputs =
         inputs("T: 2..9 step 3; repeat T { N: 1..900; s[1..N]: 'a' }; require sum(N) <= 500");
-    let sizes = inputs.format.measures().iter().filter(|it| it.is_size);
+    let sizes = inputs.measures().iter().filter(|it| it.is_size);
     let limits: Vec<_> = sizes
         .map(|it| (&*it.name, it.limit.unwrap(), it.is_tight))
         .collect();

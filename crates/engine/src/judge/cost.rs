@@ -4,7 +4,7 @@
 //! to blame are those in which the fewest quicker runs were as large. Another case is taken to be as
 //! slow only if it is as large in all of those.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -28,13 +28,13 @@ pub(crate) struct Cost {
     inputs: Inputs,
     /// For each feature, the measures whose product it is.
     factors: Vec<Vec<usize>>,
-    history: Mutex<History>,
+    history: Mutex<RunHistory>,
     /// In microseconds by the wall clock. A search reads it for every case.
     spent_on_slow: AtomicU64,
 }
 
 #[derive(Default)]
-struct History {
+struct RunHistory {
     quickest: Option<Duration>,
     answered: u64,
     /// The latest runs that gave an answer, and the greatest in each feature of all such runs.
@@ -65,13 +65,13 @@ pub(crate) struct Driver {
 impl Cost {
     /// `startup` is what a run takes at least, if that is known.
     pub(super) fn new(inputs: Inputs, startup: Option<Duration>) -> Self {
-        let count = inputs.format.measures().len().min(MOST_MEASURES);
+        let count = inputs.measures().len().min(MOST_MEASURES);
         let pairs = (0..count).flat_map(|b| (0..b).map(move |a| vec![a, b]));
         let factors: Vec<_> = (0..count).map(|it| vec![it]).chain(pairs).collect();
-        let history = Mutex::new(History {
+        let history = Mutex::new(RunHistory {
             quickest: startup,
             greatest: vec![0; factors.len()],
-            ..History::default()
+            ..RunHistory::default()
         });
         Self {
             inputs,
@@ -82,8 +82,7 @@ impl Cost {
     }
 
     fn features(&self, case: &Case) -> Features {
-        let mut values = vec![0; self.inputs.format.measures().len()];
-        self.inputs.format.measure(case, &mut values);
+        let values = self.inputs.measure(case);
         let product =
             |factors: &Vec<usize>| factors.iter().map(|&it| u128::from(values[it])).product();
         self.factors.iter().map(product).collect()
@@ -95,8 +94,8 @@ impl Cost {
     }
 
     /// The most that a run can take and not be slow.
-    pub(super) fn brief(&self) -> Option<Duration> {
-        self.quickest().map(brief)
+    pub(super) fn slow_threshold(&self) -> Option<Duration> {
+        self.quickest().map(slow_threshold)
     }
 
     pub(super) fn spent_on_slow_runs(&self) -> Duration {
@@ -112,7 +111,8 @@ impl Cost {
         elapsed: Duration,
     ) -> bool {
         let (features, mut history) = (self.features(case), lock(&self.history));
-        let is_slow = cpu.is_none_or(|cpu| history.quickest.is_some_and(|it| cpu > brief(it)));
+        let is_slow =
+            cpu.is_none_or(|cpu| history.quickest.is_some_and(|it| cpu > slow_threshold(it)));
         if is_slow {
             self.spent_on_slow
                 .fetch_add(elapsed.as_micros() as u64, Relaxed);
@@ -155,62 +155,42 @@ impl Cost {
                 return false;
             }
             // The slow runs that are no larger, which tell growth from a hang at one size.
-            let smaller = history
-                .slow
-                .iter()
-                .filter(|it| covers(&features, &it.features, &blamed));
+            let slow = history.slow.iter();
+            let smaller = slow.filter(|it| covers(&features, &it.features, &blamed));
             let sizes: Vec<u128> = smaller.map(|it| it.features[blamed[0]]).collect();
-            !run.is_small || sizes.len() >= 4 || BTreeSet::from_iter(sizes).len() >= 2
+            !run.is_small || sizes.len() >= 4 || sizes.iter().any(|&it| it != sizes[0])
         })
     }
 
     /// Whether there is evidence that the case would be slow.
     pub(super) fn is_slow(&self, case: &Case) -> bool {
         let (features, history) = (self.features(case), lock(&self.history));
-        let mut telling =
-            (history.slow.iter()).filter(|it| 2 * it.fewest_rivals() < history.answered);
+        let mut telling = history.slow.iter().filter(|it| history.is_telling(it));
         telling.any(|run| covers(&features, &run.features, &self.blamed(run)))
     }
 
     /// Whether it has answered cases that were as large as this one, in each feature.
     pub(super) fn has_answered_larger(&self, case: &Case) -> bool {
         let (features, history) = (self.features(case), lock(&self.history));
-        history.answered > 0
-            && features
-                .iter()
-                .zip(&history.greatest)
-                .all(|(it, most)| it <= most)
+        let mut pairs = features.iter().zip(&history.greatest);
+        history.answered > 0 && pairs.all(|(it, most)| it <= most)
     }
 
     /// The feature that is to blame for the most runs with no answer, if any sets them apart.
     pub(crate) fn driver(&self) -> Option<Driver> {
         let history = lock(&self.history);
-        let failures: Vec<&SlowRun> = history.failures().collect();
-        let telling = failures
-            .iter()
-            .filter(|it| 2 * it.fewest_rivals() < history.answered);
-        let blames: Vec<(usize, u128)> = telling
-            .flat_map(|run| {
-                self.blamed(run)
-                    .into_iter()
-                    .map(|it| (it, run.features[it]))
-            })
-            .collect();
-        let values = |feature| {
-            blames
-                .iter()
-                .filter(move |it| it.0 == feature)
-                .map(|it| it.1)
-        };
-        let feature = (0..self.factors.len())
-            .rev()
-            .max_by_key(|&it| values(it).count())?;
+        // For each feature, this holds its values in the runs that it is blamed for.
+        let mut blames = vec![Vec::new(); self.factors.len()];
+        for run in history.failures().filter(|it| history.is_telling(it)) {
+            for feature in self.blamed(run) {
+                blames[feature].push(run.features[feature]);
+            }
+        }
+        let feature = (0..blames.len()).rev().max_by_key(|&it| blames[it].len())?;
         let measures = self.factors[feature].clone();
-        let names = measures
-            .iter()
-            .map(|&it| &*self.inputs.format.measures()[it].name);
+        let names = measures.iter().map(|&it| &*self.inputs.measures()[it].name);
         Some(Driver {
-            from: values(feature).min()?,
+            from: *blames[feature].iter().min()?,
             name: names.collect::<Vec<_>>().join(" × "),
             measures,
         })
@@ -218,13 +198,11 @@ impl Cost {
 
     /// Of the features that fit as well as any, sizes are the likeliest cause, then their products.
     fn blamed(&self, run: &SlowRun) -> Vec<usize> {
-        let (fewest, measures) = (run.fewest_rivals(), self.inputs.format.measures());
+        let (fewest, measures) = (run.fewest_rivals(), self.inputs.measures());
         let rank = |feature: usize| {
             let factors = &self.factors[feature];
-            (
-                factors.iter().any(|&it| !measures[it].is_size),
-                factors.len(),
-            )
+            let has_value = factors.iter().any(|&it| !measures[it].is_size);
+            (has_value, factors.len())
         };
         let fitting = (0..run.rivals.len()).filter(|&it| run.rivals[it] == fewest);
         let best = fitting.clone().map(rank).min();
@@ -232,7 +210,7 @@ impl Cost {
     }
 }
 
-fn brief(quickest: Duration) -> Duration {
+fn slow_threshold(quickest: Duration) -> Duration {
     (quickest + SLOW).max(2 * quickest)
 }
 
@@ -242,10 +220,8 @@ fn is_as_large(value: u128, other: u128) -> bool {
 }
 
 fn covers(features: &[u128], others: &[u128], blamed: &[usize]) -> bool {
-    !blamed.is_empty()
-        && blamed
-            .iter()
-            .all(|&it| is_as_large(features[it], others[it]))
+    let is_covered = |&it: &usize| is_as_large(features[it], others[it]);
+    !blamed.is_empty() && blamed.iter().all(is_covered)
 }
 
 impl SlowRun {
@@ -263,9 +239,14 @@ impl SlowRun {
     }
 }
 
-impl History {
+impl RunHistory {
     fn failures(&self) -> impl Iterator<Item = &SlowRun> {
         self.slow.iter().filter(|run| run.cpu.is_none())
+    }
+
+    /// Whether some feature sets the run apart from most of those that gave an answer.
+    fn is_telling(&self, run: &SlowRun) -> bool {
+        2 * run.fewest_rivals() < self.answered
     }
 
     fn add_slow(&mut self, features: Features, cpu: Option<Duration>, is_small: bool) {

@@ -4,48 +4,61 @@ use anyhow::{Result, bail};
 
 use super::Ask;
 use super::comparison::Comparison;
-use super::sanitizer::{Reports, Sanitized};
+use super::sanitizer::HarmlessReports;
 use crate::case::{Case, Origin};
 use crate::finding::Finding;
 use crate::oracle::Oracle;
+use crate::system::interrupt::Interrupted;
 use crate::text::indented;
 use crate::verdict::Kind;
 
 /// So many passes are enough to learn from, since each takes a process.
 const PASSES: usize = 16;
 
-/// Fails if a wrong answer may be the right program's own. `passes` are cases on which the two agree.
-pub(crate) fn doubt_right_program(
+/// Removes the findings that may be the right program's fault, and tests the checker if only notes
+/// are left. Returns a message for each fault of a helper. `right_passes` are the passes whose answer
+/// was compared.
+pub(crate) fn audit_helpers(
     oracle: &Oracle<'_>,
-    Finding { case, failure, .. }: &Finding,
+    findings: &mut Vec<Finding>,
     passes: &[Case],
-) -> Result<()> {
+    right_passes: &[Case],
+) -> Vec<String> {
+    let mut faults = Vec::new();
+    let mut is_sound = |audit: Result<()>| {
+        let fault = audit.err().filter(|error| !error.is::<Interrupted>());
+        faults.extend(fault.iter().map(|error| format!("{error:#}")));
+        fault.is_none()
+    };
+    findings.retain(|it| is_sound(audit_right_program(oracle, it, right_passes)));
+    if findings.iter().all(Finding::is_note) {
+        is_sound(audit_checker(oracle, passes));
+    }
+    faults
+}
+
+/// Fails if a wrong answer may be the right program's own. `passes` are cases on which the two agree.
+fn audit_right_program(oracle: &Oracle<'_>, finding: &Finding, passes: &[Case]) -> Result<()> {
+    let Finding { case, failure, .. } = finding;
     let rests_on_answer =
         matches!(failure.kind(), Kind::WrongAnswer | Kind::StrayOutput) && !failure.is_unchecked;
     let is_borne_out = case
         .file()
         .is_some_and(|it| it.origin == Origin::Problem && it.answer.is_some());
     let right = oracle
-        .reference
-        .trusted()
-        .map(|it| &*it.subject)
+        .right_program()
         .filter(|_| rests_on_answer && !is_borne_out);
     let Some(program) = right.filter(|it| it.inspector().sanitizer(true).is_some()) else {
         return Ok(());
     };
-    let (reports, program) = (
-        Reports::default(),
-        Sanitized {
-            program,
-            ..oracle.sanitized()
-        },
-    );
-    let mut open = reports.on(program, case, false)?;
+    let (reports, mut sanitized) = (HarmlessReports::default(), oracle.sanitized());
+    sanitized.program = program;
+    let mut open = reports.on(sanitized, case, false)?;
     for pass in passes.iter().take(PASSES) {
         if open.iter().all(|it| it.identity.is_note) {
             break;
         }
-        reports.on(program, pass, true)?;
+        reports.on(sanitized, pass, true)?;
         open.iter_mut().for_each(|it| reports.revise(it));
     }
     let Some(report) = open.iter().find(|it| !it.identity.is_note) else {
@@ -61,26 +74,13 @@ pub(crate) fn doubt_right_program(
 }
 
 /// Fails if the checker takes nonsense for an answer on all of these cases, which have passed.
-pub(crate) fn doubt_checker<'a>(
-    oracle: &Oracle<'_>,
-    passes: impl Iterator<Item = &'a Case>,
-) -> Result<()> {
+fn audit_checker(oracle: &Oracle<'_>, passes: &[Case]) -> Result<()> {
     let Comparison::Checker(checker) = &oracle.problem.comparison else {
         return Ok(());
     };
-    let answered = |case| {
-        Ok((
-            case,
-            oracle
-                .reference
-                .answer(case, Ask::Known)?
-                .unwrap_or_default(),
-        ))
-    };
-    checker.audit(
-        &passes
-            .take(PASSES)
-            .map(answered)
-            .collect::<Result<Vec<_>>>()?,
-    )
+    let mut answered = Vec::new();
+    for case in passes.iter().take(PASSES) {
+        answered.push((case, oracle.expected(case, Ask::Known)?));
+    }
+    checker.audit(&answered)
 }

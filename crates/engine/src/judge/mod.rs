@@ -2,8 +2,8 @@
 
 pub mod comparison;
 pub(crate) mod cost;
+pub(crate) mod hash_seeds;
 pub(crate) mod helpers;
-pub(crate) mod luck;
 pub mod output;
 pub mod reference;
 pub(crate) mod sanitizer;
@@ -36,12 +36,8 @@ pub trait Judge: Send + Sync {
 
     /// Judges the first case by the fastest way, and with it as many of the next as take little time.
     fn judge_some(&self, cases: &[Case], limit: Duration) -> Result<Vec<Timed>> {
-        Ok(vec![self.judge(
-            &cases[0],
-            Mode::Fastest,
-            limit,
-            Ask::Briefly,
-        )?])
+        let first = self.judge(&cases[0], Mode::Fastest, limit, Ask::Briefly)?;
+        Ok(vec![first])
     }
 
     /// The verdict that can be reported, given the one that was `seen`.
@@ -66,10 +62,8 @@ pub trait Reference: Send + Sync {
 
     /// [Brief](Ask::Briefly) answers to the first case, and to as many of the next as take little time.
     fn answer_some(&self, cases: &[Case]) -> Result<Vec<Option<String>>> {
-        cases
-            .iter()
-            .map(|case| self.answer(case, Ask::Briefly))
-            .collect()
+        let answer = |case| self.answer(case, Ask::Briefly);
+        cases.iter().map(answer).collect()
     }
 
     /// The right output once more, by a second way, before a subject is blamed on its strength.

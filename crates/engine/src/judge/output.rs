@@ -6,11 +6,11 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::comparison::{Checker, Comparison};
-use super::stray::{Habit, has_extra};
-use super::timing::{self, is_small};
+use super::stray::{PrintStyle, has_extra};
+use super::timing::{self, SMALL_CASE, is_small};
 use super::{Ask, Judge, Reference, Timed};
 use crate::case::{Case, fingerprint};
-use crate::input::{DEFAULT_PROFILE, Inputs};
+use crate::input::Inputs;
 use crate::subject::Subject;
 use crate::subject::execution::{End, Execution, Mode, OUTPUT_LIMIT};
 use crate::system::{clock, deadline};
@@ -25,7 +25,7 @@ pub struct ByOutput {
     comparison: Comparison,
     /// Cases from which to learn where the answer stands among debug prints, if there may be any.
     inputs: Option<Inputs>,
-    habit: OnceLock<Habit>,
+    style: OnceLock<PrintStyle>,
 }
 
 impl ByOutput {
@@ -40,7 +40,7 @@ impl ByOutput {
             reference,
             comparison,
             inputs: None,
-            habit: OnceLock::new(),
+            style: OnceLock::new(),
         }
     }
 
@@ -53,12 +53,6 @@ impl ByOutput {
         }
     }
 
-    /// How much of the output to keep at each end.
-    fn keep(&self, expected: &str) -> usize {
-        // A right output may have far more decimal places than the expected one.
-        (4 * expected.len()).max(OUTPUT_LIMIT / 2)
-    }
-
     fn judge_against(
         &self,
         case: &Case,
@@ -67,7 +61,7 @@ impl ByOutput {
         limit: Duration,
     ) -> Result<Timed> {
         let warm = mode == Mode::Fastest && self.subject.is_warm();
-        let run = (self.subject).run(case, mode, limit, self.keep(answer.unwrap_or("")))?;
+        let run = (self.subject).run(case, mode, limit, bytes_to_keep(answer.unwrap_or("")))?;
         let verdict = self.verdict(case, answer, &run, mode, limit)?;
         Ok(timed(verdict, run, answer, warm))
     }
@@ -88,11 +82,10 @@ impl ByOutput {
                 Failure::crash(Kind::Crash, crash, expected, &run.stdout.text()).into()
             }
             (End::Finished, _) if run.stdout.omitted > 0 => {
-                let size = (2 * self.keep(expected)) >> 20;
-                failure(
-                    Kind::WrongAnswer,
-                    format!("it printed over {size} MiB, which is more than a judge takes"),
-                )
+                let size = (2 * bytes_to_keep(expected)) >> 20;
+                let detail =
+                    format!("it printed over {size} MiB, which is more than a judge takes");
+                failure(Kind::WrongAnswer, detail)
             }
             (End::Finished, Comparison::Checker(checker)) => {
                 check(&**checker, case, answer, run, mode)?
@@ -111,27 +104,22 @@ impl ByOutput {
         let head = &run.stdout.head;
         if rules.accept(expected, head) {
             let is_noted = self.inputs.is_some() && head != expected;
-            return match is_noted
-                .then(|| first_other_layout(expected, head))
-                .flatten()
-            {
+            let layout = is_noted.then(|| first_other_layout(expected, head));
+            return match layout.flatten() {
                 Some(at) => Failure::layout(Kind::Presentation, expected, head, at).into(),
                 None => Verdict::Pass,
             };
         }
         let output = run.stdout.text();
         let wrong = |answer: &str| Failure::wrong_answer(rules, expected, &output, answer).into();
-        let Some(inputs) = self
-            .inputs
-            .as_ref()
-            .filter(|_| !same_tokens(&output, expected))
-        else {
+        let inputs = self.inputs.as_ref();
+        let Some(inputs) = inputs.filter(|_| !same_tokens(&output, expected)) else {
             return wrong(&output);
         };
-        let find_habit = || deadline::lifted(|| self.find_habit(inputs));
-        let habit = has_extra(&output, expected).then(|| self.habit.get_or_init(find_habit));
+        let learn_style = || deadline::lifted(|| self.learn_style(inputs));
+        let style = has_extra(&output, expected).then(|| self.style.get_or_init(learn_style));
         let has_fixed_length = self.reference.has_fixed_length();
-        let place = habit.and_then(|habit| habit.place_in(&output, expected, has_fixed_length));
+        let place = style.and_then(|style| style.place_in(&output, expected, has_fixed_length));
         let holds = |answer: &str| {
             same_tokens(&output, answer) || place.is_some_and(|place| place.holds(&output, answer))
         };
@@ -139,10 +127,8 @@ impl ByOutput {
             let detail = "it prints other text besides the right answer";
             return Failure::new(Kind::StrayOutput, detail, expected, &output).into();
         }
-        if let Some((_, why)) = self
-            .reference
-            .other_reading(case)
-            .filter(|(answer, _)| holds(answer))
+        if let Some((answer, why)) = self.reference.other_reading(case)
+            && holds(&answer)
         {
             return Failure::new(Kind::Unsettled, why, expected, &output).into();
         }
@@ -154,34 +140,32 @@ impl ByOutput {
 
     /// Runs a fixed set of small cases with different answers, so that the result does not depend
     /// on which case showed the stray text first. Any trouble here only leaves the place unknown.
-    fn find_habit(&self, inputs: &Inputs) -> Habit {
-        let cases = inputs
-            .block(DEFAULT_PROFILE, 0, 1)
-            .take(100)
-            .map_while(Result::ok);
-        let mut samples: Vec<(String, String)> = Vec::new();
+    fn learn_style(&self, inputs: &Inputs) -> PrintStyle {
+        let mut pairs: Vec<(String, String)> = Vec::new();
         let started = clock::now();
-        for case in cases.filter(is_small) {
-            if samples.len() == 12 || clock::since(started) > 3 * timing::SMALL_CASE {
+        for case in inputs.repeatable_cases(100).filter(is_small) {
+            if pairs.len() == 12 || clock::since(started) > 3 * SMALL_CASE {
                 break;
             }
             let Ok(Some(expected)) = self.reference.answer(&case, Ask::Briefly) else {
                 continue;
             };
-            if samples.iter().all(|sample| sample.1 != expected)
-                && let Ok(run) = (self.subject).run(
-                    &case,
-                    Mode::Fastest,
-                    timing::SMALL_CASE,
-                    self.keep(&expected),
-                )
+            let keep = bytes_to_keep(&expected);
+            if pairs.iter().all(|pair| pair.1 != expected)
+                && let Ok(run) = self.subject.run(&case, Mode::Fastest, SMALL_CASE, keep)
                 && run.end == End::Finished
             {
-                samples.push((run.stdout.text(), expected));
+                pairs.push((run.stdout.text(), expected));
             }
         }
-        Habit::learn(&samples)
+        PrintStyle::learn(&pairs)
     }
+}
+
+/// How many bytes to keep at each end of an output.
+fn bytes_to_keep(expected: &str) -> usize {
+    // A right output may have far more decimal places than the expected one.
+    (4 * expected.len()).max(OUTPUT_LIMIT / 2)
 }
 
 fn timed(mut verdict: Verdict, run: Execution, answer: Option<&str>, warm: bool) -> Timed {
@@ -214,13 +198,9 @@ fn check(
     let colon = if message.is_empty() { "" } else { ": " };
     let detail = format!("printed {printed}, which the checker rejects{colon}{message}");
     let layout = same_tokens(expected, &output).then(|| first_other_layout(expected, &output));
-    Ok(Failure {
-        difference: layout
-            .flatten()
-            .map(|at| Difference::at(expected, &output, at)),
-        ..Failure::new(Kind::WrongAnswer, detail, expected, &output)
-    }
-    .into())
+    let mut failure = Failure::new(Kind::WrongAnswer, detail, expected, &output);
+    failure.difference = (layout.flatten()).map(|at| Difference::at(expected, &output, at));
+    Ok(failure.into())
 }
 
 impl Judge for ByOutput {
@@ -229,14 +209,12 @@ impl Judge for ByOutput {
     }
 
     fn with_subject(&self, subject: Arc<dyn Subject>) -> Option<Box<dyn Judge>> {
-        let judge = Self::new(
-            subject,
-            Arc::clone(&self.reference),
-            self.comparison.clone(),
-        );
         Some(Box::new(Self {
+            subject,
+            reference: Arc::clone(&self.reference),
+            comparison: self.comparison.clone(),
             inputs: self.inputs.clone(),
-            ..judge
+            style: OnceLock::new(),
         }))
     }
 
@@ -248,7 +226,7 @@ impl Judge for ByOutput {
     fn judge_some(&self, cases: &[Case], limit: Duration) -> Result<Vec<Timed>> {
         let answers = self.reference.answer_some(cases)?;
         let longest = answers.iter().flatten().max_by_key(|it| it.len());
-        let keep = self.keep(longest.map_or("", |it| it));
+        let keep = bytes_to_keep(longest.map_or("", |it| it));
         let warm = self.subject.is_warm();
         let runs = self
             .subject
@@ -272,30 +250,24 @@ impl Judge for ByOutput {
 
     /// Runs the case again afresh, against an answer that was worked out again.
     fn confirm(&self, case: &Case, seen: &Verdict, limit: Duration) -> Result<Verdict> {
-        let expected = self.reference.confirmed_answer(case)?;
-        let expected = expected.as_deref();
-        let again = |mode| anyhow::Ok(self.judge_against(case, expected, mode, limit)?.verdict);
+        let answer = self.reference.confirmed_answer(case)?;
+        let expected = answer.as_deref();
+        let again = || self.judge_against(case, expected, Mode::Fresh, limit);
 
         // Memory is only sampled, so a run that seems to stay within the limit disproves nothing.
         if let Some(over) = seen
             .failure()
             .filter(|it| it.kind() == Kind::Memory && !it.warm)
         {
-            let (is_unchecked, expected) = (expected.is_none(), expected.unwrap_or("").to_owned());
-            return Ok(Failure {
-                is_unchecked,
-                expected,
-                ..over.clone()
-            }
-            .into());
+            return Ok(over.clone().with_expected(answer).into());
         }
         let reruns = timing::reruns();
-        let first = again(Mode::Fresh)?;
+        let first = again()?.verdict;
         if first.is(Kind::Memory) {
             return Ok(first);
         }
         for _ in reruns {
-            let next = again(Mode::Fresh)?;
+            let next = again()?.verdict;
             if next.is(Kind::Memory) {
                 return Ok(next);
             }
@@ -325,17 +297,11 @@ impl Judge for ByOutput {
 
 /// Of two verdicts on one case, at least one is a failure.
 fn flaky(one: &Verdict, other: &Verdict) -> Verdict {
-    let (bad, other) = if one.failure().is_some() {
-        (one, other)
-    } else {
-        (other, one)
+    let (bad, other) = match (one.failure(), other.failure()) {
+        (Some(bad), other) | (other, Some(bad)) => (bad, other),
+        (None, None) => return Verdict::Skipped,
     };
-    let Some(bad) = bad.failure() else {
-        return Verdict::Skipped;
-    };
-    let other = other
-        .failure()
-        .map_or("it passed", |failure| &failure.detail);
+    let other = other.map_or("it passed", |failure| &failure.detail);
     let detail = format!(
         "runs on one input differ: {}; another time, {other}",
         bad.detail

@@ -3,7 +3,6 @@
 //! A line that reports on a case with a right answer does no harm: that is how a hash wraps. Any
 //! other report counts, unless it is of an overflow and wider arithmetic gives the same answer.
 
-use std::collections::BTreeSet;
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -12,39 +11,34 @@ use anyhow::Result;
 use super::comparison::Comparison;
 use crate::case::Case;
 use crate::subject::Subject;
-use crate::subject::execution::{End, Mode, OUTPUT_LIMIT, Report, is_overflow};
+use crate::subject::execution::{End, Mode, OUTPUT_LIMIT, Report, is_overflow, is_stack_overflow};
 use crate::system::parallel::lock;
-use crate::verdict::{Failure, Kind};
+use crate::verdict::{Failure, Identity, Kind};
 
 /// What the sanitizer has shown of one program.
 #[derive(Default)]
-pub(crate) struct Reports {
-    harmless_lines: Mutex<BTreeSet<Option<u32>>>,
+pub(crate) struct HarmlessReports {
+    /// The reports that have come with a right answer.
+    reports: Mutex<Vec<Identity>>,
 }
 
 /// One program, and how to run it.
 #[derive(Clone, Copy)]
-pub(crate) struct Sanitized<'a> {
+pub(crate) struct SanitizedProgram<'a> {
     pub(crate) program: &'a dyn Subject,
     pub(crate) comparison: &'a Comparison,
     pub(crate) limit: Duration,
 }
 
-impl Sanitized<'_> {
+impl SanitizedProgram<'_> {
     /// All that is reported on the case, as findings.
     pub(crate) fn run(self, case: &Case) -> Result<Vec<Failure>> {
-        let run = self
-            .program
-            .run(case, Mode::Sanitized, self.limit, 1 << 10)?;
+        let run = (self.program).run(case, Mode::Sanitized, self.limit, 1 << 10)?;
+        let output = run.stdout.text();
         let failure = |report: Report| Failure {
             stderr: report.excerpt,
             is_unchecked: true,
-            ..Failure::crash(
-                Kind::UndefinedBehavior,
-                &report.crash,
-                "",
-                &run.stdout.text(),
-            )
+            ..Failure::crash(Kind::UndefinedBehavior, &report.crash, "", &output)
         };
         Ok(run.reports.into_iter().map(failure).collect())
     }
@@ -56,41 +50,29 @@ impl Sanitized<'_> {
         };
         match wide.end {
             End::Finished => {
-                let usual = self
-                    .program
-                    .run(case, Mode::Fresh, self.limit, OUTPUT_LIMIT / 2)?;
-                let is_whole =
-                    usual.end == End::Finished && usual.stdout.omitted + wide.stdout.omitted == 0;
-                Ok(is_whole
-                    && !self
-                        .comparison
-                        .agrees(case, &usual.stdout.head, &wide.stdout.head))
+                let usual = (self.program).run(case, Mode::Fresh, self.limit, OUTPUT_LIMIT / 2)?;
+                let (narrow, wide) = (&usual.stdout, &wide.stdout);
+                let is_whole = usual.end == End::Finished && narrow.omitted + wide.omitted == 0;
+                Ok(is_whole && !self.comparison.agrees(case, &narrow.head, &wide.head))
             }
-            End::Crashed(crash) => Ok(crash.exit_code != Some(TABLE_IS_FULL)),
+            End::Crashed(_) => Ok(true),
+            // The wider build could not tell. It also runs out of memory if it meets too many large numbers.
             End::TimedOut | End::OutOfMemory => Ok(false),
         }
     }
 }
 
-/// The exit code of a wider build that has met too many large numbers to tell.
-const TABLE_IS_FULL: i32 = 97;
-
-impl Reports {
+impl HarmlessReports {
     /// The reports on a case that has ended well, each as a finding or as a note.
     pub(crate) fn on(
         &self,
-        program: Sanitized<'_>,
+        program: SanitizedProgram<'_>,
         case: &Case,
         is_right: bool,
     ) -> Result<Vec<Failure>> {
         let mut reports = program.run(case)?;
         // The frames of that build are larger than the judge's.
-        reports.retain(|it| {
-            !matches!(
-                &*it.identity.error,
-                "stack-overflow" | "stack overflow" | "StackOverflowError"
-            )
-        });
+        reports.retain(|it| !is_stack_overflow(&it.identity.error));
         for report in &mut reports {
             if is_right {
                 self.excuse(report);
@@ -108,12 +90,113 @@ impl Reports {
 
     /// Takes a report on a case whose answer was right.
     pub(crate) fn excuse(&self, report: &Failure) {
-        lock(&self.harmless_lines).insert(report.identity.line);
+        if !self.is_harmless(&report.identity) {
+            lock(&self.reports).push(report.identity.clone());
+        }
     }
 
     /// Makes a note of a report whose line has been seen to do no harm.
     pub(crate) fn revise(&self, failure: &mut Failure) {
-        failure.identity.is_note |= failure.kind() == Kind::UndefinedBehavior
-            && lock(&self.harmless_lines).contains(&failure.identity.line);
+        failure.identity.is_note |=
+            failure.kind() == Kind::UndefinedBehavior && self.is_harmless(&failure.identity);
+    }
+
+    /// Reports with no line may come from anywhere, so one excuses only those of the same error.
+    fn is_harmless(&self, report: &Identity) -> bool {
+        let is_alike = |it: &Identity| {
+            it.line == report.line && (it.line.is_some() || it.error == report.error)
+        };
+        lock(&self.reports).iter().any(is_alike)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::subject::execution::{Crash, Execution};
+    use crate::subject::{Inspector, Overhead};
+
+    /// A program that overflows on every case, and whose wider build ends in the given way.
+    struct Overflowing(End);
+
+    impl Subject for Overflowing {
+        fn run(&self, _: &Case, _: Mode, _: Duration, _: usize) -> Result<Execution> {
+            let report = Report {
+                crash: crash("signed integer overflow", Some(3)),
+                excerpt: String::new(),
+            };
+            Ok(Execution {
+                reports: vec![report],
+                ..Execution::default()
+            })
+        }
+
+        fn overhead(&self) -> Overhead {
+            Overhead::Process
+        }
+
+        fn inspector(&self) -> &dyn Inspector {
+            self
+        }
+    }
+
+    impl Inspector for Overflowing {
+        fn run_widened(&self, _: &Case, _: Duration) -> Result<Option<Execution>> {
+            Ok(Some(Execution {
+                end: self.0.clone(),
+                ..Execution::default()
+            }))
+        }
+    }
+
+    fn crash(error: &str, line: Option<u32>) -> Crash {
+        Crash {
+            error: error.into(),
+            line,
+            ..Crash::default()
+        }
+    }
+
+    #[test]
+    fn an_overflow_counts_if_the_wider_build_crashes_with_any_exit_code() {
+        let exit = |code| {
+            End::Crashed(Crash {
+                exit_code: Some(code),
+                ..Crash::default()
+            })
+        };
+        for (end, is_note) in [
+            (exit(97), false),
+            (exit(1), false),
+            (End::OutOfMemory, true),
+            (End::Finished, true),
+        ] {
+            let program = SanitizedProgram {
+                program: &Overflowing(end.clone()),
+                comparison: &Comparison::default(),
+                limit: Duration::MAX,
+            };
+            let reports = HarmlessReports::default().on(program, &Case::empty(), false);
+            assert_eq!(reports.unwrap()[0].identity.is_note, is_note, "{end:?}");
+        }
+    }
+
+    #[test]
+    fn a_harmless_report_excuses_its_line_or_with_no_line_only_its_own_error() {
+        let report =
+            |error, line| Failure::crash(Kind::UndefinedBehavior, &crash(error, line), "", "");
+        let reports = HarmlessReports::default();
+        reports.excuse(&report("signed integer overflow", None));
+        reports.excuse(&report("signed integer overflow", Some(3)));
+        for (error, line, is_note) in [
+            ("signed integer overflow", None, true),
+            ("heap-buffer-overflow", None, false),
+            ("shift overflow", Some(3), true),
+            ("signed integer overflow", Some(4), false),
+        ] {
+            let mut report = report(error, line);
+            reports.revise(&mut report);
+            assert_eq!(report.identity.is_note, is_note, "{error} at {line:?}");
+        }
     }
 }

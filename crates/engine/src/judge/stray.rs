@@ -10,7 +10,7 @@ const FARTHEST: usize = 16;
 /// Where a program puts its answer among its debug prints. Knowing this keeps a wrong answer from
 /// passing as right because the right one happens to occur in the noise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum AnswerPlace {
     /// This many words before the end.
     FromEnd(usize),
     /// This many words after the start.
@@ -22,18 +22,18 @@ pub(super) enum Place {
 }
 
 /// What some small cases show of how a program prints, and of what answers look like.
-pub(super) struct Habit {
-    place: Place,
+pub(super) struct PrintStyle {
+    place: AnswerPlace,
     /// The tokens of their right answers.
     vocabulary: HashSet<String>,
 }
 
-impl Habit {
+impl PrintStyle {
     /// From (output, expected) pairs.
-    pub(super) fn learn(samples: &[(String, String)]) -> Self {
-        let tokens = samples.iter().flat_map(|it| it.1.split_ascii_whitespace());
+    pub(super) fn learn(pairs: &[(String, String)]) -> Self {
+        let tokens = pairs.iter().flat_map(|it| it.1.split_ascii_whitespace());
         Self {
-            place: Place::learn(samples),
+            place: AnswerPlace::learn(pairs),
             vocabulary: tokens.map(str::to_owned).collect(),
         }
     }
@@ -45,7 +45,7 @@ impl Habit {
         output: &str,
         expected: &str,
         has_fixed_length: bool,
-    ) -> Option<Place> {
+    ) -> Option<AnswerPlace> {
         let own: HashSet<&str> = expected.split_ascii_whitespace().collect();
         let is_known = |token: &str| own.contains(token) || self.vocabulary.contains(token);
         let is_number = |token: &str| token.parse::<f64>().is_ok();
@@ -60,8 +60,8 @@ impl Habit {
         let is_second_answer = tokens.clone().all(fits) && has_second_answer(output, expected);
         let may_be_list = !has_fixed_length && tokens.all(|it| is_known(it) || is_number(it));
         match self.place {
-            Place::Unknown if may_be_list || is_second_answer => None,
-            Place::FromStart(0) if is_second_answer => None,
+            AnswerPlace::Unknown if may_be_list || is_second_answer => None,
+            AnswerPlace::FromStart(0) if is_second_answer => None,
             place => Some(place),
         }
     }
@@ -77,18 +77,13 @@ fn has_second_answer(output: &str, expected: &str) -> bool {
         && printed.all(|line| lengths.contains(&length(line)))
 }
 
-impl Place {
+impl AnswerPlace {
     /// The place that holds the answer in most of these (output, expected) pairs.
-    fn learn(samples: &[(String, String)]) -> Self {
-        let votes = |place: Self| {
-            samples
-                .iter()
-                .filter(|(output, expected)| place.holds(output, expected))
-                .count()
-        };
+    fn learn(pairs: &[(String, String)]) -> Self {
+        let votes = |place: Self| pairs.iter().filter(|it| place.holds(&it.0, &it.1)).count();
         let steady =
             (0..=FARTHEST).flat_map(|words| [Self::FromEnd(words), Self::FromStart(words)]);
-        let is_common = |&place: &Self| 2 * votes(place) > samples.len();
+        let is_common = |&place: &Self| 2 * votes(place) > pairs.len();
         // A mostly clean output has its answer at both ends, and says nothing about the noisy ones.
         let is_clean = [Self::FromStart(0), Self::FromEnd(0)].iter().all(is_common);
         // The nearest to an end wins, since a debug print may show the right value before a wrong one.
@@ -151,8 +146,8 @@ fn words<'a>(
 mod tests {
     use super::*;
 
-    fn learn(print: fn(u32) -> String) -> Place {
-        Place::learn(
+    fn learn(print: fn(u32) -> String) -> AnswerPlace {
+        AnswerPlace::learn(
             &(10..20)
                 .map(|answer| (print(answer), answer.to_string()))
                 .collect::<Vec<_>>(),
@@ -163,42 +158,39 @@ mod tests {
     fn the_place_of_the_answer_is_learned() {
         assert_eq!(
             learn(|n| format!("{}{n}\n", "debug\n".repeat(n as usize))),
-            Place::FromEnd(0)
+            AnswerPlace::FromEnd(0)
         );
         assert_eq!(
             learn(|n| format!("{n}\n{}", "debug\n".repeat(n as usize))),
-            Place::FromStart(0)
+            AnswerPlace::FromStart(0)
         );
         assert_eq!(
             learn(|n| format!("{} answer={n}\nall done", "x ".repeat(n as usize))),
-            Place::FromEnd(2)
+            AnswerPlace::FromEnd(2)
         );
         assert_eq!(
             learn(|n| format!("{0}{n} {0}", "x ".repeat(2 * n as usize))),
-            Place::Anywhere
+            AnswerPlace::Anywhere
         );
-        assert_eq!(learn(|n| format!("{n}\n")), Place::Unknown);
+        assert_eq!(learn(|n| format!("{n}\n")), AnswerPlace::Unknown);
         assert_eq!(
             learn(|n| format!("debug {n}\n{}", n + u32::from(n > 16))),
-            Place::FromEnd(0)
+            AnswerPlace::FromEnd(0)
         );
-        assert_eq!(learn(|_| "1 2 3".into()), Place::Unknown);
+        assert_eq!(learn(|_| "1 2 3".into()), AnswerPlace::Unknown);
     }
 
     #[test]
     fn the_right_answer_in_the_noise_does_not_hide_a_wrong_one() {
-        assert!(!Place::FromEnd(0).holds("0 0 0\n4\n", "0\n"));
-        assert!(Place::FromEnd(0).holds("4 4 4\n0\n", "0\n"));
+        assert!(!AnswerPlace::FromEnd(0).holds("0 0 0\n4\n", "0\n"));
+        assert!(AnswerPlace::FromEnd(0).holds("4 4 4\n0\n", "0\n"));
     }
 
     #[test]
     fn one_item_too_many_or_a_second_answer_is_not_a_debug_print() {
-        let is_stray = |samples: &[(&str, &str)], output: &str, expected: &str| {
-            let samples: Vec<_> = samples
-                .iter()
-                .map(|it| (it.0.into(), it.1.into()))
-                .collect();
-            let place = Habit::learn(&samples).place_in(output, expected, false);
+        let is_stray = |pairs: &[(&str, &str)], output: &str, expected: &str| {
+            let pairs: Vec<_> = pairs.iter().map(|it| (it.0.into(), it.1.into())).collect();
+            let place = PrintStyle::learn(&pairs).place_in(output, expected, false);
             place.is_some_and(|place| place.holds(output, expected))
         };
         let words = [("YES\nNO\n", "YES\n"), ("NO\n", "NO\n")];
@@ -217,7 +209,7 @@ mod tests {
     #[test]
     fn a_sign_or_a_digit_is_part_of_the_answer() {
         for wrong in ["-4", "14", "0.4", "41"] {
-            assert!(!Place::Unknown.holds(wrong, "4\n"), "{wrong}");
+            assert!(!AnswerPlace::Unknown.holds(wrong, "4\n"), "{wrong}");
             assert!(!has_extra(wrong, "4\n"), "{wrong}");
         }
     }

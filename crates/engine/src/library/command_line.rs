@@ -27,20 +27,20 @@ use crate::text::command_line;
 #[command(
     after_help = "Exit codes: 0 nothing found, 1 a finding, 2 could not tell, 130 interrupted."
 )]
-enum Command {
+enum PairCommand {
     /// Search for failing inputs, shrink them and save them
     Stress {
         #[command(flatten)]
         search: Search,
         #[command(flatten)]
-        testing: Testing,
+        testing: TestOptions,
     },
     /// Shrink a failing input that you already have
     Shrink {
         /// The failing input or libFuzzer artifact; `-` is stdin
         file: PathBuf,
         #[command(flatten)]
-        testing: Testing,
+        testing: TestOptions,
     },
     /// Run saved inputs again
     Replay {
@@ -48,14 +48,14 @@ enum Command {
         #[arg(value_name = "PATH")]
         paths: Vec<PathBuf>,
         #[command(flatten)]
-        testing: Testing,
+        testing: TestOptions,
     },
     /// Run every legal input up to a bound
     Verify {
         #[command(flatten)]
         bounds: Bounds,
         #[command(flatten)]
-        testing: Testing,
+        testing: TestOptions,
     },
     /// Generate legal inputs
     Gen {
@@ -67,7 +67,7 @@ enum Command {
 }
 
 #[derive(Args)]
-struct Testing {
+struct TestOptions {
     #[command(flatten)]
     common: Common,
     #[command(flatten)]
@@ -86,41 +86,45 @@ struct CallOptions {
 
 pub(crate) fn main(pair: Pair) -> ExitCode {
     let about = format!("Compares the subject of {} with its reference", pair.name);
-    let matches = Command::command().about(about).get_matches();
-    let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let matches = PairCommand::command().about(about).get_matches();
+    let command = PairCommand::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     exit_code(run(pair, command))
 }
 
-fn run(pair: Pair, command: Command) -> Result<Status> {
+fn run(pair: Pair, command: PairCommand) -> Result<Status> {
     match command {
-        Command::Stress {
+        PairCommand::Stress {
             mut search,
             testing,
         } => {
             // A search that starts over must have the same seed.
             search.seed.get_or_insert_with(random_seed);
-            testing.run(pair, true, move |problem, session| {
+            let task = move |problem: &_, session: &_| {
                 stress(problem, session, &search.request(session, 1))
-            })
+            };
+            testing.run(pair, true, Box::new(task))
         }
-        Command::Verify { bounds, testing } => testing.run(pair, true, move |problem, session| {
-            verify(problem, session, bounds)
-        }),
-        Command::Shrink { file, testing } => testing.run(pair, false, move |problem, session| {
-            shrink(problem, session, &file)
-        }),
-        Command::Replay { mut paths, testing } => {
+        PairCommand::Verify { bounds, testing } => {
+            let task = move |problem: &_, session: &_| verify(problem, session, bounds);
+            testing.run(pair, true, Box::new(task))
+        }
+        PairCommand::Shrink { file, testing } => {
+            let task = move |problem: &_, session: &_| shrink(problem, session, &file);
+            testing.run(pair, false, Box::new(task))
+        }
+        PairCommand::Replay { mut paths, testing } => {
             if paths.is_empty() {
                 paths.push(testing.common.corpus.join(&pair.name));
             }
-            testing.run(pair, false, move |problem, session| {
+            let task = move |problem: &_, session: &_| {
                 let inputs = without_other_problems(collect_inputs(&paths)?, problem, |input| {
                     Ok(Record::beside(&input.path)?.map(|it| (it.problem, it.source)))
                 })?;
                 replay(problem, session, &inputs)
-            })
+            };
+            testing.run(pair, false, Box::new(task))
         }
-        Command::Gen { drawing, options } => {
+        PairCommand::Gen { drawing, options } => {
             let timeout = options.timeout.unwrap_or(DEFAULT_TIMEOUT);
             let (problem, _) = pair.open(Calls::Isolated, &options.caps, timeout)?;
             generate(&problem, &drawing).map(|()| Status::Clean)
@@ -128,16 +132,14 @@ fn run(pair: Pair, command: Command) -> Result<Status> {
     }
 }
 
-impl Testing {
+/// What a command does once its problem and its session are open.
+type PairTask = Box<dyn Fn(&Problem, &Session) -> Result<Run> + Send + Sync>;
+
+impl TestOptions {
     /// A command that `can_repeat` makes its calls in place until one gets stuck, which is faster.
-    fn run(
-        self,
-        pair: Pair,
-        can_repeat: bool,
-        command: impl Fn(&Problem, &Session) -> Result<Run> + Send + Sync + 'static,
-    ) -> Result<Status> {
+    fn run(self, pair: Pair, can_repeat: bool, task: PairTask) -> Result<Status> {
         let json = self.common.json;
-        let task = move |calls| {
+        let run = move |calls| {
             let CallOptions { timeout, caps } = &self.options;
             let (problem, subject) = pair.open(calls, caps, timeout.unwrap_or(DEFAULT_TIMEOUT))?;
             let binary = std::env::args_os().next().unwrap_or_default();
@@ -150,14 +152,11 @@ impl Testing {
             let session = self
                 .common
                 .session(choice, pair.name.clone(), replay, *timeout);
-            command(&problem, &session).map(|run| vec![run])
+            task(&problem, &session)
         };
-        report(json, || {
-            if can_repeat {
-                Calls::watch(task)
-            } else {
-                task(Calls::Isolated)
-            }
+        report(json, || match can_repeat {
+            true => Ok(vec![Calls::watch(Arc::new(run))?]),
+            false => Ok(vec![run(Calls::Isolated)?]),
         })
     }
 }

@@ -128,7 +128,7 @@ impl Differential {
     #[track_caller]
     pub fn test(&self) {
         let pair = self.pair.clone();
-        let report = match Calls::watch(move |calls| short_search(&pair, calls)) {
+        let report = match Calls::watch(Arc::new(move |calls| short_search(&pair, calls))) {
             Ok(run) => Report::new(vec![run]),
             Err(error) => panic!("{error:#}"),
         };
@@ -168,13 +168,10 @@ impl Differential {
 
 impl fmt::Debug for Differential {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Pair {
-            name, description, ..
-        } = &self.pair;
-        (f.debug_struct("Differential")
-            .field("name", name)
-            .field("description", description))
-        .finish_non_exhaustive()
+        f.debug_struct("Differential")
+            .field("name", &self.pair.name)
+            .field("description", &self.pair.description)
+            .finish_non_exhaustive()
     }
 }
 

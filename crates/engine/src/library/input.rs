@@ -45,10 +45,7 @@ impl<'a> Input<'a> {
     pub fn int(&self, name: &str) -> i64 {
         match self.numbers(name) {
             &[value] => narrow(name, value),
-            values => misuse(&format!(
-                "{name} has {} values here; read it with `ints`",
-                values.len()
-            )),
+            values => not_single(name, values.len(), "ints"),
         }
     }
 
@@ -74,10 +71,7 @@ impl<'a> Input<'a> {
     pub fn float(&self, name: &str) -> f64 {
         match &self.floats(name)[..] {
             &[value] => value,
-            values => misuse(&format!(
-                "{name} has {} values here; read it with `floats`",
-                values.len()
-            )),
+            values => not_single(name, values.len(), "floats"),
         }
     }
 
@@ -86,9 +80,7 @@ impl<'a> Input<'a> {
     pub fn floats(&self, name: &str) -> Vec<f64> {
         match self.words(name).iter().map(|word| word.parse()).collect() {
             Ok(values) => values,
-            Err(_) => misuse(&format!(
-                "{name} holds text; read it with `word` or `words`"
-            )),
+            Err(_) => not_numeric(name),
         }
     }
 
@@ -97,10 +89,7 @@ impl<'a> Input<'a> {
     pub fn word(&self, name: &str) -> String {
         match <[String; 1]>::try_from(self.words(name)) {
             Ok([word]) => word,
-            Err(words) => misuse(&format!(
-                "{name} has {} values here; read it with `words`",
-                words.len()
-            )),
+            Err(words) => not_single(name, words.len(), "words"),
         }
     }
 
@@ -125,9 +114,7 @@ impl<'a> Input<'a> {
             Some(_) => misuse(&format!(
                 "{name} holds decimals; read it with `float` or `floats`"
             )),
-            None => misuse(&format!(
-                "{name} holds text; read it with `word` or `words`"
-            )),
+            None => not_numeric(name),
         }
     }
 }
@@ -136,6 +123,20 @@ impl fmt::Debug for Input<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Input").field(&self.text()).finish()
     }
+}
+
+#[track_caller]
+fn not_single(name: &str, count: usize, method: &str) -> ! {
+    misuse(&format!(
+        "{name} has {count} values here; read it with `{method}`"
+    ))
+}
+
+#[track_caller]
+fn not_numeric(name: &str) -> ! {
+    misuse(&format!(
+        "{name} holds text; read it with `word` or `words`"
+    ))
 }
 
 #[track_caller]

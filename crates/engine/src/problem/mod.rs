@@ -12,7 +12,7 @@ use crate::case::Case;
 use crate::corpus::Source;
 use crate::input::{Format, Inputs};
 use crate::judge::comparison::Comparison;
-use crate::judge::reference::StoredAnswers;
+use crate::judge::reference::{StoredAnswers, Trusted};
 use crate::judge::{Judge, Reference};
 use crate::mistake::{Mistake, OfCase};
 use crate::online_judge::{OnlineJudge, TimeLimit};
@@ -92,6 +92,15 @@ impl Problem {
         })
     }
 
+    pub(crate) fn format(&self) -> &dyn Format {
+        &*self.inputs.format
+    }
+
+    /// The user's right program, if the answers come from one.
+    pub(crate) fn trusted(&self) -> Option<&Trusted> {
+        self.reference.as_ref()?.trusted()
+    }
+
     /// The right program's answers, or with none those that are stored with the cases.
     pub(crate) fn answers(&self) -> Arc<dyn Reference> {
         (self.reference.clone()).unwrap_or_else(|| Arc::new(StoredAnswers))
@@ -123,17 +132,13 @@ impl Problem {
     }
 
     /// What the user should know about how the problem did in a run with these findings.
-    pub(crate) fn remarks(&self, shrunk: &[&Case]) -> Vec<String> {
+    pub(crate) fn remarks(&self, cases: &[&Case]) -> Vec<String> {
         let mut remarks: Vec<String> = self.helpers.iter().flat_map(|it| it.remarks()).collect();
-        remarks.extend(
-            self.reference
-                .as_ref()
-                .and_then(|it| it.trusted()?.remark()),
-        );
+        remarks.extend(self.trusted().and_then(Trusted::remark));
         if let Comparison::Checker(checker) = &self.comparison {
             remarks.extend(checker.remark().filter(|_| self.reference.is_none()));
         }
-        remarks.extend(self.inputs.format.remarks(shrunk));
+        remarks.extend(self.inputs.format.remarks(cases));
         remarks.extend(self.inputs.generator.as_ref().and_then(|it| it.remark()));
         remarks
     }

@@ -8,7 +8,7 @@ use sharkfuzz_describe::Description;
 
 use super::Problem;
 use super::name::check_name;
-use crate::case::{Case, fingerprint};
+use crate::case::Case;
 use crate::corpus::{Home, Source};
 use crate::input::Inputs;
 use crate::input::described::Described;
@@ -39,18 +39,15 @@ impl Pair {
     ) -> Result<(Problem, Function)> {
         let name = &self.name;
         check_name(name).map_err(|cause| anyhow!("`{name}` cannot name a problem: {cause}"))?;
+        let tolerance = self.rules.tolerance.unwrap_or(0.0);
         ensure!(
-            self.rules
-                .tolerance
-                .is_none_or(|it| (0.0..=1.0).contains(&it)),
+            (0.0..=1.0).contains(&tolerance),
             "the tolerance of {name} must be from 0 to 1"
         );
         let description = Description::new(name, &self.description)?;
         let function = |role: &str, solve: &Option<Solve>| {
-            let solve = solve
-                .clone()
-                .ok_or_else(|| anyhow!("{name} has no {role}; give it one with `.{role}(...)`"))?;
-
+            let missing = || anyhow!("{name} has no {role}; give it one with `.{role}(...)`");
+            let solve = solve.clone().ok_or_else(missing)?;
             anyhow::Ok(Function::new(move |case| solve(case), calls.clone()))
         };
         let right = Arc::new(function("reference", &self.reference)?);
@@ -71,7 +68,7 @@ impl Pair {
             source: Some(Source {
                 arguments: Vec::new(),
                 one_answer: self.rules.are_plain(),
-                home: Home::Description(fingerprint(&self.description)),
+                home: Home::of_description(&self.description),
             }),
             reference: Some(Arc::new(reference)),
             right_program: Some(title.into()),

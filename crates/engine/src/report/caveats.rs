@@ -7,7 +7,7 @@ use sharkfuzz_describe::{counted, grouped};
 
 use super::Run;
 use crate::judge::comparison::Comparison;
-use crate::judge::cost::{Cost, Driver};
+use crate::judge::cost::Driver;
 use crate::problem::Problem;
 use crate::search::{HANDFUL, Tally};
 use crate::text::seconds;
@@ -27,14 +27,10 @@ pub(crate) struct Caveats<'a> {
 
 impl<'a> Caveats<'a> {
     pub(crate) fn new(problem: &'a Problem, tally: &'a Tally) -> Self {
-        let cost = problem
-            .reference
-            .as_ref()
-            .and_then(|it| Some(&it.trusted()?.cost));
         Self {
             problem,
             tally,
-            driver: cost.and_then(Cost::driver),
+            driver: problem.trusted().and_then(|it| it.cost.driver()),
         }
     }
 
@@ -61,19 +57,15 @@ impl<'a> Caveats<'a> {
                 "with no right program, only {checks} were checked on {cases}; name one with --ref to compare answers"
             ));
         };
-        let short: Vec<usize> = (self.drivers().iter())
-            .copied()
-            .filter(|&it| {
-                self.tally.compared[it].is_some() && self.tally.compared[it] < self.tally.run[it]
-            })
-            .collect();
+        let Tally { compared, run, .. } = self.tally;
+        let mut short = self.drivers().to_vec();
+        short.retain(|&it| compared[it].is_some() && compared[it] < run[it]);
         if short.is_empty() {
             return Some(format!(
                 "{name} could not answer {cases}, so there only {checks} were checked"
             ));
         }
-        let [compared, run] =
-            [&self.tally.compared, &self.tally.run].map(|it| self.list(&short, it));
+        let [compared, run] = [compared, run].map(|it| self.list(&short, it));
         Some(format!(
             "answers compared up to {compared}, where {name} gets too slow; up to {run} only {checks} were checked"
         ))
@@ -81,26 +73,19 @@ impl<'a> Caveats<'a> {
 
     /// For a search that found nothing. `profile` is the one that the user named.
     pub(crate) fn add_to_pass(&self, run: &mut Run, profile: Option<&str>) {
-        let weaknesses = match self.on_stored_cases() {
-            Some(only_stored) => vec![only_stored],
-            None => [
-                self.on_few_inputs(),
-                self.on_one_answer(),
-                self.on_limits(profile),
-            ]
-            .into_iter()
-            .flatten()
-            .collect(),
-        };
+        let mut weaknesses = Vec::from_iter(self.on_stored_cases());
+        if weaknesses.is_empty() {
+            weaknesses.extend(self.on_few_inputs());
+            weaknesses.extend(self.on_one_answer());
+            weaknesses.extend(self.on_limits(profile));
+        }
         run.is_weak = !weaknesses.is_empty();
-        run.caveats.extend(weaknesses);
-        run.caveats
-            .extend(self.on_unknown_limits().filter(|_| !run.is_weak));
-        run.caveats.extend(
-            [self.on_time(), self.on_memory(), self.on_unreached_lines()]
-                .into_iter()
-                .flatten(),
-        );
+        let caveats = &mut run.caveats;
+        caveats.append(&mut weaknesses);
+        caveats.extend(self.on_unknown_limits().filter(|_| !run.is_weak));
+        caveats.extend(self.on_time());
+        caveats.extend(self.on_memory());
+        caveats.extend(self.on_unreached_lines());
     }
 
     fn on_unreached_lines(&self) -> Option<String> {
@@ -109,22 +94,15 @@ impl<'a> Caveats<'a> {
             true => it.start().to_string(),
             false => format!("{}-{}", it.start(), it.end()),
         };
-        let list = lines
-            .iter()
-            .take(MOST_RANGES)
-            .map(show)
-            .collect::<Vec<_>>()
-            .join(", ");
+        let mut list = Vec::from_iter(lines.iter().take(MOST_RANGES).map(show)).join(", ");
+        if lines.len() > MOST_RANGES {
+            list += " and more";
+        }
         let is_one = lines.first()?.end() == lines.first()?.start() && lines.len() == 1;
         let noun = if is_one { "line" } else { "lines" };
-        let more = if lines.len() > MOST_RANGES {
-            " and more"
-        } else {
-            ""
-        };
+        let traced = counted(traced, "case");
         Some(format!(
-            "no case reached {noun} {list}{more}, of the {} that were traced",
-            counted(traced, "case")
+            "no case reached {noun} {list}, of the {traced} that were traced"
         ))
     }
 
@@ -155,14 +133,16 @@ impl<'a> Caveats<'a> {
             (true, false) => "allow more with --max, --profile or the validator",
             (false, _) => "raise --time or --cases",
         };
-        Some(format!(
-            "only {} ran; {advice}",
-            counted(count, "distinct input")
-        ))
+        let inputs = counted(count, "distinct input");
+        Some(format!("only {inputs} ran; {advice}"))
     }
 
     fn on_time(&self) -> Option<String> {
-        (self.problem.time_limit.is_none() && self.tally.longest >= LONG_RUN).then(|| format!("its longest run took {} of CPU time; time_limit in a problem file would check that", seconds(self.tally.longest)))
+        let is_long = self.problem.time_limit.is_none() && self.tally.longest >= LONG_RUN;
+        let time = is_long.then(|| seconds(self.tally.longest))?;
+        Some(format!(
+            "its longest run took {time} of CPU time; time_limit in a problem file would check that"
+        ))
     }
 
     fn on_memory(&self) -> Option<String> {
@@ -178,22 +158,9 @@ impl<'a> Caveats<'a> {
         is_one.then(|| format!("the right answer was the same for every input, so {advice}"))
     }
 
-    fn short_sizes(&self) -> Vec<usize> {
-        let measures = self
-            .problem
-            .inputs
-            .format
-            .measures()
-            .iter()
-            .zip(&self.tally.run);
-        let short = measures
-            .enumerate()
-            .filter(|(_, (it, run))| it.is_size && it.falls_short(run.unwrap_or(0)));
-        short.map(|(number, _)| number).collect()
-    }
-
     fn on_limits(&self, profile: Option<&str>) -> Option<String> {
-        let (inputs, short) = (&self.problem.inputs, self.short_sizes());
+        let inputs = &self.problem.inputs;
+        let short = self.tally.short_sizes(inputs);
         let advice = match (inputs.advice(*short.first()?).to_grow, profile) {
             (_, Some(profile)) if profile != "max" && profile != "mixed" => {
                 "leave out --profile".to_owned()
@@ -205,15 +172,12 @@ impl<'a> Caveats<'a> {
             (None, _) => "raise --time or --cases, or try --profile max".to_owned(),
         };
         let sizes = short.iter().map(|&it| {
-            let measure = &inputs.format.measures()[it];
+            let measure = &inputs.measures()[it];
             let [run, limit] =
                 [self.tally.run[it], measure.limit].map(|it| grouped(it.unwrap_or(0)));
             format!("{} reached only {run} of {limit}", measure.name)
         });
-        Some(format!(
-            "{}; {advice}",
-            sizes.collect::<Vec<_>>().join(", ")
-        ))
+        Some(format!("{}; {advice}", Vec::from_iter(sizes).join(", ")))
     }
 
     fn on_unknown_limits(&self) -> Option<String> {
@@ -233,14 +197,9 @@ impl<'a> Caveats<'a> {
 
     /// "N = 10, Q = 20".
     fn list(&self, numbers: &[usize], values: &[Option<u64>]) -> String {
-        let measures = self.problem.inputs.format.measures();
-        let each = |&it: &usize| {
-            format!(
-                "{} = {}",
-                measures[it].name,
-                grouped(values[it].unwrap_or(0))
-            )
-        };
+        let measures = self.problem.inputs.measures();
+        let value = |number: usize| grouped(values[number].unwrap_or(0));
+        let each = |&it: &usize| format!("{} = {}", measures[it].name, value(it));
         numbers.iter().map(each).collect::<Vec<_>>().join(", ")
     }
 }

@@ -1,8 +1,7 @@
 //! How far a run got.
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
+use serde_json::{Map, Value, json};
 
 use crate::input::Inputs;
 use crate::search::Tally;
@@ -14,34 +13,26 @@ pub struct Reach {
     pub distinct_answers: u64,
     /// The cases that ran with no right answer.
     pub(crate) unchecked: u64,
-    sizes: BTreeMap<String, Size>,
-}
-
-#[derive(Serialize)]
-struct Size {
-    limit: Option<u64>,
-    run: Option<u64>,
-    compared: Option<u64>,
+    /// For each size by name: its limit, the greatest value that was run, and the greatest that was compared.
+    sizes: Map<String, Value>,
 }
 
 impl Reach {
     /// `drivers` are the measures that a slow right program's time grows with. They count as sizes.
     pub(crate) fn new(inputs: &Inputs, tally: &Tally, drivers: &[usize]) -> Self {
-        let measures = inputs.format.measures().iter().enumerate();
-        let sizes = measures.filter(|(number, it)| it.is_size || drivers.contains(number));
-        let sizes = sizes.map(|(number, measure)| {
-            let size = Size {
-                limit: measure.limit,
-                run: tally.run[number],
-                compared: tally.compared[number],
-            };
-            (measure.name.clone(), size)
-        });
+        let mut sizes = Map::new();
+        for (number, measure) in inputs.measures().iter().enumerate() {
+            if measure.is_size || drivers.contains(&number) {
+                let (run, compared) = (tally.run[number], tally.compared[number]);
+                let size = json!({ "limit": measure.limit, "run": run, "compared": compared });
+                sizes.insert(measure.name.clone(), size);
+            }
+        }
         Self {
             distinct_inputs: tally.inputs.count().min(tally.generated + tally.stored),
             distinct_answers: tally.answers.count().min(tally.generated + tally.stored),
             unchecked: tally.unchecked,
-            sizes: sizes.collect(),
+            sizes,
         }
     }
 }

@@ -16,10 +16,8 @@ pub struct Report {
 impl Report {
     pub(crate) fn new(mut runs: Vec<Run>) -> Self {
         for run in runs.iter_mut().filter(|run| run.has_tested_nothing()) {
-            let error = format!(
-                "no case of {} was compared, so nothing was tested",
-                run.problem
-            );
+            let problem = &run.problem;
+            let error = format!("no case of {problem} was compared, so nothing was tested");
             run.error.get_or_insert(error);
         }
         Self {

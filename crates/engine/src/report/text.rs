@@ -12,7 +12,7 @@ use crate::finding::{Finding, Minimality};
 use crate::mistake::Cause;
 use crate::text::{clip, clip_lines, escape, escape_lines, one_line};
 use crate::verdict::Kind;
-use crate::verdict::difference::{Difference, Line};
+use crate::verdict::difference::Difference;
 
 const INPUT_LINES: usize = 24;
 const OUTPUT_LINES: usize = 6;
@@ -22,12 +22,10 @@ pub(crate) fn render(report: &Report) -> String {
     let mut text = String::new();
     let mut was_long = false;
     for run in &report.runs {
-        if std::mem::replace(
-            &mut was_long,
-            !run.findings.is_empty() || !run.notes.is_empty(),
-        ) {
+        if was_long {
             text.push('\n');
         }
+        was_long = run.findings_and_notes().next().is_some();
         // Writing to a `String` cannot fail.
         _ = write_run(&mut text, run, report.runs.len() > 1);
     }
@@ -51,35 +49,21 @@ fn write_run(out: &mut String, run: &Run, name_problem: bool) -> fmt::Result {
         0 => String::new(),
         count => format!(", with {}", counted(count as u64, "note")),
     };
+    let is_replayed = |it: &Finding| it.minimality == Minimality::AsGiven && it.path.is_some();
     let (style, outcome) = match run.findings.len() {
         0 if run.error.is_some() => (NOTE, "could not be tested to the end".into()),
         0 if run.interrupted => (NOTE, "had not failed".into()),
-        0 if run
-            .notes
-            .iter()
-            .any(|it| matches!(it.kind(), Kind::Slow | Kind::Inconclusive)) =>
-        {
-            (NOTE, "may be too slow".into())
-        }
+        0 if run.notes.iter().any(is_of_speed) => (NOTE, "may be too slow".into()),
         0 if run.is_weak => (NOTE, "passes only a weak test".into()),
         0 if !run.caveats.is_empty() => (NOTE, "passes".into()),
         0 => (GOOD, "passes".into()),
-        count
-            if run
-                .findings
-                .iter()
-                .all(|it| it.minimality == Minimality::AsGiven && it.path.is_some()) =>
-        {
+        count if run.findings.iter().all(is_replayed) => {
             (BAD, format!("fails on {}", counted(count as u64, "input")))
         }
         count => (BAD, format!("fails in {}", counted(count as u64, "way"))),
     };
-    writeln!(
-        out,
-        "{} {style}{outcome}{style:#}{notes} ({})",
-        escape(&run.subject),
-        effort(run)
-    )?;
+    let (subject, effort) = (escape(&run.subject), effort(run));
+    writeln!(out, "{subject} {style}{outcome}{style:#}{notes} ({effort})")?;
     for caveat in &run.caveats {
         writeln!(out, "  {}", escape(caveat))?;
     }
@@ -99,7 +83,7 @@ fn write_run(out: &mut String, run: &Run, name_problem: bool) -> fmt::Result {
             write_finding(out, "Note.", NOTE, note)?;
         }
     }
-    if !run.remarks.is_empty() && (!run.findings.is_empty() || !run.notes.is_empty()) {
+    if !run.remarks.is_empty() && run.findings_and_notes().next().is_some() {
         writeln!(out)?;
     }
     for remark in &run.remarks {
@@ -112,19 +96,19 @@ fn write_run(out: &mut String, run: &Run, name_problem: bool) -> fmt::Result {
     Ok(())
 }
 
+fn is_of_speed(finding: &Finding) -> bool {
+    matches!(finding.kind(), Kind::Slow | Kind::Inconclusive)
+}
+
 fn effort(run: &Run) -> String {
-    let seconds = if run.seconds < 9.95 {
-        format!("{:.1}", run.seconds)
-    } else {
-        format!("{:.0}", run.seconds)
-    };
+    let decimals = usize::from(run.seconds < 9.95);
     let cases = match (run.cases, run.stored) {
         (cases, 0) => counted(cases, "case"),
         (0, stored) => counted(stored, "stored case"),
         (cases, stored) => format!("{} and {} stored", counted(cases, "case"), grouped(stored)),
     };
     let parts = [
-        Some(format!("{cases} in {seconds} s")),
+        Some(format!("{cases} in {:.decimals$} s", run.seconds)),
         (run.skipped > 0).then(|| format!("{} skipped for time", grouped(run.skipped))),
         run.seed.map(|seed| format!("seed {seed}")),
         run.shard.as_ref().map(|shard| format!("shard {shard}")),
@@ -139,8 +123,7 @@ fn write_finding(out: &mut String, label: &str, style: Style, finding: &Finding)
     if finding.kind() == Kind::JudgeDependent && input.is_empty() {
         return Ok(());
     }
-    let is_of_size = matches!(finding.kind(), Kind::Slow | Kind::Inconclusive);
-    if finding.path.is_some() && is_of_size && finding.case.weight().numbers > 100 {
+    if finding.path.is_some() && is_of_speed(finding) && finding.case.weight().numbers > 100 {
         // Its size is the point, which the first line usually gives.
         let first = input.lines().next().unwrap_or_default();
         writeln!(out, "   {}\n   [...]", escape(&clip(first, 60)))?;
@@ -148,9 +131,9 @@ fn write_finding(out: &mut String, label: &str, style: Style, finding: &Finding)
         write_lines(out, "", &input, INPUT_LINES)?;
     } else {
         // It could not be saved, so this is the only copy.
-        input
-            .lines()
-            .try_for_each(|line| writeln!(out, "   {}", escape(line)))?;
+        for line in input.lines() {
+            writeln!(out, "   {}", escape(line))?;
+        }
     }
     writeln!(out, "   {}", summary(finding))?;
     if let Some(difference) = &failure.difference {
@@ -161,23 +144,12 @@ fn write_finding(out: &mut String, label: &str, style: Style, finding: &Finding)
     {
         write_lines(out, "stdout: ", &failure.actual, OUTPUT_LINES)?;
     }
-    let stderr: Vec<&str> = failure
-        .stderr
-        .lines()
-        .filter(|line| !line.trim().is_empty())
-        .collect();
-    write_lines(
-        out,
-        "stderr: ",
-        &stderr[stderr.len().saturating_sub(OUTPUT_LINES)..].join("\n"),
-        OUTPUT_LINES,
-    )?;
+    let stderr = Vec::from_iter(failure.stderr.lines().filter(|it| !it.trim().is_empty()));
+    let last = &stderr[stderr.len().saturating_sub(OUTPUT_LINES)..];
+    write_lines(out, "stderr: ", &last.join("\n"), OUTPUT_LINES)?;
     if let Some(report) = &finding.sanitizer_report() {
-        writeln!(
-            out,
-            "   {NOTE}on this input the sanitizer reports:{NOTE:#} {}",
-            escape(report)
-        )?;
+        let label = "on this input the sanitizer reports:";
+        writeln!(out, "   {NOTE}{label}{NOTE:#} {}", escape(report))?;
     }
     if let Some(cause) = &finding.cause {
         write_cause(out, finding, cause)?;
@@ -194,17 +166,12 @@ fn write_finding(out: &mut String, label: &str, style: Style, finding: &Finding)
 
 fn summary(finding: &Finding) -> String {
     let (failure, mut parts) = (&finding.failure, Vec::new());
+    let shown = |output: &str| escape(&clip(&one_line(output), 60));
     if !failure.is_unchecked && !matches!(finding.kind(), Kind::WrongAnswer | Kind::Presentation) {
-        parts.push(format!(
-            "expected {}",
-            escape(&clip(&one_line(&failure.expected), 60))
-        ));
+        parts.push(format!("expected {}", shown(&failure.expected)));
     }
     if finding.kind() == Kind::Unsettled {
-        parts.push(format!(
-            "printed {}",
-            escape(&clip(&one_line(&failure.actual), 60))
-        ));
+        parts.push(format!("printed {}", shown(&failure.actual)));
     }
     let (from, numbers) = (finding.from as u64, finding.case.weight().numbers as u64);
     parts.push(match from > numbers {
@@ -239,24 +206,12 @@ fn write_difference(out: &mut String, Difference { expected, actual }: &Differen
     let last = expected.iter().chain(actual).map(|line| line.number).max();
     let width = last.unwrap_or(0).to_string().len();
     for (label, lines) in [("expected", expected), ("printed", actual)] {
-        for (
-            place,
-            Line {
-                number,
-                text,
-                differs,
-            },
-        ) in lines.iter().enumerate()
-        {
+        for (place, line) in lines.iter().enumerate() {
             let label = if place == 0 { label } else { "" };
-            let (mark, text) = (
-                if *differs { '>' } else { ' ' },
-                escape(text.trim_ascii_end()),
-            );
-            writeln!(
-                out,
-                "   {DIM}{label:8} {mark} {number:>width$}|{DIM:#}{text}"
-            )?;
+            let mark = if line.differs { '>' } else { ' ' };
+            let margin = format!("{label:8} {mark} {:>width$}|", line.number);
+            let text = escape(line.text.trim_ascii_end());
+            writeln!(out, "   {DIM}{margin}{DIM:#}{text}")?;
         }
     }
     Ok(())
@@ -276,13 +231,13 @@ fn write_cause(out: &mut String, finding: &Finding, cause: &Cause) -> fmt::Resul
             grouped(all as u64)
         ),
     };
+    let mistake = &cause.mistake;
     writeln!(
         out,
         "   {NOTE}likely cause:{NOTE:#} {}{share}",
-        cause.mistake.does
+        mistake.does
     )?;
-    writeln!(out, "   the rule: {}", cause.mistake.rule)?;
-    (cause.mistake.divergence)(&finding.case)
-        .iter()
-        .try_for_each(|line| writeln!(out, "   {line}"))
+    writeln!(out, "   the rule: {}", mistake.rule)?;
+    let lines = (mistake.divergence)(&finding.case);
+    lines.iter().try_for_each(|it| writeln!(out, "   {it}"))
 }

@@ -1,7 +1,7 @@
 //! Second looks at cases that passed: a fresh run beside the warm one, the sanitizer, and runs within
 //! the judge's memory limit, on a plain stack and under other hash seeds.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -9,19 +9,19 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::plan::Position;
+use super::plan::CasePosition;
 use super::recorder::Recorder;
-use super::samples::Passed;
+use super::retained::Passed;
 use crate::case::Case;
-use crate::finding::Finding;
-use crate::judge::timing::budget::{Budget, Check, Mark};
+use crate::judge::timing::budget::{Budget, Mark, Recheck};
 use crate::judge::timing::is_small;
 use crate::judge::{Ask, Timed};
+use crate::oracle::Oracle;
 use crate::subject::execution::Mode;
 use crate::subject::{Resource, Sanitizes};
 use crate::system::parallel::lock;
-use crate::system::{deadline, interrupt};
-use crate::verdict::{Failure, Identity, Kind, Verdict};
+use crate::system::{deadline, interrupt, sort};
+use crate::verdict::{Failure, Identity, Kind};
 
 /// If the sanitizer build came late, early cases are sanitized until this many have been in all.
 const FEWEST_SANITIZED: usize = 64;
@@ -30,7 +30,7 @@ const FEWEST_SANITIZED: usize = 64;
 const QUICK: Duration = Duration::from_millis(10);
 
 /// The sanitized run of a grown case gets one part in so many of the budget.
-const OWED_SLICE: u32 = 10;
+const GROWN_SLICE: u32 = 10;
 
 /// Where no limit is stated, a run that holds more bytes than this is worth a word.
 const MUCH_MEMORY: u64 = 256 << 20;
@@ -39,23 +39,24 @@ const MUCH_MEMORY: u64 = 256 << 20;
 const FOR_EACH_SEED: Duration = Duration::from_millis(200);
 
 pub(super) struct Checks<'a> {
+    oracle: &'a Oracle<'a>,
     recorder: &'a Recorder<'a>,
     /// The first cases that were sanitized.
-    sanitized: Mutex<BTreeSet<Position>>,
+    sanitized: Mutex<HashSet<CasePosition>>,
     /// The most memory that a run was seen to hold, of those that were weighed for it.
-    heaviest: AtomicU64,
-    weighed: Mutex<BTreeSet<Position>>,
+    most_memory: AtomicU64,
+    measured: Mutex<HashSet<CasePosition>>,
     has_reviewed: AtomicBool,
 }
 
 impl<'a> Checks<'a> {
     pub(super) fn new(recorder: &'a Recorder<'a>) -> Self {
-        let sanitized = Mutex::default();
         Self {
+            oracle: recorder.oracle,
             recorder,
-            sanitized,
-            heaviest: AtomicU64::new(0),
-            weighed: Mutex::default(),
+            sanitized: Mutex::default(),
+            most_memory: AtomicU64::new(0),
+            measured: Mutex::default(),
             has_reviewed: AtomicBool::new(false),
         }
     }
@@ -64,13 +65,13 @@ impl<'a> Checks<'a> {
     /// fresh run differs, that one takes its place.
     pub(super) fn check(
         &self,
-        position: Position,
+        position: CasePosition,
         case: &Case,
         run: &mut Timed,
         limit: impl Fn() -> Duration,
         budget: &mut Budget,
     ) -> Result<()> {
-        let (oracle, samples, took) = (self.recorder.oracle, &self.recorder.samples, run.elapsed);
+        let (oracle, retained, took) = (self.oracle, &self.recorder.retained, run.elapsed);
         let passed = Passed {
             position,
             case: case.clone(),
@@ -78,10 +79,10 @@ impl<'a> Checks<'a> {
         };
         let is_extreme =
             u64::try_from(position).is_ok_and(|at| oracle.problem.inputs.is_extreme(at));
-        lock(samples).add_pass(&passed, is_extreme);
+        lock(retained).add_pass(&passed, is_extreme);
         let afresh = || oracle.timer.run(case, Mode::Fresh, limit(), Ask::Known);
         if oracle.subject().is_warm()
-            && let Some(fresh) = budget.check(Check::Fresh, case, took, afresh)?
+            && let Some(fresh) = budget.check(Recheck::Fresh, case, took, afresh)?
             && let fresh = fresh.verdict
             && fresh.identity() != run.verdict.identity()
             && fresh.is_unchecked() == run.verdict.is_unchecked()
@@ -95,23 +96,25 @@ impl<'a> Checks<'a> {
         }
         // A warm host's memory stays with it, so only a clear rise points at this case.
         if run.memory > oracle.memory_limit.unwrap_or(MUCH_MEMORY)
-            && run.memory > self.heaviest.load(Relaxed) / 4 * 5
+            && run.memory > self.most_memory.load(Relaxed) / 4 * 5
         {
-            self.heaviest.fetch_max(run.memory, Relaxed);
-            deadline::attempt(budget.at(Mark::LastExamination), || self.weigh(&passed))?;
+            self.most_memory.fetch_max(run.memory, Relaxed);
+            deadline::attempt(budget.at(Mark::LastExamination), || {
+                self.check_memory(&passed)
+            })?;
         }
 
         // An overflow may show in no other way, so this run is outside the sanitizer's share.
-        let is_owed = case.is_grown_to_overflow() || (case.is_grown() && took < QUICK);
-        let sanitize = |budget: &mut Budget| match is_owed {
+        let must_sanitize = case.is_grown_for_overflow() || (case.is_grown() && took < QUICK);
+        let sanitize = |budget: &mut Budget| match must_sanitize {
             true => {
-                let end = budget.slice(OWED_SLICE).min(budget.at(Mark::LastCheck));
+                let end = budget.slice(GROWN_SLICE).min(budget.at(Mark::LastCheck));
                 deadline::attempt(end, || self.sanitize(&passed))
             }
-            false => budget.check(Check::Sanitized, case, took, || self.sanitize(&passed)),
+            false => budget.check(Recheck::Sanitized, case, took, || self.sanitize(&passed)),
         };
         if self.may_hide_fault(&passed)
-            && oracle.subject().inspector().sanitizer(false).is_some()
+            && oracle.has_sanitizer(false)
             && sanitize(budget)?.is_some()
             && lock(&self.sanitized).len() < FEWEST_SANITIZED
         {
@@ -121,79 +124,49 @@ impl<'a> Checks<'a> {
     }
 
     fn record(&self, passed: &Passed, failures: impl IntoIterator<Item = Failure>) -> Result<()> {
-        let record = |it: Failure| {
-            self.recorder
-                .record_failure(passed.position, &passed.case, it.into())
-        };
-        failures
-            .into_iter()
-            .map(record)
-            .try_for_each(|it| it.map(drop))
+        for failure in failures {
+            (self.recorder).record_failure(passed.position, &passed.case, failure.into())?;
+        }
+        Ok(())
     }
 
     /// Where the answer is right, an overflow has done no harm.
     fn may_hide_fault(&self, passed: &Passed) -> bool {
-        !passed.is_right
-            || self.recorder.oracle.subject().inspector().sanitizer(false)
-                == Some(Sanitizes::MemoryToo)
+        !passed.is_right || self.oracle.inspector().sanitizer(false) == Some(Sanitizes::MemoryToo)
     }
 
     fn has_seen(&self, is_meant: impl Fn(&Identity) -> bool) -> bool {
-        lock(&self.recorder.samples).identities().any(is_meant)
+        lock(&self.recorder.retained).identities().any(is_meant)
     }
 
     fn sanitize(&self, passed: &Passed) -> Result<()> {
-        let oracle = self.recorder.oracle;
-        let sanitize = |case, seen| oracle.sanitize(case, &seen);
-        let mut reports = sanitize(
-            &passed.case,
-            if passed.is_right {
-                Verdict::Pass
-            } else {
-                Verdict::Unchecked
-            },
-        )?;
+        let oracle = self.oracle;
+        let mut reports = oracle.sanitizer_failures(&passed.case, passed.is_right)?;
+        let is_new =
+            |it: &Failure| !it.identity.is_note && !self.has_seen(|seen| *seen == it.identity);
         // A line is blamed only once it has had the chance to report on right answers.
-        if reports
-            .iter()
-            .any(|it| !it.identity.is_note && !self.has_seen(|seen| *seen == it.identity))
-        {
-            let right = Vec::from_iter(
-                lock(&self.recorder.samples)
-                    .right_passes()
-                    .into_iter()
-                    .take(8)
-                    .cloned(),
-            );
-            deadline::lifted(|| {
-                right
-                    .iter()
-                    .try_for_each(|it| sanitize(it, Verdict::Pass).map(drop))
-            })?;
-            reports.iter_mut().for_each(|it| oracle.reports.revise(it));
+        if reports.iter().any(is_new) {
+            let right = lock(&self.recorder.retained).right_passes();
+            for case in right.iter().take(8) {
+                deadline::lifted(|| oracle.sanitizer_failures(case, true))?;
+            }
+            reports.iter_mut().for_each(|it| oracle.harmless.revise(it));
         }
         self.record(passed, reports)
     }
 
-    fn weigh(&self, passed: &Passed) -> Result<()> {
-        let Recorder {
-            oracle, samples, ..
-        } = self.recorder;
+    fn check_memory(&self, passed: &Passed) -> Result<()> {
+        let (oracle, retained) = (self.oracle, &self.recorder.retained);
         if self.has_seen(|it| it.kind == Kind::MemoryLimit)
-            || !lock(&self.weighed).insert(passed.position)
+            || !lock(&self.measured).insert(passed.position)
         {
             return Ok(());
         }
-        let is_known = lock(samples).greatest_memory.is_some();
+        let is_known = lock(retained).greatest_memory.is_some();
         if oracle.memory_limit.is_none()
-            && (is_known
-                || oracle.subject().inspector().needs_more_than(
-                    Resource::Memory(MUCH_MEMORY),
-                    &passed.case,
-                    oracle.timer.timeout,
-                )?)
+            && (is_known || oracle.needs_more_than(Resource::Memory(MUCH_MEMORY), &passed.case)?)
         {
-            lock(samples).greatest_memory = Some(self.heaviest.load(Relaxed));
+            lock(retained).greatest_memory = Some(self.most_memory.load(Relaxed));
         }
         self.record(passed, oracle.weigh(&passed.case, 0)?)
     }
@@ -201,41 +174,27 @@ impl<'a> Checks<'a> {
     fn try_plain_stack(&self, passed: &Passed) -> Result<()> {
         match self.has_seen(|it| it.kind == Kind::JudgeDependent) {
             true => Ok(()),
-            false => self.record(passed, self.recorder.oracle.stack_note(&passed.case)?),
+            false => self.record(passed, self.oracle.stack_note(&passed.case)?),
         }
     }
 
     /// If there are no small passes, the others will do.
     fn try_other_hash_seeds(&self) -> Result<()> {
-        let Recorder {
-            oracle,
-            samples,
-            plan,
-            ..
-        } = self.recorder;
-        if !oracle.luck.may_matter() || self.has_seen(|it| plan.surely_counts(it)) {
+        let (oracle, plan) = (self.oracle, self.recorder.plan);
+        if !oracle.hash_seeds.may_matter() || self.has_seen(|it| plan.surely_counts(it)) {
             return Ok(());
         }
         self.recorder.progress.doing("trying other hash seeds");
-        let mut cases = {
-            let samples = lock(samples);
-            Vec::from_iter(
-                samples
-                    .passes()
-                    .take(samples.small_passes.len().max(1))
-                    .cloned(),
-            )
-        };
-        cases.sort_by_cached_key(Case::weight);
-        let found =
-            oracle
-                .luck
-                .first_failure(&cases, FOR_EACH_SEED, oracle.timer.timeout, plan.jobs)?;
-        found.map_or(Ok(()), |Finding { case, failure, .. }| {
-            self.recorder
-                .record_failure(0, &case, failure.into())
-                .map(drop)
-        })
+        let retained = lock(&self.recorder.retained);
+        let count = retained.small_passes.values().len().max(1);
+        let mut cases = Vec::from_iter(retained.passes().take(count).cloned());
+        drop(retained);
+        sort::by_key(&mut cases, Case::weight);
+        let (seeds, limit) = (&oracle.hash_seeds, oracle.timer.timeout);
+        if let Some(found) = seeds.first_failure(&cases, FOR_EACH_SEED, limit, plan.jobs)? {
+            (self.recorder).record_failure(0, &found.case, found.failure.into())?;
+        }
+        Ok(())
     }
 
     /// One worker reviews the passes well before the end, so that little is left for [`Self::finish`].
@@ -247,26 +206,18 @@ impl<'a> Checks<'a> {
     }
 
     pub(super) fn finish(&self, budget: &Budget) -> Result<()> {
-        let Recorder {
-            oracle,
-            samples,
-            horizon,
-            ..
-        } = self.recorder;
-        let has_first = horizon.load(Relaxed) < Position::MAX;
-        if has_first || lock(samples).largest_passes.is_empty() || interrupt::requested() {
+        let has_first = self.recorder.horizon.load(Relaxed) < CasePosition::MAX;
+        let (largest, extreme) = self.largest_and_extreme();
+        if has_first || largest.is_empty() || interrupt::requested() {
             return Ok(());
         }
         self.recorder.progress.doing("running the sanitizer");
         let mut end = budget.at(Mark::LastCheck);
         // A build that comes this late has seen no case yet.
-        if oracle.subject().inspector().sanitizer(true).is_some()
-            && lock(&self.sanitized).is_empty()
-        {
+        if self.oracle.has_sanitizer(true) && lock(&self.sanitized).is_empty() {
             end = end.max(budget.slice(2));
         }
         deadline::attempt(end, || self.review(budget, true))?;
-        let (largest, extreme) = self.largest_and_extreme();
         in_one_round(budget, largest.iter().take(1).chain(&extreme), |it| {
             self.try_plain_stack(it)
         })?;
@@ -274,10 +225,10 @@ impl<'a> Checks<'a> {
     }
 
     fn largest_and_extreme(&self) -> (Vec<Passed>, Vec<Passed>) {
-        let samples = lock(&self.recorder.samples);
+        let retained = lock(&self.recorder.retained);
         (
-            samples.largest_passes.values().cloned().collect(),
-            samples.extreme_passes.values().cloned().collect(),
+            retained.largest_passes.values().cloned().collect(),
+            retained.extreme_passes.values().cloned().collect(),
         )
     }
 
@@ -285,27 +236,24 @@ impl<'a> Checks<'a> {
     /// ones, and some small ones if the build came late.
     fn review(&self, budget: &Budget, is_last: bool) -> Result<()> {
         let (largest, extreme) = self.largest_and_extreme();
-        if self.heaviest.load(Relaxed) > 0 {
-            in_one_round(budget, largest.iter().chain(&extreme), |it| self.weigh(it))?;
+        if self.most_memory.load(Relaxed) > 0 {
+            in_one_round(budget, largest.iter().chain(&extreme), |it| {
+                self.check_memory(it)
+            })?;
         }
-        if self
-            .recorder
-            .oracle
-            .subject()
-            .inspector()
-            .sanitizer(false)
-            .is_none()
-        {
+        if !self.oracle.has_sanitizer(false) {
             return Ok(());
         }
         let missing = FEWEST_SANITIZED.saturating_sub(lock(&self.sanitized).len());
+        let retained = lock(&self.recorder.retained);
         let small = Vec::from_iter(
-            lock(&self.recorder.samples)
+            retained
                 .small_passes
                 .values()
                 .take(missing.min(16))
                 .cloned(),
         );
+        drop(retained);
         let sanitize = |it: &Passed| {
             // A few harmless overflows are worth a note, once the search is over.
             let is_wanted = self.may_hide_fault(it) || (is_last && is_small(&it.case));

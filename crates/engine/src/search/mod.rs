@@ -4,12 +4,13 @@
 
 mod checks;
 mod distinct;
+mod lowest;
 mod overtime;
 mod plan;
 mod recorder;
+mod retained;
 mod rounds;
 mod run;
-mod samples;
 mod schedule;
 mod tally;
 #[cfg(test)]
@@ -19,7 +20,7 @@ mod unreached;
 
 pub(crate) use overtime::search;
 pub use plan::{Plan, Shard};
-pub(crate) use run::Setting;
-pub(crate) use samples::{Bucket, Samples};
+pub(crate) use retained::{Bucket, Retained};
+pub(crate) use run::SearchContext;
 pub(crate) use schedule::Blocks;
 pub(crate) use tally::{HANDFUL, Tally};

@@ -7,8 +7,8 @@ use anyhow::anyhow;
 use sharkfuzz_describe::counted;
 
 use super::plan::Plan;
-use super::run::{self, Outcome, Setting};
-use super::samples::Samples;
+use super::retained::Retained;
+use super::run::{self, SearchContext, SearchOutcome};
 use super::schedule::Blocks;
 use super::tally::HANDFUL;
 use crate::case::Case;
@@ -20,52 +20,41 @@ use crate::text::seconds;
 const LATE_BLOCKS: u64 = 1 << 20;
 
 /// Tries the stored cases, and then the blocks.
-pub(crate) fn search<'a>(setting: Setting<'a>, stored: &'a [Case], blocks: Blocks<'a>) -> Outcome {
-    let Setting {
-        oracle,
-        plan,
-        budget,
-        ..
-    } = setting;
-    let inputs = &oracle.problem.inputs;
-    let mut outcome = run::search(
-        setting,
-        stored,
-        blocks,
-        Samples::new(!oracle.problem.mistakes.is_empty()),
+pub(crate) fn search<'a>(
+    context: SearchContext<'a>,
+    stored: &'a [Case],
+    blocks: Blocks<'a>,
+) -> SearchOutcome {
+    let (oracle, plan, budget) = (context.oracle, context.plan, context.budget);
+    let (inputs, retained) = (
+        oracle.inputs(),
+        Retained::new(!oracle.problem.mistakes.is_empty()),
     );
-    let is_pass = |it: &Outcome| {
-        it.error.is_none()
-            && !interrupt::requested()
-            && !it.samples.identities().any(|it| {
-                if plan.first {
-                    plan.counts(it)
-                } else {
-                    plan.surely_counts(it)
-                }
-            })
+    let mut outcome = run::search(context, stored, blocks, retained);
+    let counts = |it: &_| match plan.first {
+        true => plan.counts(it),
+        false => plan.surely_counts(it),
     };
-    let go_on = |outcome: &mut Outcome, stored: &[Case], cases, time, first_block: u64| {
+    let is_pass = |it: &SearchOutcome| {
+        it.error.is_none() && !interrupt::requested() && !it.retained.identities().any(counts)
+    };
+    let go_on = |outcome: &mut SearchOutcome, stored: &[Case], cases, time, first_block: u64| {
         let plan = &Plan {
             cases: Some(cases),
             time,
             shard: None,
             ..*plan
         };
-        let setting = Setting {
+        let context = SearchContext {
             plan,
             budget: Budget::start(time),
             guide: None,
-            ..setting
+            ..context
         };
         let blocks = |number, time: &_| blocks(first_block + number, time);
-        let more = run::search(
-            setting,
-            stored,
-            &blocks,
-            std::mem::take(&mut outcome.samples),
-        );
-        (outcome.samples, outcome.error) = (more.samples, more.error);
+        let retained = std::mem::take(&mut outcome.retained);
+        let more = run::search(context, stored, &blocks, retained);
+        (outcome.retained, outcome.error) = (more.retained, more.error);
         outcome.elapsed += more.elapsed;
         outcome.tally.merge(more.tally);
     };
@@ -76,13 +65,13 @@ pub(crate) fn search<'a>(setting: Setting<'a>, stored: &'a [Case], blocks: Block
         };
         let left = Vec::from_iter(stored.iter().filter(is_left).cloned());
         if !left.is_empty() && is_pass(&outcome) {
-            setting
+            context
                 .progress
                 .doing("running the rest of the stored cases");
             go_on(&mut outcome, &left, 0, None, 0);
         }
 
-        let missing = |it: &Outcome| {
+        let missing = |it: &SearchOutcome| {
             let (tally, most) = (&it.tally, plan.cases.unwrap_or(u64::MAX));
             let missing = HANDFUL
                 .saturating_sub(tally.inputs.count())
@@ -100,7 +89,7 @@ pub(crate) fn search<'a>(setting: Setting<'a>, stored: &'a [Case], blocks: Block
             let left = overtime.saturating_sub(budget.elapsed());
             if left < Duration::from_secs(1) {
                 // A finding of the sanitizer's says more than this would.
-                let is_silent = outcome.samples.identities().all(|it| it.is_note);
+                let is_silent = outcome.retained.identities().all(|it| it.is_note);
                 outcome.error = is_silent.then(|| too_few(&outcome, oracle.timer.longest_cpu()));
                 break;
             }
@@ -109,11 +98,11 @@ pub(crate) fn search<'a>(setting: Setting<'a>, stored: &'a [Case], blocks: Block
         }
     }
     (outcome.tally.longest, outcome.tally.greatest_memory) =
-        (oracle.timer.longest_cpu(), outcome.samples.greatest_memory);
+        (oracle.timer.longest_cpu(), outcome.retained.greatest_memory);
     outcome
 }
 
-fn too_few(outcome: &Outcome, longest: Duration) -> anyhow::Error {
+fn too_few(outcome: &SearchOutcome, longest: Duration) -> anyhow::Error {
     let count = outcome.tally.inputs.count();
     let cause =
         match outcome.tally.skipped > 0 || 8 * longest * count.max(1) as u32 > outcome.elapsed {

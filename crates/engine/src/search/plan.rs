@@ -6,7 +6,7 @@ use std::{fmt, str};
 use crate::verdict::{Identity, Kind};
 
 /// A case's place in the search: from 0 for generated ones, and negative for stored ones.
-pub(super) type Position = i64;
+pub(super) type CasePosition = i64;
 
 #[derive(Clone, Copy, Default)]
 pub struct Plan {

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, AtomicI64};
 
 use anyhow::Result;
 
-use super::plan::{Plan, Position};
-use super::samples::Samples;
+use super::plan::{CasePosition, Plan};
+use super::retained::Retained;
 use super::tally::Depth;
 use crate::case::Case;
 use crate::finding::Finding;
@@ -18,13 +18,13 @@ use crate::system::parallel::lock;
 use crate::verdict::{Failure, Kind, Verdict};
 
 /// Passes up to here are kept, to tell what is special about the failures.
-const EARLY: Position = 1024;
+const EARLY: CasePosition = 1024;
 
 pub(super) struct Recorder<'a> {
     pub(super) oracle: &'a Oracle<'a>,
     pub(super) plan: &'a Plan,
     pub(super) progress: &'a Progress,
-    pub(super) samples: Mutex<Samples>,
+    pub(super) retained: Mutex<Retained>,
     /// Whether `samples` has a bucket.
     pub(super) has_failures: AtomicBool,
     pub(super) stopped: AtomicBool,
@@ -36,12 +36,12 @@ impl Recorder<'_> {
     #[inline]
     pub(super) fn record(
         &self,
-        position: Position,
+        position: CasePosition,
         case: &Case,
         verdict: Verdict,
     ) -> Result<Depth> {
         if position < EARLY && verdict.has_ended_well() {
-            lock(&self.samples).add_early_pass(position, case);
+            lock(&self.retained).add_early_pass(position, case);
         }
         match verdict {
             Verdict::Fail(_) => self.record_failure(position, case, verdict),
@@ -51,28 +51,25 @@ impl Recorder<'_> {
 
     pub(super) fn record_failure(
         &self,
-        position: Position,
+        position: CasePosition,
         case: &Case,
         mut verdict: Verdict,
     ) -> Result<Depth> {
         // A hang has been confirmed by the time that it is known to be one, and kept apart.
-        let Some(identity) = verdict
-            .identity()
-            .filter(|it| it.kind != Kind::Timeout)
-            .cloned()
-        else {
+        let identity = verdict.identity().filter(|it| it.kind != Kind::Timeout);
+        let Some(identity) = identity.cloned() else {
             return Ok(depth(&verdict));
         };
-        let samples = lock(&self.samples);
-        let is_new = !samples.buckets.contains_key(&identity);
-        if is_new && samples.dismissed.contains(&identity) {
+        let retained = lock(&self.retained);
+        let is_new = retained.bucket(&identity).is_none();
+        if is_new && retained.dismissed.contains(&identity) {
             return Ok(depth(&verdict));
         }
-        drop(samples);
+        drop(retained);
         if is_new {
             verdict = deadline::lifted(|| self.oracle.confirm(case, &verdict))?;
             if verdict.is(Kind::Flaky) && identity.kind != Kind::Flaky {
-                lock(&self.samples).dismissed.insert(identity);
+                lock(&self.retained).dismissed.push(identity);
             }
         }
         let depth = depth(&verdict);
@@ -81,24 +78,24 @@ impl Recorder<'_> {
             && failure.kind() != Kind::Timeout
         {
             self.announce(position, &failure);
-            let witness = Finding::new(case.clone(), *failure);
-            lock(&self.samples).add_failure(position, &witness);
+            let finding = Finding::new(case.clone(), *failure);
+            lock(&self.retained).add_failure(position, &finding);
             self.has_failures.store(true, Relaxed);
         }
         Ok(depth)
     }
 
     /// Records a finding or note about time.
-    pub(super) fn record_examined(&self, position: Position, shrunk: Finding) {
-        self.announce(position, &shrunk.failure);
+    pub(super) fn record_examined(&self, position: CasePosition, finding: Finding) {
+        self.announce(position, &finding.failure);
         if !self.plan.first {
-            self.progress.show(&shrunk);
+            self.progress.show(&finding);
         }
-        lock(&self.samples).timed.push(shrunk);
+        lock(&self.retained).timed.push(finding);
     }
 
     /// Also ends the search at a finding, if only the first is wanted.
-    fn announce(&self, position: Position, failure: &Failure) {
+    fn announce(&self, position: CasePosition, failure: &Failure) {
         self.progress.found(failure);
         if self.plan.first && self.plan.counts(&failure.identity) {
             self.horizon.fetch_min(position, Relaxed);

@@ -10,9 +10,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
 
-use super::plan::{Plan, Position};
+use super::plan::{CasePosition, Plan};
 use crate::case::Case;
-use crate::guide::{Brief, Candidate, Guide, Interest, Large, Observation, observe};
+use crate::guide::{Guide, GuideSetup, GuidedCase, Interest, Large, Observation, observe};
 use crate::input::{BLOCK, Cases};
 use crate::judge::timing::pacer::Pacer;
 use crate::oracle::Oracle;
@@ -23,41 +23,41 @@ use crate::system::parallel::lock;
 pub(super) const ROUND: u64 = 32;
 const UNDER_WAY: u64 = 2;
 
-pub(super) struct Rounds<'a> {
-    brief: Brief<'a>,
+pub(super) struct GuidedRounds<'a> {
+    setup: GuideSetup<'a>,
     oracle: &'a Oracle<'a>,
     plan: &'a Plan,
     pacer: &'a Pacer<'a>,
-    state: Mutex<State<'a>>,
+    state: Mutex<RoundsState<'a>>,
     /// How many rounds, from the first on, have been observed in full.
     ended: AtomicU64,
 }
 
 #[derive(Default)]
-struct State<'a> {
+struct RoundsState<'a> {
     /// It is made for the first round, which a short search never gets to.
     guide: Option<Guide<'a>>,
     /// The rounds that the guide has not learned from yet, and the number of the first of them.
-    open: VecDeque<Round<'a>>,
+    open: VecDeque<GuidedRound<'a>>,
     first: u64,
 }
 
-struct Round<'a> {
+struct GuidedRound<'a> {
     /// Each with what was seen of it, once it has been run.
-    candidates: Vec<(Candidate, Option<Option<Observation>>)>,
+    candidates: Vec<(GuidedCase, Option<Option<Observation>>)>,
     /// It takes the place of a last case. Nothing waits for it.
     large: Option<Large<'a>>,
 }
 
-impl<'a> Rounds<'a> {
+impl<'a> GuidedRounds<'a> {
     pub(super) fn new(
-        brief: Brief<'a>,
+        setup: GuideSetup<'a>,
         oracle: &'a Oracle<'a>,
         plan: &'a Plan,
         pacer: &'a Pacer<'a>,
     ) -> Self {
         Self {
-            brief,
+            setup,
             oracle,
             plan,
             pacer,
@@ -76,7 +76,7 @@ impl<'a> Rounds<'a> {
     }
 
     /// The number of the round that holds the position, and the place within it.
-    fn locate(&self, position: Position) -> (u64, usize) {
+    fn locate(&self, position: CasePosition) -> (u64, usize) {
         let (block, within) = (position as u64 / BLOCK, position as u64 % BLOCK);
         let guided = block / self.plan.shard.map_or(1, |it| it.count) / 2 * BLOCK + within;
         (guided / ROUND, (guided % ROUND) as usize)
@@ -102,21 +102,15 @@ impl<'a> Rounds<'a> {
 
     fn make(&self, number: u64) -> Result<(Vec<Case>, Option<Large<'a>>)> {
         let mut state = lock(&self.state);
-        let State { guide, open, first } = &mut *state;
+        let RoundsState { guide, open, first } = &mut *state;
         let guide = guide.get_or_insert_with(|| {
             let right = self
                 .oracle
-                .reference
-                .trusted()
-                .map(|it| &*it.subject)
+                .right_program()
                 .map(|it| it.inspector().constants());
-            let constants = self
-                .oracle
-                .subject()
-                .inspector()
-                .constants()
-                .merge(right.unwrap_or_default());
-            Guide::new(self.brief, constants, self.plan.block(0))
+            let own = self.oracle.inspector().constants();
+            let constants = own.merge(right.unwrap_or_default());
+            Guide::new(self.setup, constants, self.plan.block(0))
         });
         while *first + open.len() as u64 <= number {
             if open.len() as u64 == UNDER_WAY
@@ -128,7 +122,7 @@ impl<'a> Rounds<'a> {
             let large = guide.next_large(self.pacer.may_grow());
             let candidates = (u64::from(large.is_some())..ROUND).map(|_| Ok((guide.next()?, None)));
             let candidates = candidates.collect::<Result<_>>()?;
-            open.push_back(Round { candidates, large });
+            open.push_back(GuidedRound { candidates, large });
         }
         let round = &mut open[(number - *first) as usize];
         let cases = round.candidates.iter().map(|it| it.0.case.clone());
@@ -137,7 +131,7 @@ impl<'a> Rounds<'a> {
 
     fn make_large(&self, large: &Large<'_>) -> Result<Case> {
         let started = clock::now();
-        let case = large.make(self.brief.inputs);
+        let case = large.make(self.setup.inputs);
         if large.grown.is_some() {
             self.pacer.charge_growth(clock::since(started));
         }
@@ -145,7 +139,7 @@ impl<'a> Rounds<'a> {
     }
 
     /// Takes cases from `start` on that have been run, each with whether it has passed.
-    pub(super) fn report(&self, start: Position, passed: &[bool]) -> Result<()> {
+    pub(super) fn report(&self, start: CasePosition, passed: &[bool]) -> Result<()> {
         let ((number, offset), state) = (self.locate(start), lock(&self.state));
         let places = offset..offset + passed.len();
         let candidates =
@@ -167,7 +161,7 @@ impl<'a> Rounds<'a> {
                 round.candidates[place].1 = Some(Some(seen));
             }
         }
-        let has_ended = |it: &&Round<'_>| it.candidates.iter().all(|it| it.1.is_some());
+        let has_ended = |it: &&GuidedRound<'_>| it.candidates.iter().all(|it| it.1.is_some());
         let ended = state.open.iter().take_while(has_ended).count();
         self.ended.store(state.first + ended as u64, Relaxed);
         Ok(())
@@ -175,7 +169,7 @@ impl<'a> Rounds<'a> {
 
     /// What the subject has reached in all rounds.
     pub(super) fn coverage(&self) -> Coverage {
-        let State { guide, open, .. } = std::mem::take(&mut *lock(&self.state));
+        let RoundsState { guide, open, .. } = std::mem::take(&mut *lock(&self.state));
         let Some(mut guide) = guide else {
             return Coverage::default();
         };
@@ -184,13 +178,13 @@ impl<'a> Rounds<'a> {
     }
 }
 
-impl State<'_> {
-    fn round(&self, number: u64) -> Option<&Round<'_>> {
+impl RoundsState<'_> {
+    fn round(&self, number: u64) -> Option<&GuidedRound<'_>> {
         self.open.get(number.checked_sub(self.first)? as usize)
     }
 }
 
-impl Round<'_> {
+impl GuidedRound<'_> {
     fn teach(self, guide: &mut Guide<'_>) {
         for (candidate, seen) in self.candidates {
             guide.learn(candidate, seen.flatten());

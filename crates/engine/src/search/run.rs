@@ -8,16 +8,16 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::checks::Checks;
-use super::plan::{Plan, Position};
+use super::plan::{CasePosition, Plan};
 use super::recorder::Recorder;
-use super::rounds::Rounds;
-use super::samples::Samples;
-use super::schedule::{Blocks, Schedule, Taken};
+use super::retained::Retained;
+use super::rounds::GuidedRounds;
+use super::schedule::{Blocks, CaseSchedule, Taken};
 use super::tally::{Depth, Tally};
 use super::turns::Turns;
 use super::unreached::unreached;
 use crate::case::Case;
-use crate::guide::Brief;
+use crate::guide::GuideSetup;
 use crate::judge::timing::budget::{Budget, Mark};
 use crate::judge::timing::examine::{Examined, Examiner};
 use crate::judge::timing::pacer::Pacer;
@@ -32,8 +32,8 @@ use crate::system::{clock, deadline};
 const LARGEST_BATCH: usize = 256;
 
 #[derive(Default)]
-pub(crate) struct Outcome {
-    pub(crate) samples: Samples,
+pub(crate) struct SearchOutcome {
+    pub(crate) retained: Retained,
     pub(crate) tally: Tally,
     pub(crate) elapsed: Duration,
     /// What ended the search early, if it was the problem's or sharkfuzz's own fault.
@@ -42,51 +42,57 @@ pub(crate) struct Outcome {
 
 /// What a search is given besides its cases.
 #[derive(Clone, Copy)]
-pub(crate) struct Setting<'a> {
+pub(crate) struct SearchContext<'a> {
     pub(crate) oracle: &'a Oracle<'a>,
     pub(crate) plan: &'a Plan,
     pub(crate) budget: Budget,
     pub(crate) progress: &'a Progress,
     /// Without it, no case is guided.
-    pub(crate) guide: Option<Brief<'a>>,
+    pub(crate) guide: Option<GuideSetup<'a>>,
     /// Once something has failed, each worker calls this now and then, and it may take its time.
-    pub(crate) on_failures: &'a (dyn Fn(&Mutex<Samples>) + Sync),
+    pub(crate) on_failures: &'a (dyn Fn(&Mutex<Retained>) + Sync),
 }
 
 /// Tries the stored cases and then the blocks, within the budget. It adds to `samples`.
 pub(super) fn search<'a>(
-    setting: Setting<'a>,
+    context: SearchContext<'a>,
     stored: &'a [Case],
     blocks: Blocks<'a>,
-    mut samples: Samples,
-) -> Outcome {
-    let Setting { oracle, plan, .. } = setting;
+    mut retained: Retained,
+) -> SearchOutcome {
+    let SearchContext { oracle, plan, .. } = context;
     let examiner = Examiner {
         timer: &oracle.timer,
         inputs: &oracle.problem.inputs,
         reference: &*oracle.reference,
-        budget: setting.budget,
+        budget: context.budget,
         is_replay: plan.is_replay,
         may_overrun: plan.time.is_none() || plan.overtime.is_some(),
     };
-    let pacer = Pacer::new(examiner, plan.jobs, setting.progress);
+    let pacer = Pacer::new(examiner, plan.jobs, context.progress);
 
     loop {
         let overhead = oracle.subject().overhead();
         let recorder = Recorder {
             oracle,
             plan,
-            progress: setting.progress,
-            has_failures: AtomicBool::new(!samples.buckets.is_empty()),
-            samples: Mutex::new(samples),
+            progress: context.progress,
+            has_failures: AtomicBool::new(!retained.buckets.is_empty()),
+            retained: Mutex::new(retained),
             stopped: AtomicBool::new(false),
-            horizon: AtomicI64::new(Position::MAX),
+            horizon: AtomicI64::new(CasePosition::MAX),
         };
-        let rounds = (setting.guide).map(|brief| Rounds::new(brief, oracle, plan, &pacer));
+        let rounds = (context.guide).map(|setup| GuidedRounds::new(setup, oracle, plan, &pacer));
         let blocks = |number, time: &_| blocks(number, time);
-        let search = Search {
-            setting,
-            schedule: Schedule::new(stored, &blocks, rounds.as_ref(), plan, pacer.heavy.clone()),
+        let search = Searcher {
+            context,
+            schedule: CaseSchedule::new(
+                stored,
+                &blocks,
+                rounds.as_ref(),
+                plan,
+                pacer.heavy.clone(),
+            ),
             rounds: rounds.as_ref(),
             pacer: &pacer,
             recorder: &recorder,
@@ -98,21 +104,21 @@ pub(super) fn search<'a>(
         let has_fallen_back = overhead != oracle.subject().overhead();
         if !has_fallen_back || outcome.error.is_some() || interrupt::requested() {
             if plan.first {
-                outcome.samples.keep_only_first(|it| plan.counts(it));
+                outcome.retained.keep_only_first(|it| plan.counts(it));
             }
             return outcome;
         }
         // The warm passes prove nothing now, so the search starts over in fresh processes.
-        samples = outcome.samples;
-        samples.keep_only_confirmed();
+        retained = outcome.retained;
+        retained.keep_only_confirmed();
         pacer.start_over();
     }
 }
 
-struct Search<'s> {
-    setting: Setting<'s>,
-    schedule: Schedule<'s>,
-    rounds: Option<&'s Rounds<'s>>,
+struct Searcher<'s> {
+    context: SearchContext<'s>,
+    schedule: CaseSchedule<'s>,
+    rounds: Option<&'s GuidedRounds<'s>>,
     pacer: &'s Pacer<'s>,
     recorder: &'s Recorder<'s>,
     checks: Option<Checks<'s>>,
@@ -131,14 +137,14 @@ struct Worker {
     turns: Turns,
 }
 
-impl Search<'_> {
-    fn run(&self, stored: &[Case]) -> Outcome {
-        let Setting { plan, budget, .. } = self.setting;
+impl Searcher<'_> {
+    fn run(&self, stored: &[Case]) -> SearchOutcome {
+        let SearchContext { plan, budget, .. } = self.context;
         let start = || Worker {
-            tally: Tally::new(&self.setting.oracle.problem.inputs),
+            tally: Tally::new(self.context.oracle.inputs()),
             budget,
             unreported: 0,
-            turns: Turns::new(plan, budget, self.setting.oracle.problem.events.is_some()),
+            turns: Turns::new(plan, budget, self.context.oracle.problem.events.is_some()),
         };
         let shares = parallel::map(&vec![(); plan.jobs], plan.jobs, |()| {
             let mut worker = start();
@@ -159,17 +165,17 @@ impl Search<'_> {
         if let Some(checks) = &self.checks {
             error = error.or_else(|| checks.finish(&budget).err());
         }
-        let samples = std::mem::take(&mut *lock(&self.recorder.samples));
-        let is_pass = error.is_none() && samples.identities().all(|it| it.is_note && !plan.strict);
+        let retained = std::mem::take(&mut *lock(&self.recorder.retained));
+        let is_pass = error.is_none() && retained.identities().all(|it| it.is_note && !plan.strict);
         if let Some(rounds) = self.rounds.filter(|_| is_pass && !self.is_stopped()) {
-            let subject = self.setting.oracle.subject();
-            match unreached(subject, rounds.coverage(), stored, &samples, &budget) {
+            let subject = self.context.oracle.subject();
+            match unreached(subject, rounds.coverage(), stored, &retained, &budget) {
                 Ok(unreached) => all.tally.unreached = unreached,
                 Err(cause) => error = Some(cause),
             }
         }
-        Outcome {
-            samples,
+        SearchOutcome {
+            retained,
             tally: all.tally,
             elapsed,
             error: error.filter(|error| !error.is::<Interrupted>()),
@@ -178,7 +184,7 @@ impl Search<'_> {
 
     /// A worker's loop for a function. It keeps each block to itself, which is cheaper.
     fn call(&self, worker: &mut Worker) -> Result<()> {
-        while let Some(block) = self.schedule.take_whole(worker.turns.wish(false)) {
+        while let Some(block) = self.schedule.take_whole(worker.turns.preference(false)) {
             let (started, is_guided) = (clock::now(), block.is_guided);
             let (mut passed, mut start) = (Vec::new(), 0);
             for (position, case) in block {
@@ -186,7 +192,7 @@ impl Search<'_> {
                     return Ok(());
                 }
                 let case = case?;
-                start = position - passed.len() as Position;
+                start = position - passed.len() as CasePosition;
                 passed.push(self.test_one(position, &case, worker)?);
                 // Reading the clock is slow next to a tiny call, so check the deadline every 16th case.
                 if (worker.unreported >= 16 || case.work() > 1000)
@@ -206,9 +212,9 @@ impl Search<'_> {
     fn send(&self, worker: &mut Worker) -> Result<()> {
         let (mut size, mut spares_stored) = (1, false);
         loop {
-            let (started, wish) = (clock::now(), worker.turns.wish(spares_stored));
+            let (started, preference) = (clock::now(), worker.turns.preference(spares_stored));
             let is_light = |case: &Case, position| self.pacer.is_light(case, position);
-            let take = || self.schedule.take(size, wish, is_light);
+            let take = || self.schedule.take(size, preference, is_light);
             let Some((taken, _busy)) = deadline::within(self.pacer.cutoff(), take) else {
                 return Ok(());
             };
@@ -232,7 +238,7 @@ impl Search<'_> {
     fn test_taken(&self, taken: &Taken, size: &mut usize, worker: &mut Worker) -> Result<bool> {
         let mut next = 0;
         while next < taken.cases.len() {
-            let (position, rest) = (taken.start + next as Position, &taken.cases[next..]);
+            let (position, rest) = (taken.start + next as CasePosition, &taken.cases[next..]);
             if self.is_beyond_first(position) {
                 return Ok(false);
             }
@@ -245,14 +251,14 @@ impl Search<'_> {
                 Overhead::Warm if done == offered => (2 * done).clamp(*size, LARGEST_BATCH),
                 _ => done,
             };
-            if !self.goes_on(position + done as Position - 1, worker)? {
+            if !self.goes_on(position + done as CasePosition - 1, worker)? {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    fn report(&self, is_guided: bool, start: Position, passed: &[bool]) -> Result<()> {
+    fn report(&self, is_guided: bool, start: CasePosition, passed: &[bool]) -> Result<()> {
         if let Some(rounds) = self.rounds.filter(|_| is_guided) {
             deadline::attempt(self.pacer.cutoff(), || rounds.report(start, passed))?;
         }
@@ -260,7 +266,7 @@ impl Search<'_> {
     }
 
     #[inline]
-    fn test_one(&self, position: Position, case: &Case, worker: &mut Worker) -> Result<bool> {
+    fn test_one(&self, position: CasePosition, case: &Case, worker: &mut Worker) -> Result<bool> {
         let started = case.is_grown().then(clock::now);
         let passed = self.accept(position, case, self.pacer.run(case, position)?, worker);
         started.inspect(|&it| self.pacer.charge_growth(clock::since(it)));
@@ -268,19 +274,22 @@ impl Search<'_> {
     }
 
     /// Tests the first case and perhaps some after it, and tells for each whether it passed.
-    fn test_some(&self, start: Position, cases: &[Case], worker: &mut Worker) -> Result<Vec<bool>> {
+    fn test_some(
+        &self,
+        start: CasePosition,
+        cases: &[Case],
+        worker: &mut Worker,
+    ) -> Result<Vec<bool>> {
         if let [case] = cases {
             return Ok(vec![self.test_one(start, case, worker)?]);
         }
         let (runs, limit) = self.pacer.run_some(cases)?;
         let test = |((position, case), run)| match self.is_beyond_first(position) {
             true => Ok(false),
-            false => self.accept(
-                position,
-                case,
-                self.pacer.follow_up(case, position, run, limit)?,
-                worker,
-            ),
+            false => {
+                let run = self.pacer.follow_up(case, position, run, limit)?;
+                self.accept(position, case, run, worker)
+            }
         };
         (start..).zip(cases).zip(runs).map(test).collect()
     }
@@ -289,17 +298,17 @@ impl Search<'_> {
     #[inline]
     fn accept(
         &self,
-        position: Position,
+        position: CasePosition,
         case: &Case,
         run: Option<Examined>,
         worker: &mut Worker,
     ) -> Result<bool> {
         worker.unreported += 1;
-        let Some((mut run, finding)) = run else {
+        let Some(Examined { mut run, finding }) = run else {
             return Ok(false);
         };
-        if let Some(shrunk) = finding {
-            self.recorder.record_examined(position, *shrunk);
+        if let Some(finding) = finding {
+            self.recorder.record_examined(position, *finding);
         } else if let Some(checks) = &self.checks
             && run.verdict.has_ended_well()
         {
@@ -307,10 +316,10 @@ impl Search<'_> {
             checks.check(position, case, &mut run, limit, &mut worker.budget)?;
         }
         let has_ended_well = run.verdict.has_ended_well();
-        let has_failed = run.verdict.failure().is_some() && !has_ended_well;
+        let has_failed = run.verdict.has_failed();
         let depth = self.recorder.record(position, case, run.verdict)?;
         let tally = &mut worker.tally;
-        tally.add(&self.setting.oracle.problem.inputs, position, case, depth);
+        tally.add(self.context.oracle.inputs(), position, case, depth);
         tally.failed += u64::from(has_failed && position >= 0);
         if let (Depth::Compared, Some(answer)) = (depth, run.answer) {
             tally.answers.add(answer);
@@ -319,7 +328,7 @@ impl Search<'_> {
     }
 
     /// Does what is due beside the search, and tells whether the search goes on after this case.
-    fn goes_on(&self, position: Position, worker: &mut Worker) -> Result<bool> {
+    fn goes_on(&self, position: CasePosition, worker: &mut Worker) -> Result<bool> {
         self.show_progress(worker);
         let goes_on = |budget: &Budget| {
             position < self.recorder.horizon.load(Relaxed)
@@ -330,7 +339,7 @@ impl Search<'_> {
             return Ok(false);
         }
         if self.recorder.has_failures.load(Relaxed) {
-            (self.setting.on_failures)(&self.recorder.samples);
+            (self.context.on_failures)(&self.recorder.retained);
         }
         if let Some((overdue, examined)) = self.pacer.take_up()? {
             self.accept(overdue.position, &overdue.case, Some(examined), worker)?;
@@ -351,28 +360,25 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn is_beyond_first(&self, position: Position) -> bool {
+    fn is_beyond_first(&self, position: CasePosition) -> bool {
         position > self.recorder.horizon.load(Relaxed)
     }
 
     fn is_stopped(&self) -> bool {
         self.recorder.stopped.load(Relaxed)
             || interrupt::requested()
-            || self.overhead != self.setting.oracle.subject().overhead()
+            || self.overhead != self.context.oracle.subject().overhead()
     }
 
     fn show_progress(&self, worker: &mut Worker) {
-        let Setting { plan, progress, .. } = self.setting;
+        let SearchContext { plan, progress, .. } = self.context;
         let more = std::mem::take(&mut worker.unreported);
         if progress.is_shown() {
             let done = self.done.fetch_add(more, Relaxed) + more;
             let in_all_shards = done.saturating_mul(plan.shard.map_or(1, |shard| shard.count));
             let by_cases = plan.cases.map(|cases| in_all_shards as f64 / cases as f64);
             let by_time = (plan.time).map(|time| worker.budget.elapsed().div_duration_f64(time));
-            progress.searching(
-                done,
-                by_cases.into_iter().chain(by_time).fold(0.0, f64::max),
-            );
+            progress.searching(done, by_cases.unwrap_or(0.0).max(by_time.unwrap_or(0.0)));
         }
     }
 }

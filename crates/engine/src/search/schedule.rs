@@ -1,13 +1,12 @@
 //! Deals cases to the workers.
 
-use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::plan::{Plan, Position};
-use super::rounds::{ROUND, Rounds};
+use super::plan::{CasePosition, Plan};
+use super::rounds::{GuidedRounds, ROUND};
 use crate::case::Case;
 use crate::input::allowance::Allowance;
 use crate::input::{BLOCK, Cases};
@@ -21,31 +20,28 @@ const LONGEST_TAKE: Duration = Duration::from_millis(50);
 pub(crate) type Blocks<'a> = &'a (dyn Fn(u64, &Allowance) -> Cases<'a> + Sync);
 
 /// The cases of a block or a guided round that are still to come.
-pub(super) struct Block<'a> {
-    positions: std::ops::Range<Position>,
+pub(super) struct OpenBlock<'a> {
+    positions: std::ops::Range<CasePosition>,
     cases: Cases<'a>,
     pub(super) is_guided: bool,
 }
 
-impl Iterator for Block<'_> {
-    type Item = (Position, Result<Case>);
+impl Iterator for OpenBlock<'_> {
+    type Item = (CasePosition, Result<Case>);
 
     fn next(&mut self) -> Option<Self::Item> {
         Some((self.positions.next()?, self.cases.next()?))
     }
 }
 
-impl Block<'_> {
-    fn take_some(&mut self, most: usize, is_light: impl Fn(&Case, Position) -> bool) -> Taken {
+impl OpenBlock<'_> {
+    fn take_some(&mut self, most: usize, is_light: impl Fn(&Case, CasePosition) -> bool) -> Taken {
         let (mut taken, started) = (Taken::default(), clock::now());
         (taken.start, taken.is_guided) = (self.positions.start, self.is_guided);
         // The last case of a round may be a large one, and the others must not wait until it is made.
         let others = (self.positions.end - self.positions.start - 1).max(1) as usize;
-        for (position, case) in self.take(if taken.is_guided {
-            most.min(others)
-        } else {
-            most
-        }) {
+        let most = most.min(if self.is_guided { others } else { usize::MAX });
+        for (position, case) in self.take(most) {
             match case {
                 Ok(case) => {
                     taken.light += usize::from(is_light(&case, position));
@@ -65,7 +61,7 @@ impl Block<'_> {
 /// Cases at places in a row.
 #[derive(Default)]
 pub(super) struct Taken {
-    pub(super) start: Position,
+    pub(super) start: CasePosition,
     pub(super) cases: Vec<Case>,
     pub(super) is_guided: bool,
     /// How many of them, from the first on, are fit for a batch.
@@ -76,36 +72,36 @@ pub(super) struct Taken {
 
 /// Which cases a worker would rather have than the earliest.
 #[derive(Clone, Copy)]
-pub(super) struct Wish {
+pub(super) struct Preference {
     /// Generated ones before stored ones.
     pub(super) spares_stored: bool,
     pub(super) is_guided: Option<bool>,
     /// Any before this place still come first.
-    pub(super) urgent_before: Position,
+    pub(super) urgent_before: CasePosition,
 }
 
-pub(super) struct Schedule<'a> {
+pub(super) struct CaseSchedule<'a> {
     blocks: Blocks<'a>,
-    rounds: Option<&'a Rounds<'a>>,
+    rounds: Option<&'a GuidedRounds<'a>>,
     heavy: Allowance,
     plan: &'a Plan,
-    state: Mutex<State<'a>>,
+    state: Mutex<ScheduleState<'a>>,
     changed: Condvar,
 }
 
-struct State<'a> {
+struct ScheduleState<'a> {
     /// How many drawn blocks and guided rounds have been opened.
     blocks: u64,
     rounds: u64,
-    /// By their next position.
-    open: BTreeMap<Position, Block<'a>>,
+    /// The blocks that have cases left, and that no worker holds.
+    open: Vec<OpenBlock<'a>>,
     /// The workers that may yet make more cases available, and those that wait for that.
     busy: usize,
     waiting: usize,
 }
 
 /// Held by a worker until it is done with the cases that it took.
-pub(super) struct Busy<'s, 'a>(&'s Schedule<'a>);
+pub(super) struct Busy<'s, 'a>(&'s CaseSchedule<'a>);
 
 impl Drop for Busy<'_, '_> {
     fn drop(&mut self) {
@@ -115,26 +111,26 @@ impl Drop for Busy<'_, '_> {
     }
 }
 
-impl<'a> Schedule<'a> {
+impl<'a> CaseSchedule<'a> {
     pub(super) fn new(
         stored: &'a [Case],
         blocks: Blocks<'a>,
-        rounds: Option<&'a Rounds<'a>>,
+        rounds: Option<&'a GuidedRounds<'a>>,
         plan: &'a Plan,
         heavy: Allowance,
     ) -> Self {
-        let stored = Block {
-            positions: -(stored.len() as Position)..0,
+        let stored = OpenBlock {
+            positions: -(stored.len() as CasePosition)..0,
             cases: Box::new(stored.iter().cloned().map(Ok)),
             is_guided: false,
         };
-        let open = (!stored.positions.is_empty()).then_some((stored.positions.start, stored));
+        let open = (!stored.positions.is_empty()).then_some(stored);
         Self {
             blocks,
             rounds,
             heavy,
             plan,
-            state: Mutex::new(State {
+            state: Mutex::new(ScheduleState {
                 blocks: 0,
                 rounds: 0,
                 open: open.into_iter().collect(),
@@ -146,8 +142,8 @@ impl<'a> Schedule<'a> {
     }
 
     /// For a worker that keeps each block to itself.
-    pub(super) fn take_whole(&self, wish: Wish) -> Option<Block<'a>> {
-        self.best(&mut lock(&self.state), wish)
+    pub(super) fn take_whole(&self, preference: Preference) -> Option<OpenBlock<'a>> {
+        self.best(&mut lock(&self.state), preference)
     }
 
     /// The earliest cases that can be had: up to `most`, and no more after one that is not light.
@@ -155,12 +151,12 @@ impl<'a> Schedule<'a> {
     pub(super) fn take(
         &self,
         most: usize,
-        wish: Wish,
-        is_light: impl Fn(&Case, Position) -> bool,
+        preference: Preference,
+        is_light: impl Fn(&Case, CasePosition) -> bool,
     ) -> Option<(Taken, Busy<'_, 'a>)> {
         loop {
             let mut state = lock(&self.state);
-            let Some(mut block) = self.best(&mut state, wish) else {
+            let Some(mut block) = self.best(&mut state, preference) else {
                 if state.busy == 0 {
                     return None;
                 }
@@ -178,22 +174,22 @@ impl<'a> Schedule<'a> {
             }
             if !block.positions.is_empty() && taken.error.is_none() {
                 let mut state = lock(&self.state);
-                state.open.insert(block.positions.start, block);
+                state.open.push(block);
                 self.wake(&state);
             }
             return Some((taken, busy));
         }
     }
 
-    fn wake(&self, state: &State<'_>) {
+    fn wake(&self, state: &ScheduleState<'_>) {
         if state.waiting > 0 {
             self.changed.notify_all();
         }
     }
 
-    fn best(&self, state: &mut State<'a>, wish: Wish) -> Option<Block<'a>> {
-        let has_open = |state: &State<'_>, is_guided| {
-            state.open.range(0..).any(|it| it.1.is_guided == is_guided)
+    fn best(&self, state: &mut ScheduleState<'a>, preference: Preference) -> Option<OpenBlock<'a>> {
+        let has_open = |state: &ScheduleState<'_>, is_guided| {
+            (state.open.iter()).any(|it| it.positions.start >= 0 && it.is_guided == is_guided)
         };
         if !has_open(state, false) {
             let (number, turns) = (state.blocks, if self.rounds.is_some() { 2 } else { 1 });
@@ -202,44 +198,45 @@ impl<'a> Schedule<'a> {
             state.blocks += self.open(state, start, false, cases);
         }
         let number = state.rounds;
-        if let Some(rounds) = self
-            .rounds
-            .filter(|it| it.is_ready(number) && !has_open(state, true))
-        {
+        let rounds = self.rounds.filter(|it| it.is_ready(number));
+        if let Some(rounds) = rounds.filter(|_| !has_open(state, true)) {
             state.rounds += self.open(state, rounds.start(number), true, || rounds.cases(number));
         }
-        let rank = |&(&start, block): &(&Position, &Block<'_>)| {
-            let is_other_kind = wish.is_guided.is_some_and(|it| it != block.is_guided);
-            let is_spared = wish.spares_stored && start < 0;
-            (is_spared, start >= wish.urgent_before, is_other_kind)
+        let rank = |block: &OpenBlock<'_>| {
+            let start = block.positions.start;
+            let is_other_kind = preference.is_guided.is_some_and(|it| it != block.is_guided);
+            let is_spared = preference.spares_stored && start < 0;
+            (
+                is_spared,
+                start >= preference.urgent_before,
+                is_other_kind,
+                start,
+            )
         };
-        let start = *state.open.iter().min_by_key(rank)?.0;
-        state.open.remove(&start)
+        let best = (0..state.open.len()).min_by_key(|&it| rank(&state.open[it]))?;
+        Some(state.open.swap_remove(best))
     }
 
     /// Returns 1, or 0 if the budget of cases ends before it.
     fn open(
         &self,
-        state: &mut State<'a>,
+        state: &mut ScheduleState<'a>,
         start: u64,
         is_guided: bool,
         cases: impl FnOnce() -> Cases<'a>,
     ) -> u64 {
-        let end = self
-            .plan
-            .cases
-            .unwrap_or(u64::MAX)
-            .min(Position::MAX as u64);
+        let end = self.plan.cases.unwrap_or(u64::MAX);
+        let end = end.min(CasePosition::MAX as u64);
         if start >= end {
             return 0;
         }
         let end = end.min(start + if is_guided { ROUND } else { BLOCK });
-        let block = Block {
-            positions: start as Position..end as Position,
+        let block = OpenBlock {
+            positions: start as CasePosition..end as CasePosition,
             cases: cases(),
             is_guided,
         };
-        state.open.insert(block.positions.start, block);
+        state.open.push(block);
         1
     }
 }

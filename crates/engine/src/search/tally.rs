@@ -6,8 +6,8 @@ use std::time::Duration;
 use sharkfuzz_describe::Bound;
 
 use super::distinct::Distinct;
-use super::plan::Position;
-use super::unreached::Unreached;
+use super::plan::CasePosition;
+use super::unreached::UnreachedLines;
 use crate::case::Case;
 use crate::input::Inputs;
 
@@ -38,7 +38,7 @@ pub(crate) struct Tally {
     /// For each of the problem's measures, the greatest that was run, and that was compared.
     pub(crate) run: Vec<Option<u64>>,
     pub(crate) compared: Vec<Option<u64>>,
-    pub(crate) unreached: Unreached,
+    pub(crate) unreached: UnreachedLines,
     /// The fingerprints of the stored cases that were run.
     pub(super) stored_inputs: HashSet<u64>,
     /// The most CPU time of a run, and the most bytes if that is much.
@@ -50,7 +50,7 @@ pub(crate) struct Tally {
 
 impl Tally {
     pub(crate) fn new(inputs: &Inputs) -> Self {
-        let count = inputs.format.measures().len();
+        let count = inputs.measures().len();
         Self {
             run: vec![None; count],
             compared: vec![None; count],
@@ -60,7 +60,13 @@ impl Tally {
     }
 
     #[inline]
-    pub(super) fn add(&mut self, inputs: &Inputs, position: Position, case: &Case, depth: Depth) {
+    pub(super) fn add(
+        &mut self,
+        inputs: &Inputs,
+        position: CasePosition,
+        case: &Case,
+        depth: Depth,
+    ) {
         match depth {
             Depth::Skipped => return self.skipped += 1,
             _ if position < 0 => {
@@ -84,27 +90,24 @@ impl Tally {
         self.inputs.count() * 3 <= self.generated
     }
 
+    /// The numbers of the sizes that no case has taken near their limits.
+    pub(crate) fn short_sizes(&self, inputs: &Inputs) -> Vec<usize> {
+        let measures = inputs.measures();
+        let sizes = (0..measures.len()).filter(|&it| measures[it].is_size);
+        Vec::from_iter(sizes.filter(|&it| measures[it].falls_short(self.run[it].unwrap_or(0))))
+    }
+
     /// Whether every legal input has been run.
     pub(crate) fn has_tried_all(&self, inputs: &Inputs) -> bool {
-        let mut sizes = inputs
-            .format
-            .measures()
-            .iter()
-            .zip(&self.run)
-            .filter(|it| it.0.is_size);
-        let falls_short = sizes.any(|(size, run)| size.falls_short(run.unwrap_or(0)));
-        let (bound, count) = (
-            Bound {
-                numbers: 100,
-                ..Bound::default()
-            },
-            self.inputs.count().into(),
-        );
-        let space = inputs
-            .format
+        let bound = Bound {
+            numbers: 100,
+            ..Bound::default()
+        };
+        let count = self.inputs.count().into();
+        let described = inputs
             .described()
-            .filter(|_| !falls_short)
-            .map(|it| it.description.enumerate(bound, &it.caps, count));
+            .filter(|_| self.short_sizes(inputs).is_empty());
+        let space = described.map(|it| it.enumerate(bound, count));
         space.is_some_and(|it| it.is_complete && it.count == count && it.limits.max.is_empty())
     }
 

@@ -5,8 +5,8 @@
 
 use std::time::Duration;
 
-use super::plan::{Plan, Position};
-use super::schedule::Wish;
+use super::plan::{CasePosition, Plan};
+use super::schedule::Preference;
 use crate::input::BLOCK;
 use crate::judge::timing::budget::{Budget, Mark};
 
@@ -17,7 +17,7 @@ pub(super) struct Turns {
     budget: Budget,
     /// `None` with a budget of cases.
     share: Option<u32>,
-    end_of_first_block: Position,
+    end_of_first_block: CasePosition,
     /// The time on drawn and on guided cases, since guided ones began.
     spent: Option<[Duration; 2]>,
 }
@@ -28,15 +28,15 @@ impl Turns {
         Self {
             budget,
             share: plan.cases.is_none().then_some(share),
-            end_of_first_block: (plan.block(0) + 1).saturating_mul(BLOCK) as Position,
+            end_of_first_block: (plan.block(0) + 1).saturating_mul(BLOCK) as CasePosition,
             spent: None,
         }
     }
 
-    pub(super) fn wish(&self, spares_stored: bool) -> Wish {
+    pub(super) fn preference(&self, spares_stored: bool) -> Preference {
         let is_due =
             |share: u32| (self.spent).is_some_and(|[drawn, guided]| guided <= share * drawn);
-        Wish {
+        Preference {
             spares_stored,
             is_guided: self.share.map(is_due),
             urgent_before: match self.budget.is_past(Mark::Halfway) {
@@ -47,7 +47,7 @@ impl Turns {
     }
 
     /// For cases from `start` on.
-    pub(super) fn charge(&mut self, is_guided: bool, start: Position, time: Duration) {
+    pub(super) fn charge(&mut self, is_guided: bool, start: CasePosition, time: Duration) {
         match &mut self.spent {
             Some(spent) => spent[usize::from(is_guided)] += time,
             None if start >= self.end_of_first_block || self.budget.is_past(Mark::Halfway) => {

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use anyhow::Result;
 
-use super::samples::Samples;
+use super::retained::Retained;
 use crate::case::Case;
 use crate::judge::timing::budget::{Budget, Mark};
 use crate::subject::Subject;
@@ -13,7 +13,7 @@ use crate::subject::observation::Coverage;
 use crate::system::deadline;
 
 #[derive(Default)]
-pub(crate) struct Unreached {
+pub(crate) struct UnreachedLines {
     pub(crate) lines: Vec<RangeInclusive<u32>>,
     /// How many cases that rests on.
     pub(crate) traced: u64,
@@ -25,25 +25,19 @@ pub(super) fn unreached(
     subject: &dyn Subject,
     mut coverage: Coverage,
     stored: &[Case],
-    samples: &Samples,
+    retained: &Retained,
     budget: &Budget,
-) -> Result<Unreached> {
+) -> Result<UnreachedLines> {
     // A program that is mostly cut off has long stretches that no trace gets to.
     let is_telling = coverage.whole > coverage.cut_off;
-    let Some(observer) = is_telling
-        .then(|| subject.inspector().observer(false))
-        .flatten()
-    else {
-        return Ok(Unreached::default());
+    let observer = is_telling.then(|| subject.inspector().observer(false));
+    let Some(observer) = observer.flatten() else {
+        return Ok(UnreachedLines::default());
     };
     let cut_off = std::mem::take(&mut coverage.cut_off_cases);
-    let cases = (samples
-        .largest_passes
-        .values()
-        .map(|it| &it.case)
-        .chain(&cut_off))
-    .chain(samples.extreme_passes.values().map(|it| &it.case))
-    .chain(stored);
+    let largest = retained.largest_passes.values().map(|it| &it.case);
+    let extreme = retained.extreme_passes.values().map(|it| &it.case);
+    let cases = largest.chain(&cut_off).chain(extreme).chain(stored);
     // The first is traced however long that takes, within the budget.
     let ends = once(None).chain(repeat(budget.for_review().at(Mark::LastRun)));
     for (case, end) in cases.zip(ends) {
@@ -56,7 +50,7 @@ pub(super) fn unreached(
             None => break,
         }
     }
-    Ok(Unreached {
+    Ok(UnreachedLines {
         lines: coverage.unreached(observer.blocks()),
         traced: coverage.whole,
     })

@@ -77,6 +77,11 @@ pub fn is_overflow(error: &str) -> bool {
     regex!(r"(integer|int|long) overflow$|^overflow in|^narrowing|negative value$").is_match(error)
 }
 
+/// Whether this [`Crash::error`] is what some language or sanitizer calls a recursion that is too deep.
+pub(crate) fn is_stack_overflow(error: &str) -> bool {
+    regex!("^(RecursionError|StackOverflowError|stack[- ]overflow)$").is_match(error)
+}
+
 impl Execution {
     /// The whole output, of something that is not under test and so must end well.
     pub fn output(self, who: &dyn Display, on: &str, input: Option<&str>) -> Result<String> {

@@ -3,8 +3,7 @@
 //! A call cannot be stopped. So one that may take long is made on a thread of its own, which is
 //! left behind if it passes its time limit.
 
-use std::cell::LazyCell;
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, OnceLock, mpsc};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
@@ -38,8 +37,7 @@ pub enum Calls {
 
 impl Calls {
     /// Runs a task with watched calls. If one gets stuck, the task starts over with isolated ones.
-    pub(crate) fn watch<T: Send + 'static>(task: impl Fn(Self) -> T + Send + Sync + 'static) -> T {
-        let task = Arc::new(task);
+    pub(crate) fn watch<T: Send + 'static>(task: Arc<dyn Fn(Self) -> T + Send + Sync>) -> T {
         let first = Arc::clone(&task);
         Watchdog::run(move |watchdog| first(Self::Watched(watchdog)))
             .unwrap_or_else(|| task(Self::Isolated))
@@ -61,23 +59,24 @@ impl Function {
 
     fn run_isolated(&self, case: &Case, limit: Duration) -> Result<Execution> {
         let (call, case) = (Arc::clone(&self.call), case.clone());
-        let (id_sender, id) = mpsc::channel();
+        let id = Arc::new(OnceLock::new());
+        let own_id = Arc::clone(&id);
         let (sender, result) = mpsc::channel();
         let (started, watch) = (Instant::now(), Watch::start());
         let task = move || {
-            _ = id_sender.send(Thread::current());
+            _ = own_id.set(Thread::current());
             let result = panic::catch(|| call(&case));
             _ = sender.send((result, thread::own_cpu()));
         };
         parallel::deep_thread()
             .spawn(task)
             .context("cannot start a thread")?;
-        let thread = LazyCell::new(|| id.recv().expect("the thread's first message"));
         let mut stopwatch = Stopwatch::new(limit);
         loop {
             if let Ok((result, cpu)) = result.recv_timeout(TICK) {
                 return execution(result, started.elapsed(), cpu);
             }
+            let thread: Thread = *id.wait();
             let (cpu, elapsed) = (thread.cpu(), started.elapsed());
             // A thread that cannot be seen has just ended, or else is timed by the wall clock.
             if cpu.is_none()

@@ -63,7 +63,7 @@ pub trait Subject: Send + Sync {
 
 impl dyn Subject + '_ {
     /// Whether its fastest runs are at present those of a process that is kept warm.
-    pub fn is_warm(&self) -> bool {
+    pub(crate) fn is_warm(&self) -> bool {
         self.overhead() == Overhead::Warm
     }
 

@@ -1,11 +1,11 @@
 //! What can be seen of a program besides its output: its constants, and a trace of each run.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use anyhow::Result;
 
 use crate::case::Case;
+use crate::system::sort;
 
 /// What a source names, each once and in order.
 #[derive(Default)]
@@ -17,10 +17,10 @@ pub struct Constants {
 impl Constants {
     pub fn merge(mut self, other: Self) -> Self {
         self.numbers.extend(other.numbers);
-        self.numbers.sort_unstable();
+        sort::by_key(&mut self.numbers, |&it| it);
         self.numbers.dedup();
         self.strings.extend(other.strings);
-        self.strings.sort_unstable();
+        sort::by_key(&mut self.strings, String::clone);
         self.strings.dedup();
         self
     }
@@ -54,12 +54,12 @@ pub struct Trace {
     pub(crate) depth: u64,
     /// How often each block ran.
     pub counts: Vec<u64>,
-    pub(crate) comparisons: Vec<Comparison>,
+    pub(crate) comparisons: Vec<ComparisonTrace>,
 }
 
 /// How one comparison in the source went, over a whole run.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Comparison {
+pub(crate) struct ComparisonTrace {
     pub(crate) site: usize,
     /// A bit each for less, equal and greater.
     pub(crate) sides: u8,
@@ -80,29 +80,22 @@ impl Trace {
     pub fn parse(stderr: &str) -> Option<Self> {
         let mut lines = stderr.rsplit_once("sharkfuzz-trace ")?.1.lines();
         let (is_cut_off, depth) = lines.next()?.split_once(' ')?;
-        let counts = lines
-            .next()?
-            .split_ascii_whitespace()
-            .map(|it| it.parse().ok());
+        let counts = lines.next()?.split_ascii_whitespace();
         let words: Vec<&str> = lines.next()?.split_ascii_whitespace().collect();
         let comparison = |[site, sides, distance, greatest]: &[&str; 4]| {
-            Some(Comparison {
+            Some(ComparisonTrace {
                 site: site.parse().ok()?,
                 sides: sides.parse().ok()?,
                 distance: distance.parse().ok()?,
                 greatest: greatest.parse().ok()?,
             })
         };
+        let comparisons = words.as_chunks().0.iter().map(comparison);
         Some(Self {
             is_cut_off: is_cut_off == "1",
             depth: depth.parse().ok()?,
-            counts: counts.collect::<Option<_>>()?,
-            comparisons: words
-                .as_chunks()
-                .0
-                .iter()
-                .map(comparison)
-                .collect::<Option<_>>()?,
+            counts: counts.map(|it| it.parse().ok()).collect::<Option<_>>()?,
+            comparisons: comparisons.collect::<Option<_>>()?,
         })
     }
 }
@@ -135,15 +128,17 @@ impl Coverage {
         let mut is_called = vec![false; blocks.iter().map(|it| it.function + 1).max().unwrap_or(0)];
         let blocks = || blocks.iter().zip(&self.has_run);
         blocks().for_each(|(block, has_run)| is_called[block.function] |= has_run);
-        // For each line: whether it was reached, and whether any function on it was called.
-        let mut lines: BTreeMap<u32, (bool, bool)> = BTreeMap::new();
-        for (block, has_run) in blocks() {
-            for &line in &block.lines {
-                let line = lines.entry(line).or_default();
-                *line = (line.0 | has_run, line.1 | is_called[block.function]);
-            }
+        // Each line comes with whether it was reached, and whether any function on it was called.
+        let mut lines = Vec::new();
+        for (block, &has_run) in blocks() {
+            let flags = (has_run, is_called[block.function]);
+            lines.extend(block.lines.iter().map(|&line| (line, flags)));
         }
-        let lines = Vec::from_iter(lines);
+        // A block that has run is in a function that was called, so the greatest flags include the others.
+        sort::by_key(&mut lines, |&(line, flags)| {
+            (line, std::cmp::Reverse(flags))
+        });
+        lines.dedup_by_key(|it| it.0);
         let runs = lines.chunk_by(|one, next| one.1 == next.1);
         runs.filter(|run| run[0].1 == (false, true))
             .map(|run| run[0].0..=run[run.len() - 1].0)

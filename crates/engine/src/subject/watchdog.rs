@@ -16,18 +16,18 @@ const INTERVAL: Duration = Duration::from_millis(500);
 #[derive(Default)]
 pub struct Watchdog {
     /// For each thread, how often it has entered or left a call. It is odd during one.
-    counters: Mutex<Vec<Arc<Counter>>>,
+    counters: Mutex<Vec<Arc<CallCounter>>>,
     has_given_up: AtomicBool,
 }
 
 /// Aligned so that two threads' counters do not share a cache line.
 #[derive(Default)]
 #[repr(align(128))]
-struct Counter(AtomicU64);
+struct CallCounter(AtomicU64);
 
 thread_local! {
     /// Every thread that makes watched calls is started by one task, and ends with it.
-    static COUNTER: OnceCell<Arc<Counter>> = const { OnceCell::new() };
+    static COUNTER: OnceCell<Arc<CallCounter>> = const { OnceCell::new() };
 }
 
 impl Watchdog {
@@ -54,15 +54,12 @@ impl Watchdog {
             }
             before = now;
         }
-        Some(
-            runner
-                .join()
-                .unwrap_or_else(|cause| panic::resume_unwind(cause)),
-        )
+        let result = runner.join();
+        Some(result.unwrap_or_else(|cause| panic::resume_unwind(cause)))
     }
 
     pub(super) fn watch<T>(&self, call: impl FnOnce() -> T) -> T {
-        let step = |counter: &OnceCell<Arc<Counter>>| {
+        let step = |counter: &OnceCell<Arc<CallCounter>>| {
             let counter = counter.get_or_init(|| {
                 let counter = Arc::default();
                 lock(&self.counters).push(Arc::clone(&counter));

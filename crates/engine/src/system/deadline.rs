@@ -3,12 +3,12 @@
 //! It belongs to the thread, so that it reaches every run and every loop below with no argument.
 
 use std::cell::Cell;
+use std::fmt;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use super::clock;
-use super::interrupt::Interrupted;
 
 thread_local! {
     static CURRENT: Cell<Option<Instant>> = const { Cell::new(None) };
@@ -36,7 +36,11 @@ pub(crate) fn share(parts: usize) -> Option<Instant> {
 
 /// Works under this deadline, or under the current one if that is earlier.
 pub fn within<T>(deadline: Option<Instant>, work: impl FnOnce() -> T) -> T {
-    replaced(current().into_iter().chain(deadline).min(), work)
+    replaced(earliest(deadline), work)
+}
+
+fn earliest(deadline: Option<Instant>) -> Option<Instant> {
+    current().into_iter().chain(deadline).min()
 }
 
 /// Like [`within`]. `None` if the work was given up for lack of time.
@@ -44,10 +48,10 @@ pub fn attempt<T>(
     deadline: Option<Instant>,
     work: impl FnOnce() -> Result<T>,
 ) -> Result<Option<T>> {
-    within(deadline, || match work() {
-        Err(error) if error.is::<Interrupted>() && has_passed(current()) => Ok(None),
+    match within(deadline, work) {
+        Err(error) if error.is::<Interrupted>() && has_passed(earliest(deadline)) => Ok(None),
         result => result.map(Some),
-    })
+    }
 }
 
 /// For work that a verdict depends on, or whose result is kept.
@@ -61,3 +65,15 @@ fn replaced<T>(deadline: Option<Instant>, work: impl FnOnce() -> T) -> T {
     CURRENT.set(before);
     result
 }
+
+/// The error of work that was given up, at a deadline or for Ctrl-C.
+#[derive(Debug)]
+pub struct Interrupted;
+
+impl fmt::Display for Interrupted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("interrupted")
+    }
+}
+
+impl std::error::Error for Interrupted {}

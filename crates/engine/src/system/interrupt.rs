@@ -1,10 +1,10 @@
 //! Ctrl-C. The first one ends the search, so that its findings can be printed; the second ends all work.
 
-use std::fmt;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Instant;
 
 use super::deadline;
+pub use super::deadline::Interrupted;
 
 /// How many signals have asked this process to stop.
 pub(super) static SIGNALS: AtomicU32 = AtomicU32::new(0);
@@ -40,15 +40,3 @@ impl Watch {
         Ok(())
     }
 }
-
-/// The error of work that was cut short, by Ctrl-C or for lack of time.
-#[derive(Debug)]
-pub struct Interrupted;
-
-impl fmt::Display for Interrupted {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("interrupted")
-    }
-}
-
-impl std::error::Error for Interrupted {}

@@ -8,3 +8,4 @@ pub mod regex;
 pub mod save;
 #[cfg(unix)]
 pub mod signal;
+pub(crate) mod sort;

@@ -14,7 +14,7 @@ pub(crate) fn deep_thread() -> thread::Builder {
     thread::Builder::new().stack_size(STACK)
 }
 
-pub fn all_cores() -> usize {
+pub(crate) fn all_cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
 }
 
@@ -23,30 +23,25 @@ pub fn map<T: Sync, R: Send>(items: &[T], jobs: usize, work: impl Fn(&T) -> R + 
     if jobs.min(items.len()) <= 1 {
         return items.iter().map(work).collect();
     }
-    let (next, end) = (AtomicUsize::new(0), deadline::current());
-    let worker = || {
-        let claims = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        claims
-            .map_while(|index| Some((index, work(items.get(index)?))))
-            .collect::<Vec<_>>()
-    };
-    let mut results: Vec<(usize, R)> = thread::scope(|scope| {
-        let threads: Vec<_> = (0..jobs.min(items.len()))
-            .map(|_| {
-                deep_thread()
-                    .spawn_scoped(scope, || deadline::within(end, worker))
-                    .expect("a new thread")
-            })
-            .collect();
-        let joined = threads.into_iter().map(|thread| {
-            thread
-                .join()
-                .unwrap_or_else(|cause| panic::resume_unwind(cause))
-        });
-        joined.flatten().collect()
+    let results: Vec<Mutex<Option<R>>> = items.iter().map(|_| Mutex::new(None)).collect();
+    for_each_index(items.len(), jobs, &|index| {
+        *lock(&results[index]) = Some(work(&items[index]));
     });
-    results.sort_by_key(|result| result.0);
-    results.into_iter().map(|result| result.1).collect()
+    results.iter().filter_map(|it| lock(it).take()).collect()
+}
+
+/// Starts the threads of [`map`]. It has no type parameters, so that it is compiled only once.
+fn for_each_index(count: usize, jobs: usize, work: &(dyn Fn(usize) + Sync)) {
+    let (next, end) = (AtomicUsize::new(0), deadline::current());
+    let claims = || std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+    let worker = || deadline::within(end, || claims().take_while(|&it| it < count).for_each(work));
+    thread::scope(|scope| {
+        let start = |_| deep_thread().spawn_scoped(scope, worker);
+        for thread in Vec::from_iter((0..jobs.min(count)).map(start)) {
+            let result = thread.expect("a new thread").join();
+            result.unwrap_or_else(|cause| panic::resume_unwind(cause));
+        }
+    });
 }
 
 /// Locks even after a panic elsewhere. That is passed on when its thread is joined, and until then

@@ -30,10 +30,8 @@ fn stage_with_mode(path: &Path, bytes: &[u8], mode: u32) -> io::Result<NamedTemp
 
 /// Fails if a file is there.
 pub fn create(path: &Path, text: impl AsRef<[u8]>) -> Result<()> {
-    let created = stage(path, text).and_then(|it| Ok(it.persist_noclobber(path)?));
-    created
-        .map(drop)
-        .with_context(|| format!("cannot create {}", path.display()))
+    let create = || io::Result::Ok(stage(path, text)?.persist_noclobber(path).map(drop)?);
+    create().with_context(|| format!("cannot create {}", path.display()))
 }
 
 /// Replaces any file that is there, so it is only for one that the user has named as the output.

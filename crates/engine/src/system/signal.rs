@@ -3,12 +3,12 @@
 #![allow(unsafe_code)]
 
 use std::ffi::{c_int, c_void};
+use std::sync::atomic::Ordering;
 use std::{io, mem, ptr};
 
 use libc::{SIGHUP, SIGINT, SIGTERM, siginfo_t};
 
 use super::interrupt::SIGNALS;
-use std::sync::atomic::Ordering;
 
 /// Counts SIGINT, SIGTERM and SIGHUP from now on, instead of dying of them. One that was inherited
 /// as ignored, as under `nohup`, stays so.
@@ -34,7 +34,7 @@ pub fn listen() -> anyhow::Result<()> {
 
 type Handler = extern "C" fn(c_int, &siginfo_t, *mut c_void);
 
-pub(crate) fn is_ignored(number: c_int) -> bool {
+fn is_ignored(number: c_int) -> bool {
     // SAFETY: zeros are a valid `sigaction`, which is all that the call writes to.
     unsafe {
         let mut action: libc::sigaction = mem::zeroed();

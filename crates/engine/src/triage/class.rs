@@ -1,7 +1,6 @@
 //! One identity can hide several bugs: wrong answers have no line, and neither has a segfault. This
 //! splits its failures into classes, and keeps each in its class while it is shrunk.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -12,8 +11,8 @@ use crate::finding::Finding;
 use crate::judge::Ask;
 use crate::judge::timing::is_small;
 use crate::mistake::{Cause, Mistake};
-use crate::oracle::{Oracle, is_of_second_look};
-use crate::system::deadline;
+use crate::oracle::{Oracle, needs_recheck};
+use crate::system::{deadline, sort};
 use crate::verdict::{Failure, Identity, Kind, Verdict};
 
 /// How many of a native crash's cases go through the sanitizer, in search of different lines.
@@ -21,7 +20,7 @@ const CRASHES_TO_LOCATE: usize = 16;
 
 /// The failures of one identity that make one finding.
 pub(super) struct Class<'a, 'b> {
-    pub(super) samples: Vec<&'b Finding>,
+    pub(super) failures: Vec<&'b Finding>,
     pub(super) membership: Membership<'a>,
 }
 
@@ -50,10 +49,7 @@ impl<'a> Membership<'a> {
         case: &Case,
     ) -> Result<Verdict> {
         if let Self::ReproducedBy(cause) = self {
-            let expected = oracle
-                .reference
-                .answer(case, Ask::Briefly)?
-                .unwrap_or_default();
+            let expected = oracle.expected(case, Ask::Briefly)?;
             if Behaviour::of_mistake(&cause.mistake, case, &expected) == Behaviour::Right {
                 return Ok(Verdict::Pass);
             }
@@ -69,8 +65,8 @@ impl<'a> Membership<'a> {
             false => Ask::Known,
         };
         let verdict = match (identity.kind, oracle.judge(case, ask)?) {
-            (_, seen) if is_of_second_look(identity) && seen.has_ended_well() => {
-                oracle.look_again(case, &seen, identity)?
+            (_, seen) if needs_recheck(identity) && seen.has_ended_well() => {
+                oracle.recheck(case, &seen, identity)?
             }
             (Kind::Flaky, seen) => oracle.confirm(case, &seen)?,
             (_, seen) => seen,
@@ -99,55 +95,54 @@ impl<'a> Membership<'a> {
 }
 
 fn sanitizer_line(oracle: &Oracle<'_>, case: &Case) -> Result<Option<u32>> {
-    Ok(oracle
-        .first_report(case, oracle.timer.sanitizer_timeout())?
-        .and_then(|it| it.identity.line))
+    let report = oracle.first_report(case, oracle.timer.sanitizer_timeout())?;
+    Ok(report.and_then(|it| it.identity.line))
 }
 
 pub(super) fn split_by_line<'a, 'b>(
     oracle: &Oracle<'a>,
-    samples: &[&'b Finding],
+    failures: &[&'b Finding],
 ) -> Result<Vec<Class<'a, 'b>>> {
-    let mut by_line = BTreeMap::<u32, Vec<_>>::new();
-    for (number, &sample) in samples.iter().take(CRASHES_TO_LOCATE).enumerate() {
-        let locate = || sanitizer_line(oracle, &sample.case);
+    let mut located = Vec::new();
+    for (number, &failed) in failures.iter().take(CRASHES_TO_LOCATE).enumerate() {
+        let locate = || sanitizer_line(oracle, &failed.case);
         // The first is always worth its time, since a crash with no line says little.
         let line = match number {
             0 => Some(deadline::lifted(locate)?),
             _ => deadline::attempt(deadline::share(2), locate)?,
         };
         let Some(line) = line else { break };
-        line.into_iter()
-            .for_each(|line| by_line.entry(line).or_default().push(sample));
+        located.extend(line.map(|line| (line, failed)));
     }
-    let class = |(line, samples)| Class {
-        samples,
-        membership: Membership::AtLine(line),
+    sort::by_key(&mut located, |it| it.0);
+    let class = |alike: &[(u32, &'b Finding)]| Class {
+        failures: alike.iter().map(|it| it.1).collect(),
+        membership: Membership::AtLine(alike[0].0),
     };
-    Ok(by_line.into_iter().map(class).collect())
+    Ok(located.chunk_by(|a, b| a.0 == b.0).map(class).collect())
 }
 
 pub(super) fn split_by_mistake<'a, 'b>(
     oracle: &Oracle<'a>,
     identity: &Identity,
-    samples: &[&'b Finding],
+    failures: &[&'b Finding],
 ) -> Result<Vec<Class<'a, 'b>>> {
     // A lone heavy failure is diagnosed once it has been shrunk, which is far quicker.
-    let can_wait = matches!(samples, [only] if is_heavy(&only.case));
+    let can_wait = matches!(failures, [only] if is_heavy(&only.case));
     if can_wait || !is_diagnosable(identity) || oracle.problem.mistakes.is_empty() {
         return Ok(Vec::new());
     }
-    let samples = affordable(samples.iter().copied(), |sample| &sample.case);
-    let mistakes = diagnose(oracle, identity, &samples)?;
-    let (mut classes, mut rest) = (Vec::new(), samples.clone());
+    let failures = affordable(failures.iter().copied(), |it| &it.case);
+    let mistakes = diagnose(oracle, identity, &failures)?;
+    let (mut classes, mut rest) = (Vec::new(), failures.clone());
     for &mistake in &mistakes {
         let explained;
         (explained, rest) = rest
             .into_iter()
-            .partition(|sample| reproduces(mistake, &sample.case, &sample.failure));
-        let explains = (Vec::len(&explained), samples.len());
+            .partition(|it| reproduces(mistake, &it.case, &it.failure));
+        let explains = (Vec::len(&explained), failures.len());
         classes.push(Class {
-            samples: explained,
+            failures: explained,
             membership: Membership::ReproducedBy(Cause {
                 mistake: Arc::clone(mistake),
                 explains,
@@ -159,14 +154,14 @@ pub(super) fn split_by_mistake<'a, 'b>(
         let is_whole = rest.is_empty() && classes.len() == 1;
         return Ok(if is_whole { classes } else { Vec::new() });
     }
-    rest.retain(|sample| is_unexplained(&mistakes, &sample.case, &sample.failure));
+    rest.retain(|it| is_unexplained(&mistakes, &it.case, &it.failure));
     if !mistakes.is_empty() {
         classes.push(Class {
-            samples: rest,
+            failures: rest,
             membership: Membership::Besides(mistakes),
         });
     }
-    classes.retain(|class| !class.samples.is_empty());
+    classes.retain(|class| !class.failures.is_empty());
     Ok(classes)
 }
 

@@ -3,6 +3,7 @@
 use super::diagnosis::affordable;
 use crate::case::Case;
 use crate::input::Inputs;
+use crate::system::sort;
 
 /// With fewer cases than these, common events would be chance.
 const FEWEST_FAILING: usize = 8;
@@ -17,31 +18,23 @@ pub(super) fn find(
     passing: &[&Case],
 ) -> Vec<String> {
     let events = |cases: &[&Case]| -> Vec<Vec<&'static str>> {
-        affordable(cases.iter().copied(), |case| case)
-            .into_iter()
-            .map(events_of)
-            .collect()
+        let cases = affordable(cases.iter().copied(), |case| case);
+        cases.into_iter().map(events_of).collect()
     };
     let passing = as_large(inputs, failing, passing);
     if failing.len() < FEWEST_FAILING || passing.len() < FEWEST_PASSING {
         return Vec::new();
     }
     let (failing, passing) = (events(failing), events(&passing));
-    let percent = |event| {
-        100 * passing
-            .iter()
-            .filter(|events| events.contains(event))
-            .count()
-            / passing.len()
-    };
-    let common = failing[0]
-        .iter()
-        .filter(|event| failing.iter().all(|events| events.contains(event)));
-    let mut clues: Vec<_> = common
-        .map(|event| (percent(event), event))
-        .filter(|clue| clue.0 <= RARE)
-        .collect();
-    clues.sort();
+    let count = |all: &[Vec<_>], event| all.iter().filter(|it| it.contains(&event)).count();
+    let mut clues = Vec::new();
+    for &event in &failing[0] {
+        let percent = 100 * count(&passing, event) / passing.len();
+        if count(&failing, event) == failing.len() && percent <= RARE {
+            clues.push((percent, event));
+        }
+    }
+    sort::by_key(&mut clues, |&it| it);
     let phrase = |(percent, event)| format!("{event} (and in {percent}% of the passing cases)");
     clues.into_iter().take(3).map(phrase).collect()
 }
@@ -49,23 +42,10 @@ pub(super) fn find(
 /// The passing cases that are no smaller in any measure than all the failing ones. Large cases have
 /// most events, so beside smaller ones any event would seem to be a clue.
 fn as_large<'a>(inputs: &Inputs, failing: &[&Case], passing: &[&'a Case]) -> Vec<&'a Case> {
-    let measure = |case: &Case| {
-        let mut values = vec![0; inputs.format.measures().len()];
-        inputs.format.measure(case, &mut values);
-        values
-    };
     let least = |a: Vec<u64>, b: Vec<u64>| a.into_iter().zip(b).map(|(a, b)| a.min(b)).collect();
-    let least = failing
-        .iter()
-        .map(|it| measure(it))
-        .reduce(least)
-        .unwrap_or_default();
-    let is_as_large = |case: &&Case| {
-        measure(case)
-            .iter()
-            .zip(&least)
-            .all(|(it, least)| it >= least)
-    };
+    let measured = failing.iter().map(|it| inputs.measure(it));
+    let least = measured.reduce(least).unwrap_or_default();
+    let is_as_large = |it: &&Case| (inputs.measure(it).iter().zip(&least)).all(|(a, b)| a >= b);
     passing.iter().copied().filter(is_as_large).collect()
 }
 

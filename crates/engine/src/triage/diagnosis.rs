@@ -4,7 +4,7 @@
 //! chance. It is then put to the test: the subject is run on new cases on which the mistake goes
 //! wrong, and on near misses of those on which it does not.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -15,6 +15,7 @@ use crate::finding::Finding;
 use crate::judge::Ask;
 use crate::mistake::Mistake;
 use crate::oracle::Oracle;
+use crate::system::sort;
 use crate::text::one_line;
 use crate::verdict::{Failure, Identity, Kind};
 
@@ -88,17 +89,23 @@ pub fn diagnose<'a>(
     };
     let mut open = failures.to_vec();
     while let Some(candidate) = diagnoser.next_mistake(&open)? {
-        open.retain(|sample| !reproduces(candidate, &sample.case, &sample.failure));
+        open.retain(|it| !reproduces(candidate, &it.case, &it.failure));
         diagnoser.named.push(candidate);
     }
     Ok(diagnoser.named)
 }
 
 /// A run of the subject.
-struct Observation {
+struct SubjectRun {
     case: Case,
     expected: String,
     behaviour: Behaviour,
+}
+
+impl SubjectRun {
+    fn predicted_by(&self, candidate: &Mistake) -> Behaviour {
+        Behaviour::of_mistake(candidate, &self.case, &self.expected)
+    }
 }
 
 struct Diagnoser<'i, 'a> {
@@ -106,27 +113,23 @@ struct Diagnoser<'i, 'a> {
     description: &'i Description,
     identity: &'i Identity,
     named: Vec<&'a Arc<Mistake>>,
-    evidence: Vec<Observation>,
+    evidence: Vec<SubjectRun>,
 }
 
 impl<'a> Diagnoser<'_, 'a> {
     fn next_mistake(&mut self, failures: &[&Finding]) -> Result<Option<&'a Arc<Mistake>>> {
-        let mut screened: Vec<_> = failures
-            .iter()
-            .step_by(1 + failures.len() / SCREENED)
-            .copied()
-            .collect();
-        screened.sort_by_key(|sample| sample.case.work());
-        let light = screened.partition_point(|sample| !is_heavy(&sample.case));
+        let step = 1 + failures.len() / SCREENED;
+        let mut screened = Vec::from_iter(failures.iter().step_by(step));
+        sort::by_key(&mut screened, |it| it.case.work());
+        let light = screened.partition_point(|it| !is_heavy(&it.case));
         screened.truncate(light.max(2));
 
         let is_lone = failures.len() == 1 && self.named.is_empty();
         let mut candidates: Vec<(&'a Arc<Mistake>, Vec<Case>)> = Vec::new();
         for candidate in &self.oracle.problem.mistakes {
-            let reproduced = screened
-                .iter()
-                .filter(|sample| reproduces(candidate, &sample.case, &sample.failure));
-            let cases: Vec<Case> = reproduced.map(|sample| sample.case.clone()).collect();
+            let reproduced =
+                (screened.iter()).filter(|it| reproduces(candidate, &it.case, &it.failure));
+            let cases: Vec<Case> = reproduced.map(|it| it.case.clone()).collect();
             // Among many failures, some unrelated bug is bound to agree with a rare mistake once.
             let is_common =
                 cases.len() >= screened.len().div_ceil(8).max(if is_lone { 1 } else { 2 });
@@ -134,7 +137,7 @@ impl<'a> Diagnoser<'_, 'a> {
                 candidates.push((candidate, cases));
             }
         }
-        candidates.sort_by_key(|(_, cases)| std::cmp::Reverse(cases.len()));
+        sort::by_key(&mut candidates, |(_, cases)| std::cmp::Reverse(cases.len()));
 
         let (mut fitting, mut to_beat) = (Vec::new(), 0);
         for (candidate, cases) in candidates {
@@ -155,40 +158,25 @@ impl<'a> Diagnoser<'_, 'a> {
 
     /// The candidate that explains the most runs, unless another explains nearly all of those too.
     fn clear_winner(&self, fitting: &[&'a Arc<Mistake>]) -> Option<&'a Arc<Mistake>> {
-        let explained = |candidate: &Mistake| -> BTreeSet<usize> {
-            let agrees = |seen: &Observation| {
-                seen.behaviour != Behaviour::Right
-                    && self.predict(candidate, seen) == seen.behaviour
-            };
-            (0..self.evidence.len())
-                .filter(|&index| agrees(&self.evidence[index]))
-                .collect()
+        let explained = |candidate: &Mistake| -> Vec<usize> {
+            let runs = (0..).zip(&self.evidence);
+            let failed = runs.filter(|(_, run)| run.behaviour != Behaviour::Right);
+            let agreed = failed.filter(|(_, run)| run.predicted_by(candidate) == run.behaviour);
+            agreed.map(|(number, _)| number).collect()
         };
-        let scored: Vec<_> = fitting
-            .iter()
-            .map(|&candidate| (candidate, explained(candidate)))
-            .collect();
+        let scored: Vec<_> = fitting.iter().map(|&it| (it, explained(it))).collect();
         let (best, runs) = scored.iter().rev().max_by_key(|(_, runs)| runs.len())?;
+        let shared = |theirs: &[usize]| theirs.iter().filter(|it| runs.contains(it)).count();
         let mut rivals = scored.iter().filter(|(rival, _)| rival.name != best.name);
-        let is_tied =
-            rivals.any(|(_, theirs)| 10 * runs.intersection(theirs).count() >= 9 * runs.len());
+        let is_tied = rivals.any(|(_, theirs)| 10 * shared(theirs) >= 9 * runs.len());
         (!is_tied).then_some(*best)
     }
 
-    fn predict(&self, candidate: &Mistake, seen: &Observation) -> Behaviour {
-        Behaviour::of_mistake(candidate, &seen.case, &seen.expected)
-    }
-
     fn fits(&mut self, candidate: &Mistake, reproduced: &[Case]) -> Result<bool> {
-        let passes = self
-            .evidence
-            .iter()
-            .filter(|seen| seen.behaviour == Behaviour::Right);
-        if passes
-            .filter(|seen| self.predict(candidate, seen) != Behaviour::Right)
-            .nth(1)
-            .is_some()
-        {
+        let refutes = |run: &&SubjectRun| {
+            run.behaviour == Behaviour::Right && run.predicted_by(candidate) != Behaviour::Right
+        };
+        if self.evidence.iter().filter(refutes).nth(1).is_some() {
             return Ok(false);
         }
         let mut cases = CaseMaker::new(reproduced);
@@ -205,9 +193,9 @@ impl<'a> Diagnoser<'_, 'a> {
         candidate: &Mistake,
         cases: &mut CaseMaker,
     ) -> Result<Option<Behaviour>> {
-        let (mut passes, mut disagreements) = (0, 0);
+        let (mut passes, mut agreements, mut disagreements) = (0, 0, 0);
         // How often the subject agreed, for each output of the mistake.
-        let mut agreed = BTreeMap::<Behaviour, usize>::new();
+        let mut agreed = Vec::<(Behaviour, usize)>::new();
         for _ in 0..2 * PROBES {
             let Some((case, expected, predicted)) = cases.next(self, candidate, None)? else {
                 break;
@@ -219,26 +207,26 @@ impl<'a> Diagnoser<'_, 'a> {
                 Behaviour::Right => passes += 1,
                 _ => disagreements += usize::from(!agrees),
             }
-            *agreed.entry(predicted).or_default() += usize::from(agrees);
+            agreements += usize::from(agrees);
+            match agreed.binary_search_by(|it| it.0.cmp(&predicted)) {
+                Ok(place) => agreed[place].1 += usize::from(agrees),
+                Err(place) => agreed.insert(place, (predicted, usize::from(agrees))),
+            }
             cases.parents.push(case);
             if passes > 1 || 5 * disagreements > 2 * PROBES {
                 return Ok(None);
             }
-            if agreed.values().sum::<usize>() + disagreements == PROBES {
+            if agreements + disagreements == PROBES {
                 break;
             }
         }
-        let agreements: usize = agreed.values().sum();
         // Many bugs print 0 on tiny cases, so most of the different outputs must be matched too.
-        let matched = agreed.values().filter(|&&count| count > 0).count();
+        let matched = agreed.iter().filter(|it| it.1 > 0).count();
         let fits = agreements >= FEWEST_AGREEMENTS
             && 2 * agreements >= 3 * disagreements
             && 2 * matched > agreed.len();
-        Ok(agreed
-            .into_iter()
-            .max_by_key(|output| output.1)
-            .map(|output| output.0)
-            .filter(|_| fits))
+        let usual = agreed.into_iter().max_by_key(|it| it.1);
+        Ok(usual.map(|it| it.0).filter(|_| fits))
     }
 
     /// A subject that also fails right beside those cases has some broader bug.
@@ -269,7 +257,7 @@ impl<'a> Diagnoser<'_, 'a> {
             Some(failure) if failure.identity == *self.identity => Behaviour::of_failure(failure),
             _ => Behaviour::Unrelated,
         };
-        self.evidence.push(Observation {
+        self.evidence.push(SubjectRun {
             case: case.clone(),
             expected: expected.to_owned(),
             behaviour: behaviour.clone(),
@@ -327,19 +315,12 @@ impl CaseMaker {
             let cost = case.as_ref().map_or(0, Case::work).max(500);
             (work, self.work) = (work + cost, self.work + cost);
             let Some(case) = case else { continue };
-            let expected = diagnoser
-                .oracle
-                .reference
-                .answer(&case, Ask::Briefly)?
-                .unwrap_or_default();
+            let expected = diagnoser.oracle.expected(&case, Ask::Briefly)?;
             let predict = |candidate| Behaviour::of_mistake(candidate, &case, &expected);
             let predicted = predict(candidate);
             if (predicted != Behaviour::Right) == wrong
                 && unlike != Some(&Behaviour::Printed(one_line(&expected)))
-                && diagnoser
-                    .named
-                    .iter()
-                    .all(|&named| predict(named) == Behaviour::Right)
+                && (diagnoser.named.iter()).all(|it| predict(it) == Behaviour::Right)
                 && self.made.insert(case.to_string())
             {
                 return Ok(Some((case, expected, predicted)));

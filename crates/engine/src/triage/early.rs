@@ -3,14 +3,13 @@
 //! It goes in rounds, each on a copy of one identity's samples. The first round only shrinks. Later
 //! ones diagnose too, and start from what the last has shrunk.
 
-use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::time::Duration;
 
 use super::findings::{Stage, Triage};
 use crate::finding::Finding;
 use crate::judge::timing::budget::Mark;
-use crate::search::{Plan, Samples};
+use crate::search::{Bucket, Plan, Retained};
 use crate::system::parallel::lock;
 use crate::system::{clock, deadline};
 use crate::verdict::Identity;
@@ -24,11 +23,12 @@ pub(crate) struct EarlyTriage<'t, 'a> {
     triage: &'t Triage<'t, 'a>,
     plan: &'t Plan,
     /// Held during a round, so that the other workers search on.
-    rounds: Mutex<BTreeMap<Identity, Round>>,
+    rounds: Mutex<Vec<TriageRound>>,
 }
 
 /// The latest for one identity.
-struct Round {
+struct TriageRound {
+    identity: Identity,
     findings: Vec<Finding>,
     /// The next is due at this time of the search, if there are this many failures by then.
     due: Duration,
@@ -51,10 +51,8 @@ impl<'t, 'a> EarlyTriage<'t, 'a> {
     }
 
     /// Does one round, if any is due.
-    pub(crate) fn advance(&self, samples: &Mutex<Samples>) {
-        let Triage {
-            budget, progress, ..
-        } = self.triage;
+    pub(crate) fn advance(&self, retained: &Mutex<Retained>) {
+        let (budget, progress) = (self.triage.budget, self.triage.progress);
         let is_of_use =
             self.counts_for_report() || (progress.is_shown() && budget.elapsed() > QUIET_START);
         if !is_of_use || self.plan.first {
@@ -63,27 +61,26 @@ impl<'t, 'a> EarlyTriage<'t, 'a> {
         let Ok(mut rounds) = self.rounds.try_lock() else {
             return;
         };
-        let (samples, now) = (lock(samples), budget.elapsed());
-        let due =
-            samples
-                .buckets
-                .iter()
-                .filter_map(|(identity, bucket)| match rounds.get(identity) {
-                    None => Some((Duration::ZERO, identity, bucket)),
-                    Some(last) => (last.due <= now && last.failures <= bucket.count)
-                        .then_some((last.due, identity, bucket)),
-                });
-        let Some((_, identity, bucket)) = due.min_by_key(|it| it.0) else {
+        let (retained, now) = (lock(retained), budget.elapsed());
+        let due = |bucket: &Bucket| match rounds.iter().find(|it| it.identity == *bucket.identity())
+        {
+            None => Some(Duration::ZERO),
+            Some(last) => (last.due <= now && last.failures <= bucket.count).then_some(last.due),
+        };
+        let waiting = retained
+            .buckets
+            .iter()
+            .filter_map(|it| Some((due(it)?, it)));
+        let Some(bucket) = waiting.min_by_key(|it| it.0).map(|it| it.1.clone()) else {
             return;
         };
-        let (identity, bucket) = (identity.clone(), bucket.clone());
-        drop(samples);
+        drop(retained);
 
-        let earlier = rounds.remove(&identity).map(|it| it.findings);
-        let stage = if earlier.is_some() {
-            Stage::Early
-        } else {
-            Stage::First
+        let identity = bucket.identity().clone();
+        let place = rounds.iter().position(|it| it.identity == identity);
+        let (stage, earlier) = match place {
+            Some(place) => (Stage::Early, rounds.swap_remove(place).findings),
+            None => (Stage::First, Vec::new()),
         };
         let end = match self.counts_for_report() {
             // A lone worker has to search too.
@@ -92,8 +89,7 @@ impl<'t, 'a> EarlyTriage<'t, 'a> {
                 .min(budget.at(Mark::LastShrink)),
             false => Some(clock::now() + LONGEST_PREVIEW),
         };
-        let earlier = earlier.unwrap_or_default();
-        let round = || (self.triage).conclude_bucket(&identity, &bucket, &[], &earlier, stage);
+        let round = || self.triage.conclude_bucket(&bucket, &[], &earlier, stage);
         // The last triage meets any error again, and reports it.
         let findings = deadline::within(end, round).unwrap_or(earlier);
         for finding in &findings {
@@ -105,30 +101,28 @@ impl<'t, 'a> EarlyTriage<'t, 'a> {
             _ if self.plan.jobs > 1 && self.counts_for_report() && deadline::has_passed(end) => {
                 (now, 0)
             }
-            Stage::First => (
-                now + budget
-                    .total
-                    .map_or(now, |total| total / 10)
-                    .min(LONGEST_PREVIEW),
-                0,
-            ),
+            Stage::First => {
+                let pause = budget.total.map_or(now, |total| total / 10);
+                (now + pause.min(LONGEST_PREVIEW), 0)
+            }
             _ => (4 * now, 2 * bucket.count),
         };
-        let round = Round {
+        rounds.push(TriageRound {
+            identity,
             findings,
             due,
             failures,
-        };
-        rounds.insert(identity, round);
+        });
     }
 
     /// What the last triage can start from.
-    pub(crate) fn into_findings(self) -> BTreeMap<Identity, Vec<Finding>> {
-        let counts = self.counts_for_report();
-        let rounds = std::mem::take(&mut *lock(&self.rounds)).into_iter();
-        let rounds = rounds.filter(|_| counts);
-        rounds
-            .map(|(identity, round)| (identity, round.findings))
-            .collect()
+    pub(crate) fn findings_of(&self, identity: &Identity) -> Vec<Finding> {
+        match lock(&self.rounds)
+            .iter()
+            .find(|it| it.identity == *identity)
+        {
+            Some(round) if self.counts_for_report() => round.findings.clone(),
+            _ => Vec::new(),
+        }
     }
 }

@@ -1,6 +1,5 @@
 //! Shrinks and confirms one finding for each class of failures.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -16,11 +15,11 @@ use crate::judge::timing::budget::{Budget, Mark};
 use crate::mistake::Cause;
 use crate::oracle::Oracle;
 use crate::progress::Progress;
-use crate::search::{Bucket, Samples};
+use crate::search::{Bucket, Retained};
 use crate::shrink::{Effort, shrink};
 use crate::subject::Overhead;
-use crate::system::deadline;
 use crate::system::interrupt::{self, Interrupted};
+use crate::system::{deadline, sort};
 use crate::verdict::{Failure, Identity, Kind, Verdict};
 
 pub(crate) struct Triage<'t, 'a> {
@@ -47,42 +46,43 @@ impl<'a> Triage<'_, 'a> {
     /// and `remarks` says why. `earlier` is what was concluded during the search.
     pub(crate) fn conclude(
         &self,
-        samples: Samples,
-        mut earlier: BTreeMap<Identity, Vec<Finding>>,
+        retained: &Retained,
+        earlier: &dyn Fn(&Identity) -> Vec<Finding>,
         remarks: &mut Vec<String>,
     ) -> Vec<Finding> {
-        let passes: Vec<&Case> = samples.early_passes.values().collect();
+        let passes: Vec<&Case> = retained.early_passes.values().collect();
         // The wait for a build comes on top of the budget.
-        if samples.buckets.keys().any(Identity::is_native_crash) && !interrupt::requested() {
-            self.oracle.subject().inspector().sanitizer(true);
+        if retained.identities().any(Identity::is_native_crash) && !interrupt::requested() {
+            self.oracle.has_sanitizer(true);
         }
         let end = self.budget.at(Mark::LastShrink).max(self.budget.slice(20));
         // Those that have little left to do come first, and leave their time to the others.
-        let mut buckets: Vec<_> = samples.buckets.iter().collect();
-        buckets.sort_by_key(|(identity, _)| {
-            !earlier
-                .get(identity)
-                .is_some_and(|it| it.iter().all(is_complete))
+        let mut buckets = Vec::from_iter(
+            retained
+                .buckets
+                .iter()
+                .map(|it| (it, earlier(it.identity()))),
+        );
+        sort::by_key(&mut buckets, |(_, earlier)| {
+            earlier.is_empty() || !earlier.iter().all(is_complete)
         });
         let mut all = Vec::new();
-        for (done, (identity, bucket)) in buckets.iter().enumerate() {
-            let earlier = earlier.remove(identity).unwrap_or_default();
+        for (done, (bucket, earlier)) in buckets.iter().enumerate() {
             let share = deadline::within(end, || deadline::share(buckets.len() - done));
-            let conclude =
-                || self.conclude_bucket(identity, bucket, &passes, &earlier, Stage::Last);
+            let conclude = || self.conclude_bucket(bucket, &passes, earlier, Stage::Last);
             all.extend(deadline::within(share, conclude).unwrap_or_else(|error| {
                 if !error.is::<Interrupted>() {
                     remarks.push(format!("a failure could not be shrunk: {error:#}"));
                 }
                 match earlier.is_empty() {
                     true => vec![bucket.confirmed.clone()],
-                    false => earlier,
+                    false => earlier.clone(),
                 }
             }));
         }
-        all.extend(samples.timed);
+        all.extend_from_slice(&retained.timed);
         for finding in &mut all {
-            self.oracle.reports.revise(&mut finding.failure);
+            self.oracle.harmless.revise(&mut finding.failure);
             finding.sanitizer = self.sanitizer_report(finding).map(Box::new);
         }
         merge(all)
@@ -96,33 +96,24 @@ impl<'a> Triage<'_, 'a> {
             Kind::Timeout => SMALL_CASE / 2,
             _ => return None,
         };
-        if interrupt::requested()
-            || self
-                .oracle
-                .subject()
-                .inspector()
-                .sanitizer(self.may_wait)
-                .is_none()
-        {
+        if interrupt::requested() || !self.oracle.has_sanitizer(self.may_wait) {
             return None;
         }
         let run = || self.oracle.first_report(case, limit);
         let report = deadline::within(self.budget.slice(10), run).ok()??;
-
         let line = report.identity.line;
-
         (line.is_some() && line != failure.identity.line).then_some(report)
     }
 
     pub(super) fn conclude_bucket(
         &self,
-        identity: &Identity,
         bucket: &Bucket,
         passes: &[&Case],
         earlier: &[Finding],
         stage: Stage,
     ) -> Result<Vec<Finding>> {
-        let split = || self.split(identity, &bucket.samples(), stage);
+        let identity = bucket.identity();
+        let split = || self.split(identity, &bucket.failures(), stage);
         // With nothing shrunk yet, half of the time is kept for that.
         let end = deadline::share(if earlier.is_empty() { 2 } else { 1 });
         let mut classes = match deadline::attempt(end, split)? {
@@ -131,7 +122,7 @@ impl<'a> Triage<'_, 'a> {
         };
         if classes.is_empty() {
             classes.push(Class {
-                samples: bucket.samples(),
+                failures: bucket.failures(),
                 membership: Membership::All,
             });
         }
@@ -148,7 +139,8 @@ impl<'a> Triage<'_, 'a> {
                 _ if finding.identity().kind != identity.kind => {}
                 Membership::ReproducedBy(cause) => finding.cause = Some(cause.clone()),
                 _ if is_diagnosable(identity) && stage != Stage::First => {
-                    let describe = || self.describe(identity, &mut finding, &class.samples, passes);
+                    let describe =
+                        || self.describe(identity, &mut finding, &class.failures, passes);
                     if deadline::attempt(None, describe)?.is_none() {
                         let is_same = |it: &&Finding| it.case.text() == finding.case.text();
                         finding.cause =
@@ -171,23 +163,17 @@ impl<'a> Triage<'_, 'a> {
     fn split<'b>(
         &self,
         identity: &Identity,
-        samples: &[&'b Finding],
+        failures: &[&'b Finding],
         stage: Stage,
     ) -> Result<Vec<Class<'a, 'b>>> {
         if interrupt::requested() || stage == Stage::First {
             Ok(Vec::new())
         } else if !identity.is_native_crash() {
             self.progress.doing("diagnosing");
-            split_by_mistake(self.oracle, identity, samples)
-        } else if self
-            .oracle
-            .subject()
-            .inspector()
-            .sanitizer(stage == Stage::Last)
-            .is_some()
-        {
+            split_by_mistake(self.oracle, identity, failures)
+        } else if self.oracle.has_sanitizer(stage == Stage::Last) {
             self.progress.doing("finding the line of the crash");
-            split_by_line(self.oracle, samples)
+            split_by_line(self.oracle, failures)
         } else {
             Ok(Vec::new())
         }
@@ -197,31 +183,21 @@ impl<'a> Triage<'_, 'a> {
     fn resume(
         &self,
         identity: &Identity,
-        Class {
-            samples,
-            membership,
-        }: &Class<'a, '_>,
+        class: &Class<'a, '_>,
         earlier: &[Finding],
     ) -> Result<Option<Finding>> {
-        let Some(smallest) = samples.iter().min_by_key(|it| it.case.weight()) else {
+        let (failures, membership) = (&class.failures, &class.membership);
+        let Some(smallest) = failures.iter().min_by_key(|it| it.case.weight()) else {
             return Ok(None);
         };
-        let mut smaller = Vec::from_iter(
-            earlier
-                .iter()
-                .filter(|it| it.case.weight() <= smallest.case.weight()),
-        );
-        smaller.sort_by_key(|it| it.case.weight());
+        let mut smaller = Vec::from_iter(earlier);
+        smaller.retain(|it| it.case.weight() <= smallest.case.weight());
+        sort::by_key(&mut smaller, |it| it.case.weight());
         for finding in smaller {
-            let Finding {
-                case,
-                failure,
-                from,
-                ..
-            } = finding;
+            let (case, failure, from) = (&finding.case, &finding.failure, finding.from);
             // What was concluded of it is worked out anew.
             let bare = |minimality| Finding {
-                from: *from,
+                from,
                 minimality,
                 ..Finding::new(case.clone(), failure.clone())
             };
@@ -240,7 +216,7 @@ impl<'a> Triage<'_, 'a> {
             let mut start = finding.clone();
             start.failure.identity = identity.clone();
             let shrunk = Finding {
-                from: *from,
+                from,
                 ..self.shrink_unconfirmed(identity, &start, membership)?
             };
             if is_of_same_class && shrunk.case.weight() == case.weight() {
@@ -256,25 +232,21 @@ impl<'a> Triage<'_, 'a> {
         &self,
         identity: &Identity,
         finding: &mut Finding,
-        samples: &[&Finding],
+        failures: &[&Finding],
         passes: &[&Case],
     ) -> Result<()> {
         let shrunk = &finding.clone();
         // One large failure may have been the work of several bugs, and its shrunk form of one.
-        let is_lone = matches!(samples, [only] if shrunk.case.weight() < only.case.weight() || is_heavy(&only.case));
+        let is_lone = matches!(failures, [only] if shrunk.case.weight() < only.case.weight() || is_heavy(&only.case));
         if !is_lone || interrupt::requested() {
             if let Some(events) = &self.oracle.problem.events {
-                let failing: Vec<_> = [&shrunk]
-                    .into_iter()
-                    .chain(samples)
-                    .map(|it| &it.case)
-                    .collect();
-                finding.clues = clues::find(events, &self.oracle.problem.inputs, &failing, passes);
+                let mut failing = vec![&shrunk.case];
+                failing.extend(failures.iter().map(|it| &it.case));
+                finding.clues = clues::find(events, self.oracle.inputs(), &failing, passes);
             }
             return Ok(());
         }
-        let Some(&mistake) = diagnose(self.oracle, &shrunk.failure.identity, &[shrunk])?.first()
-        else {
+        let Some(&mistake) = diagnose(self.oracle, shrunk.identity(), &[shrunk])?.first() else {
             return Ok(());
         };
         let cause = Cause {
@@ -318,7 +290,7 @@ impl<'a> Triage<'_, 'a> {
         let like = |overhead| Effort::new(overhead, 1).alternatives;
         match (identity.kind, membership) {
             (Kind::Flaky | Kind::Memory | Kind::MemoryLimit | Kind::JudgeDependent, _) => {
-                effort = Effort::BRIEF
+                effort = Effort::LEAST
             }
             // The sanitizer needs a process for each candidate.
             (Kind::UndefinedBehavior, _) | (_, Membership::AtLine(_)) => {
@@ -335,15 +307,14 @@ impl<'a> Triage<'_, 'a> {
     fn confirm(
         &self,
         identity: &Identity,
-        mut shrunk: Finding,
+        mut finding: Finding,
         membership: &Membership<'_>,
     ) -> Result<Option<Finding>> {
         let oracle = self.oracle;
         if identity.kind == Kind::Flaky {
-            return Ok(Some(shrunk));
+            return Ok(Some(finding));
         }
-
-        let Finding { case, failure, .. } = &mut shrunk;
+        let Finding { case, failure, .. } = &mut finding;
         *failure = match deadline::lifted(|| oracle.confirm(case, &failure.clone().into()))? {
             Verdict::Fail(again) if again.identity == *identity || again.kind() == Kind::Flaky => {
                 *again
@@ -353,7 +324,7 @@ impl<'a> Triage<'_, 'a> {
         if let Membership::AtLine(_) = membership {
             deadline::lifted(|| oracle.locate(case, failure))?;
         }
-        Ok(Some(shrunk))
+        Ok(Some(finding))
     }
 }
 

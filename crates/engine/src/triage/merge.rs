@@ -3,20 +3,17 @@
 use std::collections::HashSet;
 
 use crate::finding::Finding;
+use crate::system::sort;
 use crate::verdict::Kind;
 
 /// Returns them in the order of the report.
 pub(super) fn merge(mut all: Vec<Finding>) -> Vec<Finding> {
-    all.sort_by_key(|it| {
-        (
-            it.identity().clone(),
-            it.cause.is_none(),
-            it.diagnosis(),
-            it.case.weight(),
-        )
+    sort::by_key(&mut all, |it| {
+        let cause = (it.cause.is_none(), it.diagnosis());
+        (it.identity().clone(), cause, it.case.weight())
     });
     let mut keys = HashSet::new();
-    all.retain(|it| keys.insert(it.identity().key(it.diagnosis())));
+    all.retain(|it| keys.insert(it.key()));
     let mut kept: Vec<Finding> = Vec::new();
     for finding in all {
         if !kept.iter().any(|graver| is_same_bug(graver, &finding)) {

@@ -96,11 +96,8 @@ impl Rules {
             Unit::Tokens => None,
             Unit::Lines => first_other_space(expected, actual, Gap::eq),
             Unit::Bytes => {
-                let same = expected
-                    .bytes()
-                    .zip(actual.bytes())
-                    .take_while(|(a, b)| a == b)
-                    .count();
+                let pairs = expected.bytes().zip(actual.bytes());
+                let same = pairs.take_while(|(a, b)| a == b).count();
                 (expected != actual).then(|| [expected.floor_char_boundary(same); 2])
             }
         }
@@ -140,7 +137,7 @@ fn first_other_space<'a>(
     Some([wanted.offset, got.offset])
 }
 
-struct Token<'a> {
+struct OutputToken<'a> {
     /// The space before it.
     gap: Gap<'a>,
     offset: usize,
@@ -161,7 +158,7 @@ impl Gap<'_> {
     }
 }
 
-fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
+fn tokens(text: &str) -> impl Iterator<Item = OutputToken<'_>> {
     let mut end = 0;
     text.split_ascii_whitespace().map(move |token| {
         let offset = text.len() - text[end..].trim_ascii_start().len();
@@ -172,7 +169,7 @@ fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
             indent: space.rsplit('\n').next().unwrap_or(space),
         };
         end = offset + token.len();
-        Token {
+        OutputToken {
             gap,
             offset,
             text: token,

@@ -10,12 +10,12 @@ const WIDTH: usize = 40;
 
 #[derive(Clone, Debug)]
 pub struct Difference {
-    pub(crate) expected: Vec<Line>,
-    pub(crate) actual: Vec<Line>,
+    pub(crate) expected: Vec<ShownLine>,
+    pub(crate) actual: Vec<ShownLine>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Line {
+pub(crate) struct ShownLine {
     /// From 1.
     pub(crate) number: usize,
     pub(crate) text: String,
@@ -31,20 +31,17 @@ impl Difference {
     }
 }
 
-fn lines_around(text: &str, offset: usize) -> Vec<Line> {
+fn lines_around(text: &str, offset: usize) -> Vec<ShownLine> {
     let before = &text[..offset];
     let index = before.matches('\n').count();
     let column = offset - before.rfind('\n').map_or(0, |end| end + 1);
-    let lines = text
-        .trim_ascii_end()
-        .lines()
-        .enumerate()
-        .take(index + 1 + CONTEXT);
-    let line = |(at, text): (usize, &str)| Line {
+    let lines = text.trim_ascii_end().lines().enumerate();
+    let line = |(at, text): (usize, &str)| ShownLine {
         number: at + 1,
         text: window(text, if at == index { column } else { 0 }),
         differs: at == index,
     };
+    let lines = lines.take(index + 1 + CONTEXT);
     lines
         .skip(index.saturating_sub(CONTEXT))
         .map(line)

@@ -42,24 +42,28 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// As people read it.
-    pub fn title(self) -> &'static str {
+    /// The kind's name in JSON and in the corpus, and its title in a report.
+    fn names(self) -> (&'static str, &'static str) {
         match self {
-            Self::Crash => "Crash",
-            Self::Timeout => "Timeout",
-            Self::Memory => "Out of memory",
-            Self::StateMismatch => "State mismatch",
-            Self::WrongAnswer => "Wrong answer",
-            Self::Flaky => "Flaky",
-            Self::StrayOutput => "Stray output",
-            Self::UndefinedBehavior => "Undefined behavior",
-            Self::Presentation => "Presentation",
-            Self::Unsettled => "Unsettled",
-            Self::MemoryLimit => "Memory limit",
-            Self::Slow => "Slow",
-            Self::JudgeDependent => "Not on every judge",
-            Self::Inconclusive => "Inconclusive",
+            Self::Crash => ("crash", "Crash"),
+            Self::Timeout => ("timeout", "Timeout"),
+            Self::Memory => ("memory", "Out of memory"),
+            Self::StateMismatch => ("state-mismatch", "State mismatch"),
+            Self::WrongAnswer => ("wrong-answer", "Wrong answer"),
+            Self::Flaky => ("flaky", "Flaky"),
+            Self::StrayOutput => ("stray-output", "Stray output"),
+            Self::UndefinedBehavior => ("undefined-behavior", "Undefined behavior"),
+            Self::MemoryLimit => ("memory-limit", "Memory limit"),
+            Self::Slow => ("slow", "Slow"),
+            Self::Presentation => ("presentation", "Presentation"),
+            Self::Unsettled => ("unsettled", "Unsettled"),
+            Self::JudgeDependent => ("judge-dependent", "Not on every judge"),
+            Self::Inconclusive => ("inconclusive", "Inconclusive"),
         }
+    }
+
+    pub fn title(self) -> &'static str {
+        self.names().1
     }
 
     /// Whether it is about what was printed. The others need no right answer.
@@ -74,22 +78,7 @@ impl Kind {
 
 impl From<Kind> for &'static str {
     fn from(kind: Kind) -> Self {
-        match kind {
-            Kind::Crash => "crash",
-            Kind::Timeout => "timeout",
-            Kind::Memory => "memory",
-            Kind::StateMismatch => "state-mismatch",
-            Kind::WrongAnswer => "wrong-answer",
-            Kind::Flaky => "flaky",
-            Kind::StrayOutput => "stray-output",
-            Kind::UndefinedBehavior => "undefined-behavior",
-            Kind::Presentation => "presentation",
-            Kind::MemoryLimit => "memory-limit",
-            Kind::Unsettled => "unsettled",
-            Kind::Slow => "slow",
-            Kind::JudgeDependent => "judge-dependent",
-            Kind::Inconclusive => "inconclusive",
-        }
+        kind.names().0
     }
 }
 
@@ -119,13 +108,8 @@ impl Identity {
     /// Two findings are the same one if their keys are. `diagnosis` is a known mistake's name.
     pub(crate) fn key(&self, diagnosis: Option<&str>) -> String {
         let line = self.line.map(|line| line.to_string()).unwrap_or_default();
-        [
-            self.kind.into(),
-            &*self.error,
-            &line,
-            diagnosis.unwrap_or(""),
-        ]
-        .join(":")
+        let (kind, diagnosis) = (self.kind.names().0, diagnosis.unwrap_or(""));
+        format!("{kind}:{}:{line}:{diagnosis}", self.error)
     }
 
     /// Whether it is a crash that a signal caused, which comes with no line.
@@ -189,10 +173,8 @@ impl Failure {
     /// `answer` is the part of `actual` that is meant as the answer.
     pub fn wrong_answer(rules: Rules, expected: &str, actual: &str, answer: &str) -> Self {
         let Some(at) = rules.first_wrong_token(expected, actual) else {
-            let at = rules
-                .first_wrong_space(expected, actual)
-                .unwrap_or_default();
-            return Self::layout(Kind::WrongAnswer, expected, actual, at);
+            let at = rules.first_wrong_space(expected, actual);
+            return Self::layout(Kind::WrongAnswer, expected, actual, at.unwrap_or_default());
         };
         let answer = clip(&one_line(answer), 200);
         let detail = describe_token(expected, actual, &answer, at);
@@ -226,6 +208,17 @@ impl Failure {
             }
         }
         failure
+    }
+
+    /// A failure with no outputs to show, such as one of time or memory.
+    pub(crate) fn without_output(kind: Kind, detail: impl Into<String>) -> Self {
+        Self::new(kind, detail, "", "")
+    }
+
+    /// The same failure with this right answer, or as an unchecked one if there is none.
+    pub(crate) fn with_expected(mut self, answer: Option<String>) -> Self {
+        (self.is_unchecked, self.expected) = (answer.is_none(), answer.unwrap_or_default());
+        self
     }
 
     pub fn kind(&self) -> Kind {
@@ -263,7 +256,12 @@ impl Verdict {
         }
     }
 
-    /// Whether it was run with no right answer.
+    /// Whether the run crashed, hung or gave a wrong answer: a failure that has not ended well.
+    pub(crate) fn has_failed(&self) -> bool {
+        self.failure().is_some() && !self.has_ended_well()
+    }
+
+    /// Whether the case was run with no right answer.
     pub(crate) fn is_unchecked(&self) -> bool {
         matches!(self, Self::Unchecked) || self.failure().is_some_and(|it| it.is_unchecked)
     }

@@ -8,23 +8,22 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use sharkfuzz_describe::Weight;
 
 use crate::case::Case;
 use crate::finding::Finding;
-use crate::input::{DEFAULT_PROFILE, Inputs};
+use crate::input::Inputs;
 use crate::judge::cost::Cost;
 use crate::judge::timing::{SMALL_CASE, is_small};
 use crate::shrink::{Effort, shrink};
 use crate::subject::Subject;
-use crate::subject::execution::{End, Execution, Mode};
+use crate::subject::execution::{End, Execution, Mode, is_stack_overflow};
 use crate::system::clock;
 use crate::system::parallel::lock;
 use crate::verdict::{Failure, Kind, Verdict};
 
-/// What Python, Java and Rust call a recursion that is too deep.
-const STACK_ERRORS: [&str; 3] = ["RecursionError", "StackOverflowError", "stack overflow"];
+/// Node.js throws a plain `RangeError` for a recursion that is too deep, so only its message tells.
 const NODE_STACK_ERROR: &str = "Maximum call stack size exceeded";
 
 /// A case is examined once so many small ones have had no answer, and otherwise after the search.
@@ -42,7 +41,7 @@ pub(super) fn is_exhausted(run: &Execution) -> bool {
     match &run.end {
         End::TimedOut | End::OutOfMemory => true,
         End::Crashed(crash) => {
-            STACK_ERRORS.contains(&&*crash.error) || run.stderr_tail.contains(NODE_STACK_ERROR)
+            is_stack_overflow(&crash.error) || run.stderr_tail.contains(NODE_STACK_ERROR)
         }
         End::Finished => false,
     }
@@ -99,18 +98,23 @@ pub(super) struct Auditor<'a> {
 }
 
 impl Auditor<'_> {
+    /// An audit compares no answers, so it keeps only a little of the output.
+    fn run(&self, case: &Case, mode: Mode, limit: Duration) -> Result<Execution> {
+        self.subject.run(case, mode, limit, 1 << 10)
+    }
     pub(super) fn add_failure(&self, case: &Case) -> Result<()> {
         if !is_small(case) {
             return Ok(());
         }
         let mut suspects = lock(&self.evidence.suspects);
         suspects.count += 1;
-        suspects.least = suspects
+        if suspects
             .least
-            .take()
-            .into_iter()
-            .chain([case.clone()])
-            .min_by_key(Case::weight);
+            .as_ref()
+            .is_none_or(|it| case.weight() < it.weight())
+        {
+            suspects.least = Some(case.clone());
+        }
         let is_due =
             suspects.count.is_multiple_of(FAILURES_TO_EXAMINE) || self.cost.quickest().is_none();
         drop(suspects);
@@ -122,19 +126,17 @@ impl Auditor<'_> {
         let mut suspects = lock(&self.evidence.suspects);
         let is_worth_it = |case: &mut Case| {
             let grows = lock(&self.evidence.least_slow).is_some_and(|it| it < case.weight());
-            !grows && (case.weight().numbers <= 4 || self.is_odd(case))
+            !grows && (case.weight().numbers <= 4 || self.size_is_no_excuse(case))
         };
         let is_settled = suspects.is_settled;
         let Some(case) = suspects.least.take_if(|it| !is_settled && is_worth_it(it)) else {
             return Ok(());
         };
         let case = self.least_slow_form(case)?;
-        if !self.is_odd(&case) || case.weight().sum > SMALL_SUM_FOR_TIME {
+        if !self.size_is_no_excuse(&case) || case.weight().sum > SMALL_SUM_FOR_TIME {
             return Ok(());
         }
-        let run = self
-            .subject
-            .run(&case, Mode::Fresh, self.timeout, 1 << 10)?;
+        let run = self.run(&case, Mode::Fresh, self.timeout)?;
         if run.end == End::Finished {
             // It may just be slow to start.
             if self.cost.quickest().is_none() {
@@ -157,19 +159,17 @@ impl Auditor<'_> {
     }
 
     /// Whether the case's size cannot be why it got no answer.
-    fn is_odd(&self, case: &Case) -> bool {
-        let mut values = vec![0; self.inputs.format.measures().len()];
-        self.inputs.format.measure(case, &mut values);
+    fn size_is_no_excuse(&self, case: &Case) -> bool {
         !self.evidence.has_answered.load(Relaxed)
-            || values.iter().all(|&value| value <= TRIVIAL)
+            || self.inputs.measure(case).iter().all(|&it| it <= TRIVIAL)
             || self.cost.has_answered_larger(case)
     }
 
     fn least_slow_form(&self, case: Case) -> Result<Case> {
-        let failure = Failure::new(Kind::Timeout, "", "", "");
+        let failure = Failure::without_output(Kind::Timeout, "");
         let test = |case: &Case| {
-            let limit = self.cost.brief().unwrap_or(SMALL_CASE);
-            let run = self.subject.run(case, Mode::Fastest, limit, 1 << 10)?;
+            let limit = self.cost.slow_threshold().unwrap_or(SMALL_CASE);
+            let run = self.run(case, Mode::Fastest, limit)?;
             if run.end == End::Finished {
                 self.evidence.add_answer(&run.stdout.head);
                 self.cost.record(case, true, Some(run.cpu), run.elapsed);
@@ -180,38 +180,30 @@ impl Auditor<'_> {
             })
         };
         let start = Finding::new(case, failure.clone());
-        Ok(shrink(self.inputs, start, Effort::BRIEF, &test)?.case)
+        Ok(shrink(self.inputs, start, Effort::LEAST, &test)?.case)
     }
 
     /// Fails if it has printed nothing so far, and prints nothing on many new cases either.
     pub(super) fn check_it_prints(&self) -> Result<()> {
-        let Evidence {
-            has_answered,
-            has_printed,
-            ..
-        } = self.evidence;
-        if has_printed.load(Relaxed) || !has_answered.load(Relaxed) {
+        let has_printed = &self.evidence.has_printed;
+        if has_printed.load(Relaxed) || !self.evidence.has_answered.load(Relaxed) {
             return Ok(());
         }
         let (started, mut silent) = (clock::now(), 0);
-        let cases = self.inputs.block(DEFAULT_PROFILE, 0, 1);
-        let cases = cases.take(200).map_while(Result::ok);
+        let cases = self.inputs.repeatable_cases(200);
         for case in cases.take_while(|_| clock::since(started) < 5 * SMALL_CASE) {
-            let run = self
-                .subject
-                .run(&case, Mode::Fastest, SMALL_CASE, 1 << 10)?;
+            let run = self.run(&case, Mode::Fastest, SMALL_CASE)?;
             self.evidence.add_answer(&run.stdout.head);
             if has_printed.load(Relaxed) {
                 return Ok(());
             }
             silent += usize::from(run.end == End::Finished);
         }
-        if silent > 0 {
-            bail!(
-                "{} has printed nothing for any input; it must print its answer to stdout",
-                self.name
-            );
-        }
+        let name = self.name;
+        ensure!(
+            silent == 0,
+            "{name} has printed nothing for any input; it must print its answer to stdout"
+        );
         Ok(())
     }
 }

@@ -120,10 +120,13 @@ impl Trusted {
     }
 
     fn run(&self, case: &Case, mode: Mode) -> Result<Option<String>> {
-        self.output(
-            case,
-            self.subject.run(case, mode, self.timeout, usize::MAX)?,
-        )
+        let run = self.subject.run(case, mode, self.timeout, usize::MAX)?;
+        self.output(case, run)
+    }
+
+    /// How long the right program gets for a case of a search.
+    fn search_limit(&self, case: &Case) -> Duration {
+        brute_force_limit(self.timeout, self.cost.quickest(), case)
     }
 
     /// Its own answer, and never a stored one.
@@ -143,7 +146,7 @@ impl Trusted {
         }
         let limit = match in_full {
             true => self.timeout,
-            false => brute_force_limit(self.timeout, self.cost.quickest(), case),
+            false => self.search_limit(case),
         };
         let run = self.subject.run(case, Mode::Fastest, limit, usize::MAX)?;
         self.learn(case, run, in_full)
@@ -156,9 +159,9 @@ impl Trusted {
         let [tries, answers] = &self.retries;
         let pays = answers.load(Relaxed) * RETRIES_PER_ANSWER
             > tries.load(Relaxed).max(FEWEST_RETRIES / 2);
-        let limit = match self.cost.brief().filter(|_| is_small(case)) {
-            Some(_) if pays => brute_force_limit(self.timeout, self.cost.quickest(), case),
-            Some(brief) if tries.load(Relaxed) < FEWEST_RETRIES => brief,
+        let limit = match self.cost.slow_threshold().filter(|_| is_small(case)) {
+            Some(_) if pays => self.search_limit(case),
+            Some(slow_threshold) if tries.load(Relaxed) < FEWEST_RETRIES => slow_threshold,
             _ => return Ok(None),
         };
         tries.fetch_add(1, Relaxed);
@@ -175,10 +178,8 @@ impl Trusted {
         let (cpu, elapsed, is_out_of_time) = (run.cpu, run.elapsed, run.end == End::TimedOut);
         let answer = self.output(case, run)?;
         let known = answer.clone().map(Known::Answer);
-        lock(&self.memo).insert(
-            case.fingerprint(),
-            known.unwrap_or(Known::NoAnswer { in_full }),
-        );
+        let known = known.unwrap_or(Known::NoAnswer { in_full });
+        lock(&self.memo).insert(case.fingerprint(), known);
 
         let cpu = answer.is_some().then_some(cpu);
         let is_slow = self.cost.record(case, is_small(case), cpu, elapsed);
@@ -238,19 +239,15 @@ impl Reference for Trusted {
         if self.subject.is_warm() && self.cost.quickest().is_some() {
             let is_new = |case: &&Case| known(case).is_none() && !self.cost.is_hopeless(case);
             let new: Vec<Case> = cases.iter().filter(is_new).cloned().collect();
-            let limit = brute_force_limit(self.timeout, self.cost.quickest(), &cases[0]);
-            for (case, run) in new
-                .iter()
-                .zip(self.subject.run_some(&new, limit, usize::MAX)?)
-            {
+            let limit = self.search_limit(&cases[0]);
+            let runs = self.subject.run_some(&new, limit, usize::MAX)?;
+            for (case, run) in new.iter().zip(runs) {
                 self.learn(case, run, false)?;
             }
         }
         let first = self.answer(&cases[0], Ask::Briefly);
-        [first]
-            .into_iter()
-            .chain(cases[1..].iter().map_while(known))
-            .collect()
+        let rest = cases[1..].iter().map_while(known);
+        std::iter::once(first).chain(rest).collect()
     }
 
     fn confirmed_answer(&self, case: &Case) -> Result<Option<String>> {
@@ -304,13 +301,10 @@ impl Trusted {
                 "{name} {trouble} on some inputs, which no size sets apart; {or_else}"
             ));
         };
-        let (advice, from) = (
-            self.inputs.advice(driver.measures[0]).to_shrink,
-            grouped(driver.from),
-        );
+        let advice = self.inputs.advice(driver.measures[0]).to_shrink;
+        let (feature, from) = (driver.name, grouped(driver.from));
         Some(format!(
-            "{name} {trouble} where {} is {from} or more; to compare every case, {advice}, or {or_else}",
-            driver.name
+            "{name} {trouble} where {feature} is {from} or more; to compare every case, {advice}, or {or_else}"
         ))
     }
 }

@@ -31,7 +31,7 @@ pub(crate) enum Mark {
 
 /// A second run of a case that has passed.
 #[derive(Clone, Copy)]
-pub(crate) enum Check {
+pub(crate) enum Recheck {
     Fresh,
     Sanitized,
 }
@@ -87,7 +87,7 @@ impl Budget {
     /// Makes the check if its share of the time allows, given what the case itself `took`.
     pub(crate) fn check<T>(
         &mut self,
-        check: Check,
+        check: Recheck,
         case: &Case,
         took: Duration,
         run: impl FnOnce() -> Result<T>,
@@ -96,10 +96,12 @@ impl Budget {
         let is_affordable = |spent| (spent + took) * CHECK_SHARE < started - self.started + HEAVY;
         let end = match check {
             // No warm pass is trusted until one has been checked.
-            Check::Fresh if spent.is_zero() && is_small(case) => None,
+            Recheck::Fresh if spent.is_zero() && is_small(case) => None,
             _ if !is_affordable(spent) => return Ok(None),
             // Overflows need size, so small cases leave some of the share to large ones.
-            Check::Sanitized if !is_affordable(spent * 5 / 4) && is_small(case) => return Ok(None),
+            Recheck::Sanitized if !is_affordable(spent * 5 / 4) && is_small(case) => {
+                return Ok(None);
+            }
             _ => self.at(Mark::LastCheck),
         };
         let result = deadline::attempt(end, run);

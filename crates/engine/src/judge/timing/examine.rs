@@ -38,8 +38,31 @@ pub(crate) struct Examiner<'a> {
     pub(crate) may_overrun: bool,
 }
 
-/// A run, whose time is zero if it never ended, and any `timeout`, `slow` or `inconclusive`.
-pub(crate) type Examined = (Timed, Option<Box<Finding>>);
+/// What became of a case that was run.
+pub(crate) struct Examined {
+    /// The run, whose times are zero if it never ended.
+    pub(crate) run: Timed,
+    /// A `timeout`, `slow` or `inconclusive` finding. It is boxed since nearly every case has none.
+    pub(crate) finding: Option<Box<Finding>>,
+}
+
+impl From<Timed> for Examined {
+    fn from(run: Timed) -> Self {
+        Self { run, finding: None }
+    }
+}
+
+impl Examined {
+    pub(super) fn skipped() -> Self {
+        Timed::from(Verdict::Skipped).into()
+    }
+
+    fn with_finding(mut self, mut finding: Finding, failure: Failure) -> Self {
+        finding.failure = failure;
+        self.finding = Some(Box::new(finding));
+        self
+    }
+}
 
 impl Examiner<'_> {
     /// Examines a case that had not ended after `waited`, and gives it the full timeout.
@@ -56,13 +79,8 @@ impl Examiner<'_> {
             return self.hang(shrunk, run);
         }
         let subject = timer.judge.subject();
-        let is_slow_when_warm = subject.is_warm()
-            && run.elapsed < waited / 4
-            && timer
-                .run(case, Mode::Fastest, waited, Ask::Known)?
-                .verdict
-                .is(Kind::Timeout);
-        if is_slow_when_warm {
+        let warm_run = || timer.run(case, Mode::Fastest, waited, Ask::Known);
+        if subject.is_warm() && run.elapsed < waited / 4 && warm_run()?.verdict.is(Kind::Timeout) {
             subject.fall_back();
         }
         self.ended(case, run)
@@ -73,14 +91,12 @@ impl Examiner<'_> {
         let (limit, is_telling) = self.long_limit(case);
         let run = || self.timer.run(case, Mode::Fresh, limit, Ask::Briefly);
         // Whether it keeps to the judge's limit is the verdict, so that is worth going over the budget.
-        let end = self
-            .budget
-            .at(Mark::LastShrink)
-            .filter(|_| !self.has_limit_to_reach());
+        let end = self.budget.at(Mark::LastShrink);
+        let end = end.filter(|_| !self.has_limit_to_reach());
         let run = match deadline::attempt(end, run)? {
             Some(run) if !run.verdict.is(Kind::Timeout) => return self.ended(case, run),
             Some(run) if is_telling => run,
-            _ => return Ok((Verdict::Skipped.into(), None)),
+            _ => return Ok(Examined::skipped()),
         };
         // An earlier search has looked for a hang in it.
         if case.was_slow() {
@@ -90,7 +106,7 @@ impl Examiner<'_> {
         let end = end.min(self.budget.at(Mark::LastExamination));
         let shrunk = self.probe(case, LONGEST_PROBE, end.max(self.budget.slice(20)))?;
         if self.looks_like_hang(&shrunk.case, limit) {
-            let again = self.in_full(&shrunk.case)?;
+            let again = self.timer.run_in_full(&shrunk.case)?;
             if never_ends(&again) {
                 return self.hang(shrunk, again);
             } else if !is_smaller(&shrunk, case) {
@@ -145,7 +161,10 @@ impl Examiner<'_> {
     /// The smallest form of the case that outlasts the timeout, or else the case itself, with its run.
     fn least_overdue(&self, case: &Case, waited: Duration) -> Result<(Finding, Timed)> {
         // In a replay, a case that ends must not be blamed for a smaller one that hangs.
-        let own = self.is_replay.then(|| self.in_full(case)).transpose()?;
+        let own = self
+            .is_replay
+            .then(|| self.timer.run_in_full(case))
+            .transpose()?;
         let own = match own {
             Some(run) if is_small(case) || !run.verdict.is(Kind::Timeout) => {
                 return Ok((unshrunk(case), run));
@@ -154,39 +173,35 @@ impl Examiner<'_> {
         };
         let mut shrunk = self.probe(case, waited, self.budget.slice(HEAVY_SHARE))?;
         if is_smaller(&shrunk, case) {
-            let run = self.in_full(&shrunk.case)?;
+            let run = self.timer.run_in_full(&shrunk.case)?;
             if never_ends(&run) && (!self.is_replay || run.verdict.is(Kind::Timeout)) {
                 return Ok((shrunk, run));
             }
             shrunk = unshrunk(case);
         }
-        Ok((shrunk, own.map_or_else(|| self.in_full(case), Ok)?))
-    }
-
-    fn in_full(&self, case: &Case) -> Result<Timed> {
-        self.timer
-            .run(case, Mode::Fresh, self.timer.timeout, Ask::Briefly)
+        Ok((
+            shrunk,
+            own.map_or_else(|| self.timer.run_in_full(case), Ok)?,
+        ))
     }
 
     /// Shrinks the case while it takes far longer than its size suggests, or longer than `most`.
     fn probe(&self, case: &Case, most: Duration, end: Option<Instant>) -> Result<Finding> {
         let most = most.max(4 * self.timer.quickest());
         deadline::within(end, || {
-            self.shrink_while_over(case, |it| self.timer.ample_time(it).min(most))
+            self.shrink_while_over(case, &|it| self.timer.ample_time(it).min(most))
         })
     }
 
     fn shrink_while_over(
         &self,
         case: &Case,
-        limit: impl Fn(&Case) -> Duration + Sync,
+        limit: &(dyn Fn(&Case) -> Duration + Sync),
     ) -> Result<Finding> {
         let start = unshrunk(case);
         let identity = start.failure.identity.clone();
-        shrink(self.inputs, start, Effort::BRIEF, &|candidate| {
-            let run = self
-                .timer
-                .run(candidate, Mode::Fastest, limit(candidate), Ask::Known)?;
+        shrink(self.inputs, start, Effort::LEAST, &|it| {
+            let run = self.timer.run(it, Mode::Fastest, limit(it), Ask::Known)?;
             Ok(run.verdict.only(&identity))
         })
     }
@@ -194,10 +209,7 @@ impl Examiner<'_> {
     /// Each step takes as long as `limit`, so there must be time for a few. A case that is too slow
     /// stays as it is, since a smaller one would be less clearly so.
     fn shrink_note(&self, case: &Case, cpu: Duration, limit: Duration) -> Result<Finding> {
-        let end = self
-            .budget
-            .slice(HEAVY_SHARE)
-            .min(self.budget.at(Mark::LastCheck));
+        let end = (self.budget.slice(HEAVY_SHARE)).min(self.budget.at(Mark::LastCheck));
         if self.is_replay
             || case.was_slow()
             || self.is_too_slow(cpu)
@@ -205,7 +217,7 @@ impl Examiner<'_> {
         {
             return Ok(unshrunk(case));
         }
-        deadline::within(end, || self.shrink_while_over(case, |_| limit))
+        deadline::within(end, || self.shrink_while_over(case, &|_| limit))
     }
 
     /// Whether a run of this much CPU time is a finding.
@@ -216,46 +228,30 @@ impl Examiner<'_> {
     }
 
     /// The note on a slow run, or the finding.
-    fn note(
-        &self,
-        kind: Kind,
-        mut detail: String,
-        cpu: Duration,
-        shrunk: Finding,
-    ) -> Result<Option<Box<Finding>>> {
-        let answer = || self.reference.confirmed_answer(&shrunk.case);
+    fn note(&self, kind: Kind, mut detail: String, cpu: Duration, case: &Case) -> Result<Failure> {
+        let answer = || self.reference.confirmed_answer(case);
         let expected = deadline::attempt(self.budget.at(Mark::LastShrink), answer)?.flatten();
         if kind == Kind::Slow {
-            detail.extend(
-                self.timer
-                    .judge
-                    .subject()
-                    .inspector()
-                    .facts()
-                    .advice_on_speed
-                    .map(|it| format!("; {it}")),
-            );
+            let facts = self.timer.judge.subject().inspector().facts();
+            detail.extend(facts.advice_on_speed.map(|it| format!("; {it}")));
         }
-        let mut note = Failure {
-            is_unchecked: expected.is_none(),
-            ..Failure::new(kind, detail, &expected.unwrap_or_default(), "")
-        };
+        let mut note = Failure::without_output(kind, detail).with_expected(expected);
         note.identity.is_note = !self.is_too_slow(cpu);
-        Ok(with_failure(shrunk, note))
+        Ok(note)
     }
 
     /// The finding for a run that [`never_ends`].
     fn hang(&self, shrunk: Finding, run: Timed) -> Result<Examined> {
         let mut hang = run.verdict.failure().expect("a failure").clone();
         if hang.kind() != Kind::Timeout {
-            return Ok((Verdict::Skipped.into(), with_failure(shrunk, hang)));
+            return Ok(Examined::skipped().with_finding(shrunk, hang));
         }
         let subject = self.timer.judge.subject();
         if let Some((line, text)) = subject.inspector().stopped_at(&shrunk.case)? {
             hang.detail += &format!(", at line {line}");
             (hang.stopped_at, hang.source) = (Some(line), Some(clip(&text, 200)));
         }
-        Ok((run.verdict.into(), with_failure(shrunk, hang)))
+        Ok(Examined::from(Timed::from(run.verdict)).with_finding(shrunk, hang))
     }
 
     /// Whether the run ended well, but took more CPU time than the judge allows.
@@ -266,10 +262,10 @@ impl Examiner<'_> {
     /// A fresh run that has ended, with the note if it was slow.
     fn ended(&self, case: &Case, run: Timed) -> Result<Examined> {
         let Some(limit) = self.timer.judge_limit.filter(|_| self.is_slow(&run)) else {
-            return Ok((run, None));
+            return Ok(run.into());
         };
         let shrunk = self.shrink_note(case, run.cpu, limit)?;
-        let again = || self.in_full(&shrunk.case);
+        let again = || self.timer.run_in_full(&shrunk.case);
         let (shrunk, cpu) = match is_smaller(&shrunk, case) {
             false => (shrunk, run.cpu),
             true => match deadline::attempt(self.budget.at(Mark::LastExamination), again)? {
@@ -283,8 +279,8 @@ impl Examiner<'_> {
             None => "",
         };
         let detail = format!("{start}it took {cpu} of CPU time, and the judge allows {limit}");
-        let note = self.note(Kind::Slow, detail, run.cpu, shrunk)?;
-        Ok((run, note))
+        let note = self.note(Kind::Slow, detail, run.cpu, &shrunk.case)?;
+        Ok(Examined::from(run).with_finding(shrunk, note))
     }
 
     /// The note on a large case whose run was stopped after `waited`. Shrinking against the full
@@ -305,18 +301,14 @@ impl Examiner<'_> {
                 "but its time grows smoothly with size".to_owned(),
             ),
         };
-        let (numbers, waited) = (
-            counted(case.weight().numbers as u64, "number"),
-            seconds(waited),
-        );
+        let numbers = counted(case.weight().numbers as u64, "number");
+        let waited = seconds(waited);
         let mut detail = format!("on {numbers} it was still running after {waited}, {remark}");
         if is_smaller(&shrunk, case) {
             detail += &format!("; this input takes over {}", seconds(limit));
         }
-        Ok((
-            Verdict::Skipped.into(),
-            self.note(kind, detail, run.cpu, shrunk)?,
-        ))
+        let note = self.note(kind, detail, run.cpu, &shrunk.case)?;
+        Ok(Examined::skipped().with_finding(shrunk, note))
     }
 }
 
@@ -326,14 +318,9 @@ fn never_ends(run: &Timed) -> bool {
 }
 
 fn unshrunk(case: &Case) -> Finding {
-    Finding::new(case.clone(), Failure::new(Kind::Timeout, "", "", ""))
+    Finding::new(case.clone(), Failure::without_output(Kind::Timeout, ""))
 }
 
 fn is_smaller(shrunk: &Finding, case: &Case) -> bool {
     shrunk.case.weight() < case.weight()
-}
-
-fn with_failure(mut shrunk: Finding, failure: Failure) -> Option<Box<Finding>> {
-    shrunk.failure = failure;
-    Some(Box::new(shrunk))
 }

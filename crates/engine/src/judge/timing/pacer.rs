@@ -69,10 +69,6 @@ impl Overdue {
     }
 }
 
-fn skipped() -> Examined {
-    (Verdict::Skipped.into(), None)
-}
-
 impl<'a> Pacer<'a> {
     pub(crate) fn new(examiner: Examiner<'a>, workers: usize, progress: &'a Progress) -> Self {
         let total = examiner.budget.total;
@@ -118,23 +114,21 @@ impl<'a> Pacer<'a> {
     #[inline]
     pub(crate) fn run(&self, case: &Case, position: i64) -> Result<Option<Examined>> {
         if case.work() >= self.heavy_work.load(Relaxed) && self.is_spent(case, position) {
-            return Ok(Some(skipped()));
+            return Ok(Some(Examined::skipped()));
         }
         if !is_small(case) && (case.was_slow() || self.would_be_overdue(case)) {
             return self.overdue(case, position, None, Verdict::Skipped.into());
         }
         let (timer, ask) = (self.examiner.timer, self.ask(case, position));
         if !timer.judge.subject().is_timed(case) {
-            return Ok(Some((
-                timer.run(case, Mode::Fastest, timer.timeout, ask)?,
-                None,
-            )));
+            let run = timer.run(case, Mode::Fastest, timer.timeout, ask)?;
+            return Ok(Some(run.into()));
         }
         let limit = self.limit(case);
         let cutoff = self.cutoff().filter(|_| !is_small(case));
         match deadline::attempt(cutoff, || timer.run(case, Mode::Fastest, limit, ask))? {
             Some(run) => self.follow_up(case, position, run, limit),
-            None => Ok(Some(skipped())),
+            None => Ok(Some(Examined::skipped())),
         }
     }
 
@@ -145,10 +139,8 @@ impl<'a> Pacer<'a> {
 
     /// Whether grown cases have had less than their share of the time so far.
     pub(crate) fn may_grow(&self) -> bool {
-        let (budget, spent) = (
-            self.budget(),
-            Duration::from_micros(self.growth.load(Relaxed)),
-        );
+        let budget = self.budget();
+        let spent = Duration::from_micros(self.growth.load(Relaxed));
         let is_affordable = spent * HEAVY_SHARE <= budget.elapsed() * self.workers as u32;
         budget.total.is_none() || (is_affordable && !budget.is_past(Mark::LastLarge))
     }
@@ -198,13 +190,13 @@ impl<'a> Pacer<'a> {
         if self.examiner.is_slow(&run) {
             return self.overdue(case, position, None, run);
         }
-        Ok(Some((run, None)))
+        Ok(Some(run.into()))
     }
 
     /// To fill the memory again would take as long as a hang, and tell as little.
     fn note_memory(&self, case: &Case, run: &Timed) {
         if run.verdict.is(Kind::Memory) && is_small(case) && self.budget().total.is_some() {
-            lock(&self.found).push(Failure::new(Kind::Memory, "", "", "").identity);
+            lock(&self.found).push(Failure::without_output(Kind::Memory, "").identity);
             self.hangs.store(true, Relaxed);
         }
     }
@@ -223,17 +215,14 @@ impl<'a> Pacer<'a> {
     /// A stored case is always worth a slow answer.
     #[inline]
     fn ask(&self, case: &Case, position: i64) -> Ask {
-        match (
-            self.examiner.reference.trusted().map(|it| &it.cost),
-            self.slow_answers,
-        ) {
-            (Some(cost), Some(share))
-                if position >= 0 && cost.spent_on_slow_runs() > share && cost.is_slow(case) =>
-            {
-                Ask::Known
-            }
-            _ => Ask::Briefly,
+        if let (Some(right), Some(share)) = (self.examiner.reference.trusted(), self.slow_answers)
+            && position >= 0
+            && right.cost.spent_on_slow_runs() > share
+            && right.cost.is_slow(case)
+        {
+            return Ask::Known;
         }
+        Ask::Briefly
     }
 
     fn patience(&self) -> Duration {
@@ -290,14 +279,14 @@ impl<'a> Pacer<'a> {
         if self.budget().total.is_none() {
             let _turn = lock(&self.examining);
             return match self.is_settled(&overdue) {
-                true => Ok(Some((run, None))),
+                true => Ok(Some(run.into())),
                 false => self.examine(&overdue).map(Some),
             };
         }
         let mut aside = lock(&self.aside);
         let is_first_hang = overdue.may_hang() && !aside.front().is_some_and(Overdue::may_hang);
         if self.is_settled(&overdue) || (aside.len() >= MOST_ASIDE && !is_first_hang) {
-            return Ok(Some((run, None)));
+            return Ok(Some(run.into()));
         }
         let place = match overdue.may_hang() {
             true => aside.partition_point(Overdue::may_hang),
@@ -334,7 +323,7 @@ impl<'a> Pacer<'a> {
         };
         let examined = match !self.is_settled(&overdue) && (overdue.may_hang() || is_affordable()) {
             true => self.examine(&overdue)?,
-            false => skipped(),
+            false => Examined::skipped(),
         };
         Ok(Some((overdue, examined)))
     }
@@ -350,7 +339,7 @@ impl<'a> Pacer<'a> {
                 (index == 0 && (overdue.may_hang() || is_untimed)) || !self.budget().is_spent();
             let examined = match is_due && !self.is_settled(&overdue) {
                 true => self.examine(&overdue)?,
-                false => skipped(),
+                false => Examined::skipped(),
             };
             Ok((overdue, examined))
         })
@@ -364,10 +353,10 @@ impl<'a> Pacer<'a> {
         if waited.is_some_and(|waited| self.limit(case) > waited) {
             let again = timer.run(case, Mode::Fastest, self.limit(case), Ask::Briefly)?;
             if !again.verdict.is(Kind::Timeout) {
-                return Ok((again, None));
+                return Ok(again.into());
             }
         }
-        let (run, finding) = match waited {
+        let Examined { run, finding } = match waited {
             Some(waited) => {
                 self.progress
                     .doing("looking into a case that did not end in time");
@@ -394,6 +383,6 @@ impl<'a> Pacer<'a> {
         let finding = finding.filter(|it| !found.contains(&it.failure.identity));
         found.extend(finding.iter().map(|it| it.failure.identity.clone()));
         self.hangs.store(self.has_endless_loop(&found), Relaxed);
-        Ok((run, finding))
+        Ok(Examined { run, finding })
     }
 }

@@ -12,7 +12,7 @@ use crate::case::Case;
 use crate::judge::{Ask, Judge, Timed};
 use crate::online_judge::TimeLimit;
 use crate::subject::execution::Mode;
-use crate::verdict::{Kind, Verdict};
+use crate::verdict::Kind;
 
 pub struct Timer {
     pub judge: Arc<dyn Judge>,
@@ -69,36 +69,27 @@ impl Timer {
     fn learn(&self, case: &Case, timed: &Timed) {
         let has_finished = || timed.verdict.has_ended_well() || timed.verdict.is(Kind::WrongAnswer);
         if !timed.elapsed.is_zero() && has_finished() {
-            for (longest, time) in [
-                (&self.longest, timed.elapsed),
-                (&self.longest_cpu, timed.cpu),
-            ] {
-                longest[class(case)].fetch_max(time.as_micros().max(1) as u64, Relaxed);
-            }
+            let micros = |time: Duration| time.as_micros().max(1) as u64;
+            self.longest[class(case)].fetch_max(micros(timed.elapsed), Relaxed);
+            self.longest_cpu[class(case)].fetch_max(micros(timed.cpu), Relaxed);
         }
     }
 
-    /// For shrinking and diagnosis, where a candidate that hangs is of no interest and must not
-    /// cost the whole timeout.
-    pub(crate) fn run_briefly(&self, case: &Case, ask: Ask) -> Result<Verdict> {
-        Ok(self
-            .run(case, Mode::Fastest, self.brief_limit(case), ask)?
-            .verdict)
+    /// Runs the case afresh, for up to the whole timeout.
+    pub(crate) fn run_in_full(&self, case: &Case) -> Result<Timed> {
+        self.run(case, Mode::Fresh, self.timeout, Ask::Briefly)
     }
 
+    /// The limit for a run in shrinking and diagnosis, where a candidate that hangs is of no interest
+    /// and must not cost the whole timeout.
     pub fn brief_limit(&self, case: &Case) -> Duration {
         self.ample_time(case).max(SMALL_CASE.min(self.timeout))
     }
 
     /// The most CPU time of a run that has ended.
     pub(crate) fn longest_cpu(&self) -> Duration {
-        Duration::from_micros(
-            self.longest_cpu
-                .iter()
-                .map(|it| it.load(Relaxed))
-                .max()
-                .unwrap_or(0),
-        )
+        let known = self.longest_cpu.iter().map(|micros| micros.load(Relaxed));
+        Duration::from_micros(known.max().unwrap_or(0))
     }
 
     /// The limit for a sanitized run. Its report alone may outlast a short timeout, since that has

@@ -12,19 +12,19 @@ use crate::case::Case;
 use crate::finding::Finding;
 use crate::subject::execution::Mode;
 use crate::system::parallel;
-use crate::verdict::{Failure, Identity, Kind, Verdict};
+use crate::verdict::{Failure, Identity, Kind};
 
 /// Two elements come in the same order under all of these once in 4,096 times.
 pub(crate) const HASH_SEEDS: u32 = 12;
 
 const ERROR: &str = "hash seed";
 
-pub struct Luck {
+pub(crate) struct HashSeeds {
     /// For each other seed, with the setting that gives it. There are none if no seed can matter.
     judges: Vec<(Box<dyn Judge>, Option<String>)>,
 }
 
-impl Luck {
+impl HashSeeds {
     pub(crate) fn new(judge: &dyn Judge) -> Self {
         let reseeded = |seed| {
             let (subject, setting) = judge.subject().inspector().with_hash_seed(seed)?;
@@ -53,9 +53,9 @@ impl Luck {
         jobs: usize,
     ) -> Result<Option<Finding>> {
         for judges in self.judges.chunks(jobs) {
-            for suspect in
-                parallel::map(judges, jobs, |it| first_suspect(&*it.0, passes, cpu, limit))
-            {
+            let suspects =
+                parallel::map(judges, jobs, |it| first_suspect(&*it.0, passes, cpu, limit));
+            for suspect in suspects {
                 if let Some(case) = suspect?
                     && let Some(failure) = self.fresh_failure(case, limit)?
                 {
@@ -70,19 +70,15 @@ impl Luck {
     fn fresh_failure(&self, case: &Case, limit: Duration) -> Result<Option<Failure>> {
         for (judge, setting) in &self.judges {
             let seen = judge.judge(case, Mode::Fresh, limit, Ask::Briefly)?.verdict;
-            if fails(&seen)
+            if seen.has_failed()
                 && let verdict = judge.confirm(case, &seen, limit)?
-                && let Some(failure) = verdict.failure().filter(|_| fails(&verdict))
+                && let Some(failure) = verdict.failure().filter(|_| verdict.has_failed())
             {
-                return Ok(Some(by_luck(failure.clone(), setting)));
+                return Ok(Some(seed_dependent(failure.clone(), setting)));
             }
         }
         Ok(None)
     }
-}
-
-fn fails(verdict: &Verdict) -> bool {
-    verdict.failure().is_some() && !verdict.has_ended_well()
 }
 
 fn first_suspect<'a>(
@@ -93,7 +89,7 @@ fn first_suspect<'a>(
 ) -> Result<Option<&'a Case>> {
     while !passes.is_empty() && !cpu.is_zero() {
         let runs = judge.judge_some(&passes[..passes.len().min(64)], limit)?;
-        if let Some(place) = runs.iter().position(|it| fails(&it.verdict)) {
+        if let Some(place) = runs.iter().position(|it| it.verdict.has_failed()) {
             return Ok(Some(&passes[place]));
         }
         // A program that sleeps is charged too, but a busy machine changes little.
@@ -103,7 +99,7 @@ fn first_suspect<'a>(
     Ok(None)
 }
 
-fn by_luck(failure: Failure, setting: &Option<String>) -> Failure {
+fn seed_dependent(failure: Failure, setting: &Option<String>) -> Failure {
     let with = setting.as_deref().unwrap_or("another hash seed");
     Failure {
         identity: Identity {
