@@ -10,15 +10,15 @@ use std::sync::Arc;
 use foldhash::quality::FixedState;
 use sharkfuzz_describe::{Instance, Weight};
 
-/// What a case holds. Each kind of inputs has a type of its own for that.
+/// What a case holds. Each input format has its own type of content.
 pub trait Content: Any + Send + Sync {
     /// The input as a program gets it.
     fn text(&self) -> Cow<'_, str>;
 
-    /// The order in which shrinking goes down.
+    /// The key by which shrinking orders inputs. A lower weight is a simpler input.
     fn weight(&self) -> Weight;
 
-    /// Equal for equal inputs, and all but never for others.
+    /// A hash that is equal for equal inputs, and almost never for different ones.
     fn fingerprint(&self) -> u64 {
         fingerprint(&self.text())
     }
@@ -29,7 +29,8 @@ pub trait Content: Any + Send + Sync {
     }
 }
 
-/// A hash that is the same in every run.
+/// A quick hash that is the same in every run of one build. It must not be stored, since it may differ
+/// on another platform or in another version.
 pub fn fingerprint(value: &(impl Hash + ?Sized)) -> u64 {
     FixedState::default().hash_one(value)
 }
@@ -46,27 +47,29 @@ pub struct Case {
 pub struct CaseFile {
     pub path: PathBuf,
     pub origin: Origin,
-    /// The answer that is stored with it, where that is wanted.
+    /// The answer that is stored beside the input, if the reader asked for it.
     pub answer: Option<String>,
-    /// Whether it was stored for nothing but the time that it took.
+    /// Whether the input was stored only because a run on it was slow.
     pub was_slow: bool,
 }
 
 /// Why a file is read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
-    /// It is a fixed case.
+    /// The file is one of the problem's fixed cases.
     Problem,
+    /// The file is a corpus entry, or a sample that the problem does not list.
     Corpus,
-    /// The user has asked for it.
+    /// The user has named the file on the command line.
     User,
 }
 
 /// Why a pattern was made at the limits.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Grown {
-    /// At a small size, it reached a greater index or depth than any that was grown before.
+    /// At a small size, the pattern reached a greater index or depth than any that was grown before.
     ForOverflow,
+    /// The pattern stood out in its work or its answer, or was drawn in spare time.
     ForSize,
 }
 
@@ -79,7 +82,7 @@ impl Case {
         }
     }
 
-    /// Stands for the input of a note that has none. It must not be run.
+    /// The input of a note that is about no particular input. It must not be run.
     pub(crate) fn empty() -> Self {
         struct Nothing;
         impl Content for Nothing {
@@ -125,7 +128,7 @@ impl Case {
         self.get()
     }
 
-    /// `None` for a case that was generated or shrunk.
+    /// The file that the case was read from, or `None` if it was generated or shrunk.
     pub fn file(&self) -> Option<&CaseFile> {
         self.file.as_deref()
     }

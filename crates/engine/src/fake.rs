@@ -45,18 +45,18 @@ pub(crate) fn sum(list: &[usize]) -> String {
     list.iter().sum::<usize>().to_string()
 }
 
-/// Given the list and whether the run is warm.
+/// What the fake does, given the list of a case and whether the run is warm.
 type Behaviour<T> = Box<dyn Fn(&[usize], bool) -> T + Send + Sync>;
 
 pub(crate) struct FakeSubject {
     pub(crate) time: Behaviour<Duration>,
     /// How many times as long a run takes by the wall clock, as on a busy machine.
     pub(crate) load: u32,
-    /// In bytes.
+    /// The bytes that a run on a list holds.
     pub(crate) memory: fn(&[usize]) -> u64,
     /// The name of its crashes.
     pub(crate) error: &'static str,
-    /// An error is the line of a crash.
+    /// What a run prints, or as an error the line on which it crashes.
     pub(crate) output: Behaviour<Result<String, u32>>,
     pub(crate) is_warm: AtomicBool,
     /// For each run, whether it was warm and how long it took.
@@ -151,7 +151,7 @@ impl Inspector for FakeSubject {
     }
 }
 
-/// Answers the lists for which its function holds.
+/// A reference that answers only the lists for which its function returns true.
 pub(crate) struct Sums(pub(crate) fn(&[usize]) -> bool);
 
 impl Reference for Sums {
@@ -171,12 +171,12 @@ pub(crate) struct Fixture {
 }
 
 impl Fixture {
-    /// The judge allows 1 s, and the timeout is 10 s.
+    /// A fixture whose judge allows 1 s, and whose timeout is 10 s.
     pub(crate) fn new(subject: FakeSubject) -> Self {
         Self::of("N: 1..600; a[N]: 0..9", subject)
     }
 
-    /// The description must be that of a count and a list.
+    /// The description must be of a count and then a list.
     pub(crate) fn of(description: &str, subject: FakeSubject) -> Self {
         clock::fake::advance(Duration::ZERO);
         let (subject, folder) = (Arc::new(subject), tempfile::tempdir().unwrap());
@@ -262,7 +262,8 @@ impl Fixture {
         })
     }
 
-    /// How long the runs took for which `counts` holds, given whether each was warm and its time.
+    /// The total time of the runs that `counts` selects, given whether each was warm and how long it
+    /// took.
     pub(crate) fn time_of(&self, counts: impl Fn(bool, Duration) -> bool) -> Duration {
         let runs = self.subject.runs.lock().unwrap();
         runs.iter()

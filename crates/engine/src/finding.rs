@@ -18,7 +18,7 @@ pub struct Finding {
     pub(crate) from: usize,
     pub(crate) minimality: Minimality,
     pub cause: Option<Cause>,
-    /// With no cause, these say what sets the failing cases apart.
+    /// What sets the failing cases apart from the passing ones, where no cause is known.
     pub(crate) clues: Vec<String>,
     /// What the sanitizer reports on the same input, unless that is the failure itself.
     pub(crate) sanitizer: Option<Box<Failure>>,
@@ -74,7 +74,7 @@ impl Finding {
         self.failure.kind()
     }
 
-    /// Whether it is only a note, even if `--strict` lists it among the findings.
+    /// Whether the finding is only a note, even if `--strict` lists it among the findings.
     pub fn is_note(&self) -> bool {
         self.identity().is_note
     }
@@ -84,7 +84,7 @@ impl Finding {
         self.identity().line.or(self.failure.stopped_at)
     }
 
-    /// The name of the known mistake that it is put down to.
+    /// The name of the known mistake that explains the finding.
     pub fn diagnosis(&self) -> Option<&'static str> {
         self.cause.as_ref().map(|cause| cause.mistake.name)
     }
@@ -94,7 +94,8 @@ impl Finding {
         self.identity().key(self.diagnosis())
     }
 
-    /// The line that introduces it wherever it is shown. `label` is its number, or another prefix.
+    /// The line that introduces the finding wherever it is shown. `label` is its number, or another
+    /// prefix.
     pub fn first_line(&self, label: &str, style: Style) -> String {
         let (title, detail) = (self.identity().title(), escape(&self.failure.detail));
         let mut line = format!("{style}{label} {title}:{style:#} {detail}");

@@ -13,16 +13,16 @@ pub struct Mistake {
     /// What a program with the mistake does, and the rule that this breaks.
     pub does: &'static str,
     pub rule: &'static str,
-    /// What such a program prints, or `None` if it crashes.
+    /// What a program with the mistake prints, or `None` if it crashes.
     pub output: OfCase<Option<String>>,
-    /// Lines that show where its play first differs from the right one.
+    /// Lines that show where the mistaken simulation first differs from the right one.
     pub divergence: OfCase<Vec<String>>,
 }
 
-/// The mistake that a finding is put down to.
+/// The mistake that explains a finding.
 #[derive(Clone)]
 pub struct Cause {
     pub mistake: Arc<Mistake>,
-    /// How many of the failures that were kept it reproduces, and how many those are.
-    pub explains: (usize, usize),
+    /// How many of the kept failures the mistake reproduces, and how many were kept.
+    pub(crate) explains: (usize, usize),
 }

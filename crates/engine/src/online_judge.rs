@@ -34,7 +34,7 @@ impl OnlineJudge {
         site.map(|(_, judge)| judge)
     }
 
-    /// As `--judge` takes it.
+    /// The judge's name, as `--judge` takes it.
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
     }
@@ -58,7 +58,7 @@ impl Extra {
         limit * self.seconds.0 + Duration::from_secs(self.seconds.1)
     }
 
-    /// In bytes.
+    /// The raised memory limit. Both limits are in bytes.
     pub fn memory(self, limit: u64) -> u64 {
         limit * self.mebibytes.0 + (self.mebibytes.1 << 20)
     }

@@ -67,14 +67,14 @@ impl<'a> Oracle<'a> {
         Ok(self.reference.answer(case, ask)?.unwrap_or_default())
     }
 
-    /// The verdict by the fastest way. A `Timeout` here only means "longer than expected".
+    /// The verdict of a run in [`Mode::Fastest`]. A `Timeout` here only means "longer than expected".
     pub fn judge(&self, case: &Case, ask: Ask) -> Result<Verdict> {
         let limit = self.timer.brief_limit(case);
         Ok(self.timer.run(case, Mode::Fastest, limit, ask)?.verdict)
     }
 
-    /// For a subject that is known to fill the memory, which takes seconds: a small case that runs
-    /// far too long is taken to do so too. That still needs [`Self::confirm`].
+    /// Tests a small case on a subject that is known to fill the memory. That takes seconds, so a case
+    /// that runs far too long is taken to fill it too. The verdict still needs [`Self::confirm`].
     pub(crate) fn runs_away(&self, case: &Case) -> Result<Verdict> {
         let run = (self.timer).run(case, Mode::Fastest, self.timer.ample_time(case), Ask::Known)?;
         Ok(match run.verdict {
@@ -93,7 +93,7 @@ impl<'a> Oracle<'a> {
         let Some(failure) = seen.failure().filter(|it| needs_recheck(&it.identity)) else {
             return self.timer.judge.confirm(case, seen, self.timer.timeout);
         };
-        // It has been seen in a run of its own, and only lacks its answer.
+        // A recheck has seen this failure in a run of its own, so it only lacks the right answer.
         let answer = self.reference.confirmed_answer(case)?;
         if answer.is_some()
             && failure.kind() == Kind::UndefinedBehavior
@@ -109,7 +109,8 @@ impl<'a> Oracle<'a> {
         Ok(failure.into())
     }
 
-    /// Looks for this failure again in a case that has ended well, as `seen`.
+    /// Runs the recheck that could show this identity, on a case that has ended well with the verdict
+    /// `seen`.
     pub(crate) fn recheck(
         &self,
         case: &Case,
@@ -120,7 +121,8 @@ impl<'a> Oracle<'a> {
             Kind::UndefinedBehavior => {
                 (self.sanitize(case, seen)?.into_iter()).find(|it| it.identity == *identity)
             }
-            // A case that only just passes the limit might not do so again.
+            // The margin is there because a case that only just exceeds the limit might not do so
+            // again.
             Kind::MemoryLimit => self.weigh(case, 8)?,
             Kind::JudgeDependent => self.stack_note(case)?,
             _ => {
@@ -134,7 +136,7 @@ impl<'a> Oracle<'a> {
         Ok(failure.map_or(Verdict::Pass, Verdict::from))
     }
 
-    /// A finding if the case needs more memory than the judge allows, and so many per cent on top.
+    /// A failure if the case needs more memory than the judge allows plus `margin` per cent.
     pub fn weigh(&self, case: &Case, margin: u64) -> Result<Option<Failure>> {
         let Some(limit) = self.memory_limit else {
             return Ok(None);
@@ -165,7 +167,7 @@ impl<'a> Oracle<'a> {
         }
     }
 
-    /// The findings and notes of the sanitizer on a case that has ended well, as `seen`.
+    /// The sanitizer's findings and notes on a case that has ended well with the verdict `seen`.
     pub fn sanitize(&self, case: &Case, seen: &Verdict) -> Result<Vec<Failure>> {
         self.sanitizer_failures(case, !seen.is_unchecked())
     }
@@ -196,13 +198,13 @@ impl<'a> Oracle<'a> {
         Ok(())
     }
 
-    /// `cases` are the cases of the run's findings.
+    /// What the user should know about a run whose findings have these cases.
     pub(crate) fn remarks(&self, cases: &[&Case]) -> Vec<String> {
         [self.problem.remarks(cases), self.subject().remarks()].concat()
     }
 }
 
-/// Whether it shows only when a case that has passed is run again in another way.
+/// Whether the failure shows only in a recheck, which runs a case that has passed again in another way.
 pub(crate) fn needs_recheck(identity: &Identity) -> bool {
     matches!(
         identity.kind,

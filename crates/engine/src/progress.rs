@@ -34,7 +34,8 @@ impl Progress {
             bar.set_style(style.progress_chars("=> "));
             bar.set_prefix(escape(title));
             bar.enable_steady_tick(Duration::from_millis(100));
-            // A search that was left behind for a stuck call never ends its own bar.
+            // A search that was abandoned for a stuck call never ends its own bar, so the next one
+            // does.
             let earlier = lock(&LATEST).replace(bar.downgrade());
             if let Some(earlier) = earlier.and_then(|it| it.upgrade()) {
                 earlier.finish_and_clear();
@@ -43,7 +44,7 @@ impl Progress {
         Self::with_bar(bar)
     }
 
-    /// One whose bar fills by itself, in this time.
+    /// A progress bar that fills by itself in this time.
     pub fn timed(title: &str, total: Duration) -> Self {
         let progress = Self::new(title);
         let template = ProgressStyle::with_template("{spinner} {prefix} [{time}] {wide_msg}");
@@ -73,7 +74,7 @@ impl Progress {
         self.bar.is_some()
     }
 
-    /// `share` is how much of the budget is spent, from 0 to 1.
+    /// Moves the bar. `share` is how much of the budget is spent, from 0 to 1.
     pub(crate) fn searching(&self, cases: u64, share: f64) {
         let position = (share * STEPS as f64) as u64;
         if let Some(bar) = self.bar.as_ref().filter(|bar| position > bar.position()) {
@@ -91,7 +92,7 @@ impl Progress {
         }
     }
 
-    /// Prints a finding in brief, unless it has been. The report has the rest.
+    /// Prints a short form of a finding, unless it has been shown before. The report has the rest.
     pub(crate) fn show(&self, finding: &Finding) {
         let Finding { case, failure, .. } = finding;
         let Some(bar) = &self.bar else { return };

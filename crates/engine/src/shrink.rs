@@ -16,7 +16,7 @@ use crate::system::interrupt::{self, Interrupted};
 use crate::system::{clock, parallel};
 use crate::verdict::Verdict;
 
-/// The cap on attempts. One on a large case counts as several, by its work.
+/// The most attempts at a smaller case. An attempt on a large case counts as several, by its work.
 const ATTEMPTS: u64 = 400_000;
 const WORK_PER_ATTEMPT: u64 = 2000;
 
@@ -31,7 +31,7 @@ pub(crate) struct Effort {
 }
 
 impl Effort {
-    /// For failures whose every test is slow.
+    /// The effort for failures that are slow to test.
     pub(crate) const LEAST: Self = Self {
         alternatives: 0,
         time: Duration::from_secs(4),
@@ -54,7 +54,7 @@ impl Effort {
     }
 }
 
-/// Fails only if the candidate shows the same failure.
+/// A test of a candidate, which gives a failure only if the candidate fails in the same way.
 pub(crate) type FailureTest<'a> = &'a (dyn Fn(&Case) -> Result<Verdict> + Sync);
 
 pub(crate) fn shrink(
@@ -129,7 +129,8 @@ impl Shrinker<'_> {
                 let Some(pass) = passes.get(number) else {
                     return Ok(helped);
                 };
-                // After a success the same number is a new candidate, of the new case.
+                // After a success the pass goes on at the same index, which is now a candidate of the
+                // new case.
                 match self.accept_first(pass, index)? {
                     Some(accepted) => {
                         (index, helped) = (accepted, true);

@@ -37,18 +37,19 @@ pub fn indented(input: &str) -> String {
     format!("    {}", clip_lines(input, 20).join("\n    "))
 }
 
-/// "10 s", "0.25 s".
+/// A time for a message, such as "10 s" or "0.25 s".
 pub(crate) fn seconds(time: Duration) -> String {
     format!("{} s", (time.as_secs_f64() * 100.0).round() / 100.0)
 }
 
-/// Characters that would move the cursor, recolour the terminal or reorder the text around them.
+/// Whether the character would move the cursor, recolour the terminal or reorder the text around it.
 fn is_unsafe(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
 }
 
-/// Characters that a reader would take for a space or for nothing, and a judge for part of a token.
+/// Whether a reader would take the character for a space or for nothing, while a judge takes it for
+/// part of a token.
 fn looks_blank(c: char) -> bool {
     (c != ' ' && c.is_whitespace()) || matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}')
 }

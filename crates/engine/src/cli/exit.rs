@@ -34,7 +34,7 @@ pub fn exit_code(outcome: Result<Status>) -> ExitCode {
 
 /// Runs a command that ends in a report.
 pub fn report(json: bool, command: impl FnOnce() -> Result<Vec<Run>>) -> Result<Status> {
-    // Elsewhere, Ctrl-C ends the process at once.
+    // On systems other than Unix, Ctrl-C ends the process at once.
     #[cfg(unix)]
     crate::system::signal::listen()?;
     print_report(json, Report::new(command()?))
@@ -46,7 +46,7 @@ fn print_report(json: bool, report: Report) -> Result<Status> {
     } else {
         write!(anstream::stdout(), "{}", render(&report)).map_err(Into::into)
     };
-    // A reader that has left must not turn a finding into a success.
+    // A closed pipe is ignored here, since it would turn a finding's exit code into a success.
     if !printed.as_ref().is_err_and(is_closed_pipe) {
         printed?;
     }
@@ -69,12 +69,12 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    // One that has been given context is about some other pipe than stdout.
+    // An error that has been given context is about some other pipe than stdout.
     let kind = error.downcast_ref().map(io::Error::kind);
     error.chain().count() == 1 && kind == Some(ErrorKind::BrokenPipe)
 }
 
-/// Writes a labelled message to stderr. It may quote a program or a file, so it is escaped.
+/// Writes a labelled message to stderr. The message may quote a program or a file, so it is escaped.
 pub fn tell(label: &str, message: &str) {
     let style = if label == "error" {
         AnsiColor::Red.on_default().bold()

@@ -94,7 +94,7 @@ impl Common {
 }
 
 impl Search {
-    /// The request for each of so many problems, which share the time.
+    /// The request for one problem, when this many `problems` share the time.
     pub fn request(&self, session: &Session, problems: usize) -> Stress {
         let time = self.time.or(self.cases.is_none().then_some(DEFAULT_BUDGET));
         Stress {
@@ -118,7 +118,7 @@ impl Search {
     }
 }
 
-/// "30s", "1m30s", "500ms", or a bare number of seconds.
+/// Parses "30s", "1m30s", "500ms", or a bare number of seconds.
 pub fn duration(text: &str) -> Result<Duration, String> {
     const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
     let seconds = text.parse().ok();

@@ -49,7 +49,7 @@ impl Fuzzing {
         started.unwrap_or_else(|error| exit(&error))
     }
 
-    /// The stored cases and one block of generated ones, as the bytes that decode to them.
+    /// Writes the stored cases and one block of generated ones, as the bytes that decode to them.
     pub fn write_seeds(&self, folder: &Path) -> Result<()> {
         let inputs = &self.problem.inputs;
         let description = self.description()?;
@@ -61,7 +61,7 @@ impl Fuzzing {
             .with_context(|| format!("cannot write seeds in {}", folder.display()))?;
         for case in cases {
             let path = folder.join(format!("seed-{:016x}", case.fingerprint()));
-            // Other targets may be at the same work.
+            // Another fuzz target may be writing the same seed, so a file that exists is no error.
             save::create(&path, description.encode(case.instance()))
                 .or_else(|error| path.exists().then_some(()).ok_or(error))?;
         }
@@ -98,7 +98,7 @@ impl Fuzzing {
     }
 }
 
-/// For an error that has nothing to do with the bytes. libFuzzer would take a panic for a finding.
+/// Ends the process for an error that no input has caused. libFuzzer would take a panic for a finding.
 fn exit(error: &anyhow::Error) -> ! {
     eprintln!("error: {error:#}");
     process::exit(2)

@@ -31,7 +31,7 @@ pub struct Generate {
     out: Option<PathBuf>,
 }
 
-/// The cases are the first ones that `stress` makes from the same seed and profile.
+/// Generates the same cases that `stress` starts with, given the same seed and profile.
 pub fn generate(problem: &Problem, request: &Generate) -> Result<()> {
     let profile = checked_profile(problem, request.profile.as_deref())?;
     let seed = request.seed.unwrap_or_else(random_seed);
@@ -103,7 +103,7 @@ pub(super) fn checked_profile<'a>(problem: &Problem, profile: Option<&'a str>) -
     Ok(profile)
 }
 
-/// Short enough to type again, and exact in any JSON reader.
+/// A seed that is short enough to type again, and exact in any JSON reader.
 pub fn random_seed() -> u64 {
     RandomState::new().hash_one(()) % 1_000_000_000
 }

@@ -1,4 +1,4 @@
-//! What each command does, for any problem. Options and exit codes are the CLI's.
+//! What each command does, for any problem. Options and exit codes are in [`crate::cli`].
 
 pub mod fuzz;
 pub mod generate;

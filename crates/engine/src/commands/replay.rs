@@ -32,7 +32,7 @@ const DEEPEST: usize = 8;
 /// A file to replay.
 pub struct InputFile {
     pub path: PathBuf,
-    /// Whether it was named by itself, and not just found in a folder.
+    /// Whether the user named the file itself, and not just a folder that holds it.
     pub is_named: bool,
 }
 
@@ -59,7 +59,7 @@ pub fn collect_inputs(paths: &[PathBuf]) -> Result<Vec<InputFile>> {
         }
         path.metadata()
             .with_context(|| format!("cannot read {}", path.display()))?;
-        // Any file of an entry stands for the entry, as a shell's `*` gives all three.
+        // Any file of an entry stands for the entry, since a shell's `*` lists all three.
         let is_companion = (path.extension()).is_some_and(|it| it == "out" || it == "json");
         let path = Some(path.with_extension("in"))
             .filter(|input| is_companion && input.is_file())
@@ -87,7 +87,7 @@ struct Replayed {
     remark: Option<String>,
 }
 
-/// Each input gets a search of its own, so that its verdict owes nothing to the others.
+/// Replays each input in a search of its own, so that no verdict depends on the other inputs.
 pub fn replay(problem: &Problem, session: &Session, files: &[InputFile]) -> Result<Run> {
     let (oracle, progress) = (session.oracle(problem)?, session.progress(problem));
     let has_answer = |it: &InputFile| it.path.with_extension("out").is_file();
@@ -96,7 +96,7 @@ pub fn replay(problem: &Problem, session: &Session, files: &[InputFile]) -> Resu
     }
     progress.doing("replaying");
     let started = clock::now();
-    // The outer error is that of the file. The inner one is of a helper or of the surroundings.
+    // The outer error means a bad file. The inner error is the fault of a helper or of the system.
     let results = parallel::map(files, session.jobs, |InputFile { path, .. }| {
         ensure!(!interrupt::requested(), Interrupted);
         let case = match file::read_or_decode(problem.format(), path) {
@@ -156,7 +156,7 @@ pub fn replay(problem: &Problem, session: &Session, files: &[InputFile]) -> Resu
     Ok(run)
 }
 
-/// One message stands for all that have the same cause.
+/// The first message and a count of the others, which most likely have the same cause.
 fn first_of(messages: Vec<String>) -> Option<String> {
     let (count, first) = (messages.len() as u64, messages.into_iter().next()?);
     Some(match count {
@@ -192,10 +192,11 @@ fn search_one(oracle: &Oracle<'_>, case: Case) -> Result<Replayed> {
     if let Some(bucket) = gravest.and_then(|it| outcome.retained.bucket(it)) {
         oracle.locate(&case, failure.insert(bucket.confirmed.failure.clone()))?;
     } else if let Some(timed) = outcome.retained.timed.pop() {
-        // A large hang is shrunk to tell it from a slow run, so its answer is that of another input.
+        // A large hang is shrunk to tell it from a slow run, so the finding holds another input's
+        // answer.
         let answer = oracle.reference.answer(&case, Ask::Known)?;
         failure = Some(timed.failure.with_expected(answer));
-        // Even if it never ended, it has its verdict.
+        // A case that never ended was counted as skipped, but it now has a verdict.
         outcome.tally.generated += std::mem::take(&mut outcome.tally.skipped);
     }
     ensure!(failure.is_some() || !interrupt::requested(), Interrupted);

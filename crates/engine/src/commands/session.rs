@@ -34,13 +34,13 @@ pub struct Session {
     pub choice: Choice,
     /// The subject's name in reports.
     pub label: String,
-    /// `None` where no command is known to replay a finding, as in a test.
+    /// How to replay a finding, or `None` where there is no command line, as in a test.
     pub command: Option<Command>,
     pub shows_progress: bool,
     pub corpus: Corpus,
     pub jobs: usize,
     pub strict: bool,
-    /// `None` unless the user has set it.
+    /// The limit for one run, if the user has set one.
     pub timeout: Option<Duration>,
     /// What the user has said on how to compare outputs.
     pub rules: Rules,
@@ -58,7 +58,7 @@ pub enum Choice {
 /// What a replay needs, besides the input and the problem, to test the same subject in the same way.
 #[derive(Clone)]
 pub struct Command {
-    /// All before `replay`, quoted for a shell.
+    /// The part of the command line before `replay`, quoted for a shell.
     pub start: String,
     /// The option that names the subject, if one does.
     pub subject: Vec<String>,
@@ -117,7 +117,8 @@ impl Session {
         }
     }
 
-    /// Searches, and shrinks and saves what fails. `seed` is that of the blocks.
+    /// Searches, and then shrinks and saves what fails. `seed` is the seed of the blocks, for the
+    /// report.
     pub(super) fn find_failures<'a>(
         &self,
         oracle: &Oracle<'_>,
@@ -177,7 +178,8 @@ impl Session {
             && run.error.is_none()
             && !interrupt::requested()
         {
-            // Shrinking has shown that its line does no harm, and the oracle remembers that.
+            // The search stopped at a sanitizer's report that shrinking has shown to be harmless. The
+            // oracle remembers that, so a second search gets past it.
             return self.find_failures(oracle, stored, blocks, guide, plan, seed);
         }
         let cases: Vec<&Case> = findings.iter().map(|it| &it.case).collect();
@@ -258,7 +260,7 @@ impl Session {
         let path = path_argument(&path.display().to_string());
         let mut options =
             (problem.source.as_ref()).map_or(self.rules.words(), |it| it.arguments.clone());
-        // The right program would only use up its timeout again.
+        // The right program has no answer for this input, and would only use up its timeout again.
         let is_program = matches!(self.choice, Choice::Program(_));
         if failure.is_unchecked && problem.needs_answers && is_program {
             if let Some(at) = options.iter().position(|it| it == "--ref") {

@@ -13,11 +13,12 @@ use crate::judge::{Ask, Reference};
 use crate::problem::Problem;
 use crate::system::{save, sort};
 
-/// A guided search builds on so many samples at most, of at most so many bytes.
+/// A guided search starts from at most this many samples, each of at most this many bytes.
 const MOST_STARTS: usize = 32;
 const LONGEST_START: u64 = 32 << 10;
 
-/// The small ones of `starts` and of the legal samples. Any trouble with a sample is for [`Stored`] to report.
+/// The cases that a guided search starts from: the small ones among `starts` and the problem's samples.
+/// A sample that cannot be read is left out here, and [`Stored`] reports it.
 pub(super) fn starting_cases(problem: &Problem, starts: &[Case]) -> Vec<Case> {
     let read = |path: &PathBuf| {
         (problem
@@ -53,7 +54,8 @@ impl Stored {
         Ok(stored)
     }
 
-    /// Files that are no legal inputs get one remark, which calls them by these names.
+    /// Reads the files. Those that hold no legal input get one remark, which calls them `one` or
+    /// `many`.
     fn add(
         &mut self,
         problem: &Problem,
@@ -63,7 +65,7 @@ impl Stored {
         let (format, mut errors) = (problem.format(), Vec::new());
         for path in paths {
             match file::read(format, &path) {
-                // An answer that cannot be read is as good as none.
+                // A case whose answer cannot be read is kept with no answer.
                 Ok(case) => {
                     let read = file::with_answer(format, case.clone(), &path, Origin::Corpus);
                     self.entries.push(read.unwrap_or(case));
@@ -83,7 +85,7 @@ impl Stored {
         Ok(())
     }
 
-    /// Each once, smallest first.
+    /// The distinct cases, smallest first.
     pub fn cases(&self) -> Vec<Case> {
         let mut cases = self.fixed.clone();
         // Of two equal cases only the first is run, so that must be the one with an answer.
@@ -108,7 +110,8 @@ impl Stored {
                 let mut stored = file.answer.iter();
                 stored.any(|stored| problem.comparison.agrees_with_stored(case, right, stored))
             };
-            // Any other answer is the user's own, or may be that of another problem.
+            // Only this problem's own entries are changed. Any other answer was written by the user, or
+            // may belong to another problem.
             let (path, record) = (
                 file.path.with_extension("out"),
                 Record::if_readable(&file.path),

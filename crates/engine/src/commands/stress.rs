@@ -20,7 +20,7 @@ use crate::report::{Caveats, Run};
 use crate::search::{Plan, Tally};
 use crate::system::clock;
 
-/// So many cases tell whether a subject fails on nearly all.
+/// This many cases are enough to tell whether a subject fails on nearly all inputs.
 const ENOUGH_CASES: u64 = 20;
 
 pub struct Stress {
@@ -80,7 +80,8 @@ pub fn stress(problem: &Problem, session: &Session, request: &Stress) -> Result<
     Ok(run)
 }
 
-/// A search may have ended too soon to tell, and then some more cases are run, for `time`.
+/// A caveat for a subject that fails on nearly every input. If the search ended too soon to tell, this
+/// runs more cases for up to `time`.
 fn on_failing_throughout(
     oracle: &Oracle<'_>,
     tally: &Tally,

@@ -1,4 +1,4 @@
-//! `verify`: every legal input up to a bound.
+//! `verify`: runs every legal input up to a bound.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -20,7 +20,7 @@ use crate::search::Plan;
 /// The default bound has at most this many inputs, and for a program about this much time.
 const DEFAULT_INPUTS: u128 = 250_000;
 const DEFAULT_TIME: Duration = Duration::from_secs(6);
-/// More inputs than these would take days.
+/// The most inputs for a function and for a program. More would take days.
 const MOST_CALLS: u128 = 100_000_000_000;
 const MOST_RUNS: u128 = 1_000_000_000;
 /// The limits among which the default bound is chosen.
@@ -81,7 +81,7 @@ pub fn verify(problem: &Problem, session: &Session, request: Bounds) -> Result<R
         Ok(case)
     };
     let blocks = |number: u64, _: &_| -> Cases<'_> {
-        // A search may start over.
+        // A search that starts over asks for block 0 again, and must not count a rejection twice.
         if number == 0 {
             rejected.store(0, Relaxed);
         }
@@ -210,7 +210,8 @@ fn default_bound(described: &Described, max_cell: Option<u64>, affordable: u128)
             is_limit |= space.limits.max_cell.is_some();
             if space.count > affordable || !space.is_complete {
                 ranked.push(((2, space.count.max(affordable)), bound));
-                // A higher limit on the cells can only add to them.
+                // A higher limit on the cells only adds inputs, so later rounds need not try more
+                // numbers.
                 most_numbers = numbers;
                 break;
             }

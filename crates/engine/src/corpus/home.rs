@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 /// Where a user's problem comes from.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Home {
-    /// Its file, its folder or its right program, by a path with no links in it.
+    /// The problem's file, folder or right program, by a path with no symbolic links in it.
     Path(PathBuf),
     /// A hash of the description of a pair of functions.
     Description(u64),
@@ -37,7 +37,7 @@ impl Home {
             })
     }
 
-    /// From a record in this folder.
+    /// Reads the `home` field of a record that is in this folder.
     pub(super) fn read(text: &str, folder: &Path) -> Self {
         let hash = text.strip_prefix(DESCRIPTION);
         match hash.and_then(|it| u64::from_str_radix(it, 16).ok()) {
@@ -46,7 +46,8 @@ impl Home {
         }
     }
 
-    /// For a record in this folder. A path is relative, so that the two can be moved together.
+    /// The `home` field for a record in this folder. A path is relative, so that the problem and the
+    /// corpus can be moved together.
     pub(super) fn write(&self, folder: &Path) -> Option<String> {
         match self {
             Self::Path(path) => {
@@ -60,7 +61,8 @@ impl Home {
         }
     }
 
-    /// `None` if there is no telling, as after a problem has moved or a description has changed.
+    /// Whether both are the same problem, or `None` if that cannot be told, as after a problem has
+    /// moved or its description has changed.
     pub(super) fn is_same(&self, other: &Self) -> Option<bool> {
         match (self, other) {
             (Self::Unknown, _) | (_, Self::Unknown) => None,

@@ -47,8 +47,8 @@ pub struct Record {
 /// How to find a problem that is not built in.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Source {
-    /// The options of `replay` that name it. They are shown to the user, and never acted on.
-    /// A pair of Rust functions has none.
+    /// The options of `replay` that name the problem. They are shown to the user, and never acted on. A
+    /// pair of Rust functions has none.
     pub arguments: Vec<String>,
     /// Whether the `.out` is the only right output.
     pub one_answer: bool,
@@ -68,7 +68,7 @@ pub(crate) struct NewEntry<'a> {
     pub(crate) problem: &'a str,
     pub(crate) source: Option<Source>,
     pub(crate) input: &'a str,
-    /// `None` if none is known. Any that is stored then stays.
+    /// The right answer. If it is `None`, an answer that is already stored is kept.
     pub(crate) answer: Option<&'a str>,
 }
 
@@ -92,7 +92,8 @@ impl Record {
             );
             let mut record: Self = serde_json::from_str(&text)?;
             if let Some(source) = &mut record.source {
-                // With no home, the options name the problem, from wherever they were given.
+                // An older record has no home. Its options then name the problem, relative to the
+                // current folder.
                 let named = |flag| source.arguments.iter().skip_while(|it| *it != flag).nth(1);
                 source.home = match (&record.home, named("--problem").or(named("--ref"))) {
                     (Some(home), _) => Home::read(home, &path.with_file_name(".")),
@@ -110,14 +111,14 @@ impl Record {
         Self::beside(input).ok().flatten()
     }
 
-    /// Whether the input was stored for nothing but the time that it took.
+    /// Whether the input was stored only because a run on it was slow.
     pub(crate) fn was_slow(&self) -> bool {
         let kinds = [Kind::Slow, Kind::Inconclusive].map(<&str>::from);
         let is_of_time = |it: &Value| kinds.iter().any(|kind| it["kind"] == *kind);
         !self.sightings.is_empty() && self.sightings.iter().all(is_of_time)
     }
 
-    /// See [`is_same_problem`].
+    /// Whether the entry belongs to the problem with this source, as [`is_same_problem`] tells it.
     pub(crate) fn is_of(&self, source: Option<&Source>) -> Option<bool> {
         is_same_problem(self.source.as_ref(), source)
     }
@@ -132,7 +133,8 @@ impl Corpus {
         }
     }
 
-    /// The `.in` files of a problem, in order. `source` is that of its entries.
+    /// The `.in` files of a problem, in order, less those that belong to another problem of the same
+    /// name.
     pub fn inputs(&self, problem: &str, source: Option<&Source>) -> Result<Vec<PathBuf>> {
         let folder = self.root.join(problem);
         if !folder.is_dir() {
@@ -151,7 +153,8 @@ impl Corpus {
         let mut input = folder.join(format!("{hash}.in"));
         let mut write = || {
             fs::create_dir_all(&folder)?;
-            // Shards may share a corpus. Where there are no locks, a sighting is all that is at risk.
+            // Shards may share a corpus, so the folder is locked. Without locks, only a sighting can be
+            // lost.
             let _lock = File::open(&folder).inspect(|folder| drop(folder.lock()));
             let mut others = (2..).map(|number| folder.join(format!("{hash}-{number}.in")));
             while !entry.may_go_to(&input) {
@@ -169,8 +172,8 @@ impl Corpus {
             if !record.sightings.contains(&sighting) {
                 record.sightings.push(sighting);
             }
-            // All three are on the disk before any has its name, and the `.in`, which makes the
-            // entry exist, gets its name last.
+            // All three files are on the disk before any has its name. The `.in` makes the entry exist,
+            // so it gets its name last.
             let json = serde_json::to_string_pretty(&record)? + "\n";
             let files = [
                 ("out", entry.answer),
@@ -179,7 +182,8 @@ impl Corpus {
             ];
             let mut staged = Vec::new();
             for (extension, text) in files {
-                // Cargo would rebuild what embeds a file that was replaced by its equal.
+                // A file that has not changed is left alone, since Cargo would rebuild any crate that
+                // embeds it.
                 let old = fs::read_to_string(input.with_extension(extension)).ok();
                 let Some(text) = text.filter(|&it| old.as_deref() != Some(it)) else {
                     continue;
@@ -199,7 +203,8 @@ impl Corpus {
 }
 
 impl NewEntry<'_> {
-    /// Whether saving it under this name would lose nothing that is another's.
+    /// Whether the entry can be saved under this name without overwriting another input or another
+    /// problem's answer.
     fn may_go_to(&self, input: &Path) -> bool {
         let Ok(record) = Record::beside(input) else {
             return false;
@@ -217,8 +222,8 @@ impl NewEntry<'_> {
     }
 }
 
-/// Whether two problems of one name, with these sources, are the same. `None` if there is no telling.
-/// A user's problem may be older than a built-in one of its name.
+/// Whether two problems of one name, with these sources, are the same. `None` if that cannot be told. A
+/// user's problem may be older than a built-in one of its name.
 pub(crate) fn is_same_problem(one: Option<&Source>, other: Option<&Source>) -> Option<bool> {
     match (one, other) {
         (Some(one), Some(other)) => one.home.is_same(&other.home),

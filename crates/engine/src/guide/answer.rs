@@ -4,17 +4,17 @@ use std::collections::HashSet;
 
 use crate::case::fingerprint;
 
-/// Of a long answer, the first tokens will do.
+/// Only this many tokens of a long answer are looked at.
 const MOST_TOKENS: usize = 500;
 
-/// A lone number up to this is a kind of its own.
+/// An answer that is one number up to this size is a kind of its own.
 const SMALL: f64 = 12.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct AnswerSummary {
     pub(super) fingerprint: u64,
     pub(super) kind: u64,
-    /// The greatest absolute value in it.
+    /// The greatest absolute value of a number in the answer.
     pub(super) magnitude: f64,
 }
 
@@ -22,9 +22,9 @@ pub(crate) struct AnswerSummary {
 enum TokenClass<'a> {
     /// A verdict, such as YES or -1.
     Exactly(&'a str),
-    /// By its sign and its number of digits.
+    /// A number, known only by whether it is negative and by its number of digits.
     Number(bool, i32),
-    /// A word that may be made of the input, by the bits of its length.
+    /// A word that may be made from the input, known only by the logarithm of its length.
     Word(u32),
 }
 
@@ -46,7 +46,7 @@ impl AnswerSummary {
             }
             _ => TokenClass::Exactly(word),
         });
-        // Of many tokens, the verdicts tell more than the sizes of the numbers do.
+        // In a long answer, the verdicts tell more than the sizes of the numbers do.
         let is_telling =
             |it: &TokenClass<'_>| words.len() <= 3 || matches!(it, TokenClass::Exactly(_));
         let kinds: HashSet<u64> = tokens

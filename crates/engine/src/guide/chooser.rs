@@ -18,19 +18,19 @@ use crate::input::described::Described;
 use crate::subject::observation::{Constants, Coverage};
 use crate::system::interrupt::Watch;
 
-/// A larger case is run, but not traced or built on.
+/// A case of more work than this is run, but is not traced or built on.
 const MOST_WORK: u64 = 16_000;
 
-/// Patterns compete at this many values. If no input has more than the second figure, they compete
-/// at the limits, and single edits join in the climb.
+/// Patterns are compared at `CLIMBED_VALUES` values. If no input has more than `FEW_VALUES`, they are
+/// compared at the limits instead, and edited cases are scored too.
 const CLIMBED_VALUES: usize = 300;
 const FEW_VALUES: usize = 1200;
 
-/// After so many attempts at a case that is legal and new, a drawn one takes its place.
+/// After this many attempts at a case that is legal and new, a drawn case takes its place.
 const ATTEMPTS: usize = 6;
 const MOST_REMEMBERED: usize = 1 << 16;
 
-/// So many probes may be under way.
+/// At most this many probes are under way at a time.
 const MOST_PROBES: usize = 12;
 
 pub(crate) struct GuidedCase {
@@ -41,7 +41,7 @@ pub(crate) struct GuidedCase {
 
 enum Purpose {
     Plain,
-    /// With whether the pattern is a new one.
+    /// A pattern to score, and whether it was newly drawn.
     Climb(Pattern, bool),
     Probe(Box<ValueProbe>),
 }
@@ -63,21 +63,21 @@ pub(crate) struct Guide<'a> {
     without: &'a Without,
     editor: Arc<Editor<'a>>,
     rng: Rng,
-    /// How many of the samples have been given out as they are.
+    /// How many of the starting cases have been handed out unchanged.
     starts_run: usize,
     tried: HashSet<u64, FixedState>,
     kept: Kept,
     climb: Climb,
     probes: VecDeque<ValueProbe>,
-    /// Those that wait, and those whose case is out.
+    /// How many probes are in the queue or wait for the result of their case.
     probes_under_way: usize,
     growth: Growth,
-    /// The subject's.
+    /// Which blocks of the subject have run.
     pub(crate) coverage: Coverage,
 }
 
 impl<'a> Guide<'a> {
-    /// Guides with different numbers of a `stream` choose different cases.
+    /// Guides with different values of `stream` choose different cases.
     pub(crate) fn new(setup: GuideSetup<'a>, constants: Constants, stream: u64) -> Self {
         let (inputs, without) = (setup.inputs, setup.without);
         let mut editor = Editor::new(&inputs.description, &inputs.caps);
@@ -96,7 +96,7 @@ impl<'a> Guide<'a> {
             without,
             growth: Growth::new(&editor),
             editor: Arc::new(editor),
-            // The streams from 0 up are those of the drawn blocks.
+            // The drawn blocks use the streams from 0 up, so guides count down from the top.
             rng: Rng::new(setup.seed, !stream),
             starts_run: 0,
             tried: HashSet::default(),
@@ -139,7 +139,7 @@ impl<'a> Guide<'a> {
         }
         let watch = Watch::start();
         for _ in 0..ATTEMPTS {
-            // To meet a rule may take long.
+            // A proposal may take long to meet the description's rules.
             watch.check()?;
             if let Some((case, purpose)) = self.propose()?
                 && self.editor.keeps_caps(&case)
@@ -237,13 +237,14 @@ impl<'a> Guide<'a> {
         self.without.allows(Signal::Patterns) && self.editor.has_patterns()
     }
 
-    /// With `may_grow`, there is time for a case at the limits.
+    /// A large case for the next round, if the inputs can be large. `may_grow` says whether there is
+    /// time for a case at the limits.
     pub(crate) fn next_large(&mut self, may_grow: bool) -> Option<Large<'a>> {
         (self.has_patterns() && self.can_grow())
             .then(|| (self.growth).next(&self.editor, &mut self.climb, may_grow, &mut self.rng))
     }
 
-    /// `seen` is `None` unless the case has passed.
+    /// Learns from a case that was run. `seen` is `None` unless the case has passed.
     pub(crate) fn learn(&mut self, candidate: GuidedCase, seen: Option<Observation>) {
         self.probes_under_way -= usize::from(matches!(candidate.purpose, Purpose::Probe(_)));
         let Some(seen) = seen else { return };

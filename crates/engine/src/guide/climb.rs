@@ -1,5 +1,5 @@
-//! Climbs toward the most work, the greatest index, depth and answer at one small size, and picks
-//! the patterns that are worth growing to the limits.
+//! Searches for the patterns with the most work and the greatest index, depth and answer at one small
+//! size, and picks those that are worth growing to the limits.
 
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
@@ -11,15 +11,15 @@ use crate::case::Grown;
 
 const MOST_PEAKS: usize = 2048;
 
-/// A greater operand is a hash or a sum, and no index.
+/// An operand above this is taken for a hash or a sum, and not for an index.
 const GREATEST_INDEX: f64 = 1e6;
 
-/// For each class, by what factor a pattern must beat both a usual one and any that was grown, to
-/// be grown itself. With time to spare, any gain will do.
+/// For each class, the factor by which a pattern must beat both an average pattern and any grown one to
+/// be grown itself. With time to spare, `ANY_GAIN` is enough.
 const WORTH_GROWING: [f64; CLASSES] = [2.0, 1.5, 3.0, 2.0];
 const ANY_GAIN: f64 = 1.03;
 
-/// Not every pattern that is slow at a small size stays so, and therefore a few are grown.
+/// A pattern that is slow at a small size may not be slow at the limits, so this many are grown.
 const TRIES: usize = 4;
 
 /// Small counts differ by chance, so this is added to both sides of a ratio.
@@ -32,14 +32,14 @@ const GOOD_ENOUGH: f64 = 0.85;
 pub(super) enum Objective {
     Work,
     Answer,
-    /// How often one block runs. The whole may hide that it grows faster than the rest.
+    /// How often one block runs. The total work may hide a block that grows faster than the rest.
     Block(Who, usize),
     Operand(Who, usize),
     Depth,
 }
 
 impl Objective {
-    /// The many objectives of one class share one turn.
+    /// Objectives are picked by class, so that the many of one class do not crowd out the others.
     fn class(self) -> usize {
         match self {
             Self::Work => 0,
@@ -79,13 +79,13 @@ pub(super) struct Climb {
 struct Peak {
     best: f64,
     pattern: Pattern,
-    /// The latest that was good enough.
+    /// The latest pattern that scored at least [`GOOD_ENOUGH`] of the best.
     current: Pattern,
     /// The sum of the scores of new patterns, and their number.
     usual: (f64, f64),
     /// The best score of a pattern that was grown.
     grown: f64,
-    /// How often one was, and whether the best has changed since.
+    /// How many patterns have been grown for this objective, and whether the best has changed since.
     growths: usize,
     is_new: bool,
 }
@@ -98,7 +98,7 @@ impl Peak {
 }
 
 impl Climb {
-    /// `is_new` if the pattern was drawn, and not made from another.
+    /// Scores a pattern. `is_new` says that it was drawn, and not made from another.
     pub(super) fn learn(&mut self, pattern: &Pattern, is_new: bool, seen: &Observation) {
         self.scored += 1;
         for (objective, score) in scores(seen) {
@@ -128,7 +128,8 @@ impl Climb {
         }
     }
 
-    /// The best pattern for some objective: the more it stands out, the likelier.
+    /// A good pattern for a random objective. The more an objective's best stands out, the likelier it
+    /// is picked.
     pub(super) fn pick(&self, rng: &mut Rng) -> Option<&Pattern> {
         let class = rng.below(CLASSES);
         let weight = |(objective, peak): (&Objective, &Peak)| match objective.class() == class {
@@ -139,7 +140,7 @@ impl Climb {
         Some(rng.pick(&[&peak.pattern, &peak.current]))
     }
 
-    /// The pattern that stands out most, in each class in turn.
+    /// The pattern that stands out most. The classes take turns.
     pub(super) fn next_to_grow(&mut self, can_spare: bool) -> Option<(Pattern, Grown)> {
         self.grown += 1;
         let excess = |(objective, peak): &(&Objective, &Peak)| match objective {

@@ -11,15 +11,17 @@ use crate::case::Case;
 #[derive(Default)]
 pub(super) struct Kept {
     pub(super) starts: Vec<Case>,
-    /// By the kind of answer, with the answer's fingerprint.
+    /// Cases by the kind of their answer, each with the answer's fingerprint.
     pub(super) answers: CasePool<u64, u64>,
-    /// By a comparison, the ways that it went and roughly how close it came, with that distance.
+    /// Cases by a comparison, the ways that it went and roughly how close it came, each with the exact
+    /// distance.
     pub(super) comparisons: CasePool<(ComparisonSite, u8, i32), f64>,
     extremes: CasePool<Objective>,
 }
 
 impl Kept {
-    /// With `climbs`, a case is also kept for being the greatest in some count.
+    /// Offers a case to each pool. With `climbs`, it is also kept for having the highest score in an
+    /// objective.
     pub(super) fn offer(
         &mut self,
         case: &Case,
@@ -48,7 +50,7 @@ impl Kept {
         }
     }
 
-    /// `None` now and then, so that a search also builds on new cases.
+    /// A case from a random pool. It is `None` now and then, so that a search also builds on new cases.
     pub(super) fn pick(&mut self, rng: &mut Rng) -> Option<Case> {
         for _ in 0..3 {
             let case = match rng.below(9) {
@@ -66,7 +68,8 @@ impl Kept {
     }
 }
 
-/// A distance by its digits, but exactly where it is a few wrong letters or steps.
+/// Groups distances by their number of digits. A distance of a few letters or steps is a group of its
+/// own.
 fn closeness(distance: f64) -> i32 {
     match distance.abs() {
         small @ (0.0 | 1.0..8.0) => 100 + small as i32,

@@ -9,10 +9,10 @@ use super::climb::Climb;
 use crate::case::{Case, Grown};
 use crate::input::described::Described;
 
-/// So many patterns are scored before the first is grown.
+/// This many patterns are scored before the first is grown.
 const FIRST_GROWTH: usize = 96;
 
-/// For each guided case, grown ones may have so many values.
+/// Each guided case earns this much credit, and a grown case costs one for each of its values.
 const CREDIT: i64 = 1000;
 
 /// With credit for this many of the largest inputs, any pattern is worth growing.
@@ -22,7 +22,7 @@ const AMPLE: i64 = 8;
 const LARGEST_MIDDLE: usize = 8192;
 
 pub(super) struct Growth {
-    /// About how many the largest input has.
+    /// About how many values the largest input has.
     pub(super) most_values: usize,
     credit: i64,
 }
@@ -35,13 +35,13 @@ impl Growth {
         }
     }
 
-    /// To be called for each guided case.
+    /// Adds the credit for one guided case.
     pub(super) fn earn(&mut self) {
         self.credit += CREDIT;
     }
 
-    /// The best pattern at the limits if that is due, or else a new one at a power of two or
-    /// beside it.
+    /// The best pattern at the limits if one is due. Otherwise it is a new pattern, with a count at or
+    /// next to a power of two.
     pub(super) fn next<'a>(
         &mut self,
         editor: &Arc<Editor<'a>>,
@@ -52,7 +52,7 @@ impl Growth {
         let is_due = may_grow && self.credit > 0 && climb.scored >= FIRST_GROWTH;
         let can_spare = may_grow && self.credit > AMPLE * self.most_values as i64;
         let best = is_due.then(|| climb.next_to_grow(can_spare)).flatten();
-        // What no count shows may still be slow, or overflow.
+        // A pattern that scores low may still be slow or overflow, so spare time goes to random ones.
         let grown = (best.as_ref().map(|it| it.1))
             .or_else(|| (can_spare && rng.chance(50)).then_some(Grown::ForSize));
         let scale = if grown.is_some() {
@@ -72,7 +72,7 @@ impl Growth {
     }
 }
 
-/// A case that takes long to make, which is therefore left to the worker that runs it.
+/// The recipe for a large case. Making it takes long, so that is left to the worker that runs it.
 pub(crate) struct Large<'a> {
     editor: Arc<Editor<'a>>,
     pattern: Pattern,

@@ -1,10 +1,10 @@
-//! Lets the programs guide a search. It only chooses cases, and never judges one.
+//! Lets the programs guide a search. The guide only chooses cases, and never judges one.
 //!
 //! | Module | Job |
 //! | --- | --- |
 //! | [`chooser`] | Makes each case, and learns from the earlier ones. |
 //! | [`observe`] | Gets the right answer and the traces of a case that has passed. |
-//! | [`kept`] | Keeps a [pool](pool) of cases with a rare [answer](answer) or in which a comparison goes a rare way. |
+//! | [`kept`] | Keeps a [`pool`] of cases with a rare [`answer`] or in which a comparison goes a rare way. |
 //! | [`probe`] | Moves one value toward where an answer changes, or a comparison does. |
 //! | [`climb`] | Finds the patterns that cost the most. |
 //! | [`large`] | Grows those to the limits. |

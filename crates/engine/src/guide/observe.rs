@@ -17,10 +17,10 @@ pub(super) type ComparisonSite = (Who, usize);
 /// What to observe of a case.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Interest {
-    /// It is too large to build on.
+    /// The case is too large to build on, so nothing is observed.
     None,
     Answer,
-    /// Also the work of the subject, or failing that of the right program.
+    /// The answer and the subject's trace, or the right program's trace if the subject gives none.
     Cost,
     All,
 }
@@ -28,7 +28,7 @@ pub(crate) enum Interest {
 #[derive(Default)]
 pub(crate) struct Observation {
     pub(super) answer: Option<AnswerSummary>,
-    /// By [`Who`].
+    /// The trace of each program, indexed by [`Who`].
     pub(super) traces: [Option<Trace>; 2],
 }
 
@@ -45,7 +45,8 @@ impl Observation {
     }
 }
 
-/// With `wait`, a build that traces is waited for. Otherwise it is used once it is ready.
+/// Gets the right answer and the traces of each case. With `wait`, this waits for the builds that
+/// trace. Otherwise it uses those that are ready.
 pub(crate) fn observe(
     oracle: &Oracle<'_>,
     cases: &[(Case, Interest)],
@@ -67,7 +68,7 @@ pub(crate) fn observe(
         let is_wanted = |&number: &usize| match (who, cases[number].1) {
             (_, Interest::Answer) => false,
             (0, _) => true,
-            // It may have given no answer because it takes too long.
+            // A right program that gave no answer may be too slow for the case, so it is not traced.
             (_, interest) => {
                 seen[number].answer.is_some()
                     && (interest == Interest::All || observers[0].is_none())

@@ -10,7 +10,7 @@ use crate::case::Case;
 
 const MOST_SLOTS: usize = 4096;
 const MOST_IN_SLOT: usize = 12;
-/// Of all its cases together. It is about the bytes of their text.
+/// The most work of all cases in a pool together, which is about the bytes of their text.
 const MOST_WORK: u64 = 1 << 20;
 
 /// For each key, cases with the best score so far, each with a note of type `T`.
@@ -22,7 +22,7 @@ pub(super) struct CasePool<K, T = ()> {
 struct PoolSlot<T> {
     score: f64,
     cases: Vec<(Case, T)>,
-    /// How often the key has been seen or built on. The fewer, the more it is worth.
+    /// How often the key has been seen or built on. A key with few uses is picked more often.
     uses: u64,
 }
 
@@ -36,7 +36,8 @@ impl<K, T> Default for CasePool<K, T> {
 }
 
 impl<K: Copy + Eq + Hash, T: Copy> CasePool<K, T> {
-    /// A case as good as those that are kept may take the place of one, so that the pool drifts.
+    /// Keeps the case if it has the best score for its key. A case that only ties may replace a kept
+    /// one, so that the pool keeps changing.
     pub(super) fn offer(&mut self, key: K, score: f64, case: &Case, note: T, rng: &mut Rng) {
         let has_room = self.slots.len() < MOST_SLOTS && self.work + case.work() <= MOST_WORK;
         if has_room {
@@ -68,13 +69,13 @@ impl<K: Copy + Eq + Hash, T: Copy> CasePool<K, T> {
         }
     }
 
-    /// Offers a case that shows the key, which makes that less rare.
+    /// Offers the case, and counts its key as seen once more.
     pub(super) fn sight(&mut self, key: K, score: f64, case: &Case, note: T, rng: &mut Rng) {
         self.offer(key, score, case, note, rng);
         self.slots.entry(key).and_modify(|slot| slot.uses += 1);
     }
 
-    /// A case of a key that is rare, and has seldom been picked.
+    /// A random case. Keys that are rare and have seldom been picked are likelier.
     pub(super) fn pick(&mut self, rng: &mut Rng) -> Option<(K, Case, T)> {
         let weights = self.slots.values().map(|it| 1.0 / (it.uses + 8) as f64);
         let (&key, slot) = self.slots.get_index_mut(weighted(weights, rng)?)?;
@@ -84,7 +85,7 @@ impl<K: Copy + Eq + Hash, T: Copy> CasePool<K, T> {
     }
 }
 
-/// The number of one weight, with a chance in proportion to it.
+/// The index of a random weight, with a chance in proportion to that weight.
 pub(super) fn weighted(weights: impl Iterator<Item = f64> + Clone, rng: &mut Rng) -> Option<usize> {
     let mut left = weights.clone().sum::<f64>() * (rng.word() as f64 / u64::MAX as f64);
     { weights }.position(|weight| {

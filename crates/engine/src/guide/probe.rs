@@ -4,14 +4,14 @@ use sharkfuzz_describe::{Editor, Instance, Place, Rng};
 
 use super::observe::{ComparisonSite, Observation};
 
-/// A probe for a meeting tries so many values, with so many steps of the secant method each.
+/// A probe for a meeting tries this many places, with this many steps of the secant method at each.
 const MOST_PLACES: u32 = 6;
 const MOST_SECANTS: u32 = 8;
 
 pub(super) struct ValueProbe {
     base: Instance,
     place: Place,
-    /// The value to try, and then the nearest legal one, with its case.
+    /// The value to try. Once the case is made, it is the nearest legal value, and `made` is that case.
     value: i128,
     made: Instance,
     goal: Goal,
@@ -27,7 +27,7 @@ enum Goal {
 
 #[derive(Clone, Copy)]
 struct Boundary {
-    /// A value and its answer, and once it is known a value with another answer.
+    /// `one` is a value with its answer. `other` is a value with another answer, once one is known.
     one: (i128, u64),
     other: Option<i128>,
 }
@@ -89,7 +89,7 @@ impl ValueProbe {
         Some(self.made.clone())
     }
 
-    /// The next step, given what was seen of the case that it made.
+    /// The next step, given what was seen of the case that the probe last made.
     pub(super) fn advance(
         mut self,
         editor: &Editor<'_>,
@@ -119,10 +119,10 @@ impl Boundary {
     fn bisect(self, tried: i128, answer: u64) -> Option<(i128, Goal)> {
         let (one, is_alike) = (self.one.0, answer == self.one.1);
         let (one, other) = match self.other {
-            // The new value has any magnitude, so the boundary is sought next to that one.
+            // The random value may have any magnitude, so the boundary is sought next to it.
             None if !is_alike => ((tried, answer), one),
             None => return None,
-            // A rule has moved the value.
+            // A rule of the description has moved the value out of the range, so the bisection ends.
             Some(other) if (tried - one).signum() != (other - tried).signum() => return None,
             Some(other) if is_alike => ((tried, answer), other),
             Some(_) => (self.one, tried),
@@ -136,7 +136,8 @@ impl Boundary {
 }
 
 impl Meeting {
-    /// What one value cannot do, such as a date's year, another may finish.
+    /// Goes on at another random place, since one value alone may not reach the goal, as with the parts
+    /// of a date.
     fn at_any_place(
         self,
         editor: &Editor<'_>,
@@ -159,11 +160,11 @@ impl Meeting {
         Some(ValueProbe::new(base, value.place, next, goal))
     }
 
-    /// `None` if this value gets no further.
+    /// The next value by the secant method, or `None` if this place gets no closer.
     fn secant(self, tried: i128, distance: f64) -> Option<(i128, Goal)> {
         let (run, rise) = (tried - self.last.0, self.last.1 - distance);
         if distance == 0.0 && rise != 0.0 {
-            // One more step takes it to the other side.
+            // The operands have met, and one more step takes the comparison to its other side.
             return Some((tried + run.signum(), Goal::Done));
         }
         let step = (distance * run as f64 / rise).round() as i128;

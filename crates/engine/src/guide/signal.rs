@@ -14,7 +14,6 @@ pub(super) enum Signal {
     Samples,
     Answers,
     Constants,
-
     Comparisons,
     Cost,
 }
@@ -30,7 +29,7 @@ const NAMES: [(Signal, &str); 8] = [
     (Signal::Cost, "cost"),
 ];
 
-/// Those that are turned off.
+/// The signals that are turned off.
 #[derive(Clone, Default)]
 pub struct Without(Vec<Signal>);
 

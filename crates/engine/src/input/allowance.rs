@@ -8,14 +8,15 @@ use std::time::{Duration, Instant};
 use super::BLOCK;
 use crate::system::deadline;
 
-/// Its clones share one account. By default it never runs out.
+/// An account of time, which all clones share. The default one never runs out.
 #[derive(Clone, Default)]
 pub struct Allowance {
-    /// For the first block, which takes the sizes to their limits, and for the others.
+    /// The total for the first block, which takes the sizes to their limits, and the total for later
+    /// blocks.
     totals: Option<[Duration; 2]>,
-    /// It also runs out then.
+    /// The time at which the allowance runs out, however little is spent.
     end: Option<Instant>,
-    /// In microseconds.
+    /// The time spent, in microseconds.
     spent: Arc<AtomicU64>,
 }
 

@@ -41,7 +41,7 @@ impl Described {
         }
     }
 
-    /// Draws one case, and does not ask the validator.
+    /// Draws one case without asking the validator.
     pub(super) fn generate(&self, rng: &mut Rng, magnitude: Magnitude) -> Result<Case> {
         self.description
             .generate(rng, magnitude, &self.caps)

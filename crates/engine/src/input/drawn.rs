@@ -13,8 +13,8 @@ use super::{BLOCK, Cases, Generator, SizeAdvice, Validator, samples};
 use crate::case::Case;
 use crate::system::clock;
 
-/// In the default profile, a case at the limits comes at every this many places, until all are
-/// tried. Halfway between them come the growing cases.
+/// In the default profile, a case at the limits comes at every this many places, until all such cases
+/// are tried. The growing cases come halfway between them.
 const SPACING: u64 = 16;
 
 pub struct Drawn {
@@ -114,7 +114,8 @@ impl Generator for Drawn {
                 let magnitude = ordinary(position, &mut rng);
                 return described.draw(&mut rng, magnitude);
             };
-            // With a generator of its own, it leaves the cases after it as they are.
+            // A large case has its own random stream, so that replacing it changes none of the cases
+            // after it.
             let mut rng = Rng::new(rng.word(), position);
             if time.is_spent(position as i64) {
                 return described.draw(&mut rng, Magnitude::Medium);
@@ -163,7 +164,7 @@ impl Generator for Drawn {
     }
 }
 
-/// The size of any other case of the default profile. It starts with the smallest.
+/// The size of a case of the default profile that is not a large one. The first cases are the smallest.
 pub fn ordinary(position: u64, rng: &mut Rng) -> Magnitude {
     match position {
         0..16 => Magnitude::Tiny,

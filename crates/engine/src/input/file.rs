@@ -23,8 +23,8 @@ pub(crate) fn load(file: &Path, limit: u64) -> Result<Text> {
     Ok(loaded.with_context(|| format!("cannot read {}", file.display()))??)
 }
 
-/// The text of a file that is part of a problem. No error of this is an `InputError`, which would
-/// stand for an illegal input of the user's choice.
+/// The text of a file that is part of a problem. Its errors are never an `InputError`, which would
+/// stand for an illegal input that the user has chosen.
 pub fn load_part(file: &Path, limit: u64) -> Result<Text> {
     load(file, limit).map_err(|error| anyhow!("{error:#}"))
 }
@@ -63,7 +63,7 @@ pub(crate) fn with_answer(
 ) -> Result<Case> {
     let record = Record::if_readable(path);
     let read = |out: PathBuf| match record {
-        // It is what a right program has printed, which may be any text.
+        // A corpus entry's answer is what a right program has printed, which may be any text.
         Some(_) => Ok(save::read(&out, 4 * SIZE_LIMIT)
             .with_context(|| format!("cannot read {}", out.display()))?),
         None => load(&out, SIZE_LIMIT).map(|it| answer_in(format, &it)),
@@ -77,7 +77,7 @@ pub(crate) fn with_answer(
     }))
 }
 
-/// An answer is read as its input is: made plain only where a description says what that is.
+/// The answer in a text. Like an input, it is normalised only if the format has a description.
 pub fn answer_in(format: &dyn Format, text: &Text) -> String {
     match format.described() {
         Some(_) => text.as_str(),
@@ -95,8 +95,8 @@ fn chosen(case: Case, path: &Path) -> Case {
     })
 }
 
-/// Any bytes decode to a case, so only libFuzzer's names for its files can tell them from a
-/// mistyped input: a SHA-1, alone or after one of its prefixes.
+/// Whether the file has a name that libFuzzer gives: a SHA-1, alone or after one of its prefixes. Any
+/// bytes decode to a case, so only the name can tell an artifact from a mistyped input.
 pub(crate) fn is_artifact(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     regex!("^([0-9a-fA-F]{40}|(crash|timeout|oom|leak|slow-unit|minimized-from)-[^.]{40})$")

@@ -30,7 +30,7 @@ pub const DEFAULT_PROFILE: &str = "mixed";
 /// The profiles that every generator has.
 const PROFILES: [&str; 3] = [DEFAULT_PROFILE, "tiny", "max"];
 
-/// Cases, made as they are asked for.
+/// Cases that are made as they are asked for.
 pub type Cases<'a> = Box<dyn Iterator<Item = Result<Case>> + Send + 'a>;
 
 pub(crate) fn only(case: &Case) -> Cases<'static> {
@@ -39,7 +39,7 @@ pub(crate) fn only(case: &Case) -> Cases<'static> {
 
 /// Says what a legal input is, how large one is, and how to make it simpler.
 pub trait Format: Send + Sync {
-    /// An illegal input gives an [`InputError`](sharkfuzz_describe::InputError).
+    /// Reads a case. An illegal input gives an [`InputError`](sharkfuzz_describe::InputError).
     fn read(&self, text: &Text) -> Result<Case>;
 
     /// Reads a text, but does not ask the validator.
@@ -57,7 +57,7 @@ pub trait Format: Send + Sync {
     /// The ways to propose a simpler case, boldest first. Every case has the same list.
     fn passes<'a>(&'a self, case: &'a Case) -> Vec<Pass<'a, Case>>;
 
-    /// Only a format with a description can mutate, decode and enumerate its inputs.
+    /// The format's description, which is needed to mutate, decode and enumerate inputs.
     fn described(&self) -> Option<&Described>;
 
     /// What the user should know about the inputs of a run's findings.
@@ -71,10 +71,11 @@ pub trait Validator: Send + Sync {
     /// Passes on the case that was read from `text`, unless it is illegal.
     fn check(&self, case: Case, text: &Text) -> Result<Case>;
 
-    /// How many of the cases in a row one warm batch accepts. The next may be legal too.
+    /// How many of the first cases the validator accepts in one warm batch. The next case may be legal
+    /// too.
     fn accepts_ahead(&self, cases: &[Case]) -> Result<usize>;
 
-    /// Why it rejects a case of the right form, if it does.
+    /// Why the validator rejects a case of the right form, if it does.
     fn objection(&self, case: &Case) -> Result<Option<String>>;
 }
 
@@ -111,7 +112,7 @@ pub trait Generator: Send + Sync {
 
 /// How to get cases that are larger or smaller in some measure.
 pub struct SizeAdvice {
-    /// `None` unless the generator is what has kept the measure from its limit.
+    /// Advice on larger cases, if it is the generator that has kept the measure from its limit.
     pub to_grow: Option<String>,
     pub to_shrink: String,
 }
@@ -128,12 +129,12 @@ impl Default for SizeAdvice {
 #[derive(Clone)]
 pub struct Inputs {
     pub format: Arc<dyn Format>,
-    /// A problem without one has only its stored cases.
+    /// A problem with no generator has only its stored cases.
     pub generator: Option<Arc<dyn Generator>>,
 }
 
 impl From<Described> for Inputs {
-    /// The inputs of a description, drawn from it too.
+    /// The description serves as both the format and the generator.
     fn from(described: Described) -> Self {
         let described = Arc::new(described);
         Self {

@@ -1,4 +1,4 @@
-//! Unrelated cases for the shrinker: one that fails alike may lead where no edit does.
+//! Small drawn cases for the shrinker. One that fails in the same way may be simpler than any edit.
 
 use std::time::Duration;
 
@@ -11,7 +11,8 @@ use crate::system::{clock, sort};
 pub(crate) const MOST_SMALL_CASES: usize = 300;
 const TIME: Duration = Duration::from_secs(3);
 
-/// The smallest come first. `make` gives the case for a seed, and its first failure ends them.
+/// Collects cases, smallest first. `make` gives the case for a seed, and its first `None` ends the
+/// list.
 pub fn collect(make: impl Fn(u32) -> Option<Case>) -> Vec<Case> {
     let start = clock::now();
     let seeds = (1..=MOST_SMALL_CASES as u32).take_while(|_| clock::since(start) < TIME);

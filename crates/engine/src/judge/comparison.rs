@@ -1,4 +1,4 @@
-//! Who says whether an output is as good as the right one: rules for comparing them, or a checker.
+//! What decides whether an output is as good as the right one: rules for comparing them, or a checker.
 
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ pub enum Comparison {
 
 /// A program of the user's that judges outputs, for a problem with several right answers.
 pub trait Checker: Send + Sync {
-    /// Its message, which may be empty, if it rejects the output.
+    /// The checker's message if it rejects the output. The message may be empty.
     fn objection(
         &self,
         case: &Case,
@@ -26,7 +26,8 @@ pub trait Checker: Send + Sync {
         mode: Mode,
     ) -> Result<Option<String>>;
 
-    /// For the first of these runs, whether each has ended well and one warm batch accepts it.
+    /// Whether each run has ended well and is accepted in one warm batch. The list may end before the
+    /// runs do.
     fn accepted(
         &self,
         cases: &[Case],
@@ -34,10 +35,11 @@ pub trait Checker: Send + Sync {
         runs: &[Execution],
     ) -> Result<Vec<bool>>;
 
-    /// Fails if it accepts nonsense on all of these cases, which come with their right answers.
+    /// Fails if the checker accepts nonsense on all of these cases, which come with their right
+    /// answers.
     fn audit(&self, passes: &[(&Case, String)]) -> Result<()>;
 
-    /// Says so if it has been unable to judge some output without a right answer.
+    /// A remark, if the checker has been unable to judge some output without a right answer.
     fn remark(&self) -> Option<String>;
 }
 
@@ -59,7 +61,8 @@ impl Comparison {
         }
     }
 
-    /// Like [`Comparison::accepts`], for an output that may be far off. A checker may fail on that.
+    /// Like [`Comparison::accepts`], for an output that may be far off. A checker that fails on it is
+    /// taken to reject it.
     pub fn agrees(&self, case: &Case, expected: &str, other: &str) -> bool {
         self.accepts(case, expected, other).unwrap_or(false)
     }

@@ -14,10 +14,10 @@ use crate::case::Case;
 use crate::input::Inputs;
 use crate::system::parallel::lock;
 
-/// A run is slow if it takes this much longer than the quickest, and twice as long.
+/// A run is slow if it takes this much longer than the quickest, and also twice as long.
 const SLOW: Duration = Duration::from_millis(50);
 
-/// Only the first measures are looked at, which are the sizes.
+/// Only this many measures are looked at. The sizes come first, so they are among them.
 const MOST_MEASURES: usize = 12;
 const MOST_SLOW_RUNS: usize = 128;
 const MOST_RECENT_RUNS: usize = 256;
@@ -29,7 +29,8 @@ pub(crate) struct Cost {
     /// For each feature, the measures whose product it is.
     factors: Vec<Vec<usize>>,
     history: Mutex<RunHistory>,
-    /// In microseconds by the wall clock. A search reads it for every case.
+    /// The wall time of the slow runs, in microseconds. It is atomic since a search reads it for every
+    /// case.
     spent_on_slow: AtomicU64,
 }
 
@@ -45,9 +46,9 @@ struct RunHistory {
 
 struct SlowRun {
     features: Features,
-    /// `None` if it gave no answer.
+    /// The run's CPU time, or `None` if it gave no answer.
     cpu: Option<Duration>,
-    /// A small case may have hung, so it alone says nothing of larger ones.
+    /// Whether the case is small. Such a run may have hung, so it alone says nothing of larger cases.
     is_small: bool,
     /// For each feature, how many quicker runs were as large in it.
     rivals: Vec<u64>,
@@ -55,10 +56,10 @@ struct SlowRun {
 
 /// What a right program's time grows with.
 pub(crate) struct Driver {
-    /// The numbers of the measures, if it is their product.
+    /// The numbers of the measures whose product the feature is.
     pub(crate) measures: Vec<usize>,
     pub(crate) name: String,
-    /// The least value at which it gave no answer.
+    /// The least value of the feature at which the right program gave no answer.
     pub(crate) from: u128,
 }
 
@@ -102,7 +103,7 @@ impl Cost {
         Duration::from_micros(self.spent_on_slow.load(Relaxed))
     }
 
-    /// `cpu` is `None` if it gave no answer. Returns whether the run was slow.
+    /// Records a run, and returns whether it was slow. `cpu` is `None` if the run gave no answer.
     pub(super) fn record(
         &self,
         case: &Case,
@@ -124,12 +125,12 @@ impl Cost {
         is_slow
     }
 
-    /// Forgets the runs that gave no answer, which were given too little time.
+    /// Forgets the runs that gave no answer, once it is known that they were given too little time.
     pub(super) fn forget_failures(&self) {
         lock(&self.history).slow.retain(|run| run.cpu.is_some());
     }
 
-    /// Whether there is evidence that it cannot answer the case.
+    /// Whether there is evidence that the right program cannot answer the case.
     pub(super) fn is_hopeless(&self, case: &Case) -> bool {
         if lock(&self.history).failures().next().is_none() {
             return false;
@@ -154,7 +155,7 @@ impl Cost {
             {
                 return false;
             }
-            // The slow runs that are no larger, which tell growth from a hang at one size.
+            // Several slow runs that are no larger tell a growing cost from a hang at one size.
             let slow = history.slow.iter();
             let smaller = slow.filter(|it| covers(&features, &it.features, &blamed));
             let sizes: Vec<u128> = smaller.map(|it| it.features[blamed[0]]).collect();
@@ -169,7 +170,7 @@ impl Cost {
         telling.any(|run| covers(&features, &run.features, &self.blamed(run)))
     }
 
-    /// Whether it has answered cases that were as large as this one, in each feature.
+    /// Whether the right program has answered cases that were as large as this one, in each feature.
     pub(super) fn has_answered_larger(&self, case: &Case) -> bool {
         let (features, history) = (self.features(case), lock(&self.history));
         let mut pairs = features.iter().zip(&history.greatest);
@@ -196,7 +197,8 @@ impl Cost {
         })
     }
 
-    /// Of the features that fit as well as any, sizes are the likeliest cause, then their products.
+    /// The features to blame for a slow run. Of those that fit best, sizes are the likeliest cause, and
+    /// then their products.
     fn blamed(&self, run: &SlowRun) -> Vec<usize> {
         let (fewest, measures) = (run.fewest_rivals(), self.inputs.measures());
         let rank = |feature: usize| {

@@ -1,4 +1,4 @@
-//! Finds a program that is right only by luck: one whose answer hangs on the order of a set.
+//! Finds a program whose answer depends on the order of a set, and so on the hash seed.
 //!
 //! A search runs under one hash seed, so that it can be repeated. Some of its passes are then run
 //! again under others.
@@ -14,13 +14,14 @@ use crate::subject::execution::Mode;
 use crate::system::parallel;
 use crate::verdict::{Failure, Identity, Kind};
 
-/// Two elements come in the same order under all of these once in 4,096 times.
+/// How many other seeds are tried. Two elements keep their order under all of them once in 4,096 times.
 pub(crate) const HASH_SEEDS: u32 = 12;
 
 const ERROR: &str = "hash seed";
 
 pub(crate) struct HashSeeds {
-    /// For each other seed, with the setting that gives it. There are none if no seed can matter.
+    /// A judge for each other seed, with the variable setting that gives the seed. There are none if no
+    /// seed can matter.
     judges: Vec<(Box<dyn Judge>, Option<String>)>,
 }
 
@@ -43,8 +44,8 @@ impl HashSeeds {
         identity.kind == Kind::Flaky && identity.error == ERROR
     }
 
-    /// A case among these passes that fails under another seed. Each seed gets through them until
-    /// it has had this much CPU time.
+    /// A case among these passes that fails under another seed. Each seed runs the passes in order,
+    /// until it has used `cpu` of CPU time.
     pub(crate) fn first_failure(
         &self,
         passes: &[Case],
@@ -92,7 +93,7 @@ fn first_suspect<'a>(
         if let Some(place) = runs.iter().position(|it| it.verdict.has_failed()) {
             return Ok(Some(&passes[place]));
         }
-        // A program that sleeps is charged too, but a busy machine changes little.
+        // A tenth of the wall time counts too, so that a program which sleeps uses up its share.
         cpu = cpu.saturating_sub(runs.iter().map(|it| it.cpu.max(it.elapsed / 10)).sum());
         passes = &passes[runs.len()..];
     }

@@ -1,4 +1,4 @@
-//! Doubts the user's helpers, before a program is blamed or passed on their word.
+//! Audits the user's right program and checker, before a subject is blamed or passed on their word.
 
 use anyhow::{Result, bail};
 
@@ -12,7 +12,7 @@ use crate::system::interrupt::Interrupted;
 use crate::text::indented;
 use crate::verdict::Kind;
 
-/// So many passes are enough to learn from, since each takes a process.
+/// An audit runs at most this many passes, since each takes a process.
 const PASSES: usize = 16;
 
 /// Removes the findings that may be the right program's fault, and tests the checker if only notes
@@ -37,7 +37,8 @@ pub(crate) fn audit_helpers(
     faults
 }
 
-/// Fails if a wrong answer may be the right program's own. `passes` are cases on which the two agree.
+/// Fails if the sanitizer shows that a wrong answer may be the right program's fault. `passes` are
+/// cases on which the two programs agree.
 fn audit_right_program(oracle: &Oracle<'_>, finding: &Finding, passes: &[Case]) -> Result<()> {
     let Finding { case, failure, .. } = finding;
     let rests_on_answer =

@@ -26,12 +26,12 @@ use reference::Trusted;
 pub trait Judge: Send + Sync {
     fn subject(&self) -> &dyn Subject;
 
-    /// One that judges another subject in the same way, if that can be done.
+    /// A judge that treats another subject in the same way, if that can be done.
     fn with_subject(&self, _subject: Arc<dyn Subject>) -> Option<Box<dyn Judge>> {
         None
     }
 
-    /// One run. A `Timeout` only means that it did not end within `limit`.
+    /// Judges one run. A `Timeout` only means that the run did not end within `limit`.
     fn judge(&self, case: &Case, mode: Mode, limit: Duration, ask: Ask) -> Result<Timed>;
 
     /// Judges the first case by the fastest way, and with it as many of the next as take little time.
@@ -47,11 +47,11 @@ pub trait Judge: Send + Sync {
 /// How long to wait for a right answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ask {
-    /// Not at all: only one that is known, or costs next to nothing, will do.
+    /// Only an answer that is known, or costs next to nothing, will do.
     Known,
-    /// As long as a case of a search is worth.
+    /// The right program gets the share of the timeout that one case of a search is worth.
     Briefly,
-    /// Up to the timeout.
+    /// The right program gets the whole timeout.
     InFull,
 }
 
@@ -60,13 +60,14 @@ pub trait Reference: Send + Sync {
     /// The right output, or `None` if there is none to be had in that time.
     fn answer(&self, case: &Case, ask: Ask) -> Result<Option<String>>;
 
-    /// [Brief](Ask::Briefly) answers to the first case, and to as many of the next as take little time.
+    /// Answers the first case, and as many of the next as take little time. Each gets [`Ask::Briefly`].
     fn answer_some(&self, cases: &[Case]) -> Result<Vec<Option<String>>> {
         let answer = |case| self.answer(case, Ask::Briefly);
         cases.iter().map(answer).collect()
     }
 
-    /// The right output once more, by a second way, before a subject is blamed on its strength.
+    /// The right output, worked out in a second way, since a subject is about to be blamed for
+    /// differing from it.
     fn confirmed_answer(&self, case: &Case) -> Result<Option<String>> {
         self.answer(case, Ask::Briefly)
     }
@@ -92,7 +93,7 @@ pub struct Timed {
     pub verdict: Verdict,
     pub elapsed: Duration,
     pub cpu: Duration,
-    /// As in [`Execution`](crate::subject::execution::Execution).
+    /// The most bytes that the run held, as in [`Execution`](crate::subject::execution::Execution).
     pub memory: u64,
     /// A fingerprint of the right answer, if there was one.
     pub answer: Option<u64>,

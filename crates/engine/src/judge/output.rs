@@ -23,13 +23,14 @@ pub struct ByOutput {
     subject: Arc<dyn Subject>,
     reference: Arc<dyn Reference>,
     comparison: Comparison,
-    /// Cases from which to learn where the answer stands among debug prints, if there may be any.
+    /// The source of cases from which to learn where the answer stands among debug prints. Only a
+    /// lenient judge has it.
     inputs: Option<Inputs>,
     style: OnceLock<PrintStyle>,
 }
 
 impl ByOutput {
-    /// For a subject whose whole output is meant as its answer.
+    /// A judge for a subject whose whole output is meant as its answer.
     pub fn new(
         subject: Arc<dyn Subject>,
         reference: Arc<dyn Reference>,
@@ -44,8 +45,9 @@ impl ByOutput {
         }
     }
 
-    /// For a solution that someone wrote from the statement. It may print other text beside its
-    /// answer, or follow the statement's other reading, and neither is a wrong answer.
+    /// Makes the judge fit for a solution that someone wrote from the statement. Such a solution may
+    /// print other text beside its answer, or follow the statement's other reading, and neither is a
+    /// wrong answer.
     pub(crate) fn lenient(self, inputs: Inputs) -> Self {
         Self {
             inputs: Some(inputs),
@@ -182,7 +184,7 @@ fn timed(mut verdict: Verdict, run: Execution, answer: Option<&str>, warm: bool)
     }
 }
 
-/// A checker has the last word, whatever the tokens are.
+/// The checker's verdict, which stands even if the tokens equal those of the right answer.
 fn check(
     checker: &dyn Checker,
     case: &Case,
@@ -295,7 +297,7 @@ impl Judge for ByOutput {
     }
 }
 
-/// Of two verdicts on one case, at least one is a failure.
+/// The flaky failure for two different verdicts on one case.
 fn flaky(one: &Verdict, other: &Verdict) -> Verdict {
     let (bad, other) = match (one.failure(), other.failure()) {
         (Some(bad), other) | (other, Some(bad)) => (bad, other),

@@ -15,14 +15,14 @@ use crate::subject::execution::{End, Mode, OUTPUT_LIMIT, Report, is_overflow, is
 use crate::system::parallel::lock;
 use crate::verdict::{Failure, Identity, Kind};
 
-/// What the sanitizer has shown of one program.
+/// The sanitizer's reports on one program that are known to do no harm.
 #[derive(Default)]
 pub(crate) struct HarmlessReports {
     /// The reports that have come with a right answer.
     reports: Mutex<Vec<Identity>>,
 }
 
-/// One program, and how to run it.
+/// A program, with what it takes to run its sanitized and wider builds.
 #[derive(Clone, Copy)]
 pub(crate) struct SanitizedProgram<'a> {
     pub(crate) program: &'a dyn Subject,
@@ -31,7 +31,7 @@ pub(crate) struct SanitizedProgram<'a> {
 }
 
 impl SanitizedProgram<'_> {
-    /// All that is reported on the case, as findings.
+    /// Runs the sanitized build, and gives each of its reports as a failure.
     pub(crate) fn run(self, case: &Case) -> Result<Vec<Failure>> {
         let run = (self.program).run(case, Mode::Sanitized, self.limit, 1 << 10)?;
         let output = run.stdout.text();
@@ -71,7 +71,8 @@ impl HarmlessReports {
         is_right: bool,
     ) -> Result<Vec<Failure>> {
         let mut reports = program.run(case)?;
-        // The frames of that build are larger than the judge's.
+        // The sanitized build has larger stack frames than the judge's, so its stack overflows prove
+        // nothing.
         reports.retain(|it| !is_stack_overflow(&it.identity.error));
         for report in &mut reports {
             if is_right {
@@ -88,14 +89,14 @@ impl HarmlessReports {
         Ok(reports)
     }
 
-    /// Takes a report on a case whose answer was right.
+    /// Remembers a report as harmless, since it came with a right answer.
     pub(crate) fn excuse(&self, report: &Failure) {
         if !self.is_harmless(&report.identity) {
             lock(&self.reports).push(report.identity.clone());
         }
     }
 
-    /// Makes a note of a report whose line has been seen to do no harm.
+    /// Turns a report into a note if it is known to be harmless.
     pub(crate) fn revise(&self, failure: &mut Failure) {
         failure.identity.is_note |=
             failure.kind() == Kind::UndefinedBehavior && self.is_harmless(&failure.identity);

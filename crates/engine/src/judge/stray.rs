@@ -11,25 +11,25 @@ const FARTHEST: usize = 16;
 /// passing as right because the right one happens to occur in the noise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum AnswerPlace {
-    /// This many words before the end.
+    /// The answer ends this many words before the end of the output.
     FromEnd(usize),
-    /// This many words after the start.
+    /// The answer starts this many words after the start of the output.
     FromStart(usize),
-    /// In the middle, at no steady distance from either end.
+    /// The answer is in the middle, at no steady distance from either end.
     Anywhere,
-    /// Not known, so either end will do.
+    /// The place is not known, so either end will do.
     Unknown,
 }
 
 /// What some small cases show of how a program prints, and of what answers look like.
 pub(super) struct PrintStyle {
     place: AnswerPlace,
-    /// The tokens of their right answers.
+    /// The tokens in the right answers of those cases.
     vocabulary: HashSet<String>,
 }
 
 impl PrintStyle {
-    /// From (output, expected) pairs.
+    /// Learns from pairs of an output and the expected answer.
     pub(super) fn learn(pairs: &[(String, String)]) -> Self {
         let tokens = pairs.iter().flat_map(|it| it.1.split_ascii_whitespace());
         Self {
@@ -129,7 +129,8 @@ pub(super) fn has_extra(output: &str, expected: &str) -> bool {
         || !words(output, expected).eq(output.split_ascii_whitespace())
 }
 
-/// Punctuation parts words too, as in `answer=12`, unless the right answer has some of its own.
+/// The words of an output. Punctuation separates words too, as in `answer=12`, unless the right answer
+/// has punctuation of its own.
 fn words<'a>(
     output: &'a str,
     expected: &str,

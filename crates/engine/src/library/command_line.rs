@@ -136,7 +136,8 @@ fn run(pair: Pair, command: PairCommand) -> Result<Status> {
 type PairTask = Box<dyn Fn(&Problem, &Session) -> Result<Run> + Send + Sync>;
 
 impl TestOptions {
-    /// A command that `can_repeat` makes its calls in place until one gets stuck, which is faster.
+    /// Runs the task and prints its report. A task that `can_repeat` makes its calls in place, which is
+    /// faster, and starts over if one gets stuck.
     fn run(self, pair: Pair, can_repeat: bool, task: PairTask) -> Result<Status> {
         let json = self.common.json;
         let run = move |calls| {

@@ -1,4 +1,4 @@
-//! The library's public face.
+//! The public API of the library, which the `sharkfuzz` crate re-exports.
 
 mod command_line;
 mod differential;

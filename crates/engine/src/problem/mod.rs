@@ -37,20 +37,20 @@ pub struct Problem {
     /// Whether a program of the user's makes the cases.
     pub has_generator: bool,
     pub reference: Option<Arc<dyn Reference>>,
-    /// What a report calls that, if there is one.
+    /// The name of the right program in reports, if there is one.
     pub right_program: Option<String>,
     /// False if the user is content with what can be judged without right answers.
     pub needs_answers: bool,
     pub comparison: Comparison,
-    /// The judge's.
+    /// The judge's time limit.
     pub time_limit: Option<TimeLimit>,
-    /// In bytes, before any extra for the language.
+    /// The judge's memory limit in bytes, before any extra for the language.
     pub memory_limit: Option<u64>,
     pub judge: Option<OnlineJudge>,
-    /// The user's programs that the parts above run.
+    /// The user's programs that the problem runs: its generator, validator, checker and right program.
     pub helpers: Vec<Arc<dyn Subject>>,
     pub solvers: Vec<Solver>,
-    /// Names the events that happen in the right play of a case.
+    /// A function that names the events in the right simulation of a case.
     pub events: Option<OfCase<Vec<&'static str>>>,
     pub mistakes: Vec<Arc<Mistake>>,
 }
@@ -63,7 +63,7 @@ pub struct Solver {
 }
 
 impl Problem {
-    /// A problem that has nothing else yet.
+    /// A problem that has only a name and inputs.
     pub fn new(name: &str, inputs: Inputs) -> Self {
         Self {
             name: name.to_owned(),
@@ -101,7 +101,7 @@ impl Problem {
         self.reference.as_ref()?.trusted()
     }
 
-    /// The right program's answers, or with none those that are stored with the cases.
+    /// The right program's answers. With no right program, they are the answers stored with the cases.
     pub(crate) fn answers(&self) -> Arc<dyn Reference> {
         (self.reference.clone()).unwrap_or_else(|| Arc::new(StoredAnswers))
     }

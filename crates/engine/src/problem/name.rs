@@ -20,7 +20,7 @@ pub fn is_safe(letter: char) -> bool {
     letter.is_alphanumeric() || matches!(letter, '-' | '_')
 }
 
-/// A name is also that of a folder in the corpus.
+/// Checks a problem's name, which must also serve as the name of a folder in the corpus.
 pub fn check_name(name: &str) -> Result<(), String> {
     if !name.starts_with(char::is_alphanumeric)
         || !name.chars().all(is_safe)

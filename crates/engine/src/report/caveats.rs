@@ -14,9 +14,9 @@ use crate::text::seconds;
 
 /// Where no limit is stated, a run that takes this long is worth a word.
 const LONG_RUN: Duration = Duration::from_secs(1);
-/// Where an input has more than a few numbers, it may usually be far longer than this.
+/// A problem whose inputs have more than a few numbers usually allows far more bytes than this.
 const FEW_BYTES: u64 = 5000;
-/// So many ranges of lines fit in one line of a report.
+/// This many ranges of lines fit in one line of a report.
 const MOST_RANGES: usize = 12;
 
 pub(crate) struct Caveats<'a> {
@@ -39,7 +39,7 @@ impl<'a> Caveats<'a> {
         self.driver.as_ref().map_or(&[], |it| &it.measures)
     }
 
-    /// For any run: which answers were not compared.
+    /// The caveat on answers that were not compared, which applies to any run.
     pub(crate) fn on_answers(&self) -> Option<String> {
         let Tally { unchecked, .. } = *self.tally;
         if unchecked == 0 {
@@ -71,7 +71,7 @@ impl<'a> Caveats<'a> {
         ))
     }
 
-    /// For a search that found nothing. `profile` is the one that the user named.
+    /// Adds the caveats for a search that found nothing. `profile` is the one that the user named.
     pub(crate) fn add_to_pass(&self, run: &mut Run, profile: Option<&str>) {
         let mut weaknesses = Vec::from_iter(self.on_stored_cases());
         if weaknesses.is_empty() {
@@ -195,7 +195,7 @@ impl<'a> Caveats<'a> {
         })
     }
 
-    /// "N = 10, Q = 20".
+    /// Lists these measures with their values, as in "N = 10, Q = 20".
     fn list(&self, numbers: &[usize], values: &[Option<u64>]) -> String {
         let measures = self.problem.inputs.measures();
         let value = |number: usize| grouped(values[number].unwrap_or(0));

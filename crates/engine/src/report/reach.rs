@@ -9,9 +9,9 @@ use crate::search::Tally;
 #[derive(Default, Serialize)]
 pub struct Reach {
     pub(crate) distinct_inputs: u64,
-    /// Of the cases that were compared.
+    /// How many different right answers the compared cases had.
     pub distinct_answers: u64,
-    /// The cases that ran with no right answer.
+    /// How many cases ran with no right answer.
     pub(crate) unchecked: u64,
     /// For each size by name: its limit, the greatest value that was run, and the greatest that was compared.
     sizes: Map<String, Value>,

@@ -35,10 +35,10 @@ pub struct Run {
     pub(crate) subject: String,
     pub(crate) seed: Option<u64>,
     pub(crate) shard: Option<String>,
-    /// The cases that were run, less the stored ones that a search tries first.
+    /// How many cases were run, less the stored ones that a search tries first.
     pub cases: u64,
     pub(crate) stored: u64,
-    /// Cases that would have taken too long.
+    /// How many cases were skipped because they would have taken too long.
     pub(crate) skipped: u64,
     pub reach: Reach,
     /// Whether a pass needs a case that was compared.
@@ -51,10 +51,11 @@ pub struct Run {
     /// What `verify` proved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) proved: Option<Limits>,
-    /// Whether it passed, on cases that say too little.
+    /// Whether the subject passed, but on cases that say too little.
     #[serde(rename = "weak")]
     pub(crate) is_weak: bool,
-    /// What to know before anything else: what a pass does not show, or that nearly all has failed.
+    /// What the user should read first: what a pass does not show, or that nearly every case has
+    /// failed.
     pub caveats: Vec<String>,
     pub remarks: Vec<String>,
     #[serde(flatten)]

@@ -1,4 +1,4 @@
-//! The report as people read it.
+//! The report as text for a terminal.
 
 use std::fmt::{self, Write};
 
@@ -17,7 +17,7 @@ use crate::verdict::difference::Difference;
 const INPUT_LINES: usize = 24;
 const OUTPUT_LINES: usize = 6;
 
-/// With colour codes, which the output stream drops where they are not wanted.
+/// The report with colour codes, which the output stream drops where they are not wanted.
 pub(crate) fn render(report: &Report) -> String {
     let mut text = String::new();
     let mut was_long = false;
@@ -124,13 +124,13 @@ fn write_finding(out: &mut String, label: &str, style: Style, finding: &Finding)
         return Ok(());
     }
     if finding.path.is_some() && is_of_speed(finding) && finding.case.weight().numbers > 100 {
-        // Its size is the point, which the first line usually gives.
+        // Only the size of a slow input matters, and its first line usually gives that.
         let first = input.lines().next().unwrap_or_default();
         writeln!(out, "   {}\n   [...]", escape(&clip(first, 60)))?;
     } else if finding.path.is_some() {
         write_lines(out, "", &input, INPUT_LINES)?;
     } else {
-        // It could not be saved, so this is the only copy.
+        // The input could not be saved, so this is its only copy and is printed whole.
         for line in input.lines() {
             writeln!(out, "   {}", escape(line))?;
         }
@@ -190,7 +190,7 @@ fn summary(finding: &Finding) -> String {
     parts.join(" · ")
 }
 
-/// The first and last lines of a text, `most` in all. A finding's file has the whole input.
+/// Writes the first and last lines of a text, `most` in all. A finding's file has the whole input.
 fn write_lines(out: &mut String, label: &str, text: &str, most: usize) -> fmt::Result {
     let label = if label.is_empty() {
         String::new()
@@ -201,7 +201,8 @@ fn write_lines(out: &mut String, label: &str, text: &str, most: usize) -> fmt::R
     lines.try_for_each(|line| writeln!(out, "   {label}{}", escape(&line)))
 }
 
-/// A bar starts each line, so that leading spaces and blank lines show.
+/// Writes both outputs around their first difference. A bar starts each line, so that leading spaces
+/// and blank lines show.
 fn write_difference(out: &mut String, Difference { expected, actual }: &Difference) -> fmt::Result {
     let last = expected.iter().chain(actual).map(|line| line.number).max();
     let width = last.unwrap_or(0).to_string().len();

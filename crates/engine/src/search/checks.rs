@@ -1,5 +1,5 @@
-//! Second looks at cases that passed: a fresh run beside the warm one, the sanitizer, and runs within
-//! the judge's memory limit, on a plain stack and under other hash seeds.
+//! Rechecks cases that have passed: in a fresh process, under the sanitizer, within the judge's memory
+//! limit, on a plain stack and under other hash seeds.
 
 use std::collections::HashSet;
 use std::sync::Mutex;
@@ -26,10 +26,10 @@ use crate::verdict::{Failure, Identity, Kind};
 /// If the sanitizer build came late, early cases are sanitized until this many have been in all.
 const FEWEST_SANITIZED: usize = 64;
 
-/// A grown case that ran in less than this is sanitized, though that takes far longer.
+/// A grown case that ran in less than this is always sanitized, although that run takes far longer.
 const QUICK: Duration = Duration::from_millis(10);
 
-/// The sanitized run of a grown case gets one part in so many of the budget.
+/// The sanitized run of a grown case gets one part in this many of the budget.
 const GROWN_SLICE: u32 = 10;
 
 /// Where no limit is stated, a run that holds more bytes than this is worth a word.
@@ -41,9 +41,9 @@ const FOR_EACH_SEED: Duration = Duration::from_millis(200);
 pub(super) struct Checks<'a> {
     oracle: &'a Oracle<'a>,
     recorder: &'a Recorder<'a>,
-    /// The first cases that were sanitized.
+    /// The positions of the first cases that were sanitized.
     sanitized: Mutex<HashSet<CasePosition>>,
-    /// The most memory that a run was seen to hold, of those that were weighed for it.
+    /// The most memory that a run held, among the runs that led to a check of memory.
     most_memory: AtomicU64,
     measured: Mutex<HashSet<CasePosition>>,
     has_reviewed: AtomicBool,
@@ -94,7 +94,7 @@ impl<'a> Checks<'a> {
             run.verdict = fresh;
             return Ok(());
         }
-        // A warm host's memory stays with it, so only a clear rise points at this case.
+        // A warm process keeps the memory of earlier cases, so only a clear rise points at this case.
         if run.memory > oracle.memory_limit.unwrap_or(MUCH_MEMORY)
             && run.memory > self.most_memory.load(Relaxed) / 4 * 5
         {
@@ -130,7 +130,8 @@ impl<'a> Checks<'a> {
         Ok(())
     }
 
-    /// Where the answer is right, an overflow has done no harm.
+    /// Whether the sanitizer could find a fault in a pass. Where the answer is right, an overflow has
+    /// done no harm, but a bad memory access still counts.
     fn may_hide_fault(&self, passed: &Passed) -> bool {
         !passed.is_right || self.oracle.inspector().sanitizer(false) == Some(Sanitizes::MemoryToo)
     }
@@ -178,7 +179,7 @@ impl<'a> Checks<'a> {
         }
     }
 
-    /// If there are no small passes, the others will do.
+    /// Runs the small passes under other hash seeds, or the largest pass if there is no small one.
     fn try_other_hash_seeds(&self) -> Result<()> {
         let (oracle, plan) = (self.oracle, self.recorder.plan);
         if !oracle.hash_seeds.may_matter() || self.has_seen(|it| plan.surely_counts(it)) {
@@ -213,7 +214,7 @@ impl<'a> Checks<'a> {
         }
         self.recorder.progress.doing("running the sanitizer");
         let mut end = budget.at(Mark::LastCheck);
-        // A build that comes this late has seen no case yet.
+        // A sanitized build that is ready only now has seen no case yet, so it gets more time.
         if self.oracle.has_sanitizer(true) && lock(&self.sanitized).is_empty() {
             end = end.max(budget.slice(2));
         }
@@ -232,8 +233,8 @@ impl<'a> Checks<'a> {
         )
     }
 
-    /// Weighs the largest cases if any has come near the limit. Sanitizes them and the most extreme
-    /// ones, and some small ones if the build came late.
+    /// Checks the memory of the largest cases, if any run has come near the limit. Then it sanitizes
+    /// the largest and the most extreme cases, and some small ones if the build came late.
     fn review(&self, budget: &Budget, is_last: bool) -> Result<()> {
         let (largest, extreme) = self.largest_and_extreme();
         if self.most_memory.load(Relaxed) > 0 {

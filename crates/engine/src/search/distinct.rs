@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use foldhash::fast::FixedState;
 
-/// Up to this many, the count is exact. Beyond, it is an estimate, good to about 1%.
+/// The count is exact up to this many values. Beyond that it is an estimate, good to about 1%.
 const MOST_KEPT: usize = 1 << 15;
 
-/// The count is the same in whatever order the values come.
+/// A count of distinct fingerprints, which is the same in whatever order they come.
 #[derive(Default)]
 pub(crate) struct Distinct {
     /// The fingerprints that end in `zeros` zero bits or more: one in 2^zeros of all.

@@ -1,5 +1,5 @@
-//! No pass is given on next to nothing. A search whose time is up goes on until the user's stored
-//! cases have run, and enough others.
+//! Keeps a search from passing a subject on too few cases. A search whose time is up goes on until it
+//! has run the user's stored cases and enough others.
 
 use std::time::Duration;
 
@@ -88,7 +88,7 @@ pub(crate) fn search<'a>(
         while let Some(missing) = missing(&outcome) {
             let left = overtime.saturating_sub(budget.elapsed());
             if left < Duration::from_secs(1) {
-                // A finding of the sanitizer's says more than this would.
+                // If the sanitizer has a finding, the report shows that in place of an error.
                 let is_silent = outcome.retained.identities().all(|it| it.is_note);
                 outcome.error = is_silent.then(|| too_few(&outcome, oracle.timer.longest_cpu()));
                 break;

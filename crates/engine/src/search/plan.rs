@@ -10,10 +10,11 @@ pub(super) type CasePosition = i64;
 
 #[derive(Clone, Copy, Default)]
 pub struct Plan {
-    /// Generated cases, in all shards together.
+    /// How many cases to generate, in all shards together.
     pub cases: Option<u64>,
     pub time: Option<Duration>,
-    /// For a search whose silence is a verdict: how long it may go on in all, if it has run too few cases.
+    /// How long the search may go on in all, if it has run too few cases for a pass. It is `None` where
+    /// finding nothing is not reported as a pass.
     pub overtime: Option<Duration>,
     pub first: bool,
     pub strict: bool,
@@ -21,12 +22,12 @@ pub struct Plan {
     pub shard: Option<Shard>,
     /// Whether a verdict about time must be that of the case itself, and not of a shrunk one.
     pub is_replay: bool,
-    /// Whether its time is so short that a case which outlasts it is worth no note.
+    /// Whether the search is so short that a case which outlasts it is worth no note.
     pub is_brief: bool,
 }
 
 impl Plan {
-    /// The number in the whole search of this shard's block with this number.
+    /// Turns the number of a block within this shard into its number in the whole search.
     pub(super) fn block(&self, number: u64) -> u64 {
         (self.shard).map_or(number, |it| {
             number.saturating_mul(it.count).saturating_add(it.index)
@@ -38,7 +39,8 @@ impl Plan {
         self.strict || !identity.is_note
     }
 
-    /// Whether it will stay one. A later case may yet show that a sanitizer's report does no harm.
+    /// Whether a failure is sure to stay a finding. A later case may yet show that a sanitizer's report
+    /// does no harm.
     pub(super) fn surely_counts(&self, identity: &Identity) -> bool {
         self.strict || !(identity.is_note || identity.kind == Kind::UndefinedBehavior)
     }

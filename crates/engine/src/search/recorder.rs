@@ -1,4 +1,5 @@
-//! Takes the verdicts of all workers: confirms each new kind of failure, and keeps samples.
+//! Takes the verdicts of all workers, confirms each new kind of failure, and retains cases for the
+//! triage.
 
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
@@ -17,7 +18,7 @@ use crate::system::deadline;
 use crate::system::parallel::lock;
 use crate::verdict::{Failure, Kind, Verdict};
 
-/// Passes up to here are kept, to tell what is special about the failures.
+/// Passes before this position are kept, to tell what is special about the failures.
 const EARLY: CasePosition = 1024;
 
 pub(super) struct Recorder<'a> {
@@ -25,7 +26,7 @@ pub(super) struct Recorder<'a> {
     pub(super) plan: &'a Plan,
     pub(super) progress: &'a Progress,
     pub(super) retained: Mutex<Retained>,
-    /// Whether `samples` has a bucket.
+    /// Whether `retained` has a bucket, which workers can read without its lock.
     pub(super) has_failures: AtomicBool,
     pub(super) stopped: AtomicBool,
     /// With `--first`, the position of the earliest finding. Cases before it are still run.
@@ -55,7 +56,7 @@ impl Recorder<'_> {
         case: &Case,
         mut verdict: Verdict,
     ) -> Result<Depth> {
-        // A hang has been confirmed by the time that it is known to be one, and kept apart.
+        // A hang is confirmed and recorded by its examination, so a mere timeout is not recorded here.
         let identity = verdict.identity().filter(|it| it.kind != Kind::Timeout);
         let Some(identity) = identity.cloned() else {
             return Ok(depth(&verdict));
@@ -94,7 +95,8 @@ impl Recorder<'_> {
         lock(&self.retained).timed.push(finding);
     }
 
-    /// Also ends the search at a finding, if only the first is wanted.
+    /// Shows the failure on the progress bar, and ends the search there if only the first finding is
+    /// wanted.
     fn announce(&self, position: CasePosition, failure: &Failure) {
         self.progress.found(failure);
         if self.plan.first && self.plan.counts(&failure.identity) {

@@ -1,4 +1,5 @@
-//! What a search remembers. It is bounded, and the same in whatever order the cases were run.
+//! The cases that a search retains. Their number is bounded, and they are the same in whatever order
+//! the cases were run.
 
 use std::cmp::Reverse;
 
@@ -20,16 +21,16 @@ const MOST_EXTREME_WORK: u64 = 16 << 20;
 pub(super) struct Passed {
     pub(super) position: CasePosition,
     pub(super) case: Case,
-    /// Whether its answer was compared.
+    /// Whether the case's answer was compared with a right one.
     pub(super) is_right: bool,
 }
 
 /// The failures of one identity.
 #[derive(Clone)]
 pub(crate) struct Bucket {
-    /// How many there have been.
+    /// How many failures there have been.
     pub(crate) count: u64,
-    /// One that has been confirmed. The others have been run only once.
+    /// A failure that has been confirmed. The others have been run only once.
     pub(crate) confirmed: Finding,
     earliest: Lowest<CasePosition, Finding>,
     smallest: Lowest<(Weight, CasePosition), Finding>,
@@ -53,7 +54,8 @@ impl Bucket {
 
 #[derive(Default)]
 pub(crate) struct Retained {
-    /// Whether samples are wanted for diagnosis. Without known mistakes they are no use, and may be huge.
+    /// Whether many cases are kept for diagnosis. Without known mistakes they are of no use, and they
+    /// may be huge.
     diagnosable: bool,
     pub(crate) buckets: Vec<Bucket>,
     /// Identities that proved flaky, and are not worth confirming again.
@@ -63,10 +65,10 @@ pub(crate) struct Retained {
     pub(crate) early_passes: Lowest<CasePosition, Case>,
     /// Passes that were made to be extreme, which is where an array overflows unseen.
     pub(super) extreme_passes: Lowest<CasePosition, Passed>,
-    /// By work, greatest first.
+    /// The passes with the most work, greatest first.
     pub(super) largest_passes: Lowest<(Reverse<u64>, CasePosition), Passed>,
     largest_right_passes: Lowest<(Reverse<u64>, CasePosition), Passed>,
-    /// By fingerprint, which makes them a fair sample of the whole search.
+    /// The small passes with the lowest fingerprints, which are a fair choice from the whole search.
     pub(super) small_passes: Lowest<u64, Passed>,
     /// The most bytes that a run held, if that is much and the problem states no limit.
     pub(crate) greatest_memory: Option<u64>,
@@ -80,7 +82,7 @@ impl Retained {
         }
     }
 
-    /// Of all that has failed.
+    /// The identities of all failures so far.
     pub(crate) fn identities(&self) -> impl Iterator<Item = &Identity> {
         let timed = self.timed.iter().map(Finding::identity);
         self.buckets.iter().map(Bucket::identity).chain(timed)
@@ -103,7 +105,7 @@ impl Retained {
         small.chain(largest).map(|it| &it.case)
     }
 
-    /// The first finding of an identity must be a confirmed one.
+    /// Keeps a failure. The first failure of an identity must have been confirmed.
     pub(super) fn add_failure(&mut self, position: CasePosition, finding: &Finding) {
         let (early, small) = match finding.failure.kind() {
             Kind::WrongAnswer if self.diagnosable => (2048, 64),
@@ -165,7 +167,8 @@ impl Retained {
         self.small_passes.0.clear();
     }
 
-    /// Forgets all failures that `counts` but the very first, since which later ones were reached depends on timing.
+    /// Keeps only the earliest failure that `counts`, since it depends on timing which later ones were
+    /// reached.
     pub(super) fn keep_only_first(&mut self, counts: impl Fn(&Identity) -> bool) {
         let findings = self.buckets.iter().filter(|it| counts(it.identity()));
         let Some(first) = findings

@@ -1,7 +1,7 @@
 //! The guided cases of a search, in rounds that any workers can share.
 //!
-//! A round is made from what was seen up to the last but one. So two can be run at a time, and
-//! the cases are the same in whatever order they end.
+//! A round is made from what was seen in all earlier rounds but the latest. So two rounds can run at a
+//! time, and the cases are the same in whatever order they end.
 
 use std::collections::VecDeque;
 use std::sync::Mutex;
@@ -35,7 +35,7 @@ pub(super) struct GuidedRounds<'a> {
 
 #[derive(Default)]
 struct RoundsState<'a> {
-    /// It is made for the first round, which a short search never gets to.
+    /// The guide is made for the first round, which a short search never gets to.
     guide: Option<Guide<'a>>,
     /// The rounds that the guide has not learned from yet, and the number of the first of them.
     open: VecDeque<GuidedRound<'a>>,
@@ -43,9 +43,10 @@ struct RoundsState<'a> {
 }
 
 struct GuidedRound<'a> {
-    /// Each with what was seen of it, once it has been run.
+    /// Each case with its result, which is `None` until the case has run, and `Some(None)` if nothing
+    /// was observed.
     candidates: Vec<(GuidedCase, Option<Option<Observation>>)>,
-    /// It takes the place of a last case. Nothing waits for it.
+    /// A large case that takes the last place of the round. No later round waits for it.
     large: Option<Large<'a>>,
 }
 
@@ -66,7 +67,7 @@ impl<'a> GuidedRounds<'a> {
         }
     }
 
-    /// A shard's blocks are drawn and guided in turn.
+    /// The position of a round's first case. A shard's blocks are drawn and guided in turn.
     pub(super) fn start(&self, round: u64) -> u64 {
         let (block, within) = (round * ROUND / BLOCK, round * ROUND % BLOCK);
         self.plan
@@ -138,7 +139,8 @@ impl<'a> GuidedRounds<'a> {
         case
     }
 
-    /// Takes cases from `start` on that have been run, each with whether it has passed.
+    /// Observes the cases from `start` on, which have been run. `passed` says for each whether it has
+    /// passed.
     pub(super) fn report(&self, start: CasePosition, passed: &[bool]) -> Result<()> {
         let ((number, offset), state) = (self.locate(start), lock(&self.state));
         let places = offset..offset + passed.len();

@@ -1,4 +1,4 @@
-//! The loop itself.
+//! The search loop, in which workers take cases, run them and record their verdicts.
 
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
@@ -47,13 +47,14 @@ pub(crate) struct SearchContext<'a> {
     pub(crate) plan: &'a Plan,
     pub(crate) budget: Budget,
     pub(crate) progress: &'a Progress,
-    /// Without it, no case is guided.
+    /// What the guide starts from, or `None` if no case is guided.
     pub(crate) guide: Option<GuideSetup<'a>>,
-    /// Once something has failed, each worker calls this now and then, and it may take its time.
+    /// Once something has failed, each worker calls this now and then. The call may take long.
     pub(crate) on_failures: &'a (dyn Fn(&Mutex<Retained>) + Sync),
 }
 
-/// Tries the stored cases and then the blocks, within the budget. It adds to `samples`.
+/// Tries the stored cases and then the blocks, within the budget. The outcome has `retained` with what
+/// this search adds to it.
 pub(super) fn search<'a>(
     context: SearchContext<'a>,
     stored: &'a [Case],
@@ -108,7 +109,8 @@ pub(super) fn search<'a>(
             }
             return outcome;
         }
-        // The warm passes prove nothing now, so the search starts over in fresh processes.
+        // Warm and fresh runs have differed, so the warm passes prove nothing. The search starts over
+        // in fresh processes.
         retained = outcome.retained;
         retained.keep_only_confirmed();
         pacer.start_over();
@@ -122,9 +124,9 @@ struct Searcher<'s> {
     pacer: &'s Pacer<'s>,
     recorder: &'s Recorder<'s>,
     checks: Option<Checks<'s>>,
-    /// As it was at the start.
+    /// The subject's overhead at the start of the search.
     overhead: Overhead,
-    /// Cases so far, for the progress bar.
+    /// How many cases have been run, for the progress bar.
     done: AtomicU64,
 }
 
@@ -132,7 +134,7 @@ struct Searcher<'s> {
 struct Worker {
     tally: Tally,
     budget: Budget,
-    /// Cases that the progress bar does not show yet.
+    /// How many cases the progress bar does not show yet.
     unreported: u64,
     turns: Turns,
 }
@@ -294,7 +296,8 @@ impl Searcher<'_> {
         (start..).zip(cases).zip(runs).map(test).collect()
     }
 
-    /// `run` is `None` for a case that has been set aside. Tells whether it has ended well.
+    /// Rechecks, records and counts a run, and tells whether it has ended well. `run` is `None` for a
+    /// case that has been set aside.
     #[inline]
     fn accept(
         &self,

@@ -13,7 +13,8 @@ use crate::input::{BLOCK, Cases};
 use crate::system::clock;
 use crate::system::parallel::lock;
 
-/// Cases that are slow to make do not wait for a full batch.
+/// A batch is cut off after this long, so that cases which are slow to make need not wait for a full
+/// one.
 const LONGEST_TAKE: Duration = Duration::from_millis(50);
 
 /// Makes the block with a given number, within the time for large cases.
@@ -58,25 +59,26 @@ impl OpenBlock<'_> {
     }
 }
 
-/// Cases at places in a row.
+/// Cases at consecutive positions, which one worker has taken.
 #[derive(Default)]
 pub(super) struct Taken {
     pub(super) start: CasePosition,
     pub(super) cases: Vec<Case>,
     pub(super) is_guided: bool,
-    /// How many of them, from the first on, are fit for a batch.
+    /// How many of the cases, from the first on, are fit for a batch.
     pub(super) light: usize,
-    /// Why the next could not be made.
+    /// Why the next case could not be made.
     pub(super) error: Option<anyhow::Error>,
 }
 
 /// Which cases a worker would rather have than the earliest.
 #[derive(Clone, Copy)]
 pub(super) struct Preference {
-    /// Generated ones before stored ones.
+    /// Whether generated cases come before stored ones.
     pub(super) spares_stored: bool,
+    /// Whether guided or drawn cases come first, or `None` for whichever are earlier.
     pub(super) is_guided: Option<bool>,
-    /// Any before this place still come first.
+    /// Cases before this position come first, whether they are drawn or guided.
     pub(super) urgent_before: CasePosition,
 }
 
@@ -95,12 +97,12 @@ struct ScheduleState<'a> {
     rounds: u64,
     /// The blocks that have cases left, and that no worker holds.
     open: Vec<OpenBlock<'a>>,
-    /// The workers that may yet make more cases available, and those that wait for that.
+    /// How many workers may yet make more cases available, and how many wait for that.
     busy: usize,
     waiting: usize,
 }
 
-/// Held by a worker until it is done with the cases that it took.
+/// A guard that a worker holds until it is done with the cases that it took.
 pub(super) struct Busy<'s, 'a>(&'s CaseSchedule<'a>);
 
 impl Drop for Busy<'_, '_> {
@@ -141,7 +143,7 @@ impl<'a> CaseSchedule<'a> {
         }
     }
 
-    /// For a worker that keeps each block to itself.
+    /// Takes a whole block, for a worker that keeps it to itself.
     pub(super) fn take_whole(&self, preference: Preference) -> Option<OpenBlock<'a>> {
         self.best(&mut lock(&self.state), preference)
     }
@@ -217,7 +219,7 @@ impl<'a> CaseSchedule<'a> {
         Some(state.open.swap_remove(best))
     }
 
-    /// Returns 1, or 0 if the budget of cases ends before it.
+    /// Opens a block, and returns how many were opened: 1, or 0 if the budget of cases ends before it.
     fn open(
         &self,
         state: &mut ScheduleState<'a>,

@@ -11,14 +11,14 @@ use super::unreached::UnreachedLines;
 use crate::case::Case;
 use crate::input::Inputs;
 
-/// Fewer distinct inputs than these are a handful.
+/// A pass on fewer distinct inputs than this says too little.
 pub(crate) const HANDFUL: u64 = 30;
 
 /// How far a case was judged.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Depth {
     Skipped,
-    /// It was run with no right answer.
+    /// The case was run with no right answer.
     Unchecked,
     Compared,
 }
@@ -29,9 +29,10 @@ pub(crate) struct Tally {
     pub(crate) generated: u64,
     pub(crate) stored: u64,
     pub(crate) skipped: u64,
-    /// How many of those that were run had no right answer.
+    /// How many of the cases that were run had no right answer.
     pub(crate) unchecked: u64,
-    /// How many generated ones did not end well. Stored ones are there because they once failed.
+    /// How many generated cases did not end well. Stored cases are left out, since they were stored for
+    /// failing.
     pub(crate) failed: u64,
     pub(crate) inputs: Distinct,
     pub(crate) answers: Distinct,
@@ -41,7 +42,7 @@ pub(crate) struct Tally {
     pub(crate) unreached: UnreachedLines,
     /// The fingerprints of the stored cases that were run.
     pub(super) stored_inputs: HashSet<u64>,
-    /// The most CPU time of a run, and the most bytes if that is much.
+    /// The most CPU time of a run, and the most memory in bytes if that is worth a caveat.
     pub(crate) longest: Duration,
     pub(crate) greatest_memory: Option<u64>,
     /// A buffer for the measures of one case.

@@ -1,7 +1,7 @@
 //! Whether a worker takes drawn or guided cases next.
 //!
-//! With a budget of cases, the earliest come first. With one of time, the first block does, and
-//! then guided cases get their share of each worker's time.
+//! With a budget of cases, the earliest cases come first. With a budget of time, the first block does,
+//! and then guided cases get their share of each worker's time.
 
 use std::time::Duration;
 
@@ -10,12 +10,13 @@ use super::schedule::Preference;
 use crate::input::BLOCK;
 use crate::judge::timing::budget::{Budget, Mark};
 
-/// Guided cases get so many times as much time as drawn ones, unless events steer those.
+/// Guided cases get this many times as much time as drawn ones, unless a problem's events steer the
+/// drawn ones.
 const GUIDED_SHARE: u32 = 3;
 
 pub(super) struct Turns {
     budget: Budget,
-    /// `None` with a budget of cases.
+    /// The guided cases' time as a multiple of the drawn ones', or `None` with a budget of cases.
     share: Option<u32>,
     end_of_first_block: CasePosition,
     /// The time on drawn and on guided cases, since guided ones began.
@@ -46,7 +47,7 @@ impl Turns {
         }
     }
 
-    /// For cases from `start` on.
+    /// Counts the time that the cases from `start` on have taken.
     pub(super) fn charge(&mut self, is_guided: bool, start: CasePosition, time: Duration) {
         match &mut self.spent {
             Some(spent) => spent[usize::from(is_guided)] += time,

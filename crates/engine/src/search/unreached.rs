@@ -15,12 +15,12 @@ use crate::system::deadline;
 #[derive(Default)]
 pub(crate) struct UnreachedLines {
     pub(crate) lines: Vec<RangeInclusive<u32>>,
-    /// How many cases that rests on.
+    /// How many cases were traced in full.
     pub(crate) traced: u64,
 }
 
-/// `coverage` is that of the guided cases, which are small and whose traces may be cut off. So
-/// the others that are at hand are traced too, as far as the time allows.
+/// Finds the unreached lines. `coverage` comes from the guided cases, which are small and whose traces
+/// may be cut off. So the other cases that are at hand are traced too, as far as the time allows.
 pub(super) fn unreached(
     subject: &dyn Subject,
     mut coverage: Coverage,
@@ -28,7 +28,7 @@ pub(super) fn unreached(
     retained: &Retained,
     budget: &Budget,
 ) -> Result<UnreachedLines> {
-    // A program that is mostly cut off has long stretches that no trace gets to.
+    // If most traces are cut off, many lines that run would seem to be unreached.
     let is_telling = coverage.whole > coverage.cut_off;
     let observer = is_telling.then(|| subject.inspector().observer(false));
     let Some(observer) = observer.flatten() else {
@@ -38,7 +38,7 @@ pub(super) fn unreached(
     let largest = retained.largest_passes.values().map(|it| &it.case);
     let extreme = retained.extreme_passes.values().map(|it| &it.case);
     let cases = largest.chain(&cut_off).chain(extreme).chain(stored);
-    // The first is traced however long that takes, within the budget.
+    // The first case is traced however long that takes, within the budget.
     let ends = once(None).chain(repeat(budget.for_review().at(Mark::LastRun)));
     for (case, end) in cases.zip(ends) {
         if coverage.unreached(observer.blocks()).is_empty() {

@@ -14,9 +14,9 @@ pub const OUTPUT_LIMIT: usize = 64 << 20;
 /// How to run something.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
-    /// Warm, if it can be kept so.
+    /// The run is in a warm process, if the program can be kept warm.
     Fastest,
-    /// As the judge would: nothing is left over from an earlier case.
+    /// The run is as the judge's would be: nothing is left over from an earlier case.
     Fresh,
     Sanitized,
 }
@@ -24,21 +24,22 @@ pub enum Mode {
 #[derive(Clone, Debug, Default)]
 pub struct Execution {
     pub end: End,
-    /// All that a sanitized run has reported, in order. It may go on after a report.
+    /// All that a sanitized run has reported, in order. The run may go on after a report.
     pub reports: Vec<Report>,
     pub stdout: Output,
     pub stderr_tail: String,
-    /// By the wall clock. Zero for a call that was not timed.
+    /// The time by the wall clock. It is zero for a call that was not timed.
     pub elapsed: Duration,
-    /// The part of `elapsed` in which it ran on a core, which a busy machine does not lengthen.
+    /// The part of `elapsed` that was spent on a core, which a busy machine does not lengthen.
     pub cpu: Duration,
-    /// The most bytes that it was seen to hold, or 0. That of a warm run includes its host's.
+    /// The most bytes that the run was seen to hold, or 0. For a warm run, this includes the host
+    /// process.
     pub memory: u64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Output {
-    /// All of the output, if nothing is omitted.
+    /// The start of the output, which is all of it if nothing is omitted.
     pub head: String,
     pub omitted: u64,
     pub tail: String,
@@ -55,12 +56,14 @@ pub enum End {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Crash {
-    /// The same warm or fresh: `IndexError`, `SIGSEGV`, `exit code 3`.
+    /// The name of the crash, which is the same in warm and fresh runs: `IndexError`, `SIGSEGV`, `exit
+    /// code 3`.
     pub error: String,
     /// The innermost line in the user's file.
     pub line: Option<u32>,
     pub line_text: Option<String>,
-    /// Only if nothing else is known: an uncaught exception has a code too, but goes by its name.
+    /// The exit code, if nothing else is known. An uncaught exception has a code too, but goes by its
+    /// name.
     pub exit_code: Option<i32>,
 }
 
@@ -83,7 +86,7 @@ pub(crate) fn is_stack_overflow(error: &str) -> bool {
 }
 
 impl Execution {
-    /// The whole output, of something that is not under test and so must end well.
+    /// The whole output of a helper. A helper is not under test, so any other end is an error.
     pub fn output(self, who: &dyn Display, on: &str, input: Option<&str>) -> Result<String> {
         match (&self.end, self.stdout.omitted) {
             (End::Finished, 0) => Ok(self.stdout.head),
@@ -91,7 +94,8 @@ impl Execution {
         }
     }
 
-    /// Says how it went wrong, what it was working `on`, and the input if there is one.
+    /// An error that says how the run went wrong, what it was working `on`, and the input if there is
+    /// one.
     pub fn error(&self, who: &dyn Display, on: &str, input: Option<&str>) -> anyhow::Error {
         let what = match &self.end {
             End::Finished => format!("printed more than {} MiB", OUTPUT_LIMIT >> 20),
@@ -103,7 +107,7 @@ impl Execution {
         anyhow!("{who} {what} {on}{input}{}", self.quote())
     }
 
-    /// A line to end an error with, if it wrote anything to stderr.
+    /// A line that quotes stderr, to end an error with. It is empty if the run wrote nothing there.
     pub fn quote(&self) -> String {
         (self.last_message()).map_or(String::new(), |message| format!("\nit said: {message}"))
     }

@@ -18,7 +18,7 @@ use crate::case::Case;
 use crate::system::interrupt::Watch;
 use crate::system::parallel;
 
-/// Beside a case of more work than this, a new thread costs little.
+/// A case of more work than this gets a thread of its own, which costs little next to the call.
 const MOST_WORK_IN_PLACE: u64 = 2000;
 
 /// How often a wait looks at the time and for Ctrl-C.
@@ -27,11 +27,11 @@ const TICK: Duration = Duration::from_millis(10);
 /// Where a function is called.
 #[derive(Clone)]
 pub enum Calls {
-    /// On the caller's thread, with no time limit.
+    /// Each call is made on the caller's thread, with no time limit.
     InPlace,
-    /// In place for small cases, where the watchdog notices a hang, and otherwise isolated.
+    /// A small case is called in place, where the watchdog notices a hang. Any other is isolated.
     Watched(Arc<Watchdog>),
-    /// Each on a thread of its own.
+    /// Each call is made on a thread of its own.
     Isolated,
 }
 

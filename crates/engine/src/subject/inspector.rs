@@ -11,13 +11,13 @@ use super::{Reliance, Subject};
 use crate::case::Case;
 use crate::online_judge::Extra;
 
-/// Each default is the answer for a subject that cannot be looked at in that way.
+/// Looks into a subject. Each default is the answer for a subject that cannot be looked at in that way.
 pub trait Inspector {
     fn facts(&self) -> Facts {
         Facts::default()
     }
 
-    /// The numbers and strings in its source.
+    /// The numbers and strings in the subject's source.
     fn constants(&self) -> Constants {
         Constants::default()
     }
@@ -27,7 +27,8 @@ pub trait Inspector {
         None
     }
 
-    /// The first call starts the build that traces. With `wait`, this waits for that build.
+    /// The build that traces, once it is ready. The first call starts that build, and with `wait` this
+    /// waits for it.
     fn observer(&self, _wait: bool) -> Option<&dyn Observer> {
         None
     }
@@ -37,8 +38,8 @@ pub trait Inspector {
         Ok(None)
     }
 
-    /// The same subject with its sets in another order, unless that cannot matter to it. The text
-    /// is the setting of a variable that gives this order again.
+    /// The same subject with its sets in another order, unless that cannot matter to it. The text is
+    /// the variable setting that gives this order again.
     fn with_hash_seed(&self, _seed: u32) -> Option<(Arc<dyn Subject>, Option<String>)> {
         None
     }
@@ -62,11 +63,11 @@ impl Inspector for Opaque {}
 /// What is known of a program's language and text.
 #[derive(Default)]
 pub struct Facts {
-    /// What the judge adds to the limits for its language.
+    /// What the judge adds to the limits for the program's language.
     pub extra: Extra,
-    /// What the user should know if it is too slow.
+    /// What the user should know if the program is too slow.
     pub advice_on_speed: Option<String>,
-    /// What it has been given here that its judge may not give, whatever the input.
+    /// What the program has been given here that its judge may not give, whatever the input.
     pub reliances: Vec<Reliance>,
 }
 
@@ -81,6 +82,6 @@ pub enum Sanitizes {
 pub enum Resource {
     /// The stack that a plain toolchain gives. It is only tried where the judge's is not known.
     PlainStack,
-    /// So many bytes of memory, as the judge would count them.
+    /// This many bytes of memory, as the judge would count them.
     Memory(u64),
 }

@@ -37,7 +37,7 @@ pub trait Subject: Send + Sync {
     /// What a run in [`Mode::Fastest`] costs at present.
     fn overhead(&self) -> Overhead;
 
-    /// Whether such a run of the case is timed, and keeps to its limit.
+    /// Whether a run of the case in [`Mode::Fastest`] is timed, and keeps to its limit.
     fn is_timed(&self, _case: &Case) -> bool {
         true
     }
@@ -50,25 +50,26 @@ pub trait Subject: Send + Sync {
     /// Ends warm runs for good, because a warm and a fresh one have differed.
     fn fall_back(&self) {}
 
-    /// Other ways to look at it, which only a program offers.
+    /// Other ways to look at the subject, which only a program offers.
     fn inspector(&self) -> &dyn Inspector {
         &Opaque
     }
 
-    /// What the user should know about how it was run.
+    /// What the user should know about how the subject was run.
     fn remarks(&self) -> Vec<String> {
         Vec::new()
     }
 }
 
 impl dyn Subject + '_ {
-    /// Whether its fastest runs are at present those of a process that is kept warm.
+    /// Whether the subject's fastest runs are at present those of a process that is kept warm.
     pub(crate) fn is_warm(&self) -> bool {
         self.overhead() == Overhead::Warm
     }
 
-    /// Whether it runs in this process, where a run costs next to nothing and cannot be stopped.
-    pub fn is_function(&self) -> bool {
+    /// Whether the subject runs in this process, where a run costs next to nothing and cannot be
+    /// stopped.
+    pub(crate) fn is_function(&self) -> bool {
         self.overhead() == Overhead::Call
     }
 }

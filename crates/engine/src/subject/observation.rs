@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::case::Case;
 use crate::system::sort;
 
-/// What a source names, each once and in order.
+/// The numbers and strings in a program's source, sorted and each listed once.
 #[derive(Default)]
 pub struct Constants {
     pub numbers: Vec<i128>,
@@ -28,14 +28,14 @@ impl Constants {
 
 /// A second build of a program, which says what it does. No verdict ever comes from it.
 pub trait Observer: Send + Sync {
-    /// One result for each case. A run is cut off after a fixed number of steps, so that a trace
-    /// does not depend on the machine's speed.
+    /// Traces each case. A run is cut off after a fixed number of steps, so that a trace does not
+    /// depend on the machine's speed.
     fn trace(&self, cases: &[Case]) -> Result<Vec<Option<Trace>>>;
 
-    /// Only the counts, however many steps they take.
+    /// Traces only the counts of the blocks, however many steps the run takes.
     fn trace_in_full(&self, case: &Case) -> Result<Option<Trace>>;
 
-    /// One for each of [`Trace::counts`].
+    /// The program's blocks, in the order of [`Trace::counts`].
     fn blocks(&self) -> &[Block];
 }
 
@@ -50,7 +50,7 @@ pub struct Block {
 #[derive(Debug, PartialEq)]
 pub struct Trace {
     pub(crate) is_cut_off: bool,
-    /// How deep its calls went, in any unit.
+    /// How deep the program's calls went, in any unit.
     pub(crate) depth: u64,
     /// How often each block ran.
     pub counts: Vec<u64>,
@@ -61,11 +61,12 @@ pub struct Trace {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ComparisonTrace {
     pub(crate) site: usize,
-    /// A bit each for less, equal and greater.
+    /// The outcomes that were seen, with a bit each for less, equal and greater.
     pub(crate) sides: u8,
     /// The left operand less the right one, when they were closest.
     pub(crate) distance: f64,
-    /// The most that the lesser operand was, as an index is beside its bound.
+    /// The greatest value of the lesser operand. Where an index is compared with its bound, this is the
+    /// greatest index.
     pub(crate) greatest: f64,
 }
 
@@ -107,7 +108,7 @@ pub(crate) struct Coverage {
     /// How many traces were whole, and how many were cut off.
     pub(crate) whole: u64,
     pub(crate) cut_off: u64,
-    /// The first few of those.
+    /// The first few cases whose traces were cut off.
     pub(crate) cut_off_cases: Vec<Case>,
 }
 
@@ -122,8 +123,8 @@ impl Coverage {
         self.cut_off += u64::from(trace.is_cut_off);
     }
 
-    /// The lines of which no block has run, in the functions that have. A range may span lines
-    /// that hold no code.
+    /// The lines on which no block has run, within the functions that were called. A range may span
+    /// lines that hold no code.
     pub(crate) fn unreached(&self, blocks: &[Block]) -> Vec<RangeInclusive<u32>> {
         let mut is_called = vec![false; blocks.iter().map(|it| it.function + 1).max().unwrap_or(0)];
         let blocks = || blocks.iter().zip(&self.has_run);

@@ -13,7 +13,7 @@ pub struct Panic {
     file: String,
     line: Option<u32>,
     pub message: String,
-    /// Whether it came from [`misuse`], and so says nothing of the case.
+    /// Whether the panic came from [`misuse`], and so says nothing of the case.
     pub(crate) is_misuse: bool,
 }
 
@@ -51,7 +51,8 @@ pub(crate) fn misuse(message: &str) -> ! {
     panic!("{message}")
 }
 
-/// Any other panic still goes to the earlier hook, which under libFuzzer aborts.
+/// Records the panics inside [`catch`]. Any other panic still goes to the earlier hook, which under
+/// libFuzzer aborts.
 fn install_hook() {
     let earlier = panic::take_hook();
     panic::set_hook(Box::new(move |info| {

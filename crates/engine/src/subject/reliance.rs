@@ -4,7 +4,7 @@ use crate::verdict::{Failure, Kind};
 
 #[derive(Clone)]
 pub struct Reliance {
-    /// Tells it from the others in a finding's identity.
+    /// The name that tells this note from the others in a finding's identity.
     name: &'static str,
     detail: String,
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 /// However busy the machine is, a run ends after this many times its limit by the wall clock.
 const MOST_STRETCH: u32 = 10;
-/// But not before this, since one wait for a core may be many times a short limit.
+/// That cap is never shorter than this, since one wait for a core may be many times a short limit.
 const LEAST_CAP: Duration = Duration::from_secs(1);
 
 pub struct Stopwatch {
@@ -36,7 +36,7 @@ impl Stopwatch {
             self.asleep += elapsed.saturating_sub(self.elapsed);
         }
         self.elapsed = elapsed;
-        // A child that ends may take its time out of sight.
+        // The reported CPU time may fall when a child process ends, so the greatest value is kept.
         self.cpu = self.cpu.max(cpu);
     }
 
@@ -44,7 +44,8 @@ impl Stopwatch {
         self.cpu.min(self.elapsed)
     }
 
-    /// The least time from the last look until the limit is reached. Zero once it is.
+    /// The least time from the last look until the limit is reached. It is zero once the limit has been
+    /// reached.
     pub fn remaining(&self) -> Duration {
         let counted = (self.cpu + self.asleep).min(self.elapsed);
         let cap = self.limit.saturating_mul(MOST_STRETCH).max(LEAST_CAP);
@@ -63,7 +64,7 @@ pub fn is_runnable(thread: &Path) -> bool {
 mod tests {
     use super::*;
 
-    /// The milliseconds by the wall clock that a run gets, if each 10 give it this much of a core.
+    /// The milliseconds by the wall clock that a run gets, if it is on a core for `share` of every 10.
     fn lifetime(limit: u64, share: u64, is_runnable: impl Fn(u64) -> bool) -> u64 {
         let mut stopwatch = Stopwatch::new(Duration::from_millis(limit));
         let is_over = |&look: &u64| {

@@ -15,12 +15,12 @@ const INTERVAL: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 pub struct Watchdog {
-    /// For each thread, how often it has entered or left a call. It is odd during one.
+    /// For each thread, how often it has entered or left a call. The count is odd during a call.
     counters: Mutex<Vec<Arc<CallCounter>>>,
     has_given_up: AtomicBool,
 }
 
-/// Aligned so that two threads' counters do not share a cache line.
+/// The counter is aligned so that those of two threads do not share a cache line.
 #[derive(Default)]
 #[repr(align(128))]
 struct CallCounter(AtomicU64);

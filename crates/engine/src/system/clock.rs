@@ -1,4 +1,4 @@
-//! The time. A unit test can stop it for its own thread, and move it on by hand.
+//! The current time. A unit test can stop the clock for its own thread, and move it on by hand.
 
 use std::time::{Duration, Instant};
 

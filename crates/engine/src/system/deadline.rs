@@ -1,6 +1,8 @@
-//! A time at which work is given up, as it is at Ctrl-C: through [`Watch`](super::interrupt::Watch).
+//! A time at which work is given up. Work notices a deadline as it does Ctrl-C, through
+//! [`Watch`](super::interrupt::Watch).
 //!
-//! It belongs to the thread, so that it reaches every run and every loop below with no argument.
+//! A deadline belongs to the thread, so that it reaches every run and every loop without being passed
+//! down.
 
 use std::cell::Cell;
 use std::fmt;
@@ -18,7 +20,7 @@ pub(crate) fn current() -> Option<Instant> {
     CURRENT.get()
 }
 
-/// The time until a deadline. With none, there is no end of it.
+/// The time until a deadline, or the greatest duration if there is none.
 pub fn left(deadline: Option<Instant>) -> Duration {
     deadline.map_or(Duration::MAX, |it| {
         it.saturating_duration_since(clock::now())
@@ -29,7 +31,7 @@ pub fn has_passed(deadline: Option<Instant>) -> bool {
     left(deadline).is_zero()
 }
 
-/// The deadline for the first of so many parts of the work that is left.
+/// The deadline for the first of `parts` tasks that share the time which is left.
 pub(crate) fn share(parts: usize) -> Option<Instant> {
     current().map(|end| clock::now() + left(Some(end)) / parts.max(1) as u32)
 }
@@ -43,7 +45,7 @@ fn earliest(deadline: Option<Instant>) -> Option<Instant> {
     current().into_iter().chain(deadline).min()
 }
 
-/// Like [`within`]. `None` if the work was given up for lack of time.
+/// Works like [`within`], and gives `None` if the work was given up for lack of time.
 pub fn attempt<T>(
     deadline: Option<Instant>,
     work: impl FnOnce() -> Result<T>,
@@ -54,7 +56,7 @@ pub fn attempt<T>(
     }
 }
 
-/// For work that a verdict depends on, or whose result is kept.
+/// Works with no deadline. This is for work that a verdict depends on, or whose result is kept.
 pub fn lifted<T>(work: impl FnOnce() -> T) -> T {
     replaced(None, work)
 }

@@ -9,7 +9,7 @@ use super::deadline;
 /// The stack of a thread that may call a user's function, which may recurse deeply.
 const STACK: usize = 64 << 20;
 
-/// Describes such a thread.
+/// A builder for a thread that may call a user's function.
 pub(crate) fn deep_thread() -> thread::Builder {
     thread::Builder::new().stack_size(STACK)
 }
@@ -44,8 +44,8 @@ fn for_each_index(count: usize, jobs: usize, work: &(dyn Fn(usize) + Sync)) {
     });
 }
 
-/// Locks even after a panic elsewhere. That is passed on when its thread is joined, and until then
-/// processes must still be cleaned up.
+/// Locks a mutex even if another thread has panicked with it. The panic is passed on when that thread
+/// is joined, and until then processes must still be cleaned up.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

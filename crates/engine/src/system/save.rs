@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use sharkfuzz_describe::decode;
 use tempfile::NamedTempFile;
 
-/// The text in a temporary file beside `path`, which is deleted unless it is persisted.
+/// Writes the text to a temporary file beside `path`, which is deleted unless it is persisted.
 pub(crate) fn stage(path: &Path, text: impl AsRef<[u8]>) -> io::Result<NamedTempFile> {
     stage_with_mode(path, text.as_ref(), USUAL_MODE)
 }
@@ -28,20 +28,21 @@ fn stage_with_mode(path: &Path, bytes: &[u8], mode: u32) -> io::Result<NamedTemp
     Ok(file)
 }
 
-/// Fails if a file is there.
+/// Writes a new file, and fails if one is already there.
 pub fn create(path: &Path, text: impl AsRef<[u8]>) -> Result<()> {
     let create = || io::Result::Ok(stage(path, text)?.persist_noclobber(path).map(drop)?);
     create().with_context(|| format!("cannot create {}", path.display()))
 }
 
-/// Replaces any file that is there, so it is only for one that the user has named as the output.
+/// Writes a file, and replaces any that is there. It is only for files that sharkfuzz owns, or that the
+/// user has named as the output.
 pub fn write(path: &Path, text: impl AsRef<[u8]>) -> Result<()> {
     write_with_mode(path, text.as_ref(), USUAL_MODE)
 }
 
 pub fn write_with_mode(path: &Path, bytes: &[u8], mode: u32) -> Result<()> {
     let write = || match fs::symlink_metadata(path) {
-        // Such as /dev/stdout, which must not be replaced.
+        // A device or a link, such as /dev/stdout, is written to and must not be replaced.
         Ok(other) if !other.is_file() => fs::write(path, bytes),
         _ => Ok(stage_with_mode(path, bytes, mode)?
             .persist(path)

@@ -10,7 +10,7 @@ use libc::{SIGHUP, SIGINT, SIGTERM, siginfo_t};
 
 use super::interrupt::SIGNALS;
 
-/// Counts SIGINT, SIGTERM and SIGHUP from now on, instead of dying of them. One that was inherited
+/// Counts SIGINT, SIGTERM and SIGHUP from now on, instead of dying of them. A signal that was inherited
 /// as ignored, as under `nohup`, stays so.
 pub fn listen() -> anyhow::Result<()> {
     extern "C" fn count(_: c_int, _: &siginfo_t, _: *mut c_void) {
@@ -25,7 +25,8 @@ pub fn listen() -> anyhow::Result<()> {
         if !is_ignored(number) {
             handle(number, count)?;
         } else if number == SIGINT {
-            // A script's `&` ignores it to keep the terminal's Ctrl-C away, but not `kill -INT`.
+            // A shell's `&` ignores SIGINT to keep the terminal's Ctrl-C away, but `kill -INT` should
+            // still work.
             handle(number, count_if_sent)?;
         }
     }

@@ -1,5 +1,5 @@
 //! One identity can hide several bugs: wrong answers have no line, and neither has a segfault. This
-//! splits its failures into classes, and keeps each in its class while it is shrunk.
+//! module splits an identity's failures into classes, and keeps each in its class while it is shrunk.
 
 use std::sync::Arc;
 
@@ -27,7 +27,7 @@ pub(super) struct Class<'a, 'b> {
 pub(super) enum Membership<'a> {
     All,
     ReproducedBy(Cause),
-    /// None of these accounts for it.
+    /// None of these mistakes accounts for the failure.
     Besides(Vec<&'a Arc<Mistake>>),
     /// A native crash that the sanitizer puts at this line.
     AtLine(u32),
@@ -41,7 +41,7 @@ impl<'a> Membership<'a> {
         }
     }
 
-    /// Fails only if the subject fails on the case with this identity, and in this class.
+    /// Gives a failure only if the subject fails on the case with this identity, and in this class.
     pub(super) fn test(
         &self,
         oracle: &Oracle<'_>,
@@ -106,7 +106,7 @@ pub(super) fn split_by_line<'a, 'b>(
     let mut located = Vec::new();
     for (number, &failed) in failures.iter().take(CRASHES_TO_LOCATE).enumerate() {
         let locate = || sanitizer_line(oracle, &failed.case);
-        // The first is always worth its time, since a crash with no line says little.
+        // The first crash is always worth its time, since a crash with no line says little.
         let line = match number {
             0 => Some(deadline::lifted(locate)?),
             _ => deadline::attempt(deadline::share(2), locate)?,
@@ -165,8 +165,8 @@ pub(super) fn split_by_mistake<'a, 'b>(
     Ok(classes)
 }
 
-/// Two mistakes together give outputs that neither gives alone, so with several, a failure is
-/// only new where none of them comes into play.
+/// Whether none of the mistakes accounts for a failure. Two mistakes together give outputs that neither
+/// gives alone, so with several, a failure is only new where none of them comes into play.
 fn is_unexplained(mistakes: &[&Arc<Mistake>], case: &Case, failure: &Failure) -> bool {
     let is_right =
         |it: &&Arc<Mistake>| Behaviour::of_mistake(it, case, &failure.expected) == Behaviour::Right;

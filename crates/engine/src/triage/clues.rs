@@ -1,4 +1,5 @@
-//! Where no known mistake fits: the events that every failing case has, and passing ones mostly lack.
+//! Finds clues where no known mistake fits: events that every failing case has, and that passing ones
+//! mostly lack.
 
 use super::diagnosis::affordable;
 use crate::case::Case;

@@ -25,7 +25,7 @@ const SCREENED: usize = 48;
 const PROBES: usize = 32;
 const FEWEST_AGREEMENTS: usize = 12;
 const NEAR_MISSES: usize = 16;
-/// Caps on the work of making one candidate's cases, and on the subject's runs for all candidates.
+/// These cap the work of making one candidate's cases, and the subject's runs for all candidates.
 const PROBE_WORK: u64 = 3_000_000;
 const MOST_RUNS: usize = 400;
 /// After this much work on a candidate's cases, they are all mutants.
@@ -66,7 +66,7 @@ pub(super) fn is_diagnosable(identity: &Identity) -> bool {
     matches!(identity.kind, Kind::WrongAnswer | Kind::Crash)
 }
 
-/// Whether it takes long to try every mistake on the case.
+/// Whether trying every mistake on the case takes long.
 pub(super) fn is_heavy(case: &Case) -> bool {
     case.work() >= 10_000
 }
@@ -186,15 +186,15 @@ impl<'a> Diagnoser<'_, 'a> {
         }
     }
 
-    /// Where the mistake goes wrong, the subject must almost never pass, and mostly print the same.
-    /// If so, returns what it prints most often.
+    /// Checks that the subject almost never passes where the mistake goes wrong, and mostly prints the
+    /// same. If so, this returns the output on which they agree most often.
     fn fails_alike(
         &mut self,
         candidate: &Mistake,
         cases: &mut CaseMaker,
     ) -> Result<Option<Behaviour>> {
         let (mut passes, mut agreements, mut disagreements) = (0, 0, 0);
-        // How often the subject agreed, for each output of the mistake.
+        // For each output of the mistake, in order, this counts how often the subject agreed.
         let mut agreed = Vec::<(Behaviour, usize)>::new();
         for _ in 0..2 * PROBES {
             let Some((case, expected, predicted)) = cases.next(self, candidate, None)? else {
@@ -229,7 +229,8 @@ impl<'a> Diagnoser<'_, 'a> {
         Ok(usual.map(|it| it.0).filter(|_| fits))
     }
 
-    /// A subject that also fails right beside those cases has some broader bug.
+    /// Whether the subject mostly passes the near misses. One that fails those too has some broader
+    /// bug.
     fn passes_nearby(
         &mut self,
         candidate: &Mistake,
@@ -287,9 +288,10 @@ impl CaseMaker {
         }
     }
 
-    /// A new case on which the candidate goes wrong, with the right output and the candidate's. Given
-    /// `unlike`, it is a near miss instead, whose answer is not that usual wrong output: a pass on
-    /// that would prove nothing. No mistake that has been named goes wrong on either.
+    /// A new case on which the candidate goes wrong, with the right output and the candidate's. If
+    /// `unlike` is given, the case is a near miss instead: the candidate is right on it, and its answer
+    /// differs from `unlike`, since a pass on that usual wrong output would prove nothing. No mistake
+    /// that has been named goes wrong on either kind of case.
     fn next(
         &mut self,
         diagnoser: &Diagnoser<'_, '_>,

@@ -1,7 +1,7 @@
 //! Triage while the search goes on, so that findings show at once and little is left for the end.
 //!
-//! It goes in rounds, each on a copy of one identity's samples. The first round only shrinks. Later
-//! ones diagnose too, and start from what the last has shrunk.
+//! The triage goes in rounds, each on a copy of one identity's failures. The first round only shrinks.
+//! Later rounds diagnose too, and start from what the last one has shrunk.
 
 use std::sync::Mutex;
 use std::time::Duration;
@@ -14,23 +14,24 @@ use crate::system::parallel::lock;
 use crate::system::{clock, deadline};
 use crate::verdict::Identity;
 
-/// With no budget of time, a round only serves the terminal. A search that is over before the first
-/// figure has none, and none takes longer than the second.
+/// With a budget of cases, a round only gives a preview on the terminal. No round starts before
+/// `QUIET_START`, and none takes longer than `LONGEST_PREVIEW`.
 const QUIET_START: Duration = Duration::from_millis(300);
 const LONGEST_PREVIEW: Duration = Duration::from_secs(2);
 
 pub(crate) struct EarlyTriage<'t, 'a> {
     triage: &'t Triage<'t, 'a>,
     plan: &'t Plan,
-    /// Held during a round, so that the other workers search on.
+    /// The latest round of each identity. The worker that does a round holds the lock, and the others
+    /// search on.
     rounds: Mutex<Vec<TriageRound>>,
 }
 
-/// The latest for one identity.
+/// The result of the latest round for one identity.
 struct TriageRound {
     identity: Identity,
     findings: Vec<Finding>,
-    /// The next is due at this time of the search, if there are this many failures by then.
+    /// The next round is due at this time of the search, if there are this many failures by then.
     due: Duration,
     failures: u64,
 }
@@ -45,7 +46,8 @@ impl<'t, 'a> EarlyTriage<'t, 'a> {
         }
     }
 
-    /// Only a budget of cases promises the same report on every run.
+    /// Whether the last triage may build on these rounds. A budget of cases promises the same report on
+    /// every run, so there it may not.
     fn counts_for_report(&self) -> bool {
         self.plan.cases.is_none()
     }
@@ -115,7 +117,7 @@ impl<'t, 'a> EarlyTriage<'t, 'a> {
         });
     }
 
-    /// What the last triage can start from.
+    /// The findings of this identity that the last triage can start from.
     pub(crate) fn findings_of(&self, identity: &Identity) -> Vec<Finding> {
         match lock(&self.rounds)
             .iter()

@@ -34,16 +34,18 @@ pub(crate) struct Triage<'t, 'a> {
 /// When an identity is triaged.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stage {
-    /// As soon as it is known. It is only shrunk.
+    /// The identity has just been found, and is only shrunk.
     First,
-    /// Later in the search, which does not wait for the sanitizer's build.
+    /// The search is still going on, so the triage does not wait for the sanitizer's build.
     Early,
+    /// The search is over.
     Last,
 }
 
 impl<'a> Triage<'_, 'a> {
-    /// Whatever goes wrong here, no confirmed failure is lost: it is then reported as it was found,
-    /// and `remarks` says why. `earlier` is what was concluded during the search.
+    /// Turns the retained failures into findings. Whatever goes wrong here, no confirmed failure is
+    /// lost: it is then reported as it was found, and `remarks` says why. `earlier` gives what was
+    /// concluded during the search.
     pub(crate) fn conclude(
         &self,
         retained: &Retained,
@@ -51,12 +53,13 @@ impl<'a> Triage<'_, 'a> {
         remarks: &mut Vec<String>,
     ) -> Vec<Finding> {
         let passes: Vec<&Case> = retained.early_passes.values().collect();
-        // The wait for a build comes on top of the budget.
+        // A native crash needs the sanitized build for its line, and the wait for that comes on top of
+        // the budget.
         if retained.identities().any(Identity::is_native_crash) && !interrupt::requested() {
             self.oracle.has_sanitizer(true);
         }
         let end = self.budget.at(Mark::LastShrink).max(self.budget.slice(20));
-        // Those that have little left to do come first, and leave their time to the others.
+        // Buckets that have little left to do come first, and leave their time to the others.
         let mut buckets = Vec::from_iter(
             retained
                 .buckets
@@ -88,11 +91,12 @@ impl<'a> Triage<'_, 'a> {
         merge(all)
     }
 
-    /// It may well show the cause of a failure. Any trouble only leaves that unsaid.
+    /// The sanitizer's report on a finding's input, which may well show the cause. If the run fails,
+    /// the report is left out.
     fn sanitizer_report(&self, Finding { case, failure, .. }: &Finding) -> Option<Failure> {
         let limit = match failure.kind() {
             Kind::Crash | Kind::WrongAnswer | Kind::Flaky => self.oracle.timer.sanitizer_timeout(),
-            // With nothing to report, this build hangs too.
+            // If it has nothing to report, the sanitized build hangs too, so it gets little time.
             Kind::Timeout => SMALL_CASE / 2,
             _ => return None,
         };
@@ -159,7 +163,7 @@ impl<'a> Triage<'_, 'a> {
         Ok(findings)
     }
 
-    /// There are no classes if nothing sets the samples apart.
+    /// Splits the failures into classes. There are none if nothing sets the failures apart.
     fn split<'b>(
         &self,
         identity: &Identity,
@@ -179,7 +183,8 @@ impl<'a> Triage<'_, 'a> {
         }
     }
 
-    /// Shrinks the smallest sample, or goes on from an earlier finding in this class that is smaller.
+    /// Shrinks the smallest failure of the class, or goes on from an earlier finding in the class that
+    /// is smaller.
     fn resume(
         &self,
         identity: &Identity,
@@ -195,7 +200,7 @@ impl<'a> Triage<'_, 'a> {
         sort::by_key(&mut smaller, |it| it.case.weight());
         for finding in smaller {
             let (case, failure, from) = (&finding.case, &finding.failure, finding.from);
-            // What was concluded of it is worked out anew.
+            // The earlier finding's cause and clues are dropped, and worked out anew.
             let bare = |minimality| Finding {
                 from,
                 minimality,
@@ -227,7 +232,7 @@ impl<'a> Triage<'_, 'a> {
         self.shrink(identity, smallest, membership)
     }
 
-    /// Says what can be said of a finding that no known mistake was named for.
+    /// Adds clues to a finding for which no known mistake was named, or diagnoses its shrunk form.
     fn describe(
         &self,
         identity: &Identity,
@@ -254,7 +259,8 @@ impl<'a> Triage<'_, 'a> {
             explains: (1, 1),
         };
         finding.cause = Some(cause.clone());
-        // Knowing the mistake buys more alternatives, which only a costly subject was short of.
+        // With a known mistake the shrinker can try more alternatives. A function has already had them
+        // all.
         if !self.oracle.subject().is_function()
             && finding.minimality != Minimality::CutShort
             && let Some(again) = self.shrink(identity, shrunk, &Membership::ReproducedBy(cause))?
@@ -268,7 +274,7 @@ impl<'a> Triage<'_, 'a> {
         Ok(())
     }
 
-    /// `None` if the result does not hold in fresh runs.
+    /// Shrinks and confirms a failure. The result is `None` if it does not hold in fresh runs.
     fn shrink(
         &self,
         identity: &Identity,

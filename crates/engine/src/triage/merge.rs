@@ -1,4 +1,4 @@
-//! One bug may show in several ways. This keeps the gravest of them.
+//! One bug may show as several findings. This module keeps the gravest of them.
 
 use std::collections::HashSet;
 
@@ -6,7 +6,7 @@ use crate::finding::Finding;
 use crate::system::sort;
 use crate::verdict::Kind;
 
-/// Returns them in the order of the report.
+/// Drops the findings that repeat another, and returns the rest in the order of the report.
 pub(super) fn merge(mut all: Vec<Finding>) -> Vec<Finding> {
     sort::by_key(&mut all, |it| {
         let cause = (it.cause.is_none(), it.diagnosis());
@@ -30,7 +30,7 @@ fn is_same_bug(graver: &Finding, other: &Finding) -> bool {
     let is_signal = |error: &str| error.starts_with("SIG");
     match (first.kind, second.kind) {
         _ if other.cause.is_some() => false,
-        // Which signal a stray pointer brings is chance.
+        // It is chance which signal a stray pointer causes.
         (Kind::Crash, Kind::Crash) => {
             is_same(first.line, second.line) && is_signal(&first.error) && is_signal(&second.error)
         }

@@ -10,13 +10,13 @@ pub enum Unit {
     Tokens,
     /// Only space at the end of a line, and blank lines at the end, are ignored
     Lines,
-    /// For a pair of functions, whose texts must be equal.
+    /// The texts must be equal byte for byte, as those of a pair of functions must.
     #[value(skip)]
     #[serde(skip)]
     Bytes,
 }
 
-/// What is left unset is as strict as it can be, in tokens.
+/// The rules for comparing two outputs. By default, their tokens must be exactly equal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Comparing outputs")]
 pub struct Rules {
@@ -49,12 +49,12 @@ impl Rules {
         }
     }
 
-    /// Whether they just ask for equal tokens.
+    /// Whether the rules just ask for equal tokens.
     pub(crate) fn are_plain(self) -> bool {
         self.unit != Some(Unit::Lines) && !self.ignore_case && self.tolerance.is_none()
     }
 
-    /// The options that give them.
+    /// The command-line options that give these rules.
     pub fn words(self) -> Vec<String> {
         let mut words = Vec::new();
         if let Some(unit) = self.unit {
@@ -118,8 +118,8 @@ impl Rules {
     }
 }
 
-/// In outputs whose tokens agree, the first spacing that a judge may well reject. They commonly
-/// take one space and one line break for each other.
+/// In outputs whose tokens agree, the first spacing that a judge may well reject. Judges commonly take
+/// one space and one line break for each other.
 pub(crate) fn first_other_layout(expected: &str, actual: &str) -> Option<Offsets> {
     let is_single = |gap: &Gap<'_>| !gap.is_first && matches!(gap.shape(), (0, " ") | (1, ""));
     first_other_space(expected, actual, |a, b| {
@@ -138,7 +138,7 @@ fn first_other_space<'a>(
 }
 
 struct OutputToken<'a> {
-    /// The space before it.
+    /// The space before the token.
     gap: Gap<'a>,
     offset: usize,
     text: &'a str,

@@ -16,7 +16,7 @@ pub struct Difference {
 
 #[derive(Clone, Debug)]
 pub(crate) struct ShownLine {
-    /// From 1.
+    /// The line's number, counted from 1.
     pub(crate) number: usize,
     pub(crate) text: String,
     pub(crate) differs: bool,
@@ -68,8 +68,8 @@ pub(crate) fn quote(text: &str) -> String {
     }
 }
 
-/// Short outputs are given whole, and long ones at the token that differs. `answer` is the part of
-/// `actual` that is meant as the answer.
+/// Words a wrong token. Short outputs are given whole, and long ones at the token that differs.
+/// `answer` is the part of `actual` that is meant as the answer.
 pub(crate) fn describe_token(expected: &str, actual: &str, answer: &str, at: Offsets) -> String {
     if is_short(expected) {
         let [answer, expected] = [answer, &one_line(expected)].map(quote);

@@ -1,4 +1,4 @@
-//! How one run went. These are data; the report words them.
+//! How one run went, as data. The report puts it into words.
 
 pub mod compare;
 pub(crate) mod difference;
@@ -14,14 +14,14 @@ use difference::{Difference, describe_space, describe_token, is_short};
 #[derive(Clone, Debug)]
 pub enum Verdict {
     Pass,
-    /// It ended well, but there was no right answer to compare with.
+    /// The run ended well, but there was no right answer to compare with.
     Unchecked,
-    /// It was not run, or not waited for.
+    /// The case was not run, or not waited for.
     Skipped,
     Fail(Box<Failure>),
 }
 
-/// In the order of the report.
+/// The kinds of failure, in the order of the report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(into = "&'static str")]
 pub enum Kind {
@@ -66,7 +66,7 @@ impl Kind {
         self.names().1
     }
 
-    /// Whether it is about what was printed. The others need no right answer.
+    /// Whether the kind is about what was printed. The other kinds need no right answer.
     pub(crate) fn is_of_output(self) -> bool {
         use Kind::{Flaky, Presentation, StateMismatch, StrayOutput, Unsettled, WrongAnswer};
         matches!(
@@ -95,7 +95,7 @@ pub struct Identity {
 }
 
 impl Identity {
-    /// As people read it. Not every overflow is undefined.
+    /// The title in a report. An overflow that the language defines is not called undefined behavior.
     pub fn title(&self) -> &'static str {
         let is_defined =
             is_overflow(&self.error) && !regex!("^(signed|shift)").is_match(&self.error);
@@ -105,14 +105,14 @@ impl Identity {
         }
     }
 
-    /// Two findings are the same one if their keys are. `diagnosis` is a known mistake's name.
+    /// A text that is equal for two findings that are the same. `diagnosis` is a known mistake's name.
     pub(crate) fn key(&self, diagnosis: Option<&str>) -> String {
         let line = self.line.map(|line| line.to_string()).unwrap_or_default();
         let (kind, diagnosis) = (self.kind.names().0, diagnosis.unwrap_or(""));
         format!("{kind}:{}:{line}:{diagnosis}", self.error)
     }
 
-    /// Whether it is a crash that a signal caused, which comes with no line.
+    /// Whether this is a crash that a signal caused, which comes with no line.
     pub(crate) fn is_native_crash(&self) -> bool {
         self.kind == Kind::Crash && self.line.is_none() && !self.error.is_empty()
     }
@@ -121,15 +121,15 @@ impl Identity {
 #[derive(Clone, Debug)]
 pub struct Failure {
     pub identity: Identity,
-    /// One line on this very run.
+    /// One line that describes this particular run.
     pub detail: String,
-    /// Empty if it `is_unchecked`.
+    /// The right answer, which is empty if the failure `is_unchecked`.
     pub expected: String,
     /// Whether there was no right answer.
     pub is_unchecked: bool,
     /// What the subject printed, with the middle cut out if it is long.
     pub actual: String,
-    /// The part of that which is meant as the answer, with single spaces.
+    /// The part of `actual` that is meant as the answer, with single spaces.
     pub answer: String,
     /// The lines around the first difference, where `detail` cannot say it all.
     pub difference: Option<Difference>,
@@ -137,12 +137,12 @@ pub struct Failure {
     pub round: Option<usize>,
     /// The line on which a hang was stopped. That is chance, so it is no part of the identity.
     pub stopped_at: Option<u32>,
-    /// The text of that line, or of the one that crashed.
+    /// The text of the line on which the subject crashed or was stopped.
     pub source: Option<String>,
     pub stderr: String,
     /// Whether the run was one of a program that is kept warm.
     pub warm: bool,
-    /// The setting of a variable that it takes to fail so again.
+    /// The setting of an environment variable that is needed to repeat the failure.
     pub setting: Option<String>,
 }
 
@@ -170,7 +170,7 @@ impl Failure {
         }
     }
 
-    /// `answer` is the part of `actual` that is meant as the answer.
+    /// A wrong answer. `answer` is the part of `actual` that is meant as the answer.
     pub fn wrong_answer(rules: Rules, expected: &str, actual: &str, answer: &str) -> Self {
         let Some(at) = rules.first_wrong_token(expected, actual) else {
             let at = rules.first_wrong_space(expected, actual);
@@ -187,7 +187,7 @@ impl Failure {
         }
     }
 
-    /// The right tokens, with other space before the one at these offsets.
+    /// A failure whose tokens are right, but whose spacing differs before the token at these offsets.
     pub(crate) fn layout(kind: Kind, expected: &str, actual: &str, at: Offsets) -> Self {
         Self {
             difference: Some(Difference::at(expected, actual, at)),

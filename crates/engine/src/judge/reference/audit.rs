@@ -26,10 +26,10 @@ use crate::verdict::{Failure, Kind, Verdict};
 /// Node.js throws a plain `RangeError` for a recursion that is too deep, so only its message tells.
 const NODE_STACK_ERROR: &str = "Maximum call stack size exceeded";
 
-/// A case is examined once so many small ones have had no answer, and otherwise after the search.
+/// A suspect is examined each time that this many small cases have had no answer, and after the search.
 const FAILURES_TO_EXAMINE: usize = 3;
 
-/// Values that add up to more than these may well take too long, or too deep a recursion.
+/// A sound method may be too slow, or recurse too deep, on values that add up to more than these.
 const SMALL_SUM_FOR_TIME: u128 = 100_000;
 const SMALL_SUM_FOR_SPACE: u128 = 100;
 
@@ -53,7 +53,7 @@ pub(super) struct Evidence {
     has_answered: AtomicBool,
     has_printed: AtomicBool,
     hangs: AtomicBool,
-    /// Of the simplest case that was slow and still got its answer.
+    /// The weight of the simplest case that was slow and still got its answer.
     least_slow: Mutex<Option<Weight>>,
     suspects: Mutex<Suspects>,
 }
@@ -62,9 +62,9 @@ pub(super) struct Evidence {
 #[derive(Default)]
 struct Suspects {
     count: usize,
-    /// The simplest, unless it has been examined.
+    /// The simplest suspect that has not been examined yet.
     least: Option<Case>,
-    /// Whether one has had the whole timeout. No other gets that.
+    /// Whether a suspect has been given the whole timeout. Only one ever is.
     is_settled: bool,
 }
 
@@ -121,7 +121,7 @@ impl Auditor<'_> {
         if is_due { self.check_it_ends() } else { Ok(()) }
     }
 
-    /// Fails if it hangs on a small input.
+    /// Fails if the right program hangs on a small input.
     pub(super) fn check_it_ends(&self) -> Result<()> {
         let mut suspects = lock(&self.evidence.suspects);
         let is_worth_it = |case: &mut Case| {
@@ -138,7 +138,7 @@ impl Auditor<'_> {
         }
         let run = self.run(&case, Mode::Fresh, self.timeout)?;
         if run.end == End::Finished {
-            // It may just be slow to start.
+            // If no run has ended before, the program was only slow to start.
             if self.cost.quickest().is_none() {
                 self.cost.forget_failures();
                 self.cost.record(&case, true, Some(run.cpu), run.elapsed);
@@ -158,7 +158,7 @@ impl Auditor<'_> {
         Ok(())
     }
 
-    /// Whether the case's size cannot be why it got no answer.
+    /// Whether the case is too small for its size to be why it got no answer.
     fn size_is_no_excuse(&self, case: &Case) -> bool {
         !self.evidence.has_answered.load(Relaxed)
             || self.inputs.measure(case).iter().all(|&it| it <= TRIVIAL)
@@ -183,7 +183,8 @@ impl Auditor<'_> {
         Ok(shrink(self.inputs, start, Effort::LEAST, &test)?.case)
     }
 
-    /// Fails if it has printed nothing so far, and prints nothing on many new cases either.
+    /// Fails if the right program has printed nothing so far, and prints nothing on many new cases
+    /// either.
     pub(super) fn check_it_prints(&self) -> Result<()> {
         let has_printed = &self.evidence.has_printed;
         if has_printed.load(Relaxed) || !self.evidence.has_answered.load(Relaxed) {

@@ -9,19 +9,20 @@ const OVERHEAD: usize = 80;
 #[derive(Clone)]
 pub(super) enum Known {
     Answer(String),
-    /// Two runs have given it, one of them in a fresh process.
+    /// An answer that two runs have given, one of them in a fresh process.
     Confirmed(String),
-    /// It gave none, even in the whole timeout if this says so.
+    /// The program gave no answer. `in_full` says whether it had the whole timeout.
     NoAnswer {
         in_full: bool,
     },
 }
 
-/// By the fingerprint of the case.
+/// What is known of each case, by the case's fingerprint.
 #[derive(Default)]
 pub(super) struct Memo {
     entries: HashMap<u64, Known>,
-    /// The entries before those. Whatever is asked for again moves up, and so is never forgotten.
+    /// The previous generation of entries. One that is asked for again moves to `entries`, and so is
+    /// not forgotten.
     older: HashMap<u64, Known>,
     bytes: usize,
 }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::case::Case;
 use crate::judge::{Ask, Reference};
 
-/// Those that are stored with the cases, and no others.
+/// A reference that gives the answers which are stored with the cases, and no others.
 pub(crate) struct StoredAnswers;
 
 impl Reference for StoredAnswers {

@@ -21,7 +21,8 @@ use crate::subject::execution::{End, Execution, Mode};
 use crate::system::parallel::lock;
 use crate::text::indented;
 
-/// So many cases that seem hopeless get a brief run. More are run while one in so many is answered.
+/// This many cases that seem hopeless get a short run. More are run while one in `RETRIES_PER_ANSWER`
+/// is answered.
 const FEWEST_RETRIES: u64 = 24;
 const RETRIES_PER_ANSWER: u64 = 8;
 
@@ -29,7 +30,7 @@ pub struct Trusted {
     name: String,
     pub subject: Arc<dyn Subject>,
     inputs: Inputs,
-    /// Tells whether two different outputs may both be right.
+    /// The comparison that tells whether two different outputs may both be right.
     comparison: Comparison,
     timeout: Duration,
     pub(crate) cost: Cost,
@@ -37,7 +38,7 @@ pub struct Trusted {
     evidence: Evidence,
     /// How many of its runs went past their time, and how many out of memory or stack.
     failures: [AtomicU64; 2],
-    /// How many cases that seemed hopeless were tried, and how many of those it answered.
+    /// How many cases that seemed hopeless were tried, and how many of those were answered.
     retries: [AtomicU64; 2],
 }
 
@@ -129,9 +130,9 @@ impl Trusted {
         brute_force_limit(self.timeout, self.cost.quickest(), case)
     }
 
-    /// Its own answer, and never a stored one.
+    /// The program's own answer, and never a stored one.
     fn own_answer(&self, case: &Case, ask: Ask) -> Result<Option<String>> {
-        // Such a call costs less than it would to look it up.
+        // A call that is not timed costs less than a look-up would.
         if !self.subject.is_timed(case) {
             return self.run(case, Mode::Fastest);
         }
@@ -152,9 +153,9 @@ impl Trusted {
         self.learn(case, run, in_full)
     }
 
-    /// The time of a small case may hang on more than how large its numbers are, as it does for
-    /// trial division. So a few that seem hopeless get a brief run, and all get a usual one for
-    /// as long as that often brings an answer.
+    /// Tries a case that seems hopeless. The time of a small case may depend on more than how large its
+    /// numbers are, as it does for trial division. So a few such cases get a short run, and all get a
+    /// usual one for as long as that often brings an answer.
     fn try_anyway(&self, case: &Case) -> Result<Option<String>> {
         let [tries, answers] = &self.retries;
         let pays = answers.load(Relaxed) * RETRIES_PER_ANSWER
@@ -192,7 +193,7 @@ impl Trusted {
         Ok(answer)
     }
 
-    /// The answer of a fresh run, which another run must bear out.
+    /// The answer of a fresh run, which must agree with that of another run.
     fn confirm(&self, case: &Case, first: Option<String>) -> Result<Option<String>> {
         let Some(fresh) = self.run(case, Mode::Fresh)? else {
             return Ok(None);
@@ -267,7 +268,8 @@ impl Reference for Trusted {
             return Ok(stored_answer(case));
         };
         self.auditor().check_it_prints()?;
-        // This starts the build by which it is doubted, so that the report need not wait for that.
+        // This starts the sanitized build that audits the right program, so that the report need not
+        // wait for it.
         self.subject.inspector().sanitizer(false);
         lock(&self.memo).insert(key, Known::Confirmed(answer.clone()));
         Ok(Some(answer))
@@ -279,13 +281,13 @@ impl Reference for Trusted {
 }
 
 impl Trusted {
-    /// Fails if its runs so far, taken together, show it to be faulty.
+    /// Fails if the right program's runs so far, taken together, show it to be faulty.
     pub(crate) fn audit(&self) -> Result<()> {
         self.auditor().check_it_ends()?;
         self.auditor().check_it_prints()
     }
 
-    /// What the user should know about how it did in this run.
+    /// What the user should know about how the right program did in this run.
     pub(crate) fn remark(&self) -> Option<String> {
         if self.evidence.shows_hang() {
             return None;

@@ -11,9 +11,9 @@ use crate::system::{clock, deadline};
 /// A point in the course of a command, in hundredths of its budget. The search ends at 100.
 #[derive(Clone, Copy)]
 pub(crate) enum Mark {
-    /// Stored cases no longer come first. A lone worker may begin a long run that cannot wait.
+    /// Stored cases no longer come first, and a lone worker may begin a long run that cannot wait.
     HeadStart = 25,
-    /// Or any long run.
+    /// A lone worker may begin any long run, and the first block no longer comes before guided cases.
     Halfway = 50,
     /// The largest passes so far go through the sanitizer.
     Review = 60,
@@ -21,9 +21,9 @@ pub(crate) enum Mark {
     LastLarge = 90,
     /// A large case that is still running is given up.
     LastRun = 106,
-    /// So is a second look at a pass.
+    /// A recheck of a pass that is still running is given up.
     LastCheck = 113,
-    /// So is the examination of a slow case, unless it looks like a hang.
+    /// The examination of a slow case is given up, unless the case looks like a hang.
     LastExamination = 130,
     /// Findings are reported as far as they have been shrunk.
     LastShrink = 135,
@@ -36,12 +36,12 @@ pub(crate) enum Recheck {
     Sanitized,
 }
 
-/// Each worker has a copy.
+/// The time that a command may take. Each worker has its own copy, which counts that worker's rechecks.
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
     pub(crate) total: Option<Duration>,
     started: Instant,
-    /// What this worker has spent on each kind of [`Check`].
+    /// What this worker has spent on each kind of [`Recheck`].
     checks: [Duration; 2],
 }
 
@@ -68,7 +68,7 @@ impl Budget {
         self.total.is_some_and(|total| self.elapsed() >= total)
     }
 
-    /// `None` with no budget of time.
+    /// The time at which the mark is reached, or `None` if there is no budget of time.
     pub(crate) fn at(&self, mark: Mark) -> Option<Instant> {
         let time = (self.total? / 100).checked_mul(mark as u32)?;
         self.started.checked_add(time)
@@ -78,13 +78,13 @@ impl Budget {
         deadline::has_passed(self.at(mark))
     }
 
-    /// The deadline for work that begins now, and gets one part in so many of the budget, but no
-    /// less than half a second.
+    /// The deadline for work that begins now. The work gets the budget divided by `parts`, but at least
+    /// half a second.
     pub(crate) fn slice(&self, parts: u32) -> Option<Instant> {
         clock::now().checked_add((self.total? / parts).max(Duration::from_millis(500)))
     }
 
-    /// Makes the check if its share of the time allows, given what the case itself `took`.
+    /// Runs the recheck if its share of the time allows, given what the case itself `took`.
     pub(crate) fn check<T>(
         &mut self,
         check: Recheck,

@@ -24,7 +24,7 @@ use crate::verdict::{Failure, Kind, Verdict};
 
 /// In the search for a hang in a large case that has run for long, no candidate gets more than this.
 const LONGEST_PROBE: Duration = Duration::from_millis(200);
-/// Enough for that search to halve the time of a case that is merely slow until it ends.
+/// This is enough time for a search for a hang to shrink a case that is merely slow until it ends.
 const AMPLE_PROBING: Duration = Duration::from_millis(2500);
 
 pub(crate) struct Examiner<'a> {
@@ -90,7 +90,8 @@ impl Examiner<'_> {
     pub(super) fn run_long(&self, case: &Case) -> Result<Examined> {
         let (limit, is_telling) = self.long_limit(case);
         let run = || self.timer.run(case, Mode::Fresh, limit, Ask::Briefly);
-        // Whether it keeps to the judge's limit is the verdict, so that is worth going over the budget.
+        // The verdict depends on whether the run keeps to the judge's limit, so it may go over the
+        // budget.
         let end = self.budget.at(Mark::LastShrink);
         let end = end.filter(|_| !self.has_limit_to_reach());
         let run = match deadline::attempt(end, run)? {
@@ -98,7 +99,7 @@ impl Examiner<'_> {
             Some(run) if is_telling => run,
             _ => return Ok(Examined::skipped()),
         };
-        // An earlier search has looked for a hang in it.
+        // The search that stored the case has already looked for a hang in it.
         if case.was_slow() {
             return self.unfinished(unshrunk(case), &run, limit);
         }
@@ -121,16 +122,16 @@ impl Examiner<'_> {
         self.timer.judge_limit.is_some() && self.may_overrun
     }
 
-    /// Whether such a run must begin soon, if it is to reach the judge's limit in time.
+    /// Whether a long run must begin soon, if it is to reach the judge's limit in time.
     pub(super) fn is_pressing(&self) -> bool {
         let left = deadline::left(self.budget.at(Mark::LastExamination));
         (self.timer.judge_limit).is_some_and(|limit| limit < left && left - limit < limit / 4)
     }
 
-    /// The limit for such a run, and whether it says anything if the case passes that.
+    /// The limit for a long run, and whether a case that outlasts this limit is worth reporting.
     fn long_limit(&self, case: &Case) -> (Duration, bool) {
         let (timer, left) = (self.timer, |mark| deadline::left(self.budget.at(mark)));
-        // Just past a limit, since not all of the time is spent on a core.
+        // A run gets a little more than a limit, since not all of its time is spent on a core.
         let past = |limit: Duration| limit + limit / 25 + Duration::from_millis(20);
         let past_judge = timer.judge_limit.map(past);
         if let Some(limit) = timer.judge_limit.filter(|_| {
@@ -151,8 +152,8 @@ impl Examiner<'_> {
         (last_run, has_half && timer.longest_like(case).is_none())
     }
 
-    /// Whether its size is no reason for the case to outlast `limit`. A grown one was chosen to cost
-    /// more than others of its size.
+    /// Whether the case is too small for its size to explain why it outlasts `limit`. A grown case was
+    /// chosen to cost more than others of its size, so no estimate holds for it.
     fn looks_like_hang(&self, case: &Case, limit: Duration) -> bool {
         let expected = self.timer.expected_cpu(case).filter(|_| !case.is_grown());
         is_small(case) || expected.is_some_and(|time| time < limit / CLIFF)
@@ -206,8 +207,8 @@ impl Examiner<'_> {
         })
     }
 
-    /// Each step takes as long as `limit`, so there must be time for a few. A case that is too slow
-    /// stays as it is, since a smaller one would be less clearly so.
+    /// Shrinks a slow case while it outlasts `limit`, if there is time for a few such runs. A case that
+    /// is slow enough to be a finding stays as it is, since a smaller one would be less clearly so.
     fn shrink_note(&self, case: &Case, cpu: Duration, limit: Duration) -> Result<Finding> {
         let end = (self.budget.slice(HEAVY_SHARE)).min(self.budget.at(Mark::LastCheck));
         if self.is_replay
@@ -227,7 +228,7 @@ impl Examiner<'_> {
             .is_some_and(|limit| cpu > TOO_SLOW * limit)
     }
 
-    /// The note on a slow run, or the finding.
+    /// The failure for a slow run. It is a note unless the run [is too slow](Self::is_too_slow).
     fn note(&self, kind: Kind, mut detail: String, cpu: Duration, case: &Case) -> Result<Failure> {
         let answer = || self.reference.confirmed_answer(case);
         let expected = deadline::attempt(self.budget.at(Mark::LastShrink), answer)?.flatten();
@@ -259,7 +260,7 @@ impl Examiner<'_> {
         self.timer.judge_limit.is_some_and(|limit| run.cpu > limit) && run.verdict.has_ended_well()
     }
 
-    /// A fresh run that has ended, with the note if it was slow.
+    /// The result for a fresh run that has ended, with a note if the run was slow.
     fn ended(&self, case: &Case, run: Timed) -> Result<Examined> {
         let Some(limit) = self.timer.judge_limit.filter(|_| self.is_slow(&run)) else {
             return Ok(run.into());
@@ -312,7 +313,7 @@ impl Examiner<'_> {
     }
 }
 
-/// An endless loop may fill the memory before the time is up.
+/// Whether the run timed out or ran out of memory, which an endless loop may do first.
 fn never_ends(run: &Timed) -> bool {
     run.verdict.is(Kind::Timeout) || run.verdict.is(Kind::Memory)
 }

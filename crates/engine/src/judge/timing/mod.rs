@@ -37,10 +37,10 @@ const CLIFF: u32 = 8;
 /// A large case that runs this long is heavy.
 const HEAVY: Duration = Duration::from_millis(50);
 
-/// Heavy cases get one part in this many of a budget, and no single wait takes more.
+/// Heavy cases get one part in this many of a budget, and no single wait takes more than that part.
 const HEAVY_SHARE: u32 = 4;
 
-/// Those of the first block, which reach the limits, get one part in this many.
+/// The heavy cases of the first block, which reach the limits, get one part in this many of a budget.
 const FIRST_HEAVY_SHARE: u32 = 2;
 
 /// Fresh runs that check warm ones, and sanitized runs, each get one part in this many of the time.
@@ -49,21 +49,23 @@ const CHECK_SHARE: u32 = 10;
 /// On a case that the user did not ask for, a right program gets one part in this many of the timeout.
 const BRUTE_FORCE_SHARE: u32 = 10;
 
-/// Once its slow runs have had one part in this many of a budget, it gets only the quick cases.
+/// Once a right program's slow runs have had one part in this many of a budget, it gets only quick
+/// cases.
 const SLOW_ANSWERS_SHARE: u32 = 3;
 
 /// Machines differ, so a run is too slow only if it takes this many times the judge's limit.
 const TOO_SLOW: u32 = 2;
 
 /// A search with no `--time` goes on for up to this long, if it has run too few cases.
-pub const OVERTIME: Duration = Duration::from_secs(60);
+pub(crate) const OVERTIME: Duration = Duration::from_secs(60);
 
-/// A little over what is too slow, so that such a run can be told from a hang.
+/// The subject's timeout. It is a little over what is too slow, so that such a run can be told from a
+/// hang.
 fn default_timeout(judge_limit: Option<Duration>) -> Duration {
     DEFAULT_TIMEOUT.max(judge_limit.unwrap_or_default() * TOO_SLOW * 9 / 8)
 }
 
-/// A little over the judge's limit.
+/// The timeout for a helper program: the default, or a little over the judge's limit if that is more.
 pub fn helper_timeout(judge_limit: Option<Duration>) -> Duration {
     DEFAULT_TIMEOUT.max(judge_limit.unwrap_or_default() * 5 / 4)
 }
@@ -77,7 +79,8 @@ pub(super) fn brute_force_limit(
     let share = timeout / BRUTE_FORCE_SHARE;
     let limit = match (quickest, case.file()) {
         (Some(quickest), None) => share + 3 * quickest,
-        // Someone chose a stored case. And until one is answered, it may just be slow to start.
+        // A stored case gets longer, since someone chose it. So does any case until one has been
+        // answered, since the program may just be slow to start.
         _ => 3 * (share + quickest.unwrap_or_default()),
     };
     limit.min(timeout)
@@ -88,8 +91,8 @@ pub fn is_small(case: &Case) -> bool {
     case.weight().numbers <= 100 && case.work() <= 2000
 }
 
-/// One item for each further run that confirms a failure, after a first that starts now: at least
-/// one, and up to seven if they are quick.
+/// Yields once for each rerun that confirms a failure, after a first run that starts now. There is at
+/// least one rerun, and there are up to seven if they are quick.
 pub(crate) fn reruns() -> impl Iterator<Item = usize> {
     let started = clock::now();
     (0..7).take_while(move |&done| done == 0 || clock::since(started) <= Duration::from_millis(60))

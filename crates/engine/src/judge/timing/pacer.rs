@@ -1,7 +1,7 @@
 //! Runs the cases of a search, so that slow ones neither stall it nor go unnoticed.
 //!
-//! With a budget of time, a case that is overdue is set aside. One worker at a time takes those up,
-//! while the others search on. With none, the worker examines it at once.
+//! With a budget of time, a case that is overdue is set aside. One worker at a time takes such cases
+//! up, while the others search on. With no budget of time, the worker examines the case at once.
 
 use std::collections::VecDeque;
 use std::sync::Mutex;
@@ -25,7 +25,7 @@ use crate::verdict::{Failure, Identity, Kind, Verdict};
 
 /// A case of more work than this gains nothing from a batch.
 const MOST_BATCHED_WORK: u64 = 20_000;
-/// So many cases can wait to be taken up. Any more are skipped.
+/// This many cases can wait to be taken up. Any more are skipped.
 const MOST_ASIDE: usize = 32;
 
 pub(crate) struct Pacer<'a> {
@@ -47,11 +47,12 @@ pub(crate) struct Pacer<'a> {
     found: Mutex<Vec<Identity>>,
     /// The most work of a case whose examination has found anything.
     largest_noted: AtomicU64,
-    /// Held during one.
+    /// The lock that a worker holds during an examination.
     examining: Mutex<()>,
-    /// Those that may hang come first, and then the largest.
+    /// The cases that are set aside. Those that may hang come first, and then the largest.
     aside: Mutex<VecDeque<Overdue>>,
-    /// Spares the workers of most searches a lock.
+    /// Whether any case has been set aside. In most searches, this spares the workers the lock on
+    /// `aside`.
     has_set_aside: AtomicBool,
 }
 
@@ -59,7 +60,7 @@ pub(crate) struct Pacer<'a> {
 pub(crate) struct Overdue {
     pub(crate) position: i64,
     pub(crate) case: Case,
-    /// How long it was given, if it did not end.
+    /// How long the case was given, if it did not end.
     waited: Option<Duration>,
 }
 
@@ -94,7 +95,7 @@ impl<'a> Pacer<'a> {
         }
     }
 
-    /// For a search that starts over.
+    /// Resets the allowance and drops the cases that are set aside, for a search that starts over.
     pub(crate) fn start_over(&self) {
         self.heavy.renew();
         lock(&self.aside).clear();
@@ -104,13 +105,13 @@ impl<'a> Pacer<'a> {
         &self.examiner.budget
     }
 
-    /// When to give up making or running a large case. Until some case has ended, never.
+    /// When to give up making or running a large case. There is no such time until some case has ended.
     pub(crate) fn cutoff(&self) -> Option<Instant> {
         let has_ended = || !self.examiner.timer.quickest().is_zero();
         self.budget().at(Mark::LastRun).filter(|_| has_ended())
     }
 
-    /// `None` if the case has been set aside.
+    /// Runs one case. The result is `None` if the case has been set aside.
     #[inline]
     pub(crate) fn run(&self, case: &Case, position: i64) -> Result<Option<Examined>> {
         if case.work() >= self.heavy_work.load(Relaxed) && self.is_spent(case, position) {
@@ -132,7 +133,8 @@ impl<'a> Pacer<'a> {
         }
     }
 
-    /// A grown case has had its time granted by [`Self::may_grow`].
+    /// Whether no time is left for a heavy case. A grown case is exempt, since [`Self::may_grow`] has
+    /// granted its time.
     fn is_spent(&self, case: &Case, position: i64) -> bool {
         !case.is_grown() && self.heavy.is_spent(position)
     }
@@ -174,7 +176,8 @@ impl<'a> Pacer<'a> {
         Ok((self.examiner.timer.run_some(cases, limit)?, limit))
     }
 
-    /// `None` if the case has been set aside.
+    /// Charges a run to its account, and deals with it if it was overdue. The result is `None` if the
+    /// case has been set aside.
     pub(crate) fn follow_up(
         &self,
         case: &Case,
@@ -193,7 +196,8 @@ impl<'a> Pacer<'a> {
         Ok(Some(run.into()))
     }
 
-    /// To fill the memory again would take as long as a hang, and tell as little.
+    /// Treats a small case that fills the memory as a known hang. To fill the memory again would take
+    /// as long as a hang, and tell as little.
     fn note_memory(&self, case: &Case, run: &Timed) {
         if run.verdict.is(Kind::Memory) && is_small(case) && self.budget().total.is_some() {
             lock(&self.found).push(Failure::without_output(Kind::Memory, "").identity);
@@ -212,7 +216,7 @@ impl<'a> Pacer<'a> {
         }
     }
 
-    /// A stored case is always worth a slow answer.
+    /// How long to wait for the case's right answer. A stored case is always worth a slow one.
     #[inline]
     fn ask(&self, case: &Case, position: i64) -> Ask {
         if let (Some(right), Some(share)) = (self.examiner.reference.trusted(), self.slow_answers)
@@ -245,14 +249,16 @@ impl<'a> Pacer<'a> {
         }
     }
 
-    /// One that fills the memory may hide a hang, which is worth finding only if time is no object.
+    /// Whether a hang has been found. A case that fills the memory counts as one under a budget of
+    /// time. With no such budget, the hang that it may hide is still worth finding.
     fn has_endless_loop(&self, found: &[Identity]) -> bool {
         let has = |kind| found.iter().any(|it| it.kind == kind);
         has(Kind::Timeout) || (has(Kind::Memory) && self.budget().total.is_some())
     }
 
-    /// One finding is enough for all large cases, but a small one may yet show a hang. After a mere
-    /// note, a stored case must still be run, and a larger one may be too slow.
+    /// Whether an examination of the case could add nothing. One finding is enough for all large cases,
+    /// but a small one may yet show a hang. After a mere note, a stored case must still be run, and a
+    /// larger one may be too slow.
     fn is_settled(&self, overdue: &Overdue) -> bool {
         let found = lock(&self.found);
         let is_larger = overdue.case.work() / 9 * 8 > self.largest_noted.load(Relaxed);
@@ -262,7 +268,8 @@ impl<'a> Pacer<'a> {
             || (!found.is_empty() && !overdue.may_hang() && !may_tell_more)
     }
 
-    /// `run` stands if there is nothing more to learn from the case.
+    /// Examines a case that is overdue, or sets it aside. If it has nothing more to show, the result is
+    /// `run`.
     #[cold]
     fn overdue(
         &self,
@@ -297,7 +304,8 @@ impl<'a> Pacer<'a> {
         Ok(None)
     }
 
-    /// Examines the next case that was set aside, if its time has come and no other is at it.
+    /// Examines the next case that was set aside, if its time has come and no other worker is examining
+    /// one.
     pub(crate) fn take_up(&self) -> Result<Option<(Overdue, Examined)>> {
         if !self.has_set_aside.load(Relaxed) {
             return Ok(None);

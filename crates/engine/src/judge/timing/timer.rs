@@ -92,8 +92,8 @@ impl Timer {
         Duration::from_micros(known.max().unwrap_or(0))
     }
 
-    /// The limit for a sanitized run. Its report alone may outlast a short timeout, since that has
-    /// to look up the lines of a stack.
+    /// The limit for a sanitized run. The report alone may outlast a short timeout, since it has to
+    /// look up the lines of a stack trace.
     pub fn sanitizer_timeout(&self) -> Duration {
         self.timeout.max(DEFAULT_TIMEOUT)
     }
@@ -105,7 +105,7 @@ impl Timer {
             .min(self.timeout)
     }
 
-    /// What the least costly class of case takes: about the price of a run.
+    /// The time that the quickest class of case takes, which is about the overhead of a run.
     pub(super) fn quickest(&self) -> Duration {
         let known = self.longest.iter().map(|micros| micros.load(Relaxed));
         Duration::from_micros(known.filter(|&micros| micros > 0).min().unwrap_or(0))
@@ -130,7 +130,7 @@ impl Timer {
         estimate(&self.longest_cpu, case)
     }
 
-    /// Long enough for the case to end, going by the runs so far.
+    /// A time that is long enough for the case to end, going by the runs so far.
     pub fn ample_time(&self, case: &Case) -> Duration {
         let estimate = estimate(&self.longest, case).unwrap_or(Duration::from_millis(50));
         let ample = estimate
