@@ -2,7 +2,7 @@
 //! shrinker, the triage and the corpus each fill in a part.
 
 use anstyle::Style;
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::ser::{Serialize, Serializer};
 use serde_json::json;
 
 use crate::case::Case;
@@ -18,7 +18,7 @@ pub struct Finding {
     pub(crate) from: usize,
     pub(crate) minimality: Minimality,
     pub cause: Option<Cause>,
-    /// With no cause, these say what sets the failing cases apart.
+    /// What sets the failing cases apart from the passing ones, where no cause is known.
     pub(crate) clues: Vec<String>,
     /// What the sanitizer reports on the same input, unless that is the failure itself.
     pub(crate) sanitizer: Option<Box<Failure>>,
@@ -74,7 +74,7 @@ impl Finding {
         self.failure.kind()
     }
 
-    /// Whether it is only a note, even if `--strict` lists it among the findings.
+    /// Whether the finding is only a note, even if `--strict` lists it among the findings.
     pub fn is_note(&self) -> bool {
         self.identity().is_note
     }
@@ -84,7 +84,7 @@ impl Finding {
         self.identity().line.or(self.failure.stopped_at)
     }
 
-    /// The name of the known mistake that it is put down to.
+    /// The name of the known mistake that explains the finding.
     pub fn diagnosis(&self) -> Option<&'static str> {
         self.cause.as_ref().map(|cause| cause.mistake.name)
     }
@@ -94,40 +94,33 @@ impl Finding {
         self.identity().key(self.diagnosis())
     }
 
-    /// The line that introduces it wherever it is shown. `label` is its number, or another prefix.
+    /// The line that introduces the finding wherever it is shown. `label` is its number, or another
+    /// prefix.
     pub fn first_line(&self, label: &str, style: Style) -> String {
         let (title, detail) = (self.identity().title(), escape(&self.failure.detail));
-        let source = self
-            .failure
-            .source
-            .as_ref()
-            .map(|line| format!("        {}", escape(line)));
-        format!(
-            "{style}{label} {title}:{style:#} {detail}{}",
-            source.unwrap_or_default()
-        )
+        let mut line = format!("{style}{label} {title}:{style:#} {detail}");
+        line.extend((self.failure.source.iter()).map(|it| format!("        {}", escape(it))));
+        line
     }
 
     /// The sanitizer's report on the same input, with the text of its line.
     pub(crate) fn sanitizer_report(&self) -> Option<String> {
         let report = self.sanitizer.as_ref()?;
-        Some(format!(
-            "{}: {}",
-            report.detail,
-            report.source.as_deref().unwrap_or_default()
-        ))
+        let source = report.source.as_deref().unwrap_or_default();
+        Some(format!("{}: {source}", report.detail))
     }
 }
 
 /// The fields are those that the manual gives for `--json`.
 impl Serialize for Finding {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (failure, mut map) = (&self.failure, serializer.serialize_map(None)?);
+        let failure = &self.failure;
         let shrinking = json!({
             "from_numbers": self.from,
             "proven_smallest": self.minimality == Minimality::Proven,
             "cut_short": self.minimality == Minimality::CutShort,
         });
+        let shrinking = (self.minimality != Minimality::AsGiven).then_some(shrinking);
         let fields = [
             ("kind", json!(self.kind())),
             ("identity", json!(self.key())),
@@ -143,19 +136,11 @@ impl Serialize for Finding {
             ("stderr", json!(failure.stderr)),
             ("sanitizer", json!(self.sanitizer_report())),
             ("numbers", json!(self.case.weight().numbers)),
-            (
-                "shrinking",
-                json!((self.minimality != Minimality::AsGiven).then_some(shrinking)),
-            ),
+            ("shrinking", json!(shrinking)),
             ("clues", json!(self.clues)),
             ("replay", json!(self.replay)),
         ];
-        for (name, value) in fields
-            .into_iter()
-            .chain(failure.round.map(|it| ("round", json!(it))))
-        {
-            map.serialize_entry(name, &value)?;
-        }
-        map.end()
+        let round = failure.round.map(|it| ("round", json!(it)));
+        serializer.collect_map(fields.into_iter().chain(round))
     }
 }

@@ -23,7 +23,7 @@ use crate::system::save;
 pub const MOST_SEED_WORK: u64 = 50_000;
 
 pub struct Fuzzing {
-    pub(crate) problem: Arc<Problem>,
+    problem: Arc<Problem>,
     session: Session,
     judge: Arc<dyn Judge>,
 }
@@ -41,15 +41,15 @@ impl Fuzzing {
     pub fn start(opened: Result<Self>) -> Self {
         let folder = env::var_os("SHARKFUZZ_SEEDS").filter(|it| !it.is_empty());
         let started = opened.and_then(|fuzzing| {
-            folder
-                .iter()
-                .try_for_each(|it| fuzzing.write_seeds(it.as_ref()))?;
+            if let Some(folder) = folder {
+                fuzzing.write_seeds(folder.as_ref())?;
+            }
             Ok(fuzzing)
         });
         started.unwrap_or_else(|error| exit(&error))
     }
 
-    /// The stored cases and one block of generated ones, as the bytes that decode to them.
+    /// Writes the stored cases and one block of generated ones, as the bytes that decode to them.
     pub fn write_seeds(&self, folder: &Path) -> Result<()> {
         let inputs = &self.problem.inputs;
         let description = self.description()?;
@@ -61,7 +61,7 @@ impl Fuzzing {
             .with_context(|| format!("cannot write seeds in {}", folder.display()))?;
         for case in cases {
             let path = folder.join(format!("seed-{:016x}", case.fingerprint()));
-            // Other targets may be at the same work.
+            // Another fuzz target may be writing the same seed, so a file that exists is no error.
             save::create(&path, description.encode(case.instance()))
                 .or_else(|error| path.exists().then_some(()).ok_or(error))?;
         }
@@ -74,10 +74,8 @@ impl Fuzzing {
     }
 
     fn description(&self) -> Result<&Description> {
-        self.problem
-            .inputs
-            .description()
-            .context("these inputs have no bytes")
+        let description = self.problem.inputs.description();
+        description.context("these inputs have no bytes")
     }
 
     /// Panics with the report if the case fails, once it has been shrunk and saved.
@@ -91,10 +89,8 @@ impl Fuzzing {
         };
         match self.session.test_case(&self.problem, case) {
             Ok(run) if run.findings.is_empty() && run.error.is_none() => {
-                panic!(
-                    "a failure did not repeat: {}, on this input:\n{case}",
-                    failure.detail
-                )
+                let detail = &failure.detail;
+                panic!("a failure did not repeat: {detail}, on this input:\n{case}")
             }
             Ok(run) => panic!("\n{}", render_plain(&Report::new(vec![run]))),
             Err(error) => panic!("{error:#}"),
@@ -102,7 +98,7 @@ impl Fuzzing {
     }
 }
 
-/// For an error that has nothing to do with the bytes. libFuzzer would take a panic for a finding.
+/// Ends the process for an error that no input has caused. libFuzzer would take a panic for a finding.
 fn exit(error: &anyhow::Error) -> ! {
     eprintln!("error: {error:#}");
     process::exit(2)

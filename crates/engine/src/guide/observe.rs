@@ -2,33 +2,33 @@
 
 use anyhow::Result;
 
-use super::answer::Answer;
+use super::answer::AnswerSummary;
 use crate::case::Case;
 use crate::judge::Ask;
 use crate::oracle::Oracle;
-use crate::subject::observation::{Comparison, Trace};
+use crate::subject::observation::{ComparisonTrace, Trace};
 
 /// Which program: 0 for the subject, and 1 for the right one.
 pub(super) type Who = usize;
 
 /// A comparison in one of the programs.
-pub(super) type Site = (Who, usize);
+pub(super) type ComparisonSite = (Who, usize);
 
 /// What to observe of a case.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Interest {
-    /// It is too large to build on.
+    /// The case is too large to build on, so nothing is observed.
     None,
     Answer,
-    /// Also the work of the subject, or failing that of the right program.
+    /// The answer and the subject's trace, or the right program's trace if the subject gives none.
     Cost,
     All,
 }
 
 #[derive(Default)]
 pub(crate) struct Observation {
-    pub(super) answer: Option<Answer>,
-    /// By [`Who`].
+    pub(super) answer: Option<AnswerSummary>,
+    /// The trace of each program, indexed by [`Who`].
     pub(super) traces: [Option<Trace>; 2],
 }
 
@@ -39,16 +39,14 @@ impl Observation {
             .filter_map(|(who, trace)| Some((who, trace.as_ref()?)))
     }
 
-    pub(super) fn comparison(&self, (who, site): Site) -> Option<&Comparison> {
-        self.traces[who]
-            .as_ref()?
-            .comparisons
-            .iter()
-            .find(|it| it.site == site)
+    pub(super) fn comparison(&self, (who, site): ComparisonSite) -> Option<&ComparisonTrace> {
+        let trace = self.traces[who].as_ref()?;
+        trace.comparisons.iter().find(|it| it.site == site)
     }
 }
 
-/// With `wait`, a build that traces is waited for. Otherwise it is used once it is ready.
+/// Gets the right answer and the traces of each case. With `wait`, this waits for the builds that
+/// trace. Otherwise it uses those that are ready.
 pub(crate) fn observe(
     oracle: &Oracle<'_>,
     cases: &[(Case, Interest)],
@@ -58,14 +56,11 @@ pub(crate) fn observe(
     for (case, _) in cases {
         let answer = oracle.reference.answer(case, Ask::Known)?;
         seen.push(Observation {
-            answer: answer.map(|it| Answer::new(&case.text(), &it)),
+            answer: answer.map(|it| AnswerSummary::new(&case.text(), &it)),
             ..Observation::default()
         });
     }
-    let programs = [
-        Some(oracle.subject()),
-        oracle.reference.trusted().map(|it| &*it.subject),
-    ];
+    let programs = [Some(oracle.subject()), oracle.right_program()];
     // Both builds start before either is waited for.
     let observers = [false, wait].map(|wait| programs.map(|it| it?.inspector().observer(wait)))[1];
     for (who, observer) in observers.into_iter().enumerate() {
@@ -73,7 +68,7 @@ pub(crate) fn observe(
         let is_wanted = |&number: &usize| match (who, cases[number].1) {
             (_, Interest::Answer) => false,
             (0, _) => true,
-            // It may have given no answer because it takes too long.
+            // A right program that gave no answer may be too slow for the case, so it is not traced.
             (_, interest) => {
                 seen[number].answer.is_some()
                     && (interest == Interest::All || observers[0].is_none())

@@ -10,23 +10,23 @@ use crate::case::Case;
 
 const MOST_SLOTS: usize = 4096;
 const MOST_IN_SLOT: usize = 12;
-/// Of all its cases together. It is about the bytes of their text.
+/// The most work of all cases in a pool together, which is about the bytes of their text.
 const MOST_WORK: u64 = 1 << 20;
 
 /// For each key, cases with the best score so far, each with a note of type `T`.
-pub(super) struct Pool<K, T = ()> {
-    slots: IndexMap<K, Slot<T>, FixedState>,
+pub(super) struct CasePool<K, T = ()> {
+    slots: IndexMap<K, PoolSlot<T>, FixedState>,
     work: u64,
 }
 
-struct Slot<T> {
+struct PoolSlot<T> {
     score: f64,
     cases: Vec<(Case, T)>,
-    /// How often the key has been seen or built on. The fewer, the more it is worth.
+    /// How often the key has been seen or built on. A key with few uses is picked more often.
     uses: u64,
 }
 
-impl<K, T> Default for Pool<K, T> {
+impl<K, T> Default for CasePool<K, T> {
     fn default() -> Self {
         Self {
             slots: IndexMap::default(),
@@ -35,12 +35,13 @@ impl<K, T> Default for Pool<K, T> {
     }
 }
 
-impl<K: Copy + Eq + Hash, T: Copy> Pool<K, T> {
-    /// A case as good as those that are kept may take the place of one, so that the pool drifts.
+impl<K: Copy + Eq + Hash, T: Copy> CasePool<K, T> {
+    /// Keeps the case if it has the best score for its key. A case that only ties may replace a kept
+    /// one, so that the pool keeps changing.
     pub(super) fn offer(&mut self, key: K, score: f64, case: &Case, note: T, rng: &mut Rng) {
         let has_room = self.slots.len() < MOST_SLOTS && self.work + case.work() <= MOST_WORK;
         if has_room {
-            self.slots.entry(key).or_insert(Slot {
+            self.slots.entry(key).or_insert(PoolSlot {
                 score,
                 cases: Vec::new(),
                 uses: 0,
@@ -68,13 +69,13 @@ impl<K: Copy + Eq + Hash, T: Copy> Pool<K, T> {
         }
     }
 
-    /// Offers a case that shows the key, which makes that less rare.
+    /// Offers the case, and counts its key as seen once more.
     pub(super) fn sight(&mut self, key: K, score: f64, case: &Case, note: T, rng: &mut Rng) {
         self.offer(key, score, case, note, rng);
         self.slots.entry(key).and_modify(|slot| slot.uses += 1);
     }
 
-    /// A case of a key that is rare, and has seldom been picked.
+    /// A random case. Keys that are rare and have seldom been picked are likelier.
     pub(super) fn pick(&mut self, rng: &mut Rng) -> Option<(K, Case, T)> {
         let weights = self.slots.values().map(|it| 1.0 / (it.uses + 8) as f64);
         let (&key, slot) = self.slots.get_index_mut(weighted(weights, rng)?)?;
@@ -84,7 +85,7 @@ impl<K: Copy + Eq + Hash, T: Copy> Pool<K, T> {
     }
 }
 
-/// The number of one weight, with a chance in proportion to it.
+/// The index of a random weight, with a chance in proportion to that weight.
 pub(super) fn weighted(weights: impl Iterator<Item = f64> + Clone, rng: &mut Rng) -> Option<usize> {
     let mut left = weights.clone().sum::<f64>() * (rng.word() as f64 / u64::MAX as f64);
     { weights }.position(|weight| {
@@ -116,7 +117,7 @@ mod tests {
 
     #[test]
     fn it_keeps_the_best_and_builds_most_on_the_rare() {
-        let (mut pool, mut rng) = (Pool::default(), Rng::new(1, 0));
+        let (mut pool, mut rng) = (CasePool::default(), Rng::new(1, 0));
         for (key, score, text) in [
             (1, 5.0, "poor"),
             (1, 7.0, "best"),
@@ -132,7 +133,7 @@ mod tests {
 
     #[test]
     fn it_stays_within_its_bounds_whatever_is_offered() {
-        let (mut pool, mut rng) = (Pool::default(), Rng::new(1, 0));
+        let (mut pool, mut rng) = (CasePool::default(), Rng::new(1, 0));
         for number in 0..20_000 {
             let case = case(&"x".repeat(1 + number / 8));
             pool.offer(number % 5000, (number % 3) as f64, &case, (), &mut rng);

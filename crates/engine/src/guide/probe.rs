@@ -2,16 +2,16 @@
 
 use sharkfuzz_describe::{Editor, Instance, Place, Rng};
 
-use super::observe::{Observation, Site};
+use super::observe::{ComparisonSite, Observation};
 
-/// A probe for a meeting tries so many values, with so many steps of the secant method each.
+/// A probe for a meeting tries this many places, with this many steps of the secant method at each.
 const MOST_PLACES: u32 = 6;
 const MOST_SECANTS: u32 = 8;
 
-pub(super) struct Probe {
+pub(super) struct ValueProbe {
     base: Instance,
     place: Place,
-    /// The value to try, and then the nearest legal one, with its case.
+    /// The value to try. Once the case is made, it is the nearest legal value, and `made` is that case.
     value: i128,
     made: Instance,
     goal: Goal,
@@ -27,14 +27,14 @@ enum Goal {
 
 #[derive(Clone, Copy)]
 struct Boundary {
-    /// A value and its answer, and once it is known a value with another answer.
+    /// `one` is a value with its answer. `other` is a value with another answer, once one is known.
     one: (i128, u64),
     other: Option<i128>,
 }
 
 #[derive(Clone, Copy)]
 struct Meeting {
-    site: Site,
+    site: ComparisonSite,
     /// The distance in the base, which is the closest case so far.
     best: f64,
     /// The last value, and the distance there.
@@ -43,7 +43,7 @@ struct Meeting {
     places: u32,
 }
 
-impl Probe {
+impl ValueProbe {
     pub(super) fn for_boundary(
         editor: &Editor<'_>,
         base: Instance,
@@ -52,18 +52,14 @@ impl Probe {
     ) -> Option<Self> {
         let value = editor.any_value(&base, rng)?;
         let (one, other) = ((value.now, answer), None);
-        Some(Self::new(
-            base,
-            value.place,
-            value.other,
-            Goal::Boundary(Boundary { one, other }),
-        ))
+        let goal = Goal::Boundary(Boundary { one, other });
+        Some(Self::new(base, value.place, value.other, goal))
     }
 
     pub(super) fn for_meeting(
         editor: &Editor<'_>,
         base: Instance,
-        site: Site,
+        site: ComparisonSite,
         distance: f64,
         rng: &mut Rng,
     ) -> Option<Self> {
@@ -93,7 +89,7 @@ impl Probe {
         Some(self.made.clone())
     }
 
-    /// The next step, given what was seen of the case that it made.
+    /// The next step, given what was seen of the case that the probe last made.
     pub(super) fn advance(
         mut self,
         editor: &Editor<'_>,
@@ -123,10 +119,10 @@ impl Boundary {
     fn bisect(self, tried: i128, answer: u64) -> Option<(i128, Goal)> {
         let (one, is_alike) = (self.one.0, answer == self.one.1);
         let (one, other) = match self.other {
-            // The new value has any magnitude, so the boundary is sought next to that one.
+            // The random value may have any magnitude, so the boundary is sought next to it.
             None if !is_alike => ((tried, answer), one),
             None => return None,
-            // A rule has moved the value.
+            // A rule of the description has moved the value out of the range, so the bisection ends.
             Some(other) if (tried - one).signum() != (other - tried).signum() => return None,
             Some(other) if is_alike => ((tried, answer), other),
             Some(_) => (self.one, tried),
@@ -140,8 +136,14 @@ impl Boundary {
 }
 
 impl Meeting {
-    /// What one value cannot do, such as a date's year, another may finish.
-    fn at_any_place(self, editor: &Editor<'_>, base: Instance, rng: &mut Rng) -> Option<Probe> {
+    /// Goes on at another random place, since one value alone may not reach the goal, as with the parts
+    /// of a date.
+    fn at_any_place(
+        self,
+        editor: &Editor<'_>,
+        base: Instance,
+        rng: &mut Rng,
+    ) -> Option<ValueProbe> {
         let most_places = if self.best == 0.0 { 1 } else { MOST_PLACES };
         let value = editor
             .any_value(&base, rng)
@@ -154,19 +156,15 @@ impl Meeting {
             places: self.places + 1,
             ..self
         });
-        Some(Probe::new(
-            base,
-            value.place,
-            value.now.saturating_add(step),
-            goal,
-        ))
+        let next = value.now.saturating_add(step);
+        Some(ValueProbe::new(base, value.place, next, goal))
     }
 
-    /// `None` if this value gets no further.
+    /// The next value by the secant method, or `None` if this place gets no closer.
     fn secant(self, tried: i128, distance: f64) -> Option<(i128, Goal)> {
         let (run, rise) = (tried - self.last.0, self.last.1 - distance);
         if distance == 0.0 && rise != 0.0 {
-            // One more step takes it to the other side.
+            // The operands have met, and one more step takes the comparison to its other side.
             return Some((tried + run.signum(), Goal::Done));
         }
         let step = (distance * run as f64 / rise).round() as i128;

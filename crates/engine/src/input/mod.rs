@@ -30,7 +30,7 @@ pub const DEFAULT_PROFILE: &str = "mixed";
 /// The profiles that every generator has.
 const PROFILES: [&str; 3] = [DEFAULT_PROFILE, "tiny", "max"];
 
-/// Cases, made as they are asked for.
+/// Cases that are made as they are asked for.
 pub type Cases<'a> = Box<dyn Iterator<Item = Result<Case>> + Send + 'a>;
 
 pub(crate) fn only(case: &Case) -> Cases<'static> {
@@ -39,7 +39,7 @@ pub(crate) fn only(case: &Case) -> Cases<'static> {
 
 /// Says what a legal input is, how large one is, and how to make it simpler.
 pub trait Format: Send + Sync {
-    /// An illegal input gives an [`InputError`](sharkfuzz_describe::InputError).
+    /// Reads a case. An illegal input gives an [`InputError`](sharkfuzz_describe::InputError).
     fn read(&self, text: &Text) -> Result<Case>;
 
     /// Reads a text, but does not ask the validator.
@@ -57,11 +57,11 @@ pub trait Format: Send + Sync {
     /// The ways to propose a simpler case, boldest first. Every case has the same list.
     fn passes<'a>(&'a self, case: &'a Case) -> Vec<Pass<'a, Case>>;
 
-    /// Only a format with a description can mutate, decode and enumerate its inputs.
+    /// The format's description, which is needed to mutate, decode and enumerate inputs.
     fn described(&self) -> Option<&Described>;
 
     /// What the user should know about the inputs of a run's findings.
-    fn remarks(&self, _shrunk: &[&Case]) -> Vec<String> {
+    fn remarks(&self, _cases: &[&Case]) -> Vec<String> {
         Vec::new()
     }
 }
@@ -71,10 +71,11 @@ pub trait Validator: Send + Sync {
     /// Passes on the case that was read from `text`, unless it is illegal.
     fn check(&self, case: Case, text: &Text) -> Result<Case>;
 
-    /// How many of the cases in a row one warm batch accepts. The next may be legal too.
+    /// How many of the first cases the validator accepts in one warm batch. The next case may be legal
+    /// too.
     fn accepts_ahead(&self, cases: &[Case]) -> Result<usize>;
 
-    /// Why it rejects a case of the right form, if it does.
+    /// Why the validator rejects a case of the right form, if it does.
     fn objection(&self, case: &Case) -> Result<Option<String>>;
 }
 
@@ -111,7 +112,7 @@ pub trait Generator: Send + Sync {
 
 /// How to get cases that are larger or smaller in some measure.
 pub struct SizeAdvice {
-    /// `None` unless the generator is what has kept the measure from its limit.
+    /// Advice on larger cases, if it is the generator that has kept the measure from its limit.
     pub to_grow: Option<String>,
     pub to_shrink: String,
 }
@@ -128,12 +129,12 @@ impl Default for SizeAdvice {
 #[derive(Clone)]
 pub struct Inputs {
     pub format: Arc<dyn Format>,
-    /// A problem without one has only its stored cases.
+    /// A problem with no generator has only its stored cases.
     pub generator: Option<Arc<dyn Generator>>,
 }
 
 impl From<Described> for Inputs {
-    /// The inputs of a description, drawn from it too.
+    /// The description serves as both the format and the generator.
     fn from(described: Described) -> Self {
         let described = Arc::new(described);
         Self {
@@ -145,7 +146,22 @@ impl From<Described> for Inputs {
 
 impl Inputs {
     pub fn description(&self) -> Option<&Description> {
-        Some(&self.format.described()?.description)
+        Some(&self.described()?.description)
+    }
+
+    pub(crate) fn described(&self) -> Option<&Described> {
+        self.format.described()
+    }
+
+    pub(crate) fn measures(&self) -> &[Measure] {
+        self.format.measures()
+    }
+
+    /// The case's value in each of the [measures](Format::measures).
+    pub(crate) fn measure(&self, case: &Case) -> Vec<u64> {
+        let mut values = vec![0; self.measures().len()];
+        self.format.measure(case, &mut values);
+        values
     }
 
     /// One block, however long its cases take to make.
@@ -169,21 +185,25 @@ impl Inputs {
     }
 
     pub fn profiles(&self) -> Vec<&'static str> {
-        self.generator
-            .as_ref()
-            .map_or(PROFILES.into(), |it| it.profiles())
+        self.generator().map_or(PROFILES.into(), |it| it.profiles())
     }
 
     pub(crate) fn is_extreme(&self, position: u64) -> bool {
-        self.generator
-            .as_ref()
-            .is_some_and(|it| it.is_extreme(position))
+        self.generator().is_some_and(|it| it.is_extreme(position))
     }
 
     pub(crate) fn advice(&self, measure: usize) -> SizeAdvice {
-        self.generator
-            .as_ref()
-            .map(|it| it.advice(measure))
-            .unwrap_or_default()
+        let advice = self.generator().map(|it| it.advice(measure));
+        advice.unwrap_or_default()
+    }
+
+    pub(crate) fn generator(&self) -> Option<&dyn Generator> {
+        self.generator.as_deref()
+    }
+
+    /// Cases that are the same in every run, for checks that must not depend on the search's seed.
+    pub(crate) fn repeatable_cases(&self, most: usize) -> impl Iterator<Item = Case> {
+        let cases = self.block(DEFAULT_PROFILE, 0, 1);
+        cases.take(most).map_while(Result::ok)
     }
 }

@@ -1,36 +1,37 @@
 //! Triage while the search goes on, so that findings show at once and little is left for the end.
 //!
-//! It goes in rounds, each on a copy of one identity's samples. The first round only shrinks. Later
-//! ones diagnose too, and start from what the last has shrunk.
+//! The triage goes in rounds, each on a copy of one identity's failures. The first round only shrinks.
+//! Later rounds diagnose too, and start from what the last one has shrunk.
 
-use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::time::Duration;
 
 use super::findings::{Stage, Triage};
 use crate::finding::Finding;
 use crate::judge::timing::budget::Mark;
-use crate::search::{Plan, Samples};
+use crate::search::{Bucket, Plan, Retained};
 use crate::system::parallel::lock;
 use crate::system::{clock, deadline};
 use crate::verdict::Identity;
 
-/// With no budget of time, a round only serves the terminal. A search that is over before the first
-/// figure has none, and none takes longer than the second.
+/// With a budget of cases, a round only gives a preview on the terminal. No round starts before
+/// `QUIET_START`, and none takes longer than `LONGEST_PREVIEW`.
 const QUIET_START: Duration = Duration::from_millis(300);
 const LONGEST_PREVIEW: Duration = Duration::from_secs(2);
 
 pub(crate) struct EarlyTriage<'t, 'a> {
     triage: &'t Triage<'t, 'a>,
     plan: &'t Plan,
-    /// Held during a round, so that the other workers search on.
-    rounds: Mutex<BTreeMap<Identity, Round>>,
+    /// The latest round of each identity. The worker that does a round holds the lock, and the others
+    /// search on.
+    rounds: Mutex<Vec<TriageRound>>,
 }
 
-/// The latest for one identity.
-struct Round {
+/// The result of the latest round for one identity.
+struct TriageRound {
+    identity: Identity,
     findings: Vec<Finding>,
-    /// The next is due at this time of the search, if there are this many failures by then.
+    /// The next round is due at this time of the search, if there are this many failures by then.
     due: Duration,
     failures: u64,
 }
@@ -45,16 +46,15 @@ impl<'t, 'a> EarlyTriage<'t, 'a> {
         }
     }
 
-    /// Only a budget of cases promises the same report on every run.
+    /// Whether the last triage may build on these rounds. A budget of cases promises the same report on
+    /// every run, so there it may not.
     fn counts_for_report(&self) -> bool {
         self.plan.cases.is_none()
     }
 
     /// Does one round, if any is due.
-    pub(crate) fn advance(&self, samples: &Mutex<Samples>) {
-        let Triage {
-            budget, progress, ..
-        } = self.triage;
+    pub(crate) fn advance(&self, retained: &Mutex<Retained>) {
+        let (budget, progress) = (self.triage.budget, self.triage.progress);
         let is_of_use =
             self.counts_for_report() || (progress.is_shown() && budget.elapsed() > QUIET_START);
         if !is_of_use || self.plan.first {
@@ -63,27 +63,26 @@ impl<'t, 'a> EarlyTriage<'t, 'a> {
         let Ok(mut rounds) = self.rounds.try_lock() else {
             return;
         };
-        let (samples, now) = (lock(samples), budget.elapsed());
-        let due =
-            samples
-                .buckets
-                .iter()
-                .filter_map(|(identity, bucket)| match rounds.get(identity) {
-                    None => Some((Duration::ZERO, identity, bucket)),
-                    Some(last) => (last.due <= now && last.failures <= bucket.count)
-                        .then_some((last.due, identity, bucket)),
-                });
-        let Some((_, identity, bucket)) = due.min_by_key(|it| it.0) else {
+        let (retained, now) = (lock(retained), budget.elapsed());
+        let due = |bucket: &Bucket| match rounds.iter().find(|it| it.identity == *bucket.identity())
+        {
+            None => Some(Duration::ZERO),
+            Some(last) => (last.due <= now && last.failures <= bucket.count).then_some(last.due),
+        };
+        let waiting = retained
+            .buckets
+            .iter()
+            .filter_map(|it| Some((due(it)?, it)));
+        let Some(bucket) = waiting.min_by_key(|it| it.0).map(|it| it.1.clone()) else {
             return;
         };
-        let (identity, bucket) = (identity.clone(), bucket.clone());
-        drop(samples);
+        drop(retained);
 
-        let earlier = rounds.remove(&identity).map(|it| it.findings);
-        let stage = if earlier.is_some() {
-            Stage::Early
-        } else {
-            Stage::First
+        let identity = bucket.identity().clone();
+        let place = rounds.iter().position(|it| it.identity == identity);
+        let (stage, earlier) = match place {
+            Some(place) => (Stage::Early, rounds.swap_remove(place).findings),
+            None => (Stage::First, Vec::new()),
         };
         let end = match self.counts_for_report() {
             // A lone worker has to search too.
@@ -92,8 +91,7 @@ impl<'t, 'a> EarlyTriage<'t, 'a> {
                 .min(budget.at(Mark::LastShrink)),
             false => Some(clock::now() + LONGEST_PREVIEW),
         };
-        let earlier = earlier.unwrap_or_default();
-        let round = || (self.triage).conclude_bucket(&identity, &bucket, &[], &earlier, stage);
+        let round = || self.triage.conclude_bucket(&bucket, &[], &earlier, stage);
         // The last triage meets any error again, and reports it.
         let findings = deadline::within(end, round).unwrap_or(earlier);
         for finding in &findings {
@@ -105,30 +103,28 @@ impl<'t, 'a> EarlyTriage<'t, 'a> {
             _ if self.plan.jobs > 1 && self.counts_for_report() && deadline::has_passed(end) => {
                 (now, 0)
             }
-            Stage::First => (
-                now + budget
-                    .total
-                    .map_or(now, |total| total / 10)
-                    .min(LONGEST_PREVIEW),
-                0,
-            ),
+            Stage::First => {
+                let pause = budget.total.map_or(now, |total| total / 10);
+                (now + pause.min(LONGEST_PREVIEW), 0)
+            }
             _ => (4 * now, 2 * bucket.count),
         };
-        let round = Round {
+        rounds.push(TriageRound {
+            identity,
             findings,
             due,
             failures,
-        };
-        rounds.insert(identity, round);
+        });
     }
 
-    /// What the last triage can start from.
-    pub(crate) fn into_findings(self) -> BTreeMap<Identity, Vec<Finding>> {
-        let counts = self.counts_for_report();
-        let rounds = std::mem::take(&mut *lock(&self.rounds)).into_iter();
-        let rounds = rounds.filter(|_| counts);
-        rounds
-            .map(|(identity, round)| (identity, round.findings))
-            .collect()
+    /// The findings of this identity that the last triage can start from.
+    pub(crate) fn findings_of(&self, identity: &Identity) -> Vec<Finding> {
+        match lock(&self.rounds)
+            .iter()
+            .find(|it| it.identity == *identity)
+        {
+            Some(round) if self.counts_for_report() => round.findings.clone(),
+            _ => Vec::new(),
+        }
     }
 }

@@ -1,6 +1,5 @@
 //! Shrinks and confirms one finding for each class of failures.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -16,11 +15,11 @@ use crate::judge::timing::budget::{Budget, Mark};
 use crate::mistake::Cause;
 use crate::oracle::Oracle;
 use crate::progress::Progress;
-use crate::search::{Bucket, Samples};
+use crate::search::{Bucket, Retained};
 use crate::shrink::{Effort, shrink};
 use crate::subject::Overhead;
-use crate::system::deadline;
 use crate::system::interrupt::{self, Interrupted};
+use crate::system::{deadline, sort};
 use crate::verdict::{Failure, Identity, Kind, Verdict};
 
 pub(crate) struct Triage<'t, 'a> {
@@ -35,94 +34,90 @@ pub(crate) struct Triage<'t, 'a> {
 /// When an identity is triaged.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stage {
-    /// As soon as it is known. It is only shrunk.
+    /// The identity has just been found, and is only shrunk.
     First,
-    /// Later in the search, which does not wait for the sanitizer's build.
+    /// The search is still going on, so the triage does not wait for the sanitizer's build.
     Early,
+    /// The search is over.
     Last,
 }
 
 impl<'a> Triage<'_, 'a> {
-    /// Whatever goes wrong here, no confirmed failure is lost: it is then reported as it was found,
-    /// and `remarks` says why. `earlier` is what was concluded during the search.
+    /// Turns the retained failures into findings. Whatever goes wrong here, no confirmed failure is
+    /// lost: it is then reported as it was found, and `remarks` says why. `earlier` gives what was
+    /// concluded during the search.
     pub(crate) fn conclude(
         &self,
-        samples: Samples,
-        mut earlier: BTreeMap<Identity, Vec<Finding>>,
+        retained: &Retained,
+        earlier: &dyn Fn(&Identity) -> Vec<Finding>,
         remarks: &mut Vec<String>,
     ) -> Vec<Finding> {
-        let passes: Vec<&Case> = samples.early_passes.values().collect();
-        // The wait for a build comes on top of the budget.
-        if samples.buckets.keys().any(Identity::is_native_crash) && !interrupt::requested() {
-            self.oracle.subject().inspector().sanitizer(true);
+        let passes: Vec<&Case> = retained.early_passes.values().collect();
+        // A native crash needs the sanitized build for its line, and the wait for that comes on top of
+        // the budget.
+        if retained.identities().any(Identity::is_native_crash) && !interrupt::requested() {
+            self.oracle.has_sanitizer(true);
         }
         let end = self.budget.at(Mark::LastShrink).max(self.budget.slice(20));
-        // Those that have little left to do come first, and leave their time to the others.
-        let mut buckets: Vec<_> = samples.buckets.iter().collect();
-        buckets.sort_by_key(|(identity, _)| {
-            !earlier
-                .get(identity)
-                .is_some_and(|it| it.iter().all(is_complete))
+        // Buckets that have little left to do come first, and leave their time to the others.
+        let mut buckets = Vec::from_iter(
+            retained
+                .buckets
+                .iter()
+                .map(|it| (it, earlier(it.identity()))),
+        );
+        sort::by_key(&mut buckets, |(_, earlier)| {
+            earlier.is_empty() || !earlier.iter().all(is_complete)
         });
         let mut all = Vec::new();
-        for (done, (identity, bucket)) in buckets.iter().enumerate() {
-            let earlier = earlier.remove(identity).unwrap_or_default();
+        for (done, (bucket, earlier)) in buckets.iter().enumerate() {
             let share = deadline::within(end, || deadline::share(buckets.len() - done));
-            let conclude =
-                || self.conclude_bucket(identity, bucket, &passes, &earlier, Stage::Last);
+            let conclude = || self.conclude_bucket(bucket, &passes, earlier, Stage::Last);
             all.extend(deadline::within(share, conclude).unwrap_or_else(|error| {
                 if !error.is::<Interrupted>() {
                     remarks.push(format!("a failure could not be shrunk: {error:#}"));
                 }
                 match earlier.is_empty() {
                     true => vec![bucket.confirmed.clone()],
-                    false => earlier,
+                    false => earlier.clone(),
                 }
             }));
         }
-        all.extend(samples.timed);
+        all.extend_from_slice(&retained.timed);
         for finding in &mut all {
-            self.oracle.reports.revise(&mut finding.failure);
+            self.oracle.harmless.revise(&mut finding.failure);
             finding.sanitizer = self.sanitizer_report(finding).map(Box::new);
         }
         merge(all)
     }
 
-    /// It may well show the cause of a failure. Any trouble only leaves that unsaid.
+    /// The sanitizer's report on a finding's input, which may well show the cause. If the run fails,
+    /// the report is left out.
     fn sanitizer_report(&self, Finding { case, failure, .. }: &Finding) -> Option<Failure> {
         let limit = match failure.kind() {
             Kind::Crash | Kind::WrongAnswer | Kind::Flaky => self.oracle.timer.sanitizer_timeout(),
-            // With nothing to report, this build hangs too.
+            // If it has nothing to report, the sanitized build hangs too, so it gets little time.
             Kind::Timeout => SMALL_CASE / 2,
             _ => return None,
         };
-        if interrupt::requested()
-            || self
-                .oracle
-                .subject()
-                .inspector()
-                .sanitizer(self.may_wait)
-                .is_none()
-        {
+        if interrupt::requested() || !self.oracle.has_sanitizer(self.may_wait) {
             return None;
         }
         let run = || self.oracle.first_report(case, limit);
         let report = deadline::within(self.budget.slice(10), run).ok()??;
-
         let line = report.identity.line;
-
         (line.is_some() && line != failure.identity.line).then_some(report)
     }
 
     pub(super) fn conclude_bucket(
         &self,
-        identity: &Identity,
         bucket: &Bucket,
         passes: &[&Case],
         earlier: &[Finding],
         stage: Stage,
     ) -> Result<Vec<Finding>> {
-        let split = || self.split(identity, &bucket.samples(), stage);
+        let identity = bucket.identity();
+        let split = || self.split(identity, &bucket.failures(), stage);
         // With nothing shrunk yet, half of the time is kept for that.
         let end = deadline::share(if earlier.is_empty() { 2 } else { 1 });
         let mut classes = match deadline::attempt(end, split)? {
@@ -131,7 +126,7 @@ impl<'a> Triage<'_, 'a> {
         };
         if classes.is_empty() {
             classes.push(Class {
-                samples: bucket.samples(),
+                failures: bucket.failures(),
                 membership: Membership::All,
             });
         }
@@ -148,7 +143,8 @@ impl<'a> Triage<'_, 'a> {
                 _ if finding.identity().kind != identity.kind => {}
                 Membership::ReproducedBy(cause) => finding.cause = Some(cause.clone()),
                 _ if is_diagnosable(identity) && stage != Stage::First => {
-                    let describe = || self.describe(identity, &mut finding, &class.samples, passes);
+                    let describe =
+                        || self.describe(identity, &mut finding, &class.failures, passes);
                     if deadline::attempt(None, describe)?.is_none() {
                         let is_same = |it: &&Finding| it.case.text() == finding.case.text();
                         finding.cause =
@@ -167,61 +163,46 @@ impl<'a> Triage<'_, 'a> {
         Ok(findings)
     }
 
-    /// There are no classes if nothing sets the samples apart.
+    /// Splits the failures into classes. There are none if nothing sets the failures apart.
     fn split<'b>(
         &self,
         identity: &Identity,
-        samples: &[&'b Finding],
+        failures: &[&'b Finding],
         stage: Stage,
     ) -> Result<Vec<Class<'a, 'b>>> {
         if interrupt::requested() || stage == Stage::First {
             Ok(Vec::new())
         } else if !identity.is_native_crash() {
             self.progress.doing("diagnosing");
-            split_by_mistake(self.oracle, identity, samples)
-        } else if self
-            .oracle
-            .subject()
-            .inspector()
-            .sanitizer(stage == Stage::Last)
-            .is_some()
-        {
+            split_by_mistake(self.oracle, identity, failures)
+        } else if self.oracle.has_sanitizer(stage == Stage::Last) {
             self.progress.doing("finding the line of the crash");
-            split_by_line(self.oracle, samples)
+            split_by_line(self.oracle, failures)
         } else {
             Ok(Vec::new())
         }
     }
 
-    /// Shrinks the smallest sample, or goes on from an earlier finding in this class that is smaller.
+    /// Shrinks the smallest failure of the class, or goes on from an earlier finding in the class that
+    /// is smaller.
     fn resume(
         &self,
         identity: &Identity,
-        Class {
-            samples,
-            membership,
-        }: &Class<'a, '_>,
+        class: &Class<'a, '_>,
         earlier: &[Finding],
     ) -> Result<Option<Finding>> {
-        let Some(smallest) = samples.iter().min_by_key(|it| it.case.weight()) else {
+        let (failures, membership) = (&class.failures, &class.membership);
+        let Some(smallest) = failures.iter().min_by_key(|it| it.case.weight()) else {
             return Ok(None);
         };
-        let mut smaller = Vec::from_iter(
-            earlier
-                .iter()
-                .filter(|it| it.case.weight() <= smallest.case.weight()),
-        );
-        smaller.sort_by_key(|it| it.case.weight());
+        let mut smaller = Vec::from_iter(earlier);
+        smaller.retain(|it| it.case.weight() <= smallest.case.weight());
+        sort::by_key(&mut smaller, |it| it.case.weight());
         for finding in smaller {
-            let Finding {
-                case,
-                failure,
-                from,
-                ..
-            } = finding;
-            // What was concluded of it is worked out anew.
+            let (case, failure, from) = (&finding.case, &finding.failure, finding.from);
+            // The earlier finding's cause and clues are dropped, and worked out anew.
             let bare = |minimality| Finding {
-                from: *from,
+                from,
                 minimality,
                 ..Finding::new(case.clone(), failure.clone())
             };
@@ -240,7 +221,7 @@ impl<'a> Triage<'_, 'a> {
             let mut start = finding.clone();
             start.failure.identity = identity.clone();
             let shrunk = Finding {
-                from: *from,
+                from,
                 ..self.shrink_unconfirmed(identity, &start, membership)?
             };
             if is_of_same_class && shrunk.case.weight() == case.weight() {
@@ -251,30 +232,26 @@ impl<'a> Triage<'_, 'a> {
         self.shrink(identity, smallest, membership)
     }
 
-    /// Says what can be said of a finding that no known mistake was named for.
+    /// Adds clues to a finding for which no known mistake was named, or diagnoses its shrunk form.
     fn describe(
         &self,
         identity: &Identity,
         finding: &mut Finding,
-        samples: &[&Finding],
+        failures: &[&Finding],
         passes: &[&Case],
     ) -> Result<()> {
         let shrunk = &finding.clone();
         // One large failure may have been the work of several bugs, and its shrunk form of one.
-        let is_lone = matches!(samples, [only] if shrunk.case.weight() < only.case.weight() || is_heavy(&only.case));
+        let is_lone = matches!(failures, [only] if shrunk.case.weight() < only.case.weight() || is_heavy(&only.case));
         if !is_lone || interrupt::requested() {
             if let Some(events) = &self.oracle.problem.events {
-                let failing: Vec<_> = [&shrunk]
-                    .into_iter()
-                    .chain(samples)
-                    .map(|it| &it.case)
-                    .collect();
-                finding.clues = clues::find(events, &self.oracle.problem.inputs, &failing, passes);
+                let mut failing = vec![&shrunk.case];
+                failing.extend(failures.iter().map(|it| &it.case));
+                finding.clues = clues::find(events, self.oracle.inputs(), &failing, passes);
             }
             return Ok(());
         }
-        let Some(&mistake) = diagnose(self.oracle, &shrunk.failure.identity, &[shrunk])?.first()
-        else {
+        let Some(&mistake) = diagnose(self.oracle, shrunk.identity(), &[shrunk])?.first() else {
             return Ok(());
         };
         let cause = Cause {
@@ -282,7 +259,8 @@ impl<'a> Triage<'_, 'a> {
             explains: (1, 1),
         };
         finding.cause = Some(cause.clone());
-        // Knowing the mistake buys more alternatives, which only a costly subject was short of.
+        // With a known mistake the shrinker can try more alternatives. A function has already had them
+        // all.
         if !self.oracle.subject().is_function()
             && finding.minimality != Minimality::CutShort
             && let Some(again) = self.shrink(identity, shrunk, &Membership::ReproducedBy(cause))?
@@ -296,7 +274,7 @@ impl<'a> Triage<'_, 'a> {
         Ok(())
     }
 
-    /// `None` if the result does not hold in fresh runs.
+    /// Shrinks and confirms a failure. The result is `None` if it does not hold in fresh runs.
     fn shrink(
         &self,
         identity: &Identity,
@@ -318,7 +296,7 @@ impl<'a> Triage<'_, 'a> {
         let like = |overhead| Effort::new(overhead, 1).alternatives;
         match (identity.kind, membership) {
             (Kind::Flaky | Kind::Memory | Kind::MemoryLimit | Kind::JudgeDependent, _) => {
-                effort = Effort::BRIEF
+                effort = Effort::LEAST
             }
             // The sanitizer needs a process for each candidate.
             (Kind::UndefinedBehavior, _) | (_, Membership::AtLine(_)) => {
@@ -335,15 +313,14 @@ impl<'a> Triage<'_, 'a> {
     fn confirm(
         &self,
         identity: &Identity,
-        mut shrunk: Finding,
+        mut finding: Finding,
         membership: &Membership<'_>,
     ) -> Result<Option<Finding>> {
         let oracle = self.oracle;
         if identity.kind == Kind::Flaky {
-            return Ok(Some(shrunk));
+            return Ok(Some(finding));
         }
-
-        let Finding { case, failure, .. } = &mut shrunk;
+        let Finding { case, failure, .. } = &mut finding;
         *failure = match deadline::lifted(|| oracle.confirm(case, &failure.clone().into()))? {
             Verdict::Fail(again) if again.identity == *identity || again.kind() == Kind::Flaky => {
                 *again
@@ -353,7 +330,7 @@ impl<'a> Triage<'_, 'a> {
         if let Membership::AtLine(_) = membership {
             deadline::lifted(|| oracle.locate(case, failure))?;
         }
-        Ok(Some(shrunk))
+        Ok(Some(finding))
     }
 }
 

@@ -10,13 +10,13 @@ const WIDTH: usize = 40;
 
 #[derive(Clone, Debug)]
 pub struct Difference {
-    pub(crate) expected: Vec<Line>,
-    pub(crate) actual: Vec<Line>,
+    pub(crate) expected: Vec<ShownLine>,
+    pub(crate) actual: Vec<ShownLine>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Line {
-    /// From 1.
+pub(crate) struct ShownLine {
+    /// The line's number, counted from 1.
     pub(crate) number: usize,
     pub(crate) text: String,
     pub(crate) differs: bool,
@@ -31,20 +31,17 @@ impl Difference {
     }
 }
 
-fn lines_around(text: &str, offset: usize) -> Vec<Line> {
+fn lines_around(text: &str, offset: usize) -> Vec<ShownLine> {
     let before = &text[..offset];
     let index = before.matches('\n').count();
     let column = offset - before.rfind('\n').map_or(0, |end| end + 1);
-    let lines = text
-        .trim_ascii_end()
-        .lines()
-        .enumerate()
-        .take(index + 1 + CONTEXT);
-    let line = |(at, text): (usize, &str)| Line {
+    let lines = text.trim_ascii_end().lines().enumerate();
+    let line = |(at, text): (usize, &str)| ShownLine {
         number: at + 1,
         text: window(text, if at == index { column } else { 0 }),
         differs: at == index,
     };
+    let lines = lines.take(index + 1 + CONTEXT);
     lines
         .skip(index.saturating_sub(CONTEXT))
         .map(line)
@@ -71,8 +68,8 @@ pub(crate) fn quote(text: &str) -> String {
     }
 }
 
-/// Short outputs are given whole, and long ones at the token that differs. `answer` is the part of
-/// `actual` that is meant as the answer.
+/// Words a wrong token. Short outputs are given whole, and long ones at the token that differs.
+/// `answer` is the part of `actual` that is meant as the answer.
 pub(crate) fn describe_token(expected: &str, actual: &str, answer: &str, at: Offsets) -> String {
     if is_short(expected) {
         let [answer, expected] = [answer, &one_line(expected)].map(quote);

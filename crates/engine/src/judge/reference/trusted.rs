@@ -21,7 +21,8 @@ use crate::subject::execution::{End, Execution, Mode};
 use crate::system::parallel::lock;
 use crate::text::indented;
 
-/// So many cases that seem hopeless get a brief run. More are run while one in so many is answered.
+/// This many cases that seem hopeless get a short run. More are run while one in `RETRIES_PER_ANSWER`
+/// is answered.
 const FEWEST_RETRIES: u64 = 24;
 const RETRIES_PER_ANSWER: u64 = 8;
 
@@ -29,7 +30,7 @@ pub struct Trusted {
     name: String,
     pub subject: Arc<dyn Subject>,
     inputs: Inputs,
-    /// Tells whether two different outputs may both be right.
+    /// The comparison that tells whether two different outputs may both be right.
     comparison: Comparison,
     timeout: Duration,
     pub(crate) cost: Cost,
@@ -37,7 +38,7 @@ pub struct Trusted {
     evidence: Evidence,
     /// How many of its runs went past their time, and how many out of memory or stack.
     failures: [AtomicU64; 2],
-    /// How many cases that seemed hopeless were tried, and how many of those it answered.
+    /// How many cases that seemed hopeless were tried, and how many of those were answered.
     retries: [AtomicU64; 2],
 }
 
@@ -120,15 +121,18 @@ impl Trusted {
     }
 
     fn run(&self, case: &Case, mode: Mode) -> Result<Option<String>> {
-        self.output(
-            case,
-            self.subject.run(case, mode, self.timeout, usize::MAX)?,
-        )
+        let run = self.subject.run(case, mode, self.timeout, usize::MAX)?;
+        self.output(case, run)
     }
 
-    /// Its own answer, and never a stored one.
+    /// How long the right program gets for a case of a search.
+    fn search_limit(&self, case: &Case) -> Duration {
+        brute_force_limit(self.timeout, self.cost.quickest(), case)
+    }
+
+    /// The program's own answer, and never a stored one.
     fn own_answer(&self, case: &Case, ask: Ask) -> Result<Option<String>> {
-        // Such a call costs less than it would to look it up.
+        // A call that is not timed costs less than a look-up would.
         if !self.subject.is_timed(case) {
             return self.run(case, Mode::Fastest);
         }
@@ -143,22 +147,22 @@ impl Trusted {
         }
         let limit = match in_full {
             true => self.timeout,
-            false => brute_force_limit(self.timeout, self.cost.quickest(), case),
+            false => self.search_limit(case),
         };
         let run = self.subject.run(case, Mode::Fastest, limit, usize::MAX)?;
         self.learn(case, run, in_full)
     }
 
-    /// The time of a small case may hang on more than how large its numbers are, as it does for
-    /// trial division. So a few that seem hopeless get a brief run, and all get a usual one for
-    /// as long as that often brings an answer.
+    /// Tries a case that seems hopeless. The time of a small case may depend on more than how large its
+    /// numbers are, as it does for trial division. So a few such cases get a short run, and all get a
+    /// usual one for as long as that often brings an answer.
     fn try_anyway(&self, case: &Case) -> Result<Option<String>> {
         let [tries, answers] = &self.retries;
         let pays = answers.load(Relaxed) * RETRIES_PER_ANSWER
             > tries.load(Relaxed).max(FEWEST_RETRIES / 2);
-        let limit = match self.cost.brief().filter(|_| is_small(case)) {
-            Some(_) if pays => brute_force_limit(self.timeout, self.cost.quickest(), case),
-            Some(brief) if tries.load(Relaxed) < FEWEST_RETRIES => brief,
+        let limit = match self.cost.slow_threshold().filter(|_| is_small(case)) {
+            Some(_) if pays => self.search_limit(case),
+            Some(slow_threshold) if tries.load(Relaxed) < FEWEST_RETRIES => slow_threshold,
             _ => return Ok(None),
         };
         tries.fetch_add(1, Relaxed);
@@ -175,10 +179,8 @@ impl Trusted {
         let (cpu, elapsed, is_out_of_time) = (run.cpu, run.elapsed, run.end == End::TimedOut);
         let answer = self.output(case, run)?;
         let known = answer.clone().map(Known::Answer);
-        lock(&self.memo).insert(
-            case.fingerprint(),
-            known.unwrap_or(Known::NoAnswer { in_full }),
-        );
+        let known = known.unwrap_or(Known::NoAnswer { in_full });
+        lock(&self.memo).insert(case.fingerprint(), known);
 
         let cpu = answer.is_some().then_some(cpu);
         let is_slow = self.cost.record(case, is_small(case), cpu, elapsed);
@@ -191,7 +193,7 @@ impl Trusted {
         Ok(answer)
     }
 
-    /// The answer of a fresh run, which another run must bear out.
+    /// The answer of a fresh run, which must agree with that of another run.
     fn confirm(&self, case: &Case, first: Option<String>) -> Result<Option<String>> {
         let Some(fresh) = self.run(case, Mode::Fresh)? else {
             return Ok(None);
@@ -238,19 +240,15 @@ impl Reference for Trusted {
         if self.subject.is_warm() && self.cost.quickest().is_some() {
             let is_new = |case: &&Case| known(case).is_none() && !self.cost.is_hopeless(case);
             let new: Vec<Case> = cases.iter().filter(is_new).cloned().collect();
-            let limit = brute_force_limit(self.timeout, self.cost.quickest(), &cases[0]);
-            for (case, run) in new
-                .iter()
-                .zip(self.subject.run_some(&new, limit, usize::MAX)?)
-            {
+            let limit = self.search_limit(&cases[0]);
+            let runs = self.subject.run_some(&new, limit, usize::MAX)?;
+            for (case, run) in new.iter().zip(runs) {
                 self.learn(case, run, false)?;
             }
         }
         let first = self.answer(&cases[0], Ask::Briefly);
-        [first]
-            .into_iter()
-            .chain(cases[1..].iter().map_while(known))
-            .collect()
+        let rest = cases[1..].iter().map_while(known);
+        std::iter::once(first).chain(rest).collect()
     }
 
     fn confirmed_answer(&self, case: &Case) -> Result<Option<String>> {
@@ -270,7 +268,8 @@ impl Reference for Trusted {
             return Ok(stored_answer(case));
         };
         self.auditor().check_it_prints()?;
-        // This starts the build by which it is doubted, so that the report need not wait for that.
+        // This starts the sanitized build that audits the right program, so that the report need not
+        // wait for it.
         self.subject.inspector().sanitizer(false);
         lock(&self.memo).insert(key, Known::Confirmed(answer.clone()));
         Ok(Some(answer))
@@ -282,13 +281,13 @@ impl Reference for Trusted {
 }
 
 impl Trusted {
-    /// Fails if its runs so far, taken together, show it to be faulty.
+    /// Fails if the right program's runs so far, taken together, show it to be faulty.
     pub(crate) fn audit(&self) -> Result<()> {
         self.auditor().check_it_ends()?;
         self.auditor().check_it_prints()
     }
 
-    /// What the user should know about how it did in this run.
+    /// What the user should know about how the right program did in this run.
     pub(crate) fn remark(&self) -> Option<String> {
         if self.evidence.shows_hang() {
             return None;
@@ -304,13 +303,10 @@ impl Trusted {
                 "{name} {trouble} on some inputs, which no size sets apart; {or_else}"
             ));
         };
-        let (advice, from) = (
-            self.inputs.advice(driver.measures[0]).to_shrink,
-            grouped(driver.from),
-        );
+        let advice = self.inputs.advice(driver.measures[0]).to_shrink;
+        let (feature, from) = (driver.name, grouped(driver.from));
         Some(format!(
-            "{name} {trouble} where {} is {from} or more; to compare every case, {advice}, or {or_else}",
-            driver.name
+            "{name} {trouble} where {feature} is {from} or more; to compare every case, {advice}, or {or_else}"
         ))
     }
 }

@@ -1,4 +1,4 @@
-//! Finds a program that is right only by luck: one whose answer hangs on the order of a set.
+//! Finds a program whose answer depends on the order of a set, and so on the hash seed.
 //!
 //! A search runs under one hash seed, so that it can be repeated. Some of its passes are then run
 //! again under others.
@@ -12,19 +12,20 @@ use crate::case::Case;
 use crate::finding::Finding;
 use crate::subject::execution::Mode;
 use crate::system::parallel;
-use crate::verdict::{Failure, Identity, Kind, Verdict};
+use crate::verdict::{Failure, Identity, Kind};
 
-/// Two elements come in the same order under all of these once in 4,096 times.
+/// How many other seeds are tried. Two elements keep their order under all of them once in 4,096 times.
 pub(crate) const HASH_SEEDS: u32 = 12;
 
 const ERROR: &str = "hash seed";
 
-pub struct Luck {
-    /// For each other seed, with the setting that gives it. There are none if no seed can matter.
+pub(crate) struct HashSeeds {
+    /// A judge for each other seed, with the variable setting that gives the seed. There are none if no
+    /// seed can matter.
     judges: Vec<(Box<dyn Judge>, Option<String>)>,
 }
 
-impl Luck {
+impl HashSeeds {
     pub(crate) fn new(judge: &dyn Judge) -> Self {
         let reseeded = |seed| {
             let (subject, setting) = judge.subject().inspector().with_hash_seed(seed)?;
@@ -43,8 +44,8 @@ impl Luck {
         identity.kind == Kind::Flaky && identity.error == ERROR
     }
 
-    /// A case among these passes that fails under another seed. Each seed gets through them until
-    /// it has had this much CPU time.
+    /// A case among these passes that fails under another seed. Each seed runs the passes in order,
+    /// until it has used `cpu` of CPU time.
     pub(crate) fn first_failure(
         &self,
         passes: &[Case],
@@ -53,9 +54,9 @@ impl Luck {
         jobs: usize,
     ) -> Result<Option<Finding>> {
         for judges in self.judges.chunks(jobs) {
-            for suspect in
-                parallel::map(judges, jobs, |it| first_suspect(&*it.0, passes, cpu, limit))
-            {
+            let suspects =
+                parallel::map(judges, jobs, |it| first_suspect(&*it.0, passes, cpu, limit));
+            for suspect in suspects {
                 if let Some(case) = suspect?
                     && let Some(failure) = self.fresh_failure(case, limit)?
                 {
@@ -70,19 +71,15 @@ impl Luck {
     fn fresh_failure(&self, case: &Case, limit: Duration) -> Result<Option<Failure>> {
         for (judge, setting) in &self.judges {
             let seen = judge.judge(case, Mode::Fresh, limit, Ask::Briefly)?.verdict;
-            if fails(&seen)
+            if seen.has_failed()
                 && let verdict = judge.confirm(case, &seen, limit)?
-                && let Some(failure) = verdict.failure().filter(|_| fails(&verdict))
+                && let Some(failure) = verdict.failure().filter(|_| verdict.has_failed())
             {
-                return Ok(Some(by_luck(failure.clone(), setting)));
+                return Ok(Some(seed_dependent(failure.clone(), setting)));
             }
         }
         Ok(None)
     }
-}
-
-fn fails(verdict: &Verdict) -> bool {
-    verdict.failure().is_some() && !verdict.has_ended_well()
 }
 
 fn first_suspect<'a>(
@@ -93,17 +90,17 @@ fn first_suspect<'a>(
 ) -> Result<Option<&'a Case>> {
     while !passes.is_empty() && !cpu.is_zero() {
         let runs = judge.judge_some(&passes[..passes.len().min(64)], limit)?;
-        if let Some(place) = runs.iter().position(|it| fails(&it.verdict)) {
+        if let Some(place) = runs.iter().position(|it| it.verdict.has_failed()) {
             return Ok(Some(&passes[place]));
         }
-        // A program that sleeps is charged too, but a busy machine changes little.
+        // A tenth of the wall time counts too, so that a program which sleeps uses up its share.
         cpu = cpu.saturating_sub(runs.iter().map(|it| it.cpu.max(it.elapsed / 10)).sum());
         passes = &passes[runs.len()..];
     }
     Ok(None)
 }
 
-fn by_luck(failure: Failure, setting: &Option<String>) -> Failure {
+fn seed_dependent(failure: Failure, setting: &Option<String>) -> Failure {
     let with = setting.as_deref().unwrap_or("another hash seed");
     Failure {
         identity: Identity {
