@@ -40,7 +40,7 @@ def time_solvers(names: list[str]) -> None:
     )
 
 
-def described() -> None:
+def scalar() -> None:
     def row(problem: str) -> Row:
         plain, fast = (
             criterion_time(f"{problem}-max", it) for it in ("reference", "core")
@@ -50,14 +50,14 @@ def described() -> None:
         times = [f"{plain / 1000:,.1f}", f"{fast / 1000:,.1f}", f"{plain / fast:.1f}×"]
         return [problem, *times, f"{search_rate(problem):,.0f}"]
 
-    names = problems(described=True)
+    names = problems(with_kernels=False)
     time_solvers(names)
     header = ["µs for a case", "`reference`", "`core`", "Ratio", "Tiny cases a second"]
     print_table(header, map(row, names))
 
 
 def kernels() -> None:
-    names = problems(described=False)
+    names = problems(with_kernels=True)
     time_solvers(names)
     paths = ("portable", "avx2", "avx512")
 
@@ -119,7 +119,7 @@ def solve() -> None:
                 *(f"{it:,.1f} ({baseline / it:.1f}×)" for it in times),
             ]
 
-    names = problems(described=False)
+    names = problems(with_kernels=True)
     solvers = kernel_solvers(names[0])
     with tempfile.TemporaryDirectory() as scratch:
         header = [
@@ -179,7 +179,7 @@ def harness() -> None:
         "Memory, 100,000 cases",
         "1,000,000",
     ]
-    print_table(header, map(row, problems(described=False)))
+    print_table(header, map(row, problems(with_kernels=True)))
 
 
 def library() -> None:

@@ -59,10 +59,10 @@ def print_table(header: Sequence[str], rows: Iterable[Row]) -> None:
     print()
 
 
-def problems(described: bool) -> list[str]:
-    """The built-in problems that a description states, or those that have kernels."""
+def problems(with_kernels: bool) -> list[str]:
+    """The built-in problems that have vector kernels, or the others."""
     return [
         problem["name"]
         for problem in sharkfuzz("list")["problems"]
-        if described == all(":portable" not in it["name"] for it in problem["solvers"])
+        if with_kernels == any(":portable" in it["name"] for it in problem["solvers"])
     ]

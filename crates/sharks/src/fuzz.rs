@@ -1,4 +1,4 @@
-//! All that the fuzz targets of the built-in problems do, so that `cargo test` covers it.
+//! The work of the built-in problems' fuzz targets. It lives here so that `cargo test` covers it.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering};
@@ -72,11 +72,11 @@ impl<const ID: u32> FuzzTarget<ID> {
         )))
     }
 
-    /// Compares the solver with the trusted side, and returns whether the input is quick enough to
-    /// be built on.
+    /// Compares the solver with the trusted side. Returns whether the input ran quickly enough for
+    /// libFuzzer to keep it and mutate it further.
     ///
     /// # Panics
-    /// On a mismatch, once it has been shrunk and saved. The message is the report.
+    /// Panics on a mismatch, once that has been shrunk and saved. The message is the report.
     pub fn check(&self, Fuzzed(instance): Fuzzed<ID>) -> bool {
         let signals = builtin(ID).game().signals(&instance);
         for_each_feature(&signals, |feature| {
@@ -105,7 +105,7 @@ fn open(builtin: &'static Builtin, solver: &str, corpus: Corpus) -> Result<Fuzzi
 /// Reads the text as an input of every built-in problem.
 ///
 /// # Panics
-/// If the reader does, or if it loses or changes a number of an input that it accepts.
+/// Panics if the reader does, or if it loses or changes a number of an input that it accepts.
 pub fn check_reader(text: &Text) {
     let numbers = |text: &str| -> Vec<Option<i64>> {
         let words = text.split_whitespace();

@@ -33,7 +33,7 @@ impl<P: Play, F: Fn(&P, Kernel, Watcher<'_>) -> Answer> Solvers for Loaded<P, F>
     }
 }
 
-/// What is said of a known mistake.
+/// The texts that name and explain a known mistake.
 pub(crate) struct MistakeText {
     pub(crate) name: &'static str,
     pub(crate) does: &'static str,

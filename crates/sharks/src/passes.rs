@@ -1,5 +1,5 @@
-//! Shrinking passes that know a game. A description cuts rows and lowers values, and these crop a
-//! board or start from a later round.
+//! Shrinking passes that know a game. A description can only cut rows and lower values. These passes
+//! crop a board or start from a later round.
 
 use sharkfuzz_describe::{Instance, Numbers, Pass, chunks};
 use sharkfuzz_problems::{ProblemInput, blizzard, firestorm, middle_school};

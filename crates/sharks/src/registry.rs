@@ -97,9 +97,9 @@ const fn extended(seconds: u64) -> TimeLimit {
 
 /// One row of the table. Its problem is made when it is first asked for.
 pub struct Builtin {
-    /// Its number on the Baekjoon Online Judge.
+    /// The problem's number on the Baekjoon Online Judge.
     pub id: u32,
-    /// Its name on the command line and in the corpus.
+    /// The problem's name on the command line and in the corpus.
     pub name: &'static str,
     /// The statement's title in English and in Korean.
     pub titles: [&'static str; 2],

@@ -22,7 +22,7 @@ pub(crate) struct ByRounds {
     game: &'static Game,
     /// The paths to check, the best last.
     kernels: Vec<Kernel>,
-    /// The best path, for callers that want only its answer.
+    /// The best path, for callers that want only the answer.
     subject: Function,
 }
 
@@ -73,7 +73,7 @@ impl Judge for ByRounds {
         })
     }
 
-    /// Both sides are deterministic, and there is no third solver to ask.
+    /// The verdict stands, since both sides are deterministic and there is no third solver to ask.
     fn confirm(&self, _case: &Case, seen: &Verdict, _limit: Duration) -> Result<Verdict> {
         Ok(seen.clone())
     }
@@ -104,14 +104,15 @@ impl ByRounds {
             if mismatch.is_none() && wanted != Some(round) {
                 mismatch = Some((rounds, difference(solvers, round, wanted)));
             }
-            // A kernel that never ends its game must not take the run with it.
+            // This check stops a kernel that never ends its game, which would otherwise hang the run.
             assert!(
                 rounds <= history.scores.len() + 10_000,
                 "the game does not end"
             );
         };
         let answer = panic::catch(|| match solvers.core(kernel, Some(&mut watcher)) {
-            // With no watcher a kernel may take another route, and that of the best one judges programs.
+            // A kernel may run other code when nobody watches its rounds. The best kernel's
+            // unwatched answer is what programs are judged by, so it is checked too.
             right if right == expected && self.kernels.last() == Some(&kernel) => {
                 solvers.core(kernel, None)
             }
@@ -174,7 +175,7 @@ fn difference(solvers: &dyn Solvers, found: Round<'_>, wanted: Option<Round<'_>>
             ),
         };
     };
-    // The values are the board if the story's first frame has as many.
+    // The state is a board if it has as many values as the first frame of `explain` has cells.
     let mut place = format!("value {} of the state", at + 1);
     let mut name_cell = |first: sharkfuzz_reference::Frame| {
         if first.cells.len() == found.values.len() {

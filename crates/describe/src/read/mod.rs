@@ -46,7 +46,7 @@ impl Description {
         Ok(instance)
     }
 
-    /// For a broken `all`, the values of its indices.
+    /// If an `all` rule is broken, words the values of its indices at which it fails.
     fn binding(&self, violation: &Violation, state: &WalkState) -> String {
         let &Violation::Broken { rule } = violation else {
             return String::new();
@@ -67,7 +67,7 @@ struct Reader<'a, L: Iterator> {
     lines: Peekable<L>,
     /// The number of the line begun last.
     line: usize,
-    /// What is left of it. A line is begun by its first token, since blank ones are skipped.
+    /// What is left of that line. A line is begun by its first token, since blank ones are skipped.
     rest: Option<&'a str>,
     /// What is left of the present word.
     letters: &'a str,

@@ -17,7 +17,7 @@ pub(crate) struct Span {
     only_primes: bool,
 }
 
-/// Kept out of line, so that spans of plain numbers pay nothing for it.
+/// This function is not inlined, so that spans of plain numbers pay nothing for it.
 #[inline(never)]
 pub(crate) fn first_prime(mut values: impl Iterator<Item = i128>) -> Option<i128> {
     values.find(|&value| u64::try_from(value).is_ok_and(|it| machine_prime::is_prime(it)))
@@ -222,7 +222,7 @@ impl Domain {
         is_first.then_some(value)
     }
 
-    /// False only if each number gives a value of its own.
+    /// Returns false only if [`Domain::nth`] gives another value for each index.
     pub(crate) fn may_repeat(&self) -> bool {
         let meets = |a: &Span, b: &Span| a.low <= b.high && b.low <= a.high;
         let mut spans = self.spans.iter().enumerate();

@@ -12,7 +12,7 @@ use crate::language::{
 use domain::Domain;
 use state::{BlockFrame, WalkState};
 
-/// A branch that has failed this often leaves it to the block around it to choose anew.
+/// After a branch has failed this often, the block around it is tried again, and may choose another.
 const BRANCH_TRIES: usize = 8;
 
 /// A text may promise far more values than it holds, so no more room than this is made ahead.
@@ -23,7 +23,7 @@ pub(crate) trait Choices {
     /// The next value of a column, which must be in the domain.
     fn value(&mut self, column: Id, domain: &Domain, state: &WalkState) -> Result<i128, Violation>;
 
-    /// Begins a loop, and says how long it may get. That need not be among `lengths`.
+    /// Begins a loop, and returns the most repetitions that it may have, which need not be in `lengths`.
     fn begin(&mut self, of: &Loop, lengths: &Domain, state: &WalkState)
     -> Result<usize, Violation>;
 
@@ -56,14 +56,14 @@ pub(crate) trait Choices {
         false
     }
 
-    /// A chance to change the values so far before a rule is checked.
+    /// Lets the source change the values so far, just before a rule is checked.
     fn repair(&mut self, _rule: usize, _state: &mut WalkState) {}
 }
 
 pub(crate) struct Walk<'a, S> {
     description: &'a Description,
     source: &'a mut S,
-    /// Off for a dry run, whose result is not used.
+    /// This is false for a dry run, whose result is not used.
     pub(crate) checks_rules: bool,
     pub(crate) most_values: usize,
     pub(crate) state: WalkState,
@@ -132,8 +132,8 @@ impl<'a, S: Choices> Walk<'a, S> {
         Ok(())
     }
 
-    /// A value that is not distinct by itself is asked for again by itself. To redraw its whole
-    /// repetition would multiply the odds against it with those of any other such rule.
+    /// Takes one value. If it breaks a `distinct` rule on its column alone, only this value is asked
+    /// for again. Redrawing the whole repetition would risk breaking every other such rule anew.
     fn value(&mut self, column: Id, set: &Set) -> Result<(), Violation> {
         self.fill_domain(column, set)?;
         let (seen, was_retry, mut tries) = (self.seen.len(), self.state.is_retry(), 0);
@@ -176,7 +176,7 @@ impl<'a, S: Choices> Walk<'a, S> {
         }
     }
 
-    /// Looks at the rules and bounds that need nothing of the branch itself.
+    /// Whether a branch passes those of its rules and bounds that need only the values before it.
     fn is_open(&mut self, branch: &Block) -> bool {
         let (description, is_known) = (self.description, |id: &Id| *id < branch.columns.start);
         for item in &branch.items {
@@ -297,7 +297,7 @@ impl<'a, S: Choices> Walk<'a, S> {
         taken
     }
 
-    /// One repetition or branch, tried as often as the source likes.
+    /// Walks one repetition or branch, and retries it for as long as the source asks.
     fn block(
         &mut self,
         block: &Block,

@@ -9,9 +9,9 @@ use crate::language::expr::{
 };
 use crate::language::{Columns, Description, RuleKind};
 
-/// About ten seconds' work, which no reasonable description needs for its largest input.
+/// The most steps in a walk: about ten seconds' work, which no reasonable input needs.
 const MOST_STEPS: usize = 400_000_000;
-/// What it takes to find the primes at the ends of a range.
+/// The steps that are charged for finding the primes at the ends of a range.
 const PRIME_STEPS: usize = 40;
 
 pub(crate) struct WalkState {
@@ -45,7 +45,7 @@ pub(crate) struct BlockFrame {
     /// Which repetition this is, from 0, and of how many. For a branch: which one, and 0.
     pub(crate) index: usize,
     pub(crate) length: usize,
-    /// No two frames of a walk have the same.
+    /// A number that no other frame of the walk has.
     pub(crate) serial: usize,
 }
 
@@ -109,7 +109,7 @@ impl WalkState {
         &mut self.columns[values.column][start..]
     }
 
-    /// To be called when the columns from `first` on have lost values.
+    /// Drops what was cached about the columns from `first` on, after they have lost values.
     pub(crate) fn forget(&mut self, first: Id) {
         for (&column, ends) in self.ends.get_mut() {
             ends.truncate(self.columns[column].len());
@@ -229,7 +229,7 @@ impl WalkState {
         Ok(())
     }
 
-    /// Whether `holds` does so for every binding. If not, the indices keep the one that fails.
+    /// Whether `holds` is true for every binding of the indices. If not, they keep the binding that fails.
     pub(crate) fn for_all(
         &self,
         indices: &[Index],
@@ -282,7 +282,7 @@ impl WalkState {
         self.fill(&mut domain, set).map(|()| domain)
     }
 
-    /// Like [`WalkState::domain`], without allocating.
+    /// Does what [`WalkState::domain`] does, without allocating.
     pub(crate) fn fill(&self, domain: &mut Domain, set: &Set) -> Result<(), Arithmetic> {
         domain.spans.clear();
         for part in set {
@@ -369,7 +369,7 @@ impl Components {
         vertex
     }
 
-    /// Whether the two were apart until now.
+    /// Joins two vertices' components, and returns whether those were apart until now.
     pub(crate) fn join(&mut self, first: i128, second: i128) -> bool {
         let (first, second) = (self.find(first), self.find(second));
         first != second

@@ -22,7 +22,7 @@ fn check(fields: FieldValues<'_>) -> Result<(), Illegal> {
     Err(Illegal { line: 0, cause })
 }
 
-/// Lowers S.
+/// Lowers the number of rounds until the fish stay within the promise.
 fn nearest(instance: &Instance) -> Numbers {
     let (input, mut numbers) = (Input::new(instance.fields()), instance.numbers());
     numbers[1] = most_rounds(&input).unwrap_or(input.rounds) as i32;

@@ -81,7 +81,7 @@ fn nearest(instance: &Instance) -> Numbers {
     numbers(side, marbles(side, &cells), &spells)
 }
 
-/// An enumeration also asks about boards of which only the first cells are there.
+/// Checks the spiral. The board may lack its last cells, since an enumeration asks while it fills them.
 fn check(mut fields: FieldValues<'_>) -> Result<(), Illegal> {
     let [&[side], _, cells] = fields.several() else {
         return Ok(());

@@ -8,7 +8,7 @@ use super::board;
 use super::text::heading;
 use crate::game::{CellStyle, Game, MistakeVariant};
 
-/// Beyond these, the frames are too many to keep and the boards too wide for a terminal.
+/// Beyond these limits, the frames are too many to keep and the boards too wide for a terminal.
 const MOST_FRAMES: usize = 4000;
 const MOST_CELLS: usize = 4_000_000;
 const WIDEST_SIDE: usize = 10;
@@ -22,7 +22,7 @@ pub(crate) fn lines(game: &Game, instance: &Instance, mistake: MistakeVariant) -
             frames.push(frame);
             frames.len() < most
         };
-        // A mistake that crashes leaves the frames up to there.
+        // If the mistake crashes, the frames before the crash are still shown.
         _ = panic::catch(|| {
             game.solvers(instance)
                 .reference(mistake, &mut Log::Story(&mut keep, 0))

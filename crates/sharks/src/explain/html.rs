@@ -13,7 +13,7 @@ use super::text::heading;
 use crate::game::CellStyle;
 
 const TEMPLATE: &str = include_str!("page.html");
-/// Of all frames together. More would make a page that no browser opens.
+/// The most cells in all frames together. More would make a page that no browser opens.
 const MOST_CELLS: usize = 20_000_000;
 
 /// A self-contained page that steps through a play.

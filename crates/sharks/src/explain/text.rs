@@ -10,7 +10,7 @@ use crate::game::CellStyle;
 
 const HEADING: Style = Style::new().bold();
 
-/// "Round 2, explode".
+/// A frame's heading, such as "Round 2, explode".
 pub(super) fn heading(frame: &Frame) -> String {
     match frame.round {
         0 => frame.step[..1].to_uppercase() + &frame.step[1..],
@@ -37,7 +37,7 @@ pub(crate) fn write_frame(
     writeln!(out)
 }
 
-/// Only the numbers, as a debug print would have them, under a line that starts with `#`.
+/// Writes only the numbers, as a debug print would have them, under a line that starts with `#`.
 pub(crate) fn write_plain_frame(out: &mut dyn Write, frame: &Frame) -> io::Result<()> {
     writeln!(
         out,

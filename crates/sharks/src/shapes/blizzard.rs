@@ -114,7 +114,7 @@ fn with_runs(rng: &mut Rng, dims: Dims, count: usize, lengths: &[&[usize]]) -> N
 /// `count` marbles, in runs whose lengths all come from one of the lists.
 fn runs(rng: &mut Rng, count: usize, lengths: &[&[usize]]) -> Vec<i32> {
     let lengths = rng.pick(lengths);
-    // With two values, whatever is taken out brings equal marbles together.
+    // If only two kinds of marble are used, removing any run brings equal marbles together.
     let banned = if rng.chance(40) { any_marble(rng) } else { 0 };
     let mut marbles = Vec::with_capacity(count + 2);
     let mut marble = any_marble(rng);
@@ -136,7 +136,7 @@ fn runs(rng: &mut Rng, count: usize, lengths: &[&[usize]]) -> Vec<i32> {
 fn chain(rng: &mut Rng, dims: Dims) -> Numbers {
     let mut spells = spells(rng, dims);
     let reach = dims.side / 2;
-    // At 0.7 of the reach, half of the line lies on either side.
+    // A spell of 0.7 times the greatest distance ends in the middle of the line.
     let distance = if rng.chance(60) {
         (reach * 7).div_ceil(10)
     } else {
@@ -174,7 +174,7 @@ fn avalanche(rng: &mut Rng, dims: Dims) -> Numbers {
     let between = vec![waiting; rng.pick(&[0, 1, LONGEST_RUN, LONGEST_RUN])];
     let gaps = (hits.windows(2)).map(|pair| pair[1] - pair[0] - 1 - between.len());
     let waves = gaps.clone().max().unwrap_or(1).div_ceil(2 * LONGEST_RUN);
-    // What a chain takes on one side, wave by wave. A wave's two sides make four marbles or more.
+    // An arm is the runs that a chain explodes on one side. A wave's two runs hold four marbles or more.
     let arm = |chain: usize, length: usize, is_inner: bool| {
         (0..waves).flat_map(move |wave| {
             let marble = (waiting + ((chain + wave) % 2) as i32) % 3 + 1;

@@ -156,7 +156,8 @@ fn rooms(rng: &mut Rng, dims: Dims) -> Numbers {
     })
 }
 
-/// Two bands with a wall between them. The rest can fall into the second, so their order tells.
+/// Two bands with a wall between them. The other blocks can fall into the second band, so the score
+/// shows which band was removed first.
 fn rivals(rng: &mut Rng, dims: Dims) -> Numbers {
     let height = (dims.side * rng.within(2..=4) / 10).max(1);
     let shares = [rng.pick(&[50, 95, 95]), rng.pick(&[0, 0, 0, 50])];
@@ -171,7 +172,7 @@ fn rivals(rng: &mut Rng, dims: Dims) -> Numbers {
         let at = rng.below(dims.side.min(2 * height + 1) * dims.side);
         cells[at] = BLACK;
     }
-    // The rest goes on top, so that it falls as soon as the second band is gone.
+    // The other blocks go on top, so that they fall as soon as the second band is gone.
     cells.reverse();
     numbers
 }

@@ -23,7 +23,7 @@ pub(crate) struct Dims {
 pub(crate) type DrawShape = fn(&mut Rng, Dims) -> Numbers;
 
 pub(crate) struct Shape {
-    /// Its name as a profile.
+    /// The name that `--profile` takes.
     pub(crate) name: &'static str,
     pub(crate) about: &'static str,
     pub(crate) draw: DrawShape,
@@ -42,7 +42,8 @@ pub(crate) struct Shapes {
 }
 
 impl Shapes {
-    /// An input of any shape. One with a pattern at the limits is left to the description.
+    /// Draws an input of any shape. Returns `None` if the magnitude asks for a pattern at the limits,
+    /// which the description makes.
     pub(crate) fn draw(&self, rng: &mut Rng, magnitude: Magnitude) -> Option<Numbers> {
         let draw = match magnitude {
             Magnitude::Aimed(Aim::MAX) => self.busiest,
@@ -58,7 +59,7 @@ impl Shapes {
         let side = self.sides[self.sides.len() - 1];
         let steps = self.dims(rng, Magnitude::Small).steps;
         let draw = |shape: &Shape| (shape.draw)(rng, Dims { side, steps });
-        // A shape has settings of its own, of which only some make it extreme.
+        // Each shape is drawn several times, since only some of its random settings make it extreme.
         (0..4).flat_map(|_| self.named).map(draw).collect()
     }
 

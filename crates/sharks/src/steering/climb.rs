@@ -1,4 +1,4 @@
-//! Makes a case on which one count of the game, such as the score, is as high as it can be got.
+//! Makes a case on which one count of the game, such as the score, is as high as hill climbing gets it.
 
 use anyhow::Result;
 use sharkfuzz_describe::{Aim, Caps, Description, Instance, Magnitude, Rng};
@@ -6,7 +6,7 @@ use sharkfuzz_engine::input::BLOCK;
 
 use crate::game::Game;
 
-/// How much work each half of a climb may spend, on at most so many cases.
+/// Each half of a climb stops when it has spent this much work, or has tried this many cases.
 const CLIMB_WORK: u64 = 1_000_000;
 const MOST_TRIES: u64 = 100;
 
@@ -34,7 +34,7 @@ pub(super) struct CountClimb<'a> {
 }
 
 impl CountClimb<'_> {
-    /// Climbs from small draws and from large ones. Those of the first block are at the limits.
+    /// Climbs from small draws and from large ones. In the first block, the large draws are at the limits.
     pub(super) fn run(&self, position: u64, rng: &mut Rng) -> Result<Instance> {
         let (large, extreme) = match position {
             ..BLOCK => (Magnitude::Aimed(Aim::MAX), self.game.extreme.map(|it| it())),

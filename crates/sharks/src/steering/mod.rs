@@ -24,7 +24,7 @@ use crate::shapes::{DrawShape, Shapes};
 use climb::{CountClimb, climbed_count};
 use pool::FeaturePool;
 
-/// Only for a case of up to this much work is it worth observing several.
+/// A case of more work than this is not steered, since playing its rivals would cost too much.
 const MOST_STEERED_WORK: u64 = 20_000;
 
 const UNIFORM: &str = "uniform";
@@ -111,7 +111,7 @@ impl Steered {
             .into())
     }
 
-    /// A block of one shape. With no magnitude, its sizes are those of the default profile.
+    /// Draws a block of cases of one shape. With no magnitude, their sizes are those of the default profile.
     fn shaped(
         &self,
         shapes: &'static Shapes,

@@ -23,7 +23,7 @@ impl FeaturePool {
         }
     }
 
-    /// Of `first` and a few other candidates, the one whose features are the rarest so far. `other`
+    /// Of `first` and a few other candidates, returns the one with the rarest features so far. `other`
     /// makes a mutant if it is given a parent, and otherwise a new case.
     pub(super) fn most_novel(
         &mut self,

@@ -9,7 +9,7 @@ pub(crate) use sharkfuzz_engine::triage::diagnosis::diagnose;
 
 use crate::registry;
 
-/// The command `shrink` would spend seconds on each, to find nothing smaller.
+/// The witnesses are diagnosed directly, since `shrink` would spend seconds on each to find nothing smaller.
 #[test]
 fn each_mistake_is_named_from_its_shipped_witness() {
     let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus");
