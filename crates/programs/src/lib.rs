@@ -1,53 +1,50 @@
-//! Everything that involves a program of the user's: to build it, confine it, run it and keep it warm,
-//! and to make a problem of a problem file, a folder or loose scripts. It may use `describe` and
-//! `engine`, and judges no answer itself.
+//! Builds and runs the user's programs, and makes a problem of a problem file, a folder or loose
+//! scripts. This crate may use `describe` and `engine`, and judges no answer itself.
 //!
-//! A [`Program`] is the engine's subject. An entry of `languages` turns a source file into a recipe:
-//! how to start the program afresh and, if it can be kept warm, how to start its host.
+//! [`Program::prepare`] compiles a source file under some [`Options`]. The [`Program`] is the
+//! engine's subject: it runs a [`Job`] and tells how the run ended. A [`Rebuilder`] makes further
+//! programs from edited texts of the same source. [`problem::user::open`] makes the engine's
+//! problem, whose right program, generators, validator and checker are programs too.
+//!
+//! Starting a process takes far longer than solving a small case, so most runs are *warm*: a *host*
+//! process runs the program for one case after another, and undoes what each has changed. A host
+//! can be wrong about that, so a failure counts only when a *fresh* process repeats it.
+//!
+//! Each module imports only from those before it in this table.
+//!
+//! | Module | Its job |
+//! | --- | --- |
+//! | `terms`, `options` | What each judge gives a program, and what the user asks for |
+//! | `source` | Reads a source file, and finds its constants and the files that it opens |
+//! | `process` | Starts a process in a scratch folder, confines it, and watches its time and memory |
+//! | `warm` | Talks to hosts. Their own code, and all else that runs inside a program, is in `hosts/` |
+//! | `crash` | Reads how a run ended, and finds the line on which one hangs |
+//! | `build` | Finds compilers, runs them and caches what they make |
+//! | `languages` | Turns a source in C, C++, Java, JavaScript, Python or Rust into a recipe for running it |
+//! | `program` | [`Program`], with its sanitized, widened and observed builds |
+//! | `plain` | Measures and shrinks inputs that nothing describes |
+//! | `helpers` | The programs that are not under test |
+//! | [`problem`] | Reads problem files and folders, and puts a problem together |
 
-mod background;
 mod build;
-mod cache;
-mod capture;
-mod command;
-mod confine;
-mod constants;
 mod crash;
-mod dependency;
-mod disk;
-mod fault;
-mod hang;
 mod helpers;
-mod job;
-mod key;
 mod languages;
-mod launch;
-mod observer;
-mod os;
-mod own_files;
-mod pending;
+mod options;
 mod plain;
 pub mod problem;
 mod process;
-mod procfs;
-mod rebuild;
-mod redirect;
-mod runner;
-mod sanitizer;
-mod scratch;
-mod shebang;
+mod program;
 mod source;
-mod supervise;
 mod terms;
 #[cfg(test)]
 mod tests;
-mod tool;
-mod usage;
 mod warm;
 
 pub use build::Refusal;
-pub use confine::is_enforced as is_confined;
-pub use job::{Job, Options};
 pub use languages::is_source;
-pub use rebuild::Rebuilder;
-pub use runner::{Origin, Program};
+pub use options::Options;
+pub use process::confine::is_confined;
+pub use process::job::Job;
+pub use program::rebuild::Rebuilder;
+pub use program::{Program, ProgramOrigin as Origin};

@@ -1,4 +1,5 @@
-//! What each online judge gives a program. `docs/programs.md` shows the same table, with its sources.
+//! What each online judge gives a program. `docs/programs.md` shows the same table, with its
+//! sources.
 
 use sharkfuzz_engine::online_judge::{Extra, OnlineJudge};
 
@@ -14,12 +15,12 @@ pub(crate) enum Runtime {
     PyPy,
 }
 
-/// One row of the table.
-pub(crate) struct Terms {
+/// What one judge gives a program.
+pub(crate) struct JudgeTerms {
     pub(crate) c_flags: &'static [&'static str],
     pub(crate) java_flags: &'static [&'static str],
     pub(crate) python_flags: &'static [&'static str],
-    /// Whether its C compiler is older than GCC 14, which refuses much of old-style C.
+    /// Whether the judge's C compiler is older than GCC 14, which refuses much of old-style C.
     pub(crate) takes_old_c: bool,
     /// The stack of a process, which is also that of Python and of Rust's main thread.
     native_stack: Stack,
@@ -31,17 +32,17 @@ pub(crate) struct Terms {
 #[derive(Clone, Copy)]
 enum Stack {
     Mebibytes(u64),
-    /// It may fill the memory limit, or this many mebibytes where no limit is stated.
+    /// The stack may fill the memory limit, or this many mebibytes where no limit is stated.
     MemoryOr(Option<u64>),
     Unknown,
 }
 
 #[rustfmt::skip]
-impl Terms {
-    pub(crate) fn of(judge: Option<OnlineJudge>) -> &'static Terms {
+impl JudgeTerms {
+    pub(crate) fn of(judge: Option<OnlineJudge>) -> &'static JudgeTerms {
         use Stack::{Mebibytes, MemoryOr, Unknown};
         match judge {
-            Some(OnlineJudge::Atcoder) => &Terms {
+            Some(OnlineJudge::Atcoder) => &JudgeTerms {
                 c_flags: &["-DONLINE_JUDGE", "-DATCODER"],
                 java_flags: &["-DONLINE_JUDGE=true"],
                 python_flags: &["-X", "int_max_str_digits=0"],
@@ -49,7 +50,7 @@ impl Terms {
                 native_stack: MemoryOr(Some(1024)), java_stack: MemoryOr(Some(1024)), node_stack: MemoryOr(Some(1024)),
                 extras: &[],
             },
-            Some(OnlineJudge::Boj) => &Terms {
+            Some(OnlineJudge::Boj) => &JudgeTerms {
                 c_flags: &["-DONLINE_JUDGE", "-DBOJ"],
                 java_flags: &["-DONLINE_JUDGE=1", "-DBOJ=1"],
                 python_flags: &[],
@@ -63,7 +64,7 @@ impl Terms {
                     (Runtime::PyPy,    Extra { seconds: (3, 2), mebibytes: (2, 128) }),
                 ],
             },
-            Some(OnlineJudge::Codeforces) => &Terms {
+            Some(OnlineJudge::Codeforces) => &JudgeTerms {
                 c_flags: &["-DONLINE_JUDGE"],
                 java_flags: &["-DONLINE_JUDGE=true"],
                 python_flags: &[],
@@ -71,7 +72,7 @@ impl Terms {
                 native_stack: Mebibytes(256), java_stack: Mebibytes(64), node_stack: Unknown,
                 extras: &[],
             },
-            Some(OnlineJudge::Kattis) => &Terms {
+            Some(OnlineJudge::Kattis) => &JudgeTerms {
                 c_flags: &[],
                 java_flags: &[],
                 python_flags: &[],
@@ -79,7 +80,7 @@ impl Terms {
                 native_stack: MemoryOr(Some(1024)), java_stack: Mebibytes(64), node_stack: Unknown,
                 extras: &[],
             },
-            None => &Terms {
+            None => &JudgeTerms {
                 c_flags: &["-DONLINE_JUDGE", "-DBOJ"],
                 java_flags: &["-DONLINE_JUDGE=true", "-DBOJ=1"],
                 python_flags: &[],
@@ -91,7 +92,7 @@ impl Terms {
     }
 }
 
-impl Terms {
+impl JudgeTerms {
     /// The stack in bytes, if it is known.
     pub(crate) fn stack(&self, runtime: Runtime, memory_limit: Option<u64>) -> Option<u64> {
         let stack = match runtime {

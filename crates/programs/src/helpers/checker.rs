@@ -5,15 +5,15 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, bail};
 use sharkfuzz_describe::excerpt;
 use sharkfuzz_engine::case::Case;
+use sharkfuzz_engine::judge::comparison::Checker;
 use sharkfuzz_engine::subject::execution::{End, Execution, Mode};
 use sharkfuzz_engine::text::indented;
 
-use super::helper::Helper;
-use crate::Job;
+use super::helper::{Helper, last_words};
+use crate::process::job::Job;
 
-pub(crate) use sharkfuzz_engine::judge::comparison::Checker;
-
-/// Wrong answer, presentation error, extra output, missing output. 3 is the checker's failure.
+/// The exit codes for a wrong answer, a presentation error, extra output and missing output.
+/// Code 3 means that the checker itself has failed.
 const REJECTIONS: [i32; 4] = [1, 2, 4, 8];
 
 const NONSENSE: &str = "?! nonsense -987654321";
@@ -22,7 +22,7 @@ const FILES: [&str; 3] = ["case.in", "actual.out", "expected.out"];
 
 pub(crate) struct CheckerProgram {
     helper: Arc<Helper>,
-    /// What it said when it first could not judge without a right answer.
+    /// What the checker said when it first could not judge without a right answer.
     first_abstention: OnceLock<String>,
 }
 
@@ -60,7 +60,7 @@ impl CheckerProgram {
                 "{checker} rejects the right program's own output on this input:\n{input}{quote}"
             );
         }
-        Ok(Some(message(&run)))
+        Ok(Some(last_words(&run).unwrap_or_default()))
     }
 
     /// Judges with an empty answer file. Many checkers need an answer, and reject anything
@@ -73,27 +73,20 @@ impl CheckerProgram {
         }
         let with_itself = self.run([&input, actual, actual], mode)?;
         if is_rejection(&with_itself) {
-            return Ok(Some(message(&with_itself)));
+            return Ok(Some(last_words(&with_itself).unwrap_or_default()));
         }
         self.first_abstention.get_or_init(|| alone.quote());
         Ok(None)
     }
 
     fn job<'a>(&self, files: &'a [(&str, &str)]) -> Job<'a> {
-        Job {
-            args: &FILES,
-            files,
-            ..self.helper.job("")
-        }
+        let job = self.helper.job("").with_args(&FILES);
+        Job { files, ..job }
     }
 
-    /// `texts` are those of [`FILES`].
+    /// Runs the checker on these texts of the [`FILES`].
     fn run(&self, texts: [&str; 3], mode: Mode) -> Result<Execution> {
-        let files = files(texts);
-        match mode {
-            Mode::Fastest => self.helper.run_fast(&self.job(&files)),
-            _ => self.helper.execute(&self.job(&files), Mode::Fresh),
-        }
+        self.helper.run_confirmed(&self.job(&files(texts)), mode)
     }
 }
 
@@ -133,11 +126,8 @@ impl Checker for CheckerProgram {
     fn audit(&self, passes: &[(&Case, String)]) -> Result<()> {
         let nonsense = format!("{NONSENSE}\n");
         for (case, expected) in passes {
-            if self
-                .run([&case.text(), &nonsense, expected], Mode::Fastest)?
-                .end
-                != End::Finished
-            {
+            let run = self.run([&case.text(), &nonsense, expected], Mode::Fastest)?;
+            if run.end != End::Finished {
                 return Ok(());
             }
         }
@@ -168,10 +158,4 @@ fn is_rejection(run: &Execution) -> bool {
         return false;
     };
     crash.exit_code.is_some_and(|it| REJECTIONS.contains(&it))
-}
-
-fn message(run: &Execution) -> String {
-    let printed = run.stdout.head.trim().lines().next_back();
-    let printed = printed.map(|line| sharkfuzz_describe::first_letters(line, 200));
-    run.last_message().or(printed).unwrap_or_default()
 }

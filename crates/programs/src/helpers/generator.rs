@@ -8,33 +8,32 @@ use sharkfuzz_describe::{InputError, Text};
 use sharkfuzz_engine::case::Case;
 use sharkfuzz_engine::input::allowance::Allowance;
 use sharkfuzz_engine::input::{BLOCK, Cases, Format, Generator, SizeAdvice, Validator, samples};
+use sharkfuzz_engine::subject::Subject;
 use sharkfuzz_engine::subject::execution::{Execution, Mode};
-use sharkfuzz_engine::subject::{Overhead, Subject};
 use sharkfuzz_engine::system::interrupt::Interrupted;
 use sharkfuzz_engine::text::indented;
 
 use super::helper::Helper;
 use super::validator::ValidatorProgram;
-use crate::Job;
 use crate::plain::tokens::Tokens;
 
-/// Of how many generated cases `tiny` takes the smallest, and `max` the largest.
+/// The profile `tiny` takes the smallest of this many generated cases, and `max` the largest.
 const CHOICE: u64 = 8;
 
-/// Generators whose cases are all the same for this long are taken to ignore their seed.
+/// Generators that print the same case for this many seeds are taken to ignore their seed.
 const MOST_REPEATS: u64 = 48;
 
-pub(crate) struct Generated {
-    /// Taken in turn. There is at least one.
+pub(crate) struct GeneratorPrograms {
+    /// The generators, which take turns. There is at least one.
     generators: Vec<Arc<Helper>>,
-    /// Reads, checks and shrinks what they print.
+    /// The format that reads, checks and shrinks what the generators print.
     format: Arc<dyn Format>,
-    /// The one that `format` asks, which can also take many inputs in one batch.
+    /// The validator that `format` asks. It is kept here too, to check many inputs in one batch.
     validator: Option<Arc<ValidatorProgram>>,
     samples: OnceLock<Vec<Case>>,
 }
 
-impl Generated {
+impl GeneratorPrograms {
     pub(crate) fn new(
         generators: Vec<Arc<Helper>>,
         format: Arc<dyn Format>,
@@ -59,30 +58,19 @@ impl Generated {
     /// What a generator prints for the seed, not yet checked.
     fn run(&self, seed: u32, mode: Mode) -> Result<Case> {
         let (generator, argument) = (self.generator(seed), seed.to_string());
-        let job = Job {
-            args: &[&argument],
-            ..generator.job("")
-        };
-        let run = match mode {
-            Mode::Fastest => generator.run_fast(&job)?,
-            _ => generator.execute(&job, mode)?,
-        };
+        let run = generator.run_confirmed(&generator.job("").with_args(&[&argument]), mode)?;
         self.printed(seed, run)
     }
 
-    /// The same for the first seeds, as far as one warm batch of each generator goes well.
+    /// What the generators print for the first seeds, as far as one warm batch of each goes well.
     fn run_ahead(&self, seeds: &[u32]) -> Result<Vec<Case>> {
         let mut runs = Vec::new();
         for (number, generator) in self.generators.iter().enumerate() {
             let own = seeds.iter().filter(|&&seed| self.turn(seed) == number);
             let arguments: Vec<String> = own.map(u32::to_string).collect();
             let arguments: Vec<[&str; 1]> = arguments.iter().map(|it| [&**it]).collect();
-            let jobs: Vec<_> = (arguments.iter())
-                .map(|args| Job {
-                    args,
-                    ..generator.job("")
-                })
-                .collect();
+            let job = generator.job("");
+            let jobs: Vec<_> = arguments.iter().map(|it| job.with_args(it)).collect();
             runs.push(generator.run_ahead(&jobs)?.into_iter());
         }
         let printed = |&seed: &u32| self.printed(seed, runs[self.turn(seed)].next()?).ok();
@@ -102,53 +90,50 @@ impl Generated {
     }
 
     fn checked(&self, printed: &Case, seed: u32) -> Result<Case> {
-        let blame = || {
-            format!(
-                "{} printed an illegal input for seed {seed}",
-                self.generator(seed)
-            )
-        };
+        let generator = self.generator(seed);
+        let blame = || format!("{generator} printed an illegal input for seed {seed}");
         let read = |printed: &Case| read_or_blame(&*self.format, &printed.text(), blame);
         read(printed).or_else(|error| {
-            if error.is::<Interrupted>() || self.generator(seed).overhead() != Overhead::Warm {
+            if error.is::<Interrupted>() || !generator.is_warm() {
                 return Err(error);
             }
-            // Only a fresh process is held against it. If it draws its own seed, the error stands.
+            // The host may be at fault, so try a fresh process. If two of those differ, the
+            // generator draws its own seed, and the error stands.
             let [fresh, again] = [(); 2].map(|()| self.run(seed, Mode::Fresh));
             let fresh = fresh?;
             if fresh.text() != again?.text() {
                 return Err(error);
             }
-            read(&fresh).inspect(|_| self.generator(seed).fall_back())
+            read(&fresh).inspect(|_| generator.fall_back())
         })
     }
 }
 
 /// The cases of one block.
-struct Block<'a> {
-    inputs: &'a Generated,
-    /// Those that are still to be run.
+struct SeedBlock<'a> {
+    inputs: &'a GeneratorPrograms,
+    /// The seeds that are still to be run.
     seeds: VecDeque<u32>,
     choice: usize,
     wants_largest: bool,
     /// How many seeds to run ahead.
     reach: usize,
     printed: VecDeque<(Case, u32)>,
-    /// Chosen from those, with the case that each is known to stand for, if it is.
+    /// The cases chosen from `printed`, each with its seed and, if it is known to be legal, as
+    /// read.
     chosen: VecDeque<(Case, u32, Option<Case>)>,
-    /// The first text, and how many in a row have been the same, until one differs.
+    /// The fingerprint of the first case, and how many cases have been printed.
     repeats: Option<(u64, u64)>,
     varies: bool,
 }
 
-impl Block<'_> {
+impl SeedBlock<'_> {
     /// Runs seeds until there is a case to choose, and reads as many as suit one batch.
     fn refill(&mut self) -> Result<()> {
         while self.printed.len() < self.choice {
             let count = self.reach.min(self.seeds.len());
-            let mut cases = self
-                .inputs
-                .run_ahead(&self.seeds.make_contiguous()[..count])?;
+            let seeds = &self.seeds.make_contiguous()[..count];
+            let mut cases = self.inputs.run_ahead(seeds)?;
             self.reach = 2 * cases.len() + 1;
             if cases.is_empty() {
                 cases.push(self.inputs.run(self.seeds[0], Mode::Fastest)?);
@@ -164,18 +149,16 @@ impl Block<'_> {
                 *count += 1;
             }
             made.sort_by_key(|(case, _)| case.weight());
-            let (case, seed) = made.swap_remove(if self.wants_largest {
+            let place = if self.wants_largest {
                 made.len() - 1
             } else {
                 0
-            });
+            };
+            let (case, seed) = made.swap_remove(place);
             self.chosen.push_back((case, seed, None));
         }
-        let read = |it: &(Case, _, _)| {
-            self.inputs
-                .format
-                .read_unchecked(&Text::new("", &it.0.text()).ok()?)
-        };
+        let format = &self.inputs.format;
+        let read = |it: &(Case, _, _)| format.read_unchecked(&Text::new("", &it.0.text()).ok()?);
         let mut legal = Vec::from_iter(self.chosen.iter().map_while(read));
         if let Some(validator) = &self.inputs.validator {
             legal.truncate(validator.accepts_ahead(&legal)?);
@@ -199,16 +182,15 @@ impl Block<'_> {
     }
 }
 
-impl Generator for Generated {
+impl Generator for GeneratorPrograms {
     fn block(&self, profile: &str, seed: u64, number: u64, _: &Allowance) -> Cases<'_> {
-        let choice = if matches!(profile, "tiny" | "max") {
-            CHOICE
-        } else {
-            1
+        let choice = match profile {
+            "tiny" | "max" => CHOICE,
+            _ => 1,
         };
         let (count, start) = (u128::from(BLOCK * choice), u128::from(number));
         let serials = start * count..(start + 1) * count;
-        let mut block = Block {
+        let mut block = SeedBlock {
             inputs: self,
             seeds: serials.map(|serial| generator_seed(seed, serial)).collect(),
             choice: choice as usize,
@@ -231,11 +213,8 @@ impl Generator for Generated {
 
     fn small_cases(&self) -> &[Case] {
         // A generator's faults are for the search to report.
-        let make = |seed| {
-            self.checked(&self.run(seed, Mode::Fastest).ok()?, seed)
-                .ok()
-        };
-        self.samples.get_or_init(|| samples::collect(make))
+        let make = |seed| self.checked(&self.run(seed, Mode::Fastest)?, seed);
+        (self.samples).get_or_init(|| samples::collect(|seed| make(seed).ok()))
     }
 }
 
@@ -251,16 +230,12 @@ pub(crate) fn read_or_blame(
         Err(error) => error.downcast()?,
     };
     let place = illegal.line.map(|line| format!("line {line}: "));
-    bail!(
-        "{}:\n{}\n{}{}",
-        blame(),
-        indented(text),
-        place.unwrap_or_default(),
-        illegal.cause
-    )
+    let (text, place) = (indented(text), place.unwrap_or_default());
+    bail!("{}:\n{text}\n{place}{}", blame(), illegal.cause)
 }
 
-/// Counts up from 1 for seed 0, from 1,000,001 for seed 1 and so on, and fits a signed 32-bit integer.
+/// The seed for a generator's run. It counts up from 1 for seed 0, from 1,000,001 for seed 1 and so
+/// on, and fits a signed 32-bit integer.
 fn generator_seed(seed: u64, serial: u128) -> u32 {
     ((u128::from(seed) * 1_000_000 + serial) % i32::MAX as u128) as u32 + 1
 }

@@ -9,30 +9,32 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
+use sharkfuzz_describe::first_letters;
 use sharkfuzz_engine::case::Case;
 use sharkfuzz_engine::subject::execution::{End, Execution, Mode, OUTPUT_LIMIT};
 use sharkfuzz_engine::subject::{Inspector, Opaque, Overhead, Subject};
 use sharkfuzz_engine::system::deadline;
 use sharkfuzz_engine::system::interrupt::Interrupted;
 
-use crate::job::{Job, Options};
-use crate::runner::{Origin, Program};
+use crate::options::Options;
+use crate::process::job::Job;
+use crate::program::{Program, ProgramOrigin};
 
-/// `--timeout` is chosen for the subject. A helper is given at least this long.
+/// The least time that a helper gets, since `--timeout` is chosen for the subject.
 const LEAST_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// A warm run that takes longer is not repeated just as a check.
 const LONGEST_CHECKED: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy)]
-pub(crate) enum Role {
+pub(crate) enum HelperRole {
     Reference,
     Validator,
     Checker,
     Generator,
 }
 
-impl Role {
+impl HelperRole {
     /// A checker gets three files, and a generator its seed.
     fn arguments(self) -> usize {
         match self {
@@ -44,18 +46,18 @@ impl Role {
 }
 
 pub(crate) struct Helper {
-    role: Role,
+    role: HelperRole,
     path: PathBuf,
     options: Options,
     pub(crate) timeout: Duration,
-    /// An error is kept as its text, or as `None` for an interrupt.
+    /// The program, once built. An error is kept as its text, or as `None` for an interrupt.
     program: OnceLock<Result<Program, Option<String>>>,
     batches: AtomicU64,
 }
 
 impl Helper {
     pub(crate) fn new(
-        role: Role,
+        role: HelperRole,
         path: PathBuf,
         options: &Options,
         timeout: Duration,
@@ -78,7 +80,7 @@ impl Helper {
 
     fn program(&self) -> Result<&Program> {
         let prepared = self.program.get_or_init(|| {
-            let origin = Origin::File(self.path.clone());
+            let origin = ProgramOrigin::File(self.path.clone());
             let program = deadline::lifted(|| Program::prepare(&origin, &self.options));
             program.map_err(|error| (!error.is::<Interrupted>()).then(|| format!("{error:#}")))
         });
@@ -94,31 +96,31 @@ impl Helper {
         })
     }
 
-    /// In a problem file, one between double quotes has become a control character such as a tab.
+    /// Whether the path is missing and seems to have been written with a backslash. Between double
+    /// quotes in a problem file, a backslash may have made a control character such as a tab.
     fn has_backslash(&self) -> bool {
         let is_trace = |it: char| it == '\\' || it.is_control();
         !self.path.exists() && self.path.to_string_lossy().contains(is_trace)
     }
 
-    /// A job with this input, and nothing else.
+    /// A job with this input, and with no arguments or files.
     pub(crate) fn job<'a>(&self, stdin: &'a str) -> Job<'a> {
-        Job {
-            stdin,
-            args: &[],
-            files: &[],
-            timeout: self.timeout,
-            keep: OUTPUT_LIMIT / 2,
-        }
+        Job::new(stdin, self.timeout, OUTPUT_LIMIT / 2)
+    }
+
+    pub(crate) fn is_warm(&self) -> bool {
+        <dyn Subject>::is_warm(self)
     }
 
     pub(crate) fn execute(&self, job: &Job<'_>, mode: Mode) -> Result<Execution> {
         self.program()?.execute(job, mode)
     }
 
-    /// Runs it warm where that ends well, and else afresh: only a fresh process is held against it.
-    pub(crate) fn run_fast(&self, job: &Job<'_>) -> Result<Execution> {
-        let was_warm = self.overhead() == Overhead::Warm;
-        let run = self.execute(job, Mode::Fastest)?;
+    /// Like [`Self::execute`], but a warm run that fails is repeated in a fresh process, since the
+    /// failure may be due to the host.
+    pub(crate) fn run_confirmed(&self, job: &Job<'_>, mode: Mode) -> Result<Execution> {
+        let was_warm = mode == Mode::Fastest && self.is_warm();
+        let run = self.execute(job, mode)?;
         if !was_warm || matches!(run.end, End::Finished | End::TimedOut) {
             return Ok(run);
         }
@@ -129,14 +131,15 @@ impl Helper {
         Ok(fresh)
     }
 
-    /// Runs the first jobs in one warm batch, ahead of their turn. There may be none. What did not
-    /// end well is to be run again with [`Self::run_fast`].
+    /// Runs the first jobs in one warm batch, ahead of their turn, or perhaps none of them. A job
+    /// that did not end well is to be run again with [`Self::run_confirmed`].
     pub(crate) fn run_ahead(&self, jobs: &[Job<'_>]) -> Result<Vec<Execution>> {
-        if jobs.is_empty() || self.overhead() != Overhead::Warm {
+        if jobs.is_empty() || !self.is_warm() {
             return Ok(Vec::new());
         }
         let runs = self.program()?.execute_some(jobs)?;
-        // Ever more rarely, fresh runs check the last of a batch, which has the most before it.
+        // Ever more rarely, fresh runs check the last job of a batch, which the most others may
+        // have disturbed.
         let batches = self.batches.fetch_add(1, Relaxed) + 1;
         let is_due = batches.is_power_of_two() && batches.ilog2() % 3 == 1;
         if is_due && self.differs_afresh(&jobs[runs.len() - 1], &runs[runs.len() - 1])? {
@@ -146,7 +149,8 @@ impl Helper {
         Ok(runs)
     }
 
-    /// It takes two fresh runs that agree, since it may draw its own seed.
+    /// Whether fresh runs differ from a warm one. Two must agree, since the helper may draw its own
+    /// seed.
     fn differs_afresh(&self, job: &Job<'_>, warm: &Execution) -> Result<bool> {
         let is_alike = |one: &Execution, other: &Execution| {
             (one.end == End::Finished, &one.stdout) == (other.end == End::Finished, &other.stdout)
@@ -159,32 +163,24 @@ impl Helper {
     }
 }
 
+/// The last message of a run on stderr, or else its last line on stdout.
+pub(super) fn last_words(run: &Execution) -> Option<String> {
+    let printed = run.stdout.head.trim().lines().next_back();
+    (run.last_message()).or(printed.map(|line| first_letters(line, 200)))
+}
+
 impl Subject for Helper {
     fn run(&self, case: &Case, mode: Mode, timeout: Duration, _keep: usize) -> Result<Execution> {
-        let input = case.text();
-        let job = Job {
-            timeout,
-            ..self.job(&input)
-        };
-        match mode {
-            Mode::Fastest => self.run_fast(&job),
-            _ => self.execute(&job, mode),
-        }
+        self.run_confirmed(&self.job(&case.text()).with_timeout(timeout), mode)
     }
 
-    /// Unlike a subject's, this may run none: it stops before a case that does not end well.
+    /// Unlike a subject, a helper may run no case at all: it stops before the first that fails.
     fn run_some(&self, cases: &[Case], timeout: Duration, _keep: usize) -> Result<Vec<Execution>> {
         let inputs: Vec<_> = cases.iter().map(Case::text).collect();
-        let jobs: Vec<_> = (inputs.iter())
-            .map(|input| Job {
-                timeout,
-                ..self.job(input)
-            })
-            .collect();
-        let runs = self.run_ahead(&jobs)?.into_iter();
-        Ok(runs
-            .take_while(|run| matches!(run.end, End::Finished | End::TimedOut))
-            .collect())
+        let jobs = inputs.iter().map(|it| self.job(it).with_timeout(timeout));
+        let runs = self.run_ahead(&Vec::from_iter(jobs))?.into_iter();
+        let is_usable = |run: &Execution| matches!(run.end, End::Finished | End::TimedOut);
+        Ok(runs.take_while(is_usable).collect())
     }
 
     fn overhead(&self) -> Overhead {
@@ -192,13 +188,9 @@ impl Subject for Helper {
     }
 
     fn warm_up(&self, jobs: usize) -> Result<()> {
-        // There may be many generators, of which each takes its turn.
-        self.program()?
-            .warm_up(if matches!(self.role, Role::Generator) {
-                1
-            } else {
-                jobs
-            })
+        // There may be many generators, which take turns, so each starts with one host.
+        let is_generator = matches!(self.role, HelperRole::Generator);
+        self.program()?.warm_up(if is_generator { 1 } else { jobs })
     }
 
     fn fall_back(&self) {
@@ -212,8 +204,10 @@ impl Subject for Helper {
     fn remarks(&self) -> Vec<String> {
         let program = self.program.get().and_then(|it| it.as_ref().ok());
         let remarks = program.into_iter().flat_map(|program| match self.role {
-            Role::Reference | Role::Validator => program.remarks(),
-            Role::Checker | Role::Generator => Vec::from_iter(program.fallback_remark()),
+            HelperRole::Reference | HelperRole::Validator => program.remarks(),
+            HelperRole::Checker | HelperRole::Generator => {
+                Vec::from_iter(program.fallback_remark())
+            }
         });
         remarks.map(|it| format!("{self}: {it}")).collect()
     }
@@ -222,10 +216,10 @@ impl Subject for Helper {
 impl fmt::Display for Helper {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let role = match self.role {
-            Role::Reference => "right program",
-            Role::Validator => "validator",
-            Role::Checker => "checker",
-            Role::Generator => "generator",
+            HelperRole::Reference => "right program",
+            HelperRole::Validator => "validator",
+            HelperRole::Checker => "checker",
+            HelperRole::Generator => "generator",
         };
         write!(f, "the {role} {}", self.path.display())
     }

@@ -1,4 +1,5 @@
-//! The user's programs that are not under test: the right program, generators, a validator and a checker.
+//! The user's programs that are not under test: the right program, generators, a validator and a
+//! checker.
 
 pub(crate) mod checker;
 pub(crate) mod generator;

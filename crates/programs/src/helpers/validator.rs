@@ -4,13 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use sharkfuzz_describe::{Text, first_letters};
+use sharkfuzz_describe::Text;
 use sharkfuzz_engine::case::Case;
 use sharkfuzz_engine::input::Validator;
 use sharkfuzz_engine::subject::execution::{End, Execution, Mode};
 
-use super::helper::Helper;
-use crate::Job;
+use super::helper::{Helper, last_words};
 
 /// Errors that come from a program's own text, whatever its input.
 const OWN_FAULTS: [&str; 5] = [
@@ -21,14 +20,14 @@ const OWN_FAULTS: [&str; 5] = [
     "ReferenceError",
 ];
 
-/// How a validator accepts in the problem packages of ICPC and Kattis.
+/// The exit code with which a validator accepts in the problem packages of ICPC and Kattis.
 const ICPC_ACCEPTS: i32 = 42;
 
 pub(crate) struct ValidatorProgram(pub(crate) Arc<Helper>);
 
 impl Validator for ValidatorProgram {
     fn check(&self, case: Case, text: &Text) -> Result<Case> {
-        let run = self.0.run_fast(&self.0.job(&case.text()))?;
+        let run = (self.0).run_confirmed(&self.0.job(&case.text()), Mode::Fastest)?;
         let Some(objection) = self.objection_in(&run, &case)? else {
             return Ok(case);
         };
@@ -40,11 +39,8 @@ impl Validator for ValidatorProgram {
     fn accepts_ahead(&self, cases: &[Case]) -> Result<usize> {
         let inputs: Vec<_> = cases.iter().map(Case::text).collect();
         let jobs: Vec<_> = inputs.iter().map(|input| self.0.job(input)).collect();
-        let runs = self.0.run_ahead(&jobs)?;
-        Ok(runs
-            .iter()
-            .take_while(|run| run.end == End::Finished)
-            .count())
+        let runs = self.0.run_ahead(&jobs)?.into_iter();
+        Ok(runs.take_while(|run| run.end == End::Finished).count())
     }
 
     fn objection(&self, case: &Case) -> Result<Option<String>> {
@@ -54,15 +50,13 @@ impl Validator for ValidatorProgram {
 }
 
 impl ValidatorProgram {
-    /// Whether it accepts a case that may have any form. One that hangs on a wrong count has said no.
+    /// Whether the validator accepts a case that may have any form. If it hangs on a wrong count,
+    /// it has said no.
     pub(crate) fn accepts_guess(&self, case: &Case) -> Result<bool> {
         let input = case.text();
-        // A second, and another for each megabyte.
+        // The validator gets a second, and another for each megabyte.
         let timeout = Duration::from_micros(1_000_000 + input.len() as u64);
-        let job = Job {
-            timeout,
-            ..self.0.job(&input)
-        };
+        let job = self.0.job(&input).with_timeout(timeout);
         Ok(self.0.execute(&job, Mode::Fastest)?.end == End::Finished)
     }
 
@@ -78,17 +72,10 @@ impl ValidatorProgram {
             End::Crashed(crash) if !OWN_FAULTS.contains(&crash.error.as_str()) => crash,
             _ => return Err(run.error(&self.0, "on this input", Some(&case.text()))),
         };
-        let printed = run.stdout.head.lines().next_back();
-        let words = run
-            .last_message()
-            .or(printed.map(|line| first_letters(line, 200)))
-            .unwrap_or_else(|| crash.error.clone());
+        let words = last_words(run).unwrap_or_else(|| crash.error.clone());
+        let words = words.trim_start_matches("FAIL ");
         let place = crash.line.map(|line| format!(" at its line {line}"));
-        Ok(Some(format!(
-            "{} rejects it{}: {}",
-            self.0,
-            place.unwrap_or_default(),
-            words.trim_start_matches("FAIL ")
-        )))
+        let place = place.unwrap_or_default();
+        Ok(Some(format!("{} rejects it{place}: {words}", self.0)))
     }
 }

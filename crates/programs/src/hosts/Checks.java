@@ -18,7 +18,8 @@ public final class Checks {
     private static final long INT = Integer.MAX_VALUE;
     private static final long LONG = Long.MAX_VALUE;
     private static final int SLOTS = 1 << 22;
-    private static final int TABLE_IS_FULL = 97;
+    /** Program::run_widened looks for this line on stderr. */
+    private static final String TABLE_IS_FULL = "\nsharkfuzz: the table of wide numbers is full\n";
     private static final BigInteger[] TABLE = new BigInteger[WIDENS ? SLOTS : 0];
     private static int used;
     private static boolean[] reported;
@@ -53,7 +54,7 @@ public final class Checks {
     }
 
     public static long lmul(long a, long b, int line) {
-        // The product of the two as doubles is far from a wrapped one.
+        // If the product has wrapped, it lies far from the product in doubles.
         boolean fits = Math.abs((double) a * b - a * b) < 1e18;
         return fits && !wide(a) && !wide(b) ? a * b : overflow(LONG, a * b, a, "*", b, line);
     }
@@ -74,7 +75,7 @@ public final class Checks {
         return (int) (WIDENS ? number(BigInteger.valueOf(whole), INT) : narrow((int) a, whole, line));
     }
 
-    // The rest cannot overflow, and are only called in the mode `widen`.
+    // The methods below cannot overflow, and are only called in the mode `widen`.
 
     public static int idiv(int a, int b, int line) {
         return wide(a) || wide(b) ? (int) overflow(INT, 0, a, "/", b, line) : a / b;
@@ -100,7 +101,7 @@ public final class Checks {
         return wide(a) ? number(value(a, INT), LONG) : a;
     }
 
-    // Whoever works on bits wants the wrapped ones.
+    // A program that works on bits wants the wrapped ones, and not the true result.
 
     public static int iand(int a, int b, int line) {
         return bits(a) & bits(b);
@@ -193,13 +194,17 @@ public final class Checks {
         return isNew;
     }
 
-    /** In the words of UBSan, and past any {@code System.setErr}. */
+    /** Reports in the words of UBSan, so that one reader serves both. */
     private static void print(String message, int line) {
-        PrintStream stderr = new PrintStream(new FileOutputStream(FileDescriptor.err));
-        stderr.print("\nMain.c:" + (line & 0xffff) + ": runtime error: " + message + "\n");
+        stderr().print("\nMain.c:" + (line & 0xffff) + ": runtime error: " + message + "\n");
         if (MODE.equals("halt")) {
             System.exit(1);
         }
+    }
+
+    /** The real stderr, whatever the program has given to {@code System.setErr}. */
+    private static PrintStream stderr() {
+        return new PrintStream(new FileOutputStream(FileDescriptor.err));
     }
 
     private static boolean wide(int number) {
@@ -238,7 +243,8 @@ public final class Checks {
             slot = (slot + 1) % SLOTS;
         }
         if (TABLE[slot] == null && ++used > SLOTS / 2) {
-            Runtime.getRuntime().halt(TABLE_IS_FULL);
+            stderr().print(TABLE_IS_FULL);
+            Runtime.getRuntime().halt(1);
         }
         TABLE[slot] = size;
         return value.signum() * (first(limit) + slot);

@@ -40,8 +40,8 @@ import java.util.concurrent.ForkJoinWorkerThread;
 
 /**
  * The warm host of Java: {@code Host CLASSES MAIN}. Each case loads the program's classes anew, so
- * no static field survives it. warm/protocol.rs has the protocol. Without its pipes, it starts the
- * program once.
+ * no static field survives it. warm/protocol.rs has the protocol. Without SHARKFUZZ_HOST in its
+ * environment, the host runs the program just once.
  */
 public final class Host {
     private static final byte[] MARK = "\377sharkfuzz\376\375".getBytes(StandardCharsets.ISO_8859_1);
@@ -57,7 +57,7 @@ public final class Host {
     private Host() {}
 
     public static void main(String[] args) throws Throwable {
-        // Identity hashes come in a fixed sequence, and this moves the program along it.
+        // Identity hashes come in a fixed sequence, so skipping some changes the program's hashes.
         for (int seed = Integer.parseInt(System.getenv().getOrDefault("SHARKFUZZ_HASH_SEED", "0")); seed > 0; seed--) {
             new Object().hashCode();
         }
@@ -73,7 +73,7 @@ public final class Host {
         }
     }
 
-    /** The JVM would print to whatever the program has put in place of {@code System.err}. */
+    /** Sends uncaught exceptions here. The JVM would use whatever the program has made {@code System.err}. */
     private static void reportErrorsTo(PrintStream stderr) {
         Thread.setDefaultUncaughtExceptionHandler(new Thread.UncaughtExceptionHandler() {
             @Override
@@ -121,7 +121,7 @@ public final class Host {
                     Case run = new Case(arguments);
                     current = run;
                     if (run.args.length > 0) {
-                        // As the java command sets it. A static initializer has no other way to them.
+                        // The java command sets this property, and a static initializer has no other way to the arguments.
                         System.setProperty("sun.java.command", args[1] + " " + String.join(" ", run.args));
                     }
                     run.execute(new Loader(classes), args[1]);
@@ -152,7 +152,7 @@ public final class Host {
         return bytes;
     }
 
-    /** A closed descriptor makes this throw, which ends the host. */
+    /** Ends a case's output. If the program has closed a descriptor, this throws, which ends the host. */
     private static void writeRecord(int status, long micros) throws IOException {
         ByteBuffer record = buffer(24).put(MARK).put(new byte[] {(byte) status, 0, 0, 0});
         record.putInt((int) micros);
@@ -213,7 +213,7 @@ public final class Host {
                 Method main = owner.getDeclaredMethod("main", parameters);
                 return Modifier.isPrivate(main.getModifiers()) ? null : main;
             } catch (NoSuchMethodException notHere) {
-                // It may be inherited.
+                // A superclass may declare the method.
             }
         }
         return null;
@@ -317,7 +317,7 @@ public final class Host {
             try {
                 main.getUncaughtExceptionHandler().uncaughtException(main, withoutOwnFrames(error));
             } catch (Exit fromHandler) {
-                // It has set the status.
+                // The handler has called exit, which has set the status.
             }
         }
 

@@ -1,8 +1,8 @@
 /* The warm host of C, C++ and Rust, compiled as C or C++. It stops the program before its own
  * constructors, and forks it from there. warm/protocol.rs has the protocol.
  *
- * A child runs one case, or else many, with its memory put back after each (see snapshot.h). If
- * such a child dies, for whatever reason, its case is run again by a child of the first kind.
+ * A child runs one case, or else many, with its memory put back after each (see snapshot.h). If a
+ * child with a snapshot dies, for whatever reason, its case is run again by a plain child.
  *
  * Programs define their own `read` and `write`, so this makes its system calls by number. */
 
@@ -22,7 +22,7 @@
 #include <time.h>
 #include <unistd.h>
 
-/* A program may have a global of either name. */
+/* A program may have a global called `fork` or `environ`, so the library's inner names are used. */
 #ifdef __GLIBC__
 pid_t fork_of_library(void) __asm__("__fork");
 #define FORK fork_of_library
@@ -39,17 +39,17 @@ enum { OWN_STDIN = 59, OWN_STDOUT, OWN_STDERR, REQUESTS, REPLIES };
 
 /* A fork costs little beside a case of this many microseconds, and measures its memory. */
 #define LONG_CASE 5000
-/* A snapshot has paid for itself after this many cases. After one that has not, up to so many
+/* A snapshot has paid for itself after WORTHWHILE cases. After one that has not, up to MOST_FORKS
  * cases get a plain fork. */
 #define WORTHWHILE 8
 #define MOST_FORKS 1024
 
-/* Shared by the server and its children. */
+/* The state of a batch, which the server shares with its children. */
 typedef struct {
     unsigned char request[64 << 10];
     uint32_t length, at, count; /* The request's length, and the place and number of the case. */
     int64_t started, deadline;
-    int64_t children_cpu; /* Of those that have ended. */
+    int64_t children_cpu; /* The CPU time of the children that have ended. */
     int is_running;       /* Whether a case has begun and has no record yet. */
     int is_provisional;   /* Whether the child's end says nothing of the case. */
     long served;          /* How many cases the child has run. */
@@ -62,7 +62,7 @@ void construct_streams(void *) __asm__("_ZNSt8ios_base4InitC1Ev") __attribute__(
 void destroy_streams(void *) __asm__("_ZNSt8ios_base4InitD1Ev") __attribute__((weak));
 #endif
 
-/* The first Init sets up the streams for good, which then need not be done for each case. */
+/* Sets up the C++ streams once, by a first Init, so that no case needs to. */
 static void prepare_streams(void) {
 #ifdef __cplusplus
     char init;
@@ -150,7 +150,7 @@ static void send_reply(uint32_t count, int is_dirty, int64_t children_cpu) {
     send_all(REPLIES, &reply, sizeof reply);
 }
 
-/* Returns whether the batch is over. */
+/* Sends a case's record, and returns whether the batch is over. */
 static int end_case(Batch *batch, int code, int signal_number, long peak, int is_dirty) {
     int64_t now = micros_on(CLOCK_MONOTONIC);
     send_record(code, signal_number, 0, now - batch->started, peak);
@@ -207,7 +207,7 @@ static void take_descriptors(char *numbers) {
     int i;
     old[3] = strtol(numbers, &numbers, 10);
     old[4] = strtol(numbers, &numbers, 10);
-    /* By way of higher numbers, since a pipe may have one of those that are wanted. */
+    /* Copy to higher numbers first, since a pipe may have one of the numbers that are wanted. */
     for (i = 0; i < 5; i++) {
         long copy = call(SYS_fcntl, old[i], F_DUPFD, REPLIES + 1, 0);
         if (i >= 3) call(SYS_close, old[i], 0, 0, 0);
@@ -219,7 +219,7 @@ static void take_descriptors(char *numbers) {
     }
 }
 
-/* It returns, and so lets the program begin, only in a child. */
+/* The server's loop. In a host it returns, and so lets the program begin, only in a child. */
 __attribute__((constructor(101))) static void serve(void) {
     char *pipes = getenv("SHARKFUZZ_HOST");
     long forks_due = 0, next_forks = 1;

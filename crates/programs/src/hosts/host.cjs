@@ -10,7 +10,7 @@ const { Readable } = require("stream");
 const { inspect, types } = require("util");
 const { compileFunction } = require("vm");
 
-// A program may replace any of these.
+// A program may replace any of these globals, so the host keeps its own references.
 const { Buffer, Reflect, process, setImmediate } = globalThis;
 const { defineProperty, deleteProperty, getOwnPropertyDescriptor, ownKeys } = Reflect;
 const { hrtime, reallyExit } = process;
@@ -28,7 +28,7 @@ class Watched {
     this.descriptors = this.keys.map((key) => getOwnPropertyDescriptor(object, key));
   }
 
-  /** Returns whether it could. */
+  /** Puts the properties back, and returns whether that worked. */
   restore() {
     const { object, keys, descriptors } = this;
     let isWhole = true;
@@ -60,7 +60,7 @@ const { stdout, stderr } = process;
 let stdin = null;
 defineProperty(process, "stdin", { configurable: true, enumerable: true, get: () => stdin || (stdin = openStdin()) });
 
-/** As Node reads a file, but without the round trips to its threads. */
+/** Reads stdin as Node reads a file, but without the round trips to its threads. */
 function openStdin() {
   const chunk = Buffer.allocUnsafeSlow(64 << 10);
   const deliver = () => {
@@ -78,7 +78,7 @@ process.exit = (code) => {
   throw EXIT;
 };
 
-// To look at every built-in object would take longer than a case, so only those that it names are.
+// Checking every built-in object would take longer than a case, so only those that the source names are watched.
 const words = new Set(source.match(/[\w$]+/g));
 const reachesAny = ["__proto__", "getPrototypeOf", "constructor"].some((word) => source.includes(`.${word}`));
 const watched = new Map();
@@ -102,7 +102,7 @@ function requireAndWatch(name) {
 }
 Object.assign(requireAndWatch, load);
 
-/** Returns whether it could. */
+/** Undoes all that a case has changed, and returns whether that worked. */
 function restore() {
   let isWhole = true;
   for (const it of watched.values()) isWhole = it.restore() && isWhole;
@@ -160,7 +160,7 @@ function beginCase() {
   try {
     closeSync(0);
   } catch {
-    // The program has closed it.
+    // The program has closed its stdin already.
   }
   if (openSync(`/proc/self/fd/${input}`, "r") !== 0) reallyExit(1);
   [stdin, hasExited, started] = [null, false, hrtime.bigint()];
@@ -174,7 +174,7 @@ function beginCase() {
 
 function onUncaught(error) {
   if (hasExited || process.listenerCount("uncaughtException") > 1) return;
-  // Only Node itself knows where anything else was thrown.
+  // Only Node itself knows where a value that is no Error was thrown, so leave that to a fresh run.
   if (!types.isNativeError(error)) reallyExit(1);
   writeSync(2, `^\n\n${inspect(error).replace(/\n +at .*host\.cjs.*/g, "")}\n`);
   process.exitCode = 1;
@@ -182,7 +182,7 @@ function onUncaught(error) {
 }
 
 function hasTimers() {
-  // Node before 17 cannot tell.
+  // Node before 17 cannot list its timers.
   if (!process.getActiveResourcesInfo) return words.has("setTimeout") || words.has("setInterval");
   return process.getActiveResourcesInfo().includes("Timeout");
 }

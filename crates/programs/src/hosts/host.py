@@ -28,7 +28,7 @@ usual_hook = sys.excepthook
 freeze = getattr(gc, "freeze", int)
 
 MARK = b"\xffsharkfuzz\xfe\xfd"
-# Unless a program imports one of these, a look for its children after each batch will do.
+# Unless a program imports one of these, one check for children after each batch will do.
 STARTS_PROCESSES = {"multiprocessing", "os", "subprocess"}
 STDERR = os.dup(2)
 NAMES = ("stdin", "stdout", "stderr")
@@ -126,7 +126,7 @@ class Settings:
 
 
 def hide_own_frames(calls: int) -> None:
-    """Given how deep a script can recurse here, makes that as deep as it is afresh."""
+    """Lets a script recurse as deep as it can afresh, given the calls that fit here."""
     get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
     # Run afresh, the script's own frame is the only one below those calls.
     hidden = get_limit() - 1 - calls
@@ -138,7 +138,7 @@ def hide_own_frames(calls: int) -> None:
 
 
 class Streams:
-    """The standard streams. To make them takes as long as a small case, so they are kept."""
+    """The standard streams, kept from case to case because they are slow to make."""
 
     def __init__(self) -> None:
         # A file from `open(0)` closes its descriptor, so each case gets a copy.
@@ -148,7 +148,7 @@ class Streams:
         self.attributes_at_first: list[dict[str, Any]] = []
 
     def rewind(self) -> bool:
-        """Makes them ready for a case, and tells whether that took new ones."""
+        """Readies the streams for a case, and tells whether that took new ones."""
         stdin, stdout, stderr = self.originals
         os.dup2(stdin, 0)
         os.dup2(stdout, 1)
@@ -156,12 +156,11 @@ class Streams:
         if self.streams and self.attributes == self.attributes_at_first:
             try:
                 if not (self.streams[1].closed or self.streams[2].closed):
-                    self.streams[
-                        0
-                    ].buffer.read1()  # Or a seek would keep the old bytes.
+                    # Without this read, the seek would keep the old bytes.
+                    self.streams[0].buffer.read1()
                     self.streams[0].seek(0)
                     return False
-            except (AttributeError, ValueError):  # One is closed or detached.
+            except (AttributeError, ValueError):  # A stream is closed or detached.
                 pass
         os.lseek(0, 0, os.SEEK_SET)
         self.streams = [self.open(fd) for fd in range(3)]
@@ -186,7 +185,7 @@ class Streams:
 
 
 def print_traceback(error: BaseException, frames: TracebackType | None) -> None:
-    """All that sharkfuzz reads of one. From Python 3.13 on, the real one can take 80 ms."""
+    """Prints what sharkfuzz reads of a traceback. Python 3.13's own can take 80 ms."""
     places = []
     while frames:
         places.append((frames.tb_frame.f_code.co_filename, frames.tb_lineno))
@@ -246,7 +245,7 @@ def flush(*streams: Any) -> None:
         try:
             if not getattr(stream, "closed", stream is None):
                 stream.flush()
-        except ValueError:  # It was detached from its buffer.
+        except ValueError:  # The stream was detached from its buffer.
             pass
 
 
@@ -276,7 +275,7 @@ def read_request(pipe: int) -> bytes:
 
 
 def cases_of(request: bytes) -> Iterator[tuple[list[str], bytes]]:
-    """The arguments and the input of each."""
+    """The arguments and the input of each case."""
     end = 8
     while end < len(request):
         start = end + 8
@@ -295,7 +294,7 @@ class Host:
         self.script = script
         sys.path[0] = os.getcwd()
         own_folders = [sys.path[0], os.environ.get("SHARKFUZZ_MODULES", sys.path[0])]
-        # It lies beside the script, and would be taken for one of the user's modules.
+        # This module lies beside the script, and would be taken for one of the user's.
         self.prelude = sys.modules.pop("sitecustomize", None)
         self.standard = Streams()
         self.pid = os.getpid()
@@ -313,7 +312,8 @@ class Host:
         dirty = join_threads()
         atexit._run_exitfuncs()
         flush(sys.stdout, sys.stderr)
-        gc.collect()  # As at exit. It puts a writer ahead of its file for the next one.
+        # This collection, as at exit, puts a writer ahead of its file for the next one.
+        gc.collect()
         modules.restore()
         self.settings.restore(modules.watched)
         sys.modules["__main__"] = self.module

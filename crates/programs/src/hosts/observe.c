@@ -15,7 +15,7 @@ typedef struct {
     int64_t sides;
 } Comparison;
 
-/* The program's assembly has these. The first count is that of all blocks in headers. */
+/* The program's assembly defines these. The first count is that of all blocks in headers. */
 extern uint64_t sharkfuzz_counts[];
 extern Comparison sharkfuzz_comparisons[];
 extern const int sharkfuzz_blocks, sharkfuzz_sites;
@@ -43,13 +43,13 @@ __attribute__((destructor(101))) static void report(void) {
     }
     fputc('\n', stream);
     fclose(stream);
-    /* Programs define their own `write`. */
+    /* The call is by number, since programs define their own `write`. */
     syscall(SYS_write, 2, text, length);
 }
 
 void sharkfuzz_pc(int block) {
     char *frame = __builtin_frame_address(0);
-    /* A thread's stack lies much further off. */
+    /* Only the main stack is measured. A thread's stack lies much further off. */
     if (frame < bottom && top - frame < (1L << 26)) bottom = frame;
     sharkfuzz_counts[block]++;
     if (++steps + sharkfuzz_counts[0] > MOST_STEPS && !is_in_full) {

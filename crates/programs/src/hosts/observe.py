@@ -101,7 +101,7 @@ def run(namespace: dict[str, Any]) -> None:
     counts, operators = [0] * len(INSTRUMENTER.blocks), INSTRUMENTER.operators
     # For each site: its sides, the least distance without and with its sign, and the greatest.
     seen: dict[int, list[Any]] = {}
-    # It raises StopIteration once the steps are used up.
+    # The iterator raises StopIteration once the steps are used up.
     steps = iter(range(sys.maxsize if IN_FULL else MOST_STEPS))
     step, stderr, depth = steps.__next__, os.dup(2), 0
 
@@ -149,7 +149,7 @@ def run(namespace: dict[str, Any]) -> None:
     try:
         exec(CODE, namespace)  # noqa: S102
     except Exception:  # noqa: BLE001, S110
-        pass  # How it ends is for the judge's build to show.
+        pass  # How the program ends is for the judge's build to show.
 
 
 if __name__ == "__main__":

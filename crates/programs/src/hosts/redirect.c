@@ -1,8 +1,8 @@
-/* Loaded into a program that names files by absolute paths. It leads those paths, which
+/* Loaded into a program that names files by absolute paths. It redirects those paths, which
  * SHARKFUZZ_PATHS lists one to a line, into the scratch folder. The program's own strings stay as
  * they are, so one that only looks like a path comes to no harm.
  *
- * It includes few headers, since the others declare these functions in ways that vary. */
+ * This file includes few headers, since the others declare these functions in ways that vary. */
 
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -25,7 +25,7 @@ static const char *redirected(const char *path, char *buffer) {
     return path;
 }
 
-/* Each of these has at most five arguments, none larger than a word, so one form passes all on. */
+/* Each function below has at most five arguments, none larger than a word, so one macro forwards them all. */
 #define FORWARD(name, path)                                                  \
     long name(long a, long b, long c, long d, long e) {                      \
         char buffer[LONGEST_PATH];                                           \

@@ -1,4 +1,4 @@
-/* Linked into the sanitizer build. */
+/* Linked into the sanitizer build, to check that it starts and to keep its reports on our stderr. */
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -29,7 +29,7 @@ def on_stderr(report: "Callable[..., object]") -> "Callable[..., object]":
 
 
 def print_stacks(*_: object) -> None:
-    """As `faulthandler` does, which in PyPy knows only the line on which a function begins."""
+    """Stands in for `faulthandler`, which in PyPy gives only a function's first line."""
     text = "Fatal Python error: Aborted\n"
     for top in reversed(list(sys._current_frames().values())):
         frame: FrameType | None = top

@@ -63,11 +63,11 @@ static void put_back(Snapshot *snapshot) { quit(1); }
 #define PAGE 4096L
 #define END_OF_MEMORY ((1L << 47) - PAGE)
 #define MOST_RANGES 256
-/* Of writable memory, touched or not. */
+/* The most pages of writable memory, touched or not. */
 #define MOST_PAGES (1L << 19)
-/* More takes longer to copy than to fork. */
+/* The most bytes to save. Copying more would take longer than a fork. */
 #define MOST_SAVED (8L << 20)
-/* So many untouched pages in a row are dropped after a run, and fewer are copied. */
+/* A run of at least this many untouched pages is dropped after a case, and a shorter one is copied. */
 #define FEWEST_DROPPED 8
 
 typedef struct {
@@ -90,7 +90,7 @@ struct Snapshot {
     Ranges writable, gaps;
     /* The writable memory again, by how it is put back. */
     Ranges copied, dropped;
-    /* For each of its pages, whether the program has ever been seen to touch it. */
+    /* For each writable page, whether the program has ever been seen to touch it. */
     unsigned char is_touched[MOST_PAGES];
     uint64_t buffer[8 << 10];
     char stack[64 << 10];
@@ -169,12 +169,12 @@ static void find_touched(Snapshot *snapshot) {
     call(SYS_close, fd, 0, 0, 0);
 }
 
-/* Not `memcpy`, which goes by a table that the copy may be overwriting. */
+/* This cannot use `memcpy`, which goes by a table that the copy may be overwriting. */
 static void copy_bytes(long to, long from, long length) {
     __asm__ volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(length) : : "memory");
 }
 
-/* To drop a page costs a fault if the next run touches it, and else nothing. */
+/* Saves the touched pages. Dropping any other costs a fault if the next run touches it, and else nothing. */
 static void save(Snapshot *snapshot) {
     unsigned char *is_touched = snapshot->is_touched;
     long saved = 0, page, end;
@@ -220,16 +220,16 @@ static void confine(void) {
     struct sock_filter rules[] = {
         LOAD(arch), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, AUDIT_ARCH_X86_64, 1, 0), STOP,
         LOAD(nr),
-        /* These change nothing, or only the standard streams. */
+        /* These calls change nothing, or only the standard streams. */
         PASS_IF(SYS_read), PASS_IF(SYS_write), PASS_IF(SYS_readv), PASS_IF(SYS_writev),
         PASS_IF(SYS_pread64), PASS_IF(SYS_lseek), PASS_IF(SYS_fstat), PASS_IF(SYS_newfstatat),
         PASS_IF(SYS_statx), PASS_IF(SYS_access), PASS_IF(SYS_poll), PASS_IF(SYS_futex),
         PASS_IF(SYS_getrandom), PASS_IF(SYS_sysinfo), PASS_IF(SYS_sched_getaffinity),
         PASS_IF(SYS_getpid), PASS_IF(SYS_gettid), PASS_IF(SYS_time), PASS_IF(SYS_gettimeofday),
-        /* These are undone. */
+        /* The effects of these calls are undone after the run. */
         PASS_IF(SYS_brk), PASS_IF(SYS_munmap), PASS_IF(SYS_mremap), PASS_IF(SYS_rt_sigprocmask),
         LOAD(args[5]), PASS_IF(OWN_CALL),
-        /* Only where the kernel chooses: no address, in either half, and not the lowest 2 GiB. */
+        /* `mmap` passes only where the kernel chooses the place: with no address, and not in the lowest 2 GiB. */
         LOAD(nr), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_mmap, 0, 7),
         LOAD(args[0]), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, 0, 0, 5),
         LOAD_HIGH(args[0]), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, 0, 0, 3),
@@ -237,7 +237,7 @@ static void confine(void) {
         PASS_WITH(SYS_mprotect, 2, ALL, PROT_NONE),
         PASS_WITH(SYS_ioctl, 1, ALL, TCGETS),
         PASS_WITH(SYS_prlimit64, 2, ALL, 0),
-        /* Not the clocks of CPU time, which would count the earlier cases. */
+        /* The clocks of CPU time do not pass, since they would count the earlier cases. */
         PASS_WITH(SYS_clock_gettime, 0, ALL, CLOCK_REALTIME),
         PASS_WITH(SYS_clock_gettime, 0, ALL, CLOCK_MONOTONIC),
 #ifdef RUST_RUNTIME
@@ -263,7 +263,7 @@ static void confine(void) {
     }
 }
 
-/* Before `main`, Rust's runtime reads a file and sets up signals. */
+/* Undoes what Rust's runtime does before `main`: it reads a file and sets up signals. */
 static void put_back_runtime(void) {
 #ifdef RUST_RUNTIME
     const long default_action[4] = {0, 0, 0, 0}, signals[3] = {SIGPIPE, SIGSEGV, SIGBUS};
@@ -308,10 +308,10 @@ static int run_program(Snapshot *snapshot) {
     return snapshot->code;
 }
 
-/* Runs on a stack of its own, since the program's is put back too. */
+/* The host's loop runs on a stack of its own, since the program's stack is put back too. */
 static void start_loop(void) {
     Snapshot *snapshot = current;
-    /* Or else each touch of a large array would clear two megabytes. */
+    /* With huge pages, each touch of a large array would clear two megabytes. */
     syscall(SYS_prctl, PR_SET_THP_DISABLE, 1L, 0L, 0L, 0L);
     confine();
     snapshot->program_break = call(SYS_brk, 0, 0, 0, 0);

@@ -5,7 +5,7 @@ mod sharkfuzz_tracer {
         fn signal(number: i32, handler: extern "C" fn(i32)) -> usize;
     }
 
-    // Not safe in a signal handler, but the worst that can come of it is no trace.
+    // A backtrace is not safe in a signal handler, but the worst that can come of it is no trace.
     extern "C" fn print_trace(_: i32) {
         let trace = ::std::backtrace::Backtrace::force_capture();
         ::std::eprintln!("stopped at:\n{}\nend of trace", trace);

@@ -7,18 +7,16 @@ use anyhow::{Result, ensure};
 use rustix::process::Signal;
 use sharkfuzz_engine::regex;
 
+use crate::build::tool::ToolSpec;
 use crate::build::{Build, Language, Recipe};
-use crate::fault::{Fault, OUT_OF_MEMORY};
-use crate::hang::Tracer;
-use crate::job::Job;
-use crate::launch::Launch;
-use crate::os::{self, Status};
-use crate::process;
-use crate::scratch::{LaidFile, Layout, Scratch};
+use crate::crash::fault::{Fault, OUT_OF_MEMORY};
+use crate::crash::hang::Tracer;
+use crate::process::job::Job;
+use crate::process::launch::Launch;
+use crate::process::scratch::{LaidFile, Scratch, ScratchLayout};
+use crate::process::{self, os};
 use crate::source::{Lexed, Syntax};
-use crate::supervise::Stop;
 use crate::terms::Runtime;
-use crate::tool::Need;
 
 pub(super) const JAVASCRIPT: Language = Language {
     extensions: &["js", "cjs", "mjs"],
@@ -39,7 +37,7 @@ pub(super) const JAVASCRIPT: Language = Language {
     },
 };
 
-const NODE: Need = Need {
+const NODE: ToolSpec = ToolSpec {
     names: &["node", "nodejs"],
     variable: "NODE",
     advice: "install Node.js (`apt install nodejs`)",
@@ -48,7 +46,7 @@ const NODE: Need = Need {
 
 /// Memory that Node needs besides its heap.
 const NODE_OVERHEAD: u64 = 128 << 20;
-/// The same when its young generation is kept small.
+/// Memory that Node needs besides its heap, when its young generation is kept small.
 const LEAST_OVERHEAD: u64 = 64 << 20;
 /// The stack that Node needs besides the program's.
 const NATIVE_FRAMES: u64 = 8 << 20;
@@ -69,10 +67,8 @@ fn build(build: &Build) -> Result<Recipe> {
     if os::is_address_space_limited() {
         check_start(&node)?;
     }
-    let entry = build.cached(tool.key, &files, |folder| {
-        let check = node.clone().args(&tool.flags).args(["--check", name]);
-        build.compile(&[check], folder).map(|()| Vec::new())
-    })?;
+    let check = node.clone().args(&tool.flags).args(["--check", name]);
+    let entry = build.compiled(tool.key, &files, &[check])?;
     let node = node.arg("--require").arg(entry.join("preload.cjs"));
     let with_plain_stack = node.clone().args(&tool.flags).arg(name);
     // Node's own frames come on top of the program's.
@@ -81,17 +77,14 @@ fn build(build: &Build) -> Result<Recipe> {
     let node = node.arg(format!("--stack-size={}", stack >> 10));
     let start = move |memory: u64, flags: &[&str]| {
         let heap = format!("--max-old-space-size={}", (memory >> 20).clamp(16, 1 << 20));
-        let node = Launch {
-            memory,
-            ..node.clone()
-        };
+        let node = node.clone().with_memory(memory);
         node.arg(heap).args(flags).args(&tool.flags)
     };
     let usual = |flags| start(build.memory(), flags).with_overhead(NODE_OVERHEAD);
     // Optimised code knows only the line on which its function begins.
     let traced = usual(&["--trace-sigint", "--jitless"]).arg(name);
     let fresh = usual(&[]).arg(name);
-    let host = match obstacle(text, is_module) {
+    let host = match why_not_warm(text, is_module) {
         Some(cause) => Err(cause),
         None => Ok(usual(&[]).arg(entry.join("host.cjs")).arg(name)),
     };
@@ -110,7 +103,8 @@ fn build(build: &Build) -> Result<Recipe> {
     })
 }
 
-/// Links to the modules that the program may import by a relative path, since our copy lies elsewhere.
+/// Links to the modules that the program may import by a relative path, since our copy lies
+/// elsewhere.
 fn neighbours(build: &Build, lexed: &Lexed) -> Vec<LaidFile> {
     let mut links = Vec::new();
     for literal in &lexed.literals {
@@ -119,10 +113,8 @@ fn neighbours(build: &Build, lexed: &Lexed) -> Vec<LaidFile> {
         let Some(path) = path else { continue };
         let entries = fs::read_dir(build.source.folder.join(&path[1]));
         for entry in entries.into_iter().flatten().flatten() {
-            let (name, target) = (
-                entry.file_name().to_string_lossy().into_owned(),
-                entry.path(),
-            );
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let target = entry.path();
             let is_meant = name.strip_prefix(&path[2]).is_some_and(|rest| {
                 regex!(r"\.([cm]?js|json)$").is_match(&name) || (rest.is_empty() && target.is_dir())
             });
@@ -136,28 +128,23 @@ fn neighbours(build: &Build, lexed: &Lexed) -> Vec<LaidFile> {
 }
 
 /// What keeps the host from running a program as a fresh process would.
-fn obstacle(text: &str, is_module: bool) -> Option<String> {
+fn why_not_warm(text: &str, is_module: bool) -> Option<String> {
     if is_module {
         return Some("it is an ES module".to_owned());
     }
     let call = regex!(r"\b(child_process|worker_threads|unref|chdir|beforeExit|import\s*\()")
         .find(text)?;
-    Some(format!(
-        "it uses {}",
-        call.as_str().trim_end_matches(['(', ' '])
-    ))
+    let call = call.as_str().trim_end_matches(['(', ' ']);
+    Some(format!("it uses {call}"))
 }
 
 /// Short of address space, Node hangs or crashes before it reads the program.
 fn check_start(node: &Launch) -> Result<()> {
-    let job = Job {
-        timeout: Duration::from_secs(3),
-        ..Job::for_tool("")
-    };
+    let job = Job::for_tool("").with_timeout(Duration::from_secs(3));
     let check = node.clone().args(["-e", "0"]);
-    let ending = process::run(&check, &job, &Scratch::new(&Layout::default())?)?;
+    let ending = process::run(&check, &job, &Scratch::new(&ScratchLayout::default())?)?;
     ensure!(
-        ending.stop == Stop::Ended(Status::Exited(0)),
+        ending.is_success(),
         "{}: its address space is limited (ulimit -v)",
         node.failed_to_start()
     );
@@ -166,9 +153,8 @@ fn check_start(node: &Launch) -> Result<()> {
 
 fn traced_line(stderr: &str) -> Option<u32> {
     let (_, stack) = stderr.split_once("KEYBOARD_INTERRUPT")?;
-    regex!(r"Main\.[cm]js:(\d+):").captures(stack)?[1]
-        .parse()
-        .ok()
+    let frame = regex!(r"Main\.[cm]js:(\d+):").captures(stack)?;
+    frame[1].parse().ok()
 }
 
 fn fault(stderr: &str) -> Option<Fault> {
@@ -179,14 +165,9 @@ fn fault(stderr: &str) -> Option<Fault> {
     let (quote, report) = stderr.rsplit_once("^\n")?;
     let name = regex!(r"(?m)^(\w*(?:Error|Exception))\b").captures(report);
     let place = regex!(r"Main\.[cm]js:(\d+)");
+    let mut quoted = quote.lines().rev().take(3);
     let line = (place.captures(report))
-        .or_else(|| {
-            quote
-                .lines()
-                .rev()
-                .take(3)
-                .find_map(|it| place.captures(it))
-        })
+        .or_else(|| quoted.find_map(|it| place.captures(it)))
         .and_then(|found| found[1].parse().ok());
     match name {
         Some(name) => Some(Fault::new(&name[1], line)),

@@ -1,4 +1,4 @@
-//! The languages. Each is one [`Language`] in a file of its own, and one name in [`ALL`].
+//! The languages. Each is one [`Language`] in a module of its own, and one entry in [`ALL`].
 
 mod c;
 mod java;
@@ -9,9 +9,9 @@ mod rust;
 use std::path::Path;
 
 use crate::build::Language;
-use crate::fault::Fault;
+use crate::crash::fault::Fault;
 
-pub(super) use c::{redirecting_library, report};
+pub(crate) use c::redirecting_library;
 
 const ALL: [&Language; 6] = [
     &python::PYTHON,
@@ -22,7 +22,7 @@ const ALL: [&Language; 6] = [
     &rust::RUST,
 ];
 
-pub(super) fn of(path: &Path) -> Option<&'static Language> {
+pub(crate) fn of(path: &Path) -> Option<&'static Language> {
     let extension = path.extension()?.to_str()?;
     let find = |wanted: &str| ALL.into_iter().find(|it| it.extensions.contains(&wanted));
     find(extension).or_else(|| find(&extension.to_lowercase()))
@@ -33,11 +33,11 @@ pub fn is_source(path: &Path) -> bool {
     of(path).is_some()
 }
 
-pub(super) fn extensions() -> Vec<String> {
+pub(crate) fn extensions() -> Vec<String> {
     Vec::from(ALL.map(|language| format!(".{}", language.extensions[0])))
 }
 
 /// Reads a crash from the stderr of a program in an unknown language.
-pub(super) fn any_fault(stderr: &str) -> Option<Fault> {
+pub(crate) fn any_fault(stderr: &str) -> Option<Fault> {
     ALL.iter().find_map(|language| (language.fault)(stderr))
 }

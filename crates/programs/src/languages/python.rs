@@ -7,21 +7,19 @@ use anyhow::{Context, Result};
 use regex_lite::Regex;
 use rustix::process::Signal;
 use sharkfuzz_engine::regex;
-use sharkfuzz_engine::subject::observation::Block;
 
+use crate::build::cache::Cache;
+use crate::build::tool::ToolSpec;
 use crate::build::{Build, DeclaredEncoding, Language, Recipe};
-use crate::cache::Cache;
-use crate::fault::{Fault, OUT_OF_MEMORY, number_after};
-use crate::hang::Tracer;
-use crate::job::{Job, Options};
-use crate::launch::Launch;
-use crate::os::Status;
+use crate::crash::fault::{Fault, OUT_OF_MEMORY, number_after};
+use crate::crash::hang::Tracer;
+use crate::options::Options;
 use crate::process;
-use crate::scratch::{LaidFile, Layout, Scratch};
+use crate::process::job::Job;
+use crate::process::launch::Launch;
+use crate::process::scratch::{LaidFile, Scratch, ScratchLayout};
 use crate::source::Syntax;
-use crate::supervise::Stop;
 use crate::terms::Runtime;
-use crate::tool::Need;
 
 pub(super) const PYTHON: Language = Language {
     extensions: &["py"],
@@ -45,23 +43,24 @@ pub(super) const PYTHON: Language = Language {
     },
 };
 
-const INTERPRETER: Need = Need {
+const INTERPRETER: ToolSpec = ToolSpec {
     names: &["python3", "python", "pypy3"],
     variable: "PYTHON",
     advice: "install Python (`apt install python3`)",
     print_path: Some(&["-S", "-c", "import sys; print(sys.executable)"]),
 };
 
-/// It also leaves a file that is named after the implementation.
+/// Checks the syntax of a source, and leaves a file that is named after the implementation.
 const CHECK_SYNTAX: &str = "import sys; sys.tracebacklimit = 0
 compile(open('Main.py', 'rb').read(), 'Main.py', 'exec')
 open(sys.implementation.name, 'w').close()";
 
-/// Python's own reading of a source. It knows more names of encodings than any crate does.
-const PRINT_DECODED: &str = "import sys, importlib.util as util
-sys.stdout.buffer.write(util.decode_source(open(sys.argv[1], 'rb').read()).encode())";
+/// Converts a source to UTF-8, in place. Python knows more names of encodings than any crate does.
+const DECODE: &str = "import sys, importlib.util as util
+text = util.decode_source(open(sys.argv[1], 'rb').read())
+open(sys.argv[1], 'wb').write(text.encode())";
 
-/// The reverse, in place.
+/// Converts a source from UTF-8 to the encoding that it declares, in place.
 const ENCODE: &str = "import sys, tokenize
 text = open(sys.argv[1], 'rb').read()
 head = iter(text.decode().encode('ascii', 'ignore').splitlines(True))
@@ -73,43 +72,31 @@ fn declaration() -> &'static Regex {
     regex!(r"^((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
 }
 
-/// `None` if nothing is declared, or if the bytes are not in the declared encoding, as when an
-/// editor has converted the file and left the comment.
+/// Gives `None` if nothing is declared, or if the bytes are not in the declared encoding, as when
+/// an editor has converted the file and left the comment.
 fn decode_as_declared(bytes: &[u8], options: &Options, cache: &Cache) -> Result<Option<String>> {
     if bytes.is_ascii() || !declaration().is_match(&String::from_utf8_lossy(bytes)) {
         return Ok(None);
     }
-    let decoded = convert(PRINT_DECODED, bytes, options, cache)?;
-    Ok(decoded.map(|(printed, _)| printed))
+    let decoded = convert(DECODE, bytes, options, cache)?;
+    Ok(decoded.and_then(|bytes| String::from_utf8(bytes).ok()))
 }
 
 fn encode_as_declared(text: &str, options: &Options, cache: &Cache) -> Result<Vec<u8>> {
     let encoded = convert(ENCODE, text.as_bytes(), options, cache)?;
-    Ok(encoded
-        .context("its declared encoding lacks a character")?
-        .1)
+    encoded.context("its declared encoding lacks a character")
 }
 
-/// Runs a script on a file with these bytes. Gives what it prints and leaves there, unless it fails.
-fn convert(
-    script: &str,
-    bytes: &[u8],
-    options: &Options,
-    cache: &Cache,
-) -> Result<Option<(String, Vec<u8>)>> {
+/// What a script makes of a file with these bytes, or `None` if the script fails.
+fn convert(script: &str, old: &[u8], options: &Options, cache: &Cache) -> Result<Option<Vec<u8>>> {
     let tool = INTERPRETER.find(options.python.as_deref(), cache)?;
-    let scratch = Scratch::new(&Layout::default())?;
+    let scratch = Scratch::new(&ScratchLayout::default())?;
     let file = scratch.path().join("source");
-    fs::write(&file, bytes)?;
+    fs::write(&file, old)?;
     let python = Launch::new(&tool.command, options.most_memory(PYTHON.runtime));
     let python = python.args(["-S", "-c", script, "source"]);
-    let job = Job {
-        keep: 4 * bytes.len(),
-        ..Job::for_tool("")
-    };
-    let ending = process::run(&python, &job, &scratch)?;
-    let has_worked = ending.stop == Stop::Ended(Status::Exited(0));
-    Ok(has_worked.then_some((ending.stdout.head, fs::read(file)?)))
+    let ending = process::run(&python, &Job::for_tool(""), &scratch)?;
+    Ok(ending.is_success().then_some(fs::read(file)?))
 }
 
 fn build(build: &Build) -> Result<Recipe> {
@@ -128,10 +115,8 @@ fn build(build: &Build) -> Result<Recipe> {
         ("Main.py", &*text),
         ("host.py", include_str!("../hosts/host.py")),
     ];
-    let entry = build.cached(tool.key.with(CHECK_SYNTAX), &files, |folder| {
-        let check = python.clone().args(["-S", "-c", CHECK_SYNTAX]);
-        build.compile(&[check], folder).map(|()| Vec::new())
-    })?;
+    let check = python.clone().args(["-S", "-c", CHECK_SYNTAX]);
+    let entry = build.compiled(tool.key.with(CHECK_SYNTAX), &files, &[check])?;
     let mut path = OsString::from(".");
     if let Some(inherited) = env::var_os("PYTHONPATH").filter(|it| !it.is_empty()) {
         path.extend([":".into(), inherited]);
@@ -154,8 +139,8 @@ fn build(build: &Build) -> Result<Recipe> {
     })
 }
 
-/// A short script takes the program's place, and has observe.py run it.
-fn observed(build: &Build) -> Result<(Recipe, Vec<Block>)> {
+/// Puts a short script in the program's place, which has `observe.py` run the program.
+fn observed(build: &Build) -> Result<Recipe> {
     let mut recipe = self::build(build)?;
     let text = declaration().replace(&build.text, "${1}utf-8");
     let tool = INTERPRETER.find(build.options.python.as_deref(), &build.cache)?;
@@ -163,28 +148,21 @@ fn observed(build: &Build) -> Result<(Recipe, Vec<Block>)> {
         ("Main.py", &*text),
         ("sharkfuzz_observe.py", include_str!("../hosts/observe.py")),
     ];
-    let entry = build.cached(tool.key, &files, |folder| {
-        let list = build
-            .launch(&tool.command)
-            .args(["sharkfuzz_observe.py", "blocks.json"]);
-        build.compile(&[list], folder).map(|()| Vec::new())
-    })?;
+    let list = (build.launch(&tool.command)).args(["sharkfuzz_observe.py", "blocks.json"]);
+    let entry = build.compiled(tool.key, &files, &[list])?;
     // A warm host loads the module once, and keeps it.
     let script = format!(
         "import sys\nsys.path.append({})\nimport sharkfuzz_observe\nsharkfuzz_observe.run(globals())\n",
         serde_json::to_string(&entry)?
     );
     recipe.files[0] = LaidFile::text("Main.py", &script);
-    Ok((
-        recipe,
-        serde_json::from_slice(&fs::read(entry.join("blocks.json"))?)?,
-    ))
+    recipe.blocks = serde_json::from_slice(&fs::read(entry.join("blocks.json"))?)?;
+    Ok(recipe)
 }
 
 /// A set of strings is ordered by a hash whose seed each process draws, unless the user has fixed
-/// it. Dictionaries keep their order, and so do the usual modules.
-fn may_vary(build: &Build) -> bool {
-    let code = build.code();
+/// that seed. Dictionaries keep their order, and so do the usual modules.
+fn may_vary(code: &str) -> bool {
     let makes_set = regex!(concat!(
         r"\b(set|frozenset|hash)\b|\{[^:{}]*[^:{}\s][^:{}]*\}|\{[^:{}]*\[[^\]]*:",
         r"|(keys|items)\(\)\s*[-&|^]|[-&|^]\s*\S+\.(keys|items)\(\)",
@@ -194,7 +172,7 @@ fn may_vary(build: &Build) -> bool {
         r"|math|numpy|operator|os|queue|random|re|string|sys|threading|time|typing)$",
     ));
     env::var_os("PYTHONHASHSEED").is_none()
-        && (makes_set.is_match(&code) || imported(&code).any(|name| !keeps_order.is_match(name)))
+        && (makes_set.is_match(code) || imported(code).any(|name| !keeps_order.is_match(name)))
 }
 
 /// The first word of each module that is imported.
@@ -207,7 +185,8 @@ fn imported(code: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Only then is the user's folder searched, where a stray `queue.py` could hide the real one.
+/// Whether the program imports a module from its own folder. Only then is that folder searched,
+/// since a stray `queue.py` there could hide the real one.
 fn imports_a_neighbour(build: &Build) -> bool {
     imported(&Syntax::Python.lex(&build.source.text).code).any(|name| {
         let module = build.source.folder.join(format!("{name}.py"));

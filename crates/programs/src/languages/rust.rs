@@ -8,15 +8,15 @@ use rustix::process::Signal;
 use sharkfuzz_engine::regex;
 
 use super::c::{C_COMPILER, companion, native_host};
-use crate::build::{Build, Draft, Language, Recipe, key_of, optional_host};
-use crate::dependency::Dependency;
-use crate::fault::{Fault, OUT_OF_MEMORY, number_after};
-use crate::hang::Tracer;
-use crate::launch::Launch;
-use crate::os::IS_LINUX;
+use crate::build::dependency::Dependency;
+use crate::build::tool::ToolSpec;
+use crate::build::{Build, DraftSettings, Language, Recipe, key_of, optional_host};
+use crate::crash::fault::{Fault, OUT_OF_MEMORY, number_after};
+use crate::crash::hang::Tracer;
+use crate::process::launch::Launch;
+use crate::process::os::IS_LINUX;
 use crate::source::Syntax;
 use crate::terms::Runtime;
-use crate::tool::Need;
 
 pub(super) const RUST: Language = Language {
     extensions: &["rs"],
@@ -28,7 +28,7 @@ pub(super) const RUST: Language = Language {
     draft,
     sanitized: Some(with_overflow_checks),
     widened: Some(widened),
-    may_vary: |build| regex!(r"\bHash(Map|Set)\b").is_match(&build.code()),
+    may_vary: |code| regex!(r"\bHash(Map|Set)\b").is_match(code),
     observed: None,
     fault,
     tracer: Tracer {
@@ -37,26 +37,29 @@ pub(super) const RUST: Language = Language {
     },
 };
 
-const RUSTC: Need = Need {
+const RUSTC: ToolSpec = ToolSpec {
     names: &["rustc"],
     variable: "RUSTC",
     advice: "install Rust (https://rustup.rs)",
     print_path: None,
 };
 
-/// What sways the compiler or its linker, besides the variables that the program asks for.
+/// The variables that affect the compiler or its linker, besides those that the program asks for.
 const VARIABLES: [&str; 2] = ["LIBRARY_PATH", "RUSTC_BOOTSTRAP"];
 
-/// They are tried in this order.
+/// The flags of the builds that end at an overflow.
+const CHECKED: [&str; 3] = ["-O", "-Coverflow-checks=on", "--cap-lints=allow"];
+
+/// The editions, in the order in which they are tried.
 const EDITIONS: &[&str] = &["2021", "2024", "2018"];
 
-fn draft(build: &Build, draft: &Draft) -> Result<Recipe> {
+fn draft(build: &Build, draft: &DraftSettings) -> Result<Recipe> {
     let checks = match draft.is_sanitized {
         true => "-Coverflow-checks=on",
         false => "-Coverflow-checks=off",
     };
     let flags = [checks, "-Cdebug-assertions=off", "--error-format=short"];
-    draft.under_one_of(EDITIONS, |edition| with_host(build, &flags, edition))
+    draft.under_one_of(EDITIONS, &|edition| with_host(build, &flags, edition))
 }
 
 fn with_host(build: &Build, flags: &[&str], editions: &[&str]) -> Result<Recipe> {
@@ -70,36 +73,28 @@ fn with_host(build: &Build, flags: &[&str], editions: &[&str]) -> Result<Recipe>
     Ok(Recipe::new(program, host))
 }
 
-/// The host of C, compiled by what rustc links with.
+/// The object file of C's warm host, compiled by the compiler that rustc links with.
 fn host_object(build: &Build) -> Result<PathBuf> {
     let linker = C_COMPILER.find(Some("cc"), &build.cache)?;
     companion::compile(build, &linker, companion::HOST, &["-DRUST_RUNTIME"])
 }
 
 fn with_overflow_checks(build: &Build) -> Result<Recipe> {
-    let flags = [
-        "-O",
-        "-Coverflow-checks=on",
-        "-Cdebuginfo=1",
-        "--cap-lints=allow",
-    ];
+    let flags = [&CHECKED[..], &["-Cdebuginfo=1"]].concat();
     let tracer = include_str!("../hosts/tracer.rs");
     let tracer = tracer.replace("SIGNAL_NUMBER", &RUST.tracer.signal.as_raw().to_string());
-    let traceable = Build {
-        text: format!("{}\n{tracer}", build.text),
-        ..build.clone()
-    };
+    let traceable = build.with_text(format!("{}\n{tracer}", build.text));
     // A compiler before 1.82 refuses the tracer.
     let program =
         compile(&traceable, &flags, EDITIONS).or_else(|_| compile(build, &flags, EDITIONS))?;
-    // An overflow in `sum` or `pow` is at a line of the library.
-    Ok(Recipe::new(
-        with_ample_stacks(program).env("RUST_BACKTRACE", "1"),
-        None,
-    ))
+    // An overflow in `sum` or `pow` is at a line of the library, so only a backtrace has the
+    // user's.
+    let program = with_ample_stacks(program).env("RUST_BACKTRACE", "1");
+    Ok(Recipe::new(program, None))
 }
 
-/// Widens the types that the source names. An overflow in any other still ends the run.
+/// Widens the integer types that the source names. An overflow in any other type still ends the
+/// run.
 fn widened(build: &Build) -> Result<Recipe> {
     let mut text = build.text.clone();
     let code = build.code();
@@ -107,22 +102,11 @@ fn widened(build: &Build) -> Result<Recipe> {
     for bits in names.iter().rev().filter_map(|name| name.get(1)) {
         text.replace_range(bits.range(), "128");
     }
-    let build = &Build {
-        text,
-        ..build.clone()
-    };
-    let program = compile(
-        build,
-        &["-O", "-Coverflow-checks=on", "--cap-lints=allow"],
-        EDITIONS,
-    )?;
-    Ok(Recipe::new(
-        with_ample_stacks(program).with_overhead(3 * build.memory()),
-        None,
-    ))
+    let program = with_ample_stacks(compile(&build.with_text(text), &CHECKED, EDITIONS)?);
+    Ok(Recipe::new(program.with_overhead(3 * build.memory()), None))
 }
 
-/// The frames of a checked build are larger than those of the judge's.
+/// Gives each thread the main one's stack, for a checked build's large frames or for a helper.
 fn with_ample_stacks(program: Launch) -> Launch {
     let stack = program.stack.to_string();
     program.env("RUST_MIN_STACK", stack)
@@ -137,17 +121,14 @@ fn compile(build: &Build, flags: &[impl AsRef<OsStr>], editions: &[&str]) -> Res
     let with_edition = |it: &&str| rustc.clone().args(["--edition", it]).args(&tool.flags);
     let compilers = Vec::from_iter(editions.iter().map(with_edition));
     let key = key_of(&tool.key, &compilers).with(&build.text);
-    let entry = build.cached(key, &[], |folder| {
-        let in_folder = |rustc: Launch| rustc.arg("--out-dir").arg(folder);
-        build.compile(
-            &Vec::from_iter(compilers.into_iter().map(in_folder)),
-            folder,
-        )?;
+    let entry = build.cached(key, &[], &|folder| {
+        let in_folder = |rustc: &Launch| rustc.clone().arg("--out-dir").arg(folder);
+        build.compile(&Vec::from_iter(compilers.iter().map(in_folder)), folder)?;
         let mut read = Dependency::listed_in(&folder.join("program.d"));
         read.extend(VARIABLES.map(|name| Dependency::Variable(name.into())));
         Ok(read)
     })?;
-    let program = build.launch_program([entry.join("program")]);
+    let program = build.launch_program(&[entry.join("program")]);
     Ok(match build.options.is_helper {
         true => with_ample_stacks(program),
         false => program,

@@ -7,12 +7,13 @@ use sharkfuzz_describe::{Measure, Weight};
 use sharkfuzz_engine::case::{Case, Content};
 
 pub(crate) struct Tokens {
-    pub(super) text: String,
+    pub(crate) text: String,
     weight: Weight,
 }
 
 impl Tokens {
-    /// Only the line ends are made plain, since any space may be a cell of a grid.
+    /// The case with this text. Only its line ends are made plain, since any space may be a cell of
+    /// a grid.
     pub(crate) fn case(text: &str) -> Case {
         let mut clean = String::with_capacity(text.len() + 1);
         clean.extend(text.lines().flat_map(|line| [line, "\n"]));
@@ -36,8 +37,9 @@ impl Tokens {
     }
 }
 
-/// An input often starts with its sizes, so its first numbers stand in for them.
-pub(super) static MEASURES: LazyLock<[Measure; 6]> = LazyLock::new(|| {
+/// The measures of a plain case. An input often starts with its sizes, so its first numbers stand
+/// in for them.
+pub(crate) static MEASURES: LazyLock<[Measure; 6]> = LazyLock::new(|| {
     let names = [
         "numbers",
         "bytes",
@@ -52,19 +54,15 @@ pub(super) static MEASURES: LazyLock<[Measure; 6]> = LazyLock::new(|| {
 });
 
 impl Tokens {
-    pub(super) fn measure(&self, values: &mut [u64]) {
+    pub(crate) fn measure(&self, values: &mut [u64]) {
         let size = |token| u64::try_from(integer(token)?.unsigned_abs()).ok();
         let sizes = (self.text.split_ascii_whitespace()).map(|it| size(it).unwrap_or(0));
         let first = sizes.clone().chain([0; 3]).take(3);
         let lengths = [self.weight.numbers, self.text.len()].map(|it| it as u64);
-        let all = lengths
-            .into_iter()
-            .chain(first)
-            .chain([sizes.max().unwrap_or(0)]);
-        values
-            .iter_mut()
-            .zip(all)
-            .for_each(|(value, it)| *value = it);
+        let all = (lengths.into_iter().chain(first)).chain([sizes.max().unwrap_or(0)]);
+        for (value, measured) in values.iter_mut().zip(all) {
+            *value = measured;
+        }
     }
 }
 

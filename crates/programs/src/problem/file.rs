@@ -13,7 +13,7 @@ use sharkfuzz_engine::problem::name::check_name;
 use sharkfuzz_engine::verdict::compare::{Rules, Unit};
 use toml::Spanned;
 
-use super::parts::{Fixed, Parts};
+use super::parts::{FixedCase, ProblemParts};
 
 /// What `sharkfuzz init` writes.
 pub const STARTER: &str = include_str!("starter.toml");
@@ -23,9 +23,9 @@ const FORMAT: i64 = 1;
 /// The most bytes in a problem file.
 const SIZE_LIMIT: u64 = 1 << 20;
 
-/// Read first and alone, since a later format may have other keys.
+/// The key `format`, which is read first and alone, since a later format may have other keys.
 #[derive(Deserialize)]
-struct Version {
+struct FormatKey {
     format: Option<Spanned<i64>>,
 }
 
@@ -52,9 +52,9 @@ struct Keys {
 }
 
 /// Reads the problem file at a path, and looks for its samples.
-pub(super) fn load(path: &Path) -> Result<Parts> {
+pub(super) fn load(path: &Path) -> Result<ProblemParts> {
     let mut parts = parse(path, &file::load_part(path, SIZE_LIMIT)?)?;
-    let fixed = |path: &PathBuf| Fixed {
+    let fixed = |path: &PathBuf| FixedCase {
         path: path.clone(),
         is_program: false,
         answer: Some(path.with_extension("out")).filter(|it| it.is_file() && it != path),
@@ -68,24 +68,17 @@ pub(super) fn load(path: &Path) -> Result<Parts> {
 }
 
 fn inputs_beside(path: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(path.with_file_name("."))
-        .into_iter()
-        .flatten()
-        .flatten();
-    let names = entries
-        .map(|it| it.file_name())
-        .filter(|it| !it.as_encoded_bytes().starts_with(b"."));
-    let is_input = |it: &PathBuf| it.extension().is_some_and(|it| it == "in") && it.is_file();
-    let mut paths: Vec<PathBuf> = names
-        .map(|it| path.with_file_name(it))
-        .filter(is_input)
-        .collect();
+    let entries = fs::read_dir(path.with_file_name(".")).into_iter().flatten();
+    let names = entries.flatten().map(|it| it.file_name());
+    let names = names.filter(|it| !it.as_encoded_bytes().starts_with(b"."));
+    let mut paths: Vec<PathBuf> = names.map(|it| path.with_file_name(it)).collect();
+    paths.retain(|it| it.extension().is_some_and(|it| it == "in") && it.is_file());
     paths.sort();
     paths
 }
 
-/// Opens no other file.
-pub(crate) fn parse(path: &Path, text: &Text) -> Result<Parts> {
+/// Parses the text of the problem file at `path`, and opens no other file.
+pub(crate) fn parse(path: &Path, text: &Text) -> Result<ProblemParts> {
     ProblemFile { path, text }
         .parts()
         .map_err(|error| error.in_text(text))
@@ -97,7 +90,7 @@ struct ProblemFile<'a> {
 }
 
 impl ProblemFile<'_> {
-    fn parts(&self) -> Result<Parts, Diagnostic> {
+    fn parts(&self) -> Result<ProblemParts, Diagnostic> {
         let keys = self.keys()?;
         let folder = self.path.parent().unwrap_or(Path::new(""));
         let beside = |path: &Option<PathBuf>| path.as_ref().map(|path| folder.join(path));
@@ -106,15 +99,11 @@ impl ProblemFile<'_> {
                 .map_err(|cause| Diagnostic::new(name.span().start, cause))?;
             Ok(name.get_ref().clone())
         });
-        let seconds = between(
-            &keys.time_limit,
-            0.001,
-            3600.0,
-            "`time_limit` is in seconds, from 0.001 to 3600",
-        )?;
+        let cause = "`time_limit` is in seconds, from 0.001 to 3600";
+        let seconds = between(&keys.time_limit, 0.001, 3600.0, cause)?;
         let cause = "`memory_limit` is in MiB, from 1 to 65536";
         let mebibytes = between(&keys.memory_limit, 1.0, 65536.0, cause)?;
-        Ok(Parts {
+        Ok(ProblemParts {
             name: name.transpose()?,
             description: self.description(&keys)?,
             reference: beside(&keys.reference),
@@ -127,7 +116,7 @@ impl ProblemFile<'_> {
             memory_limit: mebibytes.map(|it| (it * f64::from(1 << 20)) as u64),
             time_limit: seconds.map(Duration::from_secs_f64),
             judge: keys.judge,
-            ..Parts::default()
+            ..ProblemParts::default()
         })
     }
 
@@ -136,10 +125,10 @@ impl ProblemFile<'_> {
             let cause = error.message().replace("unknown field", "unknown key");
             Diagnostic::new(error.span().map_or(0, |span| span.start), cause)
         };
-        // Little but bad syntax can fail here.
-        let version: Version = toml::from_str(self.text.as_str()).map_err(|error| {
+        // Only one key is read here, so an error is nearly always one of syntax.
+        let version: FormatKey = toml::from_str(self.text.as_str()).map_err(|error| {
             let error = placed(error);
-            habit(self.text.as_str(), error.at).unwrap_or(error)
+            stray_quote_or_backslash(self.text.as_str(), error.at).unwrap_or(error)
         })?;
         let Some(format) = version.format else {
             let cause = format!(
@@ -159,29 +148,21 @@ impl ProblemFile<'_> {
 
     fn description(&self, keys: &Keys) -> Result<Option<Description>, Diagnostic> {
         let rules: Vec<Snippet<'_>> = keys.require.iter().map(|rule| self.snippet(rule)).collect();
-        let Some(input) = keys.input.as_ref().map(|input| self.snippet(input)) else {
-            return match rules.first() {
-                Some(rule) => Err(Diagnostic::new(
-                    rule.start,
-                    "`require` needs an `input` to speak of",
-                )),
-                None if keys.generator.is_none() => Err(Diagnostic::new(
-                    0,
-                    "a problem file needs an `input`, or else a `generator`",
-                )),
-                None => Ok(None),
-            };
+        let (at, cause) = match (&keys.input, rules.first()) {
+            (Some(input), _) => {
+                return Description::parse(self.text, &self.snippet(input), &rules).map(Some);
+            }
+            (None, Some(rule)) => (rule.start, "`require` needs an `input` to speak of"),
+            (None, None) if keys.generator.is_some() => return Ok(None),
+            (None, None) => (0, "a problem file needs an `input`, or else a `generator`"),
         };
-        Description::parse(self.text, &input, &rules).map(Some)
+        Err(Diagnostic::new(at, cause))
     }
 
     fn snippet<'a>(&self, string: &'a Spanned<String>) -> Snippet<'a> {
         let (text, span) = (string.get_ref(), string.span());
-        let offset = self
-            .text
-            .as_str()
-            .get(span.clone())
-            .and_then(|quoted| quoted.find(text.as_str()));
+        let quoted = self.text.as_str().get(span.clone());
+        let offset = quoted.and_then(|quoted| quoted.find(text.as_str()));
         Snippet {
             text,
             start: span.start + offset.unwrap_or(0),
@@ -209,23 +190,17 @@ fn rules(keys: &Keys) -> Result<Rules, Diagnostic> {
 }
 
 /// Names what an editor or a Windows path has put on the line where TOML's parser gave up.
-fn habit(text: &str, at: usize) -> Option<Diagnostic> {
+fn stray_quote_or_backslash(text: &str, at: usize) -> Option<Diagnostic> {
     let start = text[..text.floor_char_boundary(at)]
         .rfind('\n')
         .map_or(0, |end| end + 1);
     let line = text[start..].lines().next()?.split('#').next()?;
-    let curly = line.find(['“', '”', '‘', '’']).map(|place| {
-        (
-            place,
-            "this is a curly quote, as a word processor makes; write a straight one, ' or \"",
-        )
-    });
-    let backslash = line.find('\\').map(|place| {
-        (place, "between double quotes a backslash starts an escape; write a path with /, or use single quotes")
-    });
-    curly
-        .or(backslash)
-        .map(|(place, cause)| Diagnostic::new(start + place, cause))
+    let cause = "this is a curly quote, as a word processor makes; write a straight one, ' or \"";
+    if let Some(place) = line.find(['“', '”', '‘', '’']) {
+        return Some(Diagnostic::new(start + place, cause));
+    }
+    let cause = "between double quotes a backslash starts an escape; write a path with /, or use single quotes";
+    Some(Diagnostic::new(start + line.find('\\')?, cause))
 }
 
 fn between(

@@ -12,19 +12,18 @@ use sharkfuzz_engine::verdict::compare::Rules;
 use super::file;
 use super::name::name_from;
 use super::options::HelperOptions;
-use super::parts::{Fixed, Parts};
+use super::parts::{FixedCase, ProblemParts};
 
-/// The extensions of programs that can be run. Of several right programs, the fastest kind is taken.
+/// The extensions of programs that can be run. Of several right programs, the fastest kind is
+/// taken.
 const RUNNABLE: [&str; 7] = ["cpp", "c", "rs", "java", "js", "py", ""];
 
-pub(super) fn read(folder: &Path, options: &HelperOptions, rules: Rules) -> Result<Parts> {
+pub(super) fn read(folder: &Path, options: &HelperOptions, rules: Rules) -> Result<ProblemParts> {
     let problem_file = folder.join("problem.toml");
     if problem_file.is_file() {
-        let parts = file::load(&problem_file)?;
-        return Ok(Parts {
-            name: parts.name.clone().or_else(|| Some(name_of(folder))),
-            ..parts
-        });
+        let mut parts = file::load(&problem_file)?;
+        parts.name.get_or_insert_with(|| name_of(folder));
+        return Ok(parts);
     }
     let names = file_names(folder).with_context(|| format!("cannot read {}", folder.display()))?;
     let programs = |prefix: &'static str| {
@@ -34,7 +33,7 @@ pub(super) fn read(folder: &Path, options: &HelperOptions, rules: Rules) -> Resu
             .filter(|path| language(path).is_some())
     };
     let reference = programs("correct").min_by_key(|path| language(path));
-    let fixed: Vec<Fixed> = names.iter().filter_map(|it| fixed(folder, it)).collect();
+    let fixed: Vec<FixedCase> = names.iter().filter_map(|it| fixed(folder, it)).collect();
     let generators: Vec<_> = programs("generator").collect();
     let has_own_answers = generators.is_empty() && fixed.iter().any(|it| it.answer.is_some());
     let can_do_without =
@@ -77,7 +76,7 @@ pub(super) fn read(folder: &Path, options: &HelperOptions, rules: Rules) -> Resu
             .starts_with("boj-")
             .then_some(OnlineJudge::Boj),
     };
-    Ok(Parts {
+    Ok(ProblemParts {
         name: Some(name_of(folder)),
         reference,
         is_testcase_ac: true,
@@ -88,11 +87,12 @@ pub(super) fn read(folder: &Path, options: &HelperOptions, rules: Rules) -> Resu
         time_limit: limit("timeLimitMs")?.map(Duration::from_millis),
         memory_limit: limit("memoryLimitMb")?.map(|it| it << 20),
         judge,
-        ..Parts::default()
+        ..ProblemParts::default()
     })
 }
 
-/// False for a folder of solutions and for a compiled one, which are often named after their problem.
+/// Whether a path may be a problem file or folder. A folder of solutions and a compiled solution
+/// are not, though they are often named after their problem.
 pub fn may_be_problem(path: &Path) -> bool {
     let Ok(names) = file_names(path) else {
         return fs::read(path).is_ok_and(|bytes| !bytes.starts_with(b"\x7fELF"));
@@ -121,7 +121,7 @@ fn language(path: &Path) -> Option<usize> {
     RUNNABLE.iter().position(|&known| extension == known)
 }
 
-fn fixed(folder: &Path, name: &str) -> Option<Fixed> {
+fn fixed(folder: &Path, name: &str) -> Option<FixedCase> {
     let parts: Vec<&str> = name.split('.').skip(1).collect();
     let (path, is_program) = (folder.join(name), name.starts_with("singlegen"));
     let answer = match name {
@@ -134,33 +134,28 @@ fn fixed(folder: &Path, name: &str) -> Option<Fixed> {
     let answer = answer
         .map(|answer| folder.join(answer))
         .filter(|answer| answer.is_file());
-    Some(Fixed {
+    Some(FixedCase {
         path,
         is_program,
         answer,
     })
 }
 
-/// A top-level scalar of `metadata.yaml`, which is all that is needed of it.
+/// The value of a top-level scalar in `metadata.yaml`. Nothing else of YAML is needed.
 fn value<'a>(metadata: &'a str, key: &str) -> Option<&'a str> {
     let mut lines = metadata.split(['\n', '\r']);
     let rest = lines.find_map(|line| line.strip_prefix(key)?.trim_start().strip_prefix(':'))?;
     Some(rest.split('#').next()?.trim().trim_matches(['"', '\'']))
 }
 
-/// `testcase/boj/1753` is `boj-1753`.
+/// The name of a folder's problem: `testcase/boj/1753` is `boj-1753`.
 fn name_of(folder: &Path) -> String {
     let whole = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
     let steps: Vec<_> = whole.iter().collect();
-    let root = steps
-        .iter()
-        .rposition(|&step| step == "testcase")
-        .filter(|root| root + 1 < steps.len());
-    name_from(
-        steps[root.map_or(steps.len().saturating_sub(1), |root| root + 1)..]
-            .iter()
-            .copied(),
-    )
+    let last = steps.len().saturating_sub(1);
+    let root = steps.iter().rposition(|&step| step == "testcase");
+    let root = root.filter(|&root| root < last);
+    name_from(&steps[root.map_or(last, |root| root + 1)..])
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ pub mod folder;
 mod name;
 pub mod options;
 mod parts;
+mod plain_format;
 #[cfg(test)]
 mod tests;
 pub mod user;

@@ -49,7 +49,7 @@ impl HelperOptions {
         self.generator.is_none() && self.caps.is_empty() && self.words(None).is_empty()
     }
 
-    /// Those that make the cases.
+    /// The words of the options that decide which cases are generated.
     pub fn drawing_words(&self) -> Vec<String> {
         let generator = self
             .generator
@@ -62,7 +62,7 @@ impl HelperOptions {
         generator.chain(caps).flatten().collect()
     }
 
-    /// The words that name the problem again, for a replay: that needs no generator and no caps.
+    /// The words that name the problem again for a replay, which needs no generator and no caps.
     pub fn words(&self, problem: Option<&Path>) -> Vec<String> {
         let options = [
             ("--problem", problem),

@@ -8,27 +8,27 @@ use sharkfuzz_engine::online_judge::OnlineJudge;
 use sharkfuzz_engine::verdict::compare::Rules;
 
 #[derive(Default)]
-pub(crate) struct Parts {
+pub(crate) struct ProblemParts {
     pub(super) name: Option<String>,
-    /// With the text of its file, for errors to point into.
+    /// The description of the input, if there is one.
     pub(crate) description: Option<Description>,
     pub(super) reference: Option<PathBuf>,
     pub(super) validator: Option<PathBuf>,
     pub(super) checker: Option<PathBuf>,
     pub(super) generators: Vec<PathBuf>,
-    pub(super) fixed: Vec<Fixed>,
-    /// `None` if none are listed, and none were looked for.
+    pub(super) fixed: Vec<FixedCase>,
+    /// The sample inputs, or `None` if none are listed and none were looked for.
     pub(super) samples: Option<Vec<PathBuf>>,
     pub(super) is_testcase_ac: bool,
     pub(super) rules: Rules,
     pub(super) time_limit: Option<Duration>,
-    /// In bytes.
+    /// The limit on memory, in bytes.
     pub(super) memory_limit: Option<u64>,
     pub(super) judge: Option<OnlineJudge>,
 }
 
 /// A case that comes with the problem.
-pub(super) struct Fixed {
+pub(super) struct FixedCase {
     /// The input, or a program that prints it.
     pub(super) path: PathBuf,
     pub(super) is_program: bool,

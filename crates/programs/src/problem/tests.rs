@@ -4,9 +4,9 @@ use sharkfuzz_describe::{Caps, Magnitude, Rng, Text};
 
 use super::file::{STARTER, check_problem_file, parse};
 use super::name::name_from;
-use super::parts::Parts;
+use super::parts::ProblemParts;
 
-fn parts(file: &[u8]) -> Result<Parts, String> {
+fn parts(file: &[u8]) -> Result<ProblemParts, String> {
     let text = Text::decode("p.toml", file).map_err(|error| error.to_string())?;
     parse(Path::new("p.toml"), &text).map_err(|error| error.to_string())
 }
@@ -99,7 +99,7 @@ fn any_file_name_gives_a_safe_name_that_is_not_reserved() {
         ("21611", "my-21611"),
         ("-구간 합", "구간-합"),
     ] {
-        assert_eq!(name_from([file.as_ref()]), name);
+        assert_eq!(name_from(&[file.as_ref()]), name);
     }
 }
 
@@ -114,7 +114,7 @@ fn an_error_in_the_description_points_into_the_file() {
     );
 }
 
-/// The fuzz target's own check.
+/// This runs the check of the fuzz target for problem files.
 #[test]
 fn the_starter_file_is_refused_or_works_with_any_line_left_out() {
     let lines = Vec::from_iter(STARTER.lines());

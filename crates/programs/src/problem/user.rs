@@ -11,6 +11,7 @@ use sharkfuzz_engine::corpus::{Home, Source};
 use sharkfuzz_engine::input::described::Described;
 use sharkfuzz_engine::input::file::{answer_in, load_part};
 use sharkfuzz_engine::input::{Format, Inputs};
+use sharkfuzz_engine::judge::comparison::Comparison;
 use sharkfuzz_engine::judge::reference::Trusted;
 use sharkfuzz_engine::judge::timing::helper_timeout;
 use sharkfuzz_engine::online_judge::TimeLimit;
@@ -20,17 +21,15 @@ use sharkfuzz_engine::verdict::compare::Rules;
 
 use super::name::name_of_file;
 use super::options::HelperOptions;
-use super::parts::{Fixed, Parts};
+use super::parts::{FixedCase, ProblemParts};
+use super::plain_format::PlainFormat;
 use super::{file, folder};
-use crate::Options;
 use crate::helpers::checker::CheckerProgram;
-use crate::helpers::generator::{Generated, read_or_blame};
-use crate::helpers::helper::{Helper, Role};
+use crate::helpers::generator::{GeneratorPrograms, read_or_blame};
+use crate::helpers::helper::{Helper, HelperRole};
 use crate::helpers::validator::ValidatorProgram;
-use crate::plain::Plain;
-use crate::terms::{Runtime, Terms};
-
-pub(crate) use sharkfuzz_engine::judge::comparison::Comparison;
+use crate::options::Options;
+use crate::terms::{JudgeTerms, Runtime};
 
 /// Opens a problem file or folder, or with no path the scripts that `given` names. Helpers are
 /// compiled when they are first needed.
@@ -45,14 +44,11 @@ pub fn open(
     (options.judge, options.memory_limit) = (options.judge.or(parts.judge), parts.memory_limit);
     let judge = options.judge;
     // A right program may be in the slowest language.
-    let slowest = Terms::of(judge).extra(Runtime::PyPy);
+    let slowest = JudgeTerms::of(judge).extra(Runtime::PyPy);
     let timeout = timeout.unwrap_or(helper_timeout(parts.time_limit.map(|it| slowest.time(it))));
-    options
-        .include_dirs
-        .extend(find_testlib(given.testlib.as_deref(), &parts)?);
-    let name = parts
-        .name
-        .context("name a problem, or a right program with --ref")?;
+    let testlib = find_testlib(given.testlib.as_deref(), &parts)?;
+    options.include_dirs.extend(testlib);
+    let name = (parts.name).context("name a problem, or a right program with --ref")?;
     let mut helpers = Vec::new();
     let mut helper = |role, path| {
         let helper = Helper::new(role, path, &options, timeout);
@@ -60,11 +56,13 @@ pub fn open(
         helper
     };
     let right_program = parts.reference.as_ref().map(|it| it.display().to_string());
-    let reference = parts.reference.map(|path| helper(Role::Reference, path));
-    let validator =
-        (parts.validator).map(|path| Arc::new(ValidatorProgram(helper(Role::Validator, path))));
+    let reference = parts
+        .reference
+        .map(|path| helper(HelperRole::Reference, path));
+    let validator = (parts.validator)
+        .map(|path| Arc::new(ValidatorProgram(helper(HelperRole::Validator, path))));
     let generators: Vec<_> = (parts.generators.into_iter())
-        .map(|path| helper(Role::Generator, path))
+        .map(|path| helper(HelperRole::Generator, path))
         .collect();
     ensure!(
         parts.checker.is_none() || rules == Rules::default(),
@@ -72,9 +70,10 @@ pub fn open(
         rules.words().first().map_or("", String::as_str)
     );
     let comparison = match parts.checker {
-        Some(path) => {
-            Comparison::Checker(Arc::new(CheckerProgram::new(helper(Role::Checker, path))))
-        }
+        Some(path) => Comparison::Checker(Arc::new(CheckerProgram::new(helper(
+            HelperRole::Checker,
+            path,
+        )))),
         None => Comparison::Rules(rules.or(parts.rules)),
     };
 
@@ -86,13 +85,10 @@ pub fn open(
     let mut inputs = match parts.description {
         Some(description) => {
             let caps = description.caps(&given.caps)?;
-            Inputs::from(Described::new(
-                description,
-                caps,
-                validator.clone().map(|it| it as _),
-            ))
+            let validator = validator.clone().map(|it| it as _);
+            Inputs::from(Described::new(description, caps, validator))
         }
-        None => Plain {
+        None => PlainFormat {
             trims: (parts.is_testcase_ac && validator.is_some()).into(),
             validator: validator.clone(),
         }
@@ -100,7 +96,7 @@ pub fn open(
     };
     let has_generator = !generators.is_empty();
     if has_generator {
-        let generated = Generated::new(generators, Arc::clone(&inputs.format), validator);
+        let generated = GeneratorPrograms::new(generators, Arc::clone(&inputs.format), validator);
         inputs.generator = Some(Arc::new(generated));
     }
 
@@ -111,11 +107,8 @@ pub fn open(
             home: named_after(path, given).map_or(Home::Unknown, Home::at),
         }),
         fixed_cases: Box::new(move |inputs| {
-            let cases = parts
-                .fixed
-                .iter()
-                .map(|fixed| load_fixed(fixed, inputs, &options, timeout));
-            cases.collect()
+            let load = |fixed| load_fixed(fixed, inputs, &options, timeout);
+            parts.fixed.iter().map(load).collect()
         }),
         samples: parts.samples.unwrap_or_default(),
         has_generator,
@@ -137,27 +130,24 @@ pub fn open(
     })
 }
 
-/// A user's problem of which nothing is known but inputs and their answers. An entry may come from
+/// A user's problem of which only stored inputs and answers are known. A corpus entry may come from
 /// anyone, so the programs that it names are never run.
 pub fn stored(name: &str) -> Problem {
     Problem {
         needs_answers: false,
-        ..Problem::new(name, Plain::default().into())
+        ..Problem::new(name, PlainFormat::default().into())
     }
 }
 
-/// A helper on the command line replaces the problem's own.
-fn gather(path: Option<&Path>, given: &HelperOptions, rules: Rules) -> Result<Parts> {
+/// Reads the problem's parts. A helper on the command line replaces the problem's own.
+fn gather(path: Option<&Path>, given: &HelperOptions, rules: Rules) -> Result<ProblemParts> {
     let mut parts = match path {
         Some(path) if path.is_dir() => folder::read(path, given, rules)?,
         Some(path) => file::load(path)?,
-        None => Parts::default(),
+        None => ProblemParts::default(),
     };
-    parts.reference = given
-        .reference
-        .clone()
-        .or(parts.reference)
-        .filter(|_| !given.no_ref);
+    let reference = given.reference.clone().or(parts.reference);
+    parts.reference = reference.filter(|_| !given.no_ref);
     parts.validator = given.validator.clone().or(parts.validator);
     parts.checker = given.checker.clone().or(parts.checker);
     if let Some(generator) = &given.generator {
@@ -176,7 +166,7 @@ fn named_after<'a>(path: Option<&'a Path>, given: &'a HelperOptions) -> Option<&
 }
 
 /// The folder that holds `testlib.h`: the one given, or the nearest above one of the helpers.
-fn find_testlib(given: Option<&Path>, parts: &Parts) -> Result<Option<PathBuf>> {
+fn find_testlib(given: Option<&Path>, parts: &ProblemParts) -> Result<Option<PathBuf>> {
     let holds_it = |folder: &PathBuf| folder.join("testlib.h").is_file();
     let places = |folder: &Path| [folder.to_owned(), folder.join("third_party/testlib")];
     if let Some(given) = given {
@@ -189,18 +179,14 @@ fn find_testlib(given: Option<&Path>, parts: &Parts) -> Result<Option<PathBuf>> 
         };
         return Ok(Some(found));
     }
-    let mut helpers = (parts
-        .generators
-        .iter()
-        .chain(&parts.reference)
-        .chain(&parts.validator)
-        .chain(&parts.checker))
-    .filter_map(|helper| helper.canonicalize().ok());
+    let others = [&parts.reference, &parts.validator, &parts.checker];
+    let helpers = parts.generators.iter().chain(others.into_iter().flatten());
+    let mut helpers = helpers.filter_map(|helper| helper.canonicalize().ok());
     Ok(helpers.find_map(|helper| helper.ancestors().skip(1).flat_map(places).find(holds_it)))
 }
 
 fn load_fixed(
-    fixed: &Fixed,
+    fixed: &FixedCase,
     inputs: &dyn Format,
     options: &Options,
     timeout: Duration,
@@ -208,7 +194,7 @@ fn load_fixed(
     let load = |path: &Path| load_part(path, SIZE_LIMIT);
     let path = fixed.path.clone();
     let text = if fixed.is_program {
-        let program = Helper::new(Role::Generator, path.clone(), options, timeout);
+        let program = Helper::new(HelperRole::Generator, path.clone(), options, timeout);
         let run = program.execute(&program.job(""), Mode::Fresh)?;
         run.output(&program, "when run", None)?
     } else {

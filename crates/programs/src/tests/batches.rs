@@ -143,7 +143,8 @@ lines.once("line", (line) => {
     assert_cases_stay_apart("a.js", text, "TypeError at 5");
 }
 
-/// One run in 50 makes calls that need a fork. The others have their memory put back.
+/// One run of this program in 50 makes calls that need a fork. The others have their memory put
+/// back.
 const NATIVE: &str = r#"
 #include <signal.h>
 #include <stdio.h>

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use sharkfuzz_engine::case::Case;
-use sharkfuzz_engine::subject::Inspector;
 use sharkfuzz_engine::subject::execution::{End, Mode};
+use sharkfuzz_engine::subject::{Inspector, Resource};
 
 use super::{Choice, JOB, prepare, stopped_at};
 use crate::{Job, Options, Origin, Program};
@@ -12,7 +12,7 @@ use crate::{Job, Options, Origin, Program};
 const WORK: Duration = Duration::from_millis(60);
 const MIB: u64 = 1 << 20;
 
-/// Runs `work`, which computes for [`WORK`], and then `sleep`, which never ends.
+/// Runs the input `work`, which computes for [`WORK`], and then `sleep`, which never ends.
 fn assert_times(program: &Program, modes: &[Mode]) {
     for &mode in modes {
         let run = |stdin, timeout| {
@@ -52,7 +52,7 @@ fn assert_memory(program: &Program) {
     assert!(program.execute(&hoard, Mode::Fastest).unwrap().memory > 64 * MIB);
     let needs_more = |choice, mebibytes| {
         let case = Case::new(Choice(choice));
-        (program.needs_more_memory(&case, mebibytes * MIB, JOB.timeout)).unwrap()
+        (program.needs_more_than(Resource::Memory(mebibytes * MIB), &case, JOB.timeout)).unwrap()
     };
     assert!(needs_more("hoard", 48));
     assert!(!needs_more("hoard", 140));

@@ -4,6 +4,7 @@ mod batches;
 mod endings;
 #[cfg(target_os = "linux")]
 mod measures;
+mod overflows;
 
 use std::borrow::Cow;
 use std::fs;
@@ -15,7 +16,8 @@ use sharkfuzz_engine::case::{Case, Content};
 use sharkfuzz_engine::subject::execution::{End, Execution, Mode};
 use sharkfuzz_engine::subject::{Inspector, Subject};
 
-use crate::{Job, Options, Origin, Program, tool};
+use crate::build::tool;
+use crate::{Job, Options, Origin, Program};
 
 const JOB: Job<'_> = Job {
     stdin: "3 4\n",
@@ -25,7 +27,7 @@ const JOB: Job<'_> = Job {
     keep: 1 << 10,
 };
 
-/// `None` if the tool that it needs is missing.
+/// Builds a program, or gives `None` if the tool that it needs is missing.
 fn prepare(name: &str, text: &str, options: &Options) -> Option<Program> {
     let tool = match name.rsplit('.').next() {
         Some("py") => "python3",

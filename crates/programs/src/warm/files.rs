@@ -8,10 +8,10 @@ use std::io;
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use crate::job::Job;
-use crate::os;
+use crate::process::job::Job;
+use crate::process::os;
 
-/// They lie outside the host's own folder, and stay open from batch to batch.
+/// The files of one host. They lie outside its scratch folder, and stay open from batch to batch.
 #[derive(Default)]
 pub(super) struct JobFiles {
     folder: Option<TempDir>,
@@ -19,7 +19,8 @@ pub(super) struct JobFiles {
 }
 
 impl JobFiles {
-    /// Writes the files of the job at this place of a batch. Gives its arguments, with their paths.
+    /// Writes the files of the job at this place of a batch, and gives its arguments with their
+    /// paths.
     pub(super) fn arguments(&mut self, place: usize, job: &Job<'_>) -> Result<Vec<Vec<u8>>> {
         let argument = |arg: &&str| match job.files.iter().find(|(name, _)| name == arg) {
             Some((name, text)) => self.write(format!("{place}-{name}"), text),

@@ -8,23 +8,23 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::files::JobFiles;
-use super::protocol::{RECORD, REPLY_LENGTH, Record, Reply, Request};
-use crate::job::Job;
-use crate::launch::Launch;
-use crate::os::{self, Child, Status};
-use crate::procfs;
-use crate::scratch::{Layout, Scratch, Seal};
-use crate::supervise::{Ending, Limits, Stop, Streams};
-use crate::usage::{self, Usage};
+use super::protocol::{BatchRequest, CaseRecord, RECORD, REPLY_LENGTH, Reply};
+use crate::process::job::Job;
+use crate::process::launch::Launch;
+use crate::process::os::{self, Child, ProcessStatus};
+use crate::process::procfs;
+use crate::process::scratch::{Scratch, ScratchLayout, Seal};
+use crate::process::supervise::{RawEnding, RunLimits, Stop, Streams};
+use crate::process::usage::{self, Usage};
 
 /// No case of a batch begins later than this, so a limit on the batch is one on its last case.
 const BATCH_TIME: Duration = Duration::from_millis(20);
-/// A run with less CPU time cannot have touched much memory, so none is spent on looking.
+/// A run with less CPU time than this cannot have touched much memory, so its peak is not read.
 const TINY_RUN: Duration = Duration::from_millis(2);
 
 /// What a batch left of its host.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum State {
+pub(super) enum HostState {
     Clean,
     /// The last case left threads or processes behind.
     Dirty,
@@ -32,14 +32,14 @@ pub(super) enum State {
     Littered,
     /// The last case was stopped at a limit.
     Stopped(Stop),
-    /// It ran out of memory, much of which may have been left from earlier cases.
+    /// The host ran out of memory, much of which may have been left from earlier cases.
     Bloated,
-    /// It died, or broke the protocol.
+    /// The host died, or broke the protocol.
     Dead,
 }
 
 pub(super) struct Host {
-    // First, so that the process is gone before its folder is removed.
+    // This field comes first, so that the process is gone before its folder is removed.
     child: Child,
     streams: Streams,
     requests: PipeWriter,
@@ -47,20 +47,20 @@ pub(super) struct Host {
     seal: Seal,
     scratch: Scratch,
     files: JobFiles,
-    /// As it last replied.
+    /// The CPU time of the host's children, as of its last reply.
     children_cpu: Duration,
-    /// In all batches so far.
+    /// The most memory that the host has held in any batch.
     peak_memory: u64,
 }
 
 impl Host {
-    /// `None` if the host ends before it is ready.
-    pub(super) fn start(launch: &Launch, layout: &Layout) -> Result<Option<Self>> {
+    /// Starts a host, and gives `None` if that ends before it is ready.
+    pub(super) fn start(launch: &Launch, layout: &ScratchLayout) -> Result<Option<Self>> {
         let scratch = Scratch::new(layout)?;
         let command = scratch.command(launch)?;
         let mut host =
             Self::spawn(command, launch, scratch).with_context(|| launch.failed_to_start())?;
-        let (_, reply) = host.await_reply(&Limits::start(launch, &Job::for_tool(""))?)?;
+        let (_, reply) = host.await_reply(&RunLimits::start(launch, &Job::for_tool(""))?)?;
         Ok(reply.is_some().then_some(host))
     }
 
@@ -84,16 +84,17 @@ impl Host {
         })
     }
 
-    /// Runs the first jobs, under the limits of the very first. One that passes them is the last.
+    /// Runs some of the jobs, in order, under the limits of the first. A job that passes a limit
+    /// ends the batch.
     pub(super) fn run(
         &mut self,
         launch: &Launch,
         jobs: &[Job<'_>],
-    ) -> Result<(Vec<Ending>, State)> {
+    ) -> Result<(Vec<RawEnding>, HostState)> {
         let (request, count) = self.lay_out(jobs)?;
         let (pid, children_before) = (self.child.pid(), self.children_cpu);
         let before = usage::cpu(pid).unwrap_or_default();
-        let mut limits = Limits::start(launch, &jobs[0])?.after(before + children_before);
+        let mut limits = RunLimits::start(launch, &jobs[0])?.after(before + children_before);
         if count > 1 {
             limits = limits.for_batch(BATCH_TIME);
         }
@@ -108,7 +109,7 @@ impl Host {
         };
         if own >= TINY_RUN {
             last.memory = procfs::peak_memory(pid).unwrap_or(0);
-            // Or else every later case would seem to need as much.
+            // Without a reset, every later case would seem to need as much.
             procfs::reset_peak_memory(pid);
         }
         whole.usage = whole.usage.max(last);
@@ -117,30 +118,27 @@ impl Host {
 
         let mut endings = self.take_endings();
         let mut state = match (whole.stop, reply) {
-            _ if endings.len() > count => State::Dead,
+            _ if endings.len() > count => HostState::Dead,
             (Stop::TimedOut | Stop::OutOfMemory, _) if endings.len() < count => {
-                State::Stopped(whole.stop)
+                HostState::Stopped(whole.stop)
             }
-            (_, Some(reply)) if reply.count != endings.len() || reply.count == 0 => State::Dead,
-            (_, Some(reply)) if reply.is_dirty => State::Dirty,
-            (_, Some(_)) => State::Clean,
-            (_, None) => State::Dead,
+            (_, Some(reply)) if reply.count != endings.len() || reply.count == 0 => HostState::Dead,
+            (_, Some(reply)) if reply.is_dirty => HostState::Dirty,
+            (_, Some(_)) => HostState::Clean,
+            (_, None) => HostState::Dead,
         };
         endings.truncate(count);
         let usage = whole.usage;
-        if state == State::Stopped(Stop::OutOfMemory) && held > launch.memory / 4 {
-            state = State::Bloated;
+        if state == HostState::Stopped(Stop::OutOfMemory) && held > launch.memory / 4 {
+            state = HostState::Bloated;
         }
-        if let State::Stopped(_) = state {
+        if let HostState::Stopped(_) = state {
             let earlier = endings.iter().map(|it| it.elapsed).sum();
             whole.elapsed = whole.elapsed.saturating_sub(earlier);
             endings.push(whole);
         }
         share_out(usage, &mut endings);
-        let complaint = endings
-            .iter()
-            .map(Ending::complaint)
-            .find(|it| !it.is_empty());
+        let complaint = (endings.iter().map(RawEnding::complaint)).find(|it| !it.is_empty());
         self.scratch.check_room(complaint.unwrap_or(""))?;
 
         let is_intact = self.seal.is_intact();
@@ -150,27 +148,24 @@ impl Host {
                 self.scratch.take_answer(&jobs[0], ending);
             }
         }
-        if count > 1 && !is_intact {
-            endings.clear();
+        if !is_intact && count > 1 {
+            // It is not known which case left the files, so no ending of the batch can be trusted.
+            return Ok((Vec::new(), HostState::Littered));
         }
-        Ok(match state {
-            State::Clean | State::Dirty if !is_intact => (endings, State::Littered),
-            _ if !is_intact && count > 1 => (endings, State::Littered),
-            _ => (endings, state),
-        })
+        if !is_intact && matches!(state, HostState::Clean | HostState::Dirty) {
+            state = HostState::Littered;
+        }
+        Ok((endings, state))
     }
 
-    /// The request for as many jobs as it has room for, and their number.
+    /// The request for as many jobs as fit in one, and their number.
     fn lay_out(&mut self, jobs: &[Job<'_>]) -> Result<(Vec<u8>, usize)> {
         self.scratch.supply(jobs[0].stdin)?;
         (self.streams.feed(jobs[0].stdin)).context("cannot store the input")?;
-        let most = if self.scratch.supplies_files() {
-            1
-        } else {
-            jobs.len()
-        };
-        let (mut request, mut count) = (Request::new(BATCH_TIME), 0);
-        for job in &jobs[..most] {
+        // Supplied files hold one case, so such a program gets batches of one.
+        let is_single = self.scratch.supplies_files();
+        let (mut request, mut count) = (BatchRequest::new(BATCH_TIME), 0);
+        for job in if is_single { &jobs[..1] } else { jobs } {
             let input = if count == 0 { "" } else { job.stdin };
             if !request.add(&self.files.arguments(count, job)?, input) {
                 break;
@@ -180,24 +175,25 @@ impl Host {
         Ok((request.into_bytes(), count))
     }
 
-    /// The cases that have their record on both streams.
-    fn take_endings(&mut self) -> Vec<Ending> {
+    /// Takes the endings of the cases that have their record on both streams.
+    fn take_endings(&mut self) -> Vec<RawEnding> {
         let [stdout, stderr] = self.streams.take_parts().map(|parts| {
             let parts = parts.into_iter();
-            parts.filter_map(|it| Some((Record::parse(&it.separator)?, it.output)))
+            parts.filter_map(|it| Some((CaseRecord::parse(&it.separator)?, it.output)))
         });
-        let ending = |((record, stdout), (_, stderr)): ((Record, _), _)| Ending {
+        let ending = |((record, stdout), (_, stderr)): ((CaseRecord, _), _)| RawEnding {
             usage: Usage {
                 cpu: Duration::ZERO,
                 memory: record.memory,
             },
-            ..Ending::new(Stop::Ended(record.status), stdout, stderr, record.elapsed)
+            ..RawEnding::new(Stop::Ended(record.status), stdout, stderr, record.elapsed)
         };
         stdout.zip(stderr).map(ending).collect()
     }
 
-    /// The ending is that of the batch as a whole, with the output after its last record.
-    fn await_reply(&mut self, limits: &Limits<'_>) -> Result<(Ending, Option<Reply>)> {
+    /// Waits for a reply. The ending is that of the whole batch, with the output after its last
+    /// record.
+    fn await_reply(&mut self, limits: &RunLimits<'_>) -> Result<(RawEnding, Option<Reply>)> {
         let mut reply = None;
         let status = || {
             let mut bytes = [0; REPLY_LENGTH + 1];
@@ -205,7 +201,7 @@ impl Host {
                 // There is no reply if the pipe was closed or misused.
                 Ok(length) => {
                     reply = Reply::parse(&bytes[..length]);
-                    Ok(Some(Status::Exited(0)))
+                    Ok(Some(ProcessStatus::Exited(0)))
                 }
                 // A child of a dead host may still hold the pipe open.
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => self.child.status(),
@@ -223,7 +219,7 @@ impl Host {
 
 /// Only a whole batch is measured. Its CPU time goes to the cases in proportion to their times, and
 /// its memory to the longest.
-fn share_out(usage: Usage, endings: &mut [Ending]) {
+fn share_out(usage: Usage, endings: &mut [RawEnding]) {
     let total: Duration = endings.iter().map(|it| it.elapsed).sum();
     let on_core = usage.cpu.div_duration_f64(total).min(1.0);
     for ending in endings.iter_mut() {

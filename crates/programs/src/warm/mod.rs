@@ -12,33 +12,33 @@ use std::thread;
 use anyhow::Result;
 use sharkfuzz_engine::system::parallel::lock;
 
-use crate::job::Job;
-use crate::launch::Launch;
-use crate::scratch::Layout;
-use crate::supervise::Ending;
-use host::{Host, State};
+use crate::process::job::Job;
+use crate::process::launch::Launch;
+use crate::process::scratch::ScratchLayout;
+use crate::process::supervise::RawEnding;
+use host::{Host, HostState};
 
 /// Warm runs end once this many hosts are lost, if that is also over a third of all runs.
 const MOST_LOSSES: u64 = 3;
 
-pub(super) fn fresh_remark(cause: &str) -> String {
+pub(crate) fn fresh_remark(cause: &str) -> String {
     format!("{cause}, so each case gets a fresh process")
 }
 
 /// The hosts of one program.
-pub(super) struct Pool {
+pub(crate) struct HostPool {
     launch: Launch,
     idle: Mutex<Vec<Host>>,
     runs: AtomicU64,
     losses: AtomicU64,
-    /// Whether some case has left files behind. Only a batch of one tells which.
+    /// Whether some case has left files behind. Only a batch of one tells which case does.
     litters: AtomicBool,
     /// Why warm runs have ended.
     closed: OnceLock<String>,
 }
 
-impl Pool {
-    pub(super) fn new(launch: Launch) -> Self {
+impl HostPool {
+    pub(crate) fn new(launch: Launch) -> Self {
         Self {
             launch,
             idle: Mutex::default(),
@@ -49,21 +49,21 @@ impl Pool {
         }
     }
 
-    pub(super) fn is_open(&self) -> bool {
+    pub(crate) fn is_open(&self) -> bool {
         self.closed.get().is_none()
     }
 
-    pub(super) fn close(&self, reason: &str) {
+    pub(crate) fn close(&self, reason: &str) {
         self.closed.get_or_init(|| reason.to_owned());
         lock(&self.idle).clear();
     }
 
-    pub(super) fn remark(&self) -> Option<String> {
+    pub(crate) fn remark(&self) -> Option<String> {
         self.closed.get().map(|cause| fresh_remark(cause))
     }
 
     /// Starts hosts side by side until `count` are idle.
-    pub(super) fn fill(&self, count: usize, layout: &Layout) -> Result<()> {
+    pub(crate) fn fill(&self, count: usize, layout: &ScratchLayout) -> Result<()> {
         let missing = count.saturating_sub(lock(&self.idle).len());
         let hosts: Vec<_> = thread::scope(|scope| {
             let starts: Vec<_> = (0..missing)
@@ -77,7 +77,7 @@ impl Pool {
         Ok(())
     }
 
-    fn start(&self, layout: &Layout) -> Result<Option<Host>> {
+    fn start(&self, layout: &ScratchLayout) -> Result<Option<Host>> {
         if !self.is_open() {
             return Ok(None);
         }
@@ -89,32 +89,29 @@ impl Pool {
     }
 
     /// Runs the first of the jobs warm, and as many after it as suit one batch.
-    pub(super) fn run(&self, jobs: &[Job<'_>], layout: &Layout) -> Result<Batch> {
+    pub(crate) fn run(&self, jobs: &[Job<'_>], layout: &ScratchLayout) -> Result<HostBatch> {
         let idle = lock(&self.idle).pop().filter(|_| self.is_open());
         let Some(mut host) = idle.map_or_else(|| self.start(layout), |host| Ok(Some(host)))? else {
-            return Ok(Batch {
+            return Ok(HostBatch {
                 endings: Vec::new(),
                 next_needs_process: true,
             });
         };
-        let jobs = if self.litters.load(Relaxed) {
-            &jobs[..1]
-        } else {
-            jobs
-        };
+        let litters = self.litters.load(Relaxed);
+        let jobs = if litters { &jobs[..1] } else { jobs };
         let (endings, state) = host.run(&self.launch, jobs)?;
         self.runs.fetch_add(endings.len().max(1) as u64, Relaxed);
         match state {
-            State::Clean => lock(&self.idle).push(host),
-            State::Dirty | State::Littered => {
-                self.litters.fetch_or(state == State::Littered, Relaxed);
+            HostState::Clean => lock(&self.idle).push(host),
+            HostState::Dirty | HostState::Littered => {
+                self.litters.fetch_or(state == HostState::Littered, Relaxed);
                 self.lose("it leaves threads, processes or files behind");
             }
-            State::Dead => self.lose("it keeps ending its warm host"),
-            State::Stopped(_) | State::Bloated => {}
+            HostState::Dead => self.lose("it keeps ending its warm host"),
+            HostState::Stopped(_) | HostState::Bloated => {}
         }
-        let is_open_question = matches!(state, State::Dead | State::Bloated);
-        Ok(Batch {
+        let is_open_question = matches!(state, HostState::Dead | HostState::Bloated);
+        Ok(HostBatch {
             next_needs_process: endings.is_empty()
                 || (is_open_question && endings.len() < jobs.len()),
             endings,
@@ -129,8 +126,8 @@ impl Pool {
     }
 }
 
-pub(super) struct Batch {
-    pub(super) endings: Vec<Ending>,
-    /// Whether only a fresh process can give the verdict on the job after those.
-    pub(super) next_needs_process: bool,
+pub(crate) struct HostBatch {
+    pub(crate) endings: Vec<RawEnding>,
+    /// Whether the job after those in `endings` must be run in a fresh process.
+    pub(crate) next_needs_process: bool,
 }

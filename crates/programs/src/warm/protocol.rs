@@ -37,10 +37,10 @@
 
 use std::time::Duration;
 
-use crate::capture::Separator;
-use crate::os::Status;
+use crate::process::capture::Separator;
+use crate::process::os::ProcessStatus;
 
-/// No text holds this, since it is not UTF-8.
+/// The start of a record. No text holds these bytes, since they are not UTF-8.
 const MARK: &[u8] = b"\xffsharkfuzz\xfe\xfd";
 pub(super) const RECORD: Separator = Separator {
     mark: MARK,
@@ -50,9 +50,9 @@ pub(super) const REPLY_LENGTH: usize = 16;
 /// Hosts have room for a request of this length.
 const LONGEST_REQUEST: usize = 60 << 10;
 
-pub(super) struct Request(Vec<u8>);
+pub(super) struct BatchRequest(Vec<u8>);
 
-impl Request {
+impl BatchRequest {
     pub(super) fn new(time: Duration) -> Self {
         Self([[0; 4], (time.as_micros() as u32).to_ne_bytes()].concat())
     }
@@ -81,22 +81,22 @@ impl Request {
     }
 }
 
-pub(super) struct Record {
-    pub(super) status: Status,
+pub(super) struct CaseRecord {
+    pub(super) status: ProcessStatus,
     pub(super) elapsed: Duration,
     pub(super) memory: u64,
 }
 
-impl Record {
-    /// `None` for one that ends no case.
+impl CaseRecord {
+    /// Gives `None` for a record that ends no case.
     pub(super) fn parse(bytes: &[u8]) -> Option<Self> {
         let &[[code, signal, 0, 0], micros, kibibytes] = bytes[MARK.len()..].as_chunks().0 else {
             return None;
         };
         Some(Self {
             status: match signal {
-                0 => Status::Exited(code.into()),
-                _ => Status::Killed(signal.into()),
+                0 => ProcessStatus::Exited(code.into()),
+                _ => ProcessStatus::Killed(signal.into()),
             },
             elapsed: Duration::from_micros(u32::from_ne_bytes(micros).max(1).into()),
             memory: u64::from(u32::from_ne_bytes(kibibytes)) << 10,

@@ -1,6 +1,7 @@
 //! Numbers the calls that `-fsanitize-coverage` puts into x86-64 assembly, and finds their lines.
 //!
-//! As they come, the calls say nothing of where they are, and most are in the library's headers.
+//! As the compiler writes them, the calls do not say where they are, and most are in the library's
+//! headers.
 
 use std::fmt::Write;
 
@@ -12,7 +13,8 @@ const COMPARISON_BYTES: usize = 24;
 
 /// The assembly with calls into observe.c, and its blocks. `code` is the source with no comments.
 pub(super) fn instrument(assembly: &str, code: &str) -> (String, Vec<Block>) {
-    // A brace has code of its own where an exception would pass it.
+    // A line with only a brace does not count, though it has code of its own where an exception
+    // would pass it.
     let has_words: Vec<bool> = (code.lines())
         .map(|it| it.contains(char::is_alphanumeric))
         .collect();
@@ -40,35 +42,25 @@ pub(super) fn instrument(assembly: &str, code: &str) -> (String, Vec<Block>) {
             !(is_label || hook == Some("pc") || first.starts_with('j') || first == "ret");
 
         let back = if first == "jmp" { "ret" } else { "" };
-        let _ = match (hook, own_line) {
-            (None, _) => writeln!(text, "{line}"),
-            (Some("pc"), None) => writeln!(text, "incq sharkfuzz_counts(%rip); {back}"),
-            (Some("switch"), _) | (_, None) => writeln!(text, "{back}"),
+        let new_line = match (hook, own_line) {
+            (None, _) => line.to_owned(),
+            (Some("pc"), None) => format!("incq sharkfuzz_counts(%rip); {back}"),
+            (Some("switch"), _) | (_, None) => back.to_owned(),
             (Some("pc"), _) => {
                 is_in_block = true;
                 let lines = Vec::new();
                 blocks.push(Block { function, lines });
-                writeln!(
-                    text,
-                    "movl ${}, %edi; {first} sharkfuzz_pc",
-                    blocks.len() - 1
-                )
+                format!("movl ${}, %edi; {first} sharkfuzz_pc", blocks.len() - 1)
             }
-            // The number goes where the next integer argument does.
+            // The site's number is one more integer argument, after two floats or two integers.
             (Some(hook), _) => {
-                let register = if hook.ends_with(['f', 'd']) {
-                    "edi"
-                } else {
-                    "edx"
-                };
+                let is_of_floats = hook.ends_with(['f', 'd']);
+                let register = if is_of_floats { "edi" } else { "edx" };
                 sites += 1;
-                writeln!(
-                    text,
-                    "movl ${}, %{register}; {first} sharkfuzz_{hook}",
-                    sites - 1
-                )
+                format!("movl ${}, %{register}; {first} sharkfuzz_{hook}", sites - 1)
             }
         };
+        text.extend([&*new_line, "\n"]);
         let is_instruction = line.starts_with('\t') && !first.starts_with('.');
         if let (true, Some(number), Some(block)) =
             (is_in_block && is_instruction, own_line, blocks.last_mut())

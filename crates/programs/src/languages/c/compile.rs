@@ -1,5 +1,6 @@
 //! Compiles C and C++ under the first of the judge's standards that takes the program.
 
+use std::cell::Cell;
 use std::fs;
 use std::path::{self, Path, PathBuf};
 
@@ -8,27 +9,27 @@ use sharkfuzz_engine::regex;
 use sharkfuzz_engine::system::parallel;
 
 use super::diagnostics::{self, errors};
-use super::inputs::Inputs;
 use super::precompiled::Header;
-use crate::background::Background;
+use super::settings::UserSettings;
+use crate::build::background::Background;
+use crate::build::tool::{Tool, ToolSpec};
 use crate::build::{Build, key_of};
-use crate::launch::Launch;
-use crate::tool::{Need, Tool};
+use crate::process::launch::Launch;
 
 #[derive(Clone, Copy)]
-pub(super) struct Dialect {
-    /// As the compiler knows it.
+pub(super) struct CDialect {
+    /// The language's name, as the compiler's `-x` takes it.
     pub(super) name: &'static str,
-    pub(super) compiler: Need,
-    /// They are tried in this order.
+    pub(super) compiler: ToolSpec,
+    /// The standards, in the order in which they are tried.
     pub(super) standards: &'static [&'static str],
-    /// Lets pass what an older compiler does, or makes Clang as lenient as GCC.
+    /// Flags that let pass what an older compiler does, or that make Clang as lenient as GCC.
     pub(super) leniency: &'static [&'static str],
 }
 
-pub(super) const C: Dialect = Dialect {
+pub(super) const C: CDialect = CDialect {
     name: "c",
-    compiler: Need {
+    compiler: ToolSpec {
         names: &["gcc", "cc", "clang"],
         variable: "CC",
         advice: "install a C compiler (`apt install gcc`)",
@@ -47,58 +48,73 @@ pub(super) const C: Dialect = Dialect {
     ],
 };
 
-pub(super) const CPP: Dialect = Dialect {
+pub(super) const CPP: CDialect = CDialect {
     name: "c++",
-    compiler: Need {
+    compiler: ToolSpec {
         names: &["g++", "c++", "clang++"],
         variable: "CXX",
         advice: "install a C++ compiler (`apt install g++`)",
         print_path: None,
     },
-    // More compilers know C++23 by this name.
+    // More compilers know C++23 as `2b` than as `23`.
     standards: &["-std=gnu++17", "-std=gnu++2b", BETWEEN, "-std=gnu++14"],
     leniency: &["-Wno-c++11-narrowing"],
 };
 
-/// Not worth a try if the standards before and after it find the same errors.
+/// This standard is skipped if those before and after it find the same errors.
 const BETWEEN: &str = "-std=gnu++20";
 
-/// One of the builds of a program.
+/// The compiler that the user has for a dialect.
+pub(super) struct CCompiler {
+    pub(super) dialect: CDialect,
+    pub(super) tool: Tool,
+}
+
+impl CCompiler {
+    pub(super) fn find(build: &Build) -> Result<Self> {
+        let is_c = build.language.extensions == ["c"];
+        let dialect = if is_c { C } else { CPP };
+        let tool = dialect.compiler.find(None, &build.cache)?;
+        Ok(Self { dialect, tool })
+    }
+}
+
+/// The flags of several builds.
+pub(super) type FlagSets = &'static [&'static [&'static str]];
+
+/// What sets one build of a program apart from the others.
 #[derive(Default)]
 pub(super) struct Flavor {
     pub(super) flags: &'static [&'static str],
     /// Flags that have no bearing on a precompiled header.
     pub(super) more_flags: &'static [&'static str],
-    /// The flags of the builds whose headers this one precompiles, its own first.
-    pub(super) precompiles: &'static [&'static [&'static str]],
-    /// Whether many such builds follow, so that even the first waits for those headers.
+    /// The flags of the builds whose headers this build precompiles, its own first.
+    pub(super) precompiles: FlagSets,
+    /// Whether many such builds follow, so that even the first waits for the precompiled headers.
     pub(super) is_one_of_many: bool,
     /// An object file of ours to link in.
     pub(super) companion: Option<PathBuf>,
-    /// A static binary is what the judge runs, and forks faster, but not every system can link one.
+    /// Whether to try a static binary first. The judge runs one, and it forks faster.
     pub(super) prefers_static: bool,
 }
 
 pub(super) struct Compiled {
     pub(super) program: PathBuf,
-    /// What the compiler printed when it made it.
+    /// What the compiler printed when it made the program.
     pub(super) printed: String,
     pub(super) background: Option<Background>,
 }
 
-pub(super) fn compile(
-    build: &Build,
-    tool: &Tool,
-    dialect: &Dialect,
-    flavor: &Flavor,
-) -> Result<Compiled> {
+pub(super) fn compile(build: &Build, compiler: &CCompiler, flavor: &Flavor) -> Result<Compiled> {
+    let CCompiler { dialect, tool } = compiler;
     let main = format!("Main.{}", build.language.extensions[0]);
     let mut folders = Vec::new();
     for folder in &build.options.include_dirs {
         folders.extend(["-I".into(), path::absolute(folder)?]);
     }
     let with_flags = |flags: &[&str]| Launch {
-        // There, relative paths in flags and variables mean what the user meant.
+        // In the user's working directory, relative paths in flags and variables mean what the user
+        // meant.
         directory: Some(".".into()),
         ..(build.launch(&tool.command).args(flags))
             .args(dialect.leniency)
@@ -108,34 +124,21 @@ pub(super) fn compile(
     };
     let common = with_flags(flavor.flags).args(flavor.more_flags);
     let is_chosen = (tool.flags.iter()).any(|flag| flag.as_encoded_bytes().starts_with(b"-std="));
-    let standards = &dialect.standards[..if is_chosen {
-        1
-    } else {
-        dialect.standards.len()
-    }];
-
-    let inputs = Inputs {
-        build,
-        flags: &tool.flags,
+    let standards = match is_chosen {
+        true => &dialect.standards[..1],
+        false => dialect.standards,
     };
-    let key = key_of(
-        &tool.key,
-        &[common.clone().args(standards).args(&flavor.companion)],
-    );
-    let mut background = None;
-    let entry = build.cached(inputs.add_to(key), &[(&main, &build.text)], |folder| {
-        let header = |flags: &[&str]| {
-            Header::wanted(
-                build,
-                tool,
-                with_flags(flags).arg(standards[0]).args(&tool.flags),
-            )
+    let flags = &tool.flags;
+    let settings = UserSettings { build, flags };
+    let whole_command = common.clone().args(standards).args(&flavor.companion);
+    let key = settings.add_to(key_of(&tool.key, &[whole_command]));
+    let prefers_static = flavor.prefers_static && !build.takes_preload;
+    let background = Cell::new(None);
+    let entry = build.cached(key, &[(&main, &build.text)], &|folder| {
+        let header = |own: &[&str]| {
+            Header::wanted(build, tool, with_flags(own).arg(standards[0]).args(flags))
         };
-        let headers: Vec<_> = flavor
-            .precompiles
-            .iter()
-            .filter_map(|it| header(it))
-            .collect();
+        let headers = Vec::from_iter(flavor.precompiles.iter().filter_map(|it| header(it)));
         let is_first_use =
             !flavor.is_one_of_many && headers.first().is_some_and(|it| it.is_first_use(build));
         // Any trouble with a header only makes the build slower.
@@ -143,37 +146,31 @@ pub(super) fn compile(
             true => header(flavor.flags).and_then(|it| it.if_made(build)),
             false => parallel::map(&headers, headers.len(), |it| it.make(build).ok()).remove(0),
         };
-        let compiler = (common.args(&flavor.companion).arg(folder.join(&main)))
+        let compiler = (common.clone().args(&flavor.companion))
+            .arg(folder.join(&main))
             .args(["-lm", "-MD", "-MF"])
             .arg(folder.join("headers"))
             .arg("-o")
             .arg(folder.join("program"));
         let printed = first_that_works(build, standards, |standard| {
-            let mut compiler = compiler.clone().arg(standard).args(&tool.flags);
+            let mut compiler = compiler.clone().arg(standard).args(flags);
             if let Some(folder) = &precompiled {
                 compiler = compiler.args(["-fpch-deps", "-I"]).arg(folder);
             }
-            let compiler = compiler
-                .args(["-Wno-error", "-iquote"])
-                .arg(&build.source.folder);
-            link(
-                build,
-                compiler,
-                folder,
-                flavor.prefers_static && !build.takes_preload,
-            )
+            let compiler = (compiler.args(["-Wno-error", "-iquote"])).arg(&build.source.folder);
+            link(build, compiler, folder, prefers_static)
         })?;
         build.cache.write(&folder.join("printed"), &printed)?;
         if is_first_use {
             let make = move |build: &Build| headers.iter().for_each(|it| drop(it.make(build)));
-            background = Some(build.in_background(make));
+            background.set(Some(build.in_background(make)));
         }
-        Ok(inputs.dependencies(&folder.join("headers"), folder))
+        Ok(settings.dependencies(&folder.join("headers"), folder))
     })?;
     Ok(Compiled {
         program: entry.join("program"),
         printed: fs::read_to_string(entry.join("printed")).unwrap_or_default(),
-        background,
+        background: background.take(),
     })
 }
 

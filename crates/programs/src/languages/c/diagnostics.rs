@@ -4,13 +4,9 @@ use std::cmp::Reverse;
 
 use sharkfuzz_engine::regex;
 
-use crate::fault::number_after;
+use crate::crash::fault::line_in_main;
 
 const MOST_WARNINGS: usize = 3;
-
-pub(super) fn line_in_main(text: &str) -> Option<u32> {
-    number_after(text, "Main.cpp:").or_else(|| number_after(text, "Main.c:"))
-}
 
 /// The first line of each error.
 pub(super) fn errors(complaint: &str) -> Vec<&str> {
@@ -45,7 +41,7 @@ pub(super) fn without_warnings(complaint: &str) -> String {
         match kind.as_ref().map(|kind| &kind[1]) {
             Some("error") => is_kept = true,
             Some("warning") => is_kept = false,
-            // About flags of ours that only a newer compiler knows.
+            // This note is about flags of ours that only a newer compiler knows.
             Some(_) if line.contains("-Wno-") => is_kept = false,
             None if !is_quote => continue,
             _ => {}
@@ -61,11 +57,8 @@ pub(super) fn old_style(printed: &str) -> Option<String> {
         r"Main\.c:(\d+):\d+: warning: (.+) \[-W(implicit-int|implicit-function-declaration|int-conversion|incompatible-pointer-types)\]"
     );
     let found = warning.captures(printed)?;
-    Some(format!(
-        "line {}: {}",
-        &found[1],
-        found[2].replace(['‘', '’'], "'")
-    ))
+    let message = found[2].replace(['‘', '’'], "'");
+    Some(format!("line {}: {message}", &found[1]))
 }
 
 /// A remark for each of the first few uninitialised variables and missing returns.

@@ -4,10 +4,9 @@ mod assembly;
 pub(super) mod companion;
 mod compile;
 mod diagnostics;
-mod inputs;
 mod narrowing;
 mod precompiled;
-pub(crate) mod report;
+mod settings;
 
 use std::fs;
 use std::path::PathBuf;
@@ -17,23 +16,23 @@ use anyhow::{Result, ensure};
 use rustix::process::Signal;
 use sharkfuzz_engine::regex;
 use sharkfuzz_engine::subject::Reliance;
-use sharkfuzz_engine::subject::observation::Block;
 
-use crate::build::{Build, Draft, Language, Recipe, Refusal, key_of, optional_host};
-use crate::hang::Tracer;
-use crate::job::Job;
-use crate::launch::Launch;
-use crate::os::{IS_LINUX, Status};
+use crate::build::tool::ToolSpec;
+use crate::build::{
+    Build, CannotStart, DraftSettings, Language, Recipe, Refusal, key_of, optional_host,
+};
+use crate::crash::hang::Tracer;
+use crate::crash::report;
 use crate::process;
-use crate::sanitizer::CannotStart;
-use crate::scratch::{Layout, Scratch};
-use crate::source::Syntax;
-use crate::supervise::Stop;
+use crate::process::job::Job;
+use crate::process::launch::Launch;
+use crate::process::os::IS_LINUX;
+use crate::process::scratch::{Scratch, ScratchLayout};
+use crate::source::{Syntax, packs_numbers};
 use crate::terms::Runtime;
-use crate::tool::{Need, Tool};
-use compile::{Compiled, Dialect, Flavor, compile};
+use compile::{CCompiler, Compiled, FlagSets, Flavor, compile};
 
-pub(super) const C_COMPILER: Need = compile::C.compiler;
+pub(super) const C_COMPILER: ToolSpec = compile::C.compiler;
 
 pub(super) const C: Language = Language {
     extensions: &["c"],
@@ -41,12 +40,12 @@ pub(super) const C: Language = Language {
     variable: compile::C.compiler.variable,
     runtime: Runtime::Native,
     declared_encoding: None,
-    build: |build| optimised(build, &compile::C),
-    draft: |build, it| draft(build, it, &compile::C),
-    sanitized: Some(|build| sanitized(build, &compile::C, &[])),
-    widened: Some(|build| widened(build, &compile::C)),
+    build: optimised,
+    draft,
+    sanitized: Some(|build| sanitized(build, &CCompiler::find(build)?, &[])),
+    widened: Some(widened),
     may_vary,
-    observed: Some(|build| observed(build, &compile::C)),
+    observed: Some(observed),
     fault: report::fault,
     tracer: Tracer {
         signal: Signal::ABORT,
@@ -57,11 +56,6 @@ pub(super) const C: Language = Language {
 pub(super) const CPP: Language = Language {
     extensions: &["cpp", "cc", "cxx", "c++", "C"],
     variable: compile::CPP.compiler.variable,
-    build: |build| optimised(build, &compile::CPP),
-    draft: |build, it| draft(build, it, &compile::CPP),
-    sanitized: Some(|build| sanitized(build, &compile::CPP, &[])),
-    widened: Some(|build| widened(build, &compile::CPP)),
-    observed: Some(|build| observed(build, &compile::CPP)),
     ..C
 };
 
@@ -87,40 +81,40 @@ const OBSERVED: &[&str] = &[
     "-fsanitize-coverage=trace-pc,trace-cmp",
 ];
 
-fn optimised(build: &Build, dialect: &Dialect) -> Result<Recipe> {
+fn optimised(build: &Build) -> Result<Recipe> {
     let precompiles: &[_] = match build.options.sanitize {
         true => &[OPTIMISED, SANITIZED],
         false => &[OPTIMISED],
     };
-    with_host(build, dialect, precompiles, false)
+    with_host(build, &CCompiler::find(build)?, precompiles, false)
 }
 
-fn draft(build: &Build, draft: &Draft, dialect: &Dialect) -> Result<Recipe> {
-    draft.under_one_of(dialect.standards, |standards| {
-        let dialect = &Dialect {
-            standards,
-            ..*dialect
-        };
+fn draft(build: &Build, draft: &DraftSettings) -> Result<Recipe> {
+    let CCompiler { dialect, tool } = CCompiler::find(build)?;
+    draft.under_one_of(dialect.standards, &|standards| {
+        let (mut dialect, tool) = (dialect, tool.clone());
+        dialect.standards = standards;
+        let compiler = &CCompiler { dialect, tool };
         if !draft.is_sanitized {
-            return with_host(build, dialect, &[DRAFT], true);
+            return with_host(build, compiler, &[DRAFT], true);
         }
-        // To look up the lines of a report takes far longer than the run.
-        let launch = (sanitized(build, dialect, &[SANITIZED])?.fresh)
+        // Looking up the lines of a report would take far longer than the run.
+        let launch = (sanitized(build, compiler, &[SANITIZED])?.fresh)
             .env("ASAN_OPTIONS", format!("{ASAN_OPTIONS}:symbolize=0"))
             .env("UBSAN_OPTIONS", "halt_on_error=1:symbolize=0");
         Ok(Recipe::new(launch, None))
     })
 }
 
-/// Builds with the first flags of [`Flavor::precompiles`].
+/// Builds the program with the first flags of `precompiles`, and links the warm host in.
 fn with_host(
     build: &Build,
-    dialect: &Dialect,
-    precompiles: &'static [&'static [&'static str]],
+    compiler: &CCompiler,
+    precompiles: FlagSets,
     is_one_of_many: bool,
 ) -> Result<Recipe> {
-    let tool = dialect.compiler.find(None, &build.cache)?;
-    let object = || companion::compile(build, &tool, companion::HOST, &["-x", dialect.name]);
+    let CCompiler { dialect, tool } = compiler;
+    let object = || companion::compile(build, tool, companion::HOST, &["-x", dialect.name]);
     let host = IS_LINUX.then(|| optional_host(object())).transpose()?;
     let flavor = Flavor {
         flags: precompiles[0],
@@ -130,142 +124,110 @@ fn with_host(
         companion: host.clone().and_then(Result::ok),
         prefers_static: IS_LINUX,
     };
-    let compiled = compile(build, &tool, dialect, &flavor)?;
-    let fresh = build.launch_program([compiled.program]);
+    let compiled = compile(build, compiler, &flavor)?;
+    let fresh = build.launch_program(&[compiled.program]);
     let old_style =
         diagnostics::old_style(&compiled.printed).filter(|_| !build.options.terms().takes_old_c);
     let host = host.map(|object| object.map(|_| native_host(build, &fresh)));
     Ok(Recipe {
         remarks: diagnostics::warnings(&compiled.printed),
         reliances: Vec::from_iter(old_style.as_deref().map(Reliance::old_c)),
-        background: compiled.background,
+        _background: compiled.background,
         ..Recipe::new(fresh, host)
     })
 }
 
-/// How to start a program into which the host is linked. It can replace its arguments, but not add any.
+/// How to start a program as its own host. The host can replace arguments but not add any, so it
+/// gets dummies.
 pub(super) fn native_host(build: &Build, program: &Launch) -> Launch {
     program.clone().args(vec!["-"; build.options.arguments])
 }
 
-fn observed(build: &Build, dialect: &Dialect) -> Result<(Recipe, Vec<Block>)> {
-    ensure!(
-        IS_LINUX && cfg!(target_arch = "x86_64"),
-        "only x86-64 Linux is observed"
-    );
-    let tool = dialect.compiler.find(None, &build.cache)?;
+fn observed(build: &Build) -> Result<Recipe> {
+    let is_supported = IS_LINUX && cfg!(target_arch = "x86_64");
+    ensure!(is_supported, "only x86-64 Linux is observed");
+    let compiler = CCompiler::find(build)?;
+    let CCompiler { dialect, tool } = &compiler;
     let flavor = Flavor {
         flags: OBSERVED,
         ..Flavor::default()
     };
-    let assembly = fs::read(compile(build, &tool, dialect, &flavor)?.program)?;
+    let assembly = fs::read(compile(build, &compiler, &flavor)?.program)?;
     let (assembly, blocks) =
         assembly::instrument(&String::from_utf8_lossy(&assembly), &build.code());
     let objects = [
-        companion::compile(build, &tool, companion::HOST, &["-x", dialect.name])?,
-        companion::compile(build, &tool, companion::OBSERVE, &["-x", "c"])?,
+        companion::compile(build, tool, companion::HOST, &["-x", dialect.name])?,
+        companion::compile(build, tool, companion::OBSERVE, &["-x", "c"])?,
     ];
     let linker = (build.launch(&tool.command).args(objects))
         .args(["Main.s", "-pthread", "-lm", "-o", "program"])
         .args(&tool.flags);
     let linkers = [linker.clone().arg("-static"), linker];
     let linkers = &linkers[usize::from(build.takes_preload)..];
-    let entry = build.cached(
-        key_of(&tool.key, linkers),
-        &[("Main.s", &assembly)],
-        |folder| build.compile(linkers, folder).map(|()| Vec::new()),
-    )?;
-    let fresh = build.launch_program([entry.join("program")]);
+    let key = key_of(&tool.key, linkers);
+    let entry = build.compiled(key, &[("Main.s", &assembly)], linkers)?;
+    let fresh = build.launch_program(&[entry.join("program")]);
     let host = native_host(build, &fresh);
-    Ok((Recipe::new(fresh, Some(Ok(host))), blocks))
+    let recipe = Recipe::new(fresh, Some(Ok(host)));
+    Ok(Recipe { blocks, ..recipe })
 }
 
-fn sanitized(
-    build: &Build,
-    dialect: &Dialect,
-    precompiles: &'static [&'static [&'static str]],
-) -> Result<Recipe> {
-    let tool = dialect.compiler.find(None, &build.cache)?;
+fn sanitized(build: &Build, compiler: &CCompiler, precompiles: FlagSets) -> Result<Recipe> {
+    let object = companion::compile(build, &compiler.tool, companion::SANITIZED, &["-x", "c"])?;
     let flavor = Flavor {
         flags: SANITIZED,
         precompiles,
         is_one_of_many: !precompiles.is_empty(),
-        companion: Some(companion::compile(
-            build,
-            &tool,
-            companion::SANITIZED,
-            &["-x", "c"],
-        )?),
+        companion: Some(object),
         ..Flavor::default()
     };
-    let launch = unoptimised(
-        build,
-        compile_with_narrowing_checks(build, &tool, dialect, &flavor)?,
-    )
-    .env("ASAN_OPTIONS", ASAN_OPTIONS)
-    .env("UBSAN_OPTIONS", "print_stacktrace=1:color=never");
+    let compiled = compile_with_narrowing_checks(build, compiler, &flavor)?;
+    let launch = unoptimised(build, compiled)
+        .env("ASAN_OPTIONS", ASAN_OPTIONS)
+        .env("UBSAN_OPTIONS", "print_stacktrace=1:color=never");
     check_start(build, &launch)?;
     Ok(Recipe::new(launch, None))
 }
 
-fn widened(build: &Build, dialect: &Dialect) -> Result<Recipe> {
-    let tool = dialect.compiler.find(None, &build.cache)?;
+fn widened(build: &Build) -> Result<Recipe> {
+    let compiler = CCompiler::find(build)?;
+    let flags = ["-x", "c", "-fwrapv"];
+    let object = companion::compile(build, &compiler.tool, companion::WIDENED, &flags)?;
     let flavor = Flavor {
         flags: &["-O0", "-w", "-ftrapv"],
-        companion: Some(companion::compile(
-            build,
-            &tool,
-            companion::WIDENED,
-            &["-x", "c", "-fwrapv"],
-        )?),
+        companion: Some(object),
         ..Flavor::default()
     };
-    let compiled = compile_with_narrowing_checks(build, &tool, dialect, &flavor)?;
+    let compiled = compile_with_narrowing_checks(build, &compiler, &flavor)?;
     Ok(Recipe::new(unoptimised(build, compiled), None))
 }
 
-/// Its frames are several times larger than those of the judge's build.
+/// How to start an unoptimised build, whose frames are several times larger than those of the
+/// judge's.
 fn unoptimised(build: &Build, compiled: Compiled) -> Launch {
     let launch = build.launch([compiled.program]).with_stack(1 << 30);
     launch.with_overhead(build.memory().saturating_add(1 << 30))
 }
 
-/// A check that the compiler refuses is left out.
+/// Compiles the program with the checks of [`narrowing`], less any that the compiler refuses.
 fn compile_with_narrowing_checks(
     build: &Build,
-    tool: &Tool,
-    dialect: &Dialect,
+    compiler: &CCompiler,
     flavor: &Flavor,
 ) -> Result<Compiled> {
-    let with_text = |text| Build {
-        text,
-        ..build.clone()
-    };
+    let compile = |text, flavor| compile(&build.with_text(text), compiler, flavor);
     let listing = Flavor {
         flags: SANITIZED,
         more_flags: narrowing::FLAGS,
         companion: None,
         ..*flavor
     };
-    let listed = compile(
-        &with_text(narrowing::with_plain_columns(&build.text)),
-        tool,
-        dialect,
-        &listing,
-    );
-    let warnings = listed.map(|it| it.printed).unwrap_or_default();
-    let mut places = narrowing::find(&build.code(), &warnings, build.packs_numbers());
+    let listed = compile(narrowing::with_plain_columns(&build.text), &listing);
+    let (code, warnings) = (build.code(), listed.map(|it| it.printed));
+    let mut places = narrowing::find(&code, &warnings.unwrap_or_default(), packs_numbers(&code));
     loop {
-        let checked = compile(
-            &with_text(narrowing::with_checks(&build.text, &places)),
-            tool,
-            dialect,
-            flavor,
-        );
-        let refusal = checked
-            .as_ref()
-            .err()
-            .and_then(|it| it.downcast_ref::<Refusal>());
+        let checked = compile(narrowing::with_checks(&build.text, &places), flavor);
+        let refusal: Option<&Refusal> = checked.as_ref().err().and_then(|it| it.downcast_ref());
         let Some(lines) = refusal.filter(|_| !places.is_empty()).map(Refusal::lines) else {
             return checked;
         };
@@ -280,48 +242,36 @@ fn compile_with_narrowing_checks(
 }
 
 /// A table may be seeded by the clock, or keyed by addresses, which each process draws anew.
-fn may_vary(build: &Build) -> bool {
-    let code = build.code();
-    regex!(r"unordered_\w+\s*<[^,>]*\*").is_match(&code)
-        || (regex!(r"unordered_|hash_table").is_match(&code)
-            && regex!(r"_clock\b|random_device|\btime\s*\(").is_match(&code))
+fn may_vary(code: &str) -> bool {
+    regex!(r"unordered_\w+\s*<[^,>]*\*").is_match(code)
+        || (regex!(r"unordered_|hash_table").is_match(code)
+            && regex!(r"_clock\b|random_device|\btime\s*\(").is_match(code))
 }
 
-/// The library of `redirect.c`.
+/// Builds the library of `redirect.c`.
 pub(crate) fn redirecting_library(build: &Build) -> Result<PathBuf> {
     ensure!(IS_LINUX, "this is not Linux");
     let tool = C_COMPILER.find(None, &build.cache)?;
-    let compiler = [build.launch(&tool.command).args([
-        "-shared",
-        "-fPIC",
-        "-O2",
-        "-w",
-        "redirect.c",
-        "-ldl",
-        "-o",
-        "redirect.so",
-    ])];
+    let compiler = [(build.launch(&tool.command))
+        .args(["-shared", "-fPIC", "-O2", "-w"])
+        .args(["redirect.c", "-ldl", "-o", "redirect.so"])];
     let files = [("redirect.c", include_str!("../../hosts/redirect.c"))];
-    let make = |folder: &_| build.compile(&compiler, folder).map(|()| Vec::new());
-    Ok(build
-        .for_all()
-        .cached(key_of(&tool.key, &compiler), &files, make)?
-        .join("redirect.so"))
+    let key = key_of(&tool.key, &compiler);
+    let entry = build.shared().compiled(key, &files, &compiler)?;
+    Ok(entry.join("redirect.so"))
 }
 
-/// The sanitizer needs terabytes of address space, and its library must be the first one loaded.
+/// Fails if the sanitizer cannot start. It needs terabytes of address space, and its library must
+/// be the first one loaded.
 fn check_start(build: &Build, launch: &Launch) -> Result<()> {
     let mut check = launch.clone().env("SHARKFUZZ_START_CHECK", "1");
     check.cancel = Some(build.cancel.clone());
-    let job = Job {
-        timeout: Duration::from_secs(10),
-        ..Job::for_tool("")
-    };
-    let ending = process::run(&check, &job, &Scratch::new(&Layout::default())?)?;
-    let cause =
-        report::trouble(&ending.stderr).or_else(|| ending.stderr.lines().next().map(String::from));
+    let job = Job::for_tool("").with_timeout(Duration::from_secs(10));
+    let ending = process::run(&check, &job, &Scratch::new(&ScratchLayout::default())?)?;
+    let cause = report::sanitizer_failure(&ending.stderr)
+        .or_else(|| ending.stderr.lines().next().map(String::from));
     ensure!(
-        ending.stop == Stop::Ended(Status::Exited(0)),
+        ending.is_success(),
         CannotStart(cause.unwrap_or_else(|| "it gives no reason".to_owned()))
     );
     Ok(())

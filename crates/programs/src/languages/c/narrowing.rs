@@ -1,14 +1,16 @@
-//! Makes the sanitizer see a value that does not fit the `int` that it is narrowed to or printed as.
+//! Makes the sanitizer see a value that does not fit the `int` that it is narrowed to or printed
+//! as.
 //!
 //! GCC has no such check, but it warns of the places. At each, a copy of the source multiplies the
-//! value by 2^32 and shifts it back. That gives the same `int`, and overflows just if bits are lost.
+//! value by 2^32 and shifts it back. That gives the same `int`, and overflows exactly when bits are
+//! lost.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 use sharkfuzz_engine::regex;
 
-/// These make the compiler list the places, and do nothing else.
+/// The flags that make the compiler list the places, and do nothing else.
 pub(super) const FLAGS: &[&str] = &["-fsyntax-only", "-Wconversion", "-Wformat"];
 
 /// The text with one column for each byte, so that the compiler's columns are offsets.
@@ -28,7 +30,7 @@ pub(super) fn find(code: &str, warnings: &str, packs_numbers: bool) -> Vec<Range
     let (mut found, mut is_in_template) = (Vec::new(), false);
     for line in warnings.lines() {
         if regex!(r": (In|At) ").is_match(line) {
-            // There a check would also hold for the types that are wide enough.
+            // A check in a template would also apply to the types that are wide enough.
             is_in_template = line.contains("In instantiation of");
         }
         let warning = regex!(r"Main\.c(?:pp)?:(\d+):(\d+): warning: (.*)").captures(line);
@@ -64,7 +66,7 @@ pub(super) fn find(code: &str, warnings: &str, packs_numbers: bool) -> Vec<Range
 /// The text with a check around each expression. Its lines keep their numbers.
 pub(super) fn with_checks(text: &str, expressions: &[Range<usize>]) -> String {
     let distinct = BTreeSet::from_iter(expressions.iter().map(|it| (it.start, it.end)));
-    // Programs redefine `int` and `long`.
+    // The check names neither `int` nor `long`, since programs redefine them.
     let marks = |(start, end)| {
         [
             (start, " ((signed)((__typeof__(0LL))("),
@@ -81,7 +83,7 @@ pub(super) fn with_checks(text: &str, expressions: &[Range<usize>]) -> String {
     checked + &text[done..]
 }
 
-/// The whole value that is assigned, returned or passed. The compiler points somewhere into it.
+/// The whole value that is assigned, returned or passed. The compiler points into it with `at`.
 fn converted(code: &str, mut at: usize) -> Option<Range<usize>> {
     let assignment = regex!(r"^(<<|>>|[-+*/%&|^])?=[^=]").find(&code[at..]);
     at += match assignment {
@@ -100,7 +102,8 @@ fn converted(code: &str, mut at: usize) -> Option<Range<usize>> {
                 && regex!(r"\Wreturn$").is_match(last(before))
                 && !after.starts_with(is_in_word))
     });
-    // Only a sum, a difference and a product have the same low bits if an operand is narrowed first.
+    // Only a sum, a difference and a product have the same low bits if an operand is narrowed
+    // first.
     (!regex!(r"[/%&|^<>]=$").is_match(last(&code[..start]))).then(|| start..end_of(code, at))
 }
 

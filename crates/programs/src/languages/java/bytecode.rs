@@ -17,10 +17,10 @@ pub(super) const OVERFLOWING: &[Operation] = &[
     (0x61, "ladd", LONGS), (0x65, "lsub", LONGS), (0x69, "lmul", LONGS), (0x8e, "d2i", "(DI)I"),
 ];
 
-/// A program that packs numbers into words drops bits by these on purpose.
+/// The operations that drop high bits. A program that packs numbers into words does so on purpose.
 pub(super) const DROPPING_BITS: &[Operation] = &[(0x78, "ishl", INTS), (0x88, "l2i", "(JI)I")];
 
-/// These cannot overflow, but must know a stand-in for a wider number.
+/// The operations that cannot overflow, but must recognise a stand-in for a wider number.
 #[rustfmt::skip]
 pub(super) const READING: &[Operation] = &[
     (0x6c, "idiv", INTS), (0x70, "irem", INTS), (0x7a, "ishr", INTS), (0x7c, "iushr", INTS),
@@ -32,12 +32,10 @@ pub(super) const READING: &[Operation] = &[
 const TABLE_SWITCH: u8 = 0xaa;
 const LOOKUP_SWITCH: u8 = 0xab;
 
-/// `None` if the class would pass a limit of the format, as a method of over 64 KiB does.
+/// Gives `None` if the new class would pass a limit of the format, as a method of over 64 KiB does.
 pub(super) fn rewrite(class: &[u8], operations: &[Operation]) -> Option<Vec<u8>> {
-    let mut file = Reader {
-        bytes: class,
-        at: 8,
-    };
+    let mut file = ClassReader::new(class);
+    file.take(8)?;
     let (count, mut texts) = (file.number(2)?, BTreeMap::new());
     let mut index = 1;
     while index < count {
@@ -81,7 +79,7 @@ pub(super) fn rewrite(class: &[u8], operations: &[Operation]) -> Option<Vec<u8>>
     Some(out)
 }
 
-/// Adds constants from the number `first` on, and gives that of each opcode's method.
+/// Adds constants from the index `first` on, and gives the index of each opcode's method.
 fn add_constants(
     out: &mut Vec<u8>,
     first: usize,
@@ -115,29 +113,17 @@ struct Rewriter<'a> {
 
 impl Rewriter<'_> {
     fn code(&self, attribute: &[u8]) -> Option<Vec<u8>> {
-        let (mut old, mut out) = (
-            Reader {
-                bytes: attribute,
-                at: 0,
-            },
-            Vec::new(),
-        );
+        let (mut old, mut out) = (ClassReader::new(attribute), Vec::new());
         // The number of the line takes one more place on the stack.
         put(&mut out, 2, old.number(2)? + 1)?;
         old.copy(2, &mut out)?;
         let length = old.number(4)?;
         let (code, count) = (old.take(length)?, old.number(2)?);
-        let mut handlers = Reader {
-            bytes: old.take(8 * count)?,
-            at: 0,
-        };
+        let mut handlers = ClassReader::new(old.take(8 * count)?);
         let (mut lines, mut table_name) = (BTreeMap::new(), None);
         for _ in 0..old.number(2)? {
             let (name, length) = (old.number(2)?, old.number(4)?);
-            let mut table = Reader {
-                bytes: old.take(length)?,
-                at: 0,
-            };
+            let mut table = ClassReader::new(old.take(length)?);
             if *self.texts.get(&name)? == b"LineNumberTable" {
                 table_name = Some(name);
                 for _ in 0..table.number(2)? {
@@ -176,25 +162,21 @@ impl Rewriter<'_> {
         lines: &BTreeMap<usize, usize>,
         moved: Option<&BTreeMap<usize, usize>>,
     ) -> Option<(Vec<u8>, BTreeMap<usize, usize>)> {
-        let (mut old, mut out, mut places) =
-            (Reader { bytes: code, at: 0 }, Vec::new(), BTreeMap::new());
+        let (mut old, mut out, mut places) = (ClassReader::new(code), Vec::new(), BTreeMap::new());
         while old.at < code.len() {
             let (from, to, opcode) = (old.at, out.len(), old.number(1)? as u8);
             places.insert(from, to);
             if let Some(&method) = self.methods.get(&opcode) {
                 let (push_short, invoke_static) = (0x11, 0xb8);
                 out.push(push_short);
-                put(
-                    &mut out,
-                    2,
-                    lines.range(..=from).next_back().map_or(0, |it| *it.1),
-                )?;
+                let line = lines.range(..=from).next_back().map_or(0, |it| *it.1);
+                put(&mut out, 2, line)?;
                 out.push(invoke_static);
                 put(&mut out, 2, method)?;
                 continue;
             }
             out.push(opcode);
-            let jump = |old: &mut Reader<'_>, out: &mut Vec<u8>, size: usize| {
+            let jump = |old: &mut ClassReader<'_>, out: &mut Vec<u8>, size: usize| {
                 let target = from.checked_add_signed(old.signed(size)? as isize)?;
                 let offset =
                     moved.map_or(Some(to), |it| it.get(&target).copied())? as i32 - to as i32;
@@ -226,7 +208,7 @@ impl Rewriter<'_> {
     }
 }
 
-/// Of an instruction that is no jump. `next` is the byte after its opcode.
+/// The size of the operands of an instruction that is no jump. `next` is the byte after its opcode.
 fn operand_bytes(opcode: u8, next: Option<&u8>) -> usize {
     match (opcode, next) {
         (0x10 | 0x12 | 0x15..=0x19 | 0x36..=0x3a | 0xa9 | 0xbc, _) => 1,
@@ -239,12 +221,16 @@ fn operand_bytes(opcode: u8, next: Option<&u8>) -> usize {
 }
 
 /// Reads numbers of a given size in bytes, with the high byte first.
-struct Reader<'a> {
+struct ClassReader<'a> {
     bytes: &'a [u8],
     at: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ClassReader<'a> {
+    fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, at: 0 }
+    }
+
     fn take(&mut self, size: usize) -> Option<&'a [u8]> {
         self.at += size;
         self.bytes.get(self.at - size..self.at)
@@ -259,13 +245,13 @@ impl<'a> Reader<'a> {
         Some((self.number(size)? as i32) << unused >> unused)
     }
 
-    /// Reads a number, and writes it too.
+    /// Reads a number, and also writes it to `out`.
     fn copy(&mut self, size: usize, out: &mut Vec<u8>) -> Option<usize> {
         self.number(size).filter(|&it| put(out, size, it).is_some())
     }
 }
 
-/// `None` if the number does not fit.
+/// Writes a number in `size` bytes, or gives `None` if it does not fit.
 fn put(out: &mut Vec<u8>, size: usize, number: usize) -> Option<()> {
     let number = number as u64;
     (number >> (8 * size) == 0).then(|| out.extend(&number.to_be_bytes()[8 - size..]))

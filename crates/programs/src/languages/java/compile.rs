@@ -6,21 +6,20 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 
 use super::bytecode::{Operation, rewrite};
-use crate::build::{Build, Draft, key_of};
-use crate::dependency::Dependency;
-use crate::job::Job;
-use crate::key::Key;
-use crate::launch::Launch;
-use crate::os::Status;
-use crate::scratch::Layout;
-use crate::supervise::Stop;
-use crate::tool;
-use crate::warm::Pool;
+use crate::build::dependency::Dependency;
+use crate::build::key::Key;
+use crate::build::{Build, DraftSettings, key_of, tool};
+use crate::process::job::Job;
+use crate::process::launch::Launch;
+use crate::process::os::ProcessStatus;
+use crate::process::scratch::ScratchLayout;
+use crate::process::supervise::Stop;
+use crate::warm::HostPool;
 
-/// These can hold options for the compiler.
+/// The variables that can hold options for the compiler.
 const VARIABLES: [&str; 3] = ["JDK_JAVAC_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"];
 
-/// For the JVM that the compiler runs in.
+/// The flags of the JVM that the compiler runs in.
 const QUICK_START: [&str; 3] = [
     "-XX:TieredStopAtLevel=1",
     "-XX:+UseSerialGC",
@@ -28,7 +27,7 @@ const QUICK_START: [&str; 3] = [
 ];
 
 const FLAGS: [&str; 5] = [
-    // Otherwise each `+` on strings generates classes at run time, for every case anew.
+    // Without this flag, each `+` on strings generates classes at run time, for every case anew.
     "-XDstringConcat=inline",
     "-nowarn",
     "-proc:none",
@@ -36,12 +35,12 @@ const FLAGS: [&str; 5] = [
     "UTF-8",
 ];
 
-/// The folder of the classes.
+/// Compiles a file with this name and text, and gives the folder of its classes.
 pub(super) fn compile(
     build: &Build,
     name: &str,
     text: &str,
-    draft: Option<&Draft>,
+    draft: Option<&DraftSettings>,
 ) -> Result<PathBuf> {
     let javac = find("javac")?;
     let compiler = (build.launch([&javac]))
@@ -49,32 +48,34 @@ pub(super) fn compile(
         .args(FLAGS)
         .args(["-cp", ".", "-d", ".", name]);
     let key = key_of(&tool::identity(&javac)?, std::slice::from_ref(&compiler));
-    build.cached(key, &[(name, text)], |folder| {
+    build.cached(key, &[(name, text)], &|folder| {
         let warm = draft.map(|it| compile_warm(build, it, folder, name));
         let outcome = match warm.transpose()?.flatten() {
             Some(outcome) => outcome,
             None => build.attempt(&compiler, folder)?.map(drop),
         };
+        // `SourceFile::restore_name` knows the name `Main.c`, and puts the user's path in its
+        // place.
         let rename = |text: String| text.replace(&format!("{name}:"), "Main.c:");
         outcome.map_err(|complaint| build.refusal(&rename(complaint)))?;
-        Ok(VARIABLES
-            .map(|name| Dependency::Variable(name.into()))
-            .into())
+        Ok(Vec::from(
+            VARIABLES.map(|it| Dependency::Variable(it.into())),
+        ))
     })
 }
 
 /// The folder of the warm host's classes.
 pub(super) fn host(build: &Build) -> Result<PathBuf> {
     let text = include_str!("../../hosts/Host.java");
-    compile(&build.for_all(), "Host.java", text, None)
+    compile(&build.shared(), "Host.java", text, None)
 }
 
 /// A folder with the classes, rewritten to call `Checks.java` for these operations.
 pub(super) fn checked(build: &Build, classes: &Path, operations: &[Operation]) -> Result<PathBuf> {
     let text = include_str!("../../hosts/Checks.java");
-    let checks = compile(&build.for_all(), "Checks.java", text, None)?;
+    let checks = compile(&build.shared(), "Checks.java", text, None)?;
     let key = Key::new("checked").with(format!("{classes:?} {checks:?} {operations:?}"));
-    build.cached(key.with(include_str!("bytecode.rs")), &[], |folder| {
+    build.cached(key.with(include_str!("bytecode.rs")), &[], &|folder| {
         copy_classes(&checks, folder, &|class| Ok(class.to_vec()))?;
         copy_classes(classes, folder, &|class| {
             rewrite(class, operations)
@@ -98,10 +99,10 @@ fn copy_classes(from: &Path, to: &Path, change: &dyn Fn(&[u8]) -> Result<Vec<u8>
     Ok(())
 }
 
-/// As [`Build::attempt`], or `None` if the warm compiler did not get to the end.
+/// Like [`Build::attempt`], but gives `None` if the warm compiler did not get to the end.
 fn compile_warm(
     build: &Build,
-    draft: &Draft,
+    draft: &DraftSettings,
     folder: &Path,
     name: &str,
 ) -> Result<Option<Result<(), String>>> {
@@ -109,20 +110,21 @@ fn compile_warm(
         Some(compilers) => compilers,
         None => {
             let launch = warm_compiler(build)?;
-            draft.compilers.get_or_init(|| Pool::new(launch))
+            draft.compilers.get_or_init(|| HostPool::new(launch))
         }
     };
     let (file, folder) = (folder.join(name), folder.to_string_lossy());
     let file = file.to_string_lossy();
     let places = ["-Xmaxerrs", "9999", "-cp", &folder, "-d", &folder, &file];
-    let job = Job {
-        args: &[&FLAGS[..], &places].concat(),
-        ..Job::for_tool("")
-    };
-    let ending = compilers.run(&[job], &Layout::default())?.endings.pop();
+    let args = [&FLAGS[..], &places].concat();
+    let job = Job::for_tool("").with_args(&args);
+    let ending = compilers
+        .run(&[job], &ScratchLayout::default())?
+        .endings
+        .pop();
     Ok(ending.and_then(|ending| match ending.stop {
-        Stop::Ended(Status::Exited(0)) => Some(Ok(())),
-        Stop::Ended(Status::Exited(1)) => Some(Err(ending.stderr)),
+        Stop::Ended(ProcessStatus::Exited(0)) => Some(Ok(())),
+        Stop::Ended(ProcessStatus::Exited(1)) => Some(Err(ending.stderr)),
         _ => None,
     }))
 }
@@ -130,7 +132,7 @@ fn compile_warm(
 /// To the host, the compiler is one more program, whose cases are its arguments.
 fn warm_compiler(build: &Build) -> Result<Launch> {
     let text = include_str!("../../hosts/Compiler.java");
-    let classes = compile(&build.for_all(), "Compiler.java", text, None)?;
+    let classes = compile(&build.shared(), "Compiler.java", text, None)?;
     let jvm = Launch::new([find("java")?], 2 << 30).args(QUICK_START);
     Ok((jvm.args(["-Xss64m", "-Xmx1g", "-cp"]).arg(host(build)?))
         .arg("sharkfuzz.Host")

@@ -2,14 +2,14 @@
 
 use sharkfuzz_engine::regex;
 
-pub(super) struct Outline<'a> {
-    /// Without `.java`.
+pub(super) struct JavaOutline<'a> {
+    /// The name that the file must have, without `.java`.
     pub(super) file: &'a str,
     /// The binary name of the class to start.
     pub(super) main: Option<String>,
 }
 
-impl<'a> Outline<'a> {
+impl<'a> JavaOutline<'a> {
     /// `code` has no comments and no text in its literals.
     pub(super) fn of(code: &'a str) -> Self {
         let tokens = regex!(concat!(
@@ -18,7 +18,7 @@ impl<'a> Outline<'a> {
         ));
         let (mut public, mut has_type_main) = (None, false);
         let mut mains = Vec::new();
-        // For each open brace, the type that it opens.
+        // This holds, for each open brace, the name of the type that it opens, if any.
         let mut scopes = Vec::new();
         for token in tokens.captures_iter(code) {
             let name = token.name("name").map(|name| name.as_str());
@@ -35,7 +35,7 @@ impl<'a> Outline<'a> {
                 scopes.push(name);
             }
         }
-        // A compact file, with methods outside any class, is itself a class that has its name.
+        // A compact source, with methods outside any class, is itself a class with the file's name.
         if mains.iter().any(|(_, class)| class.is_empty()) {
             let file = if has_type_main { "CompactMain" } else { "Main" };
             return Self {
@@ -57,7 +57,7 @@ impl<'a> Outline<'a> {
 
 #[cfg(test)]
 mod tests {
-    use super::Outline;
+    use super::JavaOutline;
 
     #[test]
     fn the_file_and_the_class_to_start_are_found() {
@@ -80,7 +80,7 @@ mod tests {
                 "CompactMain",
             ),
         ] {
-            let outline = Outline::of(code);
+            let outline = JavaOutline::of(code);
             assert_eq!((outline.file, outline.main.as_deref()), (file, Some(main)));
         }
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::page::{Page, Spot};
+use super::page::{Spot, TokenPage};
 use crate::plain::tokens::integer;
 
 /// A line with more numbers than this is a list, not a header.
@@ -12,23 +12,24 @@ const WIDEST_HEADER: usize = 8;
 const MOST_HEADERS: usize = 24;
 
 /// One reading of a number. Readings of the same number exclude one another.
-pub(super) struct Count {
+pub(super) struct GuessedCount {
     pub(super) spot: Spot,
     pub(super) value: usize,
-    /// What must get shorter with it. None, for a number such as that of a graph's vertices.
-    pub(super) targets: Vec<Target>,
-    /// Whether chance is unlikely to have made it fit.
+    /// What must get shorter with the number. That is nothing for the number of a graph's vertices,
+    /// say.
+    pub(super) targets: Vec<CountedPart>,
+    /// Whether the reading is unlikely to fit by chance.
     pub(super) is_likely: bool,
 }
 
-impl Count {
+impl GuessedCount {
     pub(super) fn is_of_tests(&self) -> bool {
-        matches!(self.targets[..], [Target::Tests(_)])
+        matches!(self.targets[..], [CountedPart::Tests(_)])
     }
 }
 
 #[derive(Clone, PartialEq)]
-pub(super) enum Target {
+pub(super) enum CountedPart {
     Lines {
         first: usize,
         formula: Formula,
@@ -41,7 +42,7 @@ pub(super) enum Target {
         skip: usize,
         formula: Formula,
     },
-    /// The letters of each of these lines' first words.
+    /// The letters of the first word on each of these lines.
     Letters {
         lines: Vec<usize>,
         formula: Formula,
@@ -81,18 +82,16 @@ impl Formula {
 }
 
 fn as_count(token: &str) -> Option<usize> {
-    integer(token)
-        .and_then(|value| u32::try_from(value).ok())
-        .map(|value| value as usize)
+    Some(u32::try_from(integer(token)?).ok()? as usize)
 }
 
-struct Outline<'a> {
+struct LineStructure<'a> {
     lines: &'a [Vec<&'a str>],
     /// The stretches of lines that have the same number of tokens.
     runs: Vec<Range<usize>>,
 }
 
-pub(super) fn find(page: &Page<'_>) -> Vec<Count> {
+pub(super) fn find(page: &TokenPage<'_>) -> Vec<GuessedCount> {
     let mut runs: Vec<Range<usize>> = Vec::new();
     for run in page
         .lines
@@ -101,7 +100,7 @@ pub(super) fn find(page: &Page<'_>) -> Vec<Count> {
         let start = runs.last().map_or(0, |last| last.end);
         runs.push(start..start + run.len());
     }
-    let outline = Outline {
+    let outline = LineStructure {
         lines: &page.lines,
         runs,
     };
@@ -125,16 +124,20 @@ pub(super) fn find(page: &Page<'_>) -> Vec<Count> {
     counts
 }
 
-impl Outline<'_> {
+impl LineStructure<'_> {
     fn run_of(&self, line: usize) -> &Range<usize> {
         &self.runs[self.runs.partition_point(|run| run.end <= line)]
+    }
+
+    /// The numbers on a line that could be counts.
+    fn counts_on(&self, line: usize) -> impl Iterator<Item = usize> + Clone {
+        self.lines[line].iter().filter_map(|token| as_count(token))
     }
 
     fn is_header(&self, line: usize, has_tests: bool) -> bool {
         let (tokens, run) = (&self.lines[line], self.run_of(line));
         let after = self.lines.len() - line - 1;
-        let counts_the_rest =
-            tokens.len() <= 2 && tokens.iter().any(|token| as_count(token) == Some(after));
+        let counts_the_rest = tokens.len() <= 2 && self.counts_on(line).any(|it| it == after);
         let stands_out = line == 0
             || run.len() == 1
             || (tokens.len() == 1 && (line + 1 == run.end || run.len() <= 3))
@@ -142,8 +145,8 @@ impl Outline<'_> {
         after > 0 && tokens.len() <= WIDEST_HEADER && (stands_out || counts_the_rest)
     }
 
-    /// `k a1 ... ak`, where `k` is among the first tokens.
-    fn own_items(&self, line: usize) -> Option<Count> {
+    /// Reads a line as `k a1 ... ak`, where `k` is among its first tokens.
+    fn own_items(&self, line: usize) -> Option<GuessedCount> {
         self.lines[line]
             .iter()
             .take(3)
@@ -153,12 +156,12 @@ impl Outline<'_> {
                 let mut formulas = [Formula::Times(1), Formula::Times(2)].into_iter();
                 let formula =
                     formulas.find(|formula| skip + formula.of(value) == self.lines[line].len())?;
-                let targets = vec![Target::Tokens {
+                let targets = vec![CountedPart::Tokens {
                     lines: vec![line],
                     skip,
                     formula,
                 }];
-                Some(Count {
+                Some(GuessedCount {
                     spot: (line, place),
                     value,
                     targets,
@@ -167,7 +170,7 @@ impl Outline<'_> {
             })
     }
 
-    fn readings(&self, spot: Spot, value: usize) -> Vec<Count> {
+    fn readings(&self, spot: Spot, value: usize) -> Vec<GuessedCount> {
         let header = spot.0;
         // Every rare formula fits something if the count is 1.
         let rare = if value > 1 && header <= 1 {
@@ -176,15 +179,15 @@ impl Outline<'_> {
             &[]
         };
         let formulas = || USUAL.iter().chain(rare);
-        let rows: Vec<(Vec<Target>, bool)> = formulas()
+        let rows: Vec<(Vec<CountedPart>, bool)> = formulas()
             .flat_map(|&formula| self.rows(header, value, formula))
             .collect();
-        let columns: Vec<Target> = formulas()
+        let columns: Vec<CountedPart> = formulas()
             .flat_map(|&formula| self.columns(header, value, formula))
             .collect();
-        let mut readings: Vec<(Vec<Target>, bool)> = Vec::new();
+        let mut readings: Vec<(Vec<CountedPart>, bool)> = Vec::new();
         for columns in &columns {
-            let both = |(rows, is_exact): &(Vec<Target>, bool)| {
+            let both = |(rows, is_exact): &(Vec<CountedPart>, bool)| {
                 ([rows.clone(), vec![columns.clone()]].concat(), *is_exact)
             };
             readings.extend(rows.iter().map(both));
@@ -198,7 +201,7 @@ impl Outline<'_> {
         if header <= 1 {
             readings.push((Vec::new(), false));
         }
-        let count = |(targets, is_exact)| Count {
+        let count = |(targets, is_exact)| GuessedCount {
             spot,
             value,
             targets,
@@ -208,14 +211,11 @@ impl Outline<'_> {
     }
 
     /// The stretches of lines that the count may be that of, and whether each fits exactly.
-    fn rows(&self, header: usize, count: usize, formula: Formula) -> Vec<(Vec<Target>, bool)> {
+    fn rows(&self, header: usize, count: usize, formula: Formula) -> Vec<(Vec<CountedPart>, bool)> {
         let (length, body, total) = (formula.of(count), header + 1, self.lines.len());
-        let others = || {
-            self.lines[header]
-                .iter()
-                .filter_map(|token| as_count(token))
-        };
-        // A part begins after the header, after what another of its numbers counts, or at a new width.
+        let others = || self.counts_on(header);
+        // A part begins after the header, after what another of its numbers counts, or at a new
+        // width.
         let after_others = others().flat_map(|other| USUAL.map(|formula| body + formula.of(other)));
         let new_widths = self
             .runs
@@ -241,21 +241,16 @@ impl Outline<'_> {
             if !is_exact && !is_possible {
                 continue;
             }
-            let stretch = Target::Lines { first, formula };
+            let stretch = CountedPart::Lines { first, formula };
             found.push((vec![stretch.clone()], is_exact));
-            // Two tables, or weights and then edges.
+            // One count may cover two stretches, such as two tables, or weights and then edges.
             for formula in USUAL
                 .into_iter()
                 .filter(|formula| end < total && end + formula.of(count) == self.run_of(end).end)
             {
+                let first = end;
                 found.push((
-                    vec![
-                        stretch.clone(),
-                        Target::Lines {
-                            first: end,
-                            formula,
-                        },
-                    ],
+                    vec![stretch.clone(), CountedPart::Lines { first, formula }],
                     true,
                 ));
             }
@@ -266,13 +261,14 @@ impl Outline<'_> {
         found.extend(
             last_part
                 .filter(|_| formula == Formula::Times(1))
-                .map(|first| (vec![Target::Lines { first, formula }], false)),
+                .map(|first| (vec![CountedPart::Lines { first, formula }], false)),
         );
         found
     }
 
-    /// The sets of lines whose width the count may be: all that fit, the first few, the first, the last.
-    fn columns(&self, header: usize, count: usize, formula: Formula) -> Vec<Target> {
+    /// The sets of lines whose width the count may be: all that fit, the first few, the first, the
+    /// last.
+    fn columns(&self, header: usize, count: usize, formula: Formula) -> Vec<CountedPart> {
         let (width, later) = (formula.of(count), header + 1..self.lines.len());
         if width < 2 {
             return Vec::new();
@@ -289,13 +285,9 @@ impl Outline<'_> {
                 .next()
                 .map_or(0, <[usize]>::len);
             let mut lengths = vec![lines.len(), adjacent, 1];
-            // A grid may be as wide as the lines after it.
-            lengths.extend(
-                self.lines[header]
-                    .iter()
-                    .filter_map(|token| as_count(token))
-                    .map(|rows| formula.of(rows)),
-            );
+            // The lines after a grid may be as wide as it is, so the header's numbers are tried as
+            // its height.
+            lengths.extend(self.counts_on(header).map(|rows| formula.of(rows)));
             lengths.retain(|length| (1..=lines.len()).contains(length));
             lengths.sort_unstable_by(|first, second| second.cmp(first));
             lengths.dedup();
@@ -305,8 +297,8 @@ impl Outline<'_> {
                 .filter(|&&last| lines.len() > 1 && last + 1 == self.lines.len());
             found.extend(firsts.chain(last.map(|&last| vec![last])).map(
                 |lines| match is_of_words {
-                    true => Target::Letters { lines, formula },
-                    false => Target::Tokens {
+                    true => CountedPart::Letters { lines, formula },
+                    false => CountedPart::Tokens {
                         lines,
                         skip: 0,
                         formula,
@@ -319,7 +311,7 @@ impl Outline<'_> {
 
     /// Readings of a first line `T`, where a test's length is a constant plus some of its header's
     /// numbers, and perhaps a second count that follows the first part.
-    fn tests(&self) -> Vec<Count> {
+    fn tests(&self) -> Vec<GuessedCount> {
         let Some(value @ 2..) = self
             .lines
             .first()
@@ -359,10 +351,10 @@ impl Outline<'_> {
                 found.push(starts);
             }
         }
-        let count = |starts| Count {
+        let count = |starts| GuessedCount {
             spot: (0, 0),
             value,
-            targets: vec![Target::Tests(starts)],
+            targets: vec![CountedPart::Tests(starts)],
             is_likely: true,
         };
         found.into_iter().map(count).collect()

@@ -8,60 +8,62 @@ use std::rc::Rc;
 use sharkfuzz_describe::{FEW, Pass, Ranks, Removal, cuts};
 use sharkfuzz_engine::case::Case;
 
-use super::counts::{Count, Formula, Target};
-use super::page::{Page, Spot};
+use super::counts::{CountedPart, Formula, GuessedCount};
+use super::page::{Spot, TokenPage};
 use crate::plain::tokens::integer;
 
-/// What becomes of the later numbers that may refer to the items, being no greater than their count.
+/// What becomes of the later numbers that may refer to the items, being no greater than their
+/// count.
 #[derive(Clone, Copy, PartialEq)]
-enum Labels {
+enum LabelRule {
     Keep,
-    /// Those above the new count come down to it, in the header too.
+    /// Labels above the new count come down to it, in the header too.
     Clamp,
-    /// Those up to half the count, such as distances from a centre, come down to half the new one.
+    /// Labels up to half the count, such as distances from a centre, come down to half the new
+    /// count.
     ClampToHalf,
-    /// They follow their items.
+    /// Labels follow the items that they refer to.
     Follow,
-    /// They are numbered anew without gaps, in the first this many places of each line.
+    /// Labels are numbered anew without gaps, in this many first places of each line.
     Rank(usize),
 }
 
-struct Cut {
+struct CountCut {
     count: usize,
     removal: Removal,
-    labels: Labels,
+    labels: LabelRule,
 }
 
 pub(super) fn pass<'a>(
-    page: Rc<Page<'a>>,
-    counts: Vec<Count>,
+    page: Rc<TokenPage<'a>>,
+    counts: Vec<GuessedCount>,
     count_spots: Vec<Spot>,
 ) -> Pass<'a, Case> {
     let mut all = Vec::new();
     for (number, count) in counts.iter().enumerate() {
-        let (most, labels): (_, &[Labels]) = match count.targets.len() {
-            0 => (0, &[Labels::Clamp, Labels::Rank(2)]),
-            _ if count.is_of_tests() => (FEW, &[Labels::Keep]),
-            _ if !count.is_likely => (FEW / 16, &[Labels::Keep, Labels::Clamp]),
+        let (most, labels): (_, &[LabelRule]) = match count.targets.len() {
+            0 => (0, &[LabelRule::Clamp, LabelRule::Rank(2)]),
+            _ if count.is_of_tests() => (FEW, &[LabelRule::Keep]),
+            _ if !count.is_likely => (FEW / 16, &[LabelRule::Keep, LabelRule::Clamp]),
             _ => (
                 FEW / 2,
                 &[
-                    Labels::Keep,
-                    Labels::Clamp,
-                    Labels::ClampToHalf,
-                    Labels::Follow,
-                    Labels::Rank(2),
-                    Labels::Rank(usize::MAX),
+                    LabelRule::Keep,
+                    LabelRule::Clamp,
+                    LabelRule::ClampToHalf,
+                    LabelRule::Follow,
+                    LabelRule::Rank(2),
+                    LabelRule::Rank(usize::MAX),
                 ],
             ),
         };
         for mut items in cuts(count.value, most) {
-            // Few problems allow nothing at all, and most allow one.
+            // One item is kept, since few problems allow none and most allow one.
             items.start += usize::from(items.len() == count.value && count.value > 1);
             let is_at_edge = items.start == 0 || items.end == count.value;
             let is_frame = count.targets.len() > 1 && is_at_edge && items.len() > 1;
             for both_ends in [false, true].into_iter().take(1 + usize::from(is_frame)) {
-                all.extend(labels.iter().map(|&labels| Cut {
+                all.extend(labels.iter().map(|&labels| CountCut {
                     count: number,
                     removal: Removal {
                         items: items.clone(),
@@ -85,8 +87,13 @@ pub(super) fn pass<'a>(
     })
 }
 
-impl Cut {
-    fn apply(&self, page: &Page<'_>, count: &Count, count_spots: &[Spot]) -> Option<Case> {
+impl CountCut {
+    fn apply(
+        &self,
+        page: &TokenPage<'_>,
+        count: &GuessedCount,
+        count_spots: &[Spot],
+    ) -> Option<Case> {
         let items = &self.removal.items;
         let left = count.value - items.len();
         let mut lost_lines: Vec<Range<usize>> = Vec::new();
@@ -98,14 +105,16 @@ impl Cut {
                     .map(|lost| lost.start + by..lost.end + by)
             };
             match target {
-                Target::Lines { first, formula } => lost_lines.extend(losses(formula, *first)),
-                Target::Tests(starts) => lost_lines.push(starts[items.start]..starts[items.end]),
-                Target::Tokens {
+                CountedPart::Lines { first, formula } => lost_lines.extend(losses(formula, *first)),
+                CountedPart::Tests(starts) => {
+                    lost_lines.push(starts[items.start]..starts[items.end])
+                }
+                CountedPart::Tokens {
                     lines,
                     skip,
                     formula,
                 } => lost_tokens.extend(lines.iter().map(|&line| (line, losses(formula, *skip)))),
-                Target::Letters { lines, formula } => {
+                CountedPart::Letters { lines, formula } => {
                     lost_letters.extend(lines.iter().map(|&line| (line, losses(formula, 0))))
                 }
             }
@@ -117,15 +126,15 @@ impl Cut {
         };
         let label = |spot: Spot, token: &str| {
             let is_in_reach = match self.labels {
-                Labels::Keep => false,
-                Labels::Clamp => spot.0 >= count.spot.0,
-                Labels::ClampToHalf => {
+                LabelRule::Keep => false,
+                LabelRule::Clamp => spot.0 >= count.spot.0,
+                LabelRule::ClampToHalf => {
                     self.removal.both_ends
                         && spot.0 > count.spot.0
                         && !lost_tokens.contains_key(&spot.0)
                 }
-                Labels::Follow => spot.0 > count.spot.0,
-                Labels::Rank(places) => spot.0 > count.spot.0 && spot.1 < places,
+                LabelRule::Follow => spot.0 > count.spot.0,
+                LabelRule::Rank(places) => spot.0 > count.spot.0 && spot.1 < places,
             };
             let is_label = |&value: &i128| {
                 (1..=count.value as i128).contains(&value) && !count_spots.contains(&spot)
@@ -136,7 +145,7 @@ impl Cut {
         };
         let kept = page.spots().filter(|&(spot, _)| is_kept(spot));
         let ranks = match self.labels {
-            Labels::Rank(_) => Ranks::new(kept.filter_map(|(spot, token)| label(spot, token))),
+            LabelRule::Rank(_) => Ranks::new(kept.filter_map(|(spot, token)| label(spot, token))),
             _ => Ranks::default(),
         };
         let left = left as i128;
@@ -146,20 +155,16 @@ impl Cut {
                 text.push_str(&left.to_string());
             } else if !is_kept(spot) {
             } else if let Some(lost) = lost_letters.get(&spot.0) {
-                text.extend(
-                    token
-                        .char_indices()
-                        .filter(|&(place, _)| !hits(lost, place))
-                        .map(|(_, letter)| letter),
-                );
+                let kept = token.char_indices().filter(|it| !hits(lost, it.0));
+                text.extend(kept.map(|(_, letter)| letter));
             } else if let Some(old) = label(spot, token) {
                 let new = match self.labels {
-                    Labels::Follow => self
+                    LabelRule::Follow => self
                         .removal
                         .follow(old, 1)
                         .unwrap_or_else(|before| before.max(1)),
-                    Labels::Rank(_) => ranks.of(old).map_or(old, |rank| rank + 1),
-                    Labels::ClampToHalf if 2 * old <= count.value as i128 => old.min(left / 2),
+                    LabelRule::Rank(_) => ranks.of(old).map_or(old, |rank| rank + 1),
+                    LabelRule::ClampToHalf if 2 * old <= count.value as i128 => old.min(left / 2),
                     _ => old.min(left),
                 };
                 has_relabelled |= new != old;
@@ -168,6 +173,6 @@ impl Cut {
                 text.push_str(token);
             }
         });
-        (has_relabelled || self.labels == Labels::Keep).then_some(case)
+        (has_relabelled || self.labels == LabelRule::Keep).then_some(case)
     }
 }

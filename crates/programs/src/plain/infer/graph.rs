@@ -6,8 +6,8 @@ use std::rc::Rc;
 use sharkfuzz_describe::{FEW, Pass, cuts};
 use sharkfuzz_engine::case::Case;
 
-use super::counts::{Count, Formula, Target};
-use super::page::{Page, Spot};
+use super::counts::{CountedPart, Formula, GuessedCount};
+use super::page::{Spot, TokenPage};
 use crate::plain::tokens::integer;
 
 /// One reading of an input as a count of vertices, a count of edges, and a line for each edge.
@@ -21,7 +21,7 @@ struct Graph {
     base: usize,
 }
 
-pub(super) fn pass<'a>(page: Rc<Page<'a>>, counts: &[Count]) -> Pass<'a, Case> {
+pub(super) fn pass<'a>(page: Rc<TokenPage<'a>>, counts: &[GuessedCount]) -> Pass<'a, Case> {
     let unexplained = counts.iter().filter(|count| count.targets.is_empty());
     let pairs = unexplained.flat_map(|vertices| counts.iter().map(move |edges| (vertices, edges)));
     let graphs: Vec<Graph> = pairs
@@ -40,8 +40,8 @@ pub(super) fn pass<'a>(page: Rc<Page<'a>>, counts: &[Count]) -> Pass<'a, Case> {
 }
 
 impl Graph {
-    fn read(page: &Page<'_>, vertices: &Count, edges: &Count) -> Option<Self> {
-        let [Target::Lines { first, formula }] = edges.targets[..] else {
+    fn read(page: &TokenPage<'_>, vertices: &GuessedCount, edges: &GuessedCount) -> Option<Self> {
+        let [CountedPart::Lines { first, formula }] = edges.targets[..] else {
             return None;
         };
         if formula != Formula::Times(1) || vertices.spot == edges.spot {
@@ -63,7 +63,7 @@ impl Graph {
         })
     }
 
-    fn without(&self, page: &Page<'_>, lost: &Range<usize>) -> Case {
+    fn without(&self, page: &TokenPage<'_>, lost: &Range<usize>) -> Case {
         let is_kept = |ends: &&[usize; 2]| !ends.iter().any(|end| lost.contains(end));
         let renumbered = |end: usize| end + self.base - lost.len() * usize::from(end >= lost.end);
         page.rewritten(|spot @ (line, place), token, text| {

@@ -11,4 +11,4 @@ mod passes;
 #[cfg(test)]
 mod tests;
 
-pub(super) use passes::passes;
+pub(crate) use passes::passes;

@@ -8,11 +8,11 @@ use crate::plain::tokens::Tokens;
 pub(super) type Spot = (usize, usize);
 
 /// The tokens of an input, line by line.
-pub(super) struct Page<'a> {
+pub(super) struct TokenPage<'a> {
     pub(super) lines: Vec<Vec<&'a str>>,
 }
 
-impl<'a> Page<'a> {
+impl<'a> TokenPage<'a> {
     pub(super) fn spots(&self) -> impl Iterator<Item = (Spot, &'a str)> {
         let lines = self.lines.iter().enumerate();
         lines.flat_map(|(line, tokens)| {

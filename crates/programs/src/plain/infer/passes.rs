@@ -1,4 +1,4 @@
-//! The passes, and the simpler ones among them.
+//! Lists the shrinking passes of a plain input, and holds the simpler ones.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -6,17 +6,17 @@ use std::rc::Rc;
 use sharkfuzz_describe::{FEW, Pass, cuts, lower};
 use sharkfuzz_engine::case::Case;
 
-use super::page::{Page, Spot};
+use super::page::{Spot, TokenPage};
 use super::{counts, cut, graph};
 use crate::plain::tokens::{Tokens, integer};
 
-/// The passes for a text. Every text has the same list.
+/// The passes for a text. Every text gets the same passes, in the same order.
 pub(crate) fn passes(text: &str) -> Vec<Pass<'_, Case>> {
     let lines = text
         .lines()
         .map(|line| line.split_ascii_whitespace().collect())
         .collect();
-    let page = Rc::new(Page { lines });
+    let page = Rc::new(TokenPage { lines });
     let counts = counts::find(&page);
     let mut count_spots: Vec<Spot> = counts
         .iter()
@@ -25,7 +25,9 @@ pub(crate) fn passes(text: &str) -> Vec<Pass<'_, Case>> {
         .collect();
     count_spots.dedup();
     // Whole tests go first, since each brings many counts of its own to guess at.
-    let (tests, counts): (_, Vec<_>) = counts.into_iter().partition(counts::Count::is_of_tests);
+    let (tests, counts): (_, Vec<_>) = counts
+        .into_iter()
+        .partition(counts::GuessedCount::is_of_tests);
     let mut passes = vec![
         cut::pass(Rc::clone(&page), tests, Vec::new()).named("cut tests"),
         graph::pass(Rc::clone(&page), &counts).named("cut vertices"),
@@ -60,7 +62,7 @@ pub(crate) fn passes(text: &str) -> Vec<Pass<'_, Case>> {
     passes
 }
 
-/// For inputs that run to the end of the file, or to a closing line.
+/// Drops whole lines, for inputs that run to the end of the file or to a closing line.
 fn drop_lines(text: &str) -> Pass<'_, Case> {
     let lines: Vec<&str> = text.split_inclusive('\n').collect();
     Pass::over(cuts(lines.len(), FEW / 4), move |cut| {
@@ -69,38 +71,23 @@ fn drop_lines(text: &str) -> Pass<'_, Case> {
     })
 }
 
-/// For lists and words whose length the input does not state.
-fn drop_pieces(page: Rc<Page<'_>>) -> Pass<'_, Case> {
+/// Drops tokens and letters, for lists and words whose length the input does not state.
+fn drop_pieces(page: Rc<TokenPage<'_>>) -> Pass<'_, Case> {
     const PLACES: usize = 16;
     let mut pieces: Vec<(Spot, Range<usize>, bool)> = Vec::new();
-    for (line, tokens) in page
-        .lines
-        .iter()
-        .enumerate()
-        .filter(|(_, tokens)| tokens.len() > 1)
-        .take(4)
-    {
-        pieces.extend(
-            cuts(tokens.len(), PLACES * 2)
-                .into_iter()
-                .skip(1)
-                .map(|cut| ((line, 0), cut, false)),
-        );
+    // The longest cut would leave little or nothing, and so is skipped.
+    let partial_cuts = |length, most| cuts(length, most).into_iter().skip(1);
+    let lines = page.lines.iter().enumerate();
+    for (line, tokens) in lines.filter(|(_, tokens)| tokens.len() > 1).take(4) {
+        pieces.extend(partial_cuts(tokens.len(), PLACES * 2).map(|cut| ((line, 0), cut, false)));
     }
-    let words = page
-        .spots()
-        .filter(|(_, token)| token.len() > 1 && token.is_ascii());
-    let words: Vec<_> = words
+    let words: Vec<_> = (page.spots())
+        .filter(|(_, token)| token.len() > 1 && token.is_ascii())
         .filter(|(_, token)| token.len() > 4 || integer(token).is_none())
         .take(PLACES)
         .collect();
     for &(spot, word) in &words {
-        pieces.extend(
-            cuts(word.len(), FEW / words.len())
-                .into_iter()
-                .skip(1)
-                .map(|cut| (spot, cut, true)),
-        );
+        pieces.extend(partial_cuts(word.len(), FEW / words.len()).map(|cut| (spot, cut, true)));
     }
     Pass::over(pieces, move |(chosen, cut, is_of_word)| {
         Some(page.rewritten(|spot, token, text| match is_of_word {
@@ -123,7 +110,8 @@ fn simplify_letters(text: &str) -> Pass<'_, Case> {
     let mut kinds: Vec<u8> = (0..128)
         .filter(|kind| letters.iter().any(|(_, letter)| letter == kind))
         .collect();
-    // The least may be a wall, or a mark that must occur once.
+    // The second least letter is tried too, since the least may be a wall or a mark that must occur
+    // once.
     kinds.truncate(2);
     let stretches = cuts(letters.len(), FEW / 2).into_iter();
     let edits: Vec<_> = stretches

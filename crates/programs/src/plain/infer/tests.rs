@@ -97,7 +97,7 @@ const PLANTED: [(&str, Bug, &str); 13] = [
     ),
 ];
 
-/// Without their description, these would have to be guessed.
+/// Planted bugs that only a description can shrink, since their notations cannot be guessed.
 const PLANTED_IN_NOTATIONS: [(&str, Bug, &str); 5] = [
     (
         "N: 1..99; x[N]: 0.01..1000.00",
