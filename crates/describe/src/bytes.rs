@@ -5,9 +5,9 @@
 //! mutation is a small change, and a short string reaches every field. Missing bytes read as 0.
 //!
 //! A legal value is stored as it is, little-endian. So when libFuzzer sees the subject compare a
-//! value with a constant, it can find the one among the bytes and put the other in its place.
-//! Random bytes are seldom a legal 8-byte value. Such a value, or a missing one, is therefore taken
-//! from wherever the bytes do hold one, which is also where libFuzzer will look for it.
+//! value with a constant, it can find the value among the bytes and put the constant in its place.
+//! Random bytes seldom spell a legal 8-byte value. An illegal or missing one is therefore taken
+//! from any other offset that holds a legal one, which is also where libFuzzer will look for it.
 
 use std::hash::{DefaultHasher, Hasher};
 use std::ops::Range;
@@ -26,7 +26,7 @@ use crate::walk::state::WalkState;
 /// Without a limit, a few bytes could ask for the largest case, and fuzzing would crawl.
 const FREE_VALUES: usize = 32;
 
-/// Bytes that are no legal size stand for one of this many least sizes.
+/// Bytes that spell no legal size stand for one of the smallest sizes, of which this many are used.
 const SMALL_SIZES: i128 = 8;
 
 /// Where each value of a description is among the bytes.
@@ -34,7 +34,7 @@ pub(crate) struct Layout {
     slots: Vec<Slot>,
     /// The length of a record.
     stride: usize,
-    /// How many values a record stands for. Those that leave no choice take no bytes.
+    /// How many values a record stands for, including those that leave no choice and take no bytes.
     values_per_record: usize,
 }
 
@@ -73,8 +73,8 @@ impl Layout {
     }
 }
 
-/// How many bytes a value takes. One of 32 bits gets 8, since `Input` hands it over as an `i64`,
-/// and libFuzzer looks for all the bytes of what is compared.
+/// How many bytes a value takes. A 32-bit value gets 8, since the library's `Input` hands it over
+/// as an `i64`, and libFuzzer looks for all the bytes of what is compared.
 fn width((low, high): Interval) -> usize {
     let fits = |bytes: &usize| match low {
         0.. => high >> (8 * bytes) == 0,
@@ -105,7 +105,7 @@ impl Description {
             }
         }
         if bytes.iter().all(|&byte| byte == 0) {
-            // No value reads this byte. It tells the case from the simplest, which may be another.
+            // All zeros would decode to the simplest case, so add a byte that no value reads.
             bytes.push(1);
         }
         bytes
@@ -123,7 +123,7 @@ impl Description {
         let reader = Bytes::new(self, layout, bytes);
         let decoded = self.follow(&reader, most_values, &Caps::default(), &mut Rng::new(0, 0));
         Ok(decoded.unwrap_or_else(|| {
-            // They break a rule that nothing repairs, so they can serve only as a seed.
+            // The bytes break a rule that nothing repairs, so they serve only as a random seed.
             let mut hasher = DefaultHasher::new();
             hasher.write(bytes);
             let mut rng = Rng::new(hasher.finish(), 0);
@@ -179,7 +179,7 @@ impl Proposals for Bytes<'_> {
                 return Some(number.into());
             }
         }
-        // A subject that compares 32 bits gets only those replaced.
+        // If the subject compares 32 bits, libFuzzer replaces only those, so try them alone too.
         let readings = [value, (value as i32).into(), (value as u32).into()];
         if let Some(value) = readings
             .into_iter()

@@ -1,4 +1,5 @@
-//! What must hold of any description, for tests and fuzz targets to check. Each function panics if not.
+//! What must hold of any description, for tests and fuzz targets to check. Each function panics if
+//! its property does not hold.
 
 use std::collections::HashSet;
 
@@ -11,7 +12,7 @@ use crate::enumerate::space::Bound;
 use crate::rng::Rng;
 use crate::text::Text;
 
-/// The case must read back as itself. `made_by` says where it came from.
+/// Asserts that the case reads back as itself. `made_by` says where it came from.
 pub fn assert_legal(description: &Description, case: &Instance, made_by: &str) {
     let read = || description.read(&Text::new("case", case.text())?);
     let again = read().unwrap_or_else(|error| panic!("{error}, after {made_by}:\n{case}"));
@@ -22,7 +23,7 @@ pub fn assert_legal(description: &Description, case: &Instance, made_by: &str) {
     );
 }
 
-/// The case must be legal, and so must `count` candidates of each pass.
+/// Asserts that the case is legal, and that `count` random candidates of each pass are too.
 pub fn assert_shrinks_legally(
     description: &Description,
     case: &Instance,
@@ -37,7 +38,7 @@ pub fn assert_shrinks_legally(
     }
 }
 
-/// The case's bytes must decode to it.
+/// Asserts that the case's bytes decode to the same case.
 pub fn assert_round_trip(description: &Description, case: &Instance) {
     let again = description.decode(&description.encode(case));
     assert_eq!(again.map(|it| it.to_string()).ok(), Some(case.to_string()));
@@ -58,7 +59,7 @@ pub fn enumerated(description: &Description, bound: Bound, most: u128) -> HashSe
     texts
 }
 
-/// A little of everything, for inputs that may have no legal case at all.
+/// Checks each property on a few cases. The description may have no legal case at all.
 pub fn check_briefly(description: &Description, bytes: &[u8]) {
     let seed = bytes.len() as u64;
     let mut rng = Rng::new(seed, 0);

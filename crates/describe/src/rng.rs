@@ -40,7 +40,7 @@ impl Rng {
         self.below(100) < percent
     }
 
-    /// One of the items, of which there must be some.
+    /// A random one of the items, which must not be empty.
     #[inline]
     pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
         items[self.below(items.len())]

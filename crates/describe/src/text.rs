@@ -1,4 +1,5 @@
-//! Turns a file, however it was saved, into plain text.
+//! Turns a file, however it was saved, into plain text, and formats counts and excerpts for
+//! messages.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -19,12 +20,12 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// The reverse of [`decode`]: a text in the encoding of these bytes, with their byte order mark.
-/// `None` if that lacks one of its characters.
+/// `None` if the encoding lacks one of the text's characters.
 pub fn encode_like(bytes: &[u8], text: &str) -> Option<Vec<u8>> {
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0));
     let units = text.encode_utf16();
     let encoded = match encoding.name() {
-        // encoding_rs only reads these two.
+        // encoding_rs can read UTF-16 but cannot write it.
         "UTF-16LE" => units.flat_map(u16::to_le_bytes).collect(),
         "UTF-16BE" => units.flat_map(u16::to_be_bytes).collect(),
         _ => Some(encoding.encode(text)).filter(|it| !it.2)?.0,
@@ -44,7 +45,7 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
 pub struct Text {
     origin: String,
     content: String,
-    /// `None` if it is the same.
+    /// The text as it was written, or `None` if that is known to equal `content`.
     written: Option<String>,
 }
 
@@ -54,7 +55,7 @@ pub struct Text {
 pub struct InputError {
     /// The file's name.
     pub origin: String,
-    /// Counted from 1. `None` if the fault is in the file as a whole.
+    /// The line, counted from 1, or `None` if the fault is in the file as a whole.
     pub line: Option<usize>,
     /// What is wrong.
     pub cause: String,
@@ -72,8 +73,8 @@ impl fmt::Display for InputError {
 impl std::error::Error for InputError {}
 
 impl Text {
-    /// Reads a file of at most `limit` bytes. The outer error is the system's, the inner one the
-    /// content's.
+    /// Reads a file of at most `limit` bytes. The outer error comes from the system, and the inner
+    /// one from the content.
     pub fn load(path: &Path, limit: u64) -> std::io::Result<Result<Self, InputError>> {
         Self::read_from(&path.display().to_string(), File::open(path)?, limit)
     }
@@ -84,7 +85,7 @@ impl Text {
         stream: impl Read,
         limit: u64,
     ) -> std::io::Result<Result<Self, InputError>> {
-        // Most inputs then take one read.
+        // With this capacity, most inputs take a single read.
         let mut bytes = Vec::with_capacity(1 << 15);
         stream.take(limit + 1).read_to_end(&mut bytes)?;
         if bytes.len() as u64 > limit {
@@ -144,7 +145,7 @@ impl Text {
         })
     }
 
-    /// The name that errors call it by.
+    /// The name that errors call the text by.
     pub fn origin(&self) -> &str {
         &self.origin
     }
@@ -195,7 +196,7 @@ pub fn excerpt(text: &str) -> String {
     first_letters(text.trim_ascii(), 24)
 }
 
-/// 61204 as "61,204".
+/// Writes 61204 as "61,204".
 pub fn grouped(number: impl Into<u128>) -> String {
     let digits = number.into().to_string();
     let groups: Vec<_> = digits
@@ -207,7 +208,7 @@ pub fn grouped(number: impl Into<u128>) -> String {
     groups.join(",")
 }
 
-/// "1 case", "1,000 cases".
+/// Writes a count with its noun, as in "1 case" and "1,000 cases".
 pub fn counted(count: u64, noun: &str) -> String {
     format!(
         "{} {noun}{}",

@@ -5,12 +5,13 @@ use anyhow::{Result, anyhow};
 use crate::language::expr::{Expr, Id, Set};
 use crate::language::{Block, Column, Description, Item, Role};
 
-/// For each column, the most that the user wants of it.
+/// The greatest value that `--max` allows, for each column that it names.
 #[derive(Default)]
 pub struct Caps(pub(crate) Vec<(Id, i128)>);
 
 impl Description {
-    /// Finds the columns that the user means: a field's values, or its length where that is open.
+    /// Turns the names in `--max` into columns. A name means a field's values, or its length if the
+    /// input is free to choose that.
     pub fn caps(&self, wanted: &[(String, i128)]) -> Result<Caps> {
         let can_cap = |column: &Column| {
             let is_number = column.role == Role::Token && column.symbols.is_empty();

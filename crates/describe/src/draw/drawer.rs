@@ -14,7 +14,7 @@ use crate::walk::domain::Domain;
 use crate::walk::state::WalkState;
 use crate::walk::{Choices, Walk};
 
-/// This many attempts keep to the magnitude that was asked for.
+/// How many attempts keep to the magnitude that was asked for, before any size will do.
 pub(crate) const FAITHFUL_ATTEMPTS: usize = 8;
 
 /// A repetition that has failed this often may need a change to what came before it.
@@ -36,7 +36,7 @@ pub(crate) struct Drawer<'a> {
     draws: usize,
     peak: usize,
     failures: usize,
-    /// For each column, how far [`Style::Sweep`] has got.
+    /// For each column, the place that [`Style::Sweep`] has reached.
     sweeps: Vec<i128>,
     domain: Domain,
 }
@@ -135,7 +135,7 @@ impl<'a> Drawer<'a> {
         }
     }
 
-    /// The part of `legal` from which it would draw the column's next value.
+    /// The part of `legal` from which the column's next value would be drawn.
     pub(crate) fn prepare(&mut self, column: Id, legal: &Domain, state: &WalkState) -> &Domain {
         self.cap(column, legal);
         self.repairer.note(column, &self.domain);
@@ -145,7 +145,7 @@ impl<'a> Drawer<'a> {
         &self.domain
     }
 
-    /// The length of a loop, unless the case would be too large with it.
+    /// Returns the length of a loop, or an error if that would make the case too large.
     pub(crate) fn affordable(&self, length: i128) -> Result<usize, Violation> {
         let length = usize::try_from(length).ok();
         length
@@ -243,7 +243,7 @@ impl Choices for Drawer<'_> {
 }
 
 impl Description {
-    /// One walk that may repair its values, and the steps that it took.
+    /// Runs one walk that may repair its values. Returns the values and the steps that it took.
     pub(crate) fn draft(
         &self,
         choices: &mut impl Choices,

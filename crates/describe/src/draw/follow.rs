@@ -20,7 +20,8 @@ pub(crate) trait Proposals {
 }
 
 impl Description {
-    /// One attempt, and the steps that it took. See [`Follower`] for the last two arguments.
+    /// Makes one attempt to follow the proposals, and returns the values and the steps that it
+    /// took. See [`Follower`] for the last two arguments.
     pub(crate) fn draft_following(
         &self,
         proposals: &dyn Proposals,
@@ -42,7 +43,8 @@ impl Description {
         )
     }
 
-    /// A legal case of at most `most_values` values. If the proposals are one, it is that one.
+    /// A legal case near the proposals, with at most `most_values` values. Proposals that are
+    /// already such a case are kept unchanged.
     pub(crate) fn follow(
         &self,
         proposals: &dyn Proposals,
@@ -75,8 +77,8 @@ struct Follower<'a, 'd> {
     drawer: &'a mut Drawer<'d>,
     /// How far above its least value a count may be.
     reach: i128,
-    /// Whether to keep sums within reach of their limits. That is a guess, which may refuse a
-    /// legal value, so it waits until the proposals have failed as they are.
+    /// Whether to keep sums within reach of their limits. Doing so is a guess that may refuse a
+    /// legal value, so it is turned on only after the proposals have failed without it.
     keeps_totals: bool,
 }
 

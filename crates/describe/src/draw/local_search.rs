@@ -1,9 +1,9 @@
 //! Repairs a rule that speaks of single items, by changing one item at a time.
 //!
-//! The rule is a condition for each binding of its names. For one that fails, an item that it reads
-//! gets a value that it is compared with, or one near that, or any. The first passes prefer the
-//! last item in the text, which settles most rules on neighbours as they go. Later ones also refuse
-//! a change that leaves other conditions failing.
+//! The rule is a condition for each binding of its names. Where the condition fails, an item that
+//! it reads gets a new value: one that the item is compared with, one near that, or a random one.
+//! The first passes prefer to change the last item in the text, which settles most rules on
+//! neighbours. Later passes also refuse a change that leaves several other conditions failing.
 
 use std::collections::HashMap;
 
@@ -13,7 +13,7 @@ use crate::rng::Rng;
 use crate::walk::domain::{Domain, shuffle};
 use crate::walk::state::WalkState;
 
-/// For one failing condition in one pass.
+/// How many changes are tried for one failing condition in one pass.
 const TRIES: usize = 48;
 const GREEDY_PASSES: usize = 2;
 /// The search ends after this many passes in a row that leave about as many conditions failing.
@@ -26,7 +26,7 @@ pub(crate) struct LocalSearch<'a> {
     pub(crate) domains: &'a [Domain],
     /// For each column, whether its values should only change places, since another rule counts them.
     pub(crate) swaps: Vec<bool>,
-    /// The items of a block that is not this deep stay as they are.
+    /// Only the items of blocks that are at least this deep may change.
     pub(crate) depth: usize,
     pub(crate) state: &'a mut WalkState,
     pub(crate) rng: &'a mut Rng,
@@ -80,7 +80,8 @@ impl LocalSearch<'_> {
         self.state.eval(self.condition) == Ok(1)
     }
 
-    /// The items that may change, in the order of the text, and all values that are compared.
+    /// The changeable items that the condition reads, in the order of the text, and all the values
+    /// that it compares.
     fn reads(&self, binding: &[i128]) -> (Vec<(Place, Values)>, Vec<i128>) {
         self.bind(binding);
         let (mut places, mut compared) = (Vec::new(), Vec::new());
@@ -99,7 +100,8 @@ impl LocalSearch<'_> {
         (places, compared)
     }
 
-    /// `None` if the condition reads nothing that may change.
+    /// Tries to make the condition hold for one binding. Returns `None` if it reads no item that
+    /// may change.
     fn mend(&mut self, binding: &[i128], readers: &HashMap<Place, Vec<&[i128]>>) -> Option<()> {
         let (places, mut hints) = self.reads(binding);
         let last = *places.last()?;
@@ -122,7 +124,7 @@ impl LocalSearch<'_> {
             partner.into_iter().for_each(|it| self.set(it, old));
             let others = [Some(place), partner].into_iter();
             let others = others.filter_map(|it| readers.get(&it?)).flatten();
-            // One that fails in its place lets the search move on from a dead end.
+            // One other condition may fail instead, so that the search can leave a dead end.
             if self.holds(binding) && others.filter(|it| !self.holds(it)).nth(1).is_none() {
                 break;
             }
@@ -136,12 +138,13 @@ impl LocalSearch<'_> {
 
     fn candidate(&mut self, column: Id, hint: Option<i128>, held: &[i128]) -> i128 {
         let legal = &self.domains[column];
-        // The domain is that of the column's last place, and may be narrower than others.
+        // The domain is that of the column's last value, and other places may allow more.
         let hint = hint.filter(|it| legal.contains(*it) || held.contains(it));
         hint.unwrap_or_else(|| legal.uniform(self.rng))
     }
 
-    /// The place to swap with. Any will do at first, since to look for `wanted` takes long.
+    /// The place to swap with, if the column's values may only be swapped. The first tries take any
+    /// place, since looking for one that holds `wanted` is slow.
     fn partner(&mut self, values: Values, wanted: i128, tries: usize) -> Option<Place> {
         let all = self.swaps[values.column].then(|| self.state.get(values))?;
         let start = self.rng.below(all.len());

@@ -1,7 +1,9 @@
-//! One attempt at a random input, with a liking for small sizes, bounds and ties.
+//! Makes one attempt at a random input, favouring small sizes, bounds and ties.
 //!
-//! A [`drawer`] gives the walk its values, in one [`style`] for each column, and [`repair`] meets the
-//! rules that chance would not. [`follow`] does the same with proposed values, for all that edits an input.
+//! A [`drawer`] gives the walk its values, in one [`style`] for each column and within the user's
+//! [`caps`]. [`totals`], [`repair`] and [`local_search`] meet the rules that chance would not.
+//! [`follow`] starts from proposed values instead, for mutants, patterns and a fuzzer's bytes.
+//! [`special`] supplies the numbers that tend to break programs.
 
 pub(crate) mod caps;
 pub(crate) mod drawer;

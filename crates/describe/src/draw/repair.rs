@@ -1,6 +1,7 @@
 //! Changes drawn values to meet the rules that chance alone would not.
 //!
-//! Nothing here has to succeed: the walk checks the rule afterwards, and a second walk checks all.
+//! A repair may fail: the walk checks the rule afterwards, and a second walk checks the whole
+//! input.
 
 use std::collections::BTreeSet;
 
@@ -12,10 +13,12 @@ use crate::walk::domain::{Domain, shuffle};
 use crate::walk::state::{Components, WalkState};
 
 pub(crate) struct Repairer {
-    /// For each column, the domain of its latest value. For letters and words, all of them.
+    /// For each column, the domain of its latest value, or all its symbols if it has letters or
+    /// words.
     domains: Vec<Domain>,
     is_symbolic: Vec<bool>,
-    /// For each rule that counts values: their column and which they are. Other rules spare them.
+    /// For each rule that counts values, their column and the set that is counted. The repairs of
+    /// other rules leave those values alone.
     counted: Vec<Option<(Id, Domain)>>,
     pub(crate) has_changed_values: bool,
     /// Whether the values were chosen with care, so that as few as possible should change.
@@ -96,7 +99,7 @@ impl Repairer {
                 values.copy_from_slice(&members);
                 self.changed()
             }
-            // The arms above must run even then, to tell other repairs which values they count.
+            // The arms above run even for a spared rule, to record which values it counts.
             _ if is_spared => None,
             RuleKind::All(..) if state.meets(kind) != Ok(false) => None,
             RuleKind::All(indices, condition) => {
@@ -248,7 +251,7 @@ fn arrange<T>(items: &mut [T], rng: &mut Rng) {
     }
 }
 
-/// PlacedEdges, each with the place in the input at which it goes.
+/// Edges, each with its position in the input's list of edges.
 type PlacedEdges = Vec<(usize, [i128; 2])>;
 
 /// A path, a star, a binary tree, a deep tree or a shallow one.
@@ -275,7 +278,7 @@ fn random_tree(mut vertices: Vec<i128>, rng: &mut Rng) -> PlacedEdges {
     edges.into_iter().enumerate().collect()
 }
 
-/// Moves edges that close a cycle to join components instead, which keeps a simple graph simple.
+/// Moves the edges that close a cycle so that they join components. A simple graph stays simple.
 fn connect(
     state: &WalkState,
     ends: [Values; 2],

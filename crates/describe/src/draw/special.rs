@@ -36,7 +36,8 @@ const RICH_FACTORS: [i128; 24] = [
     2, 3, 2, 5, 2, 3, 7, 11, 13, 2, 3, 5, 17, 19, 2, 23, 7, 29, 3, 31, 2, 37, 41, 43,
 ];
 
-/// A number from 1 to `top`: as often in its upper half as of any other number of digits.
+/// A number from 1 to `top`. Half the draws are in the upper half of that range, and the rest are
+/// spread evenly over the numbers of digits.
 pub(crate) fn any_magnitude(rng: &mut Rng, top: i128) -> i128 {
     let top = top.max(1);
     let top = match rng.chance(50) {
@@ -51,7 +52,7 @@ pub(crate) fn nudged(rng: &mut Rng, number: i128) -> i128 {
     number + rng.pick(&[0, 0, 0, 0, -1, -1, -1, 1, 1, 2, -2])
 }
 
-/// A multiple of the number, of at most `top` if there is one.
+/// The number or a multiple of it, which is at most `top` unless the number itself is greater.
 pub(crate) fn multiple(rng: &mut Rng, number: i128, top: i128) -> i128 {
     match rng.chance(50) {
         true => number,
@@ -95,7 +96,7 @@ pub(crate) fn special(rng: &mut Rng, top: i128) -> i128 {
     nudged(rng, number)
 }
 
-/// One with very few factors or very many, which its neighbours have nothing of.
+/// A number with very few factors or very many. It is not nudged, since that would lose them.
 fn of_factors(rng: &mut Rng, size: i128) -> i128 {
     let degree = rng.pick(&[2, 2, 2, 3]);
     let prime = prime_below(root(size, degree));
@@ -141,7 +142,8 @@ fn product_below(factors: impl Iterator<Item = i128>, size: i128) -> i128 {
     products.take_while(|&it| it <= size).last().unwrap_or(1)
 }
 
-/// One that fools Miller-Rabin, or a Carmichael number (6k+1)(12k+1)(18k+1), which fools Fermat.
+/// A composite that fools Miller-Rabin, or a Carmichael number (6k+1)(12k+1)(18k+1), which fools
+/// Fermat's test.
 fn pseudoprime(rng: &mut Rng, size: i128) -> i128 {
     if rng.chance(50) {
         let fitting = STRONG_PSEUDOPRIMES.partition_point(|&it| it <= size);
@@ -156,7 +158,7 @@ fn pseudoprime(rng: &mut Rng, size: i128) -> i128 {
     primes.map_or(561, |it| it.iter().product())
 }
 
-/// One digit throughout, a palindrome, or a round number.
+/// A number with one digit throughout, a palindrome, or a round number.
 fn of_digits(rng: &mut Rng, size: i128) -> i128 {
     let mut digits = size.to_string().into_bytes();
     let length = digits.len();

@@ -1,11 +1,11 @@
-//! Ways to draw a column's values. Drawn one by one from the whole range, they would almost never
-//! tie, or sit on a bound, or stay all the same.
+//! Ways to draw a column's values. Values drawn uniformly from the whole range would almost never
+//! tie, sit on a bound, or all be the same.
 
 use crate::language::expr::Id;
 use crate::rng::Rng;
 use crate::walk::domain::{Domain, below};
 
-/// Wider than any domain.
+/// A limit that lies beyond every domain.
 pub(crate) const NO_LIMIT: i128 = 1 << 66;
 
 /// A prime, so that its multiples visit every remainder of a smaller number.
@@ -30,9 +30,9 @@ pub enum Magnitude {
 pub struct Aim {
     /// The sizes that go to their limits. The others are as small as can be.
     pub(crate) sizes: Sizes,
-    /// No count goes beyond this.
+    /// The greatest value that any count may have.
     pub(crate) most: i128,
-    /// Without a pattern, each column gets any style.
+    /// The pattern of the values. Without one, each column gets a random style.
     pub(crate) pattern: Option<PlainPattern>,
 }
 
@@ -59,7 +59,7 @@ impl Aim {
     }
 }
 
-/// A pattern with no parts, in which all fields have their values alike.
+/// A pattern that does not cut loops into parts, and that fills every field in the same way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PlainPattern {
     Greatest,
@@ -70,7 +70,7 @@ pub(crate) enum PlainPattern {
     Least,
 }
 
-/// The values that break programs at full size, the likeliest first.
+/// The patterns for cases at the limits, with the likeliest to break a program first.
 pub(crate) const PLAIN_PATTERNS: [PlainPattern; 6] = {
     use PlainPattern::*;
     [Greatest, Uniform, Rising, Bounds, Falling, Least]
@@ -82,24 +82,24 @@ pub(crate) enum Style {
     Uniform,
     /// Within this distance of the value nearest to zero.
     Near(i128),
-    /// As many of one number of digits as of another.
+    /// A value whose number of digits is drawn uniformly.
     AnyMagnitude,
     /// On a bound, or next to one.
     Bounds,
-    /// The greatest value, or as far as this above the least.
+    /// The greatest value that is at most this far above the least.
     Top(i128),
     /// The greatest value up to this one, or failing that the least.
     AtMost(i128),
-    /// The simplest value, but for this percentage.
+    /// The value nearest to zero, except in this percentage of draws.
     Sparse(usize),
     /// One of the column's first few values.
     Ties(usize),
-    /// The last value plus up to this much, or minus.
+    /// The previous value plus up to this much, which may be negative.
     Drift(i128),
 
     /// A size: up to this many steps above the least.
     Reach(i128),
-    /// The value at this place of a scrambled tour of all values.
+    /// The value at this place in a scrambled order of all values.
     Sweep(i128),
 }
 
@@ -131,7 +131,7 @@ impl Style {
         }
     }
 
-    /// Like [`Style::draw`], for a multiple of `grain`.
+    /// Like [`Style::draw`], but rounds the value to a multiple of `grain` where the domain allows.
     pub(crate) fn draw_round(
         self,
         grain: i128,

@@ -17,7 +17,8 @@ pub(crate) struct Total<'a> {
 }
 
 impl<'a> Total<'a> {
-    /// `None` unless the rule compares a sum with a limit that is known before its values.
+    /// Returns `None` unless the rule compares a sum with a limit that is known before the sum's
+    /// values are drawn.
     pub(crate) fn new(description: &Description, rule: &'a Rule, rng: &mut Rng) -> Option<Self> {
         let RuleKind::Holds(condition) = &rule.kind else {
             return None;
@@ -41,7 +42,8 @@ impl<'a> Total<'a> {
         })
     }
 
-    /// Leaves the values still to come enough to meet the rule, if their bounds are like these.
+    /// Narrows the domain so that the values still to come can meet the rule, assuming that their
+    /// bounds are the same as this value's.
     pub(crate) fn narrow(&self, column: Id, domain: &mut Domain, state: &WalkState) -> Option<()> {
         let depth = match self.sum {
             Expr::Fold(_, values) if values.column == column => values.depth,
@@ -76,7 +78,8 @@ impl<'a> Total<'a> {
     }
 }
 
-/// The term, if a field has the `given` value and those after it are as near to `others` as they can be.
+/// The value of the sum's term, if one field has the `given` value and the fields after it are as
+/// near to `others` as their bounds allow.
 fn term(sum: &Sum, given: Option<(Id, i128)>, others: i128, state: &WalkState) -> Option<i128> {
     state.assuming(|assume| {
         given.into_iter().for_each(|(id, value)| assume(id, value));
@@ -91,7 +94,8 @@ fn term(sum: &Sum, given: Option<(Id, i128)>, others: i128, state: &WalkState) -
     })
 }
 
-/// The last value that fits on the way from `start` to `end`, for a term that grows on that way.
+/// The last value that fits on the way from `start` to `end`. Once a value does not fit, no later
+/// one may.
 fn furthest(mut start: i128, mut end: i128, fits: impl Fn(i128) -> bool) -> i128 {
     if start == end || fits(end) {
         return end;

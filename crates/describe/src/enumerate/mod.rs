@@ -29,7 +29,8 @@ impl Description {
         self.enumerate_below(bound, caps, None, most)
     }
 
-    /// Like [`Description::enumerate`]. With `sum`, it gives only the inputs that weigh no more.
+    /// Like [`Description::enumerate`]. With `sum`, it gives only the inputs whose weight has no
+    /// greater sum.
     pub(crate) fn enumerate_below(
         &self,
         bound: Bound,
@@ -38,7 +39,8 @@ impl Description {
         most: u128,
     ) -> Space<'_> {
         let setup = Setup::new(self, bound, caps, sum);
-        // A long input under a sum is nearly all dead ends, and more effort would not finish it.
+        // With a limit on the sum, long inputs are nearly all dead ends, so they get no more
+        // effort.
         let length = bound.numbers.min(sum.map_or(usize::MAX, |_| 8)) as u128;
         let numbers = (most.saturating_add(100)).saturating_mul(length + 4);
         let effort = numbers
@@ -111,9 +113,10 @@ impl Description {
 
 struct Family {
     numbers: usize,
-    /// Where its choices are kept.
+    /// The range of `paths` that holds the family's choices.
     path: Range<usize>,
-    /// How many inputs it has, and once the families are in order, those before it too.
+    /// How many inputs the family has. Once the families are sorted, this includes all earlier
+    /// ones.
     end: u128,
 }
 
@@ -122,7 +125,7 @@ struct Setup<'a> {
     description: &'a Description,
     bound: Bound,
     sum: Option<u128>,
-    /// A greater value would take too many numbers.
+    /// For each column, the greatest value that does not make the input hold too many numbers.
     greatest: Vec<i128>,
     caps: Vec<i128>,
 }
@@ -158,13 +161,13 @@ struct Enumerator<'a> {
     setup: &'a Setup<'a>,
     /// For each choice, the number of the option that is taken, and how many there are.
     path: Vec<(u32, i128)>,
-    /// Gives the free values.
+    /// The input's number within its family, whose digits give the free values.
     digits: u64,
     limits: Limits,
     /// False for a path that is known to lead to an input.
     is_counting: bool,
     domain: Domain,
-    // Of the present walk:
+    // The remaining fields are reset for each walk.
     depth: usize,
     members: u128,
     numbers: usize,
@@ -263,7 +266,7 @@ impl<'a> Enumerator<'a> {
         }
         if let Some(most) = setup.sum.filter(|_| column.role != Role::Choice) {
             let left = (most as i128 - self.sum as i128) - i128::from(column.role == Role::Letter);
-            // A word weighs at least its length, but another loop may weigh nothing.
+            // A word weighs at least its length, but any other loop may weigh nothing.
             let next = setup.description.columns.get(id + 1);
             if column.is_shown() || next.is_some_and(|it| it.role == Role::Letter) {
                 domain.restrict(-left, left);

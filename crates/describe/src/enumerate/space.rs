@@ -1,4 +1,4 @@
-//! Every input up to a bound.
+//! The bound of an enumeration, the inputs within it, and the limits that a report gives for it.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -15,17 +15,19 @@ pub struct Bound {
     pub numbers: usize,
     /// The greatest value that is not a size.
     pub cell: Option<u64>,
-    /// The greatest size. A word's length and a graph's order add nothing to `numbers`.
+    /// The greatest size. It limits what `numbers` cannot, such as a word's length or a graph's
+    /// count of vertices.
     pub size: Option<usize>,
 }
 
 /// The inputs within a [`Bound`], numbered so that those with fewer numbers come first.
 pub struct Space<'a> {
-    /// Saturates.
+    /// How many inputs there are, saturating at `u128::MAX`.
     pub count: u128,
     /// False if the counting ended early, so that there may be many more.
     pub is_complete: bool,
-    /// `None` for a number whose input breaks a rule that the count could not take in.
+    /// Makes the input with a given number, or `None` if it breaks a rule that the counting could
+    /// not check.
     pub get: Box<dyn Fn(u64) -> Option<Instance> + Sync + 'a>,
     pub limits: Limits,
 }
@@ -34,12 +36,12 @@ pub struct Space<'a> {
 #[derive(Clone, Default, Serialize)]
 pub struct Limits {
     pub(crate) max_numbers: usize,
-    /// `None` stands for the statement's own limit.
+    /// The greatest value of a cell, or `None` if only the statement limits it.
     pub max_cell: Option<u64>,
     /// Whether `max_cell` is a limit on the absolute value.
     #[serde(skip)]
     pub is_absolute: bool,
-    /// The greatest value of each of these fields.
+    /// The greatest value of each field that was capped, by name.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub max: BTreeMap<String, i128>,
 }

@@ -10,7 +10,8 @@ use crate::pattern::sizes::Share;
 use crate::rng::Rng;
 
 impl Description {
-    /// The cases at the limits that every search should try, the most telling first.
+    /// The cases at the limits that every search should try, with the likeliest to break a program
+    /// first.
     pub fn limit_cases(&self) -> Vec<Aim> {
         let sizes: Vec<Id> = self.ids(|it| it.size.is_some()).collect();
         let aim = |sizes, number: usize| Aim {
@@ -32,12 +33,13 @@ impl Description {
         aims
     }
 
-    /// The sizes of any of those cases, with any values.
+    /// The sizes of a random one of the [`Description::limit_cases`], with random values.
     pub fn any_limit_case(&self, rng: &mut Rng) -> Aim {
         rng.pick(&self.limit_cases()).with_any_values()
     }
 
-    /// A case of the `max` profile: every size at its limit, or some where all are too much.
+    /// A case of the `max` profile. Every size is at its limit, or only some are if the input would
+    /// otherwise be too large.
     pub fn largest_case(&self, rng: &mut Rng, caps: &Caps) -> Aim {
         match self.fits(&self.wanted(Aim::MAX, caps)) {
             true => Aim::MAX,
@@ -59,7 +61,7 @@ impl Description {
             .collect()
     }
 
-    /// For each size, the most that it is in a case of this aim.
+    /// For each size, its greatest value in a case of this aim.
     pub(crate) fn tops(&self, aim: Aim, caps: &Caps) -> Vec<i128> {
         let wanted = self.wanted(aim, caps);
         if self.fits(&wanted) {
@@ -81,7 +83,7 @@ impl Description {
             .collect()
     }
 
-    /// Like [`Description::tops`], however large the input gets.
+    /// Like [`Description::tops`], but ignores the limit on the values in an input.
     fn wanted(&self, aim: Aim, caps: &Caps) -> Vec<i128> {
         let top = |id: Id| match self.columns[id].size {
             Some(Size::Count) => aim.most,
@@ -108,13 +110,14 @@ impl Description {
         tops
     }
 
-    /// A rule on the sum of a size keeps an input far smaller than its bounds say.
+    /// Whether an input with these sizes is within [`MOST_VALUES`]. A rule on the sum of a count is
+    /// assumed to ensure that, since it keeps an input far smaller than the bounds say.
     fn fits(&self, tops: &[i128]) -> bool {
         let mut counts = self.ids(|it| it.size == Some(Size::Count));
         self.with_sizes(tops).1 <= MOST_VALUES as i128 || counts.any(|id| self.total(id).is_some())
     }
 
-    /// Whether the limit on an input keeps this size from its own.
+    /// Whether [`MOST_VALUES`] keeps this size from reaching its own limit.
     pub(crate) fn is_too_large(&self, size: Id) -> bool {
         let sizes = Sizes::Only(size);
         !self.fits(&self.wanted(Aim { sizes, ..Aim::MAX }, &Caps::default()))

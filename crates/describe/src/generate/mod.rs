@@ -1,4 +1,5 @@
-//! Looks for a legal case by drawing one attempt after another, and says what stood in the way.
+//! Draws one attempt after another until a case is legal, and says what stood in the way if none
+//! is. [`limits`] chooses the sizes of the largest cases.
 
 mod limits;
 
@@ -18,7 +19,7 @@ use crate::rng::Rng;
 /// The search for one legal case ends after this many attempts, if its steps last that long.
 const MOST_ATTEMPTS: usize = 20_000;
 
-/// How often a size may give way to a rule on its items, each time by a twelfth.
+/// How often a size may be lowered by a twelfth because a rule on its items failed.
 const MOST_EASINGS: usize = 12;
 
 const ADVICE: &str = "say it with bounds if you can, or name a `generator`";
@@ -43,7 +44,8 @@ impl Description {
             } else {
                 caps
             };
-            // A rule may rule out the pattern, so that gets one attempt that is not too large.
+            // A rule may forbid the pattern, so the pattern is dropped after its first attempt that
+            // is not too large.
             let pattern = match magnitude {
                 Magnitude::Aimed(aim) if attempts == oversized => {
                     aim.pattern.map(|it| Pattern::plain(it, rng))
@@ -93,8 +95,9 @@ impl Description {
         self.assemble(&self.hooks.shape.as_ref()?(rng, magnitude)?)
     }
 
-    /// For a rule on items, a size that bounds their values and is itself bounded by another, as the
-    /// number of pieces on a board is. Such a rule may leave room for fewer than the bound says.
+    /// For a rule on items, a size that bounds their values and is itself bounded by another size,
+    /// as the number of pieces on a board is. The rule may leave room for fewer pieces than the
+    /// bound says.
     fn crowding_size(&self, rule: usize) -> Option<Id> {
         let kind = Some(&self.rules[rule].kind).filter(|it| matches!(it, RuleKind::All(..)))?;
         let bounds = kind
@@ -121,7 +124,7 @@ impl Description {
         self.finish(draft, &drawer).ok()
     }
 
-    /// The first rule that has kept a case small that was meant to be large.
+    /// A note on the first rule that forced a large case to be drawn smaller, if any did.
     pub(crate) fn rule_against_size(&self) -> Option<String> {
         let rule = &self.rules[*self.large_draws.rule.get()?].text;
         Some(format!(
@@ -129,7 +132,7 @@ impl Description {
         ))
     }
 
-    /// Says if a rule has kept most of the cases small that were meant to be large.
+    /// A note for the user, if rules forced most of the large cases to be drawn smaller.
     pub fn remark(&self) -> Option<String> {
         let draws = &self.large_draws;
         let is_common = 2 * draws.made_smaller.load(Relaxed) > draws.all.load(Relaxed);
@@ -161,7 +164,8 @@ impl Description {
     }
 }
 
-/// Larger attempts are made only because the small ones failed, so any other violation says more.
+/// The most frequent violation. `TooLarge` ranks last, since larger attempts are made only after
+/// the small ones have failed for another reason.
 fn commonest(violations: Vec<(Violation, usize)>) -> Violation {
     let violations = violations.into_iter();
     let commonest =

@@ -7,12 +7,12 @@ use crate::language::{Column, Description, Role};
 pub struct Field<'a> {
     column: &'a Column,
     values: &'a [i128],
-    /// The lengths of its lists or words, if it is one.
+    /// The lengths of the field's lists or words. Empty if it is neither a list nor a word.
     lengths: &'a [i128],
 }
 
 impl Instance {
-    /// An error lists the names that there are.
+    /// The field with this name. The error lists the names that the input has.
     pub fn field(&self, name: &str) -> Result<Field<'_>, String> {
         let description = &self.description;
         let Some(id) = description
@@ -39,12 +39,12 @@ impl Instance {
 
 impl<'a> Field<'a> {
     /// The values in units of their last decimal place, and how many places there are. `None` if
-    /// it holds words.
+    /// the field holds letters or words.
     pub fn numbers(&self) -> Option<(&'a [i128], u32)> {
         (self.column.symbols.is_empty()).then_some((self.values, self.column.notation.places))
     }
 
-    /// The values of each list or word. Of any other field, each value alone.
+    /// The values of each list or word. Any other field gives each value as a list of one.
     pub fn lists(&self) -> impl Iterator<Item = &'a [i128]> + use<'a> {
         let lengths = self.lengths.iter().map(|&length| length as usize);
         let singles = if self.lengths.is_empty() {
@@ -58,7 +58,7 @@ impl<'a> Field<'a> {
             .filter_map(move |length| rest.split_off(..length))
     }
 
-    /// Each of its tokens.
+    /// The field's tokens, as the text spells them.
     pub fn words(&self) -> Vec<String> {
         let symbol = |&value: &i128| match self.column.symbols.get_index(value as usize) {
             Some(symbol) => symbol.clone(),
@@ -74,7 +74,7 @@ impl<'a> Field<'a> {
     }
 }
 
-/// The values of each field in turn.
+/// An iterator over the values of each field, in the order of the description.
 pub struct FieldValues<'a> {
     columns: &'a [Column],
     values: &'a [Vec<i128>],

@@ -3,16 +3,16 @@
 /// A quantity that every input of a problem has, such as N or the greatest value in a list.
 pub struct Measure {
     pub name: String,
-    /// Whether it says how much an input holds.
+    /// Whether the measure says how much an input holds, and not how large a value is.
     pub is_size: bool,
-    /// No input goes beyond it.
+    /// The greatest value that any input may have, if that is known.
     pub limit: Option<u64>,
     /// Whether some input is sure to be at the limit. A rule or another field may stand in the way.
     pub is_tight: bool,
 }
 
 impl Measure {
-    /// One that is no size, and of whose limit nothing is known.
+    /// A measure that is not a size, and that has no known limit.
     pub fn new(name: &str) -> Self {
         Self {
             name: name.to_owned(),

@@ -1,4 +1,4 @@
-//! How large a described case is in each of its fields.
+//! The measures that a description gives its inputs, and their values for one input.
 
 use super::measure::Measure;
 use crate::draw::caps::Caps;
@@ -9,7 +9,8 @@ use crate::text::grouped;
 
 pub struct Measures {
     pub all: Vec<Measure>,
-    /// For each, its column, and whether it is the sum of that column's values or the greatest.
+    /// For each measure, its column, and whether it is the sum of the column's values or their
+    /// greatest.
     sources: Vec<(Id, bool)>,
 }
 
@@ -66,7 +67,7 @@ impl Measures {
         }
     }
 
-    /// See [`Inputs::why_small`](sharkfuzz::input::Inputs::why_small).
+    /// Why the drawn cases stayed small in this measure, and what the user can do about it.
     pub fn why_small(
         &self,
         measure: usize,

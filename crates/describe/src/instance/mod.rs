@@ -1,4 +1,4 @@
-//! One legal input of a description, and what can be asked of it.
+//! One legal input of a description: its [`field`]s, its [`measures`], its weight and its text.
 
 pub(crate) mod field;
 pub(crate) mod measure;
@@ -39,7 +39,7 @@ impl Instance {
         self.text.get_or_init(|| self.print())
     }
 
-    /// Its place in the order in which shrinking goes down.
+    /// How simple the input is. Shrinking accepts only a lower weight.
     pub fn weight(&self) -> Weight {
         let mut weight = Weight { numbers: 0, sum: 0 };
         let columns = &self.description.columns;
@@ -95,7 +95,8 @@ impl Description {
         }
     }
 
-    /// The instance for the values of a walk that read no text. This checks what a walk cannot.
+    /// The instance for the values of a walk that read no text. It checks what a walk cannot: a
+    /// coded rule, the length of the text, and that a reader can tell where each loop ends.
     pub(crate) fn verified(&self, columns: Columns) -> Result<Instance, Violation> {
         let instance = self.instance(columns);
         if let Some(rule) = &self.hooks.rule

@@ -10,13 +10,13 @@ use crate::language::{Columns, Item, LoopKind, Role};
 /// Goes through columns that a walk has made, by the lengths and choices that it recorded.
 pub(crate) struct Cursor<'a> {
     columns: &'a Columns,
-    /// How many values of each column are behind.
+    /// How many values of each column have been taken.
     pub(crate) taken: Vec<usize>,
 }
 
 pub(crate) enum Event {
     Value(Id, i128),
-    /// A word with at least one letter follows. This is the column of its length.
+    /// The start of a word with at least one letter, given by the column of its length.
     Word(Id),
     EndLine,
 }

@@ -1,4 +1,4 @@
-//! The text that a description was written in, and errors that point into it.
+//! Errors that point into the text in which a description was written.
 
 use anyhow::anyhow;
 
@@ -36,9 +36,10 @@ impl Diagnostic {
 /// The value of a string in the problem file.
 pub struct Snippet<'a> {
     pub text: &'a str,
-    /// Where it starts in the file.
+    /// The byte offset at which the string starts in the file.
     pub start: usize,
-    /// False if the file has it with escapes, so that offsets into it mean nothing there.
+    /// False if the file spells the string with escapes, so that offsets into it do not match the
+    /// file.
     pub is_verbatim: bool,
 }
 

@@ -12,7 +12,7 @@ pub type Place = (Id, usize);
 pub(crate) type Arithmetic = &'static str;
 
 const OVERFLOW: Arithmetic = "overflows 128 bits";
-/// A comparison that meets this is false.
+/// The error for a subscript that is out of range. It makes the enclosing comparison false.
 pub(crate) const NO_ITEM: Arithmetic = "names an item that is not there";
 
 /// The values of a column since the block at `depth` last began.
@@ -59,13 +59,13 @@ pub(crate) struct Subscript {
 pub(crate) struct Sum {
     pub(crate) term: Expr,
     pub(crate) depth: usize,
-    /// The variables that hold the sum so far, and the serial of the frame that it is for.
+    /// The variables that hold the sum so far, and the serial of the frame that the sum belongs to.
     pub(crate) slots: [usize; 2],
     /// The term's innermost fields in the order of the text, with their bounds.
     pub(crate) fields: Vec<(Id, Set)>,
 }
 
-/// A name that `all` takes through a set.
+/// A name that `all` binds to each value of a set in turn.
 pub(crate) struct Index {
     pub(crate) name: String,
     pub(crate) slot: usize,
@@ -108,7 +108,7 @@ pub(crate) type Set = Vec<Part>;
 #[derive(Clone)]
 pub(crate) struct Part {
     pub(crate) low: Expr,
-    /// `None` for a single value.
+    /// The upper end, or `None` if the part is a single value.
     pub(crate) high: Option<Expr>,
     pub(crate) step: i128,
     pub(crate) only_primes: bool,
@@ -141,7 +141,7 @@ impl Op {
             Self::Add => left.checked_add(right),
             Self::Subtract => left.checked_sub(right),
             Self::Multiply => left.checked_mul(right),
-            // To divide 128 bits takes a long routine, and nearly all operands fit 64.
+            // A 128-bit division is slow, and nearly all operands fit 64 bits.
             Self::Divide
                 if let (Ok(left), Ok(right)) = (u64::try_from(left), u64::try_from(right)) =>
             {
@@ -173,7 +173,7 @@ impl Op {
 
     /// The range of the values `x` for which `x op limit` holds, if the operator makes it one.
     pub(crate) fn solutions(self, limit: i128) -> Option<(i128, i128)> {
-        // Far beyond any value, yet safe to calculate with.
+        // This is far beyond any value, yet safe to calculate with.
         const FAR: i128 = 1 << 100;
         let limit = limit.clamp(-FAR / 2, FAR / 2);
         match self {
@@ -205,7 +205,7 @@ impl Expr {
         }
     }
 
-    /// Goes through it and all its parts, but not into the term of a sum.
+    /// Visits the expression and all its parts, except for the term of a sum.
     pub(crate) fn visit(&self, visit: &mut dyn FnMut(&Self)) {
         visit(self);
         match self {

@@ -30,16 +30,16 @@ pub struct Hooks {
 /// A constraint on the input that is checked by code.
 pub struct CodedRule {
     pub check: fn(FieldValues<'_>) -> Result<(), Illegal>,
-    /// The nearest input that keeps the rule, for one that breaks it.
+    /// Turns an input that breaks the rule into the nearest one that keeps it.
     pub nearest: fn(&Instance) -> Numbers,
-    /// The field that the rule speaks of, if there is just one. `check` must then accept the first
-    /// values of any legal input too, so that an enumeration can count the legal ones exactly.
+    /// The field that the rule speaks of, if there is just one. `check` must then also accept every
+    /// prefix of a legal input's values, so that an enumeration can count the legal inputs exactly.
     pub field: Option<&'static str>,
 }
 
 /// Where and how an input breaks a [`CodedRule`].
 pub struct Illegal {
-    /// Counted from 0, without blank lines.
+    /// The line of the fault, counted from 0 and without blank lines.
     pub line: usize,
     pub cause: String,
 }

@@ -14,12 +14,12 @@ impl Description {
         self.analyse(None, Vec::new()).0.columns
     }
 
-    /// No input of at most `numbers` numbers has a greater value in the column.
+    /// The greatest value that the column can have in an input of at most `numbers` numbers.
     pub(crate) fn greatest_within(&self, column: Id, numbers: usize) -> i128 {
         self.greatest(column, |_, fewest| fewest > numbers as i128)
     }
 
-    /// With a greater value in the column, the term is more than `most`.
+    /// The greatest value that the column can have while the term can still be at most `most`.
     pub(crate) fn greatest_in_term(&self, column: Id, term: &Expr, most: i128) -> i128 {
         self.greatest(column, |analysis, _| analysis.eval(term).0 > most)
     }
@@ -63,12 +63,13 @@ impl Description {
 
 struct Analysis<'a> {
     description: &'a Description,
-    /// A column, of which some value is at least this. Only that value's repetition is looked at.
+    /// A column that is assumed to hold a value of at least this much. Only that value's repetition
+    /// is analysed.
     given: Option<(Id, i128)>,
-    /// For each column whose value is fixed, the most that it is.
+    /// For each size that is fixed at its greatest value, the cap on that value.
     tops: Vec<Option<i128>>,
     columns: Vec<Interval>,
-    /// Nothing is known of one that a statement changes.
+    /// Each variable's interval, which is [`ANY`] if a statement changes the variable.
     variables: Vec<Interval>,
 }
 
@@ -142,7 +143,7 @@ impl Analysis<'_> {
             Expr::Fold(Fold::Len, _) | Expr::Count(..) => (0, MOST_VALUES as i128),
             Expr::IsAtEnd(_) => (0, 1),
             Expr::Variable { slot, .. } => self.variables[*slot],
-            // They take in other repetitions than the given one.
+            // These read other repetitions than the given one, so nothing is known of them.
             Expr::Fold(..) | Expr::Item(_) | Expr::Sum(_) if self.given.is_some() => ANY,
             Expr::Fold(Fold::Sum, values) => apply(
                 Op::Multiply,
@@ -159,7 +160,7 @@ impl Analysis<'_> {
 fn most_values(items: &[Item], columns: &[Interval]) -> i128 {
     let each = items.iter().map(|item| match item {
         Item::Value(..) => 1,
-        // A count that a running variable gives says nothing of the sizes.
+        // A count that comes from a running variable has no useful bound, so its loop is left out.
         Item::Loop(of)
             if of.lengths[0].low.has(Expr::is_variable)
                 && columns[of.column].1 > u64::MAX.into() =>
@@ -183,7 +184,8 @@ fn hull(a: Interval, b: Interval) -> Interval {
     (a.0.min(b.0), a.1.max(b.1))
 }
 
-/// Saturating is safe, since a calculation that overflows makes its input illegal.
+/// The interval of `left op right`. Saturating is safe, since a calculation that overflows makes
+/// its input illegal.
 fn apply(op: Op, left: Interval, right: Interval) -> Interval {
     let power = |base: i128, exponent: i128| base.saturating_pow(exponent.min(200) as u32);
     let monotone: fn(i128, i128) -> i128 = match op {
@@ -195,7 +197,7 @@ fn apply(op: Op, left: Interval, right: Interval) -> Interval {
         Op::Divide if right.0 >= 1 => i128::div_euclid,
         Op::Power if left.0 >= 1 && right.0 >= 0 => power,
         Op::Divide | Op::Power => return ANY,
-        // Remainders, distances and conditions.
+        // Remainders, distances and conditions are never negative.
         _ => return (0, i128::MAX),
     };
     let corners = [left.0, left.1].map(|a| (monotone(a, right.0), monotone(a, right.1)));

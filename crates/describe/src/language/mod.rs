@@ -1,4 +1,5 @@
-//! What a description says: its columns, blocks and rules.
+//! The description language: the columns, blocks and rules that a description consists of, the
+//! parser that makes them ([`parse`]), and the bounds that follow from them ([`interval`]).
 //!
 //! A *column* holds the values of one field, or of something that the text does not show, such as
 //! the lengths of a loop. A *block* lists what comes in the text, in order.
@@ -25,13 +26,14 @@ use notation::Notation;
 /// The most values (numbers, letters and lengths) that one input may hold.
 pub(crate) const MOST_VALUES: usize = 5_000_000;
 
-/// A few seconds' work, and enough to generate the largest input.
+/// The default limit on the steps for finding one legal case. It is a few seconds' work, and enough
+/// for the largest input.
 const GENERATOR_STEPS: usize = 100_000_000;
 
-/// For each column, its values. Wider than 64 bits, to hold both signed and unsigned ones.
+/// For each column, its values. They are `i128`, to hold both signed and unsigned 64-bit numbers.
 pub(crate) type Columns = Vec<Vec<i128>>;
 
-/// Says which inputs of a problem are legal. A clone is cheap, and shares all of it.
+/// Says which inputs of a problem are legal. Clones are cheap, since they share their data.
 #[derive(Clone)]
 pub struct Description(pub(crate) Arc<Grammar>);
 
@@ -64,7 +66,7 @@ pub struct Grammar {
     pub(crate) large_draws: LargeDraws,
     pub(crate) hooks: Hooks,
     pub(crate) layout: OnceLock<Layout>,
-    /// The values of the simplest input, or the text of the error that hid it.
+    /// The values of the simplest input, or the error that the search for it ended with.
     pub(crate) simplest: OnceLock<Result<Columns, String>>,
 }
 
@@ -73,33 +75,34 @@ pub struct Grammar {
 pub(crate) struct LargeDraws {
     pub(crate) all: AtomicUsize,
     pub(crate) made_smaller: AtomicUsize,
-    /// The first rule that made one smaller.
+    /// The first rule that forced a large case to be drawn smaller.
     pub(crate) rule: OnceLock<usize>,
 }
 
 /// A field, or something that is recorded like one although the text does not show it.
 #[derive(Default)]
 pub(crate) struct Column {
-    /// Empty for a constant, a `repeat` and an `either`.
+    /// The field's name. It is empty for a constant, a `repeat` and an `either`.
     pub(crate) name: String,
-    /// Where the problem file declares it.
+    /// The byte offset of the declaration in the problem file.
     pub(crate) at: usize,
     pub(crate) role: Role,
     /// The letters or words that values stand for. Empty for numbers.
     pub(crate) symbols: IndexSet<String>,
     pub(crate) notation: Notation,
-    /// Whether it goes on with the word before it. For letters, see the column of their lengths.
+    /// Whether `&` joins the field to the one before it. For letters, this is set on the column of
+    /// their lengths.
     pub(crate) is_joined: bool,
-    /// Where its text ends. For letters, likewise.
+    /// Where the field's text ends. For letters, this is set on the column of their lengths.
     pub(crate) extent: Extent,
-    /// The columns on which its bounds depend, or for a loop its length.
+    /// The columns that the bounds of the values, or of a loop's length, depend on.
     pub(crate) depends_on: Vec<Id>,
-    /// How many loops enclose it.
+    /// How many loops and branches enclose the column.
     pub(crate) depth: usize,
     pub(crate) size: Option<Size>,
-    /// Whether any of its values will do, whatever the rest of the input is.
+    /// Whether no bound, rule or variable depends on the column, so that any of its values will do.
     pub(crate) is_free: bool,
-    /// Whether its bounds are the same throughout an input, so that a walk works them out once.
+    /// Whether the bounds are the same throughout an input, so that a walk works them out once.
     pub(crate) has_steady_bounds: bool,
     /// The `distinct` and `simple` rules whose keys end with this column.
     pub(crate) completes: Vec<usize>,
@@ -113,7 +116,7 @@ pub(crate) enum Extent {
     #[default]
     Word,
     Line,
-    /// So many characters.
+    /// The first so many characters.
     First(usize),
     AllBut(usize),
     /// One character, and any more up to one of these.
@@ -121,23 +124,23 @@ pub(crate) enum Extent {
 }
 
 impl Column {
-    /// Whether the text shows its values.
+    /// Whether the text shows the column's values.
     pub(crate) fn is_shown(&self) -> bool {
         matches!(self.role, Role::Token | Role::Letter)
     }
 
-    /// Whether it holds the values of a field, and not a constant or a length.
+    /// Whether the column holds the values of a field, and not a constant or a length.
     #[inline]
     pub(crate) fn is_field(&self) -> bool {
         self.is_shown() && !self.name.is_empty()
     }
 
-    /// Whether a rule or a sum takes in each of its values as it comes.
+    /// Whether a rule or a sum must see each of the column's values as it comes.
     pub(crate) fn is_tracked(&self) -> bool {
         !self.completes.is_empty() || !self.sums.is_empty()
     }
 
-    /// Whether its text is only a part of a word.
+    /// Whether the column's text is only a part of a word.
     pub(crate) fn is_piece(&self) -> bool {
         self.is_joined || !matches!(self.extent, Extent::Word | Extent::Line)
     }
@@ -161,9 +164,10 @@ pub(crate) enum Role {
 /// How a column makes an input large.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Size {
-    /// It decides the length of a loop, directly or through the bounds of another count.
+    /// The column decides the length of a loop, directly or through the bounds of another count.
     Count,
-    /// It bounds the values in a loop, as the number of vertices does for the ends of edges.
+    /// The column bounds the values in a loop, as the number of vertices does for the ends of
+    /// edges.
     Bound,
 }
 
@@ -184,7 +188,7 @@ pub(crate) enum Item {
 }
 
 impl Item {
-    /// Whether the text has nothing of it.
+    /// Whether the item adds nothing to the text.
     fn is_silent(&self) -> bool {
         matches!(self, Self::Check(_) | Self::Assign { .. })
     }
@@ -207,21 +211,23 @@ pub(crate) enum LoopKind {
 }
 
 pub(crate) struct Rule {
-    /// As the problem file has it.
+    /// The rule as the problem file spells it.
     pub(crate) text: String,
     pub(crate) at: usize,
-    /// The depth of the block in which it holds, anew for each repetition.
+    /// The depth of the block in which the rule holds, anew for each repetition.
     pub(crate) depth: usize,
-    /// The last column that it speaks of.
+    /// The last column that the rule speaks of.
     pub(crate) last: Id,
-    /// The first rule of its `distinct`, which has one for each list.
+    /// The first of the rules that were parsed from the same text. `distinct(a | b)` makes a rule
+    /// for each list, and they share one set of keys under this number.
     pub(crate) first_rule: usize,
     pub(crate) kind: RuleKind,
 }
 
 pub(crate) enum RuleKind {
     Holds(Expr),
-    /// A condition for every binding of the indices. One on single items has none.
+    /// A condition that must hold for every binding of the indices. A condition on single items,
+    /// such as `a[1] > 0`, has no indices.
     All(Vec<Index>, Expr),
     Distinct(Vec<Id>),
     Simple([Id; 2]),
@@ -238,7 +244,8 @@ pub(crate) enum RuleKind {
 }
 
 impl RuleKind {
-    /// The columns that it speaks of. That of a word in `distinct` is the one of its length.
+    /// The columns that the rule speaks of. In `distinct`, a word is given by the column of its
+    /// length.
     pub(crate) fn mentions(&self) -> Vec<Id> {
         let mut found = Vec::new();
         match self {

@@ -1,16 +1,16 @@
-//! How a number is written. A decimal is held as a whole number of its last places.
+//! How a number is written. A decimal is held as an integer, in units of its last place.
 
 use std::fmt::{self, Display};
 use std::num::IntErrorKind;
 
-/// More would leave no room for a digit before the point in 64 bits.
+/// The most decimal places. With more, 64 bits would have no room for a digit before the point.
 pub(crate) const MOST_PLACES: u32 = 18;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Notation {
-    /// The digits after the point.
+    /// How many digits follow the point.
     pub(crate) places: u32,
-    /// Zeros in front make at least this many digits before it.
+    /// The least number of digits before the point. Shorter numbers are padded with zeros.
     pub(crate) width: usize,
 }
 
@@ -34,7 +34,7 @@ impl Notation {
         })
     }
 
-    /// A decimal may have fewer places than are stated, or more if those are zeros.
+    /// Parses a token. A decimal may have fewer places than are stated, or more if those are zeros.
     pub(crate) fn read(self, token: &str) -> Option<i128> {
         if self.places == 0 {
             return integer(token);
@@ -57,7 +57,8 @@ impl Notation {
     }
 }
 
-/// Saturates, so that a huge number is called out of range rather than not a number.
+/// Parses an integer. A huge one saturates, so that the error calls it out of range and not
+/// malformed.
 fn integer(token: &str) -> Option<i128> {
     match token.parse::<i128>() {
         Ok(value) => Some(value),

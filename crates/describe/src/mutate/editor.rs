@@ -1,4 +1,4 @@
-//! What [`vary`](crate::mutate) and [`pattern`](crate::pattern) need to know of a description.
+//! What [`mutate`](crate::mutate) and [`pattern`](crate::pattern) need to know of a description.
 
 use crate::draw::caps::Caps;
 use crate::instance::Instance;
@@ -6,10 +6,10 @@ use crate::language::expr::Id;
 use crate::language::interval::Interval;
 use crate::language::{Block, Description, Item, Role};
 
-/// No value of an input lies outside of this.
+/// No value of an input has a greater absolute value than this.
 const WIDEST: i128 = 1 << 64;
 
-/// Makes the cases of a guided search.
+/// Makes mutants and patterned cases of one description, within the user's caps.
 pub struct Editor<'a> {
     pub(crate) description: &'a Description,
     pub(crate) caps: &'a Caps,
@@ -17,7 +17,8 @@ pub struct Editor<'a> {
     pub(crate) owners: Vec<Option<Id>>,
     /// For each column, the bounds of its values in any input.
     pub(crate) limits: Vec<Interval>,
-    /// What the programs name: numbers in order, and for each column the words of its letters.
+    /// The numbers in the programs' sources, sorted. `words` has, for each column, the strings from
+    /// those sources that its letters can spell.
     pub(crate) numbers: Vec<i128>,
     pub(crate) words: Vec<Vec<Vec<i128>>>,
 }

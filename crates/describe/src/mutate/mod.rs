@@ -1,7 +1,7 @@
 //! Makes an input that is much like another.
 //!
-//! [`reshape`] changes its form. The other edits change values on a [`sheet`], each with a purpose: see
-//! [`Edit`]. No edit has to keep the rules, since the walk then takes the nearest legal input.
+//! [`reshape`] changes the input's form. The other edits, which [`Edit`] lists, change values on a
+//! [`sheet`]. No edit has to keep the rules, since the walk then takes the nearest legal input.
 
 pub(crate) mod editor;
 mod numbers;
@@ -27,11 +27,11 @@ const TRIES: usize = 8;
 pub enum Edit {
     /// Keeps most of the structure: swaps two rows, relabels, moves one piece.
     Rearrange,
-    /// Writes a [special](crate::draw::special) number.
+    /// Writes a number that tends to break programs, such as a power of two or a large prime.
     Special,
     /// Makes some values a copy, shift, sum or permutation of others.
     Relate,
-    /// Writes a number that the programs name, or glues some of their words.
+    /// Writes a number from the programs' sources, or a word made of their strings.
     Constant,
 }
 
@@ -40,12 +40,13 @@ pub enum Edit {
 pub struct Value {
     pub place: Place,
     pub now: i128,
-    /// Another that it might have, of any magnitude.
+    /// Another value that the place could hold, of any magnitude.
     pub other: i128,
 }
 
 impl Description {
-    /// A legal input much like `case`, perhaps with parts of `other`. If no edit gives one, it is `case`.
+    /// A legal input much like `case`, perhaps with parts of `other`. If no edit gives a new input,
+    /// this returns `case`.
     pub fn mutate(&self, case: &Instance, other: &Instance, rng: &mut Rng) -> Instance {
         let mut mutants = (0..TRIES).filter_map(|_| match rng.chance(25) {
             true => Editor::new(self, &Caps::default()).vary(case, &[Edit::Rearrange], rng),
@@ -57,7 +58,7 @@ impl Description {
 }
 
 impl Editor<'_> {
-    /// The case after one edit or a few, each of them any of these.
+    /// The case after one to three edits, each picked at random from `edits`.
     pub fn vary(&self, case: &Instance, edits: &[Edit], rng: &mut Rng) -> Option<Instance> {
         let mut sheet = Sheet::new(self, case);
         for _ in 0..rng.pick(&[1, 1, 1, 1, 2, 2, 3]) {
@@ -81,7 +82,7 @@ impl Editor<'_> {
         Some(Value { place, now, other })
     }
 
-    /// The case with the legal value nearest to this one at a place, and that value.
+    /// The case with the legal value nearest to `value` at the place, and the value that it got.
     pub fn with_value(
         &self,
         case: &Instance,

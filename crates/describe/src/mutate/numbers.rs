@@ -1,4 +1,4 @@
-//! Writes special numbers, and those that the programs name.
+//! Writes special numbers, and numbers from the programs' sources.
 
 use super::sheet::Sheet;
 use crate::draw::special::{multiple, nudged, special};
@@ -18,14 +18,15 @@ impl Sheet<'_> {
         numbers.first()?;
         self.write(rng, |rng, top| {
             let fitting = numbers.partition_point(|&it| it <= top + 1);
-            // The large ones are the telling ones.
+            // Large constants are likelier to matter, so take the greater of two draws.
             let number = numbers[rng.below(fitting).max(rng.below(fitting))];
             let number = multiple(rng, number, top);
             nudged(rng, number)
         })
     }
 
-    /// Writes at one place, or along a stretch. `draw` is given the greatest that would fit.
+    /// Writes drawn numbers at one place or along a stretch. `draw` is given the greatest number
+    /// that would fit.
     fn write(&mut self, rng: &mut Rng, draw: impl Fn(&mut Rng, i128) -> i128) -> Option<()> {
         let places = match rng.chance(70) {
             true => vec![self.any_number(rng)?],
@@ -37,7 +38,7 @@ impl Sheet<'_> {
             let unit = rng.pick(&[1, unit, unit]);
             let whole = number.filter(|_| are_equal);
             let whole = *number.insert(whole.unwrap_or_else(|| draw(rng, self.top(place) / unit)));
-            // A decimal may miss by its last place.
+            // A decimal may be off by a little in its last place.
             let slip = if unit > 1 { nudged(rng, 0) } else { 0 };
             let value = whole.saturating_mul(unit).min(1 << 65) + slip;
             self.set(place, self.with_any_sign(place, value, rng));

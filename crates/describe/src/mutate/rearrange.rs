@@ -1,11 +1,12 @@
-//! Edits that keep most of a case's structure, so that a rare answer often stays or only just goes.
+//! Edits that keep most of a case's structure. A case with a rare answer then often keeps that
+//! answer, or only just loses it.
 
 use super::sheet::{Sheet, any_part};
 use crate::language::expr::Place;
 use crate::rng::Rng;
 use crate::walk::domain::{below, shuffle};
 
-/// A list does not grow by more than this at once.
+/// The most values of a list that one edit copies.
 const LONGEST_INSERT: usize = 64;
 
 impl Sheet<'_> {
@@ -32,7 +33,7 @@ impl Sheet<'_> {
             3 => rows.reverse(),
             4 => rows.rotate_left(one),
             5 if height == width => rows = transposed(&rows),
-            // Each of these two leaves every row's sum as it is. The second does so for columns too.
+            // The last two arms keep every row's sum. The last also keeps every column's.
             5 | 6 => [one, other]
                 .into_iter()
                 .for_each(|it| rows[it].swap(left, right)),
@@ -106,9 +107,9 @@ impl Sheet<'_> {
             0..2 => self.set(place, value + rng.pick(&[-1, 1])),
             2 => self.set(place, self.any_legal(place, rng)),
             3 => self.set(place, others),
-            // One piece moves.
+            // Swapping two values moves one piece on a board.
             4..6 => self.set_all(&[place, partner], [others, value]),
-            // Two labels change places throughout.
+            // Two values are exchanged wherever they occur.
             kind => {
                 let label = if kind == 6 {
                     others
@@ -127,7 +128,7 @@ impl Sheet<'_> {
         Some(())
     }
 
-    /// Often a small one, or one on a bound.
+    /// A random value within the place's bounds. It is often small, or on a bound.
     fn any_legal(&self, place: Place, rng: &mut Rng) -> i128 {
         let (low, high) = self.bounds(place);
         let reach = rng.pick(&[3, 30, 300, i128::MAX, i128::MAX]);

@@ -19,7 +19,7 @@ impl Sheet<'_> {
         }
     }
 
-    /// One run becomes a copy of another, perhaps permuted or shifted.
+    /// Makes one run a copy of another, perhaps permuted, mirrored or shifted.
     fn copy_run(&mut self, rng: &mut Rng) -> Option<()> {
         let (source, target) = match self.any_table(rng).filter(|_| rng.chance(40)) {
             Some(table) => two_of(rng, table.len()).map(|it| table[it].clone()).into(),
@@ -50,7 +50,7 @@ impl Sheet<'_> {
         Some(())
     }
 
-    /// A palindrome, or a stretch with a period.
+    /// Makes a stretch a palindrome, or periodic.
     fn make_symmetric(&mut self, rng: &mut Rng) -> Option<()> {
         let places = self.any_stretch(rng).filter(|it| it.len() > 2)?;
         let (values, length) = (self.values(&places), places.len());
@@ -63,7 +63,7 @@ impl Sheet<'_> {
         Some(())
     }
 
-    /// One number becomes the sum, product or power of others, or just misses that.
+    /// Makes one number the sum, product or power of others, or just off that.
     fn derive_number(&mut self, rng: &mut Rng) -> Option<()> {
         let place = self.any_number(rng)?;
         let mut others = self.any_run(rng).filter(|it| self.is_number(it[0]))?;
@@ -91,7 +91,7 @@ impl Sheet<'_> {
         Some(())
     }
 
-    /// A progression, neighbours in Fibonacci's series, or the sides of a right triangle.
+    /// Writes a progression, consecutive Fibonacci numbers, or the sides of a right triangle.
     fn write_series(&mut self, rng: &mut Rng) -> Option<()> {
         let places = self.any_stretch(rng);
         let places = places.filter(|it| it.len() > 1 && self.is_number(it[0]))?;
@@ -132,7 +132,8 @@ impl Sheet<'_> {
         Some(())
     }
 
-    /// Moves or magnifies a stretch, which keeps most relations and takes them to large numbers.
+    /// Shifts or multiplies some numbers, which keeps most relations between them while they get
+    /// large.
     fn scale(&mut self, rng: &mut Rng) -> Option<()> {
         let place = self.any_number(rng)?;
         let places = match rng.chance(50) {
@@ -149,7 +150,8 @@ impl Sheet<'_> {
         Some(())
     }
 
-    /// A row becomes a + k(b - c) of others: a point on their line, or a parallelogram's fourth.
+    /// Makes a row a + k(b - c) of other rows: a point on their line, or the fourth corner of a
+    /// parallelogram.
     fn combine_rows(&mut self, rng: &mut Rng) -> Option<()> {
         let mut table = self.any_table(rng).filter(|it| self.is_number(it[0][0]))?;
         let target = table.swap_remove(rng.below(table.len()));

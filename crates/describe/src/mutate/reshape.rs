@@ -11,7 +11,7 @@ use crate::walk::domain::Domain;
 use crate::walk::state::{BlockFrame, WalkState};
 
 impl Description {
-    /// The legal input after one such edit, unless that edit suits no part of it or breaks a rule.
+    /// The input after one edit of its form, or `None` if the edit does not apply or breaks a rule.
     pub(super) fn reshape(
         &self,
         case: &Instance,
@@ -36,8 +36,8 @@ impl Description {
 /// A case whose values can be found by their place.
 struct Parent<'a> {
     columns: &'a Columns,
-    /// For each time that a loop began, how many repetitions it had had until then. For each time
-    /// that an `either` did, how often it had taken the same branch.
+    /// For each run of a loop, how many repetitions its earlier runs had. For each run of an
+    /// `either`, how often the same branch was taken before.
     starts: Vec<Vec<usize>>,
 }
 
@@ -126,8 +126,8 @@ impl<'a> Mutation<'a> {
         })
     }
 
-    /// The repetition of the parent's loop, which `had` so many, that stands for this one. `None`
-    /// if it is new.
+    /// The repetition of the parent's loop that the frame's repetition copies, or `None` if it is
+    /// new. The parent's loop `had` that many repetitions.
     fn origin(&self, frame: &BlockFrame, had: usize) -> Option<usize> {
         let gap = self.gap % (had.min(frame.length) + 1);
         let index = match frame.index {

@@ -19,7 +19,7 @@ pub(crate) type PlaceTable = Vec<Vec<Place>>;
 pub(crate) struct Sheet<'a> {
     pub(crate) editor: &'a Editor<'a>,
     pub(crate) columns: Columns,
-    /// For each column, at the sizes of this case.
+    /// For each column, its bounds at the sizes of this case.
     bounds: Vec<Interval>,
     /// The places of all values but the counts, line by line. No line is empty.
     lines: Vec<Vec<Place>>,
@@ -83,7 +83,7 @@ impl<'a> Sheet<'a> {
         self.columns[column][position]
     }
 
-    /// Keeps it within bounds, so that arithmetic on two values cannot overflow a sum.
+    /// Sets a value, clamped to its bounds so that later arithmetic on it cannot overflow.
     pub(crate) fn set(&mut self, place: Place, value: i128) {
         let (low, high) = self.bounds(place);
         self.columns[place.0][place.1] = value.clamp(low, high);
@@ -97,10 +97,10 @@ impl<'a> Sheet<'a> {
         (places.iter().zip(values)).for_each(|(&place, value)| self.set(place, value));
     }
 
-    /// Any field is as likely as another, however many values it has.
+    /// A random place. Each field is equally likely, however many values it has.
     pub(crate) fn any_place(&self, rng: &mut Rng) -> Option<Place> {
         let mut fields: Vec<Id> = self.lines.iter().flatten().map(|it| it.0).collect();
-        // Most repeats are in a row, and sorting them would take longer.
+        // Most repeats are adjacent, and dropping those first makes the sort faster.
         fields.dedup();
         fields.sort_unstable();
         fields.dedup();
@@ -117,13 +117,14 @@ impl<'a> Sheet<'a> {
         one.0 == other.0 || self.column(one.0).symbols == self.column(other.0).symbols
     }
 
-    /// Every place of this one's kind, in the order of the text.
+    /// Every place whose value is of the same kind as this place's, in the order of the text.
     pub(crate) fn all_like(&self, place: Place) -> Vec<Place> {
         let all = self.lines.iter().flatten().copied();
         all.filter(|&it| self.are_alike(it, place)).collect()
     }
 
-    /// The lines that have as many values of this one's kind as its own line, and its own number.
+    /// The lines that have as many values of the place's kind as the place's own line has, and the
+    /// position of that line among them.
     fn lines_like(&self, place: Place) -> (PlaceTable, usize) {
         let alike = |line: &Vec<Place>| -> Vec<Place> {
             let places = line.iter().copied();
@@ -137,7 +138,7 @@ impl<'a> Sheet<'a> {
         (lines, own)
     }
 
-    /// The lines that hold the same fields as this one's line does.
+    /// The lines that hold the same fields as the place's line does.
     pub(crate) fn records_like(&self, place: Place) -> Option<PlaceTable> {
         let own = self.lines.iter().find(|it| it.contains(&place))?;
         let is_alike =
@@ -184,7 +185,7 @@ impl<'a> Sheet<'a> {
         })
     }
 
-    /// Such a run, or a part of one.
+    /// A run from [`Sheet::any_run`], or a part of one.
     pub(crate) fn any_stretch(&self, rng: &mut Rng) -> Option<Vec<Place>> {
         let run = self.any_run(rng)?;
         Some(run[any_part(rng, run.len())].to_vec())
@@ -205,7 +206,7 @@ impl<'a> Sheet<'a> {
     }
 
     /// Replaces the list or word that holds the place. If its length may change, it does, and the
-    /// places picked so far are void. Otherwise the values that fit are written.
+    /// places picked so far become invalid. Otherwise only the values that fit are written.
     pub(crate) fn replace_list(&mut self, place: Place, mut values: Vec<i128>) {
         let (number, range) = self.list(place);
         match self.length_of(place, number) {
@@ -223,7 +224,8 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    /// The value that decides the length of this list, and of no other list of its field.
+    /// The place of the value that decides the length of this list, and of no other list of its
+    /// field.
     fn length_of(&self, (column, _): Place, number: usize) -> Option<Place> {
         let owner = self.editor.owners[column]?;
         let of = self.column(owner);

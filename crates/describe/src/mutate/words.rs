@@ -1,4 +1,4 @@
-//! Glues words from the strings that the programs name.
+//! Makes words by joining strings from the programs' sources.
 
 use super::rearrange::any_spot;
 use super::sheet::Sheet;
@@ -27,7 +27,7 @@ impl Sheet<'_> {
             0..2 => word = glued,
             2..4 => drop(word.splice(at..at, glued)),
             4 => drop(word.splice(at..word.len().min(at + glued.len()), glued)),
-            // Across a grid too.
+            // The word is written over a run, which may go down or across a grid.
             _ => {
                 let run = self
                     .any_run(rng)

@@ -6,19 +6,21 @@ use crate::rng::Rng;
 /// A prime, so that its multiples visit every remainder of a smaller number.
 const SCRAMBLE: usize = 2_654_435_761;
 
-/// Which earlier vertex each one is joined to. A number of 0 is the root of that of the vertices.
+/// Which earlier vertex each vertex is joined to. Except in `Star`, a parameter of 0 stands for the
+/// square root of the number of vertices.
 #[derive(Clone, Copy)]
 enum Topology {
-    /// The one so many before it: a path, or a spider's legs, or with a path a ladder or a grid.
+    /// The vertex so many before. This gives a path or a spider, and together with a path a ladder
+    /// or a grid.
     Back(usize),
-    /// A vertex so many halves of the way along.
+    /// One hub, which is the first vertex (0), the middle one (1) or the last (2).
     Star(usize),
     /// So many stars in turn, whose centres make a path.
     Stars(usize),
     /// A tree with so many children at each vertex.
     Balanced(usize),
     Caterpillar,
-    /// Any of the last so many.
+    /// A random one of the previous so many vertices.
     Random(usize),
     /// Layers of this width, with all edges from one to the next.
     Layers(usize),
@@ -27,24 +29,24 @@ enum Topology {
 #[derive(Clone, Copy)]
 pub(crate) struct Edges {
     shape: Topology,
-    /// Whether its part of a tree hangs from the first vertex, and not from the last one so far.
+    /// Whether this part of a tree hangs from the first vertex, and not from the last one so far.
     is_at_root: bool,
     is_flipped: bool,
 }
 
-/// Where an edge is.
+/// Where an edge is in the list of edges.
 #[derive(Clone, Copy)]
 pub(crate) struct EdgePosition {
-    /// Its number within its part, and how many that has.
+    /// The edge's number within its part, and how many edges that part has.
     pub(crate) in_part: (usize, usize),
-    /// The edges in the parts before, and in all.
+    /// How many edges the earlier parts have. `edges` is the number in all parts.
     pub(crate) before: usize,
     pub(crate) edges: usize,
     pub(crate) vertices: usize,
 }
 
 impl Edges {
-    /// The first part is often a path, to which the others add.
+    /// Draws the edges of one part. The first part is often a path, to which the others add.
     pub(crate) fn new(mut rng: Rng, is_first: bool) -> Self {
         let shape = match rng.below(if is_first { 26 } else { 20 }) {
             0..3 | 20.. => Topology::Back(1),
@@ -80,11 +82,11 @@ impl Edges {
         }
     }
 
-    /// The two ends, from 0. There must be two vertices or more.
+    /// The edge's two ends, counted from 0. There must be two vertices or more.
     pub(crate) fn ends(self, at: EdgePosition, noise: Rng) -> [usize; 2] {
         let ((number, length), root) = (at.in_part, if self.is_at_root { 0 } else { at.before });
         let in_tree = |it: usize| if it == 0 { root } else { at.before + it };
-        // Each part of a tree has vertices of its own. In a graph each has them all.
+        // Each part of a tree has vertices of its own. In other graphs, every part uses them all.
         let mut ends = match at.edges < at.vertices {
             true => self
                 .shape
@@ -100,7 +102,8 @@ impl Edges {
 }
 
 impl Topology {
-    /// A graph goes round its vertices as often as it takes, each time with other neighbours.
+    /// The ends of the edge with this number. A graph with more edges than a tree goes round its
+    /// vertices again, each time with other neighbours.
     fn ends(self, number: usize, vertices: usize, is_tree: bool, mut noise: Rng) -> [usize; 2] {
         let last = vertices - 1;
         let (child, lap) = (number % last + 1, number / last);

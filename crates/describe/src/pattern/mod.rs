@@ -1,8 +1,9 @@
 //! Inputs with a structure that holds at any size: ramps, periods, mazes, stars and the like.
 //!
-//! A pattern cuts each loop into up to three parts, and gives each field a [wave](wave) in each
-//! part, or each pair of vertices a family of [edges](edges). So it can be improved on small cases,
-//! where runs are cheap, and then made at the limits.
+//! A pattern cuts each loop into up to three parts. In each part it gives each field a [`wave`], or
+//! each pair of vertex fields a family of [`edges`]. Only the [`sizes`] depend on the scale, so a
+//! search can improve a pattern on small cases, where runs are cheap, and then make it at the
+//! limits.
 
 mod edges;
 pub(crate) mod sizes;
@@ -37,18 +38,18 @@ enum Aspect {
     Size,
     Split,
     Source,
-    // Each part has these for itself.
+    // The aspects from here on are decided for each part separately.
     Form,
     Values,
     Detail,
     Edges,
 }
 
-/// The seeds from which all decisions follow.
+/// The structure of an input, held as the seeds from which all its decisions follow.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Pattern {
     seed: u64,
-    /// For the decisions that were made anew.
+    /// The seeds of the decisions that were made anew.
     changed: BTreeMap<Gene, u64>,
     /// A plain pattern has no decisions to make, and leaves the sizes to the drawer.
     plain: Option<PlainPattern>,
@@ -81,7 +82,7 @@ impl Editor<'_> {
     pub fn alter(&self, pattern: &Pattern, rng: &mut Rng) -> Pattern {
         let (genes, mut altered) = (Blueprint::new(self, pattern).genes, pattern.clone());
         for _ in 0..rng.pick(&[1, 1, 2]) {
-            // Just this decision, or all for its field in its part, or all for that part.
+            // Redraw just this decision, or all of its field in its part, or all of that part.
             let (chosen, reach) = (rng.pick(&genes), rng.below(4));
             let is_drawn_anew = |it: &&Gene| match reach {
                 _ if **it == chosen => true,
@@ -108,7 +109,8 @@ impl Editor<'_> {
         (self.description).follow(&plan, most_values.min(MOST_VALUES), self.caps, &mut rng)
     }
 
-    /// One attempt at the pattern with the sizes of this drawer, and the steps that it took.
+    /// Makes one attempt at the pattern with the sizes of this drawer. Returns the values and the
+    /// steps that it took.
     pub(crate) fn draft(
         &self,
         pattern: &Pattern,
@@ -118,7 +120,7 @@ impl Editor<'_> {
             .draft_following(&Blueprint::new(self, pattern), drawer, NO_LIMIT, true)
     }
 
-    /// The count of vertices, if this column and the next may be the ends of edges.
+    /// The column that counts the vertices, if this column and the next may be the ends of edges.
     fn vertices_of(&self, id: Id) -> Option<Id> {
         let description = self.description;
         let is_label =
@@ -148,7 +150,7 @@ impl Editor<'_> {
 struct Split {
     parts: usize,
     is_interleaved: bool,
-    /// Whether it runs from its last repetition to its first.
+    /// Whether the loop is filled from its last repetition to its first.
     is_backward: bool,
 }
 
@@ -167,7 +169,8 @@ impl Split {
         }
     }
 
-    /// The number of the part, the position within it, and how long the parts before it are.
+    /// For a repetition: the number of its part, its position in that part, and the total length of
+    /// the earlier parts.
     fn locate(self, (at, length): Repetition) -> (usize, Repetition, usize) {
         let at = if self.is_backward {
             length - 1 - at
@@ -188,16 +191,18 @@ impl Split {
 }
 
 enum FieldSource {
-    /// A size, a constant, or a length that follows from them.
+    /// The pattern gives no values of its own, as for a size, a constant or a length.
     None,
     Waves(Vec<Wave>),
     /// The values of an earlier field again.
     Echo(Id),
-    /// A word that the programs name, over and over. With a cut, each is inside the one before.
+    /// A word from the programs' sources, repeated. With a cut above 0, each copy is nested in the
+    /// one before, at that position.
     Word(Vec<i128>, usize),
     /// For each vertex of a tree, one before it.
     Parent(Vec<Edges>),
-    /// One end of edges whose first ends are in this column, given the count of their vertices.
+    /// One end of each edge. The two columns are that of the first ends, and that of the count of
+    /// vertices.
     End(Id, Id, Numbering, Vec<Edges>),
 }
 
@@ -205,9 +210,9 @@ enum FieldSource {
 struct Blueprint<'a> {
     editor: &'a Editor<'a>,
     pattern: &'a Pattern,
-    /// The decisions that matter.
+    /// The decisions that were consulted, and that are therefore worth changing.
     genes: Vec<Gene>,
-    // For each column:
+    // The remaining fields have an entry for each column.
     shares: Vec<Share>,
     sizes: Vec<i128>,
     splits: Vec<Split>,
@@ -287,7 +292,7 @@ impl<'a> Blueprint<'a> {
                     Numbering::plain(plain),
                     vec![Edges::plain(plain)],
                 ),
-                // To take one branch throughout would leave out the others.
+                // A constant choice would leave out all branches but one, so the drawer chooses.
                 None if columns[id].role == Role::Choice && !is_ramp => FieldSource::None,
                 None => {
                     FieldSource::Waves(vec![Wave::plain(plain, columns[id].role == Role::Choice)])
@@ -329,7 +334,7 @@ impl<'a> Blueprint<'a> {
         {
             return FieldSource::Echo(earlier);
         }
-        // Its rows are of one length, where those of several tests or words are not.
+        // A grid's rows all have one length, unlike those of several tests or words.
         let is_grid = loops.len() > 1
             && columns[loops[0]].role == Role::Length
             && (columns[loops[0]].depends_on.iter()).all(|&it| editor.owners[it] != Some(loops[1]));

@@ -6,19 +6,20 @@ use crate::language::{MOST_VALUES, Size};
 use crate::mutate::editor::Editor;
 use crate::rng::Rng;
 
-/// Limits within this factor of the greatest keep their ratio to it, as vertices and edges do.
-/// Others keep their share of its digits.
+/// A size whose limit is within this factor of the greatest count keeps its ratio to that count, as
+/// vertices and edges do. A smaller size keeps the ratio of the logarithms instead.
 const COMPARABLE: i128 = 16;
 
-/// A size this small is not scaled down any further than the greatest is.
+/// A size that is scaled by its logarithm stays at least this large, unless its limit or the
+/// greatest count is lower.
 const FEW: i128 = 12;
 
 /// How large a case to make.
 #[derive(Clone, Copy)]
 pub enum Scale {
-    /// As large as fits in so many values.
+    /// The largest case that has at most this many values.
     Values(usize),
-    /// The greatest count is this.
+    /// A case whose greatest count is this.
     Count(usize),
 }
 
@@ -36,7 +37,8 @@ pub(crate) enum Share {
 }
 
 impl Share {
-    /// Most often an input with several tests has just one.
+    /// Draws a share. A size that `counts_tests` is mostly at its least, so that the one test can
+    /// be large.
     pub(crate) fn new(mut rng: Rng, counts_tests: bool) -> Self {
         match rng.below(20) {
             0..2 => Self::Least,
@@ -66,7 +68,7 @@ impl Editor<'_> {
         (self.description.with_sizes(&tops).1).min(MOST_VALUES as i128) as usize
     }
 
-    /// For each size, its value.
+    /// The value of each size at this scale, indexed by column.
     pub(crate) fn sizes(&self, shares: &[Share], scale: Scale) -> Vec<i128> {
         let greatest = self.greatest_count();
         let most = match scale {

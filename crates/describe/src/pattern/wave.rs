@@ -17,20 +17,21 @@ pub(crate) type Repetition = (usize, usize);
 /// One of the few values that a form is made of.
 #[derive(Clone, Copy)]
 enum Level {
-    /// So many values from the least, or from the greatest.
+    /// The value so many steps above the least. `High` counts down from the greatest.
     Low(i128),
     High(i128),
     Near(i128),
-    /// So many eighths of the way up.
+    /// The value so many eighths of the way from the least to the greatest.
     Eighths(i128),
 }
 
 #[derive(Clone, Copy)]
 enum Stride {
     Of(i128),
-    /// As much as takes a ramp across all values.
+    /// The stride with which a ramp spans all the legal values.
     Spread,
-    /// The number of buckets in a hash table of about that length, so that all values share one.
+    /// The number of buckets in a hash table as long as the loop, so that all values share one
+    /// bucket.
     Buckets,
 }
 
@@ -40,7 +41,7 @@ enum Order {
     ByRows,
     /// By rows, and every other one backward.
     Winding,
-    /// Each row alike, or each column, or each diagonal.
+    /// All rows are alike. `Down` and `Diagonal` do the same for columns and diagonals.
     Across,
     Down,
     Diagonal,
@@ -51,25 +52,26 @@ enum Order {
 enum Waveform {
     Constant,
     Uniform,
-    /// Any of so many levels, and the first with this chance in a hundred.
+    /// A random one of so many levels, after the first level has had this percentage of the draws.
     Mixed(usize, usize),
-    /// So many levels, in the order of these digits in base 3.
+    /// A period of this length, whose levels are the base-3 digits of the second number.
     Period(usize, usize),
     ThueMorse,
     Fibonacci,
-    /// ab aab aaab
+    /// Runs that get longer each time: ab aab aaab.
     GrowingRuns,
     /// One corridor that winds through a grid.
     Snake,
     Spiral,
-    // These are heights above the least value, or below the greatest.
+    // The forms from here on give heights above the least value, or below the greatest.
     Ramp,
     Peak,
     Zigzag,
-    /// Each height so many times, or all heights below a number in turn. 0 is the length's root.
+    /// `Stairs` repeats each height so many times, and `Saw` cycles through so many heights. A
+    /// parameter of 0 stands for the square root of the length.
     Stairs(usize),
     Saw(usize),
-    /// 0 1 0 2 0 1 0 3
+    /// The ruler sequence: 0 1 0 2 0 1 0 3.
     Ruler,
     Doubling,
 }
@@ -82,12 +84,14 @@ pub(crate) struct Wave {
     levels: [Level; 3],
     is_falling: bool,
     stride: Stride,
-    /// So many halves of the way along, one value is out of line.
+    /// Where one value departs from the form, if any does: at the start (0), the middle (1) or the
+    /// end (2).
     exception: Option<usize>,
 }
 
 impl Wave {
-    /// Each generator decides one aspect, so that a search can change one and keep the others.
+    /// Draws a wave. Each generator decides one aspect, so that a search can change one and keep
+    /// the others.
     pub(crate) fn new(
         [mut form, mut values, mut rest]: [Rng; 3],
         top: i128,
@@ -140,7 +144,8 @@ impl Wave {
         }
     }
 
-    /// A ramp that `is_spread` takes each value for a stretch, which fills a stack and then empties it.
+    /// The wave of a plain pattern. With `is_spread`, a ramp holds each value for a stretch. On the
+    /// branches of an `either`, that fills a stack and then empties it.
     pub(crate) fn plain(pattern: PlainPattern, is_spread: bool) -> Self {
         let (least, greatest) = (Level::Low(0), Level::High(0));
         let (form, levels) = match pattern {
@@ -165,7 +170,7 @@ impl Wave {
         }
     }
 
-    /// `noise` is a generator for this place alone.
+    /// The value at a row and column. `noise` makes a random generator for this place alone.
     pub(crate) fn value(
         &self,
         mut cell: [Repetition; 2],
@@ -226,7 +231,7 @@ impl Wave {
             Waveform::Snake => level(usize::from(is_snake_wall(cell))),
             Waveform::Spiral => level(usize::from(is_spiral_wall(cell))),
             Waveform::Ramp => height(at),
-            // No height occurs twice in these two, so they suit a permutation.
+            // No height occurs twice in a peak or a zigzag, so both suit a permutation.
             Waveform::Peak => height((2 * at).min(2 * (length - 1 - at) + 1)),
             Waveform::Zigzag if at % 2 == 0 => height(at / 2),
             Waveform::Zigzag => height(length - 1 - at / 2),
@@ -251,7 +256,8 @@ impl Order {
     }
 }
 
-/// It starts with the first level and ends with the second. Most have no third.
+/// The base-3 digits of a period that starts with the first level and ends with the second. Most
+/// periods do not use the third.
 fn period_digits(rng: &mut Rng, period: usize) -> usize {
     let levels = rng.pick(&[2, 2, 3]);
     3 * (2..period).fold(1, |digits, _| 3 * digits + rng.below(levels))
@@ -280,7 +286,8 @@ fn levels(rng: &mut Rng, top: i128) -> [Level; 3] {
     }
 }
 
-/// Every other row is a wall with a gap at one end. The last is open, so all corners are joined.
+/// Every other row is a wall with a gap at one end. The last row is open, so all corners are
+/// joined.
 fn is_snake_wall([(row, rows), (column, columns)]: [Repetition; 2]) -> bool {
     let gap = if row % 4 == 1 { columns - 1 } else { 0 };
     row % 2 == 1 && row + 1 < rows && column != gap

@@ -10,10 +10,10 @@ use crate::instance::Instance;
 use crate::language::Description;
 use crate::rng::Rng;
 
-/// No budget buys more alternatives than this, since each takes a walk to make.
+/// The most alternatives for any budget, since each takes a walk to make.
 const MOST_ALTERNATIVES: usize = 12_000;
-/// A case of more numbers than this, and as short as any input, gets few alternatives: they could
-/// only lower its values, and are far too many to list.
+/// A case with more numbers than this gets few alternatives if no input is shorter. They could only
+/// lower its values, and would be far too many to list.
 const LONG_CASE: usize = 24;
 
 /// Inputs that may be simpler than a given one.
@@ -35,7 +35,7 @@ impl Description {
         self.others(case, budget.min(most))
     }
 
-    /// The input that no pass can make simpler. It is found once.
+    /// The input that no pass can make simpler. It is found once and then cached.
     pub(crate) fn simplest(&self) -> Result<Instance> {
         let find = || {
             self.find_simplest()
@@ -117,7 +117,7 @@ impl Description {
             (space.is_complete && space.count <= most).then_some(space)
         };
         let fewer = few(numbers.checked_sub(1)?, None)?;
-        // That no input has fewer numbers proves nothing about this one's values.
+        // If no input has fewer numbers and the lower ones are too many, nothing would be proved.
         let lower = match few(numbers, Some(sum.saturating_sub(1))) {
             None if fewer.count == 0 => return None,
             lower => lower,

@@ -12,8 +12,8 @@ pub const FEW: usize = 256;
 pub(crate) const MANY: usize = 1000;
 
 /// The `most` longest stretches of `0..len`. If there are more, tails of every magnitude are added,
-/// so that a size which has to be large can still be brought to its exact threshold. With very
-/// many items that is the likeliest reason for them, so the tails come first.
+/// so that a size which has to be large can still be brought to its exact threshold. Beyond `MANY`
+/// items the failure probably needs a large size, so the tails come first.
 pub fn cuts(len: usize, most: usize) -> Vec<Range<usize>> {
     let tails = || (0..=len.ilog2()).rev().map(|bits| len - (1 << bits)..len);
     let mut all = chunks(len);
@@ -30,10 +30,10 @@ pub fn cuts(len: usize, most: usize) -> Vec<Range<usize>> {
 /// Some of the items that a size counts, to be taken out.
 #[derive(Clone)]
 pub struct Removal {
-    /// Counted from 0.
+    /// The items that go, counted from 0.
     pub items: Range<usize>,
     pub size: usize,
-    /// Half go from each end instead, which keeps a grid's centre.
+    /// Whether half of the lost items go from each end instead, which keeps a grid's centre.
     pub both_ends: bool,
 }
 
@@ -53,8 +53,8 @@ impl Removal {
         [start..start + lost, had..had]
     }
 
-    /// The label of the same item afterwards, where the first item's is `first`. If the item is
-    /// gone, the error is the label of the one before.
+    /// The label that the same item has after the removal, where labels start at `first`. If the
+    /// item is gone, the error holds the label of the last item before the gap.
     pub fn follow(&self, label: i128, first: i128) -> Result<i128, i128> {
         let [start, end] = [self.items.start, self.items.end].map(|item| first + item as i128);
         match label {
@@ -65,7 +65,8 @@ impl Removal {
     }
 }
 
-/// Numbers the labels that remain in order and without gaps, which keeps a permutation one.
+/// Renumbers the remaining labels in order and without gaps, so that a permutation stays a
+/// permutation.
 #[derive(Default)]
 pub struct Ranks(Vec<i128>);
 
@@ -77,7 +78,7 @@ impl Ranks {
         Self(labels)
     }
 
-    /// Counted from 0.
+    /// The label's rank, counted from 0.
     pub fn of(&self, label: i128) -> Option<i128> {
         self.0.binary_search(&label).ok().map(|rank| rank as i128)
     }

@@ -12,8 +12,9 @@ use super::pass::{Pass, chunks};
 /// Up to this many values, every pair of them is tried together.
 pub(crate) const VERY_FEW: usize = 16;
 
-/// Each digit, and then a step down by a half, a quarter and so on: a binary search in effect. Last
-/// come the value's own last digits, which may be its decimals.
+/// The number of single digits, which are the first targets that a value is lowered to. Next come
+/// steps down by a half, a quarter and so on, which amount to a binary search. Last come the
+/// value's own last digits, which may be its decimals.
 pub(crate) const DIGITS: usize = 10;
 const STEPS: usize = DIGITS + 64;
 const TARGETS: usize = STEPS + 6;
@@ -63,7 +64,8 @@ fn changed(values: &[i128], change: impl Fn(usize, i128) -> i128) -> Option<Vec<
     )
 }
 
-/// Sets whole stretches to the simplest values, then does as [`together`].
+/// Passes that set whole stretches to the simplest values, and then passes that lower many values
+/// at once.
 pub fn bulk<'a, T: 'a>(
     values: &[i128],
     rebuild: impl Fn(Vec<i128>) -> Option<T> + Clone + 'a,
@@ -168,7 +170,7 @@ pub fn each<'a, T: 'a>(
     values: &[i128],
     rebuild: impl Fn(Vec<i128>) -> Option<T> + Clone + 'a,
 ) -> Pass<'a, T> {
-    // Most of a long list may be as simple as it gets.
+    // A long list may be mostly zeros, which must not use up the places that are tried.
     let is_worth_it = |&place: &usize| values.len() <= FEW || values[place] != 0;
     let places: Vec<usize> = (0..values.len()).filter(is_worth_it).take(FEW).collect();
     edits(

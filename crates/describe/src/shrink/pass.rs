@@ -1,4 +1,4 @@
-//! What shrinking steps are made of. They only propose; the harness decides.
+//! Shrinking passes, and the order of simplicity. A pass only proposes, and the shrinker decides.
 
 use std::ops::Range;
 
@@ -51,7 +51,7 @@ impl<'a, C: 'a> Pass<'a, C> {
         Pass::new(self.count, move |index| convert((self.make)(index)?)).named(self.name)
     }
 
-    /// Its name, which is empty if it was given none.
+    /// The name of the pass, which is empty if it was given none.
     pub fn name(&self) -> &'static str {
         self.name
     }

@@ -1,4 +1,5 @@
-//! The ways to simplify a described case. Each edits the columns, and an [editor](super::refit) refits them.
+//! The ways to simplify a case. Each edits the columns, and [`refit`](super::refit) makes them
+//! legal again.
 
 use super::cut::{FEW, MANY, Removal, cuts};
 use super::lower;
@@ -13,11 +14,13 @@ use crate::numbers::Numbers;
 const SMALL_GRID: usize = 8;
 
 impl Description {
-    /// Every case has the same list.
+    /// The passes that propose simpler inputs. Every case of a description gets the same list of
+    /// passes.
     pub fn passes<'a>(&'a self, case: &'a Instance) -> Vec<Pass<'a, Instance>> {
         let old = case.columns();
         let fields: Vec<Id> = self.ids(Column::is_field).collect();
-        // A long list may use up the time on cuts, and its values often do not matter at all.
+        // Long lists are cleared first, since cutting them is slow and their values often do not
+        // matter.
         let long: Vec<Id> = fields
             .iter()
             .copied()
@@ -41,7 +44,8 @@ impl Description {
                 self.replace(old, &[field], new)
             }));
         }
-        // Values of different fields may only matter by being equal, or by their order.
+        // Values of different fields may matter only by being equal or by their order, so they are
+        // also lowered together.
         let numbers =
             |&id: &Id| self.columns[id].size.is_none() && self.columns[id].symbols.is_empty();
         let plain: Vec<Id> = fields.iter().copied().filter(numbers).collect();
@@ -57,8 +61,9 @@ impl Description {
         passes
     }
 
-    /// The case with one value replaced by a small one. As `number` rises, each value in its turn counts up from
-    /// 0. That finds the least of scattered failing values, such as those of a rounding error.
+    /// The case with one value replaced by a small one. As `number` rises, the large values take
+    /// turns to count up from 0. That finds the least of scattered failing values, such as those of
+    /// a rounding error.
     pub(crate) fn counted_up(&self, case: &Instance, number: usize) -> Option<Instance> {
         let old = case.columns();
         let places = self.ids(Column::is_field).flat_map(|id| {

@@ -21,7 +21,8 @@ pub(crate) struct Cut {
     pub(crate) column: Id,
     pub(crate) occurrence: usize,
     pub(crate) removal: Removal,
-    /// Where all loops but the first lose their repetitions: a grid may lose a row and any column.
+    /// Where all loops but the first lose their repetitions, so that a grid may lose any row with
+    /// any column.
     pub(crate) others_at: usize,
     pub(crate) labels: Labels,
 }
@@ -29,13 +30,14 @@ pub(crate) struct Cut {
 /// What becomes of the values that refer to items, as `l: 1..N` does.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Labels {
-    /// They stay, as far as their bounds allow.
+    /// Labels stay as they are, as far as their bounds allow.
     Keep,
-    /// They follow their items; one whose item is gone takes the item before.
+    /// Labels follow their items. A label whose item is gone takes the item before.
     Follow,
-    /// They follow their items; one whose item is gone becomes the simplest value.
+    /// Labels follow their items. A label whose item is gone becomes the simplest value.
     Clear,
-    /// They are numbered anew without gaps, which keeps a permutation one. A tree's lost edges are contracted.
+    /// Labels are renumbered without gaps, so that a permutation stays a permutation. A tree's lost
+    /// edges are contracted.
     Rank,
 }
 
@@ -117,7 +119,7 @@ impl<'a> Refitter<'a> {
             .filter(|cut| self.cursor.taken[cut.column] == cut.occurrence + 1)
     }
 
-    /// The value just taken from a column, less the cut if that is aimed at it.
+    /// The value just taken from a column, lowered by the cut if the cut is aimed at it.
     fn lowered(&self, column: Id, value: i128) -> i128 {
         let cut = self.active_cut().filter(|cut| cut.column == column);
         value - cut.map_or(0, |cut| cut.removal.items.len() as i128)

@@ -1,8 +1,8 @@
-//! Rules that chance would never meet in a large case.
+//! Tests that large cases meet the rules that chance alone would never meet.
 
 use super::*;
 
-/// Cases of the `max` profile, of which none may have been made smaller for a rule.
+/// Cases of the `max` profile. Asserts that no rule forced them to be smaller.
 fn largest(input: &str) -> Vec<Instance> {
     let description = described(input);
     let cases = cases(&description, Magnitude::Aimed(Aim::MAX)).take(6);
@@ -124,7 +124,7 @@ fn the_counts_are_those_of_combinatorics() {
         // The ends are letters, and the middle one of three may be a space.
         ("s[1..3]: 'ab '", 1, 2 + 4 + 12),
         ("h: 00..23 & ':' & m: 00..59", 1, 24 * 60),
-        // Derangements, and then a Catalan number.
+        // There are 44 derangements of five items, and 14 ways to balance four pairs of brackets.
         (
             "p[5]: 1..5; require once(p, 1..5), all(i: 1..5, p[i] != i)",
             5,

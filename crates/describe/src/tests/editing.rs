@@ -40,7 +40,7 @@ fn whatever_is_edited_or_patterned_is_legal_and_mostly_new() {
     }
 }
 
-/// Those of the first patterns that have this many values or fewer.
+/// The texts of 1,500 random patterns, each made with at most this many values.
 fn patterns(input: &str, values: usize) -> Vec<String> {
     let (inputs, rng) = (described(input), &mut Rng::new(1, 0));
     let editor = editor(&inputs);

@@ -10,7 +10,7 @@ use crate::*;
 
 static NO_CAPS: Caps = Caps(Vec::new());
 
-/// Between them, these use all of the language.
+/// Descriptions that together use all of the language.
 const INPUTS: [&str; 36] = [
     "N: 2..20, Q: 1..100; repeat N { cell[N]: 0..6 | 9 }; repeat Q { l: 1..N, r: l..N }; word[N]: 'ab#'; require count(cell, 9) == 1",
     "a: -2^63..2^63-1, b: 0..2^64-1",
@@ -50,7 +50,7 @@ const INPUTS: [&str; 36] = [
     "N: 2..1000 prime; p[N]: 2..1e18 prime | 1; q: 2..N prime; require distinct(p)",
 ];
 
-/// The description starts on line 3, as it may in a problem file.
+/// Parses a description that starts on line 3, as it may in a problem file.
 fn parsed(input: &str) -> Result<Description, String> {
     Description::new("p.toml", &format!("\n\n{input}\n")).map_err(|error| error.to_string())
 }

@@ -180,7 +180,7 @@ fn each_mistake_in_a_description_has_a_place_and_a_cause() {
     }
 }
 
-/// The fuzz target's own check, on descriptions whose pieces are swapped at random.
+/// This runs the fuzz target's own check, on descriptions whose pieces are swapped at random.
 #[test]
 fn garbled_descriptions_are_refused_or_work() {
     let pieces = |input: &'static str| {

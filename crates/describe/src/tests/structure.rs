@@ -10,7 +10,7 @@ fn checkout(path: &str) -> String {
     format!("{}/../../{path}", env!("CARGO_MANIFEST_DIR"))
 }
 
-/// The table of the manual's "Recipes".
+/// The descriptions in the "Recipes" table of docs/problem-files.md.
 fn recipes() -> Vec<String> {
     let page = fs::read_to_string(checkout("docs/problem-files.md")).unwrap();
     let section = page.split("\n## ").find(|it| it.starts_with("Recipes"));
@@ -57,7 +57,7 @@ fn shipped_files() -> Vec<String> {
     examples.chain(built_in.map(String::from)).collect()
 }
 
-/// Each description as text and parsed.
+/// Every description that the project has, as text and parsed.
 pub(super) fn all() -> &'static [(String, Description)] {
     static ALL: LazyLock<Vec<(String, Description)>> = LazyLock::new(|| {
         let files = recipes()
@@ -186,7 +186,7 @@ fn zeros_decode_to_a_case_that_no_other_is_simpler_than() {
     assert_eq!(simplest("R: 1..9, C: 1..9; require R * C >= 4"), "2 2\n");
 }
 
-/// libFuzzer relies on this to plant a constant that it has seen in a comparison.
+/// libFuzzer relies on this layout to plant a constant that it has seen in a comparison.
 #[test]
 fn a_legal_value_is_its_own_little_endian_bytes_whatever_the_sizes() {
     let inputs = described("N: 1..9; a[N]: 0..2^32 - 1; x: -999..999");
@@ -213,7 +213,7 @@ fn a_few_bytes_never_give_a_huge_case() {
     assert!(case.weight().numbers < 50, "{}", case.weight().numbers);
 }
 
-/// The bound with the most inputs, up to `most`, of some that are just above the simplest case.
+/// Among some bounds just above the simplest case, the one with the most inputs, up to `most`.
 fn tiny_bound(inputs: &Description, most: u128) -> Option<Bound> {
     let simplest = inputs.decode(&[]).unwrap();
     let fewest = simplest.weight().numbers;
@@ -232,15 +232,16 @@ fn tiny_bound(inputs: &Description, most: u128) -> Option<Bound> {
     spaces.max_by_key(|it| it.0.count).map(|it| it.1)
 }
 
-/// The reader shares no code with the search for inputs, so whatever it accepts must be found. The
-/// texts to try are every one that is an edit of a token away from an enumerated one, and draws.
+/// The reader shares no code with the enumeration, so every input within the bound that it accepts
+/// must be enumerated. The test tries drawn cases, mutants, and texts that differ from an
+/// enumerated one in one token.
 #[test]
 fn enumeration_repeats_nothing_and_misses_nothing() {
     const MOST: u128 = 2000;
     let (mut rng, mut too_many) = (Rng::new(4, 0), Vec::new());
     for (file, inputs) in all() {
         let Some(bound) = tiny_bound(inputs, MOST) else {
-            // Even its least inputs are too many, so only the first of them can be checked.
+            // Even the smallest inputs are too many to list, so only the first few are checked.
             let numbers = inputs.decode(&[]).unwrap().weight().numbers;
             let bound = Bound {
                 numbers,
@@ -282,7 +283,8 @@ fn neighbours(text: &str) -> impl Iterator<Item = String> {
     })
 }
 
-/// Here the other side is every text of up to five small numbers, in any lines.
+/// The enumeration is compared with reading every text of up to five small numbers, split into
+/// lines in every way.
 #[test]
 fn enumeration_equals_reading_every_small_text() {
     let mut texts = vec![String::new()];
@@ -351,7 +353,7 @@ fn the_counts_are_those_of_combinatorics() {
             bound(4, 9),
             4 + 10 + 20,
         ),
-        // By Cayley's formula, times the orders and directions of the edges.
+        // The counts are Cayley's formula, times the orders and directions of the edges.
         (
             "N: 1..1e5; repeat N-1 { u: 1..N, v: 1..N }; require tree(u, v, 1..N)",
             bound(7, 9),

@@ -23,7 +23,8 @@ impl Grammar {
                 if role == Role::Length || size == Some(Size::Count) {
                     other.size = Some(Size::Count);
                 } else if other.depth < depth && other.completes.is_empty() {
-                    // One that must be distinct is a label, and needs all of its values.
+                    // A column that must be distinct holds labels and needs all its values, so it
+                    // is not a size.
                     other.size.get_or_insert(Size::Bound);
                 }
             }
@@ -50,7 +51,8 @@ impl Grammar {
     }
 }
 
-/// In a loop that a line of constants ends, the values must not spell that line.
+/// Marks the columns of a loop that a line of constants ends as not free, since their values must
+/// not spell that line.
 fn bind_before_closing_lines(block: &Block, is_free: &mut [bool]) {
     for item in &block.items {
         match item {

@@ -91,7 +91,7 @@ impl<'a> Parser<'a> {
         Some((self.take(), op))
     }
 
-    /// Operands, joined from the left by operators of one rank.
+    /// Parses operands that are joined from the left by operators of one precedence.
     fn chain(&mut self, table: &[(&str, Op)], operand: Precedence<'a>) -> Parsed<'a> {
         let mut left = operand(self)?;
         while let Some((sign, op)) = self.operator(table) {
@@ -117,11 +117,12 @@ impl<'a> Parser<'a> {
         self.binary(start, Op::Equal, inner, zero)
     }
 
-    /// `a < b <= c` means `a < b and b <= c`, as it does in a statement.
+    /// Parses a chain of comparisons. `a < b <= c` means `a < b and b <= c`, as in a problem
+    /// statement.
     fn comparison(&mut self) -> Parsed<'a> {
         let (mut last, mut all, mut operators_in_last) = (self.sum()?, None, 0);
         while let Some((sign, op)) = self.operator(&COMPARISONS) {
-            // A middle operand is in the expression twice.
+            // A middle operand appears in two comparisons, so its operators count twice.
             self.operators += operators_in_last;
             let before = self.operators;
             let right = self.sum()?;
@@ -147,7 +148,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// `-2^2` is -4, and `2^3^2` is 512.
+    /// Parses a minus sign or a power. `-2^2` is -4, and `2^3^2` is 512.
     fn power(&mut self) -> Parsed<'a> {
         let start = self.peek();
         let (sign, op, left) = if self.eat("-") {

@@ -28,7 +28,7 @@ impl<'a> Parser<'a> {
     }
 
     fn fields(&mut self, ends_line: bool) -> Result<Vec<Item>, Diagnostic> {
-        // Where each field of the present word starts.
+        // `starts` holds the first token of each field in the present word.
         let (mut items, mut starts) = (Vec::new(), Vec::new());
         loop {
             let start = self.peek();
@@ -77,7 +77,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// `1..2,500` would silently be a field up to 2, and then the constant 500.
+    /// Refuses `1..2,500`, which would silently be a field up to 2 and then the constant 500.
     fn refuse_thousands(&self) -> Result<(), Diagnostic> {
         let (before, comma, after) = (self.tokens[self.next - 1], self.peek(), self.ahead(1));
         let is_number = |token: Token<'_>| matches!(token.kind, TokenKind::Number(..));
@@ -106,7 +106,7 @@ impl<'a> Parser<'a> {
         Ok(Item::Value(column, set))
     }
 
-    /// A name that is not in use.
+    /// Parses a name that is not yet in use.
     pub(crate) fn new_name(&mut self) -> Result<Token<'a>, Diagnostic> {
         let name = self.take();
         if name.kind != TokenKind::Name || matches!(name.text, "and" | "or" | "not") {
@@ -165,7 +165,7 @@ impl<'a> Parser<'a> {
         self.peek().text == "(" && matches!(self.ahead(after_name).text, ":" | "&")
     }
 
-    /// What follows a field's colon.
+    /// Parses what follows a field's colon.
     fn value(&mut self, name: Token<'a>, role: Role) -> Result<Item, Diagnostic> {
         let (column, set) = if self.peek().kind == TokenKind::Quoted {
             let (start, symbols) = (self.peek(), self.symbols(role)?);
@@ -201,7 +201,8 @@ impl<'a> Parser<'a> {
         let mut part = Part::between(0, symbols.len() - 1);
         let column = self.add_column(name, at, role, &Set::new());
         if symbols.shift_remove(" ") {
-            // The space comes last, and not at either end, where a file cannot be trusted to keep it.
+            // The space becomes the last symbol, so that the bound can exclude it at both ends of
+            // the text. A file cannot be trusted to keep a space there.
             let last = [
                 Expr::Number(symbols.len() as i128),
                 Expr::IsAtEnd(self.scopes.len()),
@@ -229,7 +230,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// `"ab" | "0".."9"`: the letters of an alphabet, or else whole words.
+    /// Parses `"ab" | "0".."9"`, as the letters of an alphabet or as whole words.
     pub(crate) fn symbols(&mut self, role: Role) -> Result<IndexSet<String>, Diagnostic> {
         let mut symbols = IndexSet::new();
         loop {
@@ -252,7 +253,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// Quoted text that an input can hold.
+/// The token's quoted text, or an error if an input could not hold that text.
 fn visible<'a>(token: &Token<'a>) -> Result<&'a str, Diagnostic> {
     if token.kind != TokenKind::Quoted {
         return token.unexpected("text in quotes");
@@ -265,7 +266,7 @@ fn visible<'a>(token: &Token<'a>) -> Result<&'a str, Diagnostic> {
     Ok(text)
 }
 
-/// Refuses `"a-z"`, which would silently be three letters.
+/// The letters of an alphabet. `"a-z"` is refused, since it would silently be three letters.
 fn alphabet<'a>(token: &Token<'a>) -> Result<&'a str, Diagnostic> {
     let letters = visible(token)?;
     let is_range = |three: &&[u8]| matches!(three, [low, b'-', high] if low.is_ascii_alphanumeric() && high.is_ascii_alphanumeric());

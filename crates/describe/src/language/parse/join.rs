@@ -9,15 +9,15 @@ use crate::language::{Extent, Item, LoopKind};
 /// What is known of the text of one field.
 struct Piece {
     column: Id,
-    /// In characters, if that is always the same.
+    /// The length in characters, if that is always the same.
     width: Option<usize>,
-    /// The characters that it may begin with, and that it may go on with.
+    /// The characters that the text may begin with. `later` has those that may follow.
     first: String,
     later: String,
 }
 
 impl Parser<'_> {
-    /// Each item comes with the token at which it starts.
+    /// Joins the items into one word. `starts` has the first token of each, for errors to point at.
     pub(crate) fn join(&mut self, items: &[Item], starts: &[Token<'_>]) -> Result<(), Diagnostic> {
         let piece = |(item, start): (&Item, &Token<'_>)| match self.piece(item) {
             Some(piece) => Ok(piece),
@@ -92,7 +92,7 @@ impl Parser<'_> {
     }
 }
 
-/// The ends of a set's ranges. `None` for one that is no constant.
+/// The ends of a set's ranges, with `None` for an end that is not a constant.
 fn ends(set: &Set) -> impl Iterator<Item = Option<i128>> {
     let ends = set
         .iter()

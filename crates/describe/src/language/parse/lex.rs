@@ -6,9 +6,9 @@ use crate::language::notation::{MOST_PLACES, Notation};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TokenKind {
     Name,
-    /// In units of its last place.
+    /// A number, in units of its last decimal place.
     Number(i128, Notation),
-    /// Its text includes the quotes.
+    /// Text in quotes. The token includes the quotes.
     Quoted,
     Sign,
     /// A line end, or `;`.
@@ -20,7 +20,7 @@ pub(crate) enum TokenKind {
 pub(crate) struct Token<'a> {
     pub(crate) kind: TokenKind,
     pub(crate) text: &'a str,
-    /// Where it starts in the snippet, and in the problem file.
+    /// The token's byte offset in the snippet. `at` is its offset in the problem file.
     pub(crate) offset: usize,
     pub(crate) at: usize,
 }

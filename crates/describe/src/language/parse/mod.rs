@@ -102,15 +102,16 @@ struct Parser<'a> {
     /// The loops and branches that enclose the present place.
     scopes: Vec<Scope<'a>>,
     scopes_begun: usize,
-    /// Of brackets and operators, to bound the recursion.
+    /// How deep the present expression is nested. This and `operators` are limited, to bound the
+    /// recursion.
     nesting: usize,
     operators: usize,
 }
 
 struct Declaration<'a> {
-    /// Of its values; `None` for a group.
+    /// The column of the field's values, or `None` for a group.
     column: Option<Id>,
-    /// The loops and branches around those values.
+    /// The loops and branches around the field's values.
     scopes: Vec<Scope<'a>>,
     set: Set,
 }
@@ -118,7 +119,7 @@ struct Declaration<'a> {
 #[derive(Clone, PartialEq, Eq)]
 struct Scope<'a> {
     serial: usize,
-    /// The loop's; `None` for a branch.
+    /// The loop's column, or `None` for a branch.
     column: Option<Id>,
     /// The name after `as`.
     index: Option<&'a str>,
@@ -157,7 +158,7 @@ impl<'a> Parser<'a> {
         is_next
     }
 
-    /// The empty text stands for the end.
+    /// Takes this token or fails. The empty text stands for the end of the snippet.
     fn expect(&mut self, text: &str) -> Result<(), Diagnostic> {
         match text {
             _ if self.eat(text) => Ok(()),
@@ -172,7 +173,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Whether a field is declared this far ahead. No word is reserved against that.
+    /// Whether a field is declared this many tokens ahead. Even a keyword may name a field.
     fn is_field(&self, distance: usize) -> bool {
         self.ahead(distance).kind == TokenKind::Name
             && matches!(self.ahead(distance + 1).text, ":" | "[")
@@ -262,7 +263,7 @@ impl<'a> Parser<'a> {
         Ok(block.items)
     }
 
-    /// Statements up to `closing`, which is left unread.
+    /// Parses statements up to `closing`, which is left unread.
     fn block(&mut self, closing: &str) -> Result<Block, Diagnostic> {
         let (first, mut items) = (self.made.columns.len(), Vec::new());
         loop {

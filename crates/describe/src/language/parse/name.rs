@@ -91,7 +91,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Reads what follows the name in `cell[r][c]`. The numbers are for the innermost loops around the field.
+    /// Parses what follows the name in `cell[r][c]`. The subscripts belong to the innermost loops
+    /// around the field.
     pub(crate) fn item(&mut self, name: Token<'a>) -> Result<Typed<'a>, Diagnostic> {
         let (values, mut numbers) = (self.resolve(name)?.0, Vec::new());
         while self.eat("[") {

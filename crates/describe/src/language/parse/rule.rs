@@ -19,7 +19,7 @@ pub(crate) const NAMES: [&str; 8] = [
 ];
 
 impl Parser<'_> {
-    /// Adds rules, parted by commas, to the block with these items.
+    /// Parses rules that are separated by commas, and adds them to the block with these items.
     pub(crate) fn rules(&mut self, items: &mut Vec<Item>) -> Result<(), Diagnostic> {
         loop {
             let (start, first) = (self.peek(), self.next);
@@ -88,7 +88,7 @@ impl Parser<'_> {
         })
     }
 
-    /// `r: 1..N, c: 1..N, CONDITION`.
+    /// Parses the inside of `all(r: 1..N, c: 1..N, CONDITION)`.
     fn all(&mut self) -> Result<RuleKind, Diagnostic> {
         let mut indices = Vec::new();
         while indices.is_empty() || self.peek().kind == TokenKind::Name && self.ahead(1).text == ":"
@@ -112,7 +112,8 @@ impl Parser<'_> {
         Ok(RuleKind::All(indices, condition))
     }
 
-    /// `x, y | p, q`: a rule for each key. They keep their values in one set.
+    /// Parses the inside of `distinct(x, y | p, q)`. Each side becomes a rule, and the rules share
+    /// one set of keys.
     fn distinct(&mut self) -> Result<Vec<RuleKind>, Diagnostic> {
         let inside = &self.tokens[self.next..self.closing(self.next - 1)];
         let has_several = inside.iter().any(|it| it.text == "|");
@@ -136,7 +137,7 @@ impl Parser<'_> {
         Ok(keys.into_iter().map(RuleKind::Distinct).collect())
     }
 
-    /// The columns that `distinct` compares. A word's is that of its length.
+    /// Parses the columns that `distinct` compares. A word is given by the column of its length.
     fn key(&mut self, may_be_single: bool) -> Result<Vec<Id>, Diagnostic> {
         let (mut key, mut first_scopes) = (Vec::new(), None);
         loop {
@@ -161,7 +162,7 @@ impl Parser<'_> {
         }
     }
 
-    /// The two ends of a graph's edges, in the input's order.
+    /// Parses the two ends of a graph's edges, and returns them in the input's order.
     fn edge(&mut self) -> Result<[Values; 2], Diagnostic> {
         let (first, from) = (self.peek(), self.many_numbers()?);
         self.expect(",")?;
@@ -179,7 +180,8 @@ impl Parser<'_> {
         })
     }
 
-    /// Puts the check as early as its fields allow, so that no time goes into a lost case.
+    /// Adds the rule, and checks it as early as its fields allow, so that a walk that breaks it
+    /// ends early.
     fn add_rule(&mut self, rule: Rule, has_variable: bool, items: &mut Vec<Item>) {
         let (id, last) = (self.made.rules.len(), rule.last);
         if matches!(rule.kind, RuleKind::Distinct(_) | RuleKind::Simple(_)) {
@@ -202,7 +204,8 @@ impl Parser<'_> {
                 .enumerate()
                 .position(is_later)
                 .unwrap_or(items.len());
-            // The repair of any other rule would undo that of single items, so it goes first.
+            // Rules on single items are checked last, since the repair of any other rule would undo
+            // theirs.
             while let [.., Item::Check(before)] = items[..place]
                 && is_of_items(&self.made.rules[before])
                 && !is_of_items(&rule)
@@ -215,7 +218,7 @@ impl Parser<'_> {
     }
 }
 
-/// `a and b` is two rules, so that the generator can work toward each.
+/// Splits `a and b` into two rules, so that the generator can work toward each.
 fn split(condition: Expr, rules: &mut Vec<RuleKind>) {
     match condition {
         Expr::Binary(Op::And, both) => both.into_iter().for_each(|each| split(each, rules)),

@@ -18,7 +18,7 @@ struct Written<'a> {
 }
 
 impl<'a> Parser<'a> {
-    /// A set for values with these decimal places.
+    /// Parses a set for values with this many decimal places.
     pub(crate) fn set(&mut self, places: u32) -> Result<Set, Diagnostic> {
         let notation = Notation { places, width: 0 };
         self.parts()?
@@ -27,7 +27,8 @@ impl<'a> Parser<'a> {
             .collect()
     }
 
-    /// The values of a field, which are written as the longest of the set's numbers is.
+    /// Parses the values of a field. The field gets as many decimal places and leading zeros as any
+    /// number in the set has.
     pub(crate) fn bounds(&mut self) -> Result<(Set, Notation), Diagnostic> {
         let (parts, mut notation) = (self.parts()?, Notation::default());
         for number in parts
@@ -49,7 +50,7 @@ impl<'a> Parser<'a> {
         Ok((set.collect::<Result<_, _>>()?, notation))
     }
 
-    /// `1..N step 2 | 2..N prime | 0`.
+    /// Parses a union such as `1..N step 2 | 2..N prime | 0`.
     fn parts(&mut self) -> Result<Vec<Written<'a>>, Diagnostic> {
         let mut parts = Vec::new();
         loop {
@@ -71,7 +72,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// `cell, 1..3` or `row, "SE"`.
+    /// Parses a field and a set of its values, such as `cell, 1..3` or `row, "SE"`.
     pub(crate) fn values_and_set(&mut self) -> Result<(Values, Set), Diagnostic> {
         let values = self.many()?;
         self.expect(",")?;
@@ -128,7 +129,7 @@ impl Written<'_> {
                 };
                 return start.error(format!("the range from {low} to {high} {what}"));
             }
-            // A report gives this as the limit.
+            // Reports give the upper end as the limit, so a range of primes must end on a prime.
             *high = domain.high();
         }
         Ok(Part {

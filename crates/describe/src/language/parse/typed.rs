@@ -7,7 +7,7 @@ use crate::language::expr::{Expr, Id, Op};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Type {
     Condition,
-    /// With this many decimal places.
+    /// A number with this many decimal places.
     Number(u32),
     /// A letter or a word of this column.
     Symbol(Id),
@@ -40,7 +40,7 @@ impl<'a> Typed<'a> {
             .error("expected a condition such as `a < b`, but this is a number")
     }
 
-    /// An error unless it is a number.
+    /// The number of decimal places, or an error if the expression is not a number.
     pub(crate) fn places(&self) -> Result<u32, Diagnostic> {
         let start = self.start;
         match self.of {
@@ -51,7 +51,7 @@ impl<'a> Typed<'a> {
         }
     }
 
-    /// The number in units of the last of so many places.
+    /// The number, scaled to have this many decimal places.
     pub(crate) fn scaled(self, places: u32) -> Result<Expr, Diagnostic> {
         match places.checked_sub(self.places()?) {
             Some(0) => Ok(self.expr),
@@ -70,7 +70,7 @@ impl<'a> Typed<'a> {
         }
     }
 
-    /// Both numbers with as many places as either has, and how many that is.
+    /// Both numbers, scaled to the greater of their decimal places, and how many places that is.
     pub(crate) fn aligned(self, other: Self) -> Result<([Expr; 2], u32), Diagnostic> {
         let places = self.places()?.max(other.places()?);
         Ok(([self.scaled(places)?, other.scaled(places)?], places))

@@ -15,7 +15,7 @@ pub(crate) struct Variable<'a> {
     pub(crate) places: u32,
     /// The loops and branches around its declaration.
     pub(crate) scopes: Vec<Scope<'a>>,
-    /// The columns that its statements so far depend on.
+    /// The columns that the variable's assignments so far depend on.
     pub(crate) depends_on: Vec<Id>,
 }
 
@@ -44,7 +44,7 @@ impl<'a> Parser<'a> {
         (self.variables.get(name)).filter(|it| self.scopes.starts_with(&it.scopes))
     }
 
-    /// `let size = 0`.
+    /// Parses `let size = 0`.
     pub(crate) fn declaration(&mut self) -> Result<Item, Diagnostic> {
         self.take();
         let name = self.new_name()?;
@@ -53,7 +53,7 @@ impl<'a> Parser<'a> {
         Ok(self.assigned(name, value.expr))
     }
 
-    /// `size = 0`, `size += 1` or `size -= 1`.
+    /// Parses `size = 0`, `size += 1` or `size -= 1`.
     pub(crate) fn assignment(&mut self) -> Result<Item, Diagnostic> {
         let (name, sign) = (self.take(), self.take());
         let (slot, places) = match self.variable(name.text) {
@@ -92,7 +92,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// What stands in `sum(N * M)`. It is read as if it stood beside the innermost of its fields.
+    /// Parses the inside of `sum(N * M)`, as if it stood beside the innermost of its fields.
     pub(crate) fn sum_of_terms(&mut self, function: Token<'a>) -> Result<Typed<'a>, Diagnostic> {
         let names = (self.next..self.closing(self.next - 1))
             .map(|it| (self.tokens[it], self.tokens[it + 1]));
