@@ -1,10 +1,11 @@
-//! BOJ 19237. A scent holds the second at which it ends, so a second costs only the sharks that are left.
+//! BOJ 19237. Each scent stores the second at which it ends, so a second's work is only to move the
+//! sharks that are left.
 
 use sharkfuzz_problems::adult_shark::Input;
 use sharkfuzz_problems::{Round, Watcher};
 
 const LAST_SECOND: u16 = 1000;
-/// The board lies in a frame of scents that never end and belong to nobody.
+/// The length of a row. The board lies in a frame of scents that never end and belong to nobody.
 const WIDTH: usize = 32;
 const STEPS: [isize; 4] = [-(WIDTH as isize), WIDTH as isize, -1, 1];
 
@@ -23,7 +24,7 @@ struct Shark {
     preferences: [[u8; 4]; 4],
 }
 
-/// The answer.
+/// The seconds until shark 1 is alone, or -1 if that takes more than 1,000.
 pub fn play(input: &Input, mut watcher: Watcher<'_>) -> i64 {
     let (side, life) = (input.side, input.life as u16);
     let framed = || (1..=side).flat_map(|row| row * WIDTH + 1..=row * WIDTH + side);
@@ -94,7 +95,8 @@ impl Shark {
                 .wrapping_add_signed(STEPS[usize::from(direction % 4)])
                 % scents.len()
         });
-        // Scentless cells take the low four bits and its own scent the next four, each in the list's order.
+        // Scentless cells take the low four bits, and cells with the shark's own scent the next
+        // four, each in the list's order.
         let mut choices = 0_u8;
         for (rank, cell) in cells.into_iter().enumerate() {
             choices |= u8::from(scents[cell].end < second) << rank;

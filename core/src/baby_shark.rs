@@ -1,4 +1,4 @@
-//! BOJ 16236. A row of the board is a word, so a search takes a whole step at once.
+//! BOJ 16236. Each row of the board is a word of bits, so the search advances a whole row at once.
 
 use sharkfuzz_problems::baby_shark::Input;
 use sharkfuzz_problems::{Round, Watcher};
@@ -9,7 +9,7 @@ const LARGEST_FISH: usize = 6;
 /// A set of cells. Row r is word r + 1, between two empty words.
 type Cells = [u32; 22];
 
-/// The answer.
+/// The time until no edible fish is within reach.
 pub fn play(input: &Input, mut watcher: Watcher<'_>) -> i64 {
     let side = input.side;
     let mut holding = [Cells::default(); 10];

@@ -12,7 +12,7 @@ pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The eight bytes from `at` on, the first in the lowest place.
+/// The eight bytes from `at` on, as a little-endian word.
 #[inline(always)]
 pub(crate) fn word_at(bytes: &[u8], at: usize) -> u64 {
     u64::from_le_bytes(bytemuck::pod_read_unaligned(&bytes[at..at + 8]))

@@ -8,14 +8,16 @@ use sharkfuzz_problems::{Round, Watcher};
 
 use crate::bits::ones;
 
-/// A cell is 8 × row + column, counted from 1, so that a set of cells has room for a frame.
+/// The set of the board's cells. A cell is bit 8 × row + column, both counted from 1, which leaves
+/// room for a frame.
 const BOARD: u64 = 0x1E_1E_1E_1E_00;
 const STEPS: [isize; 8] = [-1, -9, -8, -7, 1, 9, 8, 7];
 /// The headings up, left, down and right, in the order that settles the shark's ties.
 const SIDE_STEPS: [usize; 4] = [2, 0, 6, 4];
 const CELLS: usize = 64;
 
-/// For the 3 × 3 cells around a fish, a bit each if it is open, the heading that each heading turns to.
+/// The heading that a fish turns to, indexed by a mask of the open cells in the 3 × 3 around it,
+/// and then by its old heading.
 static TURNS: LazyLock<[[u8; 8]; 512]> = LazyLock::new(|| {
     const BITS: [usize; 8] = [3, 0, 1, 2, 5, 8, 7, 6];
     std::array::from_fn(|open| {
@@ -36,7 +38,7 @@ struct Route {
     end: usize,
 }
 
-/// The answer. The input must keep to the limit on the number of fish.
+/// The number of fish after the last round. The input must keep to the limit on that number.
 pub fn play(input: &Input, mut watcher: Watcher<'_>) -> i64 {
     let (turns, routes) = (&*TURNS, &*ROUTES);
     let mut fish = [[0_i32; 8]; CELLS];
@@ -66,7 +68,7 @@ pub fn play(input: &Input, mut watcher: Watcher<'_>) -> i64 {
                 .map(|&cell| counts[usize::from(cell) % CELLS])
                 .sum::<i32>()
         };
-        // Of equal ones the last counts, hence the reverse order.
+        // `max_by_key` takes the last of equal routes, so reversing makes the first one win.
         let best = routes[shark]
             .iter()
             .rev()

@@ -1,10 +1,10 @@
-//! BOJ 21608. A student looks only at the seats beside those they like. Failing that, sets of the free
-//! seats by their free neighbours give the best at once.
+//! BOJ 21608. A student looks only at the seats beside the students they like. If none is free, the
+//! best seat comes from bitsets that group the free seats by their count of free neighbours.
 
 use sharkfuzz_problems::elementary_school::{Input, Student};
 use sharkfuzz_problems::{Round, Watcher};
 
-/// The room lies in a frame of seats that are never free.
+/// The length of a row. The room lies in a frame of seats that are never free.
 const WIDTH: usize = 22;
 const SEATS: usize = 512;
 
@@ -13,11 +13,11 @@ struct Room {
     free_neighbours: [u8; SEATS],
     /// For each count of free neighbours, the free seats that have it.
     by_count: [[u64; SEATS / 64]; 5],
-    /// For each id. 0 until the student sits.
+    /// The seat of each student by id, or 0 until the student sits.
     seats: [u16; 401],
 }
 
-/// The answer.
+/// The total score once everyone is seated.
 pub fn play(input: &Input, mut watcher: Watcher<'_>) -> i64 {
     let side = input.side;
     let mut room = Room::new(side);

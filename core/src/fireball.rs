@@ -1,9 +1,9 @@
-//! BOJ 20056. Only the fireballs are visited, never the board, and each keeps its jump reduced by N.
+//! BOJ 20056. Only the fireballs are visited, never the board, and each keeps its jump modulo N.
 
 use sharkfuzz_problems::fireball::Input;
 use sharkfuzz_problems::{Round, Watcher};
 
-/// The two bytes of a place are its row and column.
+/// A row and a column.
 type Coordinates = [u8; 2];
 
 #[derive(Clone, Copy)]
@@ -24,7 +24,7 @@ struct Heap {
     odd: u32,
 }
 
-/// The answer.
+/// The total mass after the last round.
 pub fn play(input: &Input, mut watcher: Watcher<'_>) -> i64 {
     let side = input.side as u8;
     let cell = |[row, column]: Coordinates| usize::from(row) * input.side + usize::from(column);
@@ -40,7 +40,7 @@ pub fn play(input: &Input, mut watcher: Watcher<'_>) -> i64 {
             )
         })
         .collect();
-    // The last round in which a fireball landed in each cell.
+    // `landed` holds, for each cell, the last round in which a fireball landed there.
     let mut landed = vec![0_u16; input.side * input.side];
     let mut heaps = vec![Heap::default(); landed.len()];
     let (mut crowded, mut values) = (Vec::new(), Vec::new());
@@ -61,7 +61,7 @@ pub fn play(input: &Input, mut watcher: Watcher<'_>) -> i64 {
                 alone
             });
             for place in crowded.drain(..) {
-                // A cell that is listed again has an empty heap by then.
+                // A cell may be listed several times, and its heap is empty after the first.
                 let heap = std::mem::take(&mut heaps[cell(place)]);
                 if heap.mass >= 5 {
                     let mixed = usize::from(heap.odd != 0 && heap.odd != heap.count);

@@ -1,4 +1,5 @@
-//! BOJ 17143. A shark goes round a loop that is its line there and back, so a move is one addition.
+//! BOJ 17143. A shark's way along its line and back is treated as a loop, so a move is one
+//! addition.
 
 use sharkfuzz_problems::fishing_king::{self, Input};
 use sharkfuzz_problems::{Round, Watcher};
@@ -9,16 +10,18 @@ const HEIGHT: u16 = 128;
 #[derive(Clone, Copy)]
 struct Shark {
     size: u16,
-    /// The first cell of its line, and how far apart the line's cells are.
+    /// The first cell of the shark's row or column. `stride` is how far apart that line's cells
+    /// are.
     origin: u16,
     stride: u16,
-    /// Where it is on its loop, and how far it goes in a round. Both are less than the period.
+    /// Where the shark is on its loop. `step` is how far it goes in a round, and both are below
+    /// `period`.
     phase: u16,
     step: u16,
     period: u16,
 }
 
-/// The answer.
+/// The total size of the sharks that are caught.
 pub fn play(input: &Input, mut watcher: Watcher<'_>) -> i64 {
     let mut sharks: Vec<Shark> = input
         .sharks
@@ -26,7 +29,7 @@ pub fn play(input: &Input, mut watcher: Watcher<'_>) -> i64 {
         .map(|it| Shark::new(it, input))
         .collect();
     let mut cells: Vec<u16> = sharks.iter().map(Shark::cell).collect();
-    // The size of the shark in each cell.
+    // `sizes` holds the size of the shark in each cell.
     let mut sizes = vec![0_u16; input.columns * usize::from(HEIGHT)];
     for (shark, &cell) in sharks.iter().zip(&cells) {
         sizes[usize::from(cell)] = shark.size;

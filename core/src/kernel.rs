@@ -5,7 +5,8 @@ use crate::x86::{Avx2, Avx512};
 
 /// A set of instructions that this machine can solve with.
 ///
-/// Only [`supported`](Self::supported) and [`best`](Self::best) make one, so any value is safe to use.
+/// Only [`supported`](Self::supported) and [`best`](Self::best) make a kernel, so any value is safe
+/// to use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Kernel(pub(crate) Path);
 

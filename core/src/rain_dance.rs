@@ -4,12 +4,12 @@
 use sharkfuzz_problems::rain_dance::Input;
 use sharkfuzz_problems::{Round, Watcher};
 
-/// The answer.
+/// The total water after the last command.
 pub fn play(input: &Input, mut watcher: Watcher<'_>) -> i64 {
     // One dry cell lies between two rows, and a dry row above and below, so that diagonals don't wrap.
     let (side, width) = (input.side, input.side + 1);
     let cells = side * width;
-    // A cell gains at most 5 in each of 100 commands.
+    // 16 bits are enough, since a cell gains at most 5 in each of 100 commands.
     let mut water = vec![0_i16; cells];
     for (row, given) in water
         .chunks_exact_mut(width)

@@ -13,7 +13,8 @@ impl<'a> Screen<'a> {
         Self { watcher, cells }
     }
 
-    /// Calls `draw` only if somebody watches. It must set every cell.
+    /// Shows a round to the watcher. `draw` must set every cell, and is called only if there is a
+    /// watcher.
     #[inline(always)]
     pub(crate) fn show(&mut self, score: u32, draw: impl FnOnce(&mut [i32])) {
         if let Some(watcher) = &mut self.watcher {

@@ -1,4 +1,5 @@
-//! BOJ 19236. A game is a few bytes that each branch copies, and a table holds every move of a fish.
+//! BOJ 19236. A position is a few bytes that each branch of the search copies, and a table holds
+//! every move of a fish.
 
 use sharkfuzz_problems::teenage_shark::Input;
 use sharkfuzz_problems::{Round, Watcher};
@@ -6,7 +7,8 @@ use sharkfuzz_problems::{Round, Watcher};
 use crate::bits::ones;
 
 const OFF: u8 = 16;
-/// What an empty cell holds. It has a place like a fish, so that every move is a plain swap.
+/// What an empty cell holds. It has an entry in `places` like a fish, so that every move is a plain
+/// swap.
 const NOBODY: u8 = 16;
 
 /// For a cell and a heading, the next cell.
@@ -36,7 +38,8 @@ const AHEAD: [[u8; 8]; 16] = {
     table
 };
 
-/// For the shark's cell and a fish's 8 × cell + heading, the same after its move.
+/// A fish's 8 × cell + heading after its move, indexed by the shark's cell and then by that number
+/// before the move.
 static MOVES: [[u8; 128]; 16] = {
     let mut table = [[0; 128]; 16];
     let mut at = 0;
@@ -51,7 +54,7 @@ static MOVES: [[u8; 128]; 16] = {
     table
 };
 
-/// Fish and headings count from 0.
+/// A position of the game. Fish and headings count from 0.
 #[derive(Clone, Copy)]
 struct GameState {
     fish_in: [u8; 16],
@@ -62,7 +65,7 @@ struct GameState {
     score: u8,
 }
 
-/// The answer.
+/// The greatest sum of fish numbers that the shark can eat.
 pub fn play(input: &Input, mut watcher: Watcher<'_>) -> i64 {
     let mut full = GameState {
         fish_in: [0; 16],

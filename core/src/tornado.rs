@@ -1,5 +1,5 @@
-//! BOJ 20057. The board has a margin that collects the lost sand, so no share needs a check, and the
-//! shares that a leg's next steps will add to are held back until they are whole.
+//! BOJ 20057. The board has a margin that collects the lost sand, so no share needs a check. Sand
+//! for the cells that a leg's next steps also add to is kept in locals, and written once.
 
 use sharkfuzz_problems::tornado::Input;
 use sharkfuzz_problems::{Round, Watcher};
@@ -7,12 +7,12 @@ use sharkfuzz_problems::{Round, Watcher};
 const MARGIN: usize = 2;
 
 struct Board {
-    /// With the margin.
+    /// The length of a row, including the margin on both sides.
     width: usize,
     sand: Vec<u32>,
 }
 
-/// The answer.
+/// The sand that leaves the board.
 pub fn play(input: &Input, mut watcher: Watcher<'_>) -> i64 {
     let (side, width) = (input.side, input.side + 2 * MARGIN);
     let mut board = Board {
@@ -52,7 +52,8 @@ impl Board {
     fn blow(&mut self, mut at: usize, ahead: isize, aside: usize, steps: usize) -> usize {
         let sand = &mut self.sand[..];
         let next = |at: usize| at.wrapping_add_signed(ahead);
-        // Held back for the next two cells of the leg, and for the cells beside this one and the next.
+        // Sand not yet written: `on` is for the next two cells of the leg, and `beside` for the
+        // cells beside this one and the next.
         let (mut on, mut beside) = ([0; 2], [0; 2]);
         for _ in 0..steps {
             let behind = at;

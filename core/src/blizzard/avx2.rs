@@ -1,5 +1,6 @@
-//! Regroups 32 marbles at a time. Compares with the line's shifted self give, for every marble, the
-//! pair for a run that ends there. A table of shuffles then keeps the pairs where a run does end.
+//! Regroups 32 marbles at a time. Comparing the line with shifted copies of itself gives, for every
+//! marble, the pair for a run that would end there. A table of shuffles then keeps the pairs where
+//! a run does end.
 
 use std::arch::x86_64::*;
 

@@ -1,6 +1,6 @@
-//! Regroups 64 marbles at a time. Compares with the line's shifted self give the length of a run
-//! that ends at each marble, and a mask of where runs do end. One byte compress keeps those lengths
-//! and another those values; two permutes zip them into pairs.
+//! Regroups 64 marbles at a time. Comparing the line with shifted copies of itself gives the length
+//! of a run that would end at each marble, and a mask of where runs do end. One byte compress keeps
+//! the lengths of those runs and another their values, and two permutes zip them into pairs.
 
 use std::arch::x86_64::*;
 
@@ -22,7 +22,7 @@ impl Regroup for Avx512 {
     }
 }
 
-/// Takes bytes from two vectors in turn.
+/// The permutation that takes bytes from two vectors in turn.
 const ZIP: [u8; 128] = table!(|byte| (byte / 2 + byte % 2 * 64) as u8; 128);
 
 #[inline]

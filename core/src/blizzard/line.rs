@@ -9,7 +9,7 @@ use super::regroup::{BLOCK, Regroup};
 use super::spiral;
 use crate::bits::{ones, word_at};
 
-/// Zeros before the first marble, so that a look back needs no special input.
+/// How many zeros precede the first marble, so that looking back needs no special case.
 const MARGIN: usize = 8;
 
 /// The bytes that a [`MarbleLine`] needs: two buffers, each with slack for the pairs of a whole block.
@@ -29,7 +29,7 @@ pub(super) struct MarbleLine<'a> {
 }
 
 impl<'a> MarbleLine<'a> {
-    /// `room` must be zeros.
+    /// Unrolls the input's board into `room`, which must be all zeros.
     #[inline(always)]
     pub(super) fn new(room: &'a mut [u8], input: &Input) -> Self {
         let (marbles, spare) = room.split_at_mut(room.len() / 2);
@@ -66,7 +66,7 @@ impl<'a> MarbleLine<'a> {
     /// Takes out all long runs at once, and returns the sum of their marbles.
     #[inline(always)]
     pub(super) fn explode(&mut self) -> u32 {
-        // Whether a seam explodes is hard to predict, so they are all sifted without a branch.
+        // Whether a seam explodes is hard to predict, so all seams are tested without a branch.
         let seams = ones(std::mem::take(&mut self.live_gaps));
         let exploding = seams
             .map(|index| u64::from(self.four_meet_at(self.gaps[index].0.into())) << index)
@@ -104,7 +104,7 @@ impl<'a> MarbleLine<'a> {
             let ends = kernel.run_ends(near);
             kernel.write_pairs(near, ends, out.expect("`room` leaves two blocks of slack"));
             if left < BLOCK {
-                // What lies behind the line is stale.
+                // The bytes past the end of the line are stale, so their runs do not count.
                 written += 2 * (ends % (1 << left)).count_ones() as usize;
                 break;
             }

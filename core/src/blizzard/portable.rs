@@ -15,7 +15,7 @@ impl Regroup for Portable {
 
     #[inline(always)]
     fn write_pairs(self, near: &Near, ends: u64, out: &mut [u8; 2 * BLOCK]) {
-        // Where the first run began, as an index into `near`.
+        // `start` is where the first run began, as an index into `near`.
         let mut start = near[..2]
             .iter()
             .rposition(|&marble| marble != near[2])

@@ -1,4 +1,4 @@
-//! What each kernel must provide.
+//! The trait that each of Blizzard's kernels implements.
 
 /// Marbles are regrouped this many at a time.
 pub(super) const BLOCK: usize = 64;

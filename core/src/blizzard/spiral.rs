@@ -1,4 +1,4 @@
-//! Between the board and the line. Place 0 of the line is the statement's cell 1.
+//! Converts between the board and the line. Place 0 of the line is the statement's cell 1.
 
 use std::ops::Range;
 
@@ -45,7 +45,8 @@ pub(super) fn lay(marbles: &[u8], side: usize, cells: &mut [i32]) {
 /// The places that a spell hits, in rising order.
 #[inline(always)]
 pub(super) fn hits(spell: Spell) -> impl Iterator<Item = usize> {
-    // The first ring is crossed at these places, and each ring is 8 longer than the last.
+    // The spell crosses the first ring at one of these places, and each ring is 8 longer than the
+    // last.
     let first = [6, 2, 0, 4][usize::from(spell.direction - 1) % 4];
     (0..usize::from(spell.distance)).map(move |ring| first + ring * (4 * ring + first + 5))
 }

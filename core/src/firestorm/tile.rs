@@ -9,8 +9,8 @@ use bytemuck::must_cast;
 use crate::x86::words::HasWords;
 use crate::x86::{Aligned, Avx2, Avx512, load, table};
 
-/// Four quarters of 4×4 cells, since a shuffle of AVX2 stays within 16 bytes. The quarters and the
-/// cells of each go row by row. Bit `i` of a mask stands for byte `i`.
+/// An 8×8 tile, stored as four quarters of 4×4 cells, since an AVX2 shuffle stays within 16 bytes.
+/// The quarters, and the cells of each, go row by row. Bit `i` of a mask stands for byte `i`.
 pub(super) type Tile = Aligned<[u8; 64]>;
 
 pub(super) trait Tiles: HasWords {

@@ -68,7 +68,8 @@ struct Tiled<I, const ACROSS: usize> {
     tiles: [[Tile; ACROSS]; ACROSS],
     /// The icy cells of each tile, as the last turn left them.
     icy: Aligned<[[u64; 8]; ACROSS]>,
-    /// The cells that have yet to lose 1 for the last melt. The next turn loads each tile anyway.
+    /// The cells that have yet to lose 1 for the last melt. That waits for the next turn, which
+    /// loads each tile anyway.
     melted: Aligned<[[u64; 8]; ACROSS]>,
 }
 
@@ -173,7 +174,7 @@ impl<I: Tiles, const SIDE: usize, const ACROSS: usize> Ice<SIDE> for Tiled<I, AC
 /// The icy cells of a row of tiles that have fewer than three icy neighbours.
 #[inline(always)]
 fn exposed<W: Words>(above: W, icy: W, below: W) -> W {
-    // The first column of each quarter on the left, and the first row of every quarter.
+    // These masks select the first column of the left quarters, and the first row of every quarter.
     const COLUMN: u64 = 0x0000_1111_0000_1111;
     const ROW: u64 = 0x000f_000f_000f_000f;
     let n = |number| icy.splat(number);

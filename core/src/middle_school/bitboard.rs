@@ -72,7 +72,8 @@ impl<W: Words> Board for Bitboard<W> {
     fn take_best_group(&mut self) -> Option<u32> {
         let [a, b, c] = self.planes;
         let blocks = (a | b | c).without(self.all(EMPTY));
-        // Small games often end so, and this costs far less than a search.
+        // Small games often end with no two blocks touching, which is far cheaper to test than to
+        // search.
         if (blocks & blocks.neighbours()).is_zero() {
             return None;
         }

@@ -32,7 +32,7 @@ pub fn play(input: &Input, kernel: Kernel, watcher: Watcher<'_>) -> Answer {
 struct Rank {
     size: u32,
     rainbows: u32,
-    /// Any numbering of the cells that rises in row-major order will do.
+    /// The anchor's cell, in any numbering that rises in row-major order.
     anchor: u32,
 }
 

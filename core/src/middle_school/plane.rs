@@ -38,7 +38,7 @@ pub(super) trait Plane: Words {
         up | down | right | left
     }
 
-    /// One cell of the set, or none if it is empty.
+    /// A set with just one cell of this set, or the empty set if there is none.
     #[inline(always)]
     fn any_cell(self) -> Self {
         self.first_word() & (self.splat(0) - self)

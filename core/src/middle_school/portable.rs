@@ -65,7 +65,7 @@ fn flood(word: usize, bit: u32, open: &Bitset, rainbows: &Bitset) -> (Rank, Bits
 
 impl Board for FlatBlocks {
     fn take_best_group(&mut self) -> Option<u32> {
-        // Black and empty cells, being negative, land in the last two.
+        // Black and empty cells are negative, so they land in the last two bitsets.
         let mut kinds: [Bitset; 8] = [[0; _]; _];
         for (row, cells) in self.cells[..self.side].iter().enumerate() {
             for (column, &cell) in cells[..self.side].iter().enumerate() {
@@ -99,7 +99,8 @@ impl Board for FlatBlocks {
 
     fn fall(&mut self) {
         for column in 0..self.side {
-            // The highest row that is taken. An empty cell "lands" too, which spares a branch.
+            // `floor` is the highest row that is taken. An empty cell is moved too, which spares a
+            // branch.
             let mut floor = self.side;
             for row in (0..self.side).rev() {
                 let cell = std::mem::replace(&mut self.cells[row][column], EMPTY);

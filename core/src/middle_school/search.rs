@@ -49,7 +49,7 @@ impl<W: Words> GroupSearch<W> {
         let one_neighbour = open & (a | b | c | d);
         let two_neighbours = open & (a & b | c & d | (a | b) & (c | d));
         let three_neighbours = a & b & (c | d) | c & d & (a | b);
-        // Four blocks hold either a T or a path, whose two inner cells touch.
+        // A region of four blocks holds either a T, or a path whose two inner cells touch.
         let among_four = two_neighbours & (three_neighbours | two_neighbours.neighbours());
         self.colours[self.colour_count] = (open, [among_four, two_neighbours, one_neighbour]);
         self.colour_count += 1;
@@ -117,7 +117,7 @@ fn fill_next_regions<W: Words>(floods: &mut [Flood<W>]) {
     loop {
         let mut growth = floods[0].open.splat(0);
         for Flood { open, region, .. } in floods.iter_mut() {
-            // Two steps for each test, as the loop's end is hard to predict.
+            // Grow by two steps for each test, since the loop's end is hard to predict.
             let near = *region | region.neighbours() & *open;
             *region = near | near.neighbours() & *open;
             growth = growth | *region ^ near;

@@ -14,7 +14,8 @@ pub(crate) trait Isa: Copy {
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
 }
 
-/// One list of features serves both detection and compilation, so the two cannot differ.
+/// Declares an [`Isa`]. One list of features serves both detection and compilation, so the two
+/// cannot differ.
 macro_rules! isa {
     ($name:ident: $($feature:tt)+) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -12,7 +12,7 @@ pub(crate) trait HasWords: Isa {
     fn words(self, words: [u64; 8]) -> Self::Words;
 }
 
-/// Operators work word by word. Sums wrap, and a shift by 64 or more gives 0.
+/// Eight words, on which operators work word by word. Sums wrap, and a shift by 64 or more gives 0.
 /// A value proves its instruction set, since the first one can only come from [`HasWords`].
 pub(crate) trait Words:
     Copy
@@ -24,7 +24,7 @@ pub(crate) trait Words:
     + Shl<Output = Self>
     + Shr<Output = Self>
 {
-    /// Another value of the same type.
+    /// A value of the same type that holds these words.
     fn with(self, words: [u64; 8]) -> Self;
     fn to_array(self) -> [u64; 8];
     /// Word `i` of the result is word `order[i]`.
