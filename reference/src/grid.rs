@@ -1,4 +1,4 @@
-//! The posts' list of lists.
+//! Boards as lists of rows, which is how the published Python solutions hold them.
 
 pub(crate) type Grid = Vec<Vec<i32>>;
 
@@ -7,7 +7,7 @@ pub(crate) type Visited = Vec<Vec<bool>>;
 /// A row and a column, from 0.
 pub(crate) type Cell = (usize, usize);
 
-/// Up, down, left, right.
+/// The steps up, down, left and right.
 pub(crate) const SIDES: [(isize, isize); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
 
 pub(crate) fn nested(side: usize, cells: &[i8]) -> Grid {
@@ -26,12 +26,12 @@ pub(crate) fn cells(side: usize) -> impl Iterator<Item = Cell> {
     (0..side).flat_map(move |x| (0..side).map(move |y| (x, y)))
 }
 
-/// "1 block", "2 blocks".
+/// Writes a count with its noun, as in "1 block" and "2 blocks".
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// Up, and then clockwise.
+/// The eight directions, clockwise from up.
 pub(crate) const COMPASS: [(isize, isize); 8] = [
     (-1, 0),
     (-1, 1),
@@ -52,13 +52,13 @@ pub(crate) fn neighbours(side: usize, cell: Cell) -> impl Iterator<Item = Cell> 
     SIDES.into_iter().filter_map(move |it| step(side, cell, it))
 }
 
-/// One number for each cell.
+/// Turns each cell of a board into a number.
 pub(crate) fn map<T>(board: &[Vec<T>], value: impl Fn(&T) -> i32) -> Grid {
     let row = |row: &Vec<T>| row.iter().map(&value).collect();
     board.iter().map(row).collect()
 }
 
-/// "(1, 2)", as the statements count.
+/// Writes a cell as the statements do, counting from 1: "(1, 2)".
 pub(crate) fn named((row, column): Cell) -> String {
     format!("({}, {})", row + 1, column + 1)
 }

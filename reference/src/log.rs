@@ -11,9 +11,10 @@ pub enum Log<'a> {
     Nothing,
     /// The state after each round.
     Rounds(&'a mut dyn FnMut(Round<'_>)),
-    /// What happens.
+    /// The events and counts that steer a search.
     Signals(&'a mut Signals),
-    /// A frame for each step, for as long as this returns true; and how many rounds are over.
+    /// A frame for each step, for as long as the function returns true. The number counts the
+    /// rounds that are over.
     Story(&'a mut dyn FnMut(Frame) -> bool, usize),
 }
 
@@ -31,7 +32,7 @@ impl Log<'_> {
         self.show("start", 0, || (board(), Vec::new(), legend.into()));
     }
 
-    /// The steps `start` and `end` belong to no round.
+    /// Adds a frame to the story, if one is wanted. The steps `start` and `end` belong to no round.
     pub(crate) fn show(&mut self, step: &'static str, score: i64, draw: impl FnOnce() -> Picture) {
         let Self::Story(tell, rounds) = self else {
             return;
@@ -55,7 +56,8 @@ impl Log<'_> {
         }
     }
 
-    /// For a story that is told in a play of its own, which goes on to its end whatever is wanted.
+    /// Wraps `tell` so that it gets no more frames once it has returned false. This is for a solver
+    /// that cannot stop telling its story early.
     pub(crate) fn until_unwanted(tell: &mut dyn FnMut(Frame) -> bool) -> impl FnMut(Frame) {
         let mut is_wanted = true;
         move |frame| is_wanted = is_wanted && tell(frame)
@@ -76,7 +78,7 @@ impl Log<'_> {
 /// One step of a play.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Frame {
-    /// Counted from 1; 0 for the start and for the reckoning at the end.
+    /// The round, counted from 1. It is 0 for the frames before the first round and after the last.
     pub round: usize,
     /// One word for the step.
     pub step: &'static str,

@@ -22,7 +22,7 @@ pub trait Play: ProblemInput {
     /// The answer of a program with these steps. A mistake may panic instead.
     fn play(&self, steps: &Self::Steps, log: &mut Log<'_>) -> Answer;
 
-    /// How people are shown a cell of a frame.
+    /// The text that shows a frame's cell to the user.
     fn label(value: i32) -> String {
         value.to_string()
     }
@@ -35,8 +35,8 @@ pub struct KnownMistake<Steps: 'static> {
     pub name: &'static str,
     /// What a program with this mistake does.
     pub does: &'static str,
-    /// The rule that this breaks.
+    /// The rule that the mistake breaks.
     pub rule: &'static str,
-    /// The forms that it takes, the commonest first.
+    /// The forms that the mistake takes, the commonest first.
     pub variants: &'static [Steps],
 }

@@ -3,9 +3,9 @@
 /// A summary of one play, for steering a search toward what it has not yet seen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Signals {
-    /// Bit `i` is set if `Play::EVENTS``[i]` happened.
+    /// Bit `i` is set if event `i` of [`Play::EVENTS`](crate::Play::EVENTS) happened.
     pub events: u32,
-    /// The greatest value that each of `Play::COUNTS` reached.
+    /// The greatest value that each of [`Play::COUNTS`](crate::Play::COUNTS) reached.
     pub counts: [u32; 8],
 }
 

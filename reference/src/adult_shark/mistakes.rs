@@ -112,7 +112,8 @@ pub(super) const ALL: &[KnownMistake<Steps>] = &[
         variants: &[Steps {
             lay_scents: |steps, sea| {
                 (RIGHT.lay_scents)(steps, sea);
-                // Later seconds must not take these for new losers.
+                // A heading of 0 marks an old loser, so that later seconds do not lay its scent
+                // again.
                 for loser in std::mem::take(&mut sea.removed) {
                     if loser.heading > 0 {
                         sea.lay_scent(steps, loser);

@@ -40,9 +40,9 @@ pub(super) struct Shark {
 pub(super) struct Sea<'a> {
     input: &'a Input,
     pub(super) scents: Vec<Vec<Option<Scent>>>,
-    /// In increasing number.
+    /// The sharks that are still in the game, by increasing number.
     pub(super) sharks: Vec<Shark>,
-    /// Those that have left the game.
+    /// The sharks that have left the game.
     pub(super) removed: Vec<Shark>,
 }
 
@@ -94,7 +94,7 @@ impl Sea<'_> {
         })
     }
 
-    /// Only a mistake can leave a shark with no move, and then it stays.
+    /// The shark after its move. Only a mistake can leave a shark with no move, and then it stays.
     pub(super) fn moved(&self, steps: &Steps, shark: Shark) -> Shark {
         let free = self.first_move(shark, self.preferences(shark), None);
         free.or_else(|| (steps.fall_back)(self, shark))

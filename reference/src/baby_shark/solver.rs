@@ -33,7 +33,7 @@ pub(super) const SHARK: i32 = 9;
 pub(super) struct Shark {
     pub(super) cell: Cell,
     pub(super) size: i32,
-    /// Since it last grew.
+    /// The meals since the shark last grew.
     pub(super) meals: i32,
 }
 
@@ -42,9 +42,10 @@ pub(super) type Journey = (usize, Cell);
 
 #[derive(Clone, Copy)]
 pub struct Steps {
-    /// What the shark's first cell holds once it has left.
+    /// What the shark's first cell holds once the shark has left.
     pub(super) start: i32,
-    /// Each is given what a cell holds, and the shark's size.
+    /// Whether the shark may enter a cell. Like `is_edible`, it takes what the cell holds and the
+    /// shark's size.
     pub(super) is_open: fn(i32, i32) -> bool,
     pub(super) is_edible: fn(i32, i32) -> bool,
     pub(super) choose: fn(&Steps, &Grid, &Shark) -> Option<Journey>,

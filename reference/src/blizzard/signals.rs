@@ -39,7 +39,7 @@ phrases!(Count {
     RunLength: "marbles in a run",
 });
 
-/// Plays by the rules and notes what happens. It returns the answer.
+/// Plays by the rules, notes what happens, and returns the answer.
 pub(super) fn observe(input: &Input, signals: &mut Signals) -> i64 {
     let (mut waves, mut exploded_before, mut length) = (0, 0, 0);
     let score = solver::play(input, &RIGHT, |moment, table| {
@@ -79,7 +79,7 @@ pub(super) fn observe(input: &Input, signals: &mut Signals) -> i64 {
     score
 }
 
-/// Returns whether anything is about to explode.
+/// Notes the wave that is about to explode, and returns whether there is one.
 fn note_coming_wave(signals: &mut Signals, table: &Table, marbles: &[Marble]) -> bool {
     let (mut long_runs, mut previous_long, mut since_long) = (0, false, 0);
     for (index, run) in line::runs(marbles).enumerate() {
@@ -111,7 +111,7 @@ fn note_coming_wave(signals: &mut Signals, table: &Table, marbles: &[Marble]) ->
     true
 }
 
-/// Returns the new line's length.
+/// Notes the rewrite that is about to happen, and returns the new line's length.
 fn note_coming_rewrite(signals: &mut Signals, table: &Table, marbles: &[Marble]) -> usize {
     let (rewritten, capacity) = (2 * line::runs(marbles).count(), table.board.len());
     signals.note(Event::NoMarble, marbles.is_empty());

@@ -5,7 +5,7 @@ use sharkfuzz_problems::blizzard::{Input, Spell};
 
 use crate::grid::{self, Cell, Grid, SIDES};
 
-/// The post's globals.
+/// The state of a game, which the blog post keeps in globals.
 pub(super) struct Table {
     pub(super) beads: Grid,
     /// The cells in the spiral's order.
@@ -18,7 +18,7 @@ pub(super) struct Table {
 #[derive(Clone, Copy, Debug)]
 pub struct Steps {
     pub(super) destroy: fn(&mut Table, Spell),
-    /// One wave. Returns whether to look for another.
+    /// Plays one wave, and returns whether to look for another.
     pub(super) explode: fn(&mut Table) -> bool,
     pub(super) group: fn(&Table) -> Vec<i32>,
     pub(super) lay: fn(&mut Table, &[i32]),
@@ -35,7 +35,7 @@ pub(super) const RIGHT: Steps = Steps {
 pub(super) enum Moment {
     Started,
     Destroyed(Spell),
-    /// Also after the last wave, in which nothing explodes.
+    /// A wave is over. This includes the last one, in which nothing explodes.
     Exploded,
     Regrouped,
 }

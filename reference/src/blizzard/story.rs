@@ -5,7 +5,8 @@ use super::solver::{self, Moment, Steps, Table};
 use crate::Frame;
 use crate::grid::counted;
 
-/// The solver never closes gaps, so the story closes them on a board of its own.
+/// Tells a play frame by frame. The solver never closes gaps, so the story closes them on a board
+/// of its own.
 pub(super) fn tell(input: &Input, steps: &Steps, tell: &mut dyn FnMut(Frame)) -> i64 {
     let legend = "The line of marbles starts left of the centre, and winds counter-clockwise.";
     let mut frame = Frame::start(Vec::new(), legend);

@@ -41,7 +41,7 @@ pub(super) struct Sea {
 pub struct Steps {
     /// What a turn adds to a heading.
     pub(super) turn: usize,
-    /// The new heading of a fish that cannot move, if it stays at all.
+    /// The new heading of a fish that cannot move, or `None` if the fish is lost.
     pub(super) stuck: fn(usize) -> Option<usize>,
     pub(super) choose: fn(&Sea) -> Route,
     /// The scent of a cell that the shark enters, given its scent and its fish.
@@ -55,7 +55,7 @@ pub(super) const RIGHT: Steps = Steps {
     scent: |old, fish| if fish > 0 { 2 } else { old },
 };
 
-/// All 3 steps from a cell, in the order of up, left, down and right.
+/// All routes of three steps from a cell. Each step tries up, left, down and right, in that order.
 pub(super) fn routes(start: Cell) -> Vec<Route> {
     let next = |cell| {
         [(-1, 0), (0, -1), (1, 0), (0, 1)]
@@ -97,7 +97,7 @@ impl Sea {
         grid::cells(4).map(|cell| self.count(cell)).sum()
     }
 
-    /// Only the first and the last cell of a route can be the same.
+    /// How many fish the shark eats on a route. Only its first and last cells can be the same.
     pub(super) fn prey(&self, [first, second, third]: Route) -> i64 {
         self.count(first) + self.count(second) + if third == first { 0 } else { self.count(third) }
     }
@@ -197,7 +197,7 @@ pub(super) fn play(input: &Input, steps: &Steps, log: &mut Log<'_>) -> i64 {
                 .map(|&it| it as i32)
                 .collect()
         });
-        // Only a mistake gets here, and its counts would soon overflow.
+        // Only a mistake breeds this many fish, and its counts would soon overflow.
         if total > 1000 * MOST_FISH {
             break;
         }

@@ -55,7 +55,7 @@ pub(super) const ALL: &[KnownMistake<Steps>] = &[
                 },
                 ..RIGHT
             },
-            // The record of free neighbours outlives a seat with fewer liked ones.
+            // This variant keeps the old record of free neighbours when a seat wins by liked ones.
             Steps {
                 choose: |seats| {
                     scan(seats, |best, it| {

@@ -34,10 +34,10 @@ pub(super) struct Seat {
 
 #[derive(Clone, Copy)]
 pub struct Steps {
-    /// Is given the free seats row by row.
+    /// Chooses among the free seats, which are listed row by row.
     pub(super) choose: fn(&[Seat]) -> Cell,
-    /// For each student, how many liked neighbours count. It is given those that each had on
-    /// sitting down.
+    /// For each student, how many liked neighbours count at the end. The last argument is how many
+    /// each had on sitting down.
     pub(super) liked_at_end: fn(&Input, &Grid, Vec<usize>) -> Vec<usize>,
     pub(super) total: fn(&[usize]) -> i64,
 }
@@ -62,7 +62,8 @@ fn liked(room: &Grid, cell: Cell, student: &Student) -> usize {
     grid::neighbours(room.len(), cell).filter(is_liked).count()
 }
 
-/// `students` must be in the order of their ids.
+/// For each taken seat, how many liked neighbours its student has. `students` must be in the order
+/// of their ids.
 pub(super) fn liked_by_seat(room: &Grid, students: &[Student]) -> Vec<usize> {
     let taken = grid::cells(room.len()).filter(|&(r, c)| room[r][c] > 0);
     taken

@@ -235,7 +235,8 @@ fn neighbours(graph: &Grid, cell: Cell, counts: fn(i32) -> bool) -> usize {
     around.filter(|&(x, y)| counts(graph[x][y])).count()
 }
 
-/// `empty_start` is what a starting cell without ice adds to the size.
+/// The largest region, if a flood may start on any cell. `empty_start` is what a starting cell
+/// without ice adds to the size.
 fn flood_from_anywhere(graph: &Grid, empty_start: i64) -> i64 {
     let mut visited = vec![vec![false; graph.len()]; graph.len()];
     let mass = |cell| {

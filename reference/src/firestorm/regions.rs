@@ -12,7 +12,7 @@ pub(super) fn regions_by(graph: &Grid, moves: &[(isize, isize)]) -> Vec<Vec<Cell
     flood(graph, moves).0
 }
 
-/// Also returns the most cells that waited in the queue at one time.
+/// The regions, and the most cells that waited in the flood's queue at one time.
 pub(super) fn flood(graph: &Grid, moves: &[(isize, isize)]) -> (Vec<Vec<Cell>>, usize) {
     let mut left = graph.clone();
     let mut claim = |(x, y): Cell| std::mem::take(&mut left[x][y]) > 0;

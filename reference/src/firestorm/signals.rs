@@ -33,7 +33,7 @@ phrases!(Count {
     Queue: "cells waiting in a flood's queue",
 });
 
-/// Plays by the rules and notes what happens. It returns the answer.
+/// Plays by the rules, notes what happens, and returns the answer.
 pub(super) fn observe(input: &Input, signals: &mut Signals) -> (i64, i64) {
     signals.note(Event::StartsBare, input.cells.iter().all(|&ice| ice == 0));
     let mut round = 0;
@@ -56,7 +56,7 @@ pub(super) fn observe(input: &Input, signals: &mut Signals) -> (i64, i64) {
     answer
 }
 
-/// Returns how many cells are about to melt.
+/// Notes the melting that is about to happen, and returns how many cells will melt.
 fn note_coming_melt(signals: &mut Signals, graph: &Grid) -> usize {
     let (side, mut melting) = (graph.len(), 0);
     for (x, y) in grid::cells(side) {

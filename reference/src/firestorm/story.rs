@@ -5,7 +5,8 @@ use super::solver::{self, Moment, Steps};
 use crate::Frame;
 use crate::grid::{self, Grid, counted};
 
-/// This game keeps no score, so the frames carry the ice that is left, and the last the region.
+/// Tells a play frame by frame. This game keeps no score, so the frames carry the ice that is left,
+/// and the last frame carries the size of the largest region.
 pub(super) fn tell(input: &Input, steps: &Steps, tell: &mut dyn FnMut(Frame)) -> (i64, i64) {
     let start = grid::nested(input.side, &input.cells);
     let legend =

@@ -78,7 +78,7 @@ pub(super) fn swim(steps: &Steps, sea: &Sea, mut cell: Cell, mut shark: Shark) -
     (cell, shark)
 }
 
-/// The larger shark stays.
+/// Puts a shark in a cell, unless a larger one is already there.
 pub(super) fn arrive(sea: &mut Sea, ((r, c), shark): (Cell, Shark)) {
     if sea[r][c].is_none_or(|other| other.size < shark.size) {
         sea[r][c] = Some(shark);
@@ -134,7 +134,7 @@ pub(super) fn play(input: &Input, steps: &Steps, log: &mut Log<'_>) -> i64 {
     score
 }
 
-/// Returns the new score.
+/// Catches the shark nearest the shore in a column, and returns the new score.
 fn catch(sea: &mut Sea, column: usize, score: i64, log: &mut Log<'_>) -> i64 {
     let row = (0..sea.len()).find(|&row| sea[row][column].is_some());
     let size = row.and_then(|row| sea[row][column].take());
@@ -155,7 +155,7 @@ fn catch(sea: &mut Sea, column: usize, score: i64, log: &mut Log<'_>) -> i64 {
     score + size
 }
 
-/// Returns the sum of the speeds.
+/// Notes the move that is about to happen, and returns the sum of the sharks' speeds.
 fn observe_move(signals: &mut crate::Signals, sea: &Sea) -> usize {
     let mut arrivals = vec![vec![0; sea[0].len()]; sea.len()];
     for (cell, shark) in sharks(sea) {

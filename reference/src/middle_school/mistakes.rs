@@ -210,7 +210,7 @@ const fn falling(gravity: fn(&mut Grid)) -> Steps {
     }
 }
 
-/// Puts the greatest key first, and of equal ones the group found first.
+/// Sorts the groups by falling key. Equal ones stay in the order in which they were found.
 fn rank<K: Ord>(groups: &mut [Group], key: impl Fn(&Group) -> K) {
     groups.sort_by_key(|group| Reverse(key(group)));
 }
@@ -227,7 +227,7 @@ fn remove_as(table: &mut Table, group: &Group, value: i32) {
         .for_each(|&(x, y)| table.block[x][y] = value);
 }
 
-/// Gravity that takes the blocks of one value for another.
+/// Applies gravity as if the blocks with `value` had the value `disguise`.
 fn gravity_with(block: &mut Grid, value: i32, disguise: i32) {
     let replace = |block: &mut Grid, from, to| {
         block

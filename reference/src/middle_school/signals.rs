@@ -33,7 +33,7 @@ phrases!(Count {
     RivalSize: "blocks in the second-best group",
 });
 
-/// Plays by the rules and notes what happens. It returns the answer.
+/// Plays by the rules, notes what happens, and returns the answer.
 pub(super) fn observe(input: &Input, signals: &mut Signals) -> i64 {
     let (mut rounds, mut cleared) = (0, false);
     let score = solver::play(input, &RIGHT, |moment, table| match moment {
@@ -97,7 +97,7 @@ fn note_choice(signals: &mut Signals, groups: &[Group]) {
     );
 }
 
-/// Returns whether anything is about to fall.
+/// Notes the fall that is about to happen, and returns whether any block will fall.
 fn note_coming_fall(signals: &mut Signals, block: &Grid) -> bool {
     let mut longest = 0;
     for column in 0..block.len() {

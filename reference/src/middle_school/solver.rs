@@ -10,13 +10,14 @@ pub(super) const EMPTY: i32 = -2;
 pub(super) const BLACK: i32 = -1;
 pub(super) const RAINBOW: i32 = 0;
 
-/// The post's globals.
+/// The state of a game, which the blog post keeps in globals.
 pub(super) struct Table {
     pub(super) block: Grid,
     pub(super) score: i64,
 }
 
-/// The derived order is the rules' order, because the anchor is the first of `blocks`.
+/// A group of blocks. The derived order is the rules' order, because the anchor is the first of
+/// `blocks`.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Group {
     pub(super) size: usize,
@@ -49,7 +50,7 @@ pub(super) const RIGHT: Steps = Steps {
 
 /// The step that has just been played.
 pub(super) enum Moment<'a> {
-    /// All groups, the chosen one first. It is still on the board.
+    /// All groups are found and sorted. The first is the chosen one, and is still on the board.
     Sorted(&'a [Group]),
     Removed,
     Fell,

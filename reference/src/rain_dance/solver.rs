@@ -29,9 +29,11 @@ pub(super) type Spared = Vec<Vec<bool>>;
 pub struct Steps {
     /// Brings a row or column back onto a board of this side.
     pub(super) wrap: fn(isize, isize) -> isize,
-    /// Steps 2 and 3, on the cells where the clouds have landed.
+    /// Adds the rain, and then the water from the diagonals, to the cells where the clouds have
+    /// landed.
     pub(super) rain: fn(&mut Grid, &[Cell]),
-    /// Is given the cells where the clouds were, and where they have landed.
+    /// Marks the cells that get no new cloud, given where the clouds were and where they have
+    /// landed.
     pub(super) spare: fn(&mut Spared, &[Cell], &[Cell]),
 }
 

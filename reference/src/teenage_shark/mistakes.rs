@@ -99,7 +99,7 @@ pub(super) const ALL: &[KnownMistake<Steps>] = &[
         does: "a fish that was eaten goes on moving, and displaces others",
         rule: TURNS,
         variants: &[Steps {
-            // It stays behind with its number negated, once the shark has left.
+            // Once the shark has left, the eaten fish stays behind with its number negated.
             eat: |sea, cell| {
                 let (from, heading) = (sea.shark, sea.at(sea.shark).heading);
                 solver::eat(sea, cell);

@@ -23,7 +23,7 @@ phrases!(Count {
 
 pub(super) const SHARK: i32 = -99;
 
-/// The number is 0 in an empty cell.
+/// What a cell holds. The number is 0 in an empty cell, and [`SHARK`] in the shark's.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Fish {
     pub(super) number: i32,
@@ -37,7 +37,7 @@ pub(super) struct Sea {
     pub(super) eaten: Vec<i32>,
 }
 
-/// Searches on from a position.
+/// A function that continues the search from a position, and returns the best score.
 type SearchOn<'a> = &'a mut dyn FnMut(&mut Sea) -> i64;
 
 #[derive(Clone, Copy)]
@@ -47,7 +47,7 @@ pub struct Steps {
     pub(super) picks: fn(&Sea) -> Vec<Cell>,
     /// The best score after the pick.
     pub(super) try_pick: fn(&Steps, &mut Sea, Cell, SearchOn<'_>) -> i64,
-    /// What a game scores that ends here.
+    /// The score of a game that ends in this position.
     pub(super) score: fn(&Sea) -> i64,
 }
 
@@ -69,7 +69,7 @@ pub(super) const RIGHT: Steps = Steps {
     score: |sea| sea.eaten.iter().map(|&it| i64::from(it)).sum(),
 };
 
-/// Heading 1 is up, and they go counter-clockwise.
+/// The next cell in a heading. Heading 1 is up, and they go counter-clockwise.
 fn ahead(cell: Cell, heading: usize) -> Option<Cell> {
     grid::step(4, cell, COMPASS[(9 - heading) % 8])
 }
@@ -124,7 +124,7 @@ pub(super) fn eat(sea: &mut Sea, cell: Cell) {
     sea.eaten.push(number);
 }
 
-/// Moves the fish in this cell, and returns where to.
+/// Moves the fish in this cell, and returns its new cell.
 pub(super) fn swim(sea: &mut Sea, cell: Cell) -> Cell {
     let mut fish = sea.at(cell);
     for _ in 0..8 {

@@ -20,7 +20,7 @@ phrases!(Count {
 
 pub(super) type Direction = (isize, isize);
 
-/// Left, down, right, up.
+/// The directions of the spiral's legs: left, down, right and up.
 const TURNS: [Direction; 4] = [(0, -1), (1, 0), (0, 1), (-1, 0)];
 
 /// How far ahead and to the side a share lands, and its percentage. All but the last are pairs.
@@ -48,7 +48,7 @@ pub(super) struct Gust {
 pub struct Steps {
     /// How many steps the last leg has, on a board of this side.
     pub(super) last_leg: fn(usize) -> usize,
-    /// Returns the sand that is lost.
+    /// Scatters one cell's sand, and returns how much is lost.
     pub(super) scatter: fn(&mut Grid, Gust) -> i32,
 }
 
@@ -58,7 +58,7 @@ pub(super) const RIGHT: Steps = Steps {
 };
 
 impl Gust {
-    /// Drops sand so far ahead and to the side. Returns it if it is lost.
+    /// Drops sand so far ahead and to the side, and returns how much of it is lost.
     pub(super) fn drop(self, board: &mut Grid, ahead: isize, aside: isize, sand: i32) -> i32 {
         let (dr, dc) = self.direction;
         let offset = (ahead * dr + aside * dc, ahead * dc + aside * dr);
