@@ -1,19 +1,19 @@
 //! BOJ 19237, Adult Shark.
 //!
-//! A round is a second, up to the end of the game or the 1,000th. A cell shows 10,000 × owner + life
-//! of its scent, or 0, and the score is the number of sharks left.
+//! A round is a second, up to the end of the game or the 1,000th. Each cell shows 10,000 × the
+//! owner of its scent + the scent's life, or 0. The score is the number of sharks left.
 
 use crate::{Fields, ProblemInput};
 
 /// One input.
 pub struct Input {
-    /// N.
+    /// N, the side of the board.
     pub side: usize,
     /// k, the seconds that a scent lasts.
     pub life: usize,
     /// Row by row: a shark's number, or 0.
     pub cells: Vec<i32>,
-    /// Of sharks 1 to M: 1 up, 2 down, 3 left, 4 right.
+    /// The headings of sharks 1 to M: 1 up, 2 down, 3 left, 4 right.
     pub headings: Vec<usize>,
     /// Four lists for each shark, one for each heading, with the best direction first.
     pub preferences: Vec<[usize; 4]>,

@@ -6,7 +6,7 @@ use crate::{Fields, ProblemInput};
 
 /// One input.
 pub struct Input {
-    /// N.
+    /// N, the side of the board.
     pub side: usize,
     /// Row by row: 0 for nothing, 1 to 6 for a fish of that size, 9 for the shark.
     pub cells: Vec<i32>,

@@ -9,7 +9,7 @@ pub const MAX_SIDE: usize = 49;
 
 /// One input.
 pub struct Input {
-    /// N.
+    /// N, the side of the board.
     pub side: usize,
     /// Row by row: 0, or a marble from 1 to 3. The marbles fill the start of the spiral without a
     /// gap, in runs of at most 3. A description cannot say that, so code checks it.
@@ -17,7 +17,7 @@ pub struct Input {
     pub spells: Vec<Spell>,
 }
 
-/// A line `d s`.
+/// A spell, which the input gives as a line `d s`.
 #[derive(Clone, Copy)]
 pub struct Spell {
     /// 1 is up, 2 down, 3 left and 4 right.

@@ -7,11 +7,11 @@ use crate::{Fields, ProblemInput};
 
 /// One input.
 pub struct Input {
-    /// S.
+    /// S, the number of rounds.
     pub rounds: usize,
-    /// Each is a row, a column and a heading. 1 is left, and they go clockwise to 8.
+    /// The row, column and heading of each fish. Heading 1 is left, and they go clockwise to 8.
     pub fish: Vec<[usize; 3]>,
-    /// Its row and column.
+    /// The shark's row and column.
     pub shark: [usize; 2],
 }
 

@@ -6,18 +6,18 @@ use crate::{Fields, ProblemInput};
 
 /// One input.
 pub struct Input {
-    /// N.
+    /// N, the side of the room.
     pub side: usize,
-    /// In the order in which they sit down.
+    /// The students, in the order in which they sit down.
     pub students: Vec<Student>,
 }
 
-/// A line of the input.
+/// A student, who takes one line of the input.
 #[derive(Clone, Copy)]
 pub struct Student {
-    /// From 1 to N².
+    /// The student's id, from 1 to N².
     pub id: usize,
-    /// The ids of four others.
+    /// The ids of the four others whom the student likes.
     pub liked: [usize; 4],
 }
 

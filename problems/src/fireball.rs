@@ -6,26 +6,24 @@ use crate::{Fields, ProblemInput};
 
 /// One input.
 pub struct Input {
-    /// N.
+    /// N, the side of the board.
     pub side: usize,
-    /// K.
+    /// K, the number of rounds.
     pub rounds: usize,
-    /// In the order of the input.
     pub fireballs: Vec<Fireball>,
 }
 
 /// A fireball at the start.
 #[derive(Clone, Copy)]
 pub struct Fireball {
-    /// From 1.
+    /// The row, counted from 1.
     pub row: usize,
-    /// From 1.
+    /// The column, counted from 1.
     pub column: usize,
-    /// At least 1.
     pub mass: usize,
-    /// Cells in a round.
+    /// How many cells the fireball moves in a round.
     pub speed: usize,
-    /// 0 is up, and they go clockwise to 7.
+    /// Heading 0 is up, and they go clockwise to 7.
     pub heading: usize,
 }
 

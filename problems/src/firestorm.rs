@@ -5,12 +5,12 @@
 
 use crate::{Fields, ProblemInput};
 
-/// The greatest 2^N.
+/// The greatest side, 2^N.
 pub const MAX_SIDE: usize = 64;
 
 /// One input.
 pub struct Input {
-    /// 2^N.
+    /// 2^N, the side of the board.
     pub side: usize,
     /// The ice in each cell, row by row.
     pub cells: Vec<i8>,

@@ -7,26 +7,23 @@ use crate::{Fields, ProblemInput};
 
 /// One input.
 pub struct Input {
-    /// R.
     pub rows: usize,
-    /// C.
     pub columns: usize,
-    /// In the order of the input.
     pub sharks: Vec<Shark>,
 }
 
 /// A shark at the start.
 #[derive(Clone, Copy)]
 pub struct Shark {
-    /// From 1.
+    /// The row, counted from 1.
     pub row: usize,
-    /// From 1.
+    /// The column, counted from 1.
     pub column: usize,
-    /// Steps in a round.
+    /// How many steps the shark takes in a round.
     pub speed: usize,
     /// 1 up, 2 down, 3 right, 4 left.
     pub heading: usize,
-    /// No two are equal.
+    /// The size, which no other shark has.
     pub size: usize,
 }
 

@@ -79,9 +79,9 @@ impl fmt::Display for Answer {
 /// A game after a round: what `core` and `reference` must agree on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Round<'a> {
-    /// Most problems show one value for each cell, row by row.
+    /// The state of the game. Most problems show one value for each cell, row by row.
     pub values: &'a [i32],
-    /// Most problems show the answer so far.
+    /// One more figure to compare. Most problems show the answer so far.
     pub score: i64,
 }
 

@@ -17,9 +17,9 @@ pub const MAX_COLOURS: i8 = 5;
 
 /// One input.
 pub struct Input {
-    /// N.
+    /// N, the side of the board.
     pub side: usize,
-    /// M.
+    /// M, the number of colours.
     pub colours: i8,
     /// Row by row: [`BLACK`], [`RAINBOW`], or a colour from 1 to M.
     pub cells: Vec<i8>,
@@ -41,7 +41,7 @@ impl ProblemInput for Input {
 
     fn work<'a>(mut fields: impl Fields<'a>) -> usize {
         let [side] = fields.singles();
-        // A round takes about four blocks.
+        // A round visits all N² cells, and removes about four blocks.
         side.pow(4).div_ceil(4)
     }
 }

@@ -6,11 +6,11 @@ use crate::{Fields, ProblemInput};
 
 /// One input.
 pub struct Input {
-    /// N.
+    /// N, the side of the board.
     pub side: usize,
-    /// Row by row.
+    /// The water in each cell, row by row.
     pub water: Vec<i32>,
-    /// Each is a direction and a distance. 1 is left, and they go clockwise to 8.
+    /// The direction and distance of each command. Direction 1 is left, and they go clockwise to 8.
     pub commands: Vec<[usize; 2]>,
 }
 

@@ -8,9 +8,9 @@ use crate::{Fields, ProblemInput};
 
 /// One input.
 pub struct Input {
-    /// N.
+    /// N, the side of the board.
     pub side: usize,
-    /// Row by row.
+    /// The sand in each cell, row by row.
     pub sand: Vec<i32>,
 }
 
