@@ -78,7 +78,7 @@ Examples:
   sharkfuzz explain blizzard case.in --plain | diff - my-debug-prints.txt
   sharkfuzz explain 21609 case.in --html play.html")]
     Explain {
-        /// A built-in problem's id or name
+        /// A built-in problem's id, name or Korean title
         problem: String,
         /// The input; `-` is stdin
         file: PathBuf,
@@ -154,7 +154,7 @@ Examples:
 
 #[derive(Args)]
 pub(super) struct ProblemArgs {
-    /// An id or a name from `list`, a problem file, or a problem folder
+    /// An id, a name or a Korean title from `list`, a problem file, or a problem folder
     #[arg(value_hint = ValueHint::AnyPath)]
     pub(super) problem: String,
     #[command(flatten)]
@@ -163,7 +163,7 @@ pub(super) struct ProblemArgs {
 
 #[derive(Args)]
 pub(super) struct StressArgs {
-    /// An id or a name from `list`, a problem file, or a problem folder [default: all built in]
+    /// An id, a name or a Korean title from `list`, a problem file, or a problem folder [default: all built in]
     #[arg(value_hint = ValueHint::AnyPath)]
     pub(super) problem: Option<String>,
     /// The source file or executable to test [default: the solver `core`]
@@ -177,7 +177,7 @@ pub(super) struct StressArgs {
 
 #[derive(Args)]
 pub(super) struct FixArgs {
-    /// An id or a name from `list`, a problem file, or a problem folder; left out with --ref
+    /// An id, a name or a Korean title from `list`, a problem file, or a problem folder; left out with --ref
     #[arg(value_hint = ValueHint::AnyPath)]
     pub(super) problem: String,
     /// The source file, which is never changed
@@ -205,7 +205,7 @@ pub(super) struct FixArgs {
 
 #[derive(Args)]
 pub(super) struct ShrinkArgs {
-    /// An id or a name from `list`, a problem file, or a problem folder; left out with --ref
+    /// An id, a name or a Korean title from `list`, a problem file, or a problem folder; left out with --ref
     #[arg(value_hint = ValueHint::AnyPath)]
     pub(super) problem: String,
     /// The failing input; `-` is stdin
@@ -231,7 +231,7 @@ pub(super) struct ReplayArgs {
 
 #[derive(Args)]
 pub(super) struct VerifyArgs {
-    /// An id or a name from `list`, or a problem file
+    /// An id, a name or a Korean title from `list`, or a problem file
     #[arg(value_hint = ValueHint::AnyPath)]
     pub(super) problem: String,
     /// The source file or executable to test [default: the solver `core`]
@@ -295,7 +295,7 @@ pub(super) struct Running {
     pub(super) helpers: HelperOptions,
 }
 
-/// "512M", "2G", or a bare number of MiB.
+/// Parses "512M", "2G", or a bare number of MiB.
 fn mebibytes(text: &str) -> Result<u64, String> {
     let (digits, unit) = text.split_at(
         text.find(|c: char| !c.is_ascii_digit())

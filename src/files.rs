@@ -19,8 +19,8 @@ use sharkfuzz_programs::problem::file::STARTER;
 use crate::args::{Cli, GenArgs, ProblemArgs};
 
 impl ProblemArgs {
-    /// A built-in problem starts no process, so Ctrl-C may as well end sharkfuzz at once, even
-    /// while it waits for stdin.
+    /// Opens the problem, and starts to catch signals if it may start a process. A built-in problem
+    /// starts none, so Ctrl-C then ends sharkfuzz at once, even while it waits for stdin.
     fn open(&self) -> Result<Arc<Problem>> {
         if self.running.builtin(&self.problem).is_none() {
             signal::listen()?;
@@ -44,7 +44,7 @@ pub(super) fn solve(
     if files.is_empty() {
         files.push("-".into());
     }
-    // A terminal gets each answer at once.
+    // Output to a terminal is not buffered, so that each answer shows at once.
     let room = if io::stdout().is_terminal() {
         0
     } else {

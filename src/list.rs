@@ -50,7 +50,7 @@ pub(super) fn list(json: bool) -> Result<()> {
         writeln!(out, "{BOLD}{id} {name}{BOLD:#}: {title} ({korean})")?;
         for (heading, items) in sections(builtin) {
             writeln!(out, "  {heading}")?;
-            // A mistake's variants share its sentence, so they share its line.
+            // The variants of a mistake have the same description, so they are listed on one line.
             for variants in items.chunk_by(|a, b| a.1 == b.1) {
                 let (name, about) = variants[0];
                 let names = match variants.len() {

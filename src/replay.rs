@@ -1,4 +1,4 @@
-//! `replay`: which problem each input is of.
+//! `replay`: finds out which problem each input belongs to, and runs the inputs problem by problem.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -32,7 +32,7 @@ pub(super) fn replay(args: ReplayArgs) -> Result<Vec<Run>> {
         None => vec![corpus],
     };
     let inputs = collect_inputs(&paths)?;
-    // A replay has few inputs, so the subject runs each as the judge would.
+    // A replay has few inputs, so each can afford a fresh process, as on the judge.
     testing.running.isolate = true;
     let is_built_in = args
         .problem
@@ -45,7 +45,7 @@ pub(super) fn replay(args: ReplayArgs) -> Result<Vec<Run>> {
         )],
         None => group_by_problem(inputs, &testing)?,
     };
-    // A program solves one problem, whose judge it is built for.
+    // A program solves only one problem, so it is built for the judge of the first.
     let session = testing.session(None, groups.first().map(|it| &*it.0))?;
     let groups = groups.iter().take_while(|_| !interrupt::requested());
     groups
@@ -53,9 +53,10 @@ pub(super) fn replay(args: ReplayArgs) -> Result<Vec<Run>> {
         .collect()
 }
 
-/// The problem that an input's record or its folder names, and its source if it is a user's. A
-/// user's problem may have the name of a later built-in one, so the source decides, and the name of
-/// a folder counts only if it is reserved or if the input `must_be_built_in`.
+/// The problem that an input's record or folder names, and that problem's source if it is a user's.
+/// A user's problem may share its name with a built-in one that was added later, so a recorded
+/// source decides. A folder's name counts only if it is reserved, or if the input
+/// `must_be_built_in`.
 fn problem_of(
     input: &InputFile,
     must_be_built_in: bool,
@@ -81,7 +82,7 @@ fn group_by_problem(inputs: Vec<InputFile>, testing: &Testing) -> Result<Vec<Pro
     );
     let is_users_subject = testing.program.is_some() || testing.cmd.is_some();
     let mut homes = BTreeSet::new();
-    // By name, and by whether the problem is a user's.
+    // The key is the problem's name, and whether the problem is a user's.
     let mut groups = BTreeMap::<(String, bool), ProblemInputs>::new();
     let mut passed_over = Vec::new();
     for input in inputs {

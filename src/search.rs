@@ -1,4 +1,5 @@
-//! `stress`, `shrink` and `verify`: which problem and which subject their words name.
+//! `stress`, `shrink` and `verify`: finds the problem and the subject that the arguments name, and
+//! runs the command on them.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -31,7 +32,7 @@ pub(super) fn stress(args: StressArgs) -> Result<Vec<Run>> {
             testing.running.helpers.is_empty(),
             "name a problem, or its scripts with --gen and --ref"
         );
-        // A solver or a profile that only some problems have picks those.
+        // If only some problems have the given solver or profile, only those are tested.
         let fits = |problem: &&Arc<Problem>| {
             let has_profile = |name: &String| problem.inputs.profiles().contains(&&**name);
             testing

@@ -1,4 +1,4 @@
-//! Turns options into a problem, a session and a request.
+//! Turns options into a problem and a session.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -33,7 +33,8 @@ impl Running {
         resolve(name, !self.helpers.is_empty())
     }
 
-    /// A built-in problem, a problem file or folder, or with no name the loose scripts.
+    /// Opens a built-in problem, a problem file or a folder. With no name, the scripts that the
+    /// options name make up the problem.
     pub(super) fn open(&self, name: Option<&str>) -> Result<Arc<Problem>> {
         if let Some(name) = name
             && let Some(builtin) = self.builtin(name)
@@ -67,7 +68,8 @@ impl Running {
         user::open(path, &self.helpers, self.rules, options, self.timeout).map(Arc::new)
     }
 
-    /// The options for programs that were given and that bear on a verdict.
+    /// The given options that affect a program's verdict, spelled for a command that repeats the
+    /// run.
     fn arguments(&self) -> Vec<String> {
         let options = [
             (
@@ -85,7 +87,8 @@ impl Running {
 }
 
 impl Testing {
-    /// Compiles the subject, if it is a program. `bare` is the positional SUBJECT.
+    /// Makes the session, and compiles the subject if it is a program. `bare` is the positional
+    /// SUBJECT.
     pub(super) fn session(
         &self,
         bare: Option<PathBuf>,
@@ -163,9 +166,9 @@ impl Testing {
     }
 }
 
-/// The built-in problem that a word on the command line stands for, if it stands for one. A user's
-/// file or folder may be older than a built-in problem of the same name, so it wins. With helper
-/// programs, any folder is a problem.
+/// The built-in problem that a word on the command line stands for, if any. A user's file or folder
+/// of the same name wins unless the name is reserved, since it may be older than the built-in
+/// problem. If helper programs are given, any existing path counts as the user's problem.
 fn resolve(word: &str, has_helpers: bool) -> Option<&'static Builtin> {
     let path = Path::new(word);
     let is_users = || has_helpers && path.exists() || may_be_problem(path);
