@@ -80,7 +80,8 @@ fn bench(
     }
 }
 
-/// Builds a baseline with `CXX`. Without a compiler there is none, which is an error in CI.
+/// Builds a C++ baseline with `CXX`. A missing compiler gives `None`, except in CI, where it is an
+/// error.
 fn compile(name: &str) -> Option<PathBuf> {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("baselines/{name}.cpp"));
     let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("baseline-{name}"));

@@ -27,7 +27,7 @@ int run(int argc, char **argv, bool read(Input &), Answer solve(const Input &), 
         for (long passes = atol(argv[2]); passes > 0; passes--) {
             for (const Input &input : inputs) {
                 Answer answer = solve(input);
-                // Keeps the compiler from dropping the unused answer.
+                // This keeps the compiler from dropping the unused answer.
                 asm volatile("" : : "r"(&answer) : "memory");
             }
         }

@@ -1,6 +1,6 @@
 //! What the targets of the built-in problems have in common.
 
-/// The target of the built-in problem with this id.
+/// Defines the fuzz target of the built-in problem with this id.
 #[macro_export]
 macro_rules! problem_target {
     ($id:literal) => {

@@ -2,7 +2,7 @@
 
 use sharkfuzz::{Differential, Input};
 
-/// Plainly right, in quadratic time.
+/// Tries every stretch, which is plainly right and takes quadratic time.
 fn every_stretch(a: &[i64]) -> i64 {
     let mut best = i64::MIN;
     for start in 0..a.len() {
