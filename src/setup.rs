@@ -12,7 +12,7 @@ use sharkfuzz_engine::progress::Progress;
 use sharkfuzz_engine::text::{command_line, option};
 use sharkfuzz_programs::problem::folder::may_be_problem;
 use sharkfuzz_programs::problem::user;
-use sharkfuzz_programs::{Options, Origin, Program, is_source};
+use sharkfuzz_programs::{Options, Program, ProgramOrigin, is_source};
 use sharkfuzz_sharks::registry::{self, Builtin};
 
 use crate::args::{Running, Testing};
@@ -116,12 +116,12 @@ impl Testing {
             (Some(path), _) => (
                 "--program",
                 path.display().to_string(),
-                Some(Origin::File(path)),
+                Some(ProgramOrigin::File(path)),
             ),
             (None, Some(command)) => (
                 "--cmd",
                 command.clone(),
-                Some(Origin::Command(command.clone())),
+                Some(ProgramOrigin::Command(command.clone())),
             ),
             (None, None) => (
                 "--solver",

@@ -1,6 +1,6 @@
 #![no_main]
 
 use sharkfuzz_describe::Text;
-pub(crate) use sharkfuzz_programs::problem::file::check_problem_file;
+use sharkfuzz_programs::problem::file::check_problem_file;
 
 libfuzzer_sys::fuzz_target!(|text: Text| check_problem_file(&text));

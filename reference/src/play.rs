@@ -2,7 +2,7 @@
 
 use sharkfuzz_problems::{Answer, ProblemInput};
 
-pub(crate) use crate::Log;
+use crate::Log;
 
 /// The plain solver of a problem. It is implemented on the type of the problem's input.
 pub trait Play: ProblemInput {

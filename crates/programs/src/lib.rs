@@ -47,4 +47,4 @@ pub use options::Options;
 pub use process::confine::is_confined;
 pub use process::job::Job;
 pub use program::rebuild::Rebuilder;
-pub use program::{Program, ProgramOrigin as Origin};
+pub use program::{Program, ProgramOrigin};

@@ -8,7 +8,7 @@ use anyhow::Result;
 use arbitrary::{Arbitrary, Unstructured};
 use sharkfuzz_describe::{Instance, Text, properties};
 use sharkfuzz_engine::commands::fuzz::{Fuzzing, MOST_SEED_WORK};
-pub(crate) use sharkfuzz_engine::commands::session::{Choice, Command, Session};
+use sharkfuzz_engine::commands::session::{Choice, Command, Session};
 use sharkfuzz_engine::corpus::Corpus;
 use sharkfuzz_engine::problem::DEFAULT_SOLVER;
 

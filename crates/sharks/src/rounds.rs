@@ -8,7 +8,7 @@ use sharkfuzz_core::Kernel;
 use sharkfuzz_engine::case::{Case, fingerprint};
 use sharkfuzz_engine::judge::{Ask, Judge, Timed};
 use sharkfuzz_engine::subject::execution::Mode;
-pub(crate) use sharkfuzz_engine::subject::function::{Calls, Function};
+use sharkfuzz_engine::subject::function::{Calls, Function};
 use sharkfuzz_engine::subject::{Subject, panic};
 use sharkfuzz_engine::text::one_line;
 use sharkfuzz_engine::verdict::compare::Rules;

@@ -1,8 +1,8 @@
 use sharkfuzz_problems::duplication::Input;
 
+use crate::Log;
 use crate::Signals;
 use crate::grid::{self, COMPASS, Cell, Grid, counted, named};
-use crate::play::Log;
 use crate::signals::phrases;
 
 phrases!(Event {

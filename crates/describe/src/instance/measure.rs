@@ -1,4 +1,10 @@
-//! The ways in which an input can be large.
+//! The ways in which an input can be large, and how large one input is in each of them.
+
+use crate::draw::caps::Caps;
+use crate::instance::Instance;
+use crate::language::expr::Id;
+use crate::language::{Column, Description, MOST_VALUES, Role, Size};
+use crate::text::grouped;
 
 /// A quantity that every input of a problem has, such as N or the greatest value in a list.
 pub struct Measure {
@@ -26,5 +32,93 @@ impl Measure {
     pub fn falls_short(&self, reached: u64) -> bool {
         let wanted = |limit| if self.is_tight { limit } else { limit / 2 };
         self.limit.is_some_and(|limit| reached < wanted(limit))
+    }
+}
+
+pub struct Measures {
+    pub all: Vec<Measure>,
+    /// For each measure, its column, and whether it is the sum of the column's values or their
+    /// greatest.
+    sources: Vec<(Id, bool)>,
+}
+
+impl Measures {
+    pub fn new(description: &Description) -> Self {
+        let is_number = |it: &Column| {
+            it.size.is_none() && it.is_field() && it.symbols.is_empty() && it.notation.places == 0
+        };
+        let is_summed = |it: &Column| it.size == Some(Size::Count) && it.depth > 0;
+        let greatest = (description.ids(|it| it.size.is_some())).chain(description.ids(is_number));
+        let sums = description.ids(is_summed).map(|id| (id, true));
+        let sources: Vec<_> = greatest.map(|id| (id, false)).chain(sums).collect();
+
+        let intervals = description.intervals();
+        let measure = |&(id, is_sum): &(Id, bool)| {
+            let (column, (low, high)) = (&description.columns[id], intervals[id]);
+            let name = match (column.role, &*column.name) {
+                (Role::OpenLength, "") => "repetitions".to_owned(),
+                (Role::OpenLength, name) => format!("len({name})"),
+                (_, name) => name.to_owned(),
+            };
+            if is_sum {
+                return Measure::new(&format!("sum({name})"));
+            }
+            let total = description.total(id).filter(|_| low >= 0);
+            let high = total.map_or(high, |total| high.min(total));
+            let mut rules = description.rules.iter();
+            Measure {
+                name,
+                is_size: column.size.is_some(),
+                limit: low.unsigned_abs().max(high.unsigned_abs()).try_into().ok(),
+                is_tight: column.depends_on.is_empty()
+                    && !rules.any(|rule| rule.kind.mentions().contains(&id)),
+            }
+        };
+        Self {
+            all: sources.iter().map(measure).collect(),
+            sources,
+        }
+    }
+
+    pub fn take(&self, case: &Instance, values: &mut [u64]) {
+        let columns = case.columns();
+        for (value, &(id, is_sum)) in values.iter_mut().zip(&self.sources) {
+            let each = columns[id].iter().map(|it| it.unsigned_abs() as u64);
+            *value = each.fold(
+                0,
+                if is_sum {
+                    u64::saturating_add
+                } else {
+                    u64::max
+                },
+            );
+        }
+    }
+
+    /// Why the drawn cases stayed small in this measure, and what the user can do about it.
+    pub fn why_small(
+        &self,
+        measure: usize,
+        description: &Description,
+        caps: &Caps,
+    ) -> Option<String> {
+        let id = self.sources[measure].0;
+        let depends_on = &description.columns[id].depends_on;
+        if (caps.0.iter()).any(|cap| cap.0 == id || depends_on.contains(&cap.0)) {
+            return Some("leave out --max, which a slow right program does not need".to_owned());
+        }
+        if description.is_too_large(id) {
+            let most = grouped(MOST_VALUES as u64);
+            return Some(format!(
+                "a described input has at most {most} values, so replay a larger one of your own"
+            ));
+        }
+        description.rule_against_size()
+    }
+
+    /// The name that `--max` knows the measure's field by, if it has one.
+    pub fn field<'a>(&self, measure: usize, description: &'a Description) -> Option<&'a str> {
+        let name = &description.columns[self.sources[measure].0].name;
+        (!name.is_empty()).then_some(name)
     }
 }

@@ -2,7 +2,6 @@
 
 pub(crate) mod field;
 pub(crate) mod measure;
-pub(crate) mod measures;
 pub(crate) mod print;
 
 use std::fmt;

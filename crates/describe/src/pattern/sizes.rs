@@ -12,7 +12,7 @@ const COMPARABLE: i128 = 16;
 
 /// A size that is scaled by its logarithm stays at least this large, unless its limit or the
 /// greatest count is lower.
-const FEW: i128 = 12;
+const SMALL_SIZE: i128 = 12;
 
 /// How large a case to make.
 #[derive(Clone, Copy)]
@@ -95,12 +95,13 @@ impl Editor<'_> {
             let limit = self.limit(id);
             let full = match limit {
                 _ if count == greatest || limit > greatest * COMPARABLE => limit,
-                _ if limit * COMPARABLE >= greatest && greatest > FEW * COMPARABLE => {
+                _ if limit * COMPARABLE >= greatest && greatest > SMALL_SIZE * COMPARABLE => {
                     limit * count / greatest
                 }
                 _ => {
                     let digits = (count as f64).ln() / (greatest as f64).ln();
-                    ((limit as f64).powf(digits).round() as i128).max(limit.min(count).min(FEW))
+                    ((limit as f64).powf(digits).round() as i128)
+                        .max(limit.min(count).min(SMALL_SIZE))
                 }
             };
             match share {

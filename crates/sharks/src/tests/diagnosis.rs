@@ -5,7 +5,7 @@ use sharkfuzz_engine::finding::Finding;
 use sharkfuzz_engine::input::file;
 use sharkfuzz_engine::judge::Ask;
 use sharkfuzz_engine::oracle::Oracle;
-pub(crate) use sharkfuzz_engine::triage::diagnosis::diagnose;
+use sharkfuzz_engine::triage::diagnosis::diagnose;
 
 use crate::registry;
 
