@@ -1,4 +1,4 @@
-//! One legal input of a description: its [`field`]s, its [`measures`], its weight and its text.
+//! One legal input of a description: its [`field`]s, its [`measure`]s, its weight and its text.
 
 pub(crate) mod field;
 pub(crate) mod measure;
