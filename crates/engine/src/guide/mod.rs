@@ -2,12 +2,12 @@
 //!
 //! | Module | Job |
 //! | --- | --- |
-//! | [`chooser`] | Makes each case, and learns from the earlier ones. |
-//! | [`observe`] | Gets the right answer and the traces of a case that has passed. |
-//! | [`kept`] | Keeps a [`pool`] of cases with a rare [`answer`] or in which a comparison goes a rare way. |
-//! | [`probe`] | Moves one value toward where an answer changes, or a comparison does. |
-//! | [`climb`] | Finds the patterns that cost the most. |
-//! | [`large`] | Grows those to the limits. |
+//! | `chooser` | Makes each case, and learns from the earlier ones. |
+//! | `observe` | Gets the right answer and the traces of a case that has passed. |
+//! | `kept` | Keeps a `pool` of cases with a rare `answer` or in which a comparison goes a rare way. |
+//! | `probe` | Moves one value toward where an answer changes, or a comparison does. |
+//! | `climb` | Finds the patterns that cost the most. |
+//! | `large` | Grows those to the limits. |
 //!
 //! No choice here depends on the clock, so the same observations give the same cases.
 

@@ -61,7 +61,7 @@ impl Comparison {
         }
     }
 
-    /// Like [`Comparison::accepts`], for an output that may be far off. A checker that fails on it is
+    /// Whether an output that may be far off agrees with the right one. A checker that fails on it is
     /// taken to reject it.
     pub fn agrees(&self, case: &Case, expected: &str, other: &str) -> bool {
         self.accepts(case, expected, other).unwrap_or(false)

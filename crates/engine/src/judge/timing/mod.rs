@@ -3,12 +3,12 @@
 //!
 //! | Module | Decides |
 //! | --- | --- |
-//! | [`timer`] | How long a case should take, going by the runs so far. |
-//! | [`pacer`] | How long a search waits for a case, and which cases it sets aside or skips. |
-//! | [`examine`] | Whether a case that did not end is a hang, or just slow. |
-//! | [`budget`] | When each kind of work must end, and what share of the time goes to checks. |
+//! | `timer` | How long a case should take, going by the runs so far. |
+//! | `pacer` | How long a search waits for a case, and which cases it sets aside or skips. |
+//! | `examine` | Whether a case that did not end is a hang, or just slow. |
+//! | `budget` | When each kind of work must end, and what share of the time goes to checks. |
 //!
-//! What a slow right program is spared is learned in [`cost`](super::cost).
+//! What a slow right program is spared is learned in `judge::cost`.
 
 pub(crate) mod budget;
 pub(crate) mod examine;
