@@ -1,4 +1,4 @@
-//! `fix`: its options, and the command that a report of `stress` ends with.
+//! Starts `fix` from its options, and writes the `fix` command that a report of `stress` ends with.
 
 use std::path::Path;
 
@@ -8,8 +8,7 @@ use sharkfuzz_engine::commands::session::Session;
 use sharkfuzz_engine::problem::Problem;
 use sharkfuzz_engine::report::Run;
 use sharkfuzz_engine::text::{command_line, option, path_argument};
-use sharkfuzz_fix::command::Request;
-use sharkfuzz_fix::has_mendable;
+use sharkfuzz_fix::{Request, has_mendable};
 use sharkfuzz_programs::{Rebuilder, is_source};
 
 use crate::args::{FixArgs, Running, Testing};
@@ -44,12 +43,12 @@ pub(super) fn fix(args: FixArgs) -> Result<Vec<Run>> {
             session.label
         )
     })?;
-    Ok(vec![sharkfuzz_fix::command::fix(
-        &problem, &session, &rebuilder, &request,
-    )?])
+    let run = sharkfuzz_fix::fix(&problem, &session, &rebuilder, &request)?;
+    Ok(vec![run])
 }
 
-/// The command that would look for an edit, if there can be one. `name` is the problem as it was given.
+/// The command line that would look for an edit, if `fix` can work on this run. `name` is the problem
+/// as the user gave it.
 pub(super) fn command(
     problem: &Problem,
     name: Option<&str>,

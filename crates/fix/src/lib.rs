@@ -1,28 +1,51 @@
-//! Looks for a small edit that mends a program. `commands/fix` checks what is found here.
+//! The `fix` command: finds a small edit that mends a program, and checks it before it is offered.
+//! It may use `describe`, `engine` and `programs`. Every run is judged by the engine and built by
+//! `programs`, and the user's file is never changed.
 //!
-//! The [`catalogue`] proposes edits of the [`syntax`] tree, less those in code that is not
-//! [reached](reach) or is behind [`bars`]. A [`draft`] holds many of them in one build, and [`trials`]
-//! runs each on a [`suite`] of cases, to give it a [`grade`]. A [`Round`] does all that for one text.
+//! [`fix`] takes a [`Request`], and searches the program for failures as `stress` does. A `FixLoop`
+//! then repeats two steps, each time on the `Revision` of the program that has all fixes so far:
+//!
+//! 1. An `EditSearch` takes each `CodeEdit` that the catalogue lists for the code that failing
+//!    cases run, and grades it on a `Suite` of a few hundred cases. The best becomes a
+//!    `ProposedEdit`.
+//! 2. An `EditCheck` runs a new `Revision` with that edit on cases that had no part in choosing it.
+//!    A case that refutes the edit joins the suite, and the search goes on.
+//!
+//! One build for each of thousands of edits would take far too long. So step 1 runs *drafts*: quick
+//! builds that hold hundreds of edits behind a switch. No edit is offered on the strength of a
+//! draft.
+//!
+//! Each module uses only those above it:
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | `syntax` | Parses a source, and guesses at its variables. |
+//! | `edit` | Represents an edit, and applies it. |
+//! | `catalogue` | Lists the edits of each kind. |
+//! | `draft` | Writes, builds and runs drafts. |
+//! | `job`, `schedule` | Hold the options, and share out the time. |
+//! | `cases`, `targets` | Draw quick cases, and tell findings apart. |
+//! | `revision` | Builds and searches the program as the user would build it. |
+//! | `search` | Chooses an edit. |
+//! | `check` | Checks the chosen edit. |
+//! | `report` | Writes the text, the JSON, the patches and the edited copy. |
+//! | `fix_loop`, `command` | Go from the first search to the report. |
 
-mod bars;
 mod cases;
 mod catalogue;
-pub mod command;
+mod check;
+mod command;
 mod draft;
 mod edit;
-
-mod grade;
-pub(crate) mod patch;
-mod reach;
+mod fix_loop;
+mod job;
 mod report;
-mod round;
-mod suite;
+mod revision;
+mod schedule;
+mod search;
 mod syntax;
-mod target;
-mod trials;
+mod targets;
 
-pub(crate) use bars::Bars;
-pub(crate) use cases::{light_cases, tiny_cases};
-pub(crate) use round::{Proposal, Round, Setting};
-pub use target::has_mendable;
-pub(crate) use target::{Target, is_mendable};
+pub use command::fix;
+pub use job::Request;
+pub use targets::has_mendable;

@@ -1,4 +1,5 @@
-//! The kinds of edit. To add one, write a function in one of these modules, and a row in [`KINDS`].
+//! The kinds of edit. To add one, write a function in one of these modules, add a row to [`KINDS`],
+//! and add an example to `tests.rs`.
 
 mod constants;
 mod context;
@@ -6,6 +7,7 @@ mod expressions;
 mod guards;
 mod operators;
 mod statements;
+mod strings;
 #[cfg(test)]
 mod tests;
 mod types;
@@ -17,52 +19,46 @@ use sharkfuzz_engine::case::fingerprint;
 use sharkfuzz_engine::regex;
 use sharkfuzz_engine::system::interrupt::Watch;
 
-use crate::edit::Edit;
-use crate::syntax::role::Role;
-use crate::syntax::tree::{Node, Tree};
-use crate::syntax::variables::Variables;
-use context::Context;
+use crate::edit::{CodeEdit, apply, combine};
+use crate::syntax::{Node, NodeRole, Tree, Variables, whole_lines};
+use context::{Context, MaybeEdits};
 
-pub(super) use context::Hints;
+pub(crate) use context::Hints;
 
-pub(super) struct Kind {
-    pub(super) name: &'static str,
+/// Lists the edits of one kind at one node.
+type Propose = for<'a> fn(Node<'a>, &Context<'a>) -> MaybeEdits;
+
+pub(crate) struct EditKind {
+    pub(crate) name: &'static str,
     /// About how many in 10,000 wrong programs one edit of this kind mends.
     weight: f64,
-    /// Its edits at one node.
-    propose: for<'a> fn(Node<'a>, &Context<'a>) -> Option<Vec<Edit>>,
-    /// Whether it only gives the program more room, and leaves its logic alone.
-    pub(super) makes_room: bool,
+    propose: Propose,
+    /// Whether the edit only raises a size, a type or a limit, and leaves the logic alone.
+    pub(crate) only_enlarges: bool,
 }
 
-const fn kind(
-    name: &'static str,
-    weight: f64,
-    propose: for<'a> fn(Node<'a>, &Context<'a>) -> Option<Vec<Edit>>,
-) -> Kind {
-    Kind {
+const fn kind(name: &'static str, weight: f64, propose: Propose) -> EditKind {
+    EditKind {
         name,
         weight,
         propose,
-        makes_room: false,
+        only_enlarges: false,
     }
 }
 
-const fn makes_room(kind: Kind) -> Kind {
-    Kind {
-        makes_room: true,
-        ..kind
-    }
+const fn enlarging(mut kind: EditKind) -> EditKind {
+    kind.only_enlarges = true;
+    kind
 }
 
-/// The weights follow the shares of real fixes, over the number of edits that each kind makes.
+/// A kind's weight is its share of real fixes, divided by the number of edits that it makes.
 #[rustfmt::skip]
-static KINDS: &[Kind] = &[
-    makes_room(kind("deeper recursion", 200.0, statements::recursion_limit)),
-    makes_room(kind("larger constant", 80.0, constants::larger)),
-    makes_room(kind("wider type", 80.0, types::wider_variable)),
-    makes_room(kind("wider arithmetic", 50.0, types::wider_arithmetic)),
-    kind("string", 100.0, constants::string),
+static KINDS: &[EditKind] = &[
+    enlarging(kind("deeper recursion", 200.0, statements::recursion_limit)),
+    enlarging(kind("larger constant", 80.0, constants::larger)),
+    enlarging(kind("wider type", 80.0, types::wider_variable)),
+    enlarging(kind("wider arithmetic", 50.0, types::wider_arithmetic)),
+    kind("string", 100.0, strings::string),
     kind("constant of the right program", 60.0, constants::of_right_program),
     kind("modulus", 60.0, expressions::modulus),
     kind("comparison", 50.0, operators::comparison),
@@ -84,39 +80,31 @@ static KINDS: &[Kind] = &[
     kind("grouping", 4.0, operators::grouping),
     kind("wrapped expression", 2.5, expressions::wrap),
     kind("guard on an index", 2.5, guards::on_index),
-    kind("another constant", 1.3, constants::stock),
+    kind("another constant", 1.3, constants::common),
     kind("guard", 0.6, guards::on_condition),
     kind("added term", 0.25, expressions::term),
 ];
 
-/// Every edit at the nodes that `is_wanted` accepts, once, and the likeliest first. At the
-/// deadline, the kinds that are left are passed over.
-pub(super) fn edits<'a>(
+/// Lists every edit at the nodes that `is_wanted` accepts, each once and the likeliest first. At
+/// the deadline, the kinds that are left are passed over.
+pub(crate) fn edits<'a>(
     tree: &'a Tree,
     variables: &'a Variables<'a>,
     hints: &'a Hints,
-    is_wanted: impl Fn(&Node<'a>) -> bool,
-) -> Vec<(&'static Kind, Edit)> {
+    is_wanted: &dyn Fn(&Node<'a>) -> bool,
+) -> Vec<(&'static EditKind, CodeEdit)> {
     let context = Context::new(tree, variables, hints);
-    let is_code = |node: &Node<'_>| {
-        let is_other = regex!("import|include|package|using_|use_declaration|annotation|decorator");
-        !node.outward().any(|it| is_other.is_match(it.kind()))
-    };
-    let nodes = tree
-        .root()
-        .inward()
-        .skip(1)
-        .filter(is_wanted)
-        .filter(is_code);
-    let nodes = Vec::from_iter(nodes.map(|it| (it, suspicion(it))));
+    let directive = regex!("import|include|package|using_|use_declaration|annotation|decorator");
+    let is_code = |node: &Node<'_>| !node.outward().any(|it| directive.is_match(it.kind()));
+    let nodes = tree.nodes().skip(1).filter(is_wanted).filter(is_code);
+    let nodes = Vec::from_iter(nodes.map(|it| (it, suspiciousness(it))));
     let (mut all, watch) = (Vec::new(), Watch::start());
     for kind in KINDS.iter().take_while(|_| watch.check().is_ok()) {
-        let propose = |&(node, suspicion): &(Node<'a>, f64)| {
-            let edits = (kind.propose)(node, &context)?.into_iter();
-            Some(edits.map(move |it| it.times(suspicion)))
-        };
-        let own = nodes.iter().filter_map(propose);
-        let own = Vec::from_iter(own.flatten());
+        let mut own = Vec::new();
+        for &(node, suspiciousness) in &nodes {
+            let edits = (kind.propose)(node, &context).unwrap_or_default();
+            own.extend(edits.into_iter().map(|it| it.times(suspiciousness)));
+        }
         let own = repeated(tree, &own).into_iter().chain(own);
         all.extend(own.map(|edit| (kind, edit.times(kind.weight))));
     }
@@ -124,34 +112,33 @@ pub(super) fn edits<'a>(
     // Two kinds may come to the same text, and an edit may change nothing.
     let mut seen = HashSet::new();
     all.retain(|(_, edit)| {
-        let lines = edit.lines(&tree.text);
-        let edited = edit.apply_within(&tree.text, lines.clone());
+        let lines = whole_lines(&tree.text, edit.extent());
+        let edited = apply(&tree.text, lines.clone(), &edit.changes);
         edited != tree.text[lines.clone()] && seen.insert(fingerprint(&(lines, edited)))
     });
     all
 }
 
-/// Code for reading and printing, and to a lesser degree any inner class, is mostly a template that
-/// has served many programs.
-fn suspicion(node: Node<'_>) -> f64 {
+/// How likely the bug is to be at a node. Code for reading and printing, and to a lesser degree any
+/// helper class, has mostly been copied from programs in which it worked.
+fn suspiciousness(node: Node<'_>) -> f64 {
     let is_class = |it: &Node<'_>| it.kind().starts_with("class_") && !it.name().is_empty();
-    let is_template = regex!(
+    let io_name = regex!(
         r"(?i)scanner|reader|writer|printer|stream|fast_?io|^(read|next)_?(int|long|byte|char|line)"
     );
-    let mut definitions = node
-        .outward()
-        .filter(|it| it.is(Role::Function) || is_class(it));
+    let is_io =
+        |it: Node<'_>| (it.is(NodeRole::Function) || is_class(&it)) && io_name.is_match(it.name());
     let has_main = |it: Node<'_>| it.text().contains(" main(") || it.text().contains(" solve(");
     match node.outward().find(is_class) {
-        _ if definitions.any(|it| is_template.is_match(it.name())) => 0.05,
+        _ if node.outward().any(is_io) => 0.05,
         Some(class) if !has_main(class) => 0.4,
         _ => 1.0,
     }
 }
 
-/// Code that was copied has its bug in each copy. So equal edits of equal code are also made together.
-fn repeated(tree: &Tree, edits: &[Edit]) -> Vec<Edit> {
-    let mut groups: IndexMap<_, Vec<&Edit>> = IndexMap::new();
+/// Joins equal edits of equal code, since code that was copied has its bug in each copy.
+fn repeated(tree: &Tree, edits: &[CodeEdit]) -> Vec<CodeEdit> {
+    let mut groups: IndexMap<_, Vec<&CodeEdit>> = IndexMap::new();
     let mut surroundings = HashMap::new();
     for edit in edits.iter().filter(|it| it.changes.len() == 1) {
         let around = *surroundings.entry(edit.span.clone()).or_insert_with(|| {
@@ -159,13 +146,11 @@ fn repeated(tree: &Tree, edits: &[Edit]) -> Vec<Edit> {
             let is_long = node.range() != edit.span || node.text().len() > 2;
             if is_long { node } else { node.parent() }
         });
-        let place = edit.changes[0].0.start.wrapping_sub(around.range().start);
-        let key = (around.text(), place, &edit.changes[0].1);
+        let (range, new) = &edit.changes[0];
+        let key = (around.text(), range.start.wrapping_sub(around.start()), new);
         groups.entry(key).or_default().push(edit);
     }
-    let groups = groups
-        .into_values()
-        .filter(|it| (2..=4).contains(&it.len()));
-    let together = groups.filter_map(|group| Edit::all(group.into_iter().cloned()));
+    let groups = groups.values().filter(|it| (2..=4).contains(&it.len()));
+    let together = groups.filter_map(|group| combine(group.iter().copied().cloned()));
     together.map(|edit| edit.times(0.1)).collect()
 }

@@ -1,149 +1,119 @@
-//! Edits that delete, move or add a statement.
+//! Edits that delete, move or add a statement, or change how branches are chained.
+
+use std::iter::successors;
 
 use sharkfuzz_engine::regex;
 
-use super::context::{Context, fill, prints};
-use crate::edit::Edit;
-use crate::syntax::dialect::Family;
-use crate::syntax::role::Role;
-use crate::syntax::tree::Node;
-use crate::syntax::variables::NUMBER;
+use super::context::{Context, MaybeEdits, fill, prints};
+use crate::edit::{CodeEdit, combine, insert, replace, splice};
+use crate::syntax::NodeRole::*;
+use crate::syntax::{LanguageId, Node, SourceVariable};
 
-fn is_loop(node: Node<'_>) -> bool {
-    matches!(node.role(), Role::For | Role::While)
+/// The nodes around a node, from its parent up to its function, which is left out.
+fn within_function(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    node.outward().skip(1).take_while(|it| !it.is(Function))
 }
 
-/// The loop that a `break` at this node would leave.
-fn loop_around(node: Node<'_>) -> Option<Node<'_>> {
-    node.outward()
-        .skip(1)
-        .take_while(|it| !it.is(Role::Function))
-        .find(|&it| is_loop(it))
+/// Whether a `break` may stand at a node.
+fn is_in_loop(node: Node<'_>) -> bool {
+    within_function(node).any(Node::is_loop)
 }
 
-/// Whether it is a statement in a block, or a declaration there.
+/// Whether a node is a statement or a declaration that stands directly in a block.
 fn is_item(node: Node<'_>) -> bool {
-    node.is_in_block()
-        && (node.is_statement() || node.is(Role::Declaration))
-        && !node.is(Role::Block)
+    node.is_in_block() && (node.is_statement() || node.is(Declaration)) && !node.is(Block)
 }
 
 /// Takes a statement out, with its lines if it has them to itself.
-fn removed(node: Node<'_>) -> Edit {
-    let is_python = node.tree.dialect.is_python();
+fn remove(node: Node<'_>) -> CodeEdit {
+    let (lines, text) = (node.lines(), &node.tree.text);
+    let is_alone = node.parent().parts().count() == 1;
     match () {
-        () if is_python && (node.parent().parts().count() == 1 || !node.has_own_lines()) => {
-            Edit::replace(node, "pass")
-        }
-        () if !node.is_in_block() => Edit::replace(node, "{}"),
-        () if node.has_own_lines() => {
-            let lines = node.lines();
-            Edit::new(
-                node,
-                lines.start..node.tree.text.len().min(lines.end + 1),
-                "",
-            )
-        }
-        () => Edit::replace(node, ""),
+        () if node.is_python() && (is_alone || !node.has_own_lines()) => replace(node, "pass"),
+        () if !node.is_in_block() => replace(node, "{}"),
+        () if node.has_own_lines() => splice(node, lines.start..text.len().min(lines.end + 1), ""),
+        () => replace(node, ""),
     }
 }
 
-/// A statement's text, for a place with this indent.
-fn reindented(node: Node<'_>, indent: &str) -> String {
-    node.text()
-        .replace(&format!("\n{}", node.indent()), &format!("\n{indent}"))
-}
-
-fn after(node: Node<'_>, text: &str) -> Edit {
-    let (end, line_end) = (node.range().end, node.lines().end);
+fn insert_after(node: Node<'_>, text: &str) -> CodeEdit {
+    let indent = node.indent();
     match () {
-        () if node.has_own_lines() => Edit::new(
-            node,
-            line_end..line_end,
-            format!("\n{}{text}", node.indent()),
-        ),
-        () if node.tree.dialect.is_python() => Edit::new(node, end..end, format!("; {text}")),
-        () if node.is_in_block() => Edit::new(node, end..end, format!(" {text}")),
-        () => Edit::replace(node, format!("{{ {} {text} }}", node.text())),
+        () if node.has_own_lines() => insert(node, node.lines().end, &format!("\n{indent}{text}")),
+        () if node.is_python() => insert(node, node.end(), &format!("; {text}")),
+        () if node.is_in_block() => insert(node, node.end(), &format!(" {text}")),
+        () => replace(node, &format!("{{ {} {text} }}", node.text())),
     }
 }
 
-fn before(node: Node<'_>, text: &str) -> Edit {
-    let start = node.range().start;
-    let gap = match () {
-        () if node.lines().start + node.indent().len() == start => format!("\n{}", node.indent()),
-        () if node.tree.dialect.is_python() => "; ".to_owned(),
-        () => " ".to_owned(),
+fn insert_before(node: Node<'_>, text: &str) -> CodeEdit {
+    let indent = node.indent();
+    let text = match () {
+        () if node.lines().start + indent.len() == node.start() => format!("{text}\n{indent}"),
+        () if node.is_python() => format!("{text}; "),
+        () => format!("{text} "),
     };
-    Edit::new(node, start..start, format!("{text}{gap}"))
+    insert(node, node.start(), &text)
 }
 
 /// The block with which a loop or a branch ends.
 fn last_block(node: Node<'_>) -> Option<Node<'_>> {
-    let inward = std::iter::successors(Some(node), |it| it.parts().next_back());
     let is_control = |it: &Node<'_>| {
-        it.is_statement() || it.kind().ends_with("clause") || is_loop(*it) || it.is(Role::If)
+        it.is_statement() || it.kind().ends_with("clause") || it.is_loop() || it.is(If)
     };
-    inward.take_while(is_control).find(|it| it.is(Role::Block))
+    let inward = successors(Some(node), |it| it.last_part());
+    inward.take_while(is_control).find(|it| it.is(Block))
 }
 
-pub(super) fn delete<'a>(node: Node<'a>, context: &Context<'a>) -> Option<Vec<Edit>> {
-    if !node.is_statement() || node.is(Role::Block) || node.kind() == "pass_statement" {
+/// The first statement in the body of a loop.
+fn first_in_loop(node: Node<'_>) -> Option<Node<'_>> {
+    last_block(node).filter(|_| node.is_loop())?.first_part()
+}
+
+pub(super) fn delete<'a>(node: Node<'a>, context: &Context<'a>) -> MaybeEdits {
+    if !node.is_statement() || node.is(Block) || node.kind() == "pass_statement" {
         return None;
     }
     // Without its last `return`, a function is refused by one compiler, and undefined for another.
-    let is_needed =
-        node.next().is_none() && node.text().contains("return ") && context.dialect.has_types();
-    if is_needed && loop_around(node).is_none() {
+    let is_last_return = node.next().is_none() && node.text().contains("return ");
+    if is_last_return && context.language.has_types() && !is_in_loop(node) {
         return None;
     }
     let weight = match node.role() {
         _ if prints(node) => 6.0,
-        Role::If | Role::Jump => 1.2,
-        Role::For | Role::While => 0.3,
+        If | Jump => 1.2,
+        For | While => 0.3,
         _ => 0.7,
     };
-    let mut edits = vec![removed(node).times(weight)];
-    // Debug prints come in twos and threes, and the answer is printed last.
-    let all = Vec::from_iter(
-        node.tree
-            .root()
-            .inward()
-            .filter(|&it| prints(node) && prints(it)),
-    );
-    let later = all.iter().copied().skip_while(|&it| it != node);
-    let run = Vec::from_iter(later.take(4));
-    for length in 2..=run.len() {
-        let is_whole_block =
-            |it: &Node<'a>| it.parent().parts().all(|it| run[..length].contains(&it));
-        let edit = |it: &Node<'a>| match context.dialect.is_python()
-            && is_whole_block(it)
-            && it.next().is_none()
-        {
-            true => Edit::replace(*it, "pass"),
-            false => removed(*it),
-        };
-        edits.extend(
-            Edit::all(run[..length].iter().map(edit)).map(|it| it.times(2.0 / length as f64)),
-        );
+    let mut edits = vec![remove(node).times(weight)];
+    if prints(node) {
+        // Debug prints come in twos and threes, so the next few prints are deleted with this one.
+        let later = node.tree.nodes().skip_while(|&it| it != node);
+        let later = Vec::from_iter(later.filter(|&it| prints(it)).take(4));
+        for group in (2..=later.len()).map(|length| &later[..length]) {
+            let edit = |&it: &Node<'a>| {
+                let empties_block = it.parent().parts().all(|it| group.contains(&it));
+                match it.is_python() && empties_block && it.next().is_none() {
+                    true => replace(it, "pass"),
+                    false => remove(it),
+                }
+            };
+            edits.push(combine(group.iter().map(edit))?.times(2.0 / group.len() as f64));
+        }
     }
     Some(edits)
 }
 
-/// `while` for `if`, `if` for `else if`, and the like.
-pub(super) fn branch<'a>(node: Node<'a>, _: &Context<'a>) -> Option<Vec<Edit>> {
-    let keyword = node.signs().next()?;
-    if !matches!(node.role(), Role::If | Role::While) {
-        return None;
-    }
-    let has_jump = node.inward().any(|it| it.is(Role::Jump));
+/// Writes `while` for `if`, `if` for `else if`, and the like.
+pub(super) fn branch<'a>(node: Node<'a>, _: &Context<'a>) -> MaybeEdits {
+    let keyword = (node.signs().next()).filter(|_| matches!(node.role(), If | While))?;
     let other_keyword = match keyword.text() {
         "if" if node.child("alternative").is_none() => Some(("while", 0.7)),
-        "while" if !has_jump => Some(("if", 0.5)),
+        "while" if !node.inward().any(|it| it.is(Jump)) => Some(("if", 0.5)),
         "elif" => Some(("if", 2.0)),
         _ => None,
     };
-    let renamed = other_keyword.map(|(word, weight)| Edit::replace(keyword, word).times(weight));
+    let renamed = other_keyword.map(|(word, weight)| replace(keyword, word).times(weight));
     let edits = [renamed, chained(node), unchained(node), as_else(node)];
     Some(edits.into_iter().flatten().collect())
 }
@@ -151,218 +121,155 @@ pub(super) fn branch<'a>(node: Node<'a>, _: &Context<'a>) -> Option<Vec<Edit>> {
 /// The keyword `else` of an `if`, if it has one.
 fn else_of(branch: Node<'_>) -> Option<Node<'_>> {
     let clause = branch.parts().find(|it| it.kind() == "else_clause");
-    clause
-        .unwrap_or(branch)
-        .signs()
-        .find(|it| it.text() == "else")
+    (clause.unwrap_or(branch).signs()).find(|it| it.text() == "else")
 }
 
-/// Makes the `if` after this one its `else if`.
-fn chained(first: Node<'_>) -> Option<Edit> {
-    let second = first.next().filter(|it| it.is(Role::If))?;
-    if !first.is(Role::If) || !first.is_in_block() || else_of(first).is_some() {
-        return None;
-    }
-    let word = if first.tree.dialect.is_python() {
-        "elif"
-    } else {
-        "else if"
-    };
-    let mut edit = Edit::replace(second.signs().next()?, word);
-    edit.span = first.range().start..second.range().end;
-    Some(edit.times(2.0))
+/// Turns the `if` that follows `first` into its `else if`.
+fn chained(first: Node<'_>) -> Option<CodeEdit> {
+    let second = first.only(If)?.next()?.only(If)?;
+    let word = if first.is_python() { "elif" } else { "else if" };
+    let mut edit = replace(second.signs().next()?, word);
+    edit.span = first.start()..second.end();
+    (first.is_in_block() && else_of(first).is_none()).then(|| edit.times(2.0))
 }
 
 /// Takes out an `else`, so that what follows it is always run.
-fn unchained(branch: Node<'_>) -> Option<Edit> {
-    let word =
-        else_of(branch).filter(|_| branch.is_in_block() && !branch.tree.dialect.is_python())?;
-    let rest = &branch.tree.text[word.range().end..];
-    let end = word.range().end + rest.len() - rest.trim_start_matches(' ').len();
-    Some(Edit::new(branch, word.range().start..end, "").times(1.5))
+fn unchained(branch: Node<'_>) -> Option<CodeEdit> {
+    let word = else_of(branch).filter(|_| branch.is_in_block() && !branch.is_python())?;
+    let text = &branch.tree.text;
+    let end = text.len() - text[word.end()..].trim_start_matches(' ').len();
+    Some(splice(branch, word.start()..end, "").times(1.5))
 }
 
-/// Drops the last test of a chain, which may not have been meant to leave a gap.
-fn as_else(branch: Node<'_>) -> Option<Edit> {
+/// Turns the last `else if` of a chain into `else`, since its test may miss a case by mistake.
+fn as_else(branch: Node<'_>) -> Option<CodeEdit> {
     let is_last = branch.next().is_none() && branch.child("alternative").is_none();
     let body = branch.child("consequence").filter(|_| is_last)?;
     if branch.kind() == "elif_clause" {
-        let test = branch.range().start..branch.child("condition")?.range().end;
-        return Some(Edit::new(branch, test, "else"));
+        let test = branch.start()..branch.child("condition")?.end();
+        return Some(splice(branch, test, "else"));
     }
     let follows_else = branch.field() == "alternative" || branch.parent().kind() == "else_clause";
-    follows_else.then(|| Edit::replace(branch, body.text()))
+    follows_else.then(|| replace(branch, body.text()))
 }
 
-/// Past its neighbours, or into or out of a block.
-pub(super) fn shift<'a>(node: Node<'a>, _: &Context<'a>) -> Option<Vec<Edit>> {
-    if !is_item(node) || !node.has_own_lines() || node.text().lines().count() > 8 {
+/// Moves a statement past its neighbours, or into or out of a block.
+pub(super) fn shift<'a>(node: Node<'a>, _: &Context<'a>) -> MaybeEdits {
+    let is_place = |it: &Node<'a>| is_item(*it) && it.has_own_lines();
+    if !is_place(&node) || node.text().lines().count() > 8 {
         return None;
     }
-    let to = |edit: fn(Node<'_>, &str) -> Edit, place: Node<'a>| {
-        removed(node).and(edit(place, &reindented(node, place.indent())))
+    let mut edits = Vec::new();
+    let mut move_to = |insert: fn(Node<'_>, &str) -> CodeEdit, place: Node<'a>, weight: f64| {
+        let [old, new] = [node, place].map(|it| format!("\n{}", it.indent()));
+        let inserted = insert(place, &node.text().replace(&old, &new));
+        edits.push(remove(node).and(inserted).times(weight));
     };
     let items = Vec::from_iter(node.parent().parts());
     let place = items.iter().position(|&it| it == node)?;
-    let is_place = |it: &Node<'a>| is_item(*it) && it.has_own_lines();
-    let mut edits = Vec::new();
-    for (distance, other) in (1..).zip(
-        items[place + 1..]
-            .iter()
-            .copied()
-            .take(4)
-            .take_while(is_place),
-    ) {
-        if !node.is(Role::Declaration) {
-            edits.push(to(after, other).times(1.0 / f64::from(distance * distance)));
+    let later = items[place + 1..].iter().copied().take_while(is_place);
+    for (distance, other) in (1..=4).map(f64::from).zip(later) {
+        if !node.is(Declaration) {
+            move_to(insert_after, other, 1.0 / (distance * distance));
         }
-        // What should begin anew in each turn of a loop.
-        let first = last_block(other)
-            .filter(|_| is_loop(other))
-            .and_then(|it| it.parts().next());
-        edits.extend(
-            first
-                .filter(is_place)
-                .map(|it| to(before, it).times(1.0 / f64::from(distance))),
-        );
+        // A variable that is set before a loop may have to be reset in each iteration.
+        if let Some(first) = first_in_loop(other).filter(is_place) {
+            move_to(insert_before, first, 1.0 / distance);
+        }
     }
-    let earlier = (1..).zip(
-        items[..place]
-            .iter()
-            .rev()
-            .copied()
-            .take(4)
-            .take_while(is_place),
-    );
-    for (distance, other) in earlier {
-        edits.extend(
-            (distance > 1).then(|| to(before, other).times(1.0 / f64::from(distance * distance))),
-        );
-        let inner =
-            std::iter::successors(last_block(other), |it| last_block(it.parts().next_back()?));
-        let ends = inner
-            .filter_map(|it| it.parts().next_back())
-            .filter(is_place)
-            .filter(|_| distance == 1);
-        edits.extend(ends.take(2).map(|it| to(after, it)));
+    let earlier = items[..place].iter().rev().copied().take_while(is_place);
+    for (distance, other) in (1..=4).map(f64::from).zip(earlier) {
+        if distance > 1.0 {
+            move_to(insert_before, other, 1.0 / (distance * distance));
+            continue;
+        }
+        let blocks = successors(last_block(other), |it| last_block(it.last_part()?));
+        for last in blocks.filter_map(Node::last_part).filter(is_place).take(2) {
+            move_to(insert_after, last, 1.0);
+        }
     }
-    let outer = node
-        .outward()
-        .skip(2)
-        .take_while(|it| !it.is(Role::Function))
-        .find(|&it| is_item(it));
-    if let Some(outer) = outer.filter(|it| is_place(it) && items.len() > 1 && !node.is(Role::Jump))
-    {
-        edits.push(to(after, outer).times(if node.next().is_none() { 1.5 } else { 0.3 }));
-        edits.push(to(before, outer).times(if place == 0 { 1.0 } else { 0.3 }));
+    let outer = within_function(node).find(|&it| is_item(it));
+    if let Some(outer) = outer.filter(|it| is_place(it) && items.len() > 1 && !node.is(Jump)) {
+        let is_last = node.next().is_none();
+        move_to(insert_after, outer, if is_last { 1.5 } else { 0.3 });
+        move_to(insert_before, outer, if place == 0 { 1.0 } else { 0.3 });
     }
     Some(edits)
 }
 
-/// A jump at the end of a branch, a sort, or a reset at the start of a loop.
-pub(super) fn add<'a>(node: Node<'a>, context: &Context<'a>) -> Option<Vec<Edit>> {
-    let dialect = context.dialect;
-    let mut edits = Vec::new();
-    let branch = if node.is_in_block() {
-        node.parent().parent()
-    } else {
-        node.parent()
-    };
-    if node.is(Role::Simple)
-        && (node.next().is_none() || !node.is_in_block())
-        && (branch.is(Role::If) || branch.kind() == "else_clause")
-    {
-        let function = node.outward().find(|it| it.is(Role::Function));
-        let leave = match (dialect.family, function) {
-            (Family::Python, None) => "exit()",
-            (Family::JavaScript, None) => "process.exit()",
-            (Family::C | Family::Cpp, Some(it)) if !it.text().starts_with("void") => "return 0",
-            _ => "return",
-        };
-        let jumps = ["break", "continue"]
-            .into_iter()
-            .filter(|_| loop_around(node).is_some());
-        let jumps = jumps.chain((prints(node) || function.is_some()).then_some(leave));
-        let weight = if prints(node) { 5.0 } else { 1.0 };
-        edits.extend(jumps.map(|it| after(node, &format!("{it}{}", dialect.end)).times(weight)));
-    }
+/// Adds a jump at the end of a branch, a sort, or a reset at the start of a loop.
+pub(super) fn add<'a>(node: Node<'a>, context: &Context<'a>) -> MaybeEdits {
+    let (language, variables) = (context.language, context.variables);
+    let mut edits = added_jumps(node).unwrap_or_default();
     if !is_item(node) {
         return Some(edits);
     }
-    let is_within = |name: &str| {
-        context
-            .variables
-            .mentions(name)
-            .iter()
-            .any(|it| node.holds(&it.range()))
-    };
-    // A collection is sorted after the statement that fills it.
-    let collections = context
-        .variables
-        .visible(node.next().unwrap_or(node))
-        .filter(|it| it.type_name != NUMBER && is_within(it.name.text()));
+    let is_used = |it: &&SourceVariable<'a>| variables.is_mentioned_in(it.name.text(), node);
     let fills = regex!(r"input|append|push|\.add\(|next|cin|scanf|read");
-    for variable in collections.filter(|it| {
-        fills.is_match(node.text())
-            && regex!(r"\[\]$|collection|List|string").is_match(&it.type_name)
-    }) {
-        let sorts = (1..).zip(dialect.sort).map(|(place, it)| {
-            after(node, &fill(it, variable.name)).times(3.0 / f64::from(place * place))
-        });
-        edits.extend(sorts.filter(|_| node.has_own_lines()));
+    // A collection is sorted after the statement that fills it.
+    if fills.is_match(node.text()) && node.has_own_lines() {
+        let sortable = regex!(r"\[\]$|collection|List|string");
+        let used = (variables.visible(node.next().unwrap_or(node))).filter(is_used);
+        for variable in used.filter(|it| sortable.is_match(&it.type_name)) {
+            for (place, sort) in (1..).zip(language.sort) {
+                let edit = insert_after(node, &fill(sort, variable.name));
+                edits.push(edit.times(3.0 / f64::from(place * place)));
+            }
+        }
     }
-    if let Some(first) = last_block(node)
-        .filter(|_| is_loop(node))
-        .and_then(|it| it.parts().next())
-    {
-        let outside = context
-            .variables
-            .visible(node)
-            .filter(|it| is_within(it.name.text()));
-        for variable in outside {
-            let start = variable.name.parent();
-            let given = start
-                .child("right")
-                .or(start.child("value"))
-                .filter(|_| !is_loop(start));
-            let given = given.filter(|it| {
-                !fills.is_match(it.text())
-                    && !it.text().starts_with('{')
-                    && !it.text().contains('\n')
-            });
-            let name = variable.name.text();
-            edits.extend(
-                given.map(|it| before(first, &format!("{name} = {}{}", it.text(), dialect.end))),
-            );
-            let clear = dialect
-                .sort
-                .iter()
-                .filter(|it| it.contains("clear") && variable.type_name.contains(['<', '[']));
-            edits.extend(clear.map(|it| before(first, &fill(it, variable.name)).times(0.5)));
+    let Some(first) = first_in_loop(node) else {
+        return Some(edits);
+    };
+    for variable in variables.visible(node).filter(is_used) {
+        let (name, start) = (variable.name.text(), variable.name.parent());
+        if let Some(value) = start.given_value().map(Node::text)
+            && !(start.is_loop() || fills.is_match(value) || regex!(r"^\{|\n").is_match(value))
+        {
+            let reset = format!("{name} = {value}{}", language.end);
+            edits.push(insert_before(first, &reset));
+        }
+        let clear = language.sort.iter().find(|it| it.contains("clear"));
+        if let Some(clear) = clear.filter(|_| variable.type_name.contains(['<', '['])) {
+            edits.push(insert_before(first, &fill(clear, variable.name)).times(0.5));
         }
     }
     Some(edits)
 }
 
-/// Python's own limit of 1,000 calls is too low for most recursive solutions.
-pub(super) fn recursion_limit<'a>(node: Node<'a>, context: &Context<'a>) -> Option<Vec<Edit>> {
-    let name = node
-        .only(Role::Function)
-        .filter(|_| context.dialect.is_python())?
-        .child("name")?;
-    let is_recursive = node.inward().any(|it| it.callee() == name.text());
-    let top = node.outward().find(|it| it.parent() == node.tree.root())?;
-    let import = if regex!(r"(?m)^import .*\bsys\b").is_match(&node.tree.text[..top.range().start])
-    {
-        ""
-    } else {
-        "import sys\n"
+/// Ends a branch with `break`, `continue` or `return`, if `node` is its last statement.
+fn added_jumps(node: Node<'_>) -> MaybeEdits {
+    let language = node.only(Simple)?.tree.language;
+    let (branch, is_last) = match node.is_in_block() {
+        true => (node.grandparent(), node.next().is_none()),
+        false => (node.parent(), true),
     };
-    let is_wanted = is_recursive && !node.tree.text.contains("setrecursionlimit");
-    is_wanted.then(|| {
-        vec![before(
-            top,
-            &format!("{import}sys.setrecursionlimit(10**6)"),
-        )]
-    })
+    if !is_last || !(branch.is(If) || branch.kind() == "else_clause") {
+        return None;
+    }
+    let function = node.enclosing(Function);
+    let leave = match (language.id, function) {
+        (LanguageId::Python, None) => "exit()",
+        (LanguageId::JavaScript, None) => "process.exit()",
+        (LanguageId::C | LanguageId::Cpp, Some(it)) if !it.text().starts_with("void") => "return 0",
+        _ => "return",
+    };
+    let in_loop = ["break", "continue"].iter().filter(|_| is_in_loop(node));
+    let jumps = in_loop.chain((prints(node) || function.is_some()).then_some(&leave));
+    let weight = if prints(node) { 5.0 } else { 1.0 };
+    let edit = |jump| insert_after(node, &format!("{jump}{}", language.end)).times(weight);
+    Some(jumps.map(edit).collect())
+}
+
+/// Raises Python's limit of 1,000 calls, which is too low for most recursive solutions.
+pub(super) fn recursion_limit<'a>(node: Node<'a>, _: &Context<'a>) -> MaybeEdits {
+    let name = (node.only(Function)?.child("name")).filter(|it| it.is_python())?;
+    let text = &node.tree.text;
+    if !node.inward().any(|it| it.callee() == name.text()) || text.contains("setrecursionlimit") {
+        return None;
+    }
+    let top = node.outward().find(|it| it.parent() == node.tree.root())?;
+    let has_import = regex!(r"(?m)^import .*\bsys\b").is_match(&text[..top.start()]);
+    let import = if has_import { "" } else { "import sys\n" };
+    let code = format!("{import}sys.setrecursionlimit(10**6)");
+    Some(vec![insert_before(top, &code)])
 }

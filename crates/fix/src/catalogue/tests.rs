@@ -1,15 +1,15 @@
 use super::*;
-use crate::syntax::dialect::Dialect;
+use crate::syntax::LanguageSpec;
 
 fn edited(extension: &str, text: &str) -> Vec<(&'static str, String)> {
-    let tree = Tree::parse(text, Dialect::of(extension).unwrap()).unwrap();
+    let tree = Tree::parse(text, LanguageSpec::of(extension).unwrap()).unwrap();
     let hints = Hints {
         numbers: vec![998_244_353],
         words: vec!["Yes".into(), "No".into()],
         limits: vec![200_000],
     };
     let variables = Variables::new(&tree);
-    let edits = edits(&tree, &variables, &hints, |_| true).into_iter();
+    let edits = edits(&tree, &variables, &hints, &|_| true).into_iter();
     edits
         .map(|(kind, edit)| (kind.name, edit.apply(text)))
         .collect()
@@ -113,9 +113,9 @@ fn nearly_every_edit_of_a_real_program_is_well_formed() {
         let path = format!("{folder}/tests/fixtures/programs/blizzard.{extension}");
         let made = edited(extension, &std::fs::read_to_string(path).unwrap());
         let sample = Vec::from_iter(made.iter().step_by(made.len() / 60));
-        let dialect = Dialect::of(extension).unwrap();
+        let language = LanguageSpec::of(extension).unwrap();
         let is_broken =
-            |it: &&&(_, String)| Tree::parse(&it.1, dialect).unwrap().root().has_error();
+            |it: &&&(_, String)| Tree::parse(&it.1, language).unwrap().root().has_error();
         let broken = Vec::from_iter(sample.iter().filter(is_broken));
         assert!(broken.len() <= 1, "{extension}: {broken:#?}");
     }

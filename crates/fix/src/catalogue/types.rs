@@ -1,68 +1,54 @@
-//! Edits that compute in a type that holds more.
+//! Edits that make a program compute in a wider type.
 
 use sharkfuzz_engine::regex;
 
-use super::context::{Context, fill};
-use crate::edit::Edit;
-use crate::syntax::dialect::Family;
+use super::context::{Context, MaybeEdits, fill};
+use crate::edit::{CodeEdit, combine, insert, replace};
+use crate::syntax::Node;
+use crate::syntax::NodeRole::*;
 use crate::syntax::number::value;
-use crate::syntax::role::Role;
-use crate::syntax::tree::Node;
 
 /// The most declarations that one edit widens.
 const MOST_DECLARATIONS: usize = 6;
 
-/// Widens one declaration, or with it all that its values flow into.
-pub(super) fn wider_variable<'a>(node: Node<'a>, context: &Context<'a>) -> Option<Vec<Edit>> {
-    let is_declared = matches!(node.role(), Role::Declaration | Role::Function)
-        || node.kind().contains("parameter");
-    let is_main = names(node).any(|it| it.text() == "main");
-    let alone = widen(node, context).filter(|_| is_declared && !is_main)?;
-    let mut owners = vec![node];
-    let mut next = 0;
+/// Widens one declaration, alone or together with all that its values flow into.
+pub(super) fn wider_variable<'a>(node: Node<'a>, context: &Context<'a>) -> MaybeEdits {
+    let declares =
+        matches!(node.role(), Declaration | Function) || node.kind().contains("parameter");
+    if !declares || names(node).any(|it| it.text() == "main") {
+        return None;
+    }
+    let weight = match node.child("type")?.text() {
+        _ if node.parent().is(For) => 0.2,
+        // These types are seldom too narrow, and the wider ones are hard to print.
+        name if regex!("long|ll|double|char|64").is_match(name) => 0.05,
+        _ => 1.0,
+    };
+    let mut edits = vec![widen(node, context)?.times(weight)];
+    let (mut owners, mut next) = (vec![node], 0);
     while next < owners.len() && owners.len() <= MOST_DECLARATIONS {
-        let receivers = uses(owners[next], context)
-            .into_iter()
-            .filter_map(|it| receiver(it, context));
-        for owner in receivers {
-            if !owners.contains(&owner) {
-                owners.push(owner);
-            }
+        for name in uses(owners[next], context) {
+            owners.extend(receiver(name, context).filter(|it| !owners.contains(it)));
         }
         next += 1;
     }
-    let together = Edit::all(owners.iter().filter_map(|&it| widen(it, context)));
-    let together = together
-        .filter(|_| owners.len() <= MOST_DECLARATIONS)
-        .map(|it| it.times(0.7));
-    let type_name = node.child("type")?.text();
-    let weight = match () {
-        () if node.parent().is(Role::For) => 0.2,
-        // These seldom lack room, and the wider ones are hard to print.
-        () if regex!("long|ll|double|char|64").is_match(type_name) => 0.05,
-        () => 1.0,
-    };
-    Some(
-        [alone]
-            .into_iter()
-            .chain(together)
-            .map(|it| it.times(weight))
-            .collect(),
-    )
+    if owners.len() <= MOST_DECLARATIONS {
+        let together = combine(owners.iter().filter_map(|&it| widen(it, context)))?;
+        edits.push(together.times(0.7 * weight));
+    }
+    Some(edits)
 }
 
-/// Widens the declaration that this is the value of.
-pub(super) fn widen_declared<'a>(value: Node<'a>, context: &Context<'a>) -> Option<Edit> {
-    let owner = value.parent().parent().only(Role::Declaration)?;
-    widen(owner, context).filter(|_| owner.child("type").is_some_and(|it| it.text() == "int"))
+/// Widens the declaration of an `int` whose first value is `value`.
+pub(super) fn widen_declared<'a>(value: Node<'a>, context: &Context<'a>) -> Option<CodeEdit> {
+    let owner = value.grandparent().only(Declaration)?;
+    (owner.child("type")?.text() == "int").then(|| widen(owner, context))?
 }
 
 /// The names that a declaration, a parameter or a function brings in.
 fn names(owner: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let declarators = owner
-        .parts()
-        .filter(|it| matches!(it.field(), "declarator" | "name" | "pattern"));
-    declarators.filter_map(|it| it.inward().find(|it| it.is(Role::Name)))
+    let declares = |it: &Node<'_>| matches!(it.field(), "declarator" | "name" | "pattern");
+    owner.parts().filter(declares).filter_map(Node::first_name)
 }
 
 fn uses<'a>(owner: Node<'a>, context: &Context<'a>) -> Vec<Node<'a>> {
@@ -73,162 +59,108 @@ fn uses<'a>(owner: Node<'a>, context: &Context<'a>) -> Vec<Node<'a>> {
     names(owner).flat_map(of_name).collect()
 }
 
-/// The declaration of what takes the value at a node: a variable, a parameter or a function's result.
+/// The declaration of the variable, parameter or function that receives the value of a name.
 fn receiver<'a>(name: Node<'a>, context: &Context<'a>) -> Option<Node<'a>> {
+    let variables = context.variables;
     for node in name.outward() {
         let parent = node.parent();
-        let is_first = parent.parts().next() == Some(node);
         match (parent.role(), node.field()) {
-            (Role::Return, _) => return parent.outward().find(|it| it.is(Role::Function)),
-            (Role::Assignment, "right") => {
-                let target = parent.inward().find(|it| it.is(Role::Name))?;
-                return Some(context.variables.named(target)?.owner);
-            }
+            (Return, _) => return parent.enclosing(Function),
+            (Assignment, "right") => return Some(variables.named(parent.first_name()?)?.owner),
             (_, "value") if parent.kind().ends_with("declarator") => return Some(parent.parent()),
-            (Role::For, "value" | "right") => return Some(parent),
-            (Role::List, _) if !matches!(parent.parent().callee(), "min" | "max" | "abs") => {
-                let mentions = context.variables.mentions(parent.parent().callee()).iter();
-                let list = mentions
-                    .filter_map(|it| it.parent().child("parameters"))
-                    .next()?;
+            (For, "value" | "right") => return Some(parent),
+            (List, _) if !matches!(parent.parent().callee(), "min" | "max" | "abs") => {
+                let mut mentions = variables.mentions(parent.parent().callee()).iter();
+                let list = mentions.find_map(|it| it.parent().child("parameters"))?;
                 return list.parts().nth(parent.parts().position(|it| it == node)?);
             }
-            (Role::Binary, _) if regex!("^([<>=!]=?|&&|[|][|])$").is_match(parent.operator()) => {
-                return None;
-            }
-            (Role::Index, _) if !is_first => return None,
-            (
-                Role::Binary
-                | Role::Unary
-                | Role::Parentheses
-                | Role::Index
-                | Role::Call
-                | Role::List
-                | Role::Ternary,
-                _,
-            ) => {}
+            (Binary, _) if !regex!("^([<>=!]=?|&&|[|][|])$").is_match(parent.operator()) => {}
+            (Index, _) if node.is_first_part() => {}
+            (Unary | Parentheses | Call | List | Ternary, _) => {}
             _ => return None,
         }
     }
     None
 }
 
-/// With what must change too: how its variables are made, read and printed.
-fn widen<'a>(owner: Node<'a>, context: &Context<'a>) -> Option<Edit> {
-    let written = owner.child("type").or(owner.child("return_type"))?;
-    let edit = wider_types(written, context)?;
+/// Widens a declaration, and with it the code that creates, reads and prints its variables.
+fn widen<'a>(owner: Node<'a>, context: &Context<'a>) -> Option<CodeEdit> {
+    let edit = wider_types(owner.child("type").or(owner.child("return_type"))?)?;
     let follow = |name: Node<'a>| {
-        let place = name
-            .outward()
-            .find(|it| !it.parent().is(Role::Index) || it.parent().parts().next() != Some(*it))?;
-        match place
-            .parent()
-            .child("right")
-            .or(place.parent().child("value"))
-        {
-            Some(given) if given != place && !place.parent().is(Role::Binary) => {
-                wider_source(given, context)
-            }
+        let is_indexed = |it: &Node<'_>| it.parent().is(Index) && it.is_first_part();
+        let place = name.outward().find(|it| !is_indexed(it))?;
+        match place.parent().given_value() {
+            Some(given) if given != place && !place.parent().is(Binary) => wider_source(given),
             _ => wider_format(place),
         }
     };
-    Some(
-        uses(owner, context)
-            .into_iter()
-            .filter_map(follow)
-            .fold(edit, Edit::and),
-    )
+    let uses = uses(owner, context).into_iter();
+    Some(uses.filter_map(follow).fold(edit, CodeEdit::and))
 }
 
-/// Widens the first type within a node that can be, and each one like it.
-fn wider_types<'a>(node: Node<'a>, context: &Context<'a>) -> Option<Edit> {
-    let wider = |it: Node<'a>| {
-        let is_type = it.kind().contains("type") && it.parent().kind() != "sized_type_specifier";
-        let row = context
-            .dialect
-            .wider
-            .iter()
-            .find(|row| is_type && row.0 == it.text())?;
-        Some((it, row))
-    };
-    let first = node.inward().find_map(wider)?.1;
-    let alike = node.inward().filter_map(wider).filter(|it| it.1 == first);
-    Edit::all(alike.map(|(it, row)| Edit::replace(it, row.1)))
+/// Widens the first type within a node that has a wider one, wherever that type stands in the node.
+fn wider_types(node: Node<'_>) -> Option<CodeEdit> {
+    let is_type =
+        |it: &Node<'_>| it.kind().contains("type") && it.parent().kind() != "sized_type_specifier";
+    let (types, wider) = (|| node.inward().filter(is_type), node.tree.language.wider);
+    let &(old, new) = types().find_map(|it| wider.iter().find(|row| row.0 == it.text()))?;
+    let alike = types().filter(|it| it.text() == old);
+    combine(alike.map(|it| replace(it, new)))
 }
 
-/// For a value that is given to a widened variable.
-fn wider_source<'a>(given: Node<'a>, context: &Context<'a>) -> Option<Edit> {
-    if given.kind().contains("creation") || given.is(Role::List) {
-        return wider_types(given, context);
+/// Widens the array or the call of `nextInt` or `parseInt` that gives a widened variable its value.
+fn wider_source(given: Node<'_>) -> Option<CodeEdit> {
+    if given.kind().contains("creation") || given.is(List) {
+        return wider_types(given);
     }
-    let call = given.only(Role::Call)?;
-    let name = call.child("name").filter(|it| it.text().ends_with("Int"))?;
-    let edit = Edit::replace(name, name.text().replace("Int", "Long"));
-    Some(
-        match call.child("object").filter(|it| it.text() == "Integer") {
-            Some(class) => edit.and(Edit::replace(class, "Long")),
-            None => edit,
-        },
-    )
+    let name = given.only(Call)?.child("name")?;
+    let edit = replace(name, &name.text().replace("Int", "Long"));
+    let class = given.child("object").filter(|it| it.text() == "Integer");
+    let edits = [edit]
+        .into_iter()
+        .chain(class.map(|it| replace(it, "Long")));
+    combine(edits).filter(|_| name.text().ends_with("Int"))
 }
 
-/// For an argument of `scanf` or `printf`.
-fn wider_format(place: Node<'_>) -> Option<Edit> {
-    let call = place
-        .outward()
-        .find(|it| it.is(Role::Call))
-        .filter(|it| matches!(it.callee(), "scanf" | "printf"))?;
+/// Widens the conversion with which `scanf` reads, or `printf` prints, the argument at `place`.
+fn wider_format(place: Node<'_>) -> Option<CodeEdit> {
+    let call = place.enclosing(Call)?;
+    if !matches!(call.callee(), "scanf" | "printf") || !place.tree.language.is_c_or_cpp() {
+        return None;
+    }
     let arguments = call.arguments();
-    let number = arguments
-        .iter()
-        .position(|it| it.holds(&place.range()))?
-        .checked_sub(1)?;
-    let field = regex!(r"%[\d.]*[a-zA-Z]")
-        .find_iter(arguments[0].text())
-        .nth(number)?;
-    let at = arguments[0].range().start + field.end() - 1;
-    let is_int = field.as_str().ends_with(['d', 'u']) && place.tree.dialect.is_c_or_cpp();
-    is_int.then(|| Edit::new(arguments[0], at..at, "ll"))
+    let (format, values) = arguments.split_first()?;
+    let number = values.iter().position(|it| it.holds(place))?;
+    let mut conversions = regex!(r"%[\d.]*[a-zA-Z]").find_iter(format.text());
+    let conversion = conversions.nth(number)?;
+    let is_int = conversion.as_str().ends_with(['d', 'u']);
+    is_int.then(|| insert(*format, format.start() + conversion.end() - 1, "ll"))
 }
 
-/// Makes the first operand of a product, a shift, a sum or a division wide, or a literal that sets a type.
-pub(super) fn wider_arithmetic<'a>(node: Node<'a>, context: &Context<'a>) -> Option<Vec<Edit>> {
-    let dialect = context.dialect;
-    if node.is(Role::Number) && !dialect.long.is_empty() && regex!(r"^\d+$").is_match(node.text()) {
-        let declared = node.parent().parent().child("type").map_or("", Node::text);
-        let sets_type =
-            matches!(declared, "auto" | "var") || node.parent().parent().callee() == "accumulate";
-        return sets_type.then(|| {
-            vec![Edit::replace(node, format!("{}{}", node.text(), dialect.long)).times(2.0)]
-        });
+/// Widens the first operand of a product, a shift, a sum or a division, or a literal that sets a
+/// type.
+pub(super) fn wider_arithmetic<'a>(node: Node<'a>, context: &Context<'a>) -> MaybeEdits {
+    let language = context.language;
+    let with_suffix = |it: Node<'_>| replace(it, &[it.text(), language.long].concat());
+    if node.is(Number) && !language.long.is_empty() && regex!(r"^\d+$").is_match(node.text()) {
+        let owner = node.grandparent();
+        let declared = owner.child("type").map_or("", Node::text);
+        let sets_type = matches!(declared, "auto" | "var") || owner.callee() == "accumulate";
+        return sets_type.then(|| vec![with_suffix(node).times(2.0)]);
     }
-    let (left, sign, _) = node
-        .only(Role::Binary)
-        .filter(|&it| context.variables.is_number(it))?
-        .operation()?;
+    let (left, sign, _) = node.only(Binary)?.operation()?;
+    let is_fit = context.variables.is_number(node) && !left.is(Binary) && value(node).is_none();
     let weights = match sign.text() {
-        _ if left.is(Role::Binary) || value(node).is_some() || dialect.family == Family::Rust => {
-            return None;
-        }
+        _ if !is_fit => return None,
         "*" | "<<" => [1.0, 0.05, 0.03],
         "+" | "-" => [0.1, 0.0, 0.0],
         "/" => [0.0, 0.3, 0.0],
         _ => return None,
     };
-    let edit = |(place, template): (usize, &&str)| {
-        match (place, left.role()) {
-            (0, Role::Number) => Edit::replace(left, format!("{}{}", left.text(), dialect.long)),
-            _ => Edit::replace(left, fill(template, left)),
-        }
-        .times(weights[place])
+    let edit = |(place, template): (usize, &&str)| match (place, left.role()) {
+        (0, Number) => with_suffix(left).times(weights[place]),
+        _ => replace(left, &fill(template, left)).times(weights[place]),
     };
-    Some(
-        dialect
-            .widen
-            .iter()
-            .enumerate()
-            .map(edit)
-            .filter(|it| it.weight > 0.0)
-            .collect(),
-    )
+    let edits = language.widen.iter().enumerate().map(edit);
+    Some(edits.filter(|it| it.weight > 0.0).collect())
 }

@@ -1,4 +1,4 @@
-/** The end of a Java draft: which edit to make, and a time limit that spares the host. */
+/** Ends every Java draft. It tells which edit to make, and stops a run so that its JVM need not be killed. */
 final class SharkfuzzDraft {
     static final int EDIT = argument(2);
     private static final long NANOS = 1000L * argument(1);
@@ -10,7 +10,7 @@ final class SharkfuzzDraft {
         return java.lang.Integer.parseInt(words[words.length - fromEnd]);
     }
 
-    /** Each loop and each method calls this. The clock starts late, after most classes are loaded. */
+    /** Every loop and method calls this. The clock starts at step 256, when most classes are loaded. */
     static void step() {
         if ((++steps & 255) != 0) {
             return;

@@ -7,7 +7,7 @@ import sys
 def run(text: str, variants: "tuple[tuple[int, int, str], ...]") -> None:
     """Runs the variant that the arguments name, for as many microseconds as they say."""
     micros, number = int(sys.argv.pop()), int(sys.argv.pop())
-    # A warm host keeps this entry from one case to the next.
+    # A warm host keeps its modules between cases, so the compiled variant is cached in one.
     last = vars(sys.modules.setdefault("sharkfuzz_draft", type(sys)("")))
     if last.get("number") != number:
         head, tail, middle = variants[number]
@@ -22,7 +22,8 @@ def run(text: str, variants: "tuple[tuple[int, int, str], ...]") -> None:
     signal.signal(signal.SIGVTALRM, stop)
     namespace = globals()
     del namespace["run"], namespace["signal"], namespace["sys"]
-    # To end the run here spares the host. It repeats, since a bare `except` catches one.
+    # A run that stops itself keeps its host alive. The timer repeats, since a bare `except`
+    # in the program would catch a single exit.
     set_timer(timer, micros / 1e6, 0.001)
     try:
         exec(last["code"], namespace)  # noqa: S102

@@ -1,9 +1,13 @@
-//! Drafts: quick builds that hold many edits, of which each run makes one.
+//! Drafts: quick builds that hold many edits behind a switch. Each run makes one of the edits.
 
-mod runner;
+mod build;
 mod site;
+mod subject;
 mod text;
+mod traps;
 
-pub(super) use runner::{Draft, Drafter};
-pub(super) use site::{Site, is_site, probes, stop};
-pub(super) use text::Variant;
+pub(crate) use build::Drafter;
+pub(crate) use site::{SwitchSite, is_switchable};
+pub(crate) use subject::DraftSubject;
+pub(crate) use text::DraftVariant;
+pub(crate) use traps::{Traps, exit_statement};

@@ -1,22 +1,21 @@
-//! Writes the text of a draft. A run's arguments are the number of its edit, 0 for none, and its
-//! time in microseconds.
+//! Writes the text of a draft. A run has two arguments: the number of its edit, or 0 for none, and
+//! its time limit in microseconds.
 
 use std::iter::Peekable;
 use std::ops::{Range, RangeInclusive};
 
 use anyhow::Result;
 
-use super::site::Site;
-use crate::bars::Bars;
-use crate::edit::Edit;
-use crate::syntax::dialect::Family;
-use crate::syntax::role::Role;
-use crate::syntax::tree::Tree;
+use super::site::SwitchSite;
+use super::traps::Traps;
+use crate::edit::{CodeEdit, apply};
+use crate::syntax::LanguageId::{C, Cpp, Java, JavaScript, Python, Rust};
+use crate::syntax::Tree;
 
 /// The exit code of a run that has ended itself at its time limit.
 pub(super) const OUT_OF_TIME: i32 = 124;
 
-/// On one line. Programs redefine `int` and `long`, but not `signed`.
+/// This code adds no line. It uses `signed`, since programs redefine `int` and `long`.
 const C_PRELUDE: &str = "static signed sharkfuzz_edit; \
     __attribute__((constructor(102))) static void sharkfuzz_choose(signed sf_count, char **sf_words) { \
     char *sf_at = sf_words[sf_count > 1]; \
@@ -28,92 +27,80 @@ fn sharkfuzz_edit() -> usize {
     EDIT.with(|it| *it)
 }";
 
-pub(crate) struct Variant {
-    pub(crate) edit: Edit,
-    pub(crate) site: Site,
+/// An edit, and the site at which a draft switches to it.
+pub(crate) struct DraftVariant {
+    pub(crate) edit: CodeEdit,
+    pub(crate) site: SwitchSite,
 }
 
-pub(super) struct Text {
+pub(super) struct DraftText {
     pub(super) text: String,
-    /// For each variant, its number and the lines that are its own.
+    /// For each variant, the number that selects it and the lines that hold its copy of the code.
     pub(super) places: Vec<(usize, RangeInclusive<u32>)>,
 }
 
-/// A variant of the whole program must come alone.
-pub(super) fn write(tree: &Tree, variants: &[&Variant], bars: &Bars) -> Result<Text> {
-    let family = tree.dialect.family;
-    let mut writer = Writer {
+/// Writes a draft of the variants. A variant whose site is the whole program must be the only one.
+pub(super) fn write(tree: &Tree, variants: &[&DraftVariant], traps: &Traps) -> Result<DraftText> {
+    if tree.language.id == Python {
+        return Ok(DraftText {
+            text: python(&tree.text, variants, traps)?,
+            places: (1..=variants.len()).map(|it| (it, 0..=0)).collect(),
+        });
+    }
+    let mut writer = DraftWriter {
         tree,
         variants,
-        bars,
+        traps,
         text: String::new(),
         line: 1,
         places: vec![(0, 0..=u32::MAX); variants.len()],
     };
-    if family == Family::Python {
-        return Ok(Text {
-            text: python(&tree.text, variants, bars)?,
-            places: (1..=variants.len()).map(|it| (it, 0..=0)).collect(),
-        });
-    }
     writer.write_program();
-    let text = match family {
-        Family::Java => with_steps(&writer.text, tree)? + "\n" + include_str!("Draft.java"),
-        Family::Rust => writer.text + RUST_ENDING,
-        _ => writer.text,
+    let DraftWriter { text, places, .. } = writer;
+    let text = match tree.language.id {
+        Java => with_steps(&text, tree)? + "\n" + include_str!("Draft.java"),
+        Rust => text + RUST_ENDING,
+        _ => text,
     };
-    Ok(Text {
-        text,
-        places: writer.places,
-    })
+    Ok(DraftText { text, places })
 }
 
-/// Python compiles quickly, so each variant is compiled when it is run. It is kept as its difference
-/// from the original: how many bytes stay at the start and at the end, and what lies between.
-fn python(text: &str, variants: &[&Variant], bars: &Bars) -> Result<String> {
-    let original = bars.apply(text, 0..text.len(), None);
-    let difference = |Variant { edit, .. }: &&Variant| {
-        let part = edit.changes[0].0.start..edit.changes[edit.changes.len() - 1].0.end;
-        (
-            bars.moved(part.start),
-            original.len() - bars.moved(part.end),
-            bars.apply(text, part, Some(edit)),
-        )
-    };
-    let differences = [(0, original.len(), String::new())]
-        .into_iter()
-        .chain(variants.iter().map(difference));
-    let line = |(head, tail, middle)| {
-        anyhow::Ok(format!(
-            "({head}, {tail}, {}),\n",
-            serde_json::to_string(&middle)?
-        ))
-    };
-    let list = differences.map(line).collect::<Result<String>>()?;
-    let original = serde_json::to_string(&original)?;
-    Ok(format!(
-        "{}\nrun({original}, ({list}))\n",
-        include_str!("draft.py")
-    ))
+/// Python compiles quickly, so each variant is compiled when it is run. A variant is kept as its
+/// difference from the original: how many bytes stay at the start and at the end, and what lies
+/// between.
+fn python(text: &str, variants: &[&DraftVariant], traps: &Traps) -> Result<String> {
+    let original = traps.apply(text, 0..text.len(), None);
+    let mut list = format!("(0, {}, \"\"),\n", original.len());
+    for DraftVariant { edit, .. } in variants {
+        let part = edit.extent();
+        let (head, tail) = (
+            traps.moved(part.start),
+            original.len() - traps.moved(part.end),
+        );
+        let middle = serde_json::to_string(&traps.apply(text, part, Some(edit)))?;
+        list += &format!("({head}, {tail}, {middle}),\n");
+    }
+    let (start, original) = (include_str!("draft.py"), serde_json::to_string(&original)?);
+    Ok(format!("{start}\nrun({original}, ({list}))\n"))
 }
 
-struct Writer<'a> {
+struct DraftWriter<'a> {
     tree: &'a Tree,
-    variants: &'a [&'a Variant],
-    bars: &'a Bars,
+    variants: &'a [&'a DraftVariant],
+    traps: &'a Traps,
     text: String,
     line: u32,
     places: Vec<(usize, RangeInclusive<u32>)>,
 }
 
-/// A variant's range, its place in the list, and its number.
+/// The range of a variant's site, the variant's index, and the number that selects it.
 type Numbered = (Range<usize>, usize, usize);
 
-impl Writer<'_> {
+impl DraftWriter<'_> {
     fn write_program(&mut self) {
         let text = &self.tree.text;
         if let [variant] = self.variants
-            && variant.site == Site::Program
+            && variant.site == SwitchSite::Program
         {
             return self.push_code(0..text.len(), Some(&variant.edit));
         }
@@ -124,25 +111,21 @@ impl Writer<'_> {
 
         // A precompiled header must come first, so the prelude stands as late as it can.
         let first = numbered.first().map_or(text.len(), |it| it.0.start);
-        let top = self.tree.root().parts().find(|it| it.range().end > first);
-        let start = top.map_or(text.len(), |it| it.range().start);
+        let top = self.tree.root().parts().find(|it| it.end() > first);
+        let start = top.map_or(text.len(), |it| it.start());
         self.push_code(0..start, None);
         self.push(if start == text.len() { "\n" } else { "" });
-        self.push(match self.tree.dialect.family {
-            Family::C | Family::Cpp => C_PRELUDE,
-            Family::JavaScript => JAVASCRIPT_PRELUDE,
+        self.push(match self.tree.language.id {
+            C | Cpp => C_PRELUDE,
+            JavaScript => JAVASCRIPT_PRELUDE,
             _ => "",
         });
         // A directive must start its line.
-        self.push(if text[start..].starts_with('#') {
-            "\n"
-        } else {
-            ""
-        });
-        self.write_range(
-            start..text.len(),
-            &mut numbered.chunk_by(|a, b| a.0 == b.0).peekable(),
-        );
+        if text[start..].starts_with('#') {
+            self.push("\n");
+        }
+        let mut sites = numbered.chunk_by(|a, b| a.0 == b.0).peekable();
+        self.write_range(start..text.len(), &mut sites);
     }
 
     /// Writes a part of the text, with a switch in the place of each site within it.
@@ -152,32 +135,27 @@ impl Writer<'_> {
         sites: &mut Peekable<impl Iterator<Item = &'s [Numbered]>>,
     ) {
         let mut at = range.start;
-        let family = self.tree.dialect.family;
-        let edit = match family {
-            Family::Java => "SharkfuzzDraft.EDIT",
-            Family::Rust => "sharkfuzz::sharkfuzz_edit()",
+        let id = self.tree.language.id;
+        let edit = match id {
+            Java => "SharkfuzzDraft.EDIT",
+            Rust => "sharkfuzz::sharkfuzz_edit()",
             _ => "sharkfuzz_edit",
         };
         while let Some(group) = sites.next_if(|it| it[0].0.start < range.end) {
             let (site, first, last) = (group[0].0.clone(), group[0].2, group[group.len() - 1].2);
-            // What opens the switch, comes before a test, after it, before the last branch, and closes it.
-            let (form, [before, after]) = match &self.variants[group[0].1].site {
-                Site::Value(_, around) if family == Family::Rust => (
-                    ["(if (", "} else if (", ") {", "} else {", "})"],
-                    around.clone(),
-                ),
-                Site::Value(_, around) => (["((", " : (", ") ? ", " : ", ")"], around.clone()),
-                _ => (
-                    ["{ if (", "} else if (", ") {", "} else {", "} }"],
-                    Default::default(),
-                ),
+            let (is_value, [before, after]) = match &self.variants[group[0].1].site {
+                SwitchSite::Value(_, around) => (true, around.clone()),
+                _ => (false, Default::default()),
             };
-            let [open, next, then, otherwise, close] = form;
+            let [open, next, then, otherwise, close] = match (is_value, id) {
+                (true, Rust) => ["(if (", "} else if (", ") {", "} else {", "})"],
+                (true, _) => ["((", " : (", ") ? ", " : ", ")"],
+                (false, _) => ["{ if (", "} else if (", ") {", "} else {", "} }"],
+            };
             self.push_code(at..site.start, None);
-            // The code as it was comes first, so that one test leads to it.
-            self.push(&format!(
-                "{open}{edit} < {first} || {edit} > {last}{then}{before}"
-            ));
+            // The unedited code is the common case, so it comes first and takes one test.
+            let is_unedited = format!("{edit} < {first} || {edit} > {last}");
+            self.push(&format!("{open}{is_unedited}{then}{before}"));
             self.write_range(site.clone(), sites);
             for &(_, place, number) in group {
                 self.push(&match number == last {
@@ -200,30 +178,24 @@ impl Writer<'_> {
         self.text += text;
     }
 
-    fn push_code(&mut self, part: Range<usize>, edit: Option<&Edit>) {
-        self.push(&self.bars.apply(&self.tree.text, part, edit));
+    fn push_code(&mut self, part: Range<usize>, edit: Option<&CodeEdit>) {
+        self.push(&self.traps.apply(&self.tree.text, part, edit));
     }
 }
 
-/// A JVM is slow to replace, so a run that loops must end itself. No line is added.
+/// Makes each loop and method of Java check the time, without adding a line. A JVM is slow to
+/// replace, so a run that never ends must stop by itself.
 fn with_steps(text: &str, original: &Tree) -> Result<String> {
-    let tree = Tree::parse(text, original.dialect)?;
-    let mut insertions = Vec::new();
-    for node in tree.root().inward() {
-        let counts =
-            matches!(node.role(), Role::For | Role::While) || node.kind() == "method_declaration";
-        if let Some(body) = node.child("body").filter(|_| counts) {
-            insertions.extend([
-                (body.range().start, "{ SharkfuzzDraft.step(); "),
-                (body.range().end, " }"),
-            ]);
-        }
+    let tree = Tree::parse(text, original.language)?;
+    let repeats = (tree.nodes()).filter(|it| it.is_loop() || it.kind() == "method_declaration");
+    let mut changes = Vec::new();
+    for body in repeats.filter_map(|it| it.child("body")) {
+        changes.push((
+            body.start()..body.start(),
+            "{ SharkfuzzDraft.step(); ".into(),
+        ));
+        changes.push((body.end()..body.end(), " }".into()));
     }
-    insertions.sort_by_key(|it| it.0);
-    let (mut stepped, mut at) = (String::new(), 0);
-    for (place, insertion) in insertions {
-        stepped.extend([&text[at..place], insertion]);
-        at = place;
-    }
-    Ok(stepped + &text[at..])
+    changes.sort_by_key(|it| it.0.start);
+    Ok(apply(text, 0..text.len(), &changes))
 }

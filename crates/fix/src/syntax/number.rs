@@ -2,30 +2,31 @@
 
 use sharkfuzz_engine::regex;
 
-use super::dialect::Dialect;
-use super::role::Role;
+use super::language::LanguageSpec;
+use super::role::NodeRole::*;
 use super::tree::Node;
 
-/// No constant that people write is longer, and the limit bounds the recursion below.
+/// The longest constant, in bytes. People write no longer ones, and the limit bounds the recursion.
 const LONGEST: usize = 80;
 
-/// The value of an expression that is made of whole numbers alone, such as `2 * 10**5 + 1` or `1e9`.
+/// The value of an expression that is made of whole numbers alone, such as `2 * 10**5 + 1` or
+/// `1e9`.
 pub(crate) fn value(node: Node<'_>) -> Option<i128> {
     if node.text().len() > LONGEST {
         return None;
     }
-    let last = || value(node.parts().next_back()?);
+    let last = || value(node.last_part()?);
     match node.role() {
-        Role::Number => literal(node.text()),
-        Role::Parentheses => last(),
-        Role::Cast => value(node.child("value")?),
-        Role::Unary if node.text().starts_with('-') => Some(-last()?),
-        Role::Call => match (node.callee(), &node.arguments()[..]) {
+        Number => literal(node.text()),
+        Parentheses => last(),
+        Cast => value(node.child("value")?),
+        Unary if node.text().starts_with('-') => Some(-last()?),
+        Call => match (node.callee(), &node.arguments()[..]) {
             ("int", &[only]) => value(only),
             ("pow", &[base, power]) => value(base)?.checked_pow(value(power)?.try_into().ok()?),
             _ => None,
         },
-        Role::Binary => {
+        Binary => {
             let (left, sign, right) = node.operation()?;
             let (left, right) = (value(left)?, value(right)?);
             match sign.text() {
@@ -39,13 +40,13 @@ pub(crate) fn value(node: Node<'_>) -> Option<i128> {
         }
         _ => None,
     }
-    // So that no edit of it overflows.
+    // The limit leaves room for the edits that multiply a constant.
     .filter(|it| it.unsigned_abs() < 1 << 110)
 }
 
-/// The same, unless the node is a part of a larger constant.
+/// The [`value`] of a node, unless the node is a part of a larger constant.
 pub(crate) fn whole_value(node: Node<'_>) -> Option<i128> {
-    let is_part = |it: Node<'_>| it.is(Role::List) && value(it.parent()).is_some();
+    let is_part = |it: Node<'_>| it.is(List) && value(it.parent()).is_some();
     value(node).filter(|_| value(node.parent()).is_none() && !is_part(node.parent()))
 }
 
@@ -63,12 +64,9 @@ pub(crate) fn needs_64_bits(number: i128) -> bool {
     i32::try_from(number).is_err()
 }
 
-/// `None` if the language has no literal for it.
-pub(crate) fn spell(number: i128, dialect: &Dialect) -> Option<String> {
-    let suffix = if needs_64_bits(number) {
-        dialect.long
-    } else {
-        ""
-    };
-    (!dialect.has_types() || i64::try_from(number).is_ok()).then(|| format!("{number}{suffix}"))
+/// Writes a number, or returns `None` if the language has no literal for it.
+pub(crate) fn spell(number: i128, language: &LanguageSpec) -> Option<String> {
+    let is_long = needs_64_bits(number);
+    let suffix = if is_long { language.long } else { "" };
+    (!language.has_types() || i64::try_from(number).is_ok()).then(|| format!("{number}{suffix}"))
 }

@@ -1,7 +1,9 @@
-//! One set of names for the nodes of six grammars.
+//! One set of names for the nodes of all six grammars.
+
+use NodeRole::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum NodeRole {
     Name,
     Number,
     /// A string or a character.
@@ -11,7 +13,7 @@ pub(crate) enum Role {
     Unary,
     Ternary,
     Assignment,
-    /// `i++`.
+    /// An increment or a decrement, such as `i++`.
     Update,
     Call,
     Index,
@@ -25,53 +27,53 @@ pub(crate) enum Role {
     For,
     While,
     Return,
-    /// `break` or `continue`.
+    /// A `break` or a `continue`.
     Jump,
-    /// An expression as a statement.
+    /// An expression that is used as a statement.
     Simple,
     Declaration,
     Function,
     Other,
 }
 
-impl Role {
-    /// `kind` is tree-sitter's name for a node.
+impl NodeRole {
+    /// The role of the nodes that tree-sitter calls `kind`.
     pub(super) fn of(kind: &str) -> Self {
         let has_kind = |row: &&(Self, &str)| row.1.split_whitespace().any(|it| it == kind);
-        KINDS.iter().find(has_kind).map_or(Self::Other, |row| row.0)
+        KINDS.iter().find(has_kind).map_or(Other, |row| row.0)
     }
 }
 
 #[rustfmt::skip]
-const KINDS: &[(Role, &str)] = &[
-    (Role::Name, "identifier field_identifier property_identifier"),
-    (Role::Number, "integer float number number_literal integer_literal float_literal
-                    decimal_integer_literal hex_integer_literal decimal_floating_point_literal"),
-    (Role::Text, "string string_literal char_literal character_literal"),
-    (Role::Boolean, "true false boolean_literal"),
-    (Role::Binary, "binary_expression binary_operator boolean_operator comparison_operator"),
-    (Role::Unary, "unary_expression unary_operator not_operator"),
-    (Role::Ternary, "conditional_expression ternary_expression"),
-    (Role::Assignment, "assignment augmented_assignment assignment_expression
-                        augmented_assignment_expression compound_assignment_expr"),
-    (Role::Update, "update_expression"),
-    (Role::Call, "call call_expression method_invocation"),
-    (Role::Index, "subscript subscript_expression array_access index_expression"),
-    (Role::Member, "attribute field_expression field_access member_expression"),
-    (Role::Cast, "cast_expression type_cast_expression"),
-    (Role::Parentheses, "parenthesized_expression condition_clause"),
-    (Role::List, "argument_list arguments tuple list expression_list pattern_list tuple_pattern
-                  initializer_list array_initializer array array_expression tuple_expression"),
-    (Role::Block, "block module compound_statement statement_block constructor_body"),
-    (Role::If, "if_statement elif_clause if_expression"),
-    (Role::For, "for_statement for_range_loop enhanced_for_statement for_in_statement for_expression"),
-    (Role::While, "while_statement do_statement while_expression loop_expression"),
-    (Role::Return, "return_statement return_expression"),
-    (Role::Jump, "break_statement continue_statement break_expression continue_expression"),
-    (Role::Simple, "expression_statement"),
-    (Role::Declaration, "declaration field_declaration local_variable_declaration lexical_declaration
-                         variable_declaration let_declaration const_item static_item"),
-    (Role::Function, "function_definition method_declaration constructor_declaration function_item
-                      function_declaration function_expression arrow_function method_definition
-                      lambda lambda_expression closure_expression"),
+const KINDS: &[(NodeRole, &str)] = &[
+    (Name, "identifier field_identifier property_identifier"),
+    (Number, "integer float number number_literal integer_literal float_literal
+              decimal_integer_literal hex_integer_literal decimal_floating_point_literal"),
+    (Text, "string string_literal char_literal character_literal"),
+    (Boolean, "true false boolean_literal"),
+    (Binary, "binary_expression binary_operator boolean_operator comparison_operator"),
+    (Unary, "unary_expression unary_operator not_operator"),
+    (Ternary, "conditional_expression ternary_expression"),
+    (Assignment, "assignment augmented_assignment assignment_expression
+                  augmented_assignment_expression compound_assignment_expr"),
+    (Update, "update_expression"),
+    (Call, "call call_expression method_invocation"),
+    (Index, "subscript subscript_expression array_access index_expression"),
+    (Member, "attribute field_expression field_access member_expression"),
+    (Cast, "cast_expression type_cast_expression"),
+    (Parentheses, "parenthesized_expression condition_clause"),
+    (List, "argument_list arguments tuple list expression_list pattern_list tuple_pattern
+            initializer_list array_initializer array array_expression tuple_expression"),
+    (Block, "block module compound_statement statement_block constructor_body"),
+    (If, "if_statement elif_clause if_expression"),
+    (For, "for_statement for_range_loop enhanced_for_statement for_in_statement for_expression"),
+    (While, "while_statement do_statement while_expression loop_expression"),
+    (Return, "return_statement return_expression"),
+    (Jump, "break_statement continue_statement break_expression continue_expression"),
+    (Simple, "expression_statement"),
+    (Declaration, "declaration field_declaration local_variable_declaration lexical_declaration
+                   variable_declaration let_declaration const_item static_item"),
+    (Function, "function_definition method_declaration constructor_declaration function_item
+                function_declaration function_expression arrow_function method_definition
+                lambda lambda_expression closure_expression"),
 ];

@@ -1,40 +1,37 @@
-//! A syntax tree from tree-sitter, without its comments, in which each node knows its role.
+//! A syntax tree without comments, and the questions that can be asked of its nodes.
 
-use std::collections::HashMap;
 use std::iter::successors;
 use std::ops::Range;
 
-use anyhow::{Context, Result};
 use sharkfuzz_engine::regex;
-use tree_sitter::Parser;
 
-use super::dialect::{Dialect, Family};
-use super::patience::count_step;
-use super::role::Role;
+use super::cancel::count_step;
+use super::language::{LanguageId, LanguageSpec};
+use super::range::{covers, whole_lines};
+use super::role::NodeRole::{self, *};
 
-/// What lies deeper is one node of this kind. Each edit of a sum of thousands of terms would copy it.
-const DEEPEST: usize = 200;
-const TOO_DEEP: &str = "too_deep";
+/// The kind of a node that stands for code which is nested too deeply to edit.
+pub(super) const TOO_DEEP: &str = "too_deep";
 
 pub(crate) struct Tree {
     pub(crate) text: String,
-    pub(crate) dialect: &'static Dialect,
-    /// In the order of the text, each before its children.
-    entries: Vec<Entry>,
+    pub(crate) language: &'static LanguageSpec,
+    /// The nodes in the order of the text, each before its children.
+    pub(super) all: Vec<NodeData>,
 }
 
-struct Entry {
-    kind: String,
-    role: Role,
-    field: String,
-    is_named: bool,
-    has_error: bool,
-    range: Range<usize>,
-    line: usize,
-    parent: Option<usize>,
-    children: Vec<usize>,
-    /// The number of the first entry that is not within it.
-    after: usize,
+pub(super) struct NodeData {
+    pub(super) kind: String,
+    pub(super) role: NodeRole,
+    pub(super) field: String,
+    pub(super) is_named: bool,
+    pub(super) has_error: bool,
+    pub(super) range: Range<usize>,
+    pub(super) line: usize,
+    pub(super) parent: Option<usize>,
+    pub(super) children: Vec<usize>,
+    /// The number of the first later node that is not within this one.
+    pub(super) after: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -44,95 +41,6 @@ pub(crate) struct Node<'a> {
 }
 
 impl Tree {
-    pub(crate) fn parse(text: &str, dialect: &'static Dialect) -> Result<Self> {
-        let mut parser = Parser::new();
-        parser.set_language(&(dialect.grammar)())?;
-        let parsed = parser.parse(without_macros(text, dialect), None);
-        let parsed = parsed.context("the parser gave up")?;
-        let mut tree = Self {
-            text: text.to_owned(),
-            dialect,
-            entries: Vec::new(),
-        };
-        let (mut roles, mut cursor) = (HashMap::new(), parsed.walk());
-        let mut pending = vec![(parsed.root_node(), "", None, 0)];
-        while let Some((node, field, parent, depth)) = pending.pop() {
-            let role = *(roles.entry(node.kind_id())).or_insert_with(|| Role::of(node.kind()));
-            tree.add(node, role, field, parent);
-            let (start, number) = (pending.len(), tree.entries.len() - 1);
-            if depth == DEEPEST {
-                (tree.entries[number].role, tree.entries[number].kind) =
-                    (Role::Other, TOO_DEEP.to_owned());
-                continue;
-            }
-            cursor.reset(node);
-            let mut has_child = cursor.goto_first_child();
-            while has_child {
-                if !cursor.node().kind().contains("comment") {
-                    let field = cursor.field_name().unwrap_or_default();
-                    pending.push((cursor.node(), field, Some(number), depth + 1));
-                }
-                has_child = cursor.goto_next_sibling();
-            }
-            pending[start..].reverse();
-        }
-        tree.close_entries();
-        Ok(tree)
-    }
-
-    fn add(&mut self, node: tree_sitter::Node<'_>, role: Role, field: &str, parent: Option<usize>) {
-        let (number, mut range) = (self.entries.len(), node.byte_range());
-        let text = &self.text[range.clone()];
-        let role = match node.kind() {
-            _ if !node.is_named() => Role::Other,
-            "if_statement" if !regex!(r"^if\b").is_match(text) => Role::For,
-            // Its value is one token to the parser.
-            "preproc_arg" => {
-                let constant = regex!(r"^-?\d[\w.']*\b|^\(?-?\d[\d\s()<+*eL.]*").find_iter(text);
-                let is_whole = |rest: &str| rest.trim().is_empty() || rest.trim().starts_with("//");
-                match constant.take(1).find(|it| is_whole(&text[it.end()..])) {
-                    Some(it) => {
-                        range.end = range.start + it.as_str().trim_end().len();
-                        Role::Number
-                    }
-                    None => Role::Other,
-                }
-            }
-            _ => role,
-        };
-        if let Some(parent) = parent {
-            self.entries[parent].children.push(number);
-        }
-        self.entries.push(Entry {
-            kind: node.kind().to_owned(),
-            role,
-            field: field.to_owned(),
-            is_named: node.is_named(),
-            has_error: node.has_error(),
-            range,
-            line: node.start_position().row + 1,
-            parent,
-            children: Vec::new(),
-            after: number + 1,
-        });
-    }
-
-    fn close_entries(&mut self) {
-        for number in (0..self.entries.len()).rev() {
-            let (entry, children) = (&self.entries[number], &self.entries[number].children);
-            let (Some(&first), Some(&last)) = (children.first(), children.last()) else {
-                continue;
-            };
-            // A block of Python takes in the comments around it.
-            let range = match regex!("statement|clause|block|definition").is_match(&entry.kind) {
-                true => self.entries[first].range.start..self.entries[last].range.end,
-                false => entry.range.clone(),
-            };
-            let after = self.entries[last].after;
-            (self.entries[number].range, self.entries[number].after) = (range, after);
-        }
-    }
-
     pub(crate) fn root(&self) -> Node<'_> {
         Node {
             tree: self,
@@ -140,76 +48,52 @@ impl Tree {
         }
     }
 
-    /// The innermost named node that holds all of the range.
+    /// All named nodes, in the order of the text.
+    pub(crate) fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        self.root().inward()
+    }
+
+    /// The innermost named node that covers the range.
     pub(crate) fn around(&self, range: &Range<usize>) -> Node<'_> {
-        let inward = successors(Some(self.root()), |it| {
-            it.parts().find(|it| it.holds(range))
-        });
-        inward.last().unwrap_or(self.root())
-    }
-}
-
-/// The lines that a range lies on, without the last line end.
-pub(crate) fn whole_lines(text: &str, range: Range<usize>) -> Range<usize> {
-    let start = text[..range.start].rfind('\n').map_or(0, |it| it + 1);
-    let rest = text[range.end..].find('\n');
-    start..rest.map_or(text.len(), |it| range.end + it)
-}
-
-/// Macros are not expanded, so the commonest are dressed as what they stand for. Offsets stay the same.
-fn without_macros(text: &str, dialect: &Dialect) -> String {
-    let mut dressed = text.to_owned();
-    if dialect.family == Family::Rust {
-        for call in regex!(r"\b(print|write|format)(ln)?!").find_iter(text) {
-            dressed.replace_range(call.end() - 1..call.end(), " ");
+        let mut node = self.root();
+        while let Some(inner) = node.parts().find(|it| covers(&it.range(), range)) {
+            node = inner;
         }
-    } else if dialect.is_c_or_cpp() {
-        let definitions = regex!(r"#\s*define\s+(\w\w+)\([^)]*\)[\s\\]*(for|rep|REP|FOR)\s*\(");
-        let loops = Vec::from_iter(definitions.captures_iter(text).map(|it| it[1].to_owned()));
-        for call in regex!(r"(?m)^\s*#.*|\b(\w+)\s*\(").captures_iter(text) {
-            // `rep(i, n)` becomes `if (i, n)`, which has the same shape.
-            if let Some(name) = call
-                .get(1)
-                .filter(|it| loops.iter().any(|l| l == it.as_str()))
-            {
-                dressed.replace_range(name.range(), &format!("{:1$}", "if", name.len()));
-            }
-        }
+        node
     }
-    dressed
 }
 
 impl<'a> Node<'a> {
-    fn entry(self) -> &'a Entry {
+    fn data(self) -> &'a NodeData {
         count_step();
-        &self.tree.entries[self.number]
+        &self.tree.all[self.number]
     }
 
     fn at(self, number: usize) -> Self {
         Self { number, ..self }
     }
 
-    /// tree-sitter's name for it.
+    /// The name that tree-sitter has for this kind of node.
     pub(crate) fn kind(self) -> &'a str {
-        &self.entry().kind
+        &self.data().kind
     }
 
-    pub(crate) fn role(self) -> Role {
-        self.entry().role
+    pub(crate) fn role(self) -> NodeRole {
+        self.data().role
     }
 
-    pub(crate) fn is(self, role: Role) -> bool {
+    pub(crate) fn is(self, role: NodeRole) -> bool {
         self.role() == role
     }
 
     /// The node itself, if it has this role.
-    pub(crate) fn only(self, role: Role) -> Option<Self> {
+    pub(crate) fn only(self, role: NodeRole) -> Option<Self> {
         self.is(role).then_some(self)
     }
 
-    /// What its parent calls it, or nothing.
+    /// The name of the parent's field that holds this node, or an empty string.
     pub(crate) fn field(self) -> &'a str {
-        &self.entry().field
+        &self.data().field
     }
 
     pub(crate) fn is_too_deep(self) -> bool {
@@ -217,49 +101,79 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn has_error(self) -> bool {
-        self.entry().has_error
+        self.data().has_error
     }
 
     pub(crate) fn range(self) -> Range<usize> {
-        self.entry().range.clone()
+        self.data().range.clone()
     }
 
-    pub(crate) fn holds(self, range: &Range<usize>) -> bool {
-        self.range().start <= range.start && range.end <= self.range().end
+    pub(crate) fn start(self) -> usize {
+        self.data().range.start
+    }
+
+    pub(crate) fn end(self) -> usize {
+        self.data().range.end
+    }
+
+    /// Whether the other node lies within this one.
+    pub(crate) fn holds(self, other: Self) -> bool {
+        covers(&self.range(), &other.range())
     }
 
     pub(crate) fn text(self) -> &'a str {
         &self.tree.text[self.range()]
     }
 
-    /// From 1.
+    /// The line on which the node starts, counted from 1.
     pub(crate) fn line(self) -> usize {
-        self.entry().line
+        self.data().line
     }
 
     /// The root is its own parent.
     pub(crate) fn parent(self) -> Self {
-        self.at(self.entry().parent.unwrap_or(0))
+        self.at(self.data().parent.unwrap_or(0))
     }
 
-    /// The node itself, and then all that it lies in.
+    pub(crate) fn grandparent(self) -> Self {
+        self.parent().parent()
+    }
+
+    /// The innermost node with this role that holds this one. That may be the node itself.
+    pub(crate) fn enclosing(self, role: NodeRole) -> Option<Self> {
+        self.outward().find(|it| it.is(role))
+    }
+
+    /// The node itself, and then its ancestors.
     pub(crate) fn outward(self) -> impl Iterator<Item = Self> {
-        successors(Some(self), |it| Some(it.at(it.entry().parent?)))
+        successors(Some(self), |it| Some(it.at(it.data().parent?)))
     }
 
-    /// Operators and brackets too.
-    pub(crate) fn children(self) -> impl DoubleEndedIterator<Item = Self> {
-        self.entry().children.iter().map(move |&it| self.at(it))
+    /// All children, including operators, brackets and keywords.
+    fn children(self) -> impl DoubleEndedIterator<Item = Self> {
+        self.data().children.iter().map(move |&it| self.at(it))
     }
 
-    /// Its children without operators, brackets and keywords.
+    /// The named children, which are all but operators, brackets and keywords.
     pub(crate) fn parts(self) -> impl DoubleEndedIterator<Item = Self> {
-        self.children().filter(|it| it.entry().is_named)
+        self.children().filter(|it| it.data().is_named)
     }
 
-    /// The operators and keywords among its children.
+    pub(crate) fn first_part(self) -> Option<Self> {
+        self.parts().next()
+    }
+
+    pub(crate) fn last_part(self) -> Option<Self> {
+        self.parts().next_back()
+    }
+
+    pub(crate) fn is_first_part(self) -> bool {
+        self.parent().first_part() == Some(self)
+    }
+
+    /// The operators, brackets and keywords among the children.
     pub(crate) fn signs(self) -> impl Iterator<Item = Self> {
-        self.children().filter(|it| !it.entry().is_named)
+        self.children().filter(|it| !it.data().is_named)
     }
 
     pub(crate) fn child(self, field: &str) -> Option<Self> {
@@ -268,19 +182,19 @@ impl<'a> Node<'a> {
 
     /// The node itself, and all parts within it, in the order of the text.
     pub(crate) fn inward(self) -> impl Iterator<Item = Self> {
-        let all = (self.number..self.entry().after).map(move |it| self.at(it));
-        all.filter(|it| it.entry().is_named)
+        let all = (self.number..self.data().after).map(move |it| self.at(it));
+        all.filter(|it| it.data().is_named)
     }
 
-    /// The next part of its parent.
+    /// The part of the parent that follows this node.
     pub(crate) fn next(self) -> Option<Self> {
         self.parent().parts().find(|it| it.number > self.number)
     }
 
     /// The left operand, the operator and the right operand of a binary node or an assignment.
     pub(crate) fn operation(self) -> Option<(Self, Self, Self)> {
-        let is_operation = matches!(self.role(), Role::Binary | Role::Assignment);
-        match self.entry().children[..] {
+        let is_operation = matches!(self.role(), Binary | Assignment);
+        match self.data().children[..] {
             [left, sign, right] if is_operation => {
                 Some((self.at(left), self.at(sign), self.at(right)))
             }
@@ -288,27 +202,64 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The operator of [`Self::operation`], or nothing.
+    /// The operator of [`Self::operation`], or an empty string.
     pub(crate) fn operator(self) -> &'a str {
         self.operation().map_or("", |(_, sign, _)| sign.text())
     }
 
-    /// What stands within its parentheses, or the node itself.
+    /// Whether the node is an "and" or an "or".
+    pub(crate) fn is_logical(self) -> bool {
+        matches!(self.operator(), "and" | "or" | "&&" | "||")
+    }
+
+    /// The value that an assignment or a declarator gives.
+    pub(crate) fn given_value(self) -> Option<Self> {
+        self.child("right").or(self.child("value"))
+    }
+
+    /// Whether the node may be the [`Self::given_value`] of its parent.
+    pub(crate) fn is_given_value(self) -> bool {
+        matches!(self.field(), "right" | "value")
+    }
+
+    /// What an assignment or a declarator gives a value to.
+    pub(crate) fn bound_name(self) -> Option<Self> {
+        let fields = ["left", "declarator", "name", "pattern"];
+        fields.iter().find_map(|it| self.child(it))
+    }
+
+    /// The first name within the node.
+    pub(crate) fn first_name(self) -> Option<Self> {
+        self.inward().find(|it| it.is(Name))
+    }
+
+    /// Whether the node is the `b` of `a.b`.
+    pub(crate) fn is_member_name(self) -> bool {
+        self.parent().is(Member) && self.next().is_none()
+    }
+
+    pub(crate) fn is_loop(self) -> bool {
+        matches!(self.role(), For | While)
+    }
+
+    pub(crate) fn is_python(self) -> bool {
+        self.tree.language.is_python()
+    }
+
+    /// The node without any parentheses around it.
     pub(crate) fn bare(self) -> Self {
-        let inside = |it: &Self| it.only(Role::Parentheses)?.parts().next_back();
+        let inside = |it: &Self| it.only(Parentheses)?.last_part();
         successors(Some(self), inside).last().unwrap_or(self)
     }
 
-    /// For a call, the last word of what is called. Otherwise nothing.
+    /// The last word of what a call calls, or an empty string for another node.
     pub(crate) fn callee(self) -> &'a str {
         let called = self.child("function").or(self.child("name"));
-        let name = called
-            .filter(|_| self.is(Role::Call))
-            .map_or("", Self::text);
+        let name = called.filter(|_| self.is(Call)).map_or("", Self::text);
         name.rsplit(['.', ':']).next().unwrap_or(name)
     }
 
-    /// For a function or a class, what it is called. Otherwise nothing.
+    /// The name of a function or a class, or an empty string.
     pub(crate) fn name(self) -> &'a str {
         let place = self.child("name").or(self.child("declarator"));
         let name = place.and_then(|it| it.inward().find(|it| it.kind().ends_with("identifier")));
@@ -316,20 +267,18 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn arguments(self) -> Vec<Self> {
-        let list = self.child("arguments").and_then(|it| it.only(Role::List));
+        let list = self.child("arguments").and_then(|it| it.only(List));
         list.into_iter().flat_map(Self::parts).collect()
     }
 
-    /// Whether it stands directly in a block, or at the top of a script.
+    /// Whether the node stands directly in a block, or at the top of a script.
     pub(crate) fn is_in_block(self) -> bool {
-        let is_script = self.tree.dialect.family == Family::JavaScript;
-        self.number > 0
-            && (self.parent().is(Role::Block) || (is_script && self.parent().number == 0))
+        let is_script = self.tree.language.id == LanguageId::JavaScript;
+        self.number > 0 && (self.parent().is(Block) || (is_script && self.parent().number == 0))
     }
 
-    /// Whether it is a statement that declares nothing, or a block.
+    /// Whether the node is a statement that declares nothing, or a block.
     pub(crate) fn is_statement(self) -> bool {
-        use Role::{Block, For, Simple};
         let kind = self.kind();
         self.number > 0
             && (matches!(self.role(), Block | Simple)
@@ -338,16 +287,17 @@ impl<'a> Node<'a> {
             && !regex!("import|export|case|global|nonlocal").is_match(kind)
     }
 
-    /// Whether it is the condition of a branch or a loop, less the brackets that those require.
+    /// Whether the node is the condition of a branch or a loop, without the brackets that those
+    /// require.
     pub(crate) fn is_condition(self) -> bool {
         let has_brackets = |it: Self| {
-            !matches!(self.tree.dialect.family, Family::Python | Family::Rust)
-                && it.is(Role::Parentheses)
-                && matches!(it.parent().role(), Role::If | Role::While)
+            !matches!(self.tree.language.id, LanguageId::Python | LanguageId::Rust)
+                && it.is(Parentheses)
+                && matches!(it.parent().role(), If | While)
         };
         let whole = Some(self.parent()).filter(|&it| has_brackets(it));
         let whole = whole.unwrap_or(self);
-        let is_macro = whole.parent().is(Role::For) && whole.is(Role::Parentheses);
+        let is_macro = whole.parent().is(For) && whole.is(Parentheses);
         whole.field() == "condition"
             && !has_brackets(self)
             && !is_macro
@@ -355,21 +305,21 @@ impl<'a> Node<'a> {
             && !regex!("switch|preproc").is_match(whole.parent().kind())
     }
 
-    /// The whole lines that it lies on, without the last line end.
+    /// The whole lines that the node lies on, without the last line end.
     pub(crate) fn lines(self) -> Range<usize> {
         whole_lines(&self.tree.text, self.range())
     }
 
-    /// Whether nothing else is on those lines, but for a comment.
+    /// Whether nothing else is on the node's lines, but for a comment.
     pub(crate) fn has_own_lines(self) -> bool {
         let (text, range, lines) = (&self.tree.text, self.range(), self.lines());
         text[lines.start..range.start].trim().is_empty()
             && regex!(r"^[\s;]*(#|//|$)").is_match(&text[range.end..lines.end])
     }
 
-    /// The space at the start of its first line.
+    /// The space at the start of the node's first line.
     pub(crate) fn indent(self) -> &'a str {
-        let line = &self.tree.text[self.lines().start..self.range().start];
+        let line = &self.tree.text[self.lines().start..self.start()];
         &line[..line.len() - line.trim_start().len()]
     }
 }

@@ -1,11 +1,17 @@
-//! An edit as the user gets it: as changed lines, as a file like the original, and as a patch.
+//! Compares two texts line by line, for the report, the edited copy and the patch.
 
 use std::path::{Component, Path};
 
 use sharkfuzz_engine::regex;
 use similar::{DiffTag, TextDiff};
 
-use crate::report::Hunk;
+/// A run of lines that an edit replaces.
+pub(crate) struct Hunk {
+    /// The number of the first line.
+    pub(crate) line: usize,
+    pub(crate) before: Vec<String>,
+    pub(crate) after: Vec<String>,
+}
 
 /// The runs of lines in which two texts differ.
 pub(crate) fn hunks(old: &str, new: &str) -> Vec<Hunk> {
@@ -21,8 +27,8 @@ pub(crate) fn hunks(old: &str, new: &str) -> Vec<Hunk> {
     hunks.collect()
 }
 
-/// Gives the edited text the line ends of the file. `original` is the file with plain ones.
-pub(crate) fn with_line_ends(file: &str, original: &str, edited: &str) -> String {
+/// Gives the edited text the line ends of the file. `original` is the file with plain line ends.
+pub(super) fn with_line_ends(file: &str, original: &str, edited: &str) -> String {
     let ends = Vec::from_iter(regex!("\r\n|\r|\n").find_iter(file).map(|it| it.as_str()));
     let [old, new] = [original, edited].map(|it| Vec::from_iter(it.split_inclusive('\n')));
     let mut text = String::new();
@@ -35,26 +41,18 @@ pub(crate) fn with_line_ends(file: &str, original: &str, edited: &str) -> String
     text
 }
 
-/// A unified diff, for `patch -p1` or `patch FILE`. JSON holds UTF-8 alone, so there is none if a
+/// A unified diff, for `patch -p1` or `patch FILE`. JSON holds only UTF-8, so there is no diff if a
 /// changed line is in another encoding.
-pub(crate) fn unified(path: &Path, old: &[u8], new: &[u8]) -> Option<String> {
-    // `patch` takes no path that leads out of the folder.
-    let is_below = path
-        .components()
-        .all(|it| matches!(it, Component::Normal(_) | Component::CurDir));
-    let name = if is_below {
-        path
-    } else {
-        Path::new(path.file_name()?)
+pub(super) fn unified(path: &Path, old: &[u8], new: &[u8]) -> Option<String> {
+    // The `patch` command takes no path that leads out of its folder.
+    let is_below = |it| matches!(it, Component::Normal(_) | Component::CurDir);
+    let name = match path.components().all(is_below) {
+        true => path.to_string_lossy(),
+        false => path.file_name()?.to_string_lossy(),
     };
-    let name = name.to_string_lossy();
+    let escaped = regex!(r#"["\\]"#).replace_all(&name, r"\$0");
     let [a, b] = ["a", "b"].map(|side| match regex!(r#"[\s"\\]"#).is_match(&name) {
-        true => format!(
-            "\"{side}/{}\"",
-            regex!(r#"["\\]"#)
-                .replace_all(&name, r"\$0")
-                .replace('\n', r"\n")
-        ),
+        true => format!("\"{side}/{}\"", escaped.replace('\n', r"\n")),
         false => format!("{side}/{name}"),
     });
     let [old, new] = [old, new].map(|it| Vec::from_iter(it.split_inclusive(|&byte| byte == b'\n')));
@@ -70,10 +68,10 @@ pub(crate) fn unified(path: &Path, old: &[u8], new: &[u8]) -> Option<String> {
                 }
             }
         }
-        String::from_utf8(patch)
-            .ok()
-            .filter(|it| !it.contains('\0'))
+        let patch = String::from_utf8(patch).ok();
+        patch.filter(|it| !it.contains('\0'))
     };
+    // Lines of context may be in another encoding too, so fewer are tried until the patch is UTF-8.
     (0..=3).rev().find_map(with_context)
 }
 

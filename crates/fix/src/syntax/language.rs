@@ -1,9 +1,10 @@
-//! How each language spells what an edit adds. In a template, `{}` stands for the code that is there.
+//! How each language spells what an edit adds. In a template, `{}` stands for the code that is
+//! there.
 
 use tree_sitter::Language;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Family {
+pub(crate) enum LanguageId {
     Python,
     C,
     Cpp,
@@ -12,39 +13,41 @@ pub(crate) enum Family {
     Rust,
 }
 
-type Words = &'static [&'static str];
+/// Pieces of code, the likeliest first.
+type Snippets = &'static [&'static str];
 
-pub(crate) struct Dialect {
-    pub(crate) family: Family,
+pub(crate) struct LanguageSpec {
+    pub(crate) id: LanguageId,
     pub(super) grammar: fn() -> Language,
     pub(crate) and: &'static str,
     pub(crate) or: &'static str,
     pub(crate) not: &'static str,
-    /// Of integers.
+    /// The operator that divides integers.
     pub(crate) divide: &'static str,
     /// What ends a statement.
     pub(crate) end: &'static str,
-    /// What follows a literal that needs 64 bits.
+    /// The suffix of a literal that needs 64 bits.
     pub(crate) long: &'static str,
-    pub(crate) infinities: Words,
-    /// Each type, and one that holds more.
+    pub(crate) infinities: Snippets,
+    /// Pairs of a type and a wider one.
     pub(crate) wider: &'static [(&'static str, &'static str)],
-    /// Each computes with a factor in a wider type.
-    pub(crate) widen: Words,
-    /// The greater and the lesser of `{}` and `{other}`.
-    pub(crate) extremes: Words,
-    pub(crate) around_number: Words,
-    pub(crate) around_collection: Words,
-    pub(crate) length: Words,
-    pub(crate) is_not_empty: Words,
-    /// Statements that sort a collection.
-    pub(crate) sort: Words,
-    /// Each holds names, of which one is easily written for another.
-    pub(crate) siblings: Words,
+    /// Templates that turn an operand into a long integer, a real number and a 128-bit integer.
+    pub(crate) widen: Snippets,
+    /// Templates for the greater and the lesser of `{}` and `{other}`.
+    pub(crate) extremes: Snippets,
+    /// Templates that wrap a number. The first takes its absolute value.
+    pub(crate) around_number: Snippets,
+    pub(crate) around_collection: Snippets,
+    pub(crate) length: Snippets,
+    pub(crate) is_not_empty: Snippets,
+    /// Statements that sort, reverse or clear a collection.
+    pub(crate) sort: Snippets,
+    /// Groups of names that are easily mixed up, with spaces between them.
+    pub(crate) siblings: Snippets,
 }
 
-impl Dialect {
-    /// `extension` is the usual one of the language.
+impl LanguageSpec {
+    /// The language whose usual file extension this is.
     pub(crate) fn of(extension: &str) -> Option<&'static Self> {
         Some(match extension {
             "py" => &PYTHON,
@@ -58,11 +61,11 @@ impl Dialect {
     }
 
     pub(crate) fn is_python(&self) -> bool {
-        self.family == Family::Python
+        self.id == LanguageId::Python
     }
 
     pub(crate) fn is_c_or_cpp(&self) -> bool {
-        matches!(self.family, Family::C | Family::Cpp)
+        matches!(self.id, LanguageId::C | LanguageId::Cpp)
     }
 
     pub(crate) fn has_types(&self) -> bool {
@@ -71,8 +74,8 @@ impl Dialect {
 }
 
 #[rustfmt::skip]
-const PYTHON: Dialect = Dialect {
-    family: Family::Python,
+const PYTHON: LanguageSpec = LanguageSpec {
+    id: LanguageId::Python,
     grammar: || tree_sitter_python::LANGUAGE.into(),
     and: "and", or: "or", not: "not ", divide: "//", end: "", long: "",
     infinities: &["10**18", "10**30", "float('inf')"],
@@ -93,8 +96,8 @@ const PYTHON: Dialect = Dialect {
 };
 
 #[rustfmt::skip]
-const C: Dialect = Dialect {
-    family: Family::C,
+const C: LanguageSpec = LanguageSpec {
+    id: LanguageId::C,
     grammar: || tree_sitter_c::LANGUAGE.into(),
     and: "&&", or: "||", not: "!", divide: "/", end: ";", long: "LL",
     infinities: &["2000000000", "1000000000000000000LL", "4000000000000000000LL"],
@@ -112,8 +115,8 @@ const C: Dialect = Dialect {
 };
 
 #[rustfmt::skip]
-const CPP: Dialect = Dialect {
-    family: Family::Cpp,
+const CPP: LanguageSpec = LanguageSpec {
+    id: LanguageId::Cpp,
     grammar: || tree_sitter_cpp::LANGUAGE.into(),
     extremes: &["max({other}, {})", "min({other}, {})"],
     length: &["(int){}.size()"],
@@ -130,8 +133,8 @@ const CPP: Dialect = Dialect {
 };
 
 #[rustfmt::skip]
-const JAVA: Dialect = Dialect {
-    family: Family::Java,
+const JAVA: LanguageSpec = LanguageSpec {
+    id: LanguageId::Java,
     grammar: || tree_sitter_java::LANGUAGE.into(),
     long: "L",
     infinities: &["2000000000", "1000000000000000000L", "4000000000000000000L"],
@@ -154,8 +157,8 @@ const JAVA: Dialect = Dialect {
 };
 
 #[rustfmt::skip]
-const JAVASCRIPT: Dialect = Dialect {
-    family: Family::JavaScript,
+const JAVASCRIPT: LanguageSpec = LanguageSpec {
+    id: LanguageId::JavaScript,
     grammar: || tree_sitter_javascript::LANGUAGE.into(),
     long: "",
     infinities: &["Infinity"],
@@ -170,8 +173,8 @@ const JAVASCRIPT: Dialect = Dialect {
 };
 
 #[rustfmt::skip]
-const RUST: Dialect = Dialect {
-    family: Family::Rust,
+const RUST: LanguageSpec = LanguageSpec {
+    id: LanguageId::Rust,
     grammar: || tree_sitter_rust::LANGUAGE.into(),
     long: "",
     infinities: &["2_000_000_000", "1_000_000_000_000_000_000"],

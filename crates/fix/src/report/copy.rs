@@ -1,4 +1,4 @@
-//! The edited program as a file like the user's own.
+//! Turns an edited text into a file with the encoding, line ends and permissions of the user's own.
 
 use std::fs;
 use std::os::unix::fs::MetadataExt;
@@ -8,10 +8,10 @@ use anyhow::{Context, Result, ensure};
 use sharkfuzz_engine::system::save;
 use sharkfuzz_programs::Rebuilder;
 
-use crate::patch;
+use super::patch;
 
-/// Fails now for what would keep the copy from being written at the end.
-pub(super) fn check_place(out: &Path, program: &Path) -> Result<()> {
+/// Fails before any work is done if the copy could not be written to `out` at the end.
+pub(crate) fn check_place(out: &Path, program: &Path) -> Result<()> {
     let file = |path| fs::metadata(path).ok().map(|it| (it.dev(), it.ino()));
     let name = out.display();
     ensure!(
@@ -27,13 +27,13 @@ pub(super) fn check_place(out: &Path, program: &Path) -> Result<()> {
     Ok(())
 }
 
-/// With the file's own encoding and line ends.
+/// The text with the encoding and the line ends of the user's file.
 fn bytes(rebuilder: &Rebuilder, text: &str) -> Result<Vec<u8>> {
     let file = rebuilder.text_with_line_ends();
     rebuilder.encode(&patch::with_line_ends(&file, rebuilder.text(), text))
 }
 
-pub(super) fn write(rebuilder: &Rebuilder, text: &str, out: &Path) -> Result<()> {
+pub(crate) fn write(rebuilder: &Rebuilder, text: &str, out: &Path) -> Result<()> {
     let name = rebuilder.path().display();
     let bytes = bytes(rebuilder, text).with_context(|| format!("cannot write a copy of {name}"))?;
     // The copy is as private as the program.
@@ -41,8 +41,8 @@ pub(super) fn write(rebuilder: &Rebuilder, text: &str, out: &Path) -> Result<()>
     save::write_with_mode(out, &bytes, mode | 0o600)
 }
 
-/// From one edited text to the next.
-pub(super) fn patch(rebuilder: &Rebuilder, old: &str, new: &str) -> Option<String> {
+/// The patch that leads from one edited text to the next, for a file like the user's.
+pub(crate) fn patch(rebuilder: &Rebuilder, old: &str, new: &str) -> Option<String> {
     let [old, new] = [old, new].map(|it| bytes(rebuilder, it).ok());
     patch::unified(rebuilder.path(), &old?, &new?)
 }
