@@ -135,10 +135,10 @@ impl DraftWriter<'_> {
         sites: &mut Peekable<impl Iterator<Item = &'s [Numbered]>>,
     ) {
         let mut at = range.start;
-        let id = self.tree.language.id;
-        let edit = match id {
+        let language = self.tree.language.id;
+        let edit = match language {
             Java => "SharkfuzzDraft.EDIT",
-            Rust => "sharkfuzz::sharkfuzz_edit()",
+            Rust => "crate::sharkfuzz_edit()",
             _ => "sharkfuzz_edit",
         };
         while let Some(group) = sites.next_if(|it| it[0].0.start < range.end) {
@@ -147,7 +147,7 @@ impl DraftWriter<'_> {
                 SwitchSite::Value(_, around) => (true, around.clone()),
                 _ => (false, Default::default()),
             };
-            let [open, next, then, otherwise, close] = match (is_value, id) {
+            let [open, next, then, otherwise, close] = match (is_value, language) {
                 (true, Rust) => ["(if (", "} else if (", ") {", "} else {", "})"],
                 (true, _) => ["((", " : (", ") ? ", " : ", ")"],
                 (false, _) => ["{ if (", "} else if (", ") {", "} else {", "} }"],
