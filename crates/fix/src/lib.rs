@@ -1,6 +1,6 @@
 //! The `fix` command: finds a small edit that mends a program, and checks it before it is offered.
-//! It may use `describe`, `engine` and `programs`. Every run is judged by the engine and built by
-//! `programs`, and the user's file is never changed.
+//! It may use `describe`, `engine` and `programs`. The engine judges every output, `programs`
+//! makes every build, and the user's file is never changed.
 //!
 //! [`fix`] takes a [`Request`], and searches the program for failures as `stress` does. A `FixLoop`
 //! then repeats two steps, each time on the `Revision` of the program that has all fixes so far:

@@ -8,10 +8,10 @@ use crate::syntax::NodeRole::*;
 use crate::syntax::{LanguageId, Node, is_stream};
 
 /// Each row has a token, the tokens that may have been meant, and the weight of those edits.
-type Alternatives = &'static [(&'static str, &'static str, f64)];
+type TokenTable = &'static [(&'static str, &'static str, f64)];
 
 #[rustfmt::skip]
-const COMPARISONS: Alternatives = &[
+const COMPARISONS: TokenTable = &[
     ("<", "<=", 2.0), ("<=", "<", 2.0), (">", ">=", 2.0), (">=", ">", 2.0),
     ("<", ">", 0.4), ("<=", ">=", 0.4), (">", "<", 0.4), (">=", "<=", 0.4),
     ("<", "== != >=", 0.1), ("<=", "== >", 0.1), (">", "== != <=", 0.1), (">=", "== <", 0.1),
@@ -20,7 +20,7 @@ const COMPARISONS: Alternatives = &[
 ];
 
 #[rustfmt::skip]
-const ARITHMETIC: Alternatives = &[
+const ARITHMETIC: TokenTable = &[
     ("+", "-", 1.5), ("-", "+", 1.5), ("+", "*", 0.5), ("*", "+ %", 0.5), ("%", "*", 0.2), ("/", "% *", 0.5),
     ("//", "% *", 0.5), ("&", "| % ^", 0.7), ("|", "& ^", 0.7), ("^", "| &", 0.7), ("<<", ">>", 0.7), (">>", "<<", 0.7),
     ("**", "*", 0.5), ("+=", "= -=", 1.5), ("-=", "+=", 1.5), ("+=", "*=", 0.3), ("*=", "+= =", 0.7), ("=", "+=", 0.7),
@@ -28,21 +28,21 @@ const ARITHMETIC: Alternatives = &[
 ];
 
 #[rustfmt::skip]
-const LOGIC: Alternatives = &[
+const LOGIC: TokenTable = &[
     ("and", "or", 1.5), ("or", "and", 1.5), ("&&", "||", 1.5), ("||", "&&", 1.5),
     ("True", "False", 1.0), ("False", "True", 1.0), ("true", "false", 1.0), ("false", "true", 1.0),
     ("break", "continue", 2.0), ("continue", "break", 2.0),
 ];
 
-const PYTHON_DIVISIONS: Alternatives = &[("/", "//", 2.0), ("/=", "//=", 2.0), ("//", "/", 0.5)];
+const PYTHON_DIVISIONS: TokenTable = &[("/", "//", 2.0), ("/=", "//=", 2.0), ("//", "/", 0.5)];
 
 /// Replaces each of a node's operators and keywords by its alternatives.
-fn replace_signs(table: Alternatives, node: Node<'_>) -> Vec<CodeEdit> {
+fn replace_signs(table: TokenTable, node: Node<'_>) -> Vec<CodeEdit> {
     let edits = node.signs().flat_map(|it| replace_token(table, it));
     edits.collect()
 }
 
-fn replace_token(table: Alternatives, token: Node<'_>) -> Vec<CodeEdit> {
+fn replace_token(table: TokenTable, token: Node<'_>) -> Vec<CodeEdit> {
     let mut edits = Vec::new();
     for &(_, others, weight) in table.iter().filter(|row| row.0 == token.text()) {
         edits.extend(others.split(' ').map(|it| replace(token, it).times(weight)));
