@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
-use sharkfuzz_engine::cli::options::{Common, Search, duration};
+use sharkfuzz_engine::cli::options::{Common, SearchOptions, duration};
 use sharkfuzz_engine::commands::generate::Generate;
 use sharkfuzz_engine::commands::verify::Bounds;
 use sharkfuzz_engine::online_judge::OnlineJudge;
@@ -170,7 +170,7 @@ pub(super) struct StressArgs {
     #[arg(value_name = "SUBJECT", group = "tested")]
     pub(super) subject: Option<PathBuf>,
     #[command(flatten)]
-    pub(super) search: Search,
+    pub(super) search: SearchOptions,
     #[command(flatten)]
     pub(super) testing: Testing,
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
-use sharkfuzz_engine::commands::session::{Choice, Command, Session};
+use sharkfuzz_engine::commands::session::{Choice, ReplayCommand, Session};
 use sharkfuzz_engine::online_judge::OnlineJudge;
 use sharkfuzz_engine::problem::name::is_reserved;
 use sharkfuzz_engine::problem::{DEFAULT_SOLVER, Problem};
@@ -151,7 +151,7 @@ impl Testing {
             Some(program) => Choice::Program(program),
             None => Choice::Solver(label.clone()),
         };
-        let command = Command {
+        let command = ReplayCommand {
             start,
             subject: option(flag, label.clone()),
             options: self.running.arguments(),

@@ -46,7 +46,7 @@ pub struct Case {
 /// The file that a case was read from.
 pub struct CaseFile {
     pub path: PathBuf,
-    pub origin: Origin,
+    pub origin: FileOrigin,
     /// The answer that is stored beside the input, if the reader asked for it.
     pub answer: Option<String>,
     /// Whether the input was stored only because a run on it was slow.
@@ -55,7 +55,7 @@ pub struct CaseFile {
 
 /// Why a file is read.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
+pub enum FileOrigin {
     /// The file is one of the problem's fixed cases.
     Problem,
     /// The file is a corpus entry, or a sample that the problem does not list.

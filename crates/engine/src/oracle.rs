@@ -14,7 +14,7 @@ use crate::judge::timing::timer::Timer;
 use crate::judge::{Ask, Judge, Reference};
 use crate::problem::Problem;
 use crate::subject::execution::Mode;
-use crate::subject::{Inspector, Reliance, Resource, Subject};
+use crate::subject::{Inspector, JudgeAssumption, Resource, Subject};
 use crate::verdict::{Failure, Identity, Kind, Verdict};
 
 pub struct Oracle<'a> {
@@ -69,7 +69,7 @@ impl<'a> Oracle<'a> {
 
     /// The verdict of a run in [`Mode::Fastest`]. A `Timeout` here only means "longer than expected".
     pub fn judge(&self, case: &Case, ask: Ask) -> Result<Verdict> {
-        let limit = self.timer.brief_limit(case);
+        let limit = self.timer.candidate_limit(case);
         Ok(self.timer.run(case, Mode::Fastest, limit, ask)?.verdict)
     }
 
@@ -123,10 +123,10 @@ impl<'a> Oracle<'a> {
             }
             // The margin is there because a case that only just exceeds the limit might not do so
             // again.
-            Kind::MemoryLimit => self.weigh(case, 8)?,
+            Kind::MemoryLimit => self.memory_failure(case, 8)?,
             Kind::JudgeDependent => self.stack_note(case)?,
             _ => {
-                let (cases, limit) = (slice::from_ref(case), self.timer.brief_limit(case));
+                let (cases, limit) = (slice::from_ref(case), self.timer.candidate_limit(case));
                 let found = self
                     .hash_seeds
                     .first_failure(cases, Duration::MAX, limit, 1)?;
@@ -137,7 +137,7 @@ impl<'a> Oracle<'a> {
     }
 
     /// A failure if the case needs more memory than the judge allows plus `margin` per cent.
-    pub fn weigh(&self, case: &Case, margin: u64) -> Result<Option<Failure>> {
+    pub fn memory_failure(&self, case: &Case, margin: u64) -> Result<Option<Failure>> {
         let Some(limit) = self.memory_limit else {
             return Ok(None);
         };
@@ -156,7 +156,7 @@ impl<'a> Oracle<'a> {
     /// A note if the case needs more stack than its judge is known to give.
     pub(crate) fn stack_note(&self, case: &Case) -> Result<Option<Failure>> {
         let is_over = self.needs_more_than(Resource::PlainStack, case)?;
-        Ok(is_over.then(|| Reliance::stack().into()))
+        Ok(is_over.then(|| JudgeAssumption::stack().into()))
     }
 
     pub(crate) fn sanitized(&self) -> SanitizedProgram<'_> {

@@ -10,7 +10,7 @@ use sharkfuzz_describe::{Pass, Weight};
 use crate::case::Case;
 use crate::finding::{Finding, Minimality};
 use crate::input::Inputs;
-use crate::input::samples::MOST_SMALL_CASES;
+use crate::input::small_cases::MOST_SMALL_CASES;
 use crate::subject::Overhead;
 use crate::system::interrupt::{self, Interrupted};
 use crate::system::{clock, parallel};
@@ -145,7 +145,8 @@ impl Shrinker<'_> {
     /// Accepts the lowest-numbered candidate that passes the gate, and returns its number. Those
     /// tested beside it leave no trace, so the result is the same for any number of jobs.
     fn accept_first(&mut self, pass: &Pass<'_, Case>, from: usize) -> Result<Option<usize>> {
-        let (inputs, test, watch) = (self.inputs, self.test, interrupt::Watch::start());
+        let (inputs, test, cancellation) =
+            (self.inputs, self.test, interrupt::Cancellation::start());
         let limit = self.best.case.weight();
         let mut indices = from..pass.count();
         loop {
@@ -153,7 +154,7 @@ impl Shrinker<'_> {
             while batch.len() < self.effort.jobs
                 && let Some(index) = indices.next()
             {
-                watch.check()?;
+                cancellation.check()?;
                 if self.attempts >= ATTEMPTS || clock::now() > self.deadline {
                     return Err(Interrupted.into());
                 }

@@ -15,7 +15,7 @@ use sharkfuzz_engine::judge::timing::{SMALL_CASE, is_small};
 use sharkfuzz_engine::oracle::Oracle;
 use sharkfuzz_engine::report::Run;
 use sharkfuzz_engine::subject::execution::{Mode, OUTPUT_LIMIT, is_overflow};
-use sharkfuzz_engine::system::interrupt::{self, Interrupted, Watch};
+use sharkfuzz_engine::system::interrupt::{self, Cancellation, Interrupted};
 use sharkfuzz_engine::system::{clock, deadline};
 use sharkfuzz_engine::verdict::{Failure, Identity, Kind, Verdict};
 
@@ -128,7 +128,7 @@ impl EditCheck<'_> {
         if !self.after.has_sanitizer() {
             return Ok(true);
         }
-        let seen = after.judge(case, Ask::Briefly)?;
+        let seen = after.judge(case, Ask::Limited)?;
         let is_same = |it: &Failure| {
             !it.identity.is_note
                 || it.identity.line == finding.line()
@@ -175,7 +175,7 @@ impl EditCheck<'_> {
             let next_block = AtomicU64::new(0);
             job.on_all_cores(end, &|| {
                 while goes_on() {
-                    Watch::start().check()?;
+                    Cancellation::start().check()?;
                     let number = next_block.fetch_add(1, Relaxed);
                     let mut block = draw(&job.problem.inputs, !self.seed, number).peekable();
                     while goes_on() && block.peek().is_some() {
@@ -207,7 +207,7 @@ impl EditCheck<'_> {
                 return Err(Interrupted.into());
             }
             let runs = match cases.iter().take_while(|it| is_small(it)).count() {
-                0 => vec![self.after.oracle.judge(first, Ask::Briefly)?.into()],
+                0 => vec![self.after.oracle.judge(first, Ask::Limited)?.into()],
                 small => {
                     (timer.judge).judge_some(&cases[..small], SMALL_CASE.min(timer.timeout))?
                 }
@@ -232,7 +232,7 @@ impl EditCheck<'_> {
     /// Whether the edit has caused a failure of this kind, or has left one that it claims to
     /// remove.
     fn refutes(&self, case: &Case, kind: Kind, is_confirmed: bool) -> Result<bool> {
-        let before = self.before.oracle.judge(case, Ask::Briefly)?;
+        let before = self.before.oracle.judge(case, Ask::Limited)?;
         let Some(before) = before.identity().filter(|it| !it.is_note) else {
             return Ok(true);
         };
@@ -260,14 +260,14 @@ impl EditCheck<'_> {
     fn is_to_blame_for(&self, finding: &Finding) -> Result<bool> {
         let (before, case) = (&self.before.oracle, &finding.case);
         let passed_within = |limit| {
-            let run = before.timer.run(case, Mode::Fastest, limit, Ask::Briefly)?;
+            let run = before.timer.run(case, Mode::Fastest, limit, Ask::Limited)?;
             anyhow::Ok(matches!(run.verdict, Verdict::Pass))
         };
         match finding.kind() {
             // Undefined behavior that was there before may be the cause of what only seems to be
             // gone.
             Kind::UndefinedBehavior => {
-                let verdict = before.judge(case, Ask::Briefly)?;
+                let verdict = before.judge(case, Ask::Limited)?;
                 let is_hash = is_overflow(&finding.identity().error) && finding.is_note();
                 let is_claimed = (verdict.identity()).is_some_and(|it| self.claims_to_remove(it));
                 Ok((is_claimed && !is_hash)
@@ -276,7 +276,8 @@ impl EditCheck<'_> {
             }
             Kind::Slow | Kind::Inconclusive => passed_within(QUICK_RUN),
             Kind::MemoryLimit => {
-                Ok(passed_within(before.timer.timeout)? && before.weigh(case, 0)?.is_none())
+                Ok(passed_within(before.timer.timeout)?
+                    && before.memory_failure(case, 0)?.is_none())
             }
             Kind::JudgeDependent => Ok(false),
             // A program that is right by luck is not mended, and its other failures may be hidden.

@@ -279,7 +279,7 @@ fn newly_gone(
         // A search that has other findings may just have missed this one, so its input is run
         // again.
         let is_sure = edit.run.findings.is_empty() || finding.kind() == Kind::UndefinedBehavior;
-        if is_sure || !(oracle.judge(&finding.case, Ask::Briefly)?).is(finding.kind()) {
+        if is_sure || !(oracle.judge(&finding.case, Ask::Limited)?).is(finding.kind()) {
             gone.push(index);
         }
     }

@@ -94,7 +94,7 @@ impl<'a> Revision<'a> {
                 time: Some(time),
                 overtime: (aim == SearchAim::Verdict).then_some(Duration::ZERO),
                 first: !is_survey,
-                is_brief: is_survey,
+                omits_inconclusive: is_survey,
                 ..self.session.plan()
             },
         };

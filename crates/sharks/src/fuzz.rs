@@ -8,7 +8,7 @@ use anyhow::Result;
 use arbitrary::{Arbitrary, Unstructured};
 use sharkfuzz_describe::{Instance, Text, properties};
 use sharkfuzz_engine::commands::fuzz::{Fuzzing, MOST_SEED_WORK};
-use sharkfuzz_engine::commands::session::{Choice, Command, Session};
+use sharkfuzz_engine::commands::session::{Choice, ReplayCommand, Session};
 use sharkfuzz_engine::corpus::Corpus;
 use sharkfuzz_engine::problem::DEFAULT_SOLVER;
 
@@ -89,7 +89,7 @@ impl<const ID: u32> FuzzTarget<ID> {
 }
 
 fn open(builtin: &'static Builtin, solver: &str, corpus: Corpus) -> Result<Fuzzing> {
-    let command = Command {
+    let command = ReplayCommand {
         start: "sharkfuzz".into(),
         subject: vec!["--solver".into(), solver.into()],
         options: Vec::new(),

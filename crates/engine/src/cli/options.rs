@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 
 use crate::commands::generate::random_seed;
-use crate::commands::session::{Choice, Command, Session};
+use crate::commands::session::{Choice, ReplayCommand, Session};
 use crate::commands::stress::Stress;
 use crate::corpus::Corpus;
 use crate::judge::timing::OVERTIME;
@@ -18,7 +18,7 @@ use crate::text::option;
 const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
 
 #[derive(Args)]
-pub struct Search {
+pub struct SearchOptions {
     /// Seed of the generated cases [default: random]
     #[arg(long, value_name = "S")]
     pub seed: Option<u64>,
@@ -68,7 +68,7 @@ impl Common {
         &self,
         choice: Choice,
         label: String,
-        mut command: Command,
+        mut command: ReplayCommand,
         timeout: Option<Duration>,
     ) -> Session {
         if let Some(time) = timeout.map(humantime::format_duration) {
@@ -93,7 +93,7 @@ impl Common {
     }
 }
 
-impl Search {
+impl SearchOptions {
     /// The request for one problem, when this many `problems` share the time.
     pub fn request(&self, session: &Session, problems: usize) -> Stress {
         let time = self.time.or(self.cases.is_none().then_some(DEFAULT_BUDGET));

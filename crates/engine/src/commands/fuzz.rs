@@ -82,7 +82,7 @@ impl Fuzzing {
     pub fn check(&self, case: &Case) {
         let seen = self
             .judge
-            .judge(case, Mode::Fastest, DEFAULT_TIMEOUT, Ask::Briefly);
+            .judge(case, Mode::Fastest, DEFAULT_TIMEOUT, Ask::Limited);
         let seen = seen.unwrap_or_else(|error| panic!("{error:#}"));
         let Some(failure) = seen.verdict.failure() else {
             return;

@@ -12,7 +12,7 @@ use crate::corpus::sorted_files;
 use crate::input::{BLOCK, DEFAULT_PROFILE};
 use crate::judge::Ask;
 use crate::problem::Problem;
-use crate::system::interrupt::Watch;
+use crate::system::interrupt::Cancellation;
 use crate::system::{parallel, save};
 
 #[derive(clap::Args)]
@@ -46,7 +46,7 @@ pub fn generate(problem: &Problem, request: &Generate) -> Result<()> {
     };
 
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
-    let (width, watch) = (count.to_string().len(), Watch::start());
+    let (width, cancellation) = (count.to_string().len(), Cancellation::start());
     let path = |number: u64, extension: &str| folder.join(format!("{number:0width$}.{extension}"));
     let is_taken = |name: &PathBuf| {
         let number = name.file_stem().and_then(|it| it.to_str()?.parse().ok());
@@ -82,7 +82,7 @@ pub fn generate(problem: &Problem, request: &Generate) -> Result<()> {
         for block in (worker..blocks).step_by(stride) {
             let numbers = block * BLOCK + 1..=count;
             for (number, case) in numbers.zip(inputs.block(profile, seed, block)) {
-                watch.check()?;
+                cancellation.check()?;
                 write(number, &case?)?;
             }
         }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use sharkfuzz_describe::{InputError, counted};
 
 use super::session::{Choice, Session};
-use crate::case::{Case, Origin};
+use crate::case::{Case, FileOrigin};
 use crate::corpus::{Record, Source, is_input, is_same_problem, sorted_files};
 use crate::finding::Finding;
 use crate::input::file::{self, is_artifact};
@@ -103,7 +103,7 @@ pub fn replay(problem: &Problem, session: &Session, files: &[InputFile]) -> Resu
             Err(error) if !error.is::<InputError>() && !error.is::<io::Error>() => {
                 return Ok(Err(error));
             }
-            case => file::with_answer(problem.format(), case?, path, Origin::User)?,
+            case => file::with_answer(problem.format(), case?, path, FileOrigin::User)?,
         };
         match search_one(&oracle, case) {
             Ok(replayed) => check_stored_answer(&oracle, session, replayed).map(Ok),
@@ -146,7 +146,7 @@ pub fn replay(problem: &Problem, session: &Session, files: &[InputFile]) -> Resu
     for finding in findings {
         run.add(finding, session.strict);
     }
-    session.add_reliances(&oracle, &mut run);
+    session.add_assumptions(&oracle, &mut run);
     run.caveats.retain(|_| run.findings.is_empty());
     run.seconds = clock::since(started).as_secs_f64();
     run.interrupted = interrupt::requested();

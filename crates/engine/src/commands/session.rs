@@ -35,7 +35,7 @@ pub struct Session {
     /// The subject's name in reports.
     pub label: String,
     /// How to replay a finding, or `None` where there is no command line, as in a test.
-    pub command: Option<Command>,
+    pub command: Option<ReplayCommand>,
     pub shows_progress: bool,
     pub corpus: Corpus,
     pub jobs: usize,
@@ -57,7 +57,7 @@ pub enum Choice {
 
 /// What a replay needs, besides the input and the problem, to test the same subject in the same way.
 #[derive(Clone)]
-pub struct Command {
+pub struct ReplayCommand {
     /// The part of the command line before `replay`, quoted for a shell.
     pub start: String,
     /// The option that names the subject, if one does.
@@ -168,7 +168,7 @@ impl Session {
         };
         let earlier = |identity: &_| early.findings_of(identity);
         let mut findings = triage.conclude(&retained, &earlier, &mut run.remarks);
-        findings.retain(|it| !plan.is_brief || it.failure.kind() != Kind::Inconclusive);
+        findings.retain(|it| !plan.omits_inconclusive || it.failure.kind() != Kind::Inconclusive);
         let faults = audit_helpers(oracle, &mut findings, &passes, &retained.right_passes());
         run.error = run.error.or(faults.into_iter().next());
         let are_notes = findings.iter().all(Finding::is_note);
@@ -187,7 +187,7 @@ impl Session {
         for finding in findings {
             self.save(oracle.problem, finding, &mut run);
         }
-        self.add_reliances(oracle, &mut run);
+        self.add_assumptions(oracle, &mut run);
         run.remarks.extend(remarks);
         run.interrupted = interrupt::requested();
         run.caveats
@@ -195,9 +195,9 @@ impl Session {
         Ok((run, outcome.tally))
     }
 
-    pub(super) fn add_reliances(&self, oracle: &Oracle<'_>, run: &mut Run) {
-        for reliance in oracle.inspector().facts().reliances {
-            let note = Finding::as_given(Case::empty(), reliance.into(), None);
+    pub(super) fn add_assumptions(&self, oracle: &Oracle<'_>, run: &mut Run) {
+        for assumption in oracle.inspector().facts().assumptions {
+            let note = Finding::as_given(Case::empty(), assumption.into(), None);
             run.add(note, self.strict);
         }
     }

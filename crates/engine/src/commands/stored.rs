@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use sharkfuzz_describe::{InputError, counted, excerpt};
 
-use crate::case::{Case, Origin};
+use crate::case::{Case, FileOrigin};
 use crate::corpus::{Corpus, Record};
 use crate::input::file;
 use crate::judge::{Ask, Reference};
@@ -67,7 +67,7 @@ impl Stored {
             match file::read(format, &path) {
                 // A case whose answer cannot be read is kept with no answer.
                 Ok(case) => {
-                    let read = file::with_answer(format, case.clone(), &path, Origin::Corpus);
+                    let read = file::with_answer(format, case.clone(), &path, FileOrigin::Corpus);
                     self.entries.push(read.unwrap_or(case));
                 }
                 Err(error) if error.is::<InputError>() || error.is::<std::io::Error>() => {

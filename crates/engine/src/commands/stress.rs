@@ -10,7 +10,7 @@ use super::generate::checked_profile;
 use super::session::{Choice, Session};
 use super::stored::{Stored, starting_cases};
 use crate::case::Case;
-use crate::guide::{GuideSetup, Without};
+use crate::guide::{GuideSetup, SignalFilter};
 use crate::input::{DEFAULT_PROFILE, file};
 use crate::judge::Ask;
 use crate::judge::timing::SMALL_CASE;
@@ -53,11 +53,11 @@ pub fn stress(problem: &Problem, session: &Session, request: &Stress) -> Result<
     let is_guided = request.profile.is_none() && !matches!(session.choice, Choice::Solver(_));
     let editable = (inputs.described()).filter(|_| is_guided && !problem.has_generator);
     let starts = editable.map_or(Vec::new(), |_| starting_cases(problem, &request.starts));
-    let without = Without::from_env()?;
+    let signals = SignalFilter::from_env()?;
     let guide = editable.map(|inputs| GuideSetup {
         inputs,
         starts: &starts,
-        without: &without,
+        signals: &signals,
         seed: request.seed,
     });
     let (mut run, tally) =
@@ -97,7 +97,7 @@ fn on_failing_throughout(
         if !is_nearly_all(failed + 2, all) || clock::since(started) > time {
             break;
         }
-        let verdict = oracle.judge(&case, Ask::Briefly).ok()?;
+        let verdict = oracle.judge(&case, Ask::Limited).ok()?;
         all += 1;
         failed += u64::from(verdict.has_failed());
     }

@@ -181,7 +181,7 @@ fn affordable(oracle: &Oracle<'_>, described: &Described, jobs: usize) -> Result
         if let Some(instance) = described.description.sample(&mut rng)
             && let Some(case) = described.admitted(instance)?
         {
-            oracle.judge(&case, Ask::Briefly)?;
+            oracle.judge(&case, Ask::Limited)?;
             runs += 1;
         }
     }

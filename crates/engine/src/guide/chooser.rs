@@ -12,11 +12,11 @@ use super::kept::Kept;
 use super::large::{Growth, Large};
 use super::observe::{Interest, Observation};
 use super::probe::ValueProbe;
-use super::signal::{Signal, Without};
+use super::signal::{Signal, SignalFilter};
 use crate::case::Case;
 use crate::input::described::Described;
 use crate::subject::observation::{Constants, Coverage};
-use crate::system::interrupt::Watch;
+use crate::system::interrupt::Cancellation;
 
 /// A case of more work than this is run, but is not traced or built on.
 const MOST_WORK: u64 = 16_000;
@@ -54,13 +54,13 @@ type ProposedCase = Option<(Instance, Purpose)>;
 pub(crate) struct GuideSetup<'a> {
     pub(crate) inputs: &'a Described,
     pub(crate) starts: &'a [Case],
-    pub(crate) without: &'a Without,
+    pub(crate) signals: &'a SignalFilter,
     pub(crate) seed: u64,
 }
 
 pub(crate) struct Guide<'a> {
     inputs: &'a Described,
-    without: &'a Without,
+    signals: &'a SignalFilter,
     editor: Arc<Editor<'a>>,
     rng: Rng,
     /// How many of the starting cases have been handed out unchanged.
@@ -79,13 +79,13 @@ pub(crate) struct Guide<'a> {
 impl<'a> Guide<'a> {
     /// Guides with different values of `stream` choose different cases.
     pub(crate) fn new(setup: GuideSetup<'a>, constants: Constants, stream: u64) -> Self {
-        let (inputs, without) = (setup.inputs, setup.without);
+        let (inputs, signals) = (setup.inputs, setup.signals);
         let mut editor = Editor::new(&inputs.description, &inputs.caps);
-        if without.allows(Signal::Constants) {
+        if signals.allows(Signal::Constants) {
             editor.learn(constants.numbers, &constants.strings);
         }
         let is_fit = |case: &&Case| {
-            without.allows(Signal::Samples)
+            signals.allows(Signal::Samples)
                 && case.work() <= MOST_WORK
                 && editor.keeps_caps(case.instance())
         };
@@ -93,7 +93,7 @@ impl<'a> Guide<'a> {
         kept.starts = setup.starts.iter().filter(is_fit).cloned().collect();
         Self {
             inputs,
-            without,
+            signals,
             growth: Growth::new(&editor),
             editor: Arc::new(editor),
             // The drawn blocks use the streams from 0 up, so guides count down from the top.
@@ -137,10 +137,10 @@ impl<'a> Guide<'a> {
             self.starts_run += 1;
             return Ok((start.clone(), Purpose::Plain));
         }
-        let watch = Watch::start();
+        let cancellation = Cancellation::start();
         for _ in 0..ATTEMPTS {
             // A proposal may take long to meet the description's rules.
-            watch.check()?;
+            cancellation.check()?;
             if let Some((case, purpose)) = self.propose()?
                 && self.editor.keeps_caps(&case)
                 // A probe needs its step, even if that case has been run before.
@@ -160,7 +160,7 @@ impl<'a> Guide<'a> {
         }
         let has_patterns = self.has_patterns();
         Ok(match self.rng.below(100) {
-            0..36 if has_patterns && self.without.allows(Signal::Cost) => self.climbing_pattern(),
+            0..36 if has_patterns && self.signals.allows(Signal::Cost) => self.climbing_pattern(),
             0..42 if has_patterns => self.small_pattern(),
             42..50 if self.probes_under_way < MOST_PROBES => self.new_probe(),
             _ => self.edited()?.map(|case| (case, Purpose::Plain)),
@@ -186,7 +186,7 @@ impl<'a> Guide<'a> {
             (Signal::Relations, Edit::Relate),
             (Signal::Constants, Edit::Constant),
         ];
-        let allowed = edits.into_iter().filter(|it| self.without.allows(it.0));
+        let allowed = edits.into_iter().filter(|it| self.signals.allows(it.0));
         let edits: Vec<Edit> = allowed.map(|it| it.1).chain([Edit::Rearrange]).collect();
         Ok(self.editor.vary(parent.instance(), &edits, &mut self.rng))
     }
@@ -234,7 +234,7 @@ impl<'a> Guide<'a> {
     }
 
     fn has_patterns(&self) -> bool {
-        self.without.allows(Signal::Patterns) && self.editor.has_patterns()
+        self.signals.allows(Signal::Patterns) && self.editor.has_patterns()
     }
 
     /// A large case for the next round, if the inputs can be large. `may_grow` says whether there is
@@ -252,7 +252,7 @@ impl<'a> Guide<'a> {
             self.coverage.add(&candidate.case, trace);
         }
         let climbs = !self.can_grow();
-        (self.kept).offer(&candidate.case, &seen, climbs, self.without, &mut self.rng);
+        (self.kept).offer(&candidate.case, &seen, climbs, self.signals, &mut self.rng);
         match candidate.purpose {
             Purpose::Plain => {}
             Purpose::Climb(pattern, is_new) => self.climb.learn(&pattern, is_new, &seen),

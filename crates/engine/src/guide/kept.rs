@@ -5,7 +5,7 @@ use sharkfuzz_describe::Rng;
 use super::climb::{Objective, scores};
 use super::observe::{ComparisonSite, Observation};
 use super::pool::CasePool;
-use super::signal::{Signal, Without};
+use super::signal::{Signal, SignalFilter};
 use crate::case::Case;
 
 #[derive(Default)]
@@ -27,21 +27,21 @@ impl Kept {
         case: &Case,
         seen: &Observation,
         climbs: bool,
-        without: &Without,
+        signals: &SignalFilter,
         rng: &mut Rng,
     ) {
-        if climbs && without.allows(Signal::Cost) {
+        if climbs && signals.allows(Signal::Cost) {
             for (objective, score) in scores(seen) {
                 self.extremes.offer(objective, score, case, (), rng);
             }
         }
         // Of two cases that show the same, one that is far smaller is better to build on.
         let smallness = -f64::from((case.work() / 64 + 1).ilog2());
-        if let Some(answer) = seen.answer.filter(|_| without.allows(Signal::Answers)) {
+        if let Some(answer) = seen.answer.filter(|_| signals.allows(Signal::Answers)) {
             (self.answers).sight(answer.kind, smallness, case, answer.fingerprint, rng);
         }
         let traces = seen.traces();
-        for (who, trace) in traces.filter(|_| without.allows(Signal::Comparisons)) {
+        for (who, trace) in traces.filter(|_| signals.allows(Signal::Comparisons)) {
             for it in &trace.comparisons {
                 let key = ((who, it.site), it.sides, closeness(it.distance));
                 self.comparisons

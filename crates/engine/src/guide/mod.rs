@@ -24,4 +24,4 @@ mod signal;
 pub(crate) use chooser::{Guide, GuideSetup, GuidedCase};
 pub(crate) use large::Large;
 pub(crate) use observe::{Interest, Observation, observe};
-pub use signal::Without;
+pub use signal::SignalFilter;

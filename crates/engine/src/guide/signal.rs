@@ -31,9 +31,9 @@ const NAMES: [(Signal, &str); 8] = [
 
 /// The signals that are turned off.
 #[derive(Clone, Default)]
-pub struct Without(Vec<Signal>);
+pub struct SignalFilter(Vec<Signal>);
 
-impl Without {
+impl SignalFilter {
     pub fn from_env() -> Result<Self> {
         let list = env::var(VARIABLE).unwrap_or_default();
         let signal = |name: &str| match NAMES.iter().find(|it| it.1 == name) {

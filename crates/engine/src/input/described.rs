@@ -11,7 +11,7 @@ use sharkfuzz_describe::{
 
 use super::{Format, Validator};
 use crate::case::Case;
-use crate::system::interrupt::Watch;
+use crate::system::interrupt::Cancellation;
 use crate::text::indented;
 
 /// How many drawn cases in a row the validator may reject.
@@ -53,9 +53,9 @@ impl Described {
         let Some(validator) = &self.validator else {
             return self.generate(rng, magnitude);
         };
-        let (watch, mut rejections) = (Watch::start(), 0);
+        let (cancellation, mut rejections) = (Cancellation::start(), 0);
         loop {
-            watch.check()?;
+            cancellation.check()?;
             let case = self.generate(rng, magnitude)?;
             let Some(objection) = validator.objection(&case)? else {
                 return Ok(case);

@@ -9,7 +9,7 @@ use sharkfuzz_describe::{Aim, Magnitude, Rng};
 
 use super::allowance::Allowance;
 use super::described::Described;
-use super::{BLOCK, Cases, Generator, SizeAdvice, Validator, samples};
+use super::{BLOCK, Cases, Generator, SizeAdvice, Validator, small_cases};
 use crate::case::Case;
 use crate::system::clock;
 
@@ -137,7 +137,7 @@ impl Generator for Drawn {
             let mut rng = Rng::new(0, seed.into());
             self.described.generate(&mut rng, Magnitude::Tiny).ok()
         };
-        self.small_cases.get_or_init(|| samples::collect(make))
+        self.small_cases.get_or_init(|| small_cases::collect(make))
     }
 
     fn advice(&self, measure: usize) -> SizeAdvice {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use sharkfuzz_describe::{SIZE_LIMIT, Text};
 
 use super::Format;
-use crate::case::{Case, CaseFile, Origin};
+use crate::case::{Case, CaseFile, FileOrigin};
 use crate::corpus::Record;
 use crate::regex;
 use crate::system::save;
@@ -59,7 +59,7 @@ pub(crate) fn with_answer(
     format: &dyn Format,
     case: Case,
     path: &Path,
-    origin: Origin,
+    origin: FileOrigin,
 ) -> Result<Case> {
     let record = Record::if_readable(path);
     let read = |out: PathBuf| match record {
@@ -89,7 +89,7 @@ pub fn answer_in(format: &dyn Format, text: &Text) -> String {
 fn chosen(case: Case, path: &Path) -> Case {
     case.with_file(CaseFile {
         path: path.to_owned(),
-        origin: Origin::User,
+        origin: FileOrigin::User,
         answer: None,
         was_slow: false,
     })

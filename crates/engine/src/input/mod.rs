@@ -7,7 +7,7 @@ pub mod allowance;
 pub mod described;
 pub mod drawn;
 pub mod file;
-pub mod samples;
+pub mod small_cases;
 #[cfg(test)]
 pub(crate) mod tests;
 

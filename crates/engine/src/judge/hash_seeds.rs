@@ -70,7 +70,7 @@ impl HashSeeds {
     /// A fresh process need not have the order of a warm one, so this tries every seed.
     fn fresh_failure(&self, case: &Case, limit: Duration) -> Result<Option<Failure>> {
         for (judge, setting) in &self.judges {
-            let seen = judge.judge(case, Mode::Fresh, limit, Ask::Briefly)?.verdict;
+            let seen = judge.judge(case, Mode::Fresh, limit, Ask::Limited)?.verdict;
             if seen.has_failed()
                 && let verdict = judge.confirm(case, &seen, limit)?
                 && let Some(failure) = verdict.failure().filter(|_| verdict.has_failed())

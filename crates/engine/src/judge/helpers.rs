@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use super::Ask;
 use super::comparison::Comparison;
 use super::sanitizer::HarmlessReports;
-use crate::case::{Case, Origin};
+use crate::case::{Case, FileOrigin};
 use crate::finding::Finding;
 use crate::oracle::Oracle;
 use crate::system::interrupt::Interrupted;
@@ -45,7 +45,7 @@ fn audit_right_program(oracle: &Oracle<'_>, finding: &Finding, passes: &[Case]) 
         matches!(failure.kind(), Kind::WrongAnswer | Kind::StrayOutput) && !failure.is_unchecked;
     let is_borne_out = case
         .file()
-        .is_some_and(|it| it.origin == Origin::Problem && it.answer.is_some());
+        .is_some_and(|it| it.origin == FileOrigin::Problem && it.answer.is_some());
     let right = oracle
         .right_program()
         .filter(|_| rests_on_answer && !is_borne_out);

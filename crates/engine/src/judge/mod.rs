@@ -36,7 +36,7 @@ pub trait Judge: Send + Sync {
 
     /// Judges the first case by the fastest way, and with it as many of the next as take little time.
     fn judge_some(&self, cases: &[Case], limit: Duration) -> Result<Vec<Timed>> {
-        let first = self.judge(&cases[0], Mode::Fastest, limit, Ask::Briefly)?;
+        let first = self.judge(&cases[0], Mode::Fastest, limit, Ask::Limited)?;
         Ok(vec![first])
     }
 
@@ -50,7 +50,7 @@ pub enum Ask {
     /// Only an answer that is known, or costs next to nothing, will do.
     Known,
     /// The right program gets the share of the timeout that one case of a search is worth.
-    Briefly,
+    Limited,
     /// The right program gets the whole timeout.
     InFull,
 }
@@ -60,16 +60,16 @@ pub trait Reference: Send + Sync {
     /// The right output, or `None` if there is none to be had in that time.
     fn answer(&self, case: &Case, ask: Ask) -> Result<Option<String>>;
 
-    /// Answers the first case, and as many of the next as take little time. Each gets [`Ask::Briefly`].
+    /// Answers the first case, and as many of the next as take little time. Each gets [`Ask::Limited`].
     fn answer_some(&self, cases: &[Case]) -> Result<Vec<Option<String>>> {
-        let answer = |case| self.answer(case, Ask::Briefly);
+        let answer = |case| self.answer(case, Ask::Limited);
         cases.iter().map(answer).collect()
     }
 
     /// The right output, worked out in a second way, since a subject is about to be blamed for
     /// differing from it.
     fn confirmed_answer(&self, case: &Case) -> Result<Option<String>> {
-        self.answer(case, Ask::Briefly)
+        self.answer(case, Ask::Limited)
     }
 
     /// The user's right program, if the answers come from one.

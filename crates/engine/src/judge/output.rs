@@ -149,7 +149,7 @@ impl ByOutput {
             if pairs.len() == 12 || clock::since(started) > 3 * SMALL_CASE {
                 break;
             }
-            let Ok(Some(expected)) = self.reference.answer(&case, Ask::Briefly) else {
+            let Ok(Some(expected)) = self.reference.answer(&case, Ask::Limited) else {
                 continue;
             };
             let keep = bytes_to_keep(&expected);

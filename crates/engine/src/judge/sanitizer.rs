@@ -11,7 +11,9 @@ use anyhow::Result;
 use super::comparison::Comparison;
 use crate::case::Case;
 use crate::subject::Subject;
-use crate::subject::execution::{End, Mode, OUTPUT_LIMIT, Report, is_overflow, is_stack_overflow};
+use crate::subject::execution::{
+    End, Mode, OUTPUT_LIMIT, SanitizerReport, is_overflow, is_stack_overflow,
+};
 use crate::system::parallel::lock;
 use crate::verdict::{Failure, Identity, Kind};
 
@@ -35,7 +37,7 @@ impl SanitizedProgram<'_> {
     pub(crate) fn run(self, case: &Case) -> Result<Vec<Failure>> {
         let run = (self.program).run(case, Mode::Sanitized, self.limit, 1 << 10)?;
         let output = run.stdout.text();
-        let failure = |report: Report| Failure {
+        let failure = |report: SanitizerReport| Failure {
             stderr: report.excerpt,
             is_unchecked: true,
             ..Failure::crash(Kind::UndefinedBehavior, &report.crash, "", &output)
@@ -122,7 +124,7 @@ mod tests {
 
     impl Subject for Overflowing {
         fn run(&self, _: &Case, _: Mode, _: Duration, _: usize) -> Result<Execution> {
-            let report = Report {
+            let report = SanitizerReport {
                 crash: crash("signed integer overflow", Some(3)),
                 excerpt: String::new(),
             };

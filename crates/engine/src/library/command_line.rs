@@ -9,7 +9,7 @@ use anyhow::Result;
 use clap::{Args, CommandFactory, FromArgMatches, Parser};
 
 use crate::cli::exit::{Status, exit_code, report};
-use crate::cli::options::{Common, Search, cap, duration};
+use crate::cli::options::{Common, SearchOptions, cap, duration};
 use crate::commands::generate::{Generate, generate, random_seed};
 use crate::commands::replay::{collect_inputs, replay, without_other_problems};
 use crate::commands::session::{self, Choice, Session};
@@ -31,7 +31,7 @@ enum PairCommand {
     /// Search for failing inputs, shrink them and save them
     Stress {
         #[command(flatten)]
-        search: Search,
+        search: SearchOptions,
         #[command(flatten)]
         testing: TestOptions,
     },
@@ -144,7 +144,7 @@ impl TestOptions {
             let CallOptions { timeout, caps } = &self.options;
             let (problem, subject) = pair.open(calls, caps, timeout.unwrap_or(DEFAULT_TIMEOUT))?;
             let binary = std::env::args_os().next().unwrap_or_default();
-            let replay = session::Command {
+            let replay = session::ReplayCommand {
                 start: command_line([&*binary.to_string_lossy()]),
                 subject: Vec::new(),
                 options: Vec::new(),

@@ -169,7 +169,7 @@ impl<'a> Checks<'a> {
         {
             lock(retained).greatest_memory = Some(self.most_memory.load(Relaxed));
         }
-        self.record(passed, oracle.weigh(&passed.case, 0)?)
+        self.record(passed, oracle.memory_failure(&passed.case, 0)?)
     }
 
     fn try_plain_stack(&self, passed: &Passed) -> Result<()> {

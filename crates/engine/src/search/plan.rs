@@ -23,7 +23,7 @@ pub struct Plan {
     /// Whether a verdict about time must be that of the case itself, and not of a shrunk one.
     pub is_replay: bool,
     /// Whether the search is so short that a case which outlasts it is worth no note.
-    pub is_brief: bool,
+    pub omits_inconclusive: bool,
 }
 
 impl Plan {

@@ -25,7 +25,7 @@ pub enum Mode {
 pub struct Execution {
     pub end: End,
     /// All that a sanitized run has reported, in order. The run may go on after a report.
-    pub reports: Vec<Report>,
+    pub reports: Vec<SanitizerReport>,
     pub stdout: Output,
     pub stderr_tail: String,
     /// The time by the wall clock. It is zero for a call that was not timed.
@@ -69,7 +69,7 @@ pub struct Crash {
 
 /// One objection of a sanitizer.
 #[derive(Clone, Debug)]
-pub struct Report {
+pub struct SanitizerReport {
     pub crash: Crash,
     /// The few lines of stderr that say what happened.
     pub excerpt: String,

@@ -15,7 +15,7 @@ use super::thread::{self, Thread};
 use super::watchdog::Watchdog;
 use super::{Overhead, Subject};
 use crate::case::Case;
-use crate::system::interrupt::Watch;
+use crate::system::interrupt::Cancellation;
 use crate::system::parallel;
 
 /// A case of more work than this gets a thread of its own, which costs little next to the call.
@@ -62,7 +62,7 @@ impl Function {
         let id = Arc::new(OnceLock::new());
         let own_id = Arc::clone(&id);
         let (sender, result) = mpsc::channel();
-        let (started, watch) = (Instant::now(), Watch::start());
+        let (started, cancellation) = (Instant::now(), Cancellation::start());
         let task = move || {
             _ = own_id.set(Thread::current());
             let result = panic::catch(|| call(&case));
@@ -85,9 +85,9 @@ impl Function {
                 return execution(result, elapsed, cpu);
             }
             stopwatch.record(elapsed, cpu.unwrap_or(elapsed), thread.is_runnable());
-            if stopwatch.remaining().is_zero() || watch.check().is_err() {
+            if stopwatch.remaining().is_zero() || cancellation.check().is_err() {
                 thread.lower_priority();
-                watch.check()?;
+                cancellation.check()?;
                 return Ok(Execution {
                     end: End::TimedOut,
                     elapsed,

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::execution::Execution;
 use super::observation::{Constants, Observer};
-use super::{Reliance, Subject};
+use super::{JudgeAssumption, Subject};
 use crate::case::Case;
 use crate::online_judge::Extra;
 
@@ -68,7 +68,7 @@ pub struct Facts {
     /// What the user should know if the program is too slow.
     pub advice_on_speed: Option<String>,
     /// What the program has been given here that its judge may not give, whatever the input.
-    pub reliances: Vec<Reliance>,
+    pub assumptions: Vec<JudgeAssumption>,
 }
 
 /// What a sanitized run can report.

@@ -1,11 +1,11 @@
 //! What is under test: a function or a program.
 
+mod assumption;
 pub mod execution;
 pub mod function;
 mod inspector;
 pub mod observation;
 pub mod panic;
-mod reliance;
 pub mod stopwatch;
 mod thread;
 mod watchdog;
@@ -17,8 +17,8 @@ use anyhow::Result;
 use crate::case::Case;
 use execution::{Execution, Mode};
 
+pub use assumption::JudgeAssumption;
 pub use inspector::{Facts, Inspector, Opaque, Resource, Sanitizes};
-pub use reliance::Reliance;
 
 /// Something that answers cases, from any number of threads.
 pub trait Subject: Send + Sync {
@@ -63,7 +63,7 @@ pub trait Subject: Send + Sync {
 
 impl dyn Subject + '_ {
     /// Whether the subject's fastest runs are at present those of a process that is kept warm.
-    pub(crate) fn is_warm(&self) -> bool {
+    pub fn is_warm(&self) -> bool {
         self.overhead() == Overhead::Warm
     }
 

@@ -36,12 +36,12 @@ pub trait Observer: Send + Sync {
     fn trace_in_full(&self, case: &Case) -> Result<Option<Trace>>;
 
     /// The program's blocks, in the order of [`Trace::counts`].
-    fn blocks(&self) -> &[Block];
+    fn blocks(&self) -> &[BasicBlock];
 }
 
 /// A piece of code that runs as a whole.
 #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
-pub struct Block {
+pub struct BasicBlock {
     /// The same number for all blocks of one function.
     pub function: usize,
     pub lines: Vec<u32>,
@@ -125,7 +125,7 @@ impl Coverage {
 
     /// The lines on which no block has run, within the functions that were called. A range may span
     /// lines that hold no code.
-    pub(crate) fn unreached(&self, blocks: &[Block]) -> Vec<RangeInclusive<u32>> {
+    pub(crate) fn unreached(&self, blocks: &[BasicBlock]) -> Vec<RangeInclusive<u32>> {
         let mut is_called = vec![false; blocks.iter().map(|it| it.function + 1).max().unwrap_or(0)];
         let blocks = || blocks.iter().zip(&self.has_run);
         blocks().for_each(|(block, has_run)| is_called[block.function] |= has_run);

@@ -1,5 +1,5 @@
 //! A time at which work is given up. Work notices a deadline as it does Ctrl-C, through
-//! [`Watch`](super::interrupt::Watch).
+//! [`Cancellation`](super::interrupt::Cancellation).
 //!
 //! A deadline belongs to the thread, so that it reaches every run and every loop without being passed
 //! down.

@@ -16,12 +16,12 @@ pub fn requested() -> bool {
 
 /// Tells one piece of work, such as a run of a program, when to give up.
 #[derive(Clone, Copy)]
-pub struct Watch {
+pub struct Cancellation {
     signals_at_start: u32,
     deadline: Option<Instant>,
 }
 
-impl Watch {
+impl Cancellation {
     pub fn start() -> Self {
         let signals_at_start = SIGNALS.load(Ordering::Relaxed).min(1);
         Self {

@@ -49,7 +49,7 @@ impl<'a> Membership<'a> {
         case: &Case,
     ) -> Result<Verdict> {
         if let Self::ReproducedBy(cause) = self {
-            let expected = oracle.expected(case, Ask::Briefly)?;
+            let expected = oracle.expected(case, Ask::Limited)?;
             if Behaviour::of_mistake(&cause.mistake, case, &expected) == Behaviour::Right {
                 return Ok(Verdict::Pass);
             }
@@ -61,7 +61,7 @@ impl<'a> Membership<'a> {
         let ask = match identity.kind.is_of_output()
             || (identity.kind == Kind::UndefinedBehavior && !identity.is_note)
         {
-            true => Ask::Briefly,
+            true => Ask::Limited,
             false => Ask::Known,
         };
         let verdict = match (identity.kind, oracle.judge(case, ask)?) {

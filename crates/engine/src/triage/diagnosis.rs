@@ -252,7 +252,7 @@ impl<'a> Diagnoser<'_, 'a> {
     }
 
     fn observe(&mut self, case: &Case, expected: &str) -> Result<Behaviour> {
-        let verdict = self.oracle.judge(case, Ask::Briefly)?;
+        let verdict = self.oracle.judge(case, Ask::Limited)?;
         let behaviour = match verdict.failure() {
             _ if verdict.has_ended_well() => Behaviour::Right,
             Some(failure) if failure.identity == *self.identity => Behaviour::of_failure(failure),
@@ -317,7 +317,7 @@ impl CaseMaker {
             let cost = case.as_ref().map_or(0, Case::work).max(500);
             (work, self.work) = (work + cost, self.work + cost);
             let Some(case) = case else { continue };
-            let expected = diagnoser.oracle.expected(&case, Ask::Briefly)?;
+            let expected = diagnoser.oracle.expected(&case, Ask::Limited)?;
             let predict = |candidate| Behaviour::of_mistake(candidate, &case, &expected);
             let predicted = predict(candidate);
             if (predicted != Behaviour::Right) == wrong

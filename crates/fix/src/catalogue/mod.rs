@@ -17,7 +17,7 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 use sharkfuzz_engine::case::fingerprint;
 use sharkfuzz_engine::regex;
-use sharkfuzz_engine::system::interrupt::Watch;
+use sharkfuzz_engine::system::interrupt::Cancellation;
 
 use crate::edit::{CodeEdit, apply, combine};
 use crate::syntax::{Node, NodeRole, Tree, Variables, whole_lines};
@@ -98,8 +98,8 @@ pub(crate) fn edits<'a>(
     let is_code = |node: &Node<'_>| !node.outward().any(|it| directive.is_match(it.kind()));
     let nodes = tree.nodes().skip(1).filter(is_wanted).filter(is_code);
     let nodes = Vec::from_iter(nodes.map(|it| (it, suspiciousness(it))));
-    let (mut all, watch) = (Vec::new(), Watch::start());
-    for kind in KINDS.iter().take_while(|_| watch.check().is_ok()) {
+    let (mut all, cancellation) = (Vec::new(), Cancellation::start());
+    for kind in KINDS.iter().take_while(|_| cancellation.check().is_ok()) {
         let mut own = Vec::new();
         for &(node, suspiciousness) in &nodes {
             let edits = (kind.propose)(node, &context).unwrap_or_default();

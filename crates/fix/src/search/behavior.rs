@@ -9,7 +9,7 @@ use anyhow::Result;
 use sharkfuzz_engine::case::Case;
 use sharkfuzz_engine::subject::Subject;
 use sharkfuzz_engine::subject::execution::{End, Mode, Output};
-use sharkfuzz_engine::system::interrupt::Watch;
+use sharkfuzz_engine::system::interrupt::Cancellation;
 
 use crate::draft::DraftSubject;
 
@@ -52,7 +52,7 @@ impl<'a> UneditedRuns<'a> {
 }
 
 fn behavior(subject: &DraftSubject, (case, limit): LimitedCase<'_>) -> Result<RunBehavior> {
-    Watch::start().check()?;
+    Cancellation::start().check()?;
     let run = subject.run(case, Mode::Fastest, limit, KEEP)?;
     Ok(match run.end {
         // The line of a crash is left out, since it differs between the variants of a draft.

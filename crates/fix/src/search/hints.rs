@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use indexmap::IndexMap;
-use sharkfuzz_engine::guide::Without;
+use sharkfuzz_engine::guide::SignalFilter;
 use sharkfuzz_engine::oracle::Oracle;
 
 use super::suite::Suite;
@@ -13,7 +13,7 @@ use crate::catalogue::Hints;
 const MOST_WORDS: usize = 64;
 
 pub(super) fn gather(oracle: &Oracle<'_>, suite: &Suite<'_>) -> Result<Hints> {
-    let is_allowed = Without::from_env()?.allows_constants();
+    let is_allowed = SignalFilter::from_env()?.allows_constants();
     let right_program = oracle.reference.trusted().filter(|_| is_allowed);
     let constants = right_program.map(|it| it.subject.inspector().constants());
     let constants = constants.unwrap_or_default();

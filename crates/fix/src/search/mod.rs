@@ -237,7 +237,7 @@ impl<'a> EditSearch<'a> {
             return Ok(false);
         };
         let timer = &self.revision.oracle.timer;
-        let cases = cases.iter().map(|(it, _)| (it, timer.brief_limit(it)));
+        let cases = cases.iter().map(|(it, _)| (it, timer.candidate_limit(it)));
         let has_removed = calls.run_cases(cases.collect())?;
         self.drafter.traps = calls.traps();
         proposal.traps = self.drafter.traps.after(&proposal.candidate.variant.edit);

@@ -16,7 +16,7 @@ use sharkfuzz_engine::judge::timing::{SMALL_CASE, is_small};
 use sharkfuzz_engine::judge::{Ask, Judge, Reference, Timed};
 use sharkfuzz_engine::oracle::Oracle;
 use sharkfuzz_engine::subject::execution::Mode;
-use sharkfuzz_engine::system::interrupt::{self, Interrupted, Watch};
+use sharkfuzz_engine::system::interrupt::{self, Cancellation, Interrupted};
 use sharkfuzz_engine::text::same_tokens;
 use sharkfuzz_engine::verdict::{Failure, Kind, Verdict};
 
@@ -136,7 +136,7 @@ impl<'a> Suite<'a> {
     /// Adds drawn cases, and between them mutations of failing cases, which fail far more often.
     pub(super) fn fill(&mut self, seed: u64) -> Result<()> {
         let (problem, inputs) = (self.oracle.problem, &self.oracle.problem.inputs);
-        let (mut rng, watch) = (Rng::new(seed, u64::MAX), Watch::start());
+        let (mut rng, cancellation) = (Rng::new(seed, u64::MAX), Cancellation::start());
         let mut failing = Vec::from_iter(self.targets.findings.iter().map(|it| it.case.clone()));
         failing.retain(|it| it.work() <= QUICK_WORK);
         let description =
@@ -145,7 +145,7 @@ impl<'a> Suite<'a> {
         let drawn = tiny_cases(inputs, seed, 0).take(TINY_CASES).chain(quick);
         for (number, case) in drawn.take(DRAWN_CASES).enumerate() {
             let case = case?;
-            watch.check()?;
+            cancellation.check()?;
             self.add(&case, None, false)?;
             if let Some(description) = description.filter(|_| number % 2 == 0) {
                 let parent = failing[rng.below(failing.len())].instance();
@@ -172,7 +172,7 @@ impl<'a> Suite<'a> {
         if !is_witness && self.answers.0.contains_key(&key) {
             return Ok(false);
         }
-        let answer = self.oracle.reference.answer(case, Ask::Briefly)?;
+        let answer = self.oracle.reference.answer(case, Ask::Limited)?;
         let has_answer = answer.is_some();
         Arc::make_mut(&mut self.answers).0.insert(key, answer);
         let kind = target.map(|it| targets.findings[it].kind());
@@ -182,7 +182,7 @@ impl<'a> Suite<'a> {
             _ if is_small(case) => timer.ample_time(case),
             _ => timer.ample_time(case).min(SMALL_CASE),
         };
-        let real = timer.run(case, Mode::Fastest, limit, Ask::Briefly)?;
+        let real = timer.run(case, Mode::Fastest, limit, Ask::Limited)?;
         if !real.verdict.is(Kind::Timeout) {
             // A draft is not optimised, so it may be far slower than the real build.
             limit = limit.max(20 * real.elapsed);

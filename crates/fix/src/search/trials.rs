@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use sharkfuzz_engine::system::clock;
-use sharkfuzz_engine::system::interrupt::{self, Watch};
+use sharkfuzz_engine::system::interrupt::{self, Cancellation};
 use sharkfuzz_engine::system::parallel::lock;
 
 use super::grade::Grade;
@@ -144,14 +144,14 @@ impl<'a> Trials<'a> {
             anyhow::Ok(())
         };
         self.job.on_all_cores(None, &|| {
-            let watch = Watch::start();
+            let cancellation = Cancellation::start();
             while let Some(mut batch) = take() {
                 let worked = work_on(&mut batch);
                 if !batch.is_empty() {
                     lock(&self.queue).push_front(batch);
                 }
                 worked?;
-                watch.check()?;
+                cancellation.check()?;
             }
             Ok(())
         })

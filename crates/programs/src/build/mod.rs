@@ -16,8 +16,8 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, bail};
-use sharkfuzz_engine::subject::Reliance;
-use sharkfuzz_engine::subject::observation::Block;
+use sharkfuzz_engine::subject::JudgeAssumption;
+use sharkfuzz_engine::subject::observation::BasicBlock;
 use sharkfuzz_engine::system::interrupt::Interrupted;
 
 use crate::crash::fault::{Fault, number_after};
@@ -95,12 +95,12 @@ pub(crate) struct Recipe {
     pub(crate) files: Vec<LaidFile>,
     /// The runtime, if it is not [`Language::runtime`].
     pub(crate) runtime: Option<Runtime>,
-    pub(crate) reliances: Vec<Reliance>,
+    pub(crate) assumptions: Vec<JudgeAssumption>,
     pub(crate) remarks: Vec<String>,
     /// Work that makes later builds quicker. It goes on until the recipe is dropped.
     pub(crate) _background: Option<Background>,
     /// The blocks of code that an observed build counts.
-    pub(crate) blocks: Vec<Block>,
+    pub(crate) blocks: Vec<BasicBlock>,
 }
 
 impl Recipe {

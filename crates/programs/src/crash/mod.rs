@@ -5,7 +5,7 @@ pub(crate) mod hang;
 pub(crate) mod report;
 
 use sharkfuzz_engine::regex;
-use sharkfuzz_engine::subject::execution::{Crash, End, Execution, Mode, Report};
+use sharkfuzz_engine::subject::execution::{Crash, End, Execution, Mode, SanitizerReport};
 
 use crate::process::os::{self, ProcessStatus};
 use crate::process::supervise::{RawEnding, Stop};
@@ -85,9 +85,9 @@ impl EndingReader<'_> {
     }
 
     /// What a sanitized run has reported: first what ended it, if anything did, and then the rest.
-    fn reports(&self, run: &Execution, stderr: &str) -> Vec<Report> {
+    fn reports(&self, run: &Execution, stderr: &str) -> Vec<SanitizerReport> {
         let mut reports = Vec::from_iter(report::nonfatal_reports(stderr).filter_map(|text| {
-            Some(Report {
+            Some(SanitizerReport {
                 crash: self.with_line_text(report::sanitizer_fault(text)?),
                 excerpt: self.tail(&report::excerpt(text)?),
             })
@@ -97,7 +97,7 @@ impl EndingReader<'_> {
             && reports.iter().all(|it| it.crash != *crash)
         {
             let (crash, excerpt) = (crash.clone(), run.stderr_tail.clone());
-            reports.insert(0, Report { crash, excerpt });
+            reports.insert(0, SanitizerReport { crash, excerpt });
         }
         reports
     }

@@ -7,7 +7,9 @@ use anyhow::{Result, bail, ensure};
 use sharkfuzz_describe::{InputError, Text};
 use sharkfuzz_engine::case::Case;
 use sharkfuzz_engine::input::allowance::Allowance;
-use sharkfuzz_engine::input::{BLOCK, Cases, Format, Generator, SizeAdvice, Validator, samples};
+use sharkfuzz_engine::input::{
+    BLOCK, Cases, Format, Generator, SizeAdvice, Validator, small_cases,
+};
 use sharkfuzz_engine::subject::Subject;
 use sharkfuzz_engine::subject::execution::{Execution, Mode};
 use sharkfuzz_engine::system::interrupt::Interrupted;
@@ -30,7 +32,7 @@ pub(crate) struct GeneratorPrograms {
     format: Arc<dyn Format>,
     /// The validator that `format` asks. It is kept here too, to check many inputs in one batch.
     validator: Option<Arc<ValidatorProgram>>,
-    samples: OnceLock<Vec<Case>>,
+    small_cases: OnceLock<Vec<Case>>,
 }
 
 impl GeneratorPrograms {
@@ -43,7 +45,7 @@ impl GeneratorPrograms {
             generators,
             format,
             validator,
-            samples: OnceLock::new(),
+            small_cases: OnceLock::new(),
         }
     }
 
@@ -214,7 +216,7 @@ impl Generator for GeneratorPrograms {
     fn small_cases(&self) -> &[Case] {
         // A generator's faults are for the search to report.
         let make = |seed| self.checked(&self.run(seed, Mode::Fastest)?, seed);
-        (self.samples).get_or_init(|| samples::collect(|seed| make(seed).ok()))
+        (self.small_cases).get_or_init(|| small_cases::collect(|seed| make(seed).ok()))
     }
 }
 

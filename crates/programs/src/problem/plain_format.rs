@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
 use sharkfuzz_describe::{InputError, Measure, Pass, Text};
-use sharkfuzz_engine::case::{Case, Origin};
+use sharkfuzz_engine::case::{Case, FileOrigin};
 use sharkfuzz_engine::input::described::Described;
 use sharkfuzz_engine::input::{Format, Inputs, Validator};
 
@@ -94,7 +94,7 @@ impl Format for PlainFormat {
         let unedited = "with no validator an edited input might be illegal, so only the generator's own were tried; \
                         to shrink further, add --validator FILE or describe the input (sharkfuzz init)";
         let mut files = shrunk.iter().filter_map(|case| case.file());
-        let unchecked = files.find(|file| file.origin != Origin::Problem).map(|file| {
+        let unchecked = files.find(|file| file.origin != FileOrigin::Problem).map(|file| {
             format!(
                 "nothing shows that {} is a legal input; if a faulty generator left it in the corpus, delete it",
                 file.path.display()

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use sharkfuzz_describe::SIZE_LIMIT;
-use sharkfuzz_engine::case::{Case, CaseFile, Origin};
+use sharkfuzz_engine::case::{Case, CaseFile, FileOrigin};
 use sharkfuzz_engine::corpus::{Home, Source};
 use sharkfuzz_engine::input::described::Described;
 use sharkfuzz_engine::input::file::{answer_in, load_part};
@@ -207,7 +207,7 @@ fn load_fixed(
     Ok(case.with_file(CaseFile {
         was_slow: false,
         path,
-        origin: Origin::Problem,
+        origin: FileOrigin::Problem,
         answer: answer.map(|it| answer_in(inputs, &it)),
     }))
 }

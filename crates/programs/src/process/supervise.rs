@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use sharkfuzz_engine::subject::execution::Output;
 use sharkfuzz_engine::subject::stopwatch::Stopwatch;
-use sharkfuzz_engine::system::interrupt::{Interrupted, Watch};
+use sharkfuzz_engine::system::interrupt::{Cancellation, Interrupted};
 
 use super::capture::{Capture, Separator, StreamPart};
 use super::job::Job;
@@ -173,7 +173,7 @@ pub(crate) struct RunLimits<'a> {
     /// For this long, the output is only read now and then.
     undisturbed: Duration,
     baseline: Duration,
-    watch: Watch,
+    cancellation: Cancellation,
 }
 
 impl<'a> RunLimits<'a> {
@@ -185,7 +185,7 @@ impl<'a> RunLimits<'a> {
             start: Instant::now(),
             undisturbed: UNDISTURBED,
             baseline: Duration::ZERO,
-            watch: Watch::start(),
+            cancellation: Cancellation::start(),
         };
         limits.check_interrupt().map(|()| limits)
     }
@@ -214,7 +214,7 @@ impl<'a> RunLimits<'a> {
     fn check_interrupt(&self) -> Result<(), Interrupted> {
         match &self.launch.cancel {
             Some(cancel) if cancel.load(Ordering::Relaxed) => Err(Interrupted),
-            _ => self.watch.check(),
+            _ => self.cancellation.check(),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow};
-use sharkfuzz_engine::subject::observation::Block;
+use sharkfuzz_engine::subject::observation::BasicBlock;
 
 use crate::build::background::Background;
 use crate::build::{Build, BuildVariant};
@@ -17,7 +17,7 @@ pub(super) struct ReadyBuild {
     pub(super) fresh: Launch,
     pub(super) hosts: Option<HostPool>,
     pub(super) layout: ScratchLayout,
-    pub(super) blocks: Vec<Block>,
+    pub(super) blocks: Vec<BasicBlock>,
 }
 
 pub(super) struct LazyBuild {

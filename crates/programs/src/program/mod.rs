@@ -21,7 +21,7 @@ use sharkfuzz_engine::regex;
 use sharkfuzz_engine::subject::execution::{End, Execution, Mode, OUTPUT_LIMIT};
 use sharkfuzz_engine::subject::observation::{Constants, Observer};
 use sharkfuzz_engine::subject::{
-    Facts, Inspector, Overhead, Reliance, Resource, Sanitizes, Subject,
+    Facts, Inspector, JudgeAssumption, Overhead, Resource, Sanitizes, Subject,
 };
 
 use crate::build::cache::Cache;
@@ -168,7 +168,7 @@ impl Program {
         }
         if layout.supplied {
             let names = layout.own_files.inputs().join(" and ");
-            recipe.reliances.push(Reliance::input_file(&names));
+            recipe.assumptions.push(JudgeAssumption::input_file(&names));
         }
         let runtime = recipe.runtime.unwrap_or(language.runtime);
         let lazy = |compile| LazyBuild::new(compile, &build, layout);
@@ -356,12 +356,16 @@ impl Inspector for Program {
             Runtime::PyPy => Some(format!("it ran under {interpreter}")),
             _ => None,
         };
-        let mut reliances = self.recipe.reliances.clone();
-        reliances.extend(self.answer_file.get().map(|it| Reliance::output_file(it)));
+        let mut assumptions = self.recipe.assumptions.clone();
+        assumptions.extend(
+            self.answer_file
+                .get()
+                .map(|it| JudgeAssumption::output_file(it)),
+        );
         Facts {
             extra: self.extra,
             advice_on_speed,
-            reliances,
+            assumptions,
         }
     }
 

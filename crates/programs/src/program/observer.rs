@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use sharkfuzz_engine::case::Case;
-use sharkfuzz_engine::subject::observation::{Block, Observer, Trace};
+use sharkfuzz_engine::subject::observation::{BasicBlock, Observer, Trace};
 
 use super::lazy_build::ReadyBuild;
 use crate::process;
@@ -51,7 +51,7 @@ impl Observer for ReadyBuild {
         self.trace_afresh(&launch, &Job::new(&case.text(), TIMEOUT_IN_FULL, 0))
     }
 
-    fn blocks(&self) -> &[Block] {
+    fn blocks(&self) -> &[BasicBlock] {
         &self.blocks
     }
 }

@@ -6,7 +6,7 @@ use sharkfuzz_engine::subject::execution::Mode;
 use sharkfuzz_engine::subject::{Overhead, Subject};
 
 use super::{JOB, outcome, prepare};
-use crate::{Job, Options, Origin, Program};
+use crate::{Job, Options, Program, ProgramOrigin};
 
 /// Runs each program fresh and warm, on the inputs 0, 1, 2, ..., which select what it does.
 fn assert_outcomes(name: &str, text: &str, expected: &[&str]) {
@@ -218,7 +218,7 @@ fn arguments_and_files_reach_the_program() {
         files: &[("answer", "six")],
         ..JOB
     };
-    let command = Origin::Command(r#"echo "$(cat "$1")" "$2""#.to_owned());
+    let command = ProgramOrigin::Command(r#"echo "$(cat "$1")" "$2""#.to_owned());
     let command = Program::prepare(&command, &Options::default()).ok();
     for program in [command.unwrap()]
         .into_iter()

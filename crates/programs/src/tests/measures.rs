@@ -7,7 +7,7 @@ use sharkfuzz_engine::subject::execution::{End, Mode};
 use sharkfuzz_engine::subject::{Inspector, Resource};
 
 use super::{Choice, JOB, prepare, stopped_at};
-use crate::{Job, Options, Origin, Program};
+use crate::{Job, Options, Program, ProgramOrigin};
 
 const WORK: Duration = Duration::from_millis(60);
 const MIB: u64 = 1 << 20;
@@ -178,7 +178,7 @@ for (let i = 0; choice == 'spin'; i++) try { i %= 9; } catch {}
 
 #[test]
 fn the_time_of_children_counts_even_in_a_run_that_times_out() {
-    let command = Origin::Command("(while :; do :; done) & wait".to_owned());
+    let command = ProgramOrigin::Command("(while :; do :; done) & wait".to_owned());
     let program = Program::prepare(&command, &Options::default()).unwrap();
     let job = Job {
         timeout: WORK,

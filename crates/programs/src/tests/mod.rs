@@ -17,7 +17,7 @@ use sharkfuzz_engine::subject::execution::{End, Execution, Mode};
 use sharkfuzz_engine::subject::{Inspector, Subject};
 
 use crate::build::tool;
-use crate::{Job, Options, Origin, Program};
+use crate::{Job, Options, Program, ProgramOrigin};
 
 const JOB: Job<'_> = Job {
     stdin: "3 4\n",
@@ -45,7 +45,7 @@ fn prepare(name: &str, text: &str, options: &Options) -> Option<Program> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);
     fs::write(&path, text).unwrap();
-    let program = Program::prepare(&Origin::File(path), options).unwrap();
+    let program = Program::prepare(&ProgramOrigin::File(path), options).unwrap();
     // The build in the background needs the folder too.
     assert!(
         !options.sanitize || program.sanitizer(true).is_some(),

@@ -10,7 +10,7 @@ use sharkfuzz_describe::{excerpt, grouped};
 
 use super::audit::{Auditor, Evidence, is_exhausted};
 use super::memo::{Known, Memo};
-use crate::case::{Case, CaseFile, Origin};
+use crate::case::{Case, CaseFile, FileOrigin};
 use crate::input::Inputs;
 use crate::judge::comparison::Comparison;
 use crate::judge::cost::Cost;
@@ -107,7 +107,7 @@ impl Trusted {
             }
         };
         self.evidence.add_answer(&answer);
-        if let Some(file) = case.file().filter(|it| it.origin == Origin::Problem)
+        if let Some(file) = case.file().filter(|it| it.origin == FileOrigin::Problem)
             && let Some(stored) = &file.answer
             && !self.comparison.accepts(case, stored, &answer)?
         {
@@ -222,9 +222,9 @@ impl Trusted {
 
 impl Reference for Trusted {
     fn answer(&self, case: &Case, ask: Ask) -> Result<Option<String>> {
-        let is_chosen = |it: &CaseFile| it.origin == Origin::User && it.answer.is_none();
+        let is_chosen = |it: &CaseFile| it.origin == FileOrigin::User && it.answer.is_none();
         let ask = match ask {
-            Ask::Briefly if case.file().is_some_and(is_chosen) => Ask::InFull,
+            Ask::Limited if case.file().is_some_and(is_chosen) => Ask::InFull,
             _ => ask,
         };
         Ok(self.own_answer(case, ask)?.or_else(|| stored_answer(case)))
@@ -235,7 +235,7 @@ impl Reference for Trusted {
             true => lock(&self.memo)
                 .get(case.fingerprint())
                 .map(|it| Ok(it.answer())),
-            false => Some(self.answer(case, Ask::Briefly)),
+            false => Some(self.answer(case, Ask::Limited)),
         };
         if self.subject.is_warm() && self.cost.quickest().is_some() {
             let is_new = |case: &&Case| known(case).is_none() && !self.cost.is_hopeless(case);
@@ -246,7 +246,7 @@ impl Reference for Trusted {
                 self.learn(case, run, false)?;
             }
         }
-        let first = self.answer(&cases[0], Ask::Briefly);
+        let first = self.answer(&cases[0], Ask::Limited);
         let rest = cases[1..].iter().map_while(known);
         std::iter::once(first).chain(rest).collect()
     }
@@ -256,12 +256,16 @@ impl Reference for Trusted {
         if let Some(Known::Confirmed(answer)) = lock(&self.memo).get(key) {
             return Ok(Some(answer));
         }
-        if self.answer(case, Ask::Briefly)?.is_none() {
+        if self.answer(case, Ask::Limited)?.is_none() {
             return Ok(None);
         }
         let first = self.own_answer(case, Ask::Known)?;
         // A fixed case's answer is the problem's own. Any other may be that of an older program.
-        if first.is_none() && case.file().is_some_and(|it| it.origin == Origin::Problem) {
+        if first.is_none()
+            && case
+                .file()
+                .is_some_and(|it| it.origin == FileOrigin::Problem)
+        {
             return Ok(stored_answer(case));
         }
         let Some(answer) = self.confirm(case, first)? else {

@@ -89,7 +89,7 @@ impl Examiner<'_> {
     /// Runs a case that is known to take long, afresh, and no longer than it takes to tell that.
     pub(super) fn run_long(&self, case: &Case) -> Result<Examined> {
         let (limit, is_telling) = self.long_limit(case);
-        let run = || self.timer.run(case, Mode::Fresh, limit, Ask::Briefly);
+        let run = || self.timer.run(case, Mode::Fresh, limit, Ask::Limited);
         // The verdict depends on whether the run keeps to the judge's limit, so it may go over the
         // budget.
         let end = self.budget.at(Mark::LastShrink);

@@ -164,7 +164,7 @@ impl<'a> Pacer<'a> {
         position >= 0
             && case.file().is_none()
             && case.work() < self.heavy_work.load(Relaxed).min(MOST_BATCHED_WORK)
-            && self.ask(case, position) == Ask::Briefly
+            && self.ask(case, position) == Ask::Limited
     }
 
     /// Runs the first cases in one batch. Each run then needs [`Self::follow_up`], with the limit.
@@ -226,7 +226,7 @@ impl<'a> Pacer<'a> {
         {
             return Ask::Known;
         }
-        Ask::Briefly
+        Ask::Limited
     }
 
     fn patience(&self) -> Duration {
@@ -359,7 +359,7 @@ impl<'a> Pacer<'a> {
         let waited = waited.filter(|_| !is_timed || overdue.may_hang());
         // Another examination may have raised the limit in the meantime.
         if waited.is_some_and(|waited| self.limit(case) > waited) {
-            let again = timer.run(case, Mode::Fastest, self.limit(case), Ask::Briefly)?;
+            let again = timer.run(case, Mode::Fastest, self.limit(case), Ask::Limited)?;
             if !again.verdict.is(Kind::Timeout) {
                 return Ok(again.into());
             }

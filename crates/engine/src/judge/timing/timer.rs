@@ -77,12 +77,12 @@ impl Timer {
 
     /// Runs the case afresh, for up to the whole timeout.
     pub(crate) fn run_in_full(&self, case: &Case) -> Result<Timed> {
-        self.run(case, Mode::Fresh, self.timeout, Ask::Briefly)
+        self.run(case, Mode::Fresh, self.timeout, Ask::Limited)
     }
 
     /// The limit for a run in shrinking and diagnosis, where a candidate that hangs is of no interest
     /// and must not cost the whole timeout.
-    pub fn brief_limit(&self, case: &Case) -> Duration {
+    pub fn candidate_limit(&self, case: &Case) -> Duration {
         self.ample_time(case).max(SMALL_CASE.min(self.timeout))
     }
 

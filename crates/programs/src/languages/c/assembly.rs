@@ -6,19 +6,19 @@
 use std::fmt::Write;
 
 use sharkfuzz_engine::regex;
-use sharkfuzz_engine::subject::observation::Block;
+use sharkfuzz_engine::subject::observation::BasicBlock;
 
 /// The size of a `Comparison` in observe.c.
 const COMPARISON_BYTES: usize = 24;
 
 /// The assembly with calls into observe.c, and its blocks. `code` is the source with no comments.
-pub(super) fn instrument(assembly: &str, code: &str) -> (String, Vec<Block>) {
+pub(super) fn instrument(assembly: &str, code: &str) -> (String, Vec<BasicBlock>) {
     // A line with only a brace does not count, though it has code of its own where an exception
     // would pass it.
     let has_words: Vec<bool> = (code.lines())
         .map(|it| it.contains(char::is_alphanumeric))
         .collect();
-    let (mut text, mut blocks, mut sites) = (String::new(), vec![Block::default()], 0);
+    let (mut text, mut blocks, mut sites) = (String::new(), vec![BasicBlock::default()], 0);
     let (mut own_files, mut own_line, mut function, mut is_in_block) = (Vec::new(), None, 0, false);
     for line in assembly.lines() {
         let mut words = line.split_ascii_whitespace();
@@ -49,7 +49,7 @@ pub(super) fn instrument(assembly: &str, code: &str) -> (String, Vec<Block>) {
             (Some("pc"), _) => {
                 is_in_block = true;
                 let lines = Vec::new();
-                blocks.push(Block { function, lines });
+                blocks.push(BasicBlock { function, lines });
                 format!("movl ${}, %edi; {first} sharkfuzz_pc", blocks.len() - 1)
             }
             // The site's number is one more integer argument, after two floats or two integers.

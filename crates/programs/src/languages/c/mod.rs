@@ -15,7 +15,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use rustix::process::Signal;
 use sharkfuzz_engine::regex;
-use sharkfuzz_engine::subject::Reliance;
+use sharkfuzz_engine::subject::JudgeAssumption;
 
 use crate::build::tool::ToolSpec;
 use crate::build::{
@@ -131,7 +131,7 @@ fn with_host(
     let host = host.map(|object| object.map(|_| native_host(build, &fresh)));
     Ok(Recipe {
         remarks: diagnostics::warnings(&compiled.printed),
-        reliances: Vec::from_iter(old_style.as_deref().map(Reliance::old_c)),
+        assumptions: Vec::from_iter(old_style.as_deref().map(JudgeAssumption::old_c)),
         _background: compiled.background,
         ..Recipe::new(fresh, host)
     })

@@ -3,13 +3,13 @@
 use crate::verdict::{Failure, Kind};
 
 #[derive(Clone)]
-pub struct Reliance {
+pub struct JudgeAssumption {
     /// The name that tells this note from the others in a finding's identity.
     name: &'static str,
     detail: String,
 }
 
-impl Reliance {
+impl JudgeAssumption {
     pub fn input_file(names: &str) -> Self {
         Self {
             name: "input file",
@@ -43,8 +43,8 @@ impl Reliance {
     }
 }
 
-impl From<Reliance> for Failure {
-    fn from(Reliance { name, detail }: Reliance) -> Self {
+impl From<JudgeAssumption> for Failure {
+    fn from(JudgeAssumption { name, detail }: JudgeAssumption) -> Self {
         let mut note = Self::new(Kind::JudgeDependent, detail, "", "");
         (note.identity.error, note.is_unchecked) = (name.to_owned(), true);
         note
