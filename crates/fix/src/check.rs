@@ -270,9 +270,12 @@ impl EditCheck<'_> {
                 let verdict = before.judge(case, Ask::Limited)?;
                 let is_hash = is_overflow(&finding.identity().error) && finding.is_note();
                 let is_claimed = (verdict.identity()).is_some_and(|it| self.claims_to_remove(it));
-                Ok((is_claimed && !is_hash)
-                    || !self.before.has_sanitizer()
-                    || (before.first_report(case, before.timer.sanitizer_timeout())?).is_none())
+                if (is_claimed && !is_hash) || !self.before.has_sanitizer() {
+                    return Ok(true);
+                }
+                // A crash may have ended the earlier run before the place of the report.
+                let limit = before.timer.sanitizer_timeout();
+                Ok(!verdict.is(Kind::Crash) && before.first_report(case, limit)?.is_none())
             }
             Kind::Slow | Kind::Inconclusive => passed_within(QUICK_RUN),
             Kind::MemoryLimit => {
