@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
+use super::{assert_says, found, printed, replay_command};
 use crate::support::Desk;
-use crate::{assert_says, found, printed, replay_command};
 
-/// The answer is twice N. `crash` fails at the limit alone.
+/// A problem whose answer is twice N. The program `crash` fails only where N is at its limit.
 fn doubling() -> Desk {
     let desk = Desk::new();
     desk.write("p.toml", "format = 1\ninput = 'N: 1..300; a[N]: 0..9'\n")
@@ -47,7 +47,7 @@ fn a_crash_needs_no_right_program() {
         &["only crashes and time were checked on 1 case"],
     );
 
-    // The entry gets its answer when there is one.
+    // The entry gets its answer from the first run that has a right program.
     desk.run("stress p.toml right --ref right --cases 1")
         .code(0);
     desk.run("replay --program odd").code(1);

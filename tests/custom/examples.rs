@@ -1,6 +1,6 @@
 //! The problems in `examples/problems`.
 
-use crate::found;
+use super::found;
 use crate::support::{Desk, has_tool, in_checkout};
 
 #[test]
@@ -14,7 +14,7 @@ fn each_wrong_example_shrinks_to_its_smallest_input() {
         ("stack", "wrong.py", "4\npush 1\npush 1\npop\nmin\n"),
     ] {
         let folder = in_checkout(&format!("examples/problems/{name}"));
-        for seed in 1..=2 {
+        for seed in 1..=3 {
             let search = format!(
                 "stress '{folder}' '{folder}/{wrong}' --seed {seed} --cases 2000 --first --no-corpus"
             );

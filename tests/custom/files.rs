@@ -3,8 +3,8 @@
 use encoding_rs::EUC_KR;
 use snapbox::str;
 
+use super::{PROBLEM, RIGHT, SMALLEST, assert_says, desk, found, printed, replay_command};
 use crate::support::{BINARY, Desk, in_checkout};
-use crate::{PROBLEM, RIGHT, SMALLEST, assert_says, desk, found, printed, replay_command};
 
 #[test]
 fn a_failure_is_shrunk_saved_and_replayed() {
@@ -119,7 +119,7 @@ fn a_validator_adds_a_rule_to_generating_and_shrinking() {
 #[test]
 fn the_cases_of_a_named_generator_are_shrunk_by_the_description() {
     let Some(desk) = desk() else { return };
-    desk.write("greatest.toml", format!("{PROBLEM}generator = 'gen'\n"));
+    desk.write("greatest.toml", format!("{PROBLEM}generator = 'gen.py'\n"));
     assert_eq!(
         found(&desk.report(
             "stress greatest.toml wrong.py --seed 1 --cases 200 --first",
@@ -163,7 +163,7 @@ fn the_five_minute_page_is_true() {
                 .output()
                 .unwrap();
             let output = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-            // What follows a bracket is a count or a time.
+            // What follows a bracket is a count or a time, which varies from run to run.
             let steady = |text: &str| {
                 text.lines()
                     .map(|line| line.split(" (").next().unwrap().to_owned())

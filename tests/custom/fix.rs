@@ -8,10 +8,10 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
-use super::support::{Desk, each, has_tool, in_checkout};
 use super::{assert_says, printed};
+use crate::support::{Desk, each, has_tool, in_checkout};
 
-/// Print the sum of those of N numbers that are at least K.
+/// The problem is to print the sum of those of N numbers that are at least K.
 const PROBLEM: &str =
     "format = 1\nreference = 'right.py'\ninput = 'N: 1..50, K: 0..9; a[N]: 0..9'\n";
 const RIGHT: &str = "\
@@ -24,7 +24,7 @@ for x in a:
 print(total)
 ";
 
-/// Each search ends by its count, and the time is ample for any machine.
+/// Each search ends by its count of cases, since the time is ample for any machine.
 const FIX: &str = "fix sum.toml --seed 1 --cases 2000 --time 20m";
 
 fn desk(tool: &str, name: &str, program: impl AsRef<[u8]>) -> Option<Desk> {
@@ -34,7 +34,7 @@ fn desk(tool: &str, name: &str, program: impl AsRef<[u8]>) -> Option<Desk> {
     Some(desk)
 }
 
-/// The right program with these replacements.
+/// A desk on which `my.py` is the right program with these replacements.
 fn python(changes: &[(&str, &str)]) -> Option<Desk> {
     let change = |text: String, (old, new): &(&str, &str)| {
         assert!(text.contains(old));
@@ -47,7 +47,7 @@ fn python(changes: &[(&str, &str)]) -> Option<Desk> {
     )
 }
 
-/// The line of each fix, and what it makes of it.
+/// The line number and the new text of each fix, after checking that enough cases have tested it.
 #[track_caller]
 fn fixes(report: &Value, is_complete: bool) -> Vec<(u64, &str)> {
     let fixes = report["fixes"].as_array().unwrap();
@@ -117,13 +117,7 @@ int main(void) {
     };
     let report = desk.report(&format!("{FIX} my.c"), 0);
     assert_eq!(each(&report["notes"], "kind"), ["undefined-behavior"]);
-    assert!(
-        matches!(
-            fixes(&report, true)[..],
-            [(2, "int a[55];" | "int a[500];")]
-        ),
-        "{report:#}"
-    );
+    assert_eq!(fixes(&report, true), [(2, "int a[55];")]);
     assert_eq!(report["fixes"][0]["mends_notes"], json!([0]));
 }
 
@@ -290,7 +284,7 @@ No small edit [..] that ([..] tried[..]).
 fn a_wrong_answer_in_the_place_of_a_crash_is_no_fix() {
     let Some(desk) = python(&[]) else { return };
     let head = RIGHT.split("total = 0").next().unwrap();
-    // It has no code for more than one number, and edits can only keep it from saying so.
+    // The program has no code for more than one number, so an edit can only hide its crash.
     desk.write(
         "my.py",
         format!("{head}print([a[0] if a[0] >= k else 0][n - 1])\n"),
@@ -334,9 +328,9 @@ fn a_wrong_algorithm_gets_no_whole_fix() {
 fn no_edit_leads_into_a_call_that_harms_a_file_with_or_without_confinement() {
     let Some(mut desk) = python(&[]) else { return };
     desk.write("kept", "precious");
-    // Many edits would reach the calls, whose names and paths no list could know.
+    // Many edits would reach these harmful calls, which no list of forbidden names would catch.
     let head = "import os as o, logging\nDEBUG = False\nlog = o.environ['KEPT']\nDEBUG and o.unlink(log)\nif DEBUG: logging.basicConfig(filename=log, filemode='w')\n";
-    // The edit that mends it needs a call that the first failing input does not reach.
+    // The mended program needs a call that the first failing input does not reach.
     desk.write(
         "my.py",
         head.to_owned()
@@ -399,7 +393,7 @@ fn an_edit_that_is_right_by_luck_is_not_offered() {
         "sum.toml",
         "format = 1\nreference = 'right.py'\ninput = 's[1..12]: \"AB\"'",
     );
-    // Under any one seed, `max` for `min` agrees with one of these.
+    // Under any one hash seed, the edit of `min` to `max` agrees with one of the two right programs.
     for order in ["AB", "BA"] {
         desk.write(
             "right.py",
@@ -476,7 +470,7 @@ fn ctrl_c_reports_what_is_known() {
     };
     let mut command = desk.process("fix sum.toml my.py --time 50s --json");
     let child = command.stdout(Stdio::piped()).spawn().unwrap();
-    // The finding is saved when the first search ends, and the check of its fix takes 16 s.
+    // The finding is saved when the first search ends. Checking a fix then takes 16 s, so the signal comes first.
     while !desk.path("corpus").exists() {
         std::thread::sleep(Duration::from_millis(20));
     }

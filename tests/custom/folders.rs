@@ -1,9 +1,9 @@
 //! Loose scripts, and folders in the layout of testcase.ac.
 
-use crate::support::{Desk, has_tool};
-use crate::{
+use super::{
     QUICK_GENERATOR, RIGHT, SMALLEST, VALIDATOR, assert_says, desk, found, printed, replay_command,
 };
+use crate::support::{Desk, has_tool};
 
 fn with_folder(desk: &Desk) -> &Desk {
     let files = [
@@ -163,7 +163,7 @@ fn a_shrunk_input_of_a_folder_never_ends_in_a_blank_line() {
 fn a_right_program_in_another_language_can_be_replaced() {
     let Some(desk) = desk() else { return };
     desk.write("p/correct.go", "package main")
-        .write("p/generator.py", crate::GENERATOR);
+        .write("p/generator.py", super::GENERATOR);
     let words = ["p: correct.go is in a language that sharkfuzz cannot run"];
     assert_says(&desk, "stress p right.py", 2, &words);
     desk.run("stress p right.py --ref right.py --cases 2")

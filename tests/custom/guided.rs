@@ -4,11 +4,11 @@ use std::fs;
 
 use serde_json::Value;
 
+use super::{assert_says, desk, found};
 use crate::support::{Desk, has_tool, in_checkout};
-use crate::{assert_says, desk, found};
 
-/// A case of `tests/hard`, with the signals that are turned off.
-fn hard(name: &str, without: &str, options: &str) -> Value {
+/// The report of a search for the bug in a folder of `tests/hard`.
+fn hard(name: &str, options: &str) -> Value {
     let folder = in_checkout(&format!("tests/hard/{name}"));
     let mut paths = fs::read_dir(&folder).unwrap().map(|it| it.unwrap().path());
     let wrong = paths.find(|it| it.file_stem().unwrap() == "wrong").unwrap();
@@ -17,8 +17,7 @@ fn hard(name: &str, without: &str, options: &str) -> Value {
         wrong.display()
     );
     let desk = Desk::new();
-    let mut command = desk.process(&arguments);
-    let output = command.env("SHARKFUZZ_WITHOUT", without).output().unwrap();
+    let output = desk.process(&arguments).output().unwrap();
     serde_json::from_slice::<Value>(&output.stdout).unwrap()["runs"][0].take()
 }
 
@@ -32,14 +31,13 @@ fn what_drawn_cases_miss_is_found_and_is_the_same_for_any_number_of_jobs() {
         "words-spelled-digits",
         "rare-answer-magic-square",
     ] {
-        let [one, three] =
-            [1, 3].map(|jobs| hard(name, "", &format!("--cases 200000 --jobs {jobs}")));
+        let [one, three] = [1, 3].map(|jobs| hard(name, &format!("--cases 200000 --jobs {jobs}")));
         assert_eq!(found(&one), found(&three));
         assert_eq!(
             one["findings"][0]["shrinking"],
             three["findings"][0]["shrinking"]
         );
-        let drawn = hard(name, "", "--cases 2000 --profile mixed");
+        let drawn = hard(name, "--cases 2000 --profile mixed");
         assert_eq!(drawn["findings"], Value::Array(Vec::new()), "{name}");
     }
 }
@@ -55,7 +53,7 @@ fn every_guided_case_is_the_same_for_any_number_of_jobs() {
     assert_eq!(reach("--jobs 1 --shard 1/2"), reach("--jobs 3 --shard 1/2"));
 }
 
-/// It fails where 7 * a + 3 * b is 123456789, a number that its source does not spell.
+/// Each program fails where 7 * a + 3 * b is 123456789, a number that its source does not spell.
 const NEEDLES: [(&str, &str, &str); 3] = [
     (
         "python3",
@@ -172,7 +170,7 @@ fn guided_cases_keep_to_the_validator_and_to_max() {
     desk.run(arguments).code(0);
 }
 
-/// The answer is YES for one pair of words, and a program that ignores their order is wrong.
+/// A problem whose answer is YES for one pair of words, with a wrong program that ignores their order.
 fn password() -> Desk {
     let desk = Desk::new();
     desk.write(

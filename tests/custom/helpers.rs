@@ -1,9 +1,9 @@
 //! A helper at fault is named, and the subject is not blamed.
 
-use crate::SMALLEST;
-use crate::{RIGHT, assert_says, desk, found};
+use super::SMALLEST;
+use super::{RIGHT, assert_says, desk, found};
 
-/// Accepts the greatest number with either sign.
+/// A checker that accepts the greatest number with either sign.
 const CHECKER: &str = "\
 import sys
 case, actual, expected = (open(name).read() for name in sys.argv[1:])
@@ -166,7 +166,7 @@ fn an_input_that_nobody_described_reaches_the_program_as_it_was_written() {
         .write("plain.py", "print('a b')");
     desk.run("stress --gen rows.py --ref strict.py strict.py --cases 3")
         .code(0);
-    // Only ASCII space parts tokens, and the saved entry is read back as it is.
+    // Only ASCII whitespace separates tokens, and the saved entry is read back as it is.
     assert_says(
         &desk,
         "stress --gen rows.py --ref strict.py plain.py --cases 3",

@@ -1,6 +1,7 @@
 //! A program gets what its judge gives, and a note for what a plain toolchain would not give.
 
-use crate::{assert_says, c, desk_with, java, kinds};
+use super::{assert_says, c, desk_with, java, kinds};
+use crate::support::has_tool;
 
 const ONE: &str = "input = 'N: 1'";
 
@@ -59,6 +60,36 @@ fn boj_gives_a_language_its_extra_memory() {
 }
 
 #[test]
+fn boj_gives_each_runtime_its_own_memory_limit() {
+    let python = "kept = b'x' * (150 << 20)\nprint(1)";
+    let node = "const kept = Buffer.alloc(40 << 20, 1);\nconsole.log(kept[0]);";
+    let rust = "fn main() { println!(\"{}\", std::hint::black_box(vec![1u8; 40 << 20])[0]); }";
+    let java = java(
+        "byte[] kept = new byte[60 << 20]; Arrays.fill(kept, (byte) 1); System.out.println(kept[0]);",
+    );
+    for (tool, name, program, options, limit) in [
+        ("python3", "a.py", python, "", 48),
+        ("pypy3", "a.py", python, "--python pypy3", 144),
+        ("node", "a.js", node, "", 16),
+        ("rustc", "a.rs", rust, "", 24),
+        ("javac", "Main.java", &java, "", 32),
+    ] {
+        let keys = format!("{ONE}\nmemory_limit = 8\njudge = 'boj'");
+        let Some(desk) = desk_with(&keys, "print(1)", name, program).filter(|_| has_tool(tool))
+        else {
+            continue;
+        };
+        let stress = format!("stress p.toml {name} --cases 1 {options}");
+        assert_says(
+            &desk,
+            &stress,
+            1,
+            &[&format!("more memory than the {limit} MiB")],
+        );
+    }
+}
+
+#[test]
 fn a_built_in_problem_has_its_memory_limit_and_without_one_much_memory_gets_a_line() {
     let program = c(
         r#"volatile char *all = malloc(600 << 20); for (int i = 0; i < 600 << 20; i += 4096) all[i] = 1; puts("0");"#,
@@ -81,7 +112,7 @@ fn a_built_in_problem_has_its_memory_limit_and_without_one_much_memory_gets_a_li
     );
 }
 
-/// It takes about this many mebibytes of stack.
+/// A C program that takes about this many mebibytes of stack.
 fn deep(mebibytes: u32) -> String {
     format!(
         "#include <stdio.h>\nint down(int n) {{ volatile char frame[1 << 20]; frame[0] = 1; return n ? down(n - 1) & frame[0] : 1; }}\nint main(void) {{ printf(\"%d\", down({mebibytes})); }}"

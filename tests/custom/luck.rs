@@ -1,6 +1,6 @@
-//! A program whose answer hangs on the order of a set is found, whichever order it happens to get.
+//! A program whose answer depends on the order of a set is found, whichever order it happens to get.
 
-use crate::{assert_says, desk_with, java, kinds};
+use super::{assert_says, desk_with, java, kinds};
 
 const ANY: &str = "input = 'N: 1..9'";
 

@@ -2,8 +2,8 @@
 
 use snapbox::str;
 
+use super::{assert_says, found, printed, replay_command};
 use crate::support::{Desk, each};
-use crate::{assert_says, found, printed, replay_command};
 
 /// A triangle of stars, aligned right by `right` and left by `left`.
 fn triangles() -> Desk {

@@ -1,10 +1,10 @@
 //! An overflow counts where it bears on the answer, in the program under test and in the right one.
 
-use crate::{assert_says, c, desk_with, java, kinds};
+use super::{assert_says, c, desk_with, java, kinds};
 
 const UP_TO: &str = "input = 'N: 1..100000'";
 
-/// Prints N squared, and runs out of stack long before that overflows.
+/// A right program that prints N squared, and runs out of stack long before an `int` overflows.
 const SQUARE: &str = "def f(n): return n and f(n - 1) + 2 * n - 1\nprint(f(int(input())))";
 
 #[track_caller]
@@ -79,7 +79,8 @@ fn a_rust_overflow_is_found_beyond_the_right_program() {
 
 #[test]
 fn an_overflow_that_does_no_harm_is_a_note() {
-    // The first also wraps where the answer is right, and the others only on the way to the answer.
+    // The first program overflows in a hash that does not change its answer. The other two overflow
+    // in products whose difference is right.
     for (name, program, options) in [
         (
             "Main.java",
@@ -164,7 +165,7 @@ fn a_right_program_that_overflows_is_named() {
             );
         }
         assert!(!desk.path("corpus").exists());
-        // On an input where it does not overflow, its word stands.
+        // The right program is still trusted on an input where it does not overflow.
         desk.write("my.py", "print(0)");
         desk.run(&format!("stress p.toml my.py --cases 40 --ref {name}"))
             .code(1);

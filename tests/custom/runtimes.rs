@@ -1,9 +1,10 @@
-//! Old and new runtimes stay warm and fair. `.ci/run` installs them under these names.
+//! Old and new runtimes stay warm and give the same verdicts. `.ci/run` installs them under the names
+//! that are used here.
 
 use serde_json::json;
 
+use super::{assert_says, desk_with};
 use crate::support::has_tool;
-use crate::{assert_says, desk_with};
 
 const ANY: &str = "input = 'N: 1..9'";
 const ECHO: &str = "print(input())";

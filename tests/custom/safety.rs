@@ -1,9 +1,9 @@
-//! No file is lost or laid open, and programs and their data stay as they are.
+//! No file is lost or shown to other users, and programs and their data stay as they are.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use crate::{
+use super::{
     PROBLEM, RIGHT, WRONG, assert_says, c, desk, desk_with, java, printed, replay_command,
 };
 

@@ -3,7 +3,7 @@
 use serde_json::json;
 use snapbox::str;
 
-use crate::{PROBLEM, SMALLEST, assert_says, desk, found};
+use super::{PROBLEM, SMALLEST, assert_says, desk, found};
 
 fn problem(input: &str) -> String {
     format!("format = 1\nreference = 'echo.py'\ninput = '''{input}'''\n")

@@ -1,8 +1,8 @@
-//! A problem's own programs are kept warm too, and that changes no case and no verdict.
+//! A problem's helpers are kept warm like the subject, and that changes no case and no verdict.
 
 use std::collections::HashSet;
 
-use crate::{GENERATOR, PROBLEM, RIGHT, VALIDATOR, desk, found};
+use super::{GENERATOR, PROBLEM, RIGHT, VALIDATOR, desk, found};
 
 const CHECKER: &str = "\
 import sys
@@ -113,5 +113,5 @@ fn a_warm_checker_finds_what_a_fresh_one_does() {
         "stress greatest.toml wrong.py --checker checker.py --cases 60 --seed 1",
         1,
     );
-    assert_eq!(found(&report), crate::SMALLEST);
+    assert_eq!(found(&report), super::SMALLEST);
 }

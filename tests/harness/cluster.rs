@@ -13,13 +13,10 @@ const SSHD: &str = "/usr/sbin/sshd";
 
 #[track_caller]
 fn cluster(desk: &Desk, arguments: &str) -> OutputAssert {
-    let command = Command::new(in_checkout("scripts/cluster"))
-        .current_dir(desk.path(""))
-        .env_remove("SHARKFUZZ_CORPUS");
-    command
+    let script = in_checkout("scripts/cluster");
+    let arguments = format!("--binary '{BINARY}' {arguments}");
+    Command::from_std(desk.process_of(script.as_ref(), &arguments))
         .env("PARALLEL_HOME", desk.path(""))
-        .args(["--binary", BINARY])
-        .args(shlex::split(arguments).unwrap())
         .assert()
 }
 
@@ -69,7 +66,7 @@ fn a_lost_or_failed_shard_is_named_and_resumed_but_never_a_pass() {
     .success();
     desk.write("cluster-run/work/shard-0.tar", "cut off on its way back");
     let lost = "blizzard: core is not fully tested (4 cases, 1 of 2 shards, seed [..])\n  only 4 distinct inputs ran; [..]\n  the right answer was the same for every input, [..]\n  N reached only [..]; leave out --profile\nshard 0 is missing: lost: [..]\nresume: [..]\n";
-    // With no host to run on, it stays lost.
+    // With no host to run on, the shard stays lost.
     cluster(
         desk.write("hosts", "1/false nowhere\n"),
         "--resume --sshloginfile hosts",

@@ -4,15 +4,15 @@ use std::process::Stdio;
 
 use snapbox::str;
 
+use super::{LAST_RUN, problems};
 use crate::support::{Desk, in_checkout};
-use crate::{LAST_RUN, problems};
 
 #[test]
 fn list_shows_each_problem_with_its_mistakes() {
     assert_eq!(problems().len(), 12);
     for problem in problems() {
         assert!(
-            problem.mistakes().count() >= if problem.is_described { 5 } else { 10 },
+            problem.mistakes().count() >= if problem.has_kernels { 10 } else { 5 },
             "{}",
             problem.name
         );
@@ -48,6 +48,14 @@ fn gen_repeats_itself_for_a_seed_and_writes_pairs_that_replay() {
         .stdout_eq(desk.read("21609/300.out"));
     assert_eq!(desk.report("replay 21609", 0)["cases"], 300);
     desk.run("gen 21609").success().stderr_eq("seed [..]\n");
+}
+
+#[test]
+fn a_korean_title_names_its_problem() {
+    for (title, name) in [("상어 중학교", "middle-school"), ("블리자드", "blizzard")] {
+        let run = Desk::new().report(&format!("stress '{title}' --profile tiny --cases 1"), 0);
+        assert_eq!(run["problem"], name);
+    }
 }
 
 #[test]

@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 use snapbox::str;
 
-use crate::LAST_RUN;
+use super::LAST_RUN;
 use crate::support::{Desk, has_tool, in_checkout};
 
-/// `blog-first` fails on this, and no shrinking step helps. Its SHA-256 starts with `ENTRY`'s name.
+/// An input on which `blog-first` fails, and which no step can shrink. Its SHA-256 starts with `ENTRY`'s name.
 const SMALLEST: &str = "3 1\n1 2 1\n1 0 1\n1 2 1\n1 1\n";
 const ENTRY: &str = "corpus/blizzard/4be03b6f293b6e73";
 
@@ -14,7 +14,7 @@ const ENTRY: &str = "corpus/blizzard/4be03b6f293b6e73";
 fn the_whole_shipped_corpus_replays_clean() {
     let desk = Desk::new();
     for solver in ["core", "reference"] {
-        for problem in crate::problems().iter().map(|it| &it.name) {
+        for problem in super::problems().iter().map(|it| &it.name) {
             desk.run(&format!(
                 "replay --solver {solver} '{}'",
                 in_checkout(&format!("corpus/{problem}"))
@@ -26,7 +26,7 @@ fn the_whole_shipped_corpus_replays_clean() {
 
 #[test]
 fn every_wrong_solver_has_a_shipped_witness_that_it_fails_on() {
-    let (desk, manifest) = (Desk::new(), crate::manifest());
+    let (desk, manifest) = (Desk::new(), super::manifest());
     for (entry, solver) in &manifest {
         desk.run(&format!(
             "replay '{}.in' --solver {solver}",
@@ -34,7 +34,7 @@ fn every_wrong_solver_has_a_shipped_witness_that_it_fails_on() {
         ))
         .code(1);
     }
-    for problem in crate::problems() {
+    for problem in super::problems() {
         let names = problem.solvers.iter();
         for name in names.filter(|name| !name.starts_with("core") && *name != "reference") {
             let has_witness = |(entry, solver): &(String, String)| {

@@ -5,8 +5,8 @@ use serde_json::Value;
 use crate::support::{Desk, each, has_tool, in_checkout};
 
 #[test]
-fn the_mistakes_of_the_typed_problems_are_found_and_named() {
-    for problem in crate::problems().iter().filter(|it| !it.is_described) {
+fn the_mistakes_of_the_problems_with_kernels_are_found_and_named() {
+    for problem in super::problems().iter().filter(|it| it.has_kernels) {
         for name in problem.mistakes() {
             let search = format!(
                 "stress {} --solver mistake:{name} --no-corpus --first --cases 20000 --seed 1",
@@ -18,11 +18,11 @@ fn the_mistakes_of_the_typed_problems_are_found_and_named() {
     }
 }
 
-/// To shrink those of all described problems takes minutes, so unit tests find and name the rest.
+/// To shrink the witnesses of all such problems takes minutes, so `.ci/run` shrinks the rest.
 #[test]
-fn the_mistakes_of_a_described_problem_are_named_when_their_witnesses_are_shrunk() {
+fn the_mistakes_of_a_problem_without_kernels_are_named_when_their_witnesses_are_shrunk() {
     let is_chosen = |it: &(String, String)| it.0.starts_with("rain-dance/");
-    let witnesses = Vec::from_iter(crate::manifest().into_iter().filter(is_chosen));
+    let witnesses = Vec::from_iter(super::manifest().into_iter().filter(is_chosen));
     assert!(witnesses.len() >= 5);
     for (entry, solver) in witnesses {
         let name = solver.split([':', '/']).nth(1).unwrap();

@@ -1,8 +1,10 @@
+//! `explain`, as text, as plain numbers and as a page.
+
 use std::process::Command;
 
 use snapbox::str;
 
-use crate::LAST_RUN;
+use super::LAST_RUN;
 use crate::support::{Desk, has_tool, in_checkout};
 
 #[test]
@@ -178,13 +180,15 @@ fn the_plain_form_has_only_numbers_and_comments() {
 "#]]);
 }
 
-/// The page's heading and title as Chromium shows them after these keys.
-fn browse(desk: &Desk, keys: &[&str]) -> String {
+/// The page's title, its heading and its count of marked cells, as a JavaScript expression.
+const SUMMARY: &str = "`${text('title')} | ${text('heading')} | ${document.querySelectorAll('.marked').length} marked`";
+
+/// The value of a JavaScript expression after Chromium has opened `play.html` and got these keys.
+fn browse(desk: &Desk, keys: &[&str], expression: &str) -> String {
     let script = format!(
         "<script>for (const key of {keys:?}) document.dispatchEvent(new KeyboardEvent('keydown', {{ key }}));
         const text = (id) => document.getElementById(id).textContent;
-        const marked = document.querySelectorAll('.marked').length;
-        document.documentElement.textContent = `${{text('title')}} | ${{text('heading')}} | ${{marked}} marked`;</script>"
+        document.documentElement.textContent = {expression};</script>"
     );
     desk.write("driven.html", desk.read("play.html") + &script);
     let mut chromium = Command::new("chromium");
@@ -237,7 +241,8 @@ fn the_page_steps_by_keyboard_and_keeps_a_file_name_as_text() {
                     "ArrowRight",
                     "ArrowRight",
                     "ArrowLeft"
-                ]
+                ],
+                SUMMARY
             ),
             "blizzard: &lt;/script&gt;&lt;b&gt;.in, whose answer is 4 | Round 1, explode · score 4 | 4 marked"
         );
@@ -254,8 +259,51 @@ fn the_page_of_a_largest_input_reaches_its_end() {
             .success();
         let region = desk.read("1.out").lines().last().unwrap().to_owned();
         assert!(
-            browse(&desk, &["End"])
+            browse(&desk, &["End"], SUMMARY)
                 .ends_with(&format!("| Region · score {region} | {region} marked"))
+        );
+    }
+}
+
+#[test]
+fn a_heading_is_an_arrow_in_the_text_and_on_the_page_but_a_digit_in_the_plain_form() {
+    // The headings 1 to 8 run counter-clockwise from up.
+    let fish = "1 1 2 2 3 3 4 4\n5 5 6 6 7 7 8 8\n9 1 10 2 11 3 12 4\n13 5 14 6 15 7 16 8\n";
+    let desk = Desk::new();
+    desk.write("a", fish);
+    desk.run("explain teenage-shark a")
+        .success()
+        .stdout_eq(str![[r#"
+Start · score 0
+...
+    1↑   2↖   3←   4↙
+    5↓   6↘   7→   8↗
+    9↑  10↖  11←  12↙
+   13↓  14↘  15→  16↗
+
+Round 1, eat · score 1
+The shark eats fish 1 at (1, 1).
+  [ S↑]  2↖   3←   4↙
+...
+"#]]);
+    desk.run("explain teenage-shark a --plain")
+        .success()
+        .stdout_eq(str![[r#"
+# start, score 0
+11 22 33 44
+55 66 77 88
+91 102 113 124
+135 146 157 168
+# round 1, eat, score 1
+-1 22 33 44
+...
+"#]]);
+    if has_tool("chromium") {
+        desk.run("explain teenage-shark a --html play.html")
+            .success();
+        assert_eq!(
+            browse(&desk, &["ArrowRight"], "text('board')"),
+            "S↑2↖3←4↙5↓6↘7→8↗9↑10↖11←12↙13↓14↘15→16↗"
         );
     }
 }

@@ -3,7 +3,7 @@
 use encoding_rs::EUC_KR;
 use snapbox::str;
 
-use crate::LAST_RUN;
+use super::LAST_RUN;
 use crate::support::Desk;
 
 fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {

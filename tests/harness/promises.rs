@@ -1,4 +1,4 @@
-//! What was written against a release, or stored with one, keeps working.
+//! The command lines, files and JSON fields of an earlier release keep working.
 
 use std::fs;
 use std::path::Path;

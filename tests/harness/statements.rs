@@ -1,14 +1,14 @@
-//! The built-in problems against what is known apart from them.
+//! Checks the built-in problems against their official samples and their statements' constraints.
 
 use std::io::Write;
 use std::path::Path;
 
-use crate::problems;
+use super::problems;
 use crate::support::{Desk, has_tool, in_checkout};
 
 #[test]
 fn both_solvers_give_the_answers_of_the_official_samples() {
-    // They are the judge's, so they are not in the repository.
+    // The samples belong to the judge, so they are not in the repository.
     let Ok(samples) = std::env::var("SHARKFUZZ_SAMPLES") else {
         let skipped = "skipped: SHARKFUZZ_SAMPLES names no folder of official samples";
         return writeln!(std::io::stderr(), "{skipped}").unwrap();
@@ -25,22 +25,21 @@ fn both_solvers_give_the_answers_of_the_official_samples() {
     }
 }
 
-/// The constraints once more, in a form that shares nothing with the descriptions.
+/// The script states the constraints again, in a form that shares nothing with the descriptions.
 #[test]
 fn generated_inputs_meet_the_statements() {
     if !has_tool("python3") {
         return;
     }
-    for problem in problems().iter().filter(|it| it.is_described) {
+    for problem in problems().iter().filter(|it| !it.has_kernels) {
         let (desk, name) = (Desk::new(), &problem.name);
         for (profile, count) in [("mixed", 60), ("max", 2)] {
             let options = format!("--seed 1 --profile {profile} --count {count} --out {profile}");
             desk.run(&format!("gen {name} {options}")).success();
         }
-        snapbox::cmd::Command::new("python3")
-            .arg(in_checkout("tests/fixtures/statements.py"))
-            .arg(name)
-            .args(["mixed", "max"].map(|it| desk.path(it)))
+        let script = in_checkout("tests/fixtures/statements.py");
+        let check = desk.process_of("python3".as_ref(), &format!("'{script}' {name} mixed max"));
+        snapbox::cmd::Command::from_std(check)
             .assert()
             .success()
             .stdout_eq("62 legal inputs\n");

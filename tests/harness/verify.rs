@@ -1,3 +1,5 @@
+//! `verify` on the built-in problems.
+
 use snapbox::str;
 
 use crate::support::{Desk, each, has_tool, in_checkout};

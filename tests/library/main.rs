@@ -1,6 +1,8 @@
-//! The library, from outside. With `PAIR` set, this binary is the outsider's, and uses that pair.
+//! Tests the library from outside. With `PAIR` set, this binary runs no tests, and instead acts as a
+//! user's program that compares the pair of functions of that name.
 
 mod pairs;
+#[allow(dead_code, reason = "these tests use only a part of the module")]
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -75,7 +77,7 @@ fn report(desk: &Desk, pair: &str, arguments: &str, code: i32) -> Value {
     serde_json::from_slice::<Value>(&run.get_output().stdout).unwrap()["runs"][0].take()
 }
 
-/// Holds the bytes of the list 1, 2, 5, 3 as `bytes`.
+/// A desk whose file `bytes` decodes to the list 1, 2, 5, 3.
 fn desk() -> Desk {
     let desk = Desk::new();
     desk.write("bytes", [4, 1, 2, 5, 3]);
@@ -111,7 +113,7 @@ fn stress_shrinks_and_saves_and_its_replay_command_works() {
     assert_eq!(words[0], env::current_exe().unwrap().display().to_string());
     run(&desk, "wrong", &words[1..].join(" ")).code(1);
     run(&desk, "right", "replay").success();
-    // The entry is one like any other.
+    // The saved entry is an ordinary corpus entry.
     desk.run("replay --cmd 'echo 1'").success();
     desk.run("replay --cmd 'echo 0'").code(1);
 }

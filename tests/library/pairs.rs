@@ -14,7 +14,7 @@ fn forever() -> i64 {
     }
 }
 
-/// Every way to read an input.
+/// Reads an input in every way that [`Input`] offers.
 fn described(input: &Input) -> String {
     let numbers = (
         input.int("R"),

@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 
-use crate::trial::{FEW, Trial, edit, fixture, or_skip};
+use super::trial::{FEW, Trial, edit, fixture, or_skip};
 
 /// Gives the trial an empty cache, and a script at `path` that logs its calls and runs `body`.
 fn spy(trial: &mut Trial, path: &str, body: &str) -> String {
@@ -173,7 +173,8 @@ fn the_header_that_includes_everything_is_precompiled_and_watched() {
         )
     };
     let mut trial = or_skip!(Trial::new("a.cpp", program(0))).on_the_simplest_input();
-    // A small one stands in for the real header, which takes seconds. `-H` marks a precompiled one with `!`.
+    // A small header stands in for the real one, which takes seconds to compile. With `-H`, the
+    // compiler lists the headers that it reads, and marks a precompiled one with `!`.
     let compiler = spy(
         &mut trial,
         "c++",

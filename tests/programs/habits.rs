@@ -1,9 +1,9 @@
-//! What real solutions do that trips a runner. None of it needs an edit.
+//! Real solutions have habits that can break a runner. Each of these must run without an edit.
 
 use encoding_rs::EUC_KR;
 use snapbox::{assert_data_eq, str};
 
-use crate::trial::{FEW, Trial, blizzard, edit, fixture, or_skip};
+use super::trial::{FEW, Trial, blizzard, edit, fixture, or_skip};
 
 fn supplied(name: &str) -> String {
     format!("it does not read stdin, so each case is supplied as {name}")
@@ -47,7 +47,7 @@ fn a_source_may_be_in_cp949_or_have_a_bom_and_crlf() {
             format!("\u{feff}{text}").as_bytes(),
         ] {
             if let Some(trial) = Trial::new(&format!("a.{extension}"), bytes) {
-                trial.on_the_simplest_input().expect("--isolate", &[], &[]);
+                trial.passes(&[]);
             }
         }
     }

@@ -5,37 +5,41 @@ use std::os::unix::fs::PermissionsExt;
 
 use snapbox::{assert_data_eq, str};
 
-use crate::trial::{FEW, Trial, blizzard, edit, fixture, or_skip};
+use super::trial::{FEW, SIMPLEST_INPUT, Trial, blizzard, edit, fixture, or_skip};
 
+const FEW_BOARDS: &str = "--cases 4 --jobs 1";
+
+/// Checks that a right program passes, and that a wrong and a crashing one are found and shrunk.
 /// `crash` is a statement that fails with `error`.
 fn right_wrong_and_crashing(extension: &str, crash: &str, error: &str) {
     let name = format!("a.{extension}");
     let right = fixture(&format!("blizzard.{extension}")).replace("score\n}", "return score\n}");
-    or_skip!(Trial::new(&name, &right)).expect_both("--cases 6 --jobs 1", &[], &[]);
+    or_skip!(Trial::new(&name, &right)).expect_both("--cases 12 --jobs 1", &[], &[]);
 
     let wrong = or_skip!(Trial::new(
         &name,
         edit(&right, "return score", "return 1 + score")
     ));
     for report in wrong
-        .on_the_simplest_input()
-        .expect_both("", &["wrong-answer"], &[])
+        .on_small_boards()
+        .expect_both(FEW_BOARDS, &["wrong-answer"], &[])
     {
         assert_eq!(report["findings"][0]["detail"], "printed 1, expected 0");
-        assert_eq!(report["findings"][0]["numbers"], 13);
+        assert_eq!(report["findings"][0]["input"], SIMPLEST_INPUT);
     }
 
     let text = blizzard(extension, crash);
     let line = text.lines().position(|line| line.contains(crash)).unwrap() + 1;
     for report in or_skip!(Trial::new(&name, text))
-        .on_the_simplest_input()
-        .expect_both("", &["crash"], &[])
+        .on_small_boards()
+        .expect_both(FEW_BOARDS, &["crash"], &[])
     {
         assert_eq!(
             report["findings"][0]["detail"],
             format!("{error} at line {line}")
         );
         assert_eq!(report["findings"][0]["source"], crash);
+        assert_eq!(report["findings"][0]["input"], SIMPLEST_INPUT);
     }
 }
 

@@ -6,8 +6,8 @@ use std::process::{Command, Output};
 
 use snapbox::assert_data_eq;
 
+use super::trial::{FEW, Trial, fixture, or_skip};
 use crate::support::BINARY;
-use crate::trial::{FEW, Trial, fixture, or_skip};
 
 /// Runs a stress test from a shell that has first run `setup`.
 fn after(setup: &str, trial: &Trial) -> Output {

@@ -1,8 +1,9 @@
 //! What a terminal shows while the search goes on.
 
-use crate::trial::{MODES, Trial, or_skip};
+use super::trial::{MODES, Trial, or_skip};
+use crate::support::BINARY;
 
-/// Runs its arguments on a terminal, and presses Ctrl-C once a finding has been shown.
+/// A script that runs its arguments on a terminal, and presses Ctrl-C once a finding has been shown.
 const ON_TERMINAL: &str = r#"
 import fcntl, os, pty, signal, struct, sys, termios
 child, terminal = pty.fork()
@@ -24,20 +25,21 @@ except OSError:
 sys.stdout.buffer.write(seen)
 "#;
 
+/// All that a long search prints on a terminal of 100 columns, with `<Ctrl-C>` where that is pressed.
+fn on_terminal(trial: &Trial, options: &str) -> String {
+    trial.desk.write("terminal.py", ON_TERMINAL);
+    let search = trial.stress_arguments(&format!("--time 2min {options}"));
+    let arguments = format!("terminal.py '{BINARY}' {search}");
+    let mut command = trial.desk.process_of("python3".as_ref(), &arguments);
+    command.env("TERM", "xterm").env("NO_COLOR", "1");
+    String::from_utf8_lossy(&command.output().unwrap().stdout).into_owned()
+}
+
 #[test]
 fn a_finding_is_shown_shrunk_long_before_the_report() {
     let trial = or_skip!(Trial::of("py", "print(solve(sys.stdin.read()), 1 // 0)"));
-    trial.desk.write("terminal.py", ON_TERMINAL);
     for mode in MODES {
-        let search = trial.stress_arguments(&format!("--time 2min {mode}"));
-        let arguments = format!("terminal.py '{}' {search}", env!("CARGO_BIN_EXE_sharkfuzz"));
-        let mut command = trial.desk.process_of("python3".as_ref(), &arguments);
-        let output = command
-            .env("TERM", "xterm")
-            .env("NO_COLOR", "1")
-            .output()
-            .unwrap();
-        let text = String::from_utf8_lossy(&output.stdout);
+        let text = on_terminal(&trial, mode);
         let (early, report) = text.split_once("<Ctrl-C>").unwrap();
         let (_, shown) = early.split_once("found after ").unwrap();
         let lines: Vec<_> = shown.lines().map(str::trim).take(6).collect();
@@ -54,19 +56,7 @@ fn a_finding_is_shown_shrunk_long_before_the_report() {
 #[test]
 fn the_progress_bar_fits_the_terminal_when_a_name_has_wide_letters() {
     let trial = or_skip!(Trial::new("상어상어상어.py", "print(1 // 0)"));
-    trial.desk.write("terminal.py", ON_TERMINAL);
-    let arguments = format!(
-        "terminal.py '{}' {}",
-        env!("CARGO_BIN_EXE_sharkfuzz"),
-        trial.stress_arguments("--time 2min")
-    );
-    let mut command = trial.desk.process_of("python3".as_ref(), &arguments);
-    let output = command
-        .env("TERM", "xterm")
-        .env("NO_COLOR", "1")
-        .output()
-        .unwrap();
-    let text = String::from_utf8_lossy(&output.stdout);
+    let text = on_terminal(&trial, "");
     let bars = text
         .split(['\r', '\n', '\x1b'])
         .filter(|it| it.contains("상어.py ["));

@@ -1,4 +1,4 @@
-//! A program on a desk, made from a right solution by small edits.
+//! Tests one program, which is most often a right solution with a small edit.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,9 +9,11 @@ use serde_json::Value;
 use crate::support::{Desk, each, has_tool, in_checkout};
 
 pub(crate) const MODES: [&str; 2] = ["", "--isolate"];
-/// A few small cases: enough to show that a run does not depend on the one before.
+/// Options for a few small cases, which are enough to show that no run depends on the one before.
 pub(crate) const FEW: &str = "--profile tiny --cases 4 --jobs 1";
 
+/// The simplest input of blizzard. Its answer is 0.
+pub(crate) const SIMPLEST_INPUT: &str = "3 1\n0 0 0\n0 0 0\n0 0 0\n1 1\n";
 const SIMPLEST: &str = "simplest.in";
 
 /// The right solution in `tests/fixtures/programs`.
@@ -40,7 +42,7 @@ pub(crate) struct Trial {
 }
 
 impl Trial {
-    /// Lays the program in the folder `src`. `None` if its toolchain is missing.
+    /// Writes the program into the folder `src`. Returns `None` if its toolchain is missing.
     pub(crate) fn new(name: &str, text: impl AsRef<[u8]>) -> Option<Self> {
         let tool = match name.rsplit('.').next().unwrap() {
             "py" => "python3",
@@ -90,15 +92,26 @@ impl Trial {
         }
     }
 
-    /// Runs only the simplest input from now on, against a script that prints its answer. That
+    /// Makes later runs try only the simplest input, against a script that prints its answer. That
     /// saves the hundreds of runs of shrinking and diagnosis.
     pub(crate) fn on_the_simplest_input(self) -> Self {
-        self.desk.write(SIMPLEST, "3 1\n0 0 0\n0 0 0\n0 0 0\n1 1\n");
+        self.desk.write(SIMPLEST, SIMPLEST_INPUT);
         self.desk.write_script("zero", "echo 0");
         self
     }
 
-    /// What a user reads, on stdout and then on stderr.
+    /// Makes later runs search a problem file's boards of blizzard, on which nothing can score. A
+    /// finding is still shrunk, but a problem file has no known mistakes to compare it with.
+    pub(crate) fn on_small_boards(mut self) -> Self {
+        let boards = "3, 1; 0, 0, 0; a: 0..3, 0, 0; 0, 0, 0; d: 1..4, 1";
+        let problem = format!("format = 1\nreference = 'zero'\ninput = '{boards}'");
+        self.desk.write("boards.toml", problem);
+        self.desk.write_script("zero", "echo 0");
+        self.target = self.target.replacen("blizzard", "boards.toml", 1);
+        self
+    }
+
+    /// Runs a search, checks its exit code, and returns its stdout followed by its stderr.
     #[track_caller]
     pub(crate) fn text(&self, options: &str, code: i32) -> String {
         let output = self.run(&self.stress_arguments(options));
@@ -131,13 +144,14 @@ impl Trial {
         MODES.map(|mode| self.expect(&format!("{options} {mode}"), findings, notes))
     }
 
-    /// Passes in both modes with just these remarks. None about fresh processes: it stayed warm.
+    /// Checks that the program passes in both modes with just these remarks. A program that cannot be
+    /// kept warm gets a remark, so this checks warmth too.
     #[track_caller]
     pub(crate) fn passes(&self, remarks: &[&str]) {
         self.passes_here(&[], remarks);
     }
 
-    /// The same, with a note that starts with each of these, on what a judge may not allow.
+    /// Like [`Self::passes`], but with `judge-dependent` notes whose details start with `notes`.
     #[track_caller]
     pub(crate) fn passes_here(&self, notes: &[&str], remarks: &[&str]) {
         for report in self.expect_both(FEW, &[], &vec!["judge-dependent"; notes.len()]) {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Signal, kill_process};
 use snapbox::{assert_data_eq, str};
 
-use crate::trial::{FEW, MODES, Trial, blizzard, or_skip};
+use super::trial::{FEW, MODES, Trial, blizzard, or_skip};
 
 #[test]
 fn endless_output_on_both_streams_is_a_timeout() {
@@ -52,8 +52,8 @@ fn a_memory_hog_is_stopped() {
             continue;
         };
         trial
-            .on_the_simplest_input()
-            .expect_both("--memory 48M", &["memory"], &[]);
+            .on_small_boards()
+            .expect_both("--cases 1 --memory 48M", &["memory"], &[]);
     }
 }
 
@@ -105,7 +105,7 @@ fn a_program_need_not_read_its_input() {
     trial.expect_both("--profile max --cases 2", &["wrong-answer"], &[]);
 }
 
-/// One child holds the program's stdout, and one leaves its session and starts another.
+/// Python that starts a child which holds its stdout, and a child in a new session which starts more.
 const LEAVE_CHILDREN: &str = "import subprocess
 subprocess.Popen(['sleep', '600'])
 subprocess.Popen(['sh', '-c', 'sleep 600 & sleep 600'], start_new_session=True)

@@ -3,10 +3,10 @@
 use snapbox::data::Inline;
 use snapbox::{Assert, str};
 
+use super::trial::{FEW, MODES, Trial, blizzard, edit, fixture, or_skip};
 use crate::support::each;
-use crate::trial::{FEW, MODES, Trial, blizzard, edit, fixture, or_skip};
 
-/// The report reads the same warm and with `--isolate`, but for its timings.
+/// Checks that the report is the expected one, both warm and with `--isolate`.
 #[track_caller]
 fn assert_report(trial: &Trial, options: &str, code: i32, expected: Inline) {
     for mode in MODES {
@@ -141,7 +141,7 @@ fn a_small_input_that_never_ends_is_a_timeout() {
     ));
     assert_report(
         &trial,
-        "--profile tiny --cases 4 --timeout 500ms",
+        "--profile tiny --cases 40 --timeout 500ms",
         1,
         str![[r#"
 src/a.c fails in 1 way ([..], seed 1)
@@ -232,7 +232,7 @@ fn an_overflow_and_the_wrong_answers_that_it_causes_are_one_finding() {
         report["findings"][0]["sanitizer"],
         "signed integer overflow at line 5: volatile int product = n * 1000000000;"
     );
-    // With no right answer, it counts where wider arithmetic gives another answer.
+    // With no right program, the overflow is a finding where wider arithmetic gives another answer.
     trial.target = "p.toml --no-ref src/a.c".into();
     let report = trial.expect("--cases 30", &["undefined-behavior"], &[]);
     assert_eq!(report["findings"][0]["input"], "4\n");

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::json;
 
-use crate::trial::{FEW, MODES, Trial, or_skip};
+use super::trial::{FEW, MODES, Trial, or_skip};
 
 const READ_AND_PRINT: &str = "print(solve(sys.stdin.read()))";
 const JAVA_PRINT: &str = "System.out.println(solve(System.in));";
@@ -29,7 +29,9 @@ fn falls_back(extension: &str, main: &str, cause: &str) {
 #[test]
 fn one_process_serves_many_cases_unless_isolated() {
     let log = "import os\nprint(os.getpid(), file=open(os.environ['LOG'], 'a'))\n";
-    let java_log = r#"try (Writer log = new FileWriter(System.getenv("LOG"), true)) {
+    // The runs of Java's checked build are left out, since their number depends on when it is ready.
+    let java_log = r#"if (System.getProperty("sharkfuzz.checks") == null)
+        try (Writer log = new FileWriter(System.getenv("LOG"), true)) {
         log.write(ProcessHandle.current().pid() + "\n"); }"#;
     let c_log = r#"int getsid(int); fprintf(fopen(getenv("LOG"), "a"), "%d\n", getsid(0));"#;
     for (extension, main) in [
@@ -44,7 +46,7 @@ fn one_process_serves_many_cases_unless_isolated() {
             .env
             .push(("LOG", trial.desk.path("log").display().to_string()));
         trial.desk.unconfine();
-        // Or else the cases would be run again under other seeds.
+        // Without a fixed hash seed, Python would run the cases again under other seeds.
         trial.env.push(("PYTHONHASHSEED", "0".into()));
         let repeats = MODES.map(|mode| {
             trial.desk.write("log", "");
@@ -52,8 +54,7 @@ fn one_process_serves_many_cases_unless_isolated() {
             let log = trial.desk.read("log");
             log.lines().count() - log.lines().collect::<HashSet<_>>().len()
         });
-        // Java's checked build is warm too, and adds some.
-        assert!(matches!(repeats, [(3..), 0]), "{extension}: {repeats:?}");
+        assert_eq!(repeats, [3, 0], "{extension}");
     }
 }
 

@@ -1,4 +1,4 @@
-//! Tells whether the kernel confines programs, and lets a test do without that.
+//! Tells whether the kernel has Landlock, and hides Landlock from a process.
 
 use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
@@ -6,7 +6,7 @@ use std::process::Command;
 
 use landlock::{ABI, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr};
 
-/// No machine can be made to have it, so a test without it is skipped even in CI.
+/// Landlock cannot be installed, so on a kernel without it a test is skipped even in CI.
 pub(crate) fn is_offered() -> bool {
     let ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
     let is_offered = ruleset
@@ -21,7 +21,7 @@ pub(crate) fn is_offered() -> bool {
     is_offered
 }
 
-/// A seccomp filter answers the command's first call for it as a kernel without it would.
+/// Gives the command a seccomp filter that refuses to make a Landlock ruleset, as an older kernel does.
 #[allow(unsafe_code)]
 pub(super) fn take_away(command: &mut Command) {
     let step = |code: u32, jf, k| libc::sock_filter {

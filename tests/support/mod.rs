@@ -1,7 +1,5 @@
 //! Runs the binary as a user would, in a folder of its own.
 
-#![allow(dead_code, reason = "each test binary uses a part of this")]
-
 #[cfg(target_os = "linux")]
 pub(crate) mod landlock;
 
@@ -28,7 +26,7 @@ static PATH: LazyLock<OsString> = LazyLock::new(|| {
             .arg(draft.path())
             .output();
         if made.is_ok_and(|made| made.status.success()) {
-            // Another test may have been quicker.
+            // The rename fails if another test process has made the folder meanwhile.
             _ = fs::rename(draft.path(), &bare);
         }
     }
@@ -60,7 +58,7 @@ impl Desk {
         }
     }
 
-    /// From now on sharkfuzz finds no Landlock, as on an older kernel. So a program can keep a log.
+    /// Hides Landlock from later runs, as on an older kernel, so that a program can write a log.
     pub(crate) fn unconfine(&mut self) {
         self.is_confined = false;
     }
@@ -87,7 +85,7 @@ impl Desk {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    /// `arguments` are split as a shell would split them.
+    /// A run of sharkfuzz in this folder. `arguments` are split as a shell would split them.
     pub(crate) fn process(&self, arguments: &str) -> std::process::Command {
         self.process_of(BINARY.as_ref(), arguments)
     }
@@ -143,14 +141,19 @@ pub(crate) fn each<'a>(list: &'a Value, field: &str) -> Vec<&'a Value> {
 
 /// Whether the tool is installed. A test without it is skipped, except in CI.
 pub(crate) fn has_tool(tool: &str) -> bool {
-    let found = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
-        .any(|folder| folder.join(tool).is_file());
+    let mut candidates = std::env::split_paths(&*PATH).map(|folder| folder.join(tool));
+    let found = candidates.find(|it| it.is_file()).is_some_and(|path| {
+        // A version manager keeps shims even for the versions that are not selected, and those fail.
+        let is_shim = path.parent().is_some_and(|it| it.ends_with("shims"));
+        let mut command = std::process::Command::new(path);
+        !is_shim || (command.arg("--version").output()).is_ok_and(|it| it.status.success())
+    });
     if !found {
         assert!(
             std::env::var_os("CI").is_none(),
             "{tool} must be installed in CI"
         );
-        // `eprintln!` would be captured, and nobody would see it.
+        // The test harness would hide what `eprintln!` prints.
         std::io::Write::write_all(
             &mut std::io::stderr(),
             format!("skipped: {tool} is not installed\n").as_bytes(),

@@ -3,8 +3,6 @@
 mod cache;
 mod habits;
 mod languages;
-#[path = "../support/mod.rs"]
-mod support;
 mod surroundings;
 mod terminal;
 mod trial;

@@ -13,20 +13,19 @@ mod outputs;
 mod overflow;
 mod runtimes;
 mod safety;
-#[path = "../support/mod.rs"]
-mod support;
 mod verify;
 mod warm;
 
 use serde_json::Value;
-use support::{Desk, has_tool};
+
+use crate::support::{Desk, each, has_tool};
 
 /// The problem of most tests: print the greatest of N numbers.
 const PROBLEM: &str =
     "format = 1\nreference = 'right.py'\ninput = '''\nN: 1..50\na[N]: -99..99\n'''\n";
 const RIGHT: &str = "input()\nprint(max(map(int, input().split())))\n";
 
-/// Forgets the last number of a list of three or more.
+/// A program that forgets the last number of a list of three or more.
 const WRONG: &str =
     "n = int(input())\na = list(map(int, input().split()))\nprint(max(a[:-1] if n > 2 else a))\n";
 const SMALLEST: &str = "3\n0 0 1\n";
@@ -39,7 +38,7 @@ print(n)
 print(*(random.randint(-99, 99) for _ in range(n)))
 ";
 
-/// The same as a shell script, for tests that shrink, since that runs the generator 300 times.
+/// A generator as a shell script, which starts quickly. Shrinking runs a generator 300 times.
 const QUICK_GENERATOR: &str = r#"x=$1 n=$(($1 % 11 + 10))
 echo $n
 while [ $((n -= 1)) -ge 0 ]; do
@@ -55,7 +54,7 @@ assert 1 <= n == len(a), 'N must count the numbers'
 assert max(map(abs, a)) <= 99, 'a number is too large'
 ";
 
-/// A desk with that problem's file and scripts, or `None` without Python.
+/// A desk with [`PROBLEM`] and its scripts, or `None` without Python.
 fn desk() -> Option<Desk> {
     let desk = has_tool("python3").then(Desk::new)?;
     desk.write("greatest.toml", PROBLEM)
@@ -66,8 +65,8 @@ fn desk() -> Option<Desk> {
     Some(desk)
 }
 
-/// A desk with this program, and a `p.toml` of these keys whose right program has this text. `None`
-/// without Python or the program's toolchain.
+/// A desk with `program` in the file `name`, and a `p.toml` that has these keys and the Python program
+/// `right` as its right program. Returns `None` without Python or the program's toolchain.
 fn desk_with(keys: &str, right: &str, name: &str, program: &str) -> Option<Desk> {
     let tool = match name.rsplit('.').next().unwrap() {
         "c" => "gcc",
@@ -94,7 +93,7 @@ fn java(statements: &str) -> String {
     )
 }
 
-/// The same in C or C++. In either, the statements start at line 4.
+/// Like [`java`], for C or C++. In all three languages the statements start at line 4.
 fn c(statements: &str) -> String {
     format!(
         "#include <stdio.h>\n#include <stdlib.h>\nint main(void) {{ int n; scanf(\"%d\", &n);\n{statements}\n}}"
@@ -105,7 +104,7 @@ fn c(statements: &str) -> String {
 fn kinds(report: &Value) -> [Vec<&str>; 2] {
     ["findings", "notes"].map(|list| {
         Vec::from_iter(
-            support::each(&report[list], "kind")
+            each(&report[list], "kind")
                 .into_iter()
                 .flat_map(Value::as_str),
         )

@@ -1,8 +1,5 @@
 //! The commands on the built-in problems and solvers, through the binary.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod cluster;
 mod commands;
 mod corpus;
@@ -14,6 +11,8 @@ mod search;
 mod statements;
 mod verify;
 
+use crate::support::{Desk, in_checkout};
+
 /// A full 3×3 board on which the first spell makes a run of four at the end of the line.
 const LAST_RUN: &str = "3 1\n1 2 1\n2 0 1\n2 2 1\n1 1\n";
 
@@ -22,12 +21,12 @@ struct Listed {
     id: u64,
     name: String,
     solvers: Vec<String>,
-    /// Whether it has no kernels, and only the profiles of a description.
-    is_described: bool,
+    /// Whether `core` has vector kernels for the problem. Such a problem also has profiles of its own.
+    has_kernels: bool,
 }
 
 fn problems() -> Vec<Listed> {
-    let listed = support::Desk::new().run("list --json").success();
+    let listed = Desk::new().run("list --json").success();
     let listed: serde_json::Value = serde_json::from_slice(&listed.get_output().stdout).unwrap();
     let name = |it: &serde_json::Value| it["name"].as_str().unwrap().to_owned();
     let problem = |it: &serde_json::Value| {
@@ -35,7 +34,7 @@ fn problems() -> Vec<Listed> {
         Listed {
             id: it["id"].as_u64().unwrap(),
             name: name(it),
-            is_described: !solvers.contains(&"core:portable".into()),
+            has_kernels: solvers.contains(&"core:portable".into()),
             solvers,
         }
     };
@@ -48,7 +47,7 @@ fn problems() -> Vec<Listed> {
 }
 
 impl Listed {
-    /// The names of its known mistakes.
+    /// The names of the problem's known mistakes.
     fn mistakes(&self) -> impl Iterator<Item = &str> {
         let names = self
             .solvers
@@ -58,8 +57,9 @@ impl Listed {
     }
 }
 
+/// Each shipped corpus entry, with the solver that it is a witness against.
 fn manifest() -> Vec<(String, String)> {
-    let text = std::fs::read_to_string(support::in_checkout("corpus/manifest.txt")).unwrap();
+    let text = std::fs::read_to_string(in_checkout("corpus/manifest.txt")).unwrap();
     let lines = text.lines().filter(|line| !line.starts_with('#'));
     lines
         .map(|line| {
