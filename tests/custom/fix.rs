@@ -24,8 +24,9 @@ for x in a:
 print(total)
 ";
 
-/// Each search ends by its count of cases, since the time is ample for any machine.
-const FIX: &str = "fix sum.toml --seed 1 --cases 2000 --time 20m";
+/// Each search ends by its count of cases, since the time is ample for any machine. Whatever that
+/// count is, `fix` checks an edit on 2,000 cases.
+const FIX: &str = "fix sum.toml --seed 1 --cases 512 --time 20m";
 
 fn desk(tool: &str, name: &str, program: impl AsRef<[u8]>) -> Option<Desk> {
     let desk = (has_tool("python3") && has_tool(tool)).then(Desk::new)?;
@@ -154,7 +155,7 @@ public class Main {
         int n = in.nextInt(), k = in.nextInt();
         int total = 0;
         while (n-- > 0) {
-            int x = in.nextInt();
+            long x = in.nextLong();
             if (x >= k) total += x;
         }
         System.out.println(total);
@@ -342,6 +343,7 @@ fn no_edit_leads_into_a_call_that_harms_a_file_with_or_without_confinement() {
         let run = desk
             .command(&format!("{FIX} my.py"))
             .env("KEPT", desk.path("kept"))
+            .env("PYTHONHASHSEED", "0")
             .assert()
             .code(1);
         assert!(String::from_utf8_lossy(&run.get_output().stdout).contains("One edit mends it"));

@@ -61,20 +61,20 @@ fn boj_gives_a_language_its_extra_memory() {
 
 #[test]
 fn boj_gives_each_runtime_its_own_memory_limit() {
-    let python = "kept = b'x' * (150 << 20)\nprint(1)";
-    let node = "const kept = Buffer.alloc(40 << 20, 1);\nconsole.log(kept[0]);";
-    let rust = "fn main() { println!(\"{}\", std::hint::black_box(vec![1u8; 40 << 20])[0]); }";
+    let python = "kept = b'x' * (200 << 20)\nprint(1)";
+    let node = "const kept = Buffer.alloc(100 << 20, 1);\nconsole.log(kept[0]);";
+    let rust = "fn main() { println!(\"{}\", std::hint::black_box(vec![1u8; 100 << 20])[0]); }";
     let java = java(
-        "byte[] kept = new byte[60 << 20]; Arrays.fill(kept, (byte) 1); System.out.println(kept[0]);",
+        "byte[] kept = new byte[100 << 20]; Arrays.fill(kept, (byte) 1); System.out.println(kept[0]);",
     );
     for (tool, name, program, options, limit) in [
-        ("python3", "a.py", python, "", 48),
-        ("pypy3", "a.py", python, "--python pypy3", 144),
-        ("node", "a.js", node, "", 16),
-        ("rustc", "a.rs", rust, "", 24),
-        ("javac", "Main.java", &java, "", 32),
+        ("python3", "a.py", python, "", 96),
+        ("pypy3", "a.py", python, "--python pypy3", 192),
+        ("node", "a.js", node, "", 64),
+        ("rustc", "a.rs", rust, "", 80),
+        ("javac", "Main.java", &java, "", 80),
     ] {
-        let keys = format!("{ONE}\nmemory_limit = 8\njudge = 'boj'");
+        let keys = format!("{ONE}\nmemory_limit = 32\njudge = 'boj'");
         let Some(desk) = desk_with(&keys, "print(1)", name, program).filter(|_| has_tool(tool))
         else {
             continue;

@@ -109,7 +109,7 @@ fn each_problem_checks_its_own_bounds() {
         .stderr_eq("error: colour:2: cell is 3, but must be from -1 to 2\n");
     desk.run("validate firestorm level")
         .code(1)
-        .stderr_eq("error: level:6: a level is 3, but must be from 0 to 2\n");
+        .stderr_eq("error: level:6: L is 3, but must be from 0 to 2\n");
 }
 
 #[test]

@@ -191,8 +191,11 @@ fn a_tool_and_its_flags_can_be_chosen() {
 
 #[test]
 fn cpp_is_tried_under_each_of_the_judges_standards() {
-    let newer = "static_assert(__cplusplus > 201703L); cout << solve(cin);";
-    or_skip!(Trial::of("cpp", newer)).passes(&[]);
+    let newer =
+        "#include <cstdio>\nstatic_assert(__cplusplus > 201703L);\nint main() { puts(\"0\"); }";
+    or_skip!(Trial::new("a.cpp", newer))
+        .on_small_boards()
+        .passes(&[]);
 }
 
 #[test]

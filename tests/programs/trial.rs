@@ -16,7 +16,8 @@ pub(crate) const FEW: &str = "--profile tiny --cases 4 --jobs 1";
 pub(crate) const SIMPLEST_INPUT: &str = "3 1\n0 0 0\n0 0 0\n0 0 0\n1 1\n";
 const SIMPLEST: &str = "simplest.in";
 
-/// The right solution in `tests/fixtures/programs`.
+/// A right solution from `tests/fixtures/programs`. `blizzard.py` has no set, since a program with a
+/// set is run again under a dozen hash seeds.
 pub(crate) fn fixture(name: &str) -> String {
     fs::read_to_string(in_checkout(&format!("tests/fixtures/programs/{name}"))).unwrap()
 }

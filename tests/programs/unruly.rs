@@ -15,7 +15,8 @@ fn endless_output_on_both_streams_is_a_timeout() {
         "a.py",
         "import os\nwhile True: os.write(1, b'x' * 9999); os.write(2, b'y' * 9999)"
     ));
-    for report in trial.expect_both(&format!("{FEW} --timeout 500ms --first"), &["timeout"], &[]) {
+    let trial = trial.on_the_simplest_input();
+    for report in trial.expect_both("--timeout 500ms", &["timeout"], &[]) {
         assert!(report.to_string().len() < 50_000);
     }
 }
@@ -24,11 +25,9 @@ fn endless_output_on_both_streams_is_a_timeout() {
 fn a_great_deal_of_output_is_only_stray() {
     let main = "for _ in range(25): print('x' * 1_000_000)\nprint(solve(sys.stdin.read()))";
     let trial = or_skip!(Trial::of("py", main));
-    trial.expect_both(
-        "--profile tiny --cases 1 --timeout 60s",
-        &["stray-output"],
-        &[],
-    );
+    trial
+        .on_the_simplest_input()
+        .expect_both("--timeout 60s", &["stray-output"], &[]);
 }
 
 #[test]
@@ -113,10 +112,11 @@ subprocess.Popen(['sh', '-c', 'sleep 600 & sleep 600'], start_new_session=True)
 
 #[test]
 fn children_that_are_left_behind_are_killed() {
-    let python = or_skip!(Trial::of(
+    let mut python = or_skip!(Trial::of(
         "py",
         &format!("{LEAVE_CHILDREN}print(solve(sys.stdin.read()))")
     ));
+    python.env.push(("PYTHONHASHSEED", "0".into()));
     let main = "if (!fork()) for (setsid();;) pause();\n printf(\"%d\", solve());";
     let c = or_skip!(Trial::new(
         "a.c",
