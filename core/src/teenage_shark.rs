@@ -1,4 +1,5 @@
-//! BOJ 19236. A game is a few bytes that each branch copies, and a table holds every move of a fish.
+//! BOJ 19236. A position is a few bytes that each branch of the search copies, and a table holds
+//! every move of a fish.
 
 use sharkfuzz_problems::teenage_shark::Input;
 use sharkfuzz_problems::{Round, Watcher};
@@ -6,7 +7,8 @@ use sharkfuzz_problems::{Round, Watcher};
 use crate::bits::ones;
 
 const OFF: u8 = 16;
-/// What an empty cell holds. It has a place like a fish, so that every move is a plain swap.
+/// What an empty cell holds. It has an entry in `places` like a fish, so that every move is a plain
+/// swap.
 const NOBODY: u8 = 16;
 
 /// For a cell and a heading, the next cell.
@@ -36,7 +38,8 @@ const AHEAD: [[u8; 8]; 16] = {
     table
 };
 
-/// For the shark's cell and a fish's 8 × cell + heading, the same after its move.
+/// A fish's 8 × cell + heading after its move, indexed by the shark's cell and then by that number
+/// before the move.
 static MOVES: [[u8; 128]; 16] = {
     let mut table = [[0; 128]; 16];
     let mut at = 0;
@@ -51,9 +54,9 @@ static MOVES: [[u8; 128]; 16] = {
     table
 };
 
-/// Fish and headings count from 0.
+/// A position of the game. Fish and headings count from 0.
 #[derive(Clone, Copy)]
-struct Game {
+struct GameState {
     fish_in: [u8; 16],
     /// For each fish, 8 × cell + heading.
     places: [u8; 17],
@@ -62,9 +65,9 @@ struct Game {
     score: u8,
 }
 
-/// The answer.
+/// The greatest sum of fish numbers that the shark can eat.
 pub fn play(input: &Input, mut watcher: Watcher<'_>) -> i64 {
-    let mut full = Game {
+    let mut full = GameState {
         fish_in: [0; 16],
         places: [0; 17],
         living: u16::MAX,
@@ -76,7 +79,7 @@ pub fn play(input: &Input, mut watcher: Watcher<'_>) -> i64 {
         full.places[number - 1] = (8 * cell + heading - 1) as u8;
     }
     let start = full.after_meal(0);
-    let mut show = |game: &Game, score: u8| {
+    let mut show = |game: &GameState, score: u8| {
         if let Some(watcher) = &mut watcher {
             watcher(Round {
                 values: &game.values(),
@@ -93,7 +96,7 @@ pub fn play(input: &Input, mut watcher: Watcher<'_>) -> i64 {
     totals.fold(first, u8::max).into()
 }
 
-impl Game {
+impl GameState {
     /// The shark eats the fish in `cell`, and the others move.
     #[inline(always)]
     fn after_meal(mut self, cell: u8) -> Self {

@@ -2,7 +2,7 @@
 
 use sharkfuzz_problems::{Answer, ProblemInput};
 
-pub(crate) use crate::Log;
+use crate::Log;
 
 /// The plain solver of a problem. It is implemented on the type of the problem's input.
 pub trait Play: ProblemInput {
@@ -11,7 +11,7 @@ pub trait Play: ProblemInput {
 
     /// The steps as the rules have them.
     const RIGHT: &Self::Steps;
-    const MISTAKES: &[Mistake<Self::Steps>];
+    const MISTAKES: &[KnownMistake<Self::Steps>];
     /// A phrase for each bit of [`Signals::events`](crate::Signals::events).
     const EVENTS: &[&str];
     /// A name for each of [`Signals::counts`](crate::Signals::counts) that is in use.
@@ -22,7 +22,7 @@ pub trait Play: ProblemInput {
     /// The answer of a program with these steps. A mistake may panic instead.
     fn play(&self, steps: &Self::Steps, log: &mut Log<'_>) -> Answer;
 
-    /// How people are shown a cell of a frame.
+    /// The text that shows a frame's cell to the user.
     fn label(value: i32) -> String {
         value.to_string()
     }
@@ -30,13 +30,13 @@ pub trait Play: ProblemInput {
 
 /// A way in which solutions to a problem go wrong.
 #[derive(Debug)]
-pub struct Mistake<Steps: 'static> {
+pub struct KnownMistake<Steps: 'static> {
     /// The name after `mistake:`.
     pub name: &'static str,
     /// What a program with this mistake does.
     pub does: &'static str,
-    /// The rule that this breaks.
+    /// The rule that the mistake breaks.
     pub rule: &'static str,
-    /// The forms that it takes, the commonest first.
+    /// The forms that the mistake takes, the commonest first.
     pub variants: &'static [Steps],
 }

@@ -7,7 +7,7 @@
 use sharkfuzz_problems::middle_school::{BLACK, EMPTY, Input, MAX_SIDE, RAINBOW};
 
 use super::plane::{Plane, SIDE, locate};
-use super::search::Search;
+use super::search::GroupSearch;
 use super::{Board, game};
 use crate::screen::Screen;
 use crate::x86::words::{HasWords, Words};
@@ -72,11 +72,12 @@ impl<W: Words> Board for Bitboard<W> {
     fn take_best_group(&mut self) -> Option<u32> {
         let [a, b, c] = self.planes;
         let blocks = (a | b | c).without(self.all(EMPTY));
-        // Small games often end so, and this costs far less than a search.
+        // Small games often end with no two blocks touching, which is far cheaper to test than to
+        // search.
         if (blocks & blocks.neighbours()).is_zero() {
             return None;
         }
-        let mut search = Search::new(self.all(RAINBOW));
+        let mut search = GroupSearch::new(self.all(RAINBOW));
         for colour in 1..self.colours + 1 {
             search.add_colour(self.all(colour));
         }

@@ -10,13 +10,13 @@ use sharkfuzz_describe::{Pass, Weight};
 use crate::case::Case;
 use crate::finding::{Finding, Minimality};
 use crate::input::Inputs;
-use crate::input::samples::MOST_SAMPLES;
+use crate::input::samples::MOST_SMALL_CASES;
 use crate::subject::Overhead;
 use crate::system::interrupt::{self, Interrupted};
 use crate::system::{clock, parallel};
 use crate::verdict::Verdict;
 
-/// The cap on attempts. One on a large case counts as several, by its work.
+/// The most attempts at a smaller case. An attempt on a large case counts as several, by its work.
 const ATTEMPTS: u64 = 400_000;
 const WORK_PER_ATTEMPT: u64 = 2000;
 
@@ -31,8 +31,8 @@ pub(crate) struct Effort {
 }
 
 impl Effort {
-    /// For failures whose every test is slow.
-    pub(crate) const BRIEF: Self = Self {
+    /// The effort for failures that are slow to test.
+    pub(crate) const LEAST: Self = Self {
         alternatives: 0,
         time: Duration::from_secs(4),
         jobs: 1,
@@ -54,14 +54,14 @@ impl Effort {
     }
 }
 
-/// Fails only if the candidate shows the same failure.
-pub(crate) type Test<'a> = &'a (dyn Fn(&Case) -> Result<Verdict> + Sync);
+/// A test of a candidate, which gives a failure only if the candidate fails in the same way.
+pub(crate) type FailureTest<'a> = &'a (dyn Fn(&Case) -> Result<Verdict> + Sync);
 
 pub(crate) fn shrink(
     inputs: &Inputs,
     start: Finding,
     effort: Effort,
-    test: Test<'_>,
+    test: FailureTest<'_>,
 ) -> Result<Finding> {
     let from = start.case.weight().numbers;
     let mut shrinker = Shrinker {
@@ -78,17 +78,16 @@ pub(crate) fn shrink(
         Err(error) if error.is::<Interrupted>() => Minimality::CutShort,
         result => result?,
     };
-    let Finding { case, failure, .. } = shrinker.best;
     Ok(Finding {
         from,
         minimality,
-        ..Finding::new(case, failure)
+        ..Finding::new(shrinker.best.case, shrinker.best.failure)
     })
 }
 
 struct Shrinker<'a> {
     inputs: &'a Inputs,
-    test: Test<'a>,
+    test: FailureTest<'a>,
     effort: Effort,
     deadline: Instant,
     best: Finding,
@@ -109,9 +108,7 @@ impl Shrinker<'_> {
             let alternatives = description.alternatives(case.instance(), self.effort.alternatives);
             let pass = alternatives.pass.filter_map(|it| Some(it.into()));
             if self.accept_first(&pass, 0)?.is_none() {
-                let has_gap = self
-                    .least_skipped
-                    .is_some_and(|least| least < case.weight());
+                let has_gap = self.least_skipped.is_some_and(|it| it < case.weight());
                 return Ok(match alternatives.is_proof && !has_gap {
                     true => Minimality::Proven,
                     false => Minimality::Local,
@@ -126,13 +123,14 @@ impl Shrinker<'_> {
         loop {
             let case = self.best.case.clone();
             let (inputs, mut passes) = (self.inputs, self.inputs.format.passes(&case));
-            let sample = |index| inputs.generator.as_ref()?.small_cases().get(index).cloned();
-            passes.push(Pass::new(MOST_SAMPLES, sample).named("samples"));
+            let small = |index| inputs.generator()?.small_cases().get(index).cloned();
+            passes.push(Pass::new(MOST_SMALL_CASES, small).named("small cases"));
             loop {
                 let Some(pass) = passes.get(number) else {
                     return Ok(helped);
                 };
-                // After a success the same number is a new candidate, of the new case.
+                // After a success the pass goes on at the same index, which is now a candidate of the
+                // new case.
                 match self.accept_first(pass, index)? {
                     Some(accepted) => {
                         (index, helped) = (accepted, true);

@@ -8,19 +8,19 @@ use sharkfuzz_describe::{Caps, Text};
 use sharkfuzz_engine::case::Case;
 use sharkfuzz_engine::input::described::Described;
 use sharkfuzz_engine::input::{Format, Inputs};
-pub(crate) use sharkfuzz_engine::judge::comparison::Comparison;
+use sharkfuzz_engine::judge::comparison::Comparison;
 use sharkfuzz_engine::judge::output::ByOutput;
 use sharkfuzz_engine::judge::{Ask, Reference};
 use sharkfuzz_engine::mistake::Mistake;
 use sharkfuzz_engine::online_judge::OnlineJudge;
 use sharkfuzz_engine::problem::{DEFAULT_SOLVER, Problem, Solver};
-pub(crate) use sharkfuzz_engine::subject::function::{Calls, Function};
+use sharkfuzz_engine::subject::function::{Calls, Function};
 use sharkfuzz_engine::subject::panic;
 use sharkfuzz_problems::Answer;
 use sharkfuzz_reference::Log;
 
 use crate::explain::divergence;
-use crate::game::{Game, Variant};
+use crate::game::{Game, MistakeVariant};
 use crate::registry::Builtin;
 use crate::rounds::ByRounds;
 use crate::steering::Steered;
@@ -150,7 +150,7 @@ fn by_output(
     }
 }
 
-fn plain_answer(game: &Game, case: &Case, mistake: Option<Variant>) -> Answer {
+fn plain_answer(game: &Game, case: &Case, mistake: Option<MistakeVariant>) -> Answer {
     game.solvers(case.instance())
         .reference(mistake, &mut Log::Nothing)
 }

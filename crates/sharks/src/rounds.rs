@@ -8,7 +8,7 @@ use sharkfuzz_core::Kernel;
 use sharkfuzz_engine::case::{Case, fingerprint};
 use sharkfuzz_engine::judge::{Ask, Judge, Timed};
 use sharkfuzz_engine::subject::execution::Mode;
-pub(crate) use sharkfuzz_engine::subject::function::{Calls, Function};
+use sharkfuzz_engine::subject::function::{Calls, Function};
 use sharkfuzz_engine::subject::{Subject, panic};
 use sharkfuzz_engine::text::one_line;
 use sharkfuzz_engine::verdict::compare::Rules;
@@ -22,18 +22,18 @@ pub(crate) struct ByRounds {
     game: &'static Game,
     /// The paths to check, the best last.
     kernels: Vec<Kernel>,
-    /// The best path, for callers that want only its answer.
+    /// The best path, for callers that want only the answer.
     subject: Function,
 }
 
 /// The rounds of one play, end to end. All rounds of a play have as many values.
 #[derive(Default)]
-struct History {
+struct RoundLog {
     values: Vec<i32>,
     scores: Vec<i64>,
 }
 
-impl History {
+impl RoundLog {
     fn round(&self, number: usize) -> Option<Round<'_>> {
         let score = *self.scores.get(number)?;
         let size = self.values.len() / self.scores.len();
@@ -46,7 +46,7 @@ impl History {
 
 thread_local! {
     /// Each thread keeps its last history, in order to reuse the buffers.
-    static HISTORY: Cell<History> = Cell::default();
+    static HISTORY: Cell<RoundLog> = Cell::default();
 }
 
 impl Judge for ByRounds {
@@ -73,7 +73,7 @@ impl Judge for ByRounds {
         })
     }
 
-    /// Both sides are deterministic, and there is no third solver to ask.
+    /// The verdict stands, since both sides are deterministic and there is no third solver to ask.
     fn confirm(&self, _case: &Case, seen: &Verdict, _limit: Duration) -> Result<Verdict> {
         Ok(seen.clone())
     }
@@ -94,7 +94,7 @@ impl ByRounds {
         &self,
         solvers: &dyn Solvers,
         kernel: Kernel,
-        history: &History,
+        history: &RoundLog,
         expected: Answer,
     ) -> Option<Failure> {
         let (mut rounds, mut mismatch) = (0, None);
@@ -104,14 +104,15 @@ impl ByRounds {
             if mismatch.is_none() && wanted != Some(round) {
                 mismatch = Some((rounds, difference(solvers, round, wanted)));
             }
-            // A kernel that never ends its game must not take the run with it.
+            // This check stops a kernel that never ends its game, which would otherwise hang the run.
             assert!(
                 rounds <= history.scores.len() + 10_000,
                 "the game does not end"
             );
         };
         let answer = panic::catch(|| match solvers.core(kernel, Some(&mut watcher)) {
-            // With no watcher a kernel may take another route, and that of the best one judges programs.
+            // A kernel may run other code when nobody watches its rounds. The best kernel's
+            // unwatched answer is what programs are judged by, so it is checked too.
             right if right == expected && self.kernels.last() == Some(&kernel) => {
                 solvers.core(kernel, None)
             }
@@ -174,7 +175,7 @@ fn difference(solvers: &dyn Solvers, found: Round<'_>, wanted: Option<Round<'_>>
             ),
         };
     };
-    // The values are the board if the story's first frame has as many.
+    // The state is a board if it has as many values as the first frame of `explain` has cells.
     let mut place = format!("value {} of the state", at + 1);
     let mut name_cell = |first: sharkfuzz_reference::Frame| {
         if first.cells.len() == found.values.len() {

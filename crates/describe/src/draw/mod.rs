@@ -1,14 +1,13 @@
-//! Draws random legal inputs, which favour small sizes, bounds and ties.
+//! Makes one attempt at a random input, favouring small sizes, bounds and ties.
 //!
-//! [`generate`] makes attempts until one is legal. In each attempt a [`drawer`] gives the walk its
-//! values, in one [`style`] for each column, and [`repair`] meets the rules that chance would not.
-//! [`follow`] is the same with proposed values, for all who edit an input.
+//! A [`drawer`] gives the walk its values, in one [`style`] for each column and within the user's
+//! [`caps`]. [`totals`], [`repair`] and [`local_search`] meet the rules that chance would not.
+//! [`follow`] starts from proposed values instead, for mutants, patterns and a fuzzer's bytes.
+//! [`special`] supplies the numbers that tend to break programs.
 
 pub(crate) mod caps;
 pub(crate) mod drawer;
 pub(crate) mod follow;
-pub(crate) mod generate;
-pub(crate) mod limits;
 pub(crate) mod local_search;
 pub(crate) mod repair;
 pub(crate) mod special;

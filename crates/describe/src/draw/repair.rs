@@ -1,6 +1,7 @@
 //! Changes drawn values to meet the rules that chance alone would not.
 //!
-//! Nothing here has to succeed: the walk checks the rule afterwards, and a second walk checks all.
+//! A repair may fail: the walk checks the rule afterwards, and a second walk checks the whole
+//! input.
 
 use std::collections::BTreeSet;
 
@@ -9,21 +10,21 @@ use crate::language::expr::{Expr, Id, Values};
 use crate::language::{Column, Description, RuleKind};
 use crate::rng::Rng;
 use crate::walk::domain::{Domain, shuffle};
-use crate::walk::state::{Components, State};
+use crate::walk::state::{Components, WalkState};
 
 pub(crate) struct Repairer {
-    /// For each column, the domain of its latest value. For letters and words, all of them.
+    /// For each column, the domain of its latest value, or all its symbols if it has letters or
+    /// words.
     domains: Vec<Domain>,
     is_symbolic: Vec<bool>,
-    /// For each rule that counts values: their column and which they are. Other rules spare them.
+    /// For each rule that counts values, their column and the set that is counted. The repairs of
+    /// other rules leave those values alone.
     counted: Vec<Option<(Id, Domain)>>,
     pub(crate) has_changed_values: bool,
     /// Whether the values were chosen with care, so that as few as possible should change.
     pub(crate) is_sparing: bool,
     /// Whether a rule may change items from before its own block, since nothing else has helped.
     pub(crate) is_stuck: bool,
-    /// The number of the shape for trees, if it is not left to chance.
-    pub(crate) tree_shape: Option<usize>,
 }
 
 impl Repairer {
@@ -41,7 +42,6 @@ impl Repairer {
             counted: vec![None; description.rules.len()],
             has_changed_values: false,
             is_sparing: false,
-            tree_shape: None,
         }
     }
 
@@ -55,7 +55,7 @@ impl Repairer {
         &mut self,
         description: &Description,
         rule: usize,
-        state: &mut State,
+        state: &mut WalkState,
         rng: &mut Rng,
     ) -> Option<()> {
         let kind = &description.rules[rule].kind;
@@ -99,7 +99,7 @@ impl Repairer {
                 values.copy_from_slice(&members);
                 self.changed()
             }
-            // The arms above must run even then, to tell other repairs which values they count.
+            // The arms above run even for a spared rule, to record which values it counts.
             _ if is_spared => None,
             RuleKind::All(..) if state.meets(kind) != Ok(false) => None,
             RuleKind::All(indices, condition) => {
@@ -149,7 +149,7 @@ impl Repairer {
                     .ok()?
                     .members(state.get(ends[0]).len() + 1)?;
                 let edges = if *tree && !self.is_sparing {
-                    random_tree(vertices, self.tree_shape, rng)
+                    random_tree(vertices, rng)
                 } else {
                     connect(state, *ends, vertices, rng)
                 };
@@ -251,13 +251,13 @@ fn arrange<T>(items: &mut [T], rng: &mut Rng) {
     }
 }
 
-/// Edges, each with the place in the input at which it goes.
-type Edges = Vec<(usize, [i128; 2])>;
+/// Edges, each with its position in the input's list of edges.
+type PlacedEdges = Vec<(usize, [i128; 2])>;
 
 /// A path, a star, a binary tree, a deep tree or a shallow one.
-fn random_tree(mut vertices: Vec<i128>, shape: Option<usize>, rng: &mut Rng) -> Edges {
+fn random_tree(mut vertices: Vec<i128>, rng: &mut Rng) -> PlacedEdges {
     arrange(&mut vertices, rng);
-    let (shape, flips) = (shape.unwrap_or(rng.below(8)), rng.pick(&[0, 50, 50]));
+    let (shape, flips) = (rng.below(8), rng.pick(&[0, 50, 50]));
     let edge = |child: usize| {
         let parent = match shape {
             0 => child - 1,
@@ -278,8 +278,13 @@ fn random_tree(mut vertices: Vec<i128>, shape: Option<usize>, rng: &mut Rng) -> 
     edges.into_iter().enumerate().collect()
 }
 
-/// Moves edges that close a cycle to join components instead, which keeps a simple graph simple.
-fn connect(state: &State, ends: [Values; 2], mut vertices: Vec<i128>, rng: &mut Rng) -> Edges {
+/// Moves the edges that close a cycle so that they join components. A simple graph stays simple.
+fn connect(
+    state: &WalkState,
+    ends: [Values; 2],
+    mut vertices: Vec<i128>,
+    rng: &mut Rng,
+) -> PlacedEdges {
     let [from, to] = ends.map(|end| state.get(end));
     let mut parts = Components::default();
     let mut spare: Vec<usize> = (0..from.len())

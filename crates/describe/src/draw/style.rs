@@ -1,11 +1,11 @@
-//! Ways to draw a column's values. Drawn one by one from the whole range, they would almost never
-//! tie, or sit on a bound, or stay all the same.
+//! Ways to draw a column's values. Values drawn uniformly from the whole range would almost never
+//! tie, sit on a bound, or all be the same.
 
 use crate::language::expr::Id;
 use crate::rng::Rng;
 use crate::walk::domain::{Domain, below};
 
-/// Wider than any domain.
+/// A limit that lies beyond every domain.
 pub(crate) const NO_LIMIT: i128 = 1 << 66;
 
 /// A prime, so that its multiples visit every remainder of a smaller number.
@@ -30,10 +30,10 @@ pub enum Magnitude {
 pub struct Aim {
     /// The sizes that go to their limits. The others are as small as can be.
     pub(crate) sizes: Sizes,
-    /// No count goes beyond this.
+    /// The greatest value that any count may have.
     pub(crate) most: i128,
-    /// The number of one of [`PATTERNS`], for all values. Without it, each column gets any style.
-    pub(crate) pattern: Option<usize>,
+    /// The pattern of the values. Without one, each column gets a random style.
+    pub(crate) pattern: Option<PlainPattern>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,15 +59,22 @@ impl Aim {
     }
 }
 
-/// The values that break programs at full size, the likeliest first.
-pub(crate) const PATTERNS: [Style; 6] = [
-    Style::Top(NO_LIMIT),
-    Style::Uniform,
-    Style::Ramp(1, 0),
-    Style::Bounds,
-    Style::Ramp(-1, 1),
-    Style::Top(0),
-];
+/// A pattern that does not cut loops into parts, and that fills every field in the same way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PlainPattern {
+    Greatest,
+    Uniform,
+    Rising,
+    Bounds,
+    Falling,
+    Least,
+}
+
+/// The patterns for cases at the limits, with the likeliest to break a program first.
+pub(crate) const PLAIN_PATTERNS: [PlainPattern; 6] = {
+    use PlainPattern::*;
+    [Greatest, Uniform, Rising, Bounds, Falling, Least]
+};
 
 /// How the values of one column are drawn in one attempt.
 #[derive(Clone, Copy)]
@@ -75,25 +82,24 @@ pub(crate) enum Style {
     Uniform,
     /// Within this distance of the value nearest to zero.
     Near(i128),
-    /// As many of one number of digits as of another.
+    /// A value whose number of digits is drawn uniformly.
     AnyMagnitude,
     /// On a bound, or next to one.
     Bounds,
-    /// The greatest value, or as far as this above the least.
+    /// The greatest value that is at most this far above the least.
     Top(i128),
     /// The greatest value up to this one, or failing that the least.
     AtMost(i128),
-    /// The simplest value, but for this percentage.
+    /// The value nearest to zero, except in this percentage of draws.
     Sparse(usize),
     /// One of the column's first few values.
     Ties(usize),
-    /// The last value plus up to this much, or minus.
+    /// The previous value plus up to this much, which may be negative.
     Drift(i128),
-    /// Every value in turn, upward for 1 and downward for -1, after leaving out so many.
-    Ramp(i128, i128),
+
     /// A size: up to this many steps above the least.
     Reach(i128),
-    /// The value at this place of a scrambled tour of all values.
+    /// The value at this place in a scrambled order of all values.
     Sweep(i128),
 }
 
@@ -125,7 +131,7 @@ impl Style {
         }
     }
 
-    /// Like [`Style::draw`], for a multiple of `grain`.
+    /// Like [`Style::draw`], but rounds the value to a multiple of `grain` where the domain allows.
     pub(crate) fn draw_round(
         self,
         grain: i128,
@@ -161,10 +167,7 @@ impl Style {
             Self::Top(most) => domain.floor(low + most),
             Self::AtMost(most) => domain.floor(most),
             Self::Sweep(place) => domain.ceiling(low + place * SWEEP_STRIDE % (high - low + 1)),
-            Self::Ramp(direction, skipped) => {
-                let place = earlier.len() as i128 + skipped;
-                domain.nth((direction * place + direction.min(0)).rem_euclid(domain.count()))
-            }
+
             Self::Sparse(percent) if !rng.chance(percent) => simplest,
             Self::Ties(few) if earlier.len() >= few => domain.snap(earlier[rng.below(few)]),
             Self::Drift(most) if !earlier.is_empty() => domain.snap(

@@ -16,7 +16,7 @@ use crate::instance::field::FieldValues;
 use crate::language::expr::Id;
 use crate::language::{Block, Description, Loop, LoopKind, Role, RuleKind, Size, Violation};
 use crate::walk::domain::Domain;
-use crate::walk::state::{Components, State};
+use crate::walk::state::{Components, WalkState};
 use crate::walk::{Choices, Walk};
 use space::{Bound, Limits, Space};
 
@@ -29,7 +29,8 @@ impl Description {
         self.enumerate_below(bound, caps, None, most)
     }
 
-    /// Like [`Description::enumerate`]. With `sum`, it gives only the inputs that weigh no more.
+    /// Like [`Description::enumerate`]. With `sum`, it gives only the inputs whose weight has no
+    /// greater sum.
     pub(crate) fn enumerate_below(
         &self,
         bound: Bound,
@@ -38,7 +39,8 @@ impl Description {
         most: u128,
     ) -> Space<'_> {
         let setup = Setup::new(self, bound, caps, sum);
-        // A long input under a sum is nearly all dead ends, and more effort would not finish it.
+        // With a limit on the sum, long inputs are nearly all dead ends, so they get no more
+        // effort.
         let length = bound.numbers.min(sum.map_or(usize::MAX, |_| 8)) as u128;
         let numbers = (most.saturating_add(100)).saturating_mul(length + 4);
         let effort = numbers
@@ -46,9 +48,9 @@ impl Description {
             .min(self.most_steps as u128) as usize;
         let (mut families, mut paths) = (Vec::new(), Vec::<u32>::new());
         let (mut count, mut steps, mut is_complete) = (0u128, 0, false);
-        let mut counter = Counter::new(&setup, Vec::new(), 0);
+        let mut enumerator = Enumerator::new(&setup, Vec::new(), 0);
         while count <= most && steps <= effort && !is_complete {
-            let mut walk = Walk::new(self, &mut counter);
+            let mut walk = Walk::new(self, &mut enumerator);
             walk.state.most_steps = effort;
             let columns = walk.run();
             steps += walk.state.steps.get() + self.columns.len() + 10;
@@ -61,20 +63,20 @@ impl Description {
             }) {
                 Ok(()) => {
                     let start = paths.len();
-                    paths.extend(counter.path.iter().map(|choice| choice.0));
-                    count = count.saturating_add(counter.members);
+                    paths.extend(enumerator.path.iter().map(|choice| choice.0));
+                    count = count.saturating_add(enumerator.members);
                     families.push(Family {
-                        numbers: counter.numbers,
+                        numbers: enumerator.numbers,
                         path: start..paths.len(),
-                        end: counter.members,
+                        end: enumerator.members,
                     });
                 }
                 Err(Violation::TooLarge) => break,
                 Err(_) => {}
             }
-            is_complete = !counter.advance();
+            is_complete = !enumerator.advance();
         }
-        let limits = counter.limits;
+        let limits = enumerator.limits;
 
         families.sort_by_key(|family| family.numbers);
         let mut end = 0u128;
@@ -88,13 +90,13 @@ impl Description {
             let start = families[..place]
                 .last()
                 .map_or(0, |family| family.end as u64);
-            let mut counter = Counter::new(
+            let mut enumerator = Enumerator::new(
                 &setup,
                 path.map(|&choice| (choice, 0)).collect(),
                 index - start,
             );
-            counter.is_counting = false;
-            let instance = self.instance(Walk::new(self, &mut counter).run().ok()?);
+            enumerator.is_counting = false;
+            let instance = self.instance(Walk::new(self, &mut enumerator).run().ok()?);
             let mut rules = self.hooks.rule.iter();
             rules
                 .all(|rule| (rule.check)(instance.fields()).is_ok())
@@ -111,9 +113,10 @@ impl Description {
 
 struct Family {
     numbers: usize,
-    /// Where its choices are kept.
+    /// The range of `paths` that holds the family's choices.
     path: Range<usize>,
-    /// How many inputs it has, and once the families are in order, those before it too.
+    /// How many inputs the family has. Once the families are sorted, this includes all earlier
+    /// ones.
     end: u128,
 }
 
@@ -122,7 +125,7 @@ struct Setup<'a> {
     description: &'a Description,
     bound: Bound,
     sum: Option<u128>,
-    /// A greater value would take too many numbers.
+    /// For each column, the greatest value that does not make the input hold too many numbers.
     greatest: Vec<i128>,
     caps: Vec<i128>,
 }
@@ -154,24 +157,24 @@ impl<'a> Setup<'a> {
 }
 
 /// Makes the choices of one path through the search, and then moves on to the next.
-struct Counter<'a> {
+struct Enumerator<'a> {
     setup: &'a Setup<'a>,
     /// For each choice, the number of the option that is taken, and how many there are.
     path: Vec<(u32, i128)>,
-    /// Gives the free values.
+    /// The input's number within its family, whose digits give the free values.
     digits: u64,
     limits: Limits,
     /// False for a path that is known to lead to an input.
     is_counting: bool,
     domain: Domain,
-    // Of the present walk:
+    // The remaining fields are reset for each walk.
     depth: usize,
     members: u128,
     numbers: usize,
     sum: u128,
 }
 
-impl<'a> Counter<'a> {
+impl<'a> Enumerator<'a> {
     fn new(setup: &'a Setup<'a>, path: Vec<(u32, i128)>, digits: u64) -> Self {
         let limits = Limits {
             max_numbers: setup.bound.numbers,
@@ -263,7 +266,7 @@ impl<'a> Counter<'a> {
         }
         if let Some(most) = setup.sum.filter(|_| column.role != Role::Choice) {
             let left = (most as i128 - self.sum as i128) - i128::from(column.role == Role::Letter);
-            // A word weighs at least its length, but another loop may weigh nothing.
+            // A word weighs at least its length, but any other loop may weigh nothing.
             let next = setup.description.columns.get(id + 1);
             if column.is_shown() || next.is_some_and(|it| it.role == Role::Letter) {
                 domain.restrict(-left, left);
@@ -278,7 +281,7 @@ impl<'a> Counter<'a> {
     }
 
     /// Whether the values so far and this one break a rule that the walk would check only later.
-    fn is_dead_end(&self, id: Id, value: i128, state: &State) -> bool {
+    fn is_dead_end(&self, id: Id, value: i128, state: &WalkState) -> bool {
         let description = self.setup.description;
         let mut coded = description
             .hooks
@@ -326,8 +329,8 @@ impl<'a> Counter<'a> {
     }
 }
 
-impl Choices for Counter<'_> {
-    fn value(&mut self, column: Id, legal: &Domain, state: &State) -> Result<i128, Violation> {
+impl Choices for Enumerator<'_> {
+    fn value(&mut self, column: Id, legal: &Domain, state: &WalkState) -> Result<i128, Violation> {
         let is_letter = self.setup.description.columns[column].role == Role::Letter;
         let value = (is_letter || self.add_token(column))
             .then(|| self.pick(column, legal))
@@ -338,7 +341,7 @@ impl Choices for Counter<'_> {
         value.ok_or(Violation::NoValue { column })
     }
 
-    fn begin(&mut self, of: &Loop, lengths: &Domain, _: &State) -> Result<usize, Violation> {
+    fn begin(&mut self, of: &Loop, lengths: &Domain, _: &WalkState) -> Result<usize, Violation> {
         let length = self.pick(of.column, lengths);
         let length = length.filter(|&length| {
             of.kind != LoopKind::Word || length == 0 || self.add_token(of.column)
@@ -352,7 +355,7 @@ impl Choices for Counter<'_> {
         column: Id,
         _: &[Block],
         open: &Domain,
-        _: &State,
+        _: &WalkState,
     ) -> Result<usize, Violation> {
         let branch = self.pick(column, open);
         Ok(branch.ok_or(Violation::NoValue { column })? as usize)

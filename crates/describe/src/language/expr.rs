@@ -5,11 +5,14 @@ use std::sync::Arc;
 /// The number of a column. Columns are numbered in the order of the description.
 pub(crate) type Id = usize;
 
+/// A column, and the position of one of its values.
+pub type Place = (Id, usize);
+
 /// What is wrong with a calculation, worded to follow "an expression".
 pub(crate) type Arithmetic = &'static str;
 
 const OVERFLOW: Arithmetic = "overflows 128 bits";
-/// A comparison that meets this is false.
+/// The error for a subscript that is out of range. It makes the enclosing comparison false.
 pub(crate) const NO_ITEM: Arithmetic = "names an item that is not there";
 
 /// The values of a column since the block at `depth` last began.
@@ -56,13 +59,13 @@ pub(crate) struct Subscript {
 pub(crate) struct Sum {
     pub(crate) term: Expr,
     pub(crate) depth: usize,
-    /// The variables that hold the sum so far, and the serial of the frame that it is for.
+    /// The variables that hold the sum so far, and the serial of the frame that the sum belongs to.
     pub(crate) slots: [usize; 2],
     /// The term's innermost fields in the order of the text, with their bounds.
     pub(crate) fields: Vec<(Id, Set)>,
 }
 
-/// A name that `all` takes through a set.
+/// A name that `all` binds to each value of a set in turn.
 pub(crate) struct Index {
     pub(crate) name: String,
     pub(crate) slot: usize,
@@ -105,7 +108,7 @@ pub(crate) type Set = Vec<Part>;
 #[derive(Clone)]
 pub(crate) struct Part {
     pub(crate) low: Expr,
-    /// `None` for a single value.
+    /// The upper end, or `None` if the part is a single value.
     pub(crate) high: Option<Expr>,
     pub(crate) step: i128,
     pub(crate) only_primes: bool,
@@ -138,6 +141,12 @@ impl Op {
             Self::Add => left.checked_add(right),
             Self::Subtract => left.checked_sub(right),
             Self::Multiply => left.checked_mul(right),
+            // A 128-bit division is slow, and nearly all operands fit 64 bits.
+            Self::Divide
+                if let (Ok(left), Ok(right)) = (u64::try_from(left), u64::try_from(right)) =>
+            {
+                Some((left / right).into())
+            }
             Self::Divide => left.checked_div_euclid(right),
             Self::Remainder => left.checked_rem_euclid(right),
             Self::Power => u32::try_from(right)
@@ -164,7 +173,7 @@ impl Op {
 
     /// The range of the values `x` for which `x op limit` holds, if the operator makes it one.
     pub(crate) fn solutions(self, limit: i128) -> Option<(i128, i128)> {
-        // Far beyond any value, yet safe to calculate with.
+        // This is far beyond any value, yet safe to calculate with.
         const FAR: i128 = 1 << 100;
         let limit = limit.clamp(-FAR / 2, FAR / 2);
         match self {
@@ -196,7 +205,7 @@ impl Expr {
         }
     }
 
-    /// Goes through it and all its parts, but not into the term of a sum.
+    /// Visits the expression and all its parts, except for the term of a sum.
     pub(crate) fn visit(&self, visit: &mut dyn FnMut(&Self)) {
         visit(self);
         match self {

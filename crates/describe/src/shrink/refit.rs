@@ -12,7 +12,7 @@ use crate::instance::print::{Cursor, Event};
 use crate::language::expr::Id;
 use crate::language::{Block, Columns, Description, Loop, Role, RuleKind, Violation};
 use crate::walk::domain::Domain;
-use crate::walk::state::{Components, State};
+use crate::walk::state::{Components, WalkState};
 use crate::walk::{Choices, Walk};
 
 /// Lowers one value of a size, and says which of the things that it counts are to go.
@@ -21,7 +21,8 @@ pub(crate) struct Cut {
     pub(crate) column: Id,
     pub(crate) occurrence: usize,
     pub(crate) removal: Removal,
-    /// Where all loops but the first lose their repetitions: a grid may lose a row and any column.
+    /// Where all loops but the first lose their repetitions, so that a grid may lose any row with
+    /// any column.
     pub(crate) others_at: usize,
     pub(crate) labels: Labels,
 }
@@ -29,13 +30,14 @@ pub(crate) struct Cut {
 /// What becomes of the values that refer to items, as `l: 1..N` does.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Labels {
-    /// They stay, as far as their bounds allow.
+    /// Labels stay as they are, as far as their bounds allow.
     Keep,
-    /// They follow their items; one whose item is gone takes the item before.
+    /// Labels follow their items. A label whose item is gone takes the item before.
     Follow,
-    /// They follow their items; one whose item is gone becomes the simplest value.
+    /// Labels follow their items. A label whose item is gone becomes the simplest value.
     Clear,
-    /// They are numbered anew without gaps, which keeps a permutation one. A tree's lost edges are contracted.
+    /// Labels are renumbered without gaps, so that a permutation stays a permutation. A tree's lost
+    /// edges are contracted.
     Rank,
 }
 
@@ -117,7 +119,7 @@ impl<'a> Refitter<'a> {
             .filter(|cut| self.cursor.taken[cut.column] == cut.occurrence + 1)
     }
 
-    /// The value just taken from a column, less the cut if that is aimed at it.
+    /// The value just taken from a column, lowered by the cut if the cut is aimed at it.
     fn lowered(&self, column: Id, value: i128) -> i128 {
         let cut = self.active_cut().filter(|cut| cut.column == column);
         value - cut.map_or(0, |cut| cut.removal.items.len() as i128)
@@ -190,7 +192,7 @@ impl<'a> Refitter<'a> {
 }
 
 impl Choices for Refitter<'_> {
-    fn value(&mut self, column: Id, domain: &Domain, _: &State) -> Result<i128, Violation> {
+    fn value(&mut self, column: Id, domain: &Domain, _: &WalkState) -> Result<i128, Violation> {
         let value = self.cursor.take(column);
         let value = match self.active_cut() {
             Some(cut) if self.description.is_label(column, cut.column) => {
@@ -201,7 +203,7 @@ impl Choices for Refitter<'_> {
         Ok(domain.snap(value))
     }
 
-    fn begin(&mut self, of: &Loop, lengths: &Domain, _: &State) -> Result<usize, Violation> {
+    fn begin(&mut self, of: &Loop, lengths: &Domain, _: &WalkState) -> Result<usize, Violation> {
         let had = self.cursor.take(of.column);
         let kept = lengths.floor(self.lowered(of.column, had));
         if kept > had {
@@ -242,7 +244,7 @@ impl Choices for Refitter<'_> {
         column: Id,
         _: &[Block],
         _: &Domain,
-        _: &State,
+        _: &WalkState,
     ) -> Result<usize, Violation> {
         Ok(self.cursor.take(column) as usize)
     }

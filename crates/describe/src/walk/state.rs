@@ -9,15 +9,15 @@ use crate::language::expr::{
 };
 use crate::language::{Columns, Description, RuleKind};
 
-/// About ten seconds' work, which no reasonable description needs for its largest input.
+/// The most steps in a walk: about ten seconds' work, which no reasonable input needs.
 const MOST_STEPS: usize = 400_000_000;
-/// What it takes to find the primes at the ends of a range.
+/// The steps that are charged for finding the primes at the ends of a range.
 const PRIME_STEPS: usize = 40;
 
-pub(crate) struct State {
+pub(crate) struct WalkState {
     pub(crate) columns: Columns,
     /// The whole input, then each enclosing repetition or branch.
-    pub(crate) frames: Vec<Frame>,
+    pub(crate) frames: Vec<BlockFrame>,
     /// How long the columns of each frame's block were when the frame began.
     pub(crate) marks: Vec<usize>,
     /// The work done so far, which a walk limits.
@@ -34,7 +34,7 @@ pub(crate) struct State {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Frame {
+pub(crate) struct BlockFrame {
     /// The block's first column, and the place of its mark.
     pub(crate) first: Id,
     pub(crate) first_mark: usize,
@@ -45,7 +45,7 @@ pub(crate) struct Frame {
     /// Which repetition this is, from 0, and of how many. For a branch: which one, and 0.
     pub(crate) index: usize,
     pub(crate) length: usize,
-    /// No two frames of a walk have the same.
+    /// A number that no other frame of the walk has.
     pub(crate) serial: usize,
 }
 
@@ -56,13 +56,17 @@ struct Folded {
     result: Option<i128>,
 }
 
-impl State {
+impl WalkState {
     pub(crate) fn new(description: &Description) -> Self {
         let columns = description.columns.len();
+        // Nearly every walk enters a block, and would otherwise have to grow these at once.
+        let (mut frames, mut marks) = (Vec::with_capacity(4), Vec::with_capacity(3 * columns));
+        frames.push(BlockFrame::default());
+        marks.resize(columns, 0);
         Self {
             columns: vec![Vec::new(); columns],
-            frames: vec![Frame::default()],
-            marks: vec![0; columns],
+            frames,
+            marks,
             steps: Cell::new(0),
             most_steps: MOST_STEPS,
             variables: vec![Cell::new(0); description.variables.len()],
@@ -105,7 +109,7 @@ impl State {
         &mut self.columns[values.column][start..]
     }
 
-    /// To be called when the columns from `first` on have lost values.
+    /// Drops what was cached about the columns from `first` on, after they have lost values.
     pub(crate) fn forget(&mut self, first: Id) {
         for (&column, ends) in self.ends.get_mut() {
             ends.truncate(self.columns[column].len());
@@ -126,8 +130,17 @@ impl State {
         result
     }
 
+    /// Most bounds are plain numbers, so those are taken without a call.
+    #[inline]
     pub(crate) fn eval(&self, expr: &Expr) -> Result<i128, Arithmetic> {
         self.charge(1);
+        match expr {
+            Expr::Number(number) => Ok(*number),
+            _ => self.calculate(expr),
+        }
+    }
+
+    fn calculate(&self, expr: &Expr) -> Result<i128, Arithmetic> {
         match expr {
             Expr::Number(number) => Ok(*number),
             Expr::Last(column) => {
@@ -142,7 +155,7 @@ impl State {
             },
             Expr::Item(item) => Ok(self.columns[item.values.column][self.place(item)?]),
             Expr::IsAtEnd(depth) => {
-                let Frame { index, length, .. } = self.frames[*depth];
+                let BlockFrame { index, length, .. } = self.frames[*depth];
                 Ok((index == 0 || index + 1 == length).into())
             }
             Expr::Variable { slot, .. } => Ok(self.variables[*slot].get()),
@@ -216,7 +229,7 @@ impl State {
         Ok(())
     }
 
-    /// Whether `holds` does so for every binding. If not, the indices keep the one that fails.
+    /// Whether `holds` is true for every binding of the indices. If not, they keep the binding that fails.
     pub(crate) fn for_all(
         &self,
         indices: &[Index],
@@ -269,7 +282,7 @@ impl State {
         self.fill(&mut domain, set).map(|()| domain)
     }
 
-    /// Like [`State::domain`], without allocating.
+    /// Does what [`WalkState::domain`] does, without allocating.
     pub(crate) fn fill(&self, domain: &mut Domain, set: &Set) -> Result<(), Arithmetic> {
         domain.spans.clear();
         for part in set {
@@ -356,7 +369,7 @@ impl Components {
         vertex
     }
 
-    /// Whether the two were apart until now.
+    /// Joins two vertices' components, and returns whether those were apart until now.
     pub(crate) fn join(&mut self, first: i128, second: i128) -> bool {
         let (first, second) = (self.find(first), self.find(second));
         first != second

@@ -7,40 +7,40 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::case::Case;
-use crate::corpus::{Corpus, Entry, Sighting};
+use crate::corpus::{Corpus, NewEntry, Sighting};
 use crate::finding::Finding;
-use crate::guide::Brief;
+use crate::guide::GuideSetup;
 use crate::input::only;
 use crate::judge::Judge;
 use crate::judge::comparison::Comparison;
-use crate::judge::helpers::{doubt_checker, doubt_right_program};
+use crate::judge::helpers::audit_helpers;
 use crate::judge::output::ByOutput;
 use crate::judge::timing::budget::Budget;
 use crate::oracle::Oracle;
 use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::report::{Caveats, Reach, Run};
-use crate::search::{Blocks, Plan, Setting, Tally, search};
+use crate::search::{Blocks, Plan, SearchContext, Tally, search};
 use crate::subject::Subject;
 use crate::system::interrupt::{self, Interrupted};
 use crate::system::parallel::all_cores;
 use crate::text::{command_line, path_argument};
 use crate::triage::{EarlyTriage, Triage};
 use crate::verdict::compare::Rules;
-use crate::verdict::{Failure, Kind};
+use crate::verdict::{Failure, Identity, Kind};
 
 #[derive(Clone)]
 pub struct Session {
     pub choice: Choice,
     /// The subject's name in reports.
     pub label: String,
-    /// `None` where no command is known to replay a finding, as in a test.
+    /// How to replay a finding, or `None` where there is no command line, as in a test.
     pub command: Option<Command>,
     pub shows_progress: bool,
     pub corpus: Corpus,
     pub jobs: usize,
     pub strict: bool,
-    /// `None` unless the user has set it.
+    /// The limit for one run, if the user has set one.
     pub timeout: Option<Duration>,
     /// What the user has said on how to compare outputs.
     pub rules: Rules,
@@ -58,7 +58,7 @@ pub enum Choice {
 /// What a replay needs, besides the input and the problem, to test the same subject in the same way.
 #[derive(Clone)]
 pub struct Command {
-    /// All before `replay`, quoted for a shell.
+    /// The part of the command line before `replay`, quoted for a shell.
     pub start: String,
     /// The option that names the subject, if one does.
     pub subject: Vec<String>,
@@ -117,13 +117,14 @@ impl Session {
         }
     }
 
-    /// Searches, and shrinks and saves what fails. `seed` is that of the blocks.
+    /// Searches, and then shrinks and saves what fails. `seed` is the seed of the blocks, for the
+    /// report.
     pub(super) fn find_failures<'a>(
         &self,
         oracle: &Oracle<'_>,
         stored: &'a [Case],
         blocks: Blocks<'a>,
-        guide: Option<Brief<'_>>,
+        guide: Option<GuideSetup<'_>>,
         plan: &Plan,
         seed: Option<u64>,
     ) -> Result<(Run, Tally)> {
@@ -141,29 +142,23 @@ impl Session {
             progress: &progress,
         };
         let early = EarlyTriage::new(&triage, plan);
-        let setting = Setting {
+        let context = SearchContext {
             oracle,
             plan,
             budget,
             progress: &progress,
             guide,
-            on_failures: &|samples| early.advance(samples),
+            on_failures: &|retained| early.advance(retained),
         };
-        let outcome = search(setting, stored, &|number, time| blocks(number, time));
+        let outcome = search(context, stored, &|number, time| blocks(number, time));
         progress.doing("checking the right program");
-        let is_pass = outcome.samples.identities().all(|it| it.is_note);
-        let doubted = || doubt_checker(oracle, outcome.samples.passes().filter(|_| is_pass)).err();
-        let error = outcome
-            .error
-            .or_else(|| oracle.reference.trusted()?.audit().err())
-            .or_else(doubted);
-        let has_stopped_at_report = plan.first
-            && outcome
-                .samples
-                .identities()
-                .any(|it| it.kind == Kind::UndefinedBehavior && !it.is_note);
-        let right_passes = Vec::from_iter(outcome.samples.right_passes().into_iter().cloned());
+        let retained = outcome.retained;
+        let is_report = |it: &Identity| it.kind == Kind::UndefinedBehavior && !it.is_note;
+        let has_stopped_at_report = plan.first && retained.identities().any(is_report);
+        let audit = || oracle.problem.trusted()?.audit().err();
+        let error = outcome.error.or_else(audit);
         let error = error.filter(|error| !error.is::<Interrupted>());
+        let passes = Vec::from_iter(retained.passes().filter(|_| error.is_none()).cloned());
         let mut run = Run {
             seed,
             shard: plan.shard.map(|it| it.to_string()),
@@ -171,24 +166,20 @@ impl Session {
             error: error.map(|error| format!("{error:#}")),
             ..self.start_run(oracle.problem, &outcome.tally)
         };
-        let earlier = early.into_findings();
-        let mut findings = triage.conclude(outcome.samples, earlier, &mut run.remarks);
+        let earlier = |identity: &_| early.findings_of(identity);
+        let mut findings = triage.conclude(&retained, &earlier, &mut run.remarks);
         findings.retain(|it| !plan.is_brief || it.failure.kind() != Kind::Inconclusive);
-        findings.retain(|it| match doubt_right_program(oracle, it, &right_passes) {
-            Err(error) if !error.is::<Interrupted>() => {
-                run.error.get_or_insert(format!("{error:#}"));
-                false
-            }
-            _ => true,
-        });
-        let are_notes = findings.iter().all(|it| it.failure.identity.is_note);
+        let faults = audit_helpers(oracle, &mut findings, &passes, &retained.right_passes());
+        run.error = run.error.or(faults.into_iter().next());
+        let are_notes = findings.iter().all(Finding::is_note);
         if has_stopped_at_report
             && are_notes
             && !plan.strict
             && run.error.is_none()
             && !interrupt::requested()
         {
-            // Shrinking has shown that its line does no harm, and the oracle remembers that.
+            // The search stopped at a sanitizer's report that shrinking has shown to be harmless. The
+            // oracle remembers that, so a second search gets past it.
             return self.find_failures(oracle, stored, blocks, guide, plan, seed);
         }
         let cases: Vec<&Case> = findings.iter().map(|it| &it.case).collect();
@@ -205,11 +196,9 @@ impl Session {
     }
 
     pub(super) fn add_reliances(&self, oracle: &Oracle<'_>, run: &mut Run) {
-        for reliance in oracle.subject().inspector().facts().reliances {
-            run.add(
-                Finding::as_given(Case::empty(), reliance.into(), None),
-                self.strict,
-            );
+        for reliance in oracle.inspector().facts().reliances {
+            let note = Finding::as_given(Case::empty(), reliance.into(), None);
+            run.add(note, self.strict);
         }
     }
 
@@ -222,9 +211,8 @@ impl Session {
         };
         problem.check_answers()?;
         let once = |_, _: &_| only(case) as _;
-        Ok(self
-            .find_failures(&self.oracle(problem)?, &[], &once, None, &plan, None)?
-            .0)
+        let (run, _) = self.find_failures(&self.oracle(problem)?, &[], &once, None, &plan, None)?;
+        Ok(run)
     }
 
     /// A run with its counts, and with nothing found yet.
@@ -245,7 +233,7 @@ impl Session {
 
     fn save(&self, problem: &Problem, mut finding: Finding, run: &mut Run) {
         let Finding { case, failure, .. } = &finding;
-        let entry = Entry {
+        let entry = NewEntry {
             problem: &problem.name,
             source: problem.source.clone(),
             input: &case.text(),
@@ -272,7 +260,7 @@ impl Session {
         let path = path_argument(&path.display().to_string());
         let mut options =
             (problem.source.as_ref()).map_or(self.rules.words(), |it| it.arguments.clone());
-        // The right program would only use up its timeout again.
+        // The right program has no answer for this input, and would only use up its timeout again.
         let is_program = matches!(self.choice, Choice::Program(_));
         if failure.is_unchecked && problem.needs_answers && is_program {
             if let Some(at) = options.iter().position(|it| it == "--ref") {
@@ -281,16 +269,12 @@ impl Session {
             options.retain(|it| !it.starts_with("--ref="));
             options.push("--no-ref".to_owned());
         }
-        let options = (options
-            .iter()
-            .chain(&command.subject)
-            .chain(&command.options))
-        .map(String::as_str);
+        options.extend([&command.subject[..], &command.options].concat());
+        let options = options.iter().map(String::as_str);
         let words = command_line(["replay", &path].into_iter().chain(options));
-        let setting = failure
-            .setting
-            .as_ref()
-            .map_or(String::new(), |it| format!("{it} "));
-        Some(format!("{setting}{} {words}", command.start))
+        Some(match &failure.setting {
+            Some(setting) => format!("{setting} {} {words}", command.start),
+            None => format!("{} {words}", command.start),
+        })
     }
 }

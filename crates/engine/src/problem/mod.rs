@@ -12,7 +12,7 @@ use crate::case::Case;
 use crate::corpus::Source;
 use crate::input::{Format, Inputs};
 use crate::judge::comparison::Comparison;
-use crate::judge::reference::StoredAnswers;
+use crate::judge::reference::{StoredAnswers, Trusted};
 use crate::judge::{Judge, Reference};
 use crate::mistake::{Mistake, OfCase};
 use crate::online_judge::{OnlineJudge, TimeLimit};
@@ -37,20 +37,20 @@ pub struct Problem {
     /// Whether a program of the user's makes the cases.
     pub has_generator: bool,
     pub reference: Option<Arc<dyn Reference>>,
-    /// What a report calls that, if there is one.
+    /// The name of the right program in reports, if there is one.
     pub right_program: Option<String>,
     /// False if the user is content with what can be judged without right answers.
     pub needs_answers: bool,
     pub comparison: Comparison,
-    /// The judge's.
+    /// The judge's time limit.
     pub time_limit: Option<TimeLimit>,
-    /// In bytes, before any extra for the language.
+    /// The judge's memory limit in bytes, before any extra for the language.
     pub memory_limit: Option<u64>,
     pub judge: Option<OnlineJudge>,
-    /// The user's programs that the parts above run.
+    /// The user's programs that the problem runs: its generator, validator, checker and right program.
     pub helpers: Vec<Arc<dyn Subject>>,
     pub solvers: Vec<Solver>,
-    /// Names the events that happen in the right play of a case.
+    /// A function that names the events in the right simulation of a case.
     pub events: Option<OfCase<Vec<&'static str>>>,
     pub mistakes: Vec<Arc<Mistake>>,
 }
@@ -63,7 +63,7 @@ pub struct Solver {
 }
 
 impl Problem {
-    /// A problem that has nothing else yet.
+    /// A problem that has only a name and inputs.
     pub fn new(name: &str, inputs: Inputs) -> Self {
         Self {
             name: name.to_owned(),
@@ -92,7 +92,16 @@ impl Problem {
         })
     }
 
-    /// The right program's answers, or with none those that are stored with the cases.
+    pub(crate) fn format(&self) -> &dyn Format {
+        &*self.inputs.format
+    }
+
+    /// The user's right program, if the answers come from one.
+    pub(crate) fn trusted(&self) -> Option<&Trusted> {
+        self.reference.as_ref()?.trusted()
+    }
+
+    /// The right program's answers. With no right program, they are the answers stored with the cases.
     pub(crate) fn answers(&self) -> Arc<dyn Reference> {
         (self.reference.clone()).unwrap_or_else(|| Arc::new(StoredAnswers))
     }
@@ -123,17 +132,13 @@ impl Problem {
     }
 
     /// What the user should know about how the problem did in a run with these findings.
-    pub(crate) fn remarks(&self, shrunk: &[&Case]) -> Vec<String> {
+    pub(crate) fn remarks(&self, cases: &[&Case]) -> Vec<String> {
         let mut remarks: Vec<String> = self.helpers.iter().flat_map(|it| it.remarks()).collect();
-        remarks.extend(
-            self.reference
-                .as_ref()
-                .and_then(|it| it.trusted()?.remark()),
-        );
+        remarks.extend(self.trusted().and_then(Trusted::remark));
         if let Comparison::Checker(checker) = &self.comparison {
             remarks.extend(checker.remark().filter(|_| self.reference.is_none()));
         }
-        remarks.extend(self.inputs.format.remarks(shrunk));
+        remarks.extend(self.inputs.format.remarks(cases));
         remarks.extend(self.inputs.generator.as_ref().and_then(|it| it.remark()));
         remarks
     }

@@ -1,23 +1,24 @@
 //! Whether a worker takes drawn or guided cases next.
 //!
-//! With a budget of cases, the earliest come first. With one of time, the first block does, and
-//! then guided cases get their share of each worker's time.
+//! With a budget of cases, the earliest cases come first. With a budget of time, the first block does,
+//! and then guided cases get their share of each worker's time.
 
 use std::time::Duration;
 
-use super::plan::{Plan, Position};
-use super::schedule::Wish;
+use super::plan::{CasePosition, Plan};
+use super::schedule::Preference;
 use crate::input::BLOCK;
 use crate::judge::timing::budget::{Budget, Mark};
 
-/// Guided cases get so many times as much time as drawn ones, unless events steer those.
+/// Guided cases get this many times as much time as drawn ones, unless a problem's events steer the
+/// drawn ones.
 const GUIDED_SHARE: u32 = 3;
 
 pub(super) struct Turns {
     budget: Budget,
-    /// `None` with a budget of cases.
+    /// The guided cases' time as a multiple of the drawn ones', or `None` with a budget of cases.
     share: Option<u32>,
-    end_of_first_block: Position,
+    end_of_first_block: CasePosition,
     /// The time on drawn and on guided cases, since guided ones began.
     spent: Option<[Duration; 2]>,
 }
@@ -28,15 +29,15 @@ impl Turns {
         Self {
             budget,
             share: plan.cases.is_none().then_some(share),
-            end_of_first_block: (plan.block(0) + 1).saturating_mul(BLOCK) as Position,
+            end_of_first_block: (plan.block(0) + 1).saturating_mul(BLOCK) as CasePosition,
             spent: None,
         }
     }
 
-    pub(super) fn wish(&self, spares_stored: bool) -> Wish {
+    pub(super) fn preference(&self, spares_stored: bool) -> Preference {
         let is_due =
             |share: u32| (self.spent).is_some_and(|[drawn, guided]| guided <= share * drawn);
-        Wish {
+        Preference {
             spares_stored,
             is_guided: self.share.map(is_due),
             urgent_before: match self.budget.is_past(Mark::Halfway) {
@@ -46,8 +47,8 @@ impl Turns {
         }
     }
 
-    /// For cases from `start` on.
-    pub(super) fn charge(&mut self, is_guided: bool, start: Position, time: Duration) {
+    /// Counts the time that the cases from `start` on have taken.
+    pub(super) fn charge(&mut self, is_guided: bool, start: CasePosition, time: Duration) {
         match &mut self.spent {
             Some(spent) => spent[usize::from(is_guided)] += time,
             None if start >= self.end_of_first_block || self.budget.is_past(Mark::Halfway) => {

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use anyhow::Result;
 
-use super::samples::Samples;
+use super::retained::Retained;
 use crate::case::Case;
 use crate::judge::timing::budget::{Budget, Mark};
 use crate::subject::Subject;
@@ -13,38 +13,32 @@ use crate::subject::observation::Coverage;
 use crate::system::deadline;
 
 #[derive(Default)]
-pub(crate) struct Unreached {
+pub(crate) struct UnreachedLines {
     pub(crate) lines: Vec<RangeInclusive<u32>>,
-    /// How many cases that rests on.
+    /// How many cases were traced in full.
     pub(crate) traced: u64,
 }
 
-/// `coverage` is that of the guided cases, which are small and whose traces may be cut off. So
-/// the others that are at hand are traced too, as far as the time allows.
+/// Finds the unreached lines. `coverage` comes from the guided cases, which are small and whose traces
+/// may be cut off. So the other cases that are at hand are traced too, as far as the time allows.
 pub(super) fn unreached(
     subject: &dyn Subject,
     mut coverage: Coverage,
     stored: &[Case],
-    samples: &Samples,
+    retained: &Retained,
     budget: &Budget,
-) -> Result<Unreached> {
-    // A program that is mostly cut off has long stretches that no trace gets to.
+) -> Result<UnreachedLines> {
+    // If most traces are cut off, many lines that run would seem to be unreached.
     let is_telling = coverage.whole > coverage.cut_off;
-    let Some(observer) = is_telling
-        .then(|| subject.inspector().observer(false))
-        .flatten()
-    else {
-        return Ok(Unreached::default());
+    let observer = is_telling.then(|| subject.inspector().observer(false));
+    let Some(observer) = observer.flatten() else {
+        return Ok(UnreachedLines::default());
     };
     let cut_off = std::mem::take(&mut coverage.cut_off_cases);
-    let cases = (samples
-        .largest_passes
-        .values()
-        .map(|it| &it.case)
-        .chain(&cut_off))
-    .chain(samples.extreme_passes.values().map(|it| &it.case))
-    .chain(stored);
-    // The first is traced however long that takes, within the budget.
+    let largest = retained.largest_passes.values().map(|it| &it.case);
+    let extreme = retained.extreme_passes.values().map(|it| &it.case);
+    let cases = largest.chain(&cut_off).chain(extreme).chain(stored);
+    // The first case is traced however long that takes, within the budget.
     let ends = once(None).chain(repeat(budget.for_review().at(Mark::LastRun)));
     for (case, end) in cases.zip(ends) {
         if coverage.unreached(observer.blocks()).is_empty() {
@@ -56,7 +50,7 @@ pub(super) fn unreached(
             None => break,
         }
     }
-    Ok(Unreached {
+    Ok(UnreachedLines {
         lines: coverage.unreached(observer.blocks()),
         traced: coverage.whole,
     })

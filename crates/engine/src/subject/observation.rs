@@ -1,13 +1,13 @@
 //! What can be seen of a program besides its output: its constants, and a trace of each run.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use anyhow::Result;
 
 use crate::case::Case;
+use crate::system::sort;
 
-/// What a source names, each once and in order.
+/// The numbers and strings in a program's source, sorted and each listed once.
 #[derive(Default)]
 pub struct Constants {
     pub numbers: Vec<i128>,
@@ -17,10 +17,10 @@ pub struct Constants {
 impl Constants {
     pub fn merge(mut self, other: Self) -> Self {
         self.numbers.extend(other.numbers);
-        self.numbers.sort_unstable();
+        sort::by_key(&mut self.numbers, |&it| it);
         self.numbers.dedup();
         self.strings.extend(other.strings);
-        self.strings.sort_unstable();
+        sort::by_key(&mut self.strings, String::clone);
         self.strings.dedup();
         self
     }
@@ -28,14 +28,14 @@ impl Constants {
 
 /// A second build of a program, which says what it does. No verdict ever comes from it.
 pub trait Observer: Send + Sync {
-    /// One result for each case. A run is cut off after a fixed number of steps, so that a trace
-    /// does not depend on the machine's speed.
+    /// Traces each case. A run is cut off after a fixed number of steps, so that a trace does not
+    /// depend on the machine's speed.
     fn trace(&self, cases: &[Case]) -> Result<Vec<Option<Trace>>>;
 
-    /// Only the counts, however many steps they take.
+    /// Traces only the counts of the blocks, however many steps the run takes.
     fn trace_in_full(&self, case: &Case) -> Result<Option<Trace>>;
 
-    /// One for each of [`Trace::counts`].
+    /// The program's blocks, in the order of [`Trace::counts`].
     fn blocks(&self) -> &[Block];
 }
 
@@ -50,22 +50,23 @@ pub struct Block {
 #[derive(Debug, PartialEq)]
 pub struct Trace {
     pub(crate) is_cut_off: bool,
-    /// How deep its calls went, in any unit.
+    /// How deep the program's calls went, in any unit.
     pub(crate) depth: u64,
     /// How often each block ran.
     pub counts: Vec<u64>,
-    pub(crate) comparisons: Vec<Comparison>,
+    pub(crate) comparisons: Vec<ComparisonTrace>,
 }
 
 /// How one comparison in the source went, over a whole run.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Comparison {
+pub(crate) struct ComparisonTrace {
     pub(crate) site: usize,
-    /// A bit each for less, equal and greater.
+    /// The outcomes that were seen, with a bit each for less, equal and greater.
     pub(crate) sides: u8,
     /// The left operand less the right one, when they were closest.
     pub(crate) distance: f64,
-    /// The most that the lesser operand was, as an index is beside its bound.
+    /// The greatest value of the lesser operand. Where an index is compared with its bound, this is the
+    /// greatest index.
     pub(crate) greatest: f64,
 }
 
@@ -80,29 +81,22 @@ impl Trace {
     pub fn parse(stderr: &str) -> Option<Self> {
         let mut lines = stderr.rsplit_once("sharkfuzz-trace ")?.1.lines();
         let (is_cut_off, depth) = lines.next()?.split_once(' ')?;
-        let counts = lines
-            .next()?
-            .split_ascii_whitespace()
-            .map(|it| it.parse().ok());
+        let counts = lines.next()?.split_ascii_whitespace();
         let words: Vec<&str> = lines.next()?.split_ascii_whitespace().collect();
         let comparison = |[site, sides, distance, greatest]: &[&str; 4]| {
-            Some(Comparison {
+            Some(ComparisonTrace {
                 site: site.parse().ok()?,
                 sides: sides.parse().ok()?,
                 distance: distance.parse().ok()?,
                 greatest: greatest.parse().ok()?,
             })
         };
+        let comparisons = words.as_chunks().0.iter().map(comparison);
         Some(Self {
             is_cut_off: is_cut_off == "1",
             depth: depth.parse().ok()?,
-            counts: counts.collect::<Option<_>>()?,
-            comparisons: words
-                .as_chunks()
-                .0
-                .iter()
-                .map(comparison)
-                .collect::<Option<_>>()?,
+            counts: counts.map(|it| it.parse().ok()).collect::<Option<_>>()?,
+            comparisons: comparisons.collect::<Option<_>>()?,
         })
     }
 }
@@ -114,7 +108,7 @@ pub(crate) struct Coverage {
     /// How many traces were whole, and how many were cut off.
     pub(crate) whole: u64,
     pub(crate) cut_off: u64,
-    /// The first few of those.
+    /// The first few cases whose traces were cut off.
     pub(crate) cut_off_cases: Vec<Case>,
 }
 
@@ -129,21 +123,23 @@ impl Coverage {
         self.cut_off += u64::from(trace.is_cut_off);
     }
 
-    /// The lines of which no block has run, in the functions that have. A range may span lines
-    /// that hold no code.
+    /// The lines on which no block has run, within the functions that were called. A range may span
+    /// lines that hold no code.
     pub(crate) fn unreached(&self, blocks: &[Block]) -> Vec<RangeInclusive<u32>> {
         let mut is_called = vec![false; blocks.iter().map(|it| it.function + 1).max().unwrap_or(0)];
         let blocks = || blocks.iter().zip(&self.has_run);
         blocks().for_each(|(block, has_run)| is_called[block.function] |= has_run);
-        // For each line: whether it was reached, and whether any function on it was called.
-        let mut lines: BTreeMap<u32, (bool, bool)> = BTreeMap::new();
-        for (block, has_run) in blocks() {
-            for &line in &block.lines {
-                let line = lines.entry(line).or_default();
-                *line = (line.0 | has_run, line.1 | is_called[block.function]);
-            }
+        // Each line comes with whether it was reached, and whether any function on it was called.
+        let mut lines = Vec::new();
+        for (block, &has_run) in blocks() {
+            let flags = (has_run, is_called[block.function]);
+            lines.extend(block.lines.iter().map(|&line| (line, flags)));
         }
-        let lines = Vec::from_iter(lines);
+        // A block that has run is in a function that was called, so the greatest flags include the others.
+        sort::by_key(&mut lines, |&(line, flags)| {
+            (line, std::cmp::Reverse(flags))
+        });
+        lines.dedup_by_key(|it| it.0);
         let runs = lines.chunk_by(|one, next| one.1 == next.1);
         runs.filter(|run| run[0].1 == (false, true))
             .map(|run| run[0].0..=run[run.len() - 1].0)

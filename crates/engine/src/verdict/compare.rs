@@ -10,13 +10,13 @@ pub enum Unit {
     Tokens,
     /// Only space at the end of a line, and blank lines at the end, are ignored
     Lines,
-    /// For a pair of functions, whose texts must be equal.
+    /// The texts must be equal byte for byte, as those of a pair of functions must.
     #[value(skip)]
     #[serde(skip)]
     Bytes,
 }
 
-/// What is left unset is as strict as it can be, in tokens.
+/// The rules for comparing two outputs. By default, their tokens must be exactly equal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Comparing outputs")]
 pub struct Rules {
@@ -49,12 +49,12 @@ impl Rules {
         }
     }
 
-    /// Whether they just ask for equal tokens.
+    /// Whether the rules just ask for equal tokens.
     pub(crate) fn are_plain(self) -> bool {
         self.unit != Some(Unit::Lines) && !self.ignore_case && self.tolerance.is_none()
     }
 
-    /// The options that give them.
+    /// The command-line options that give these rules.
     pub fn words(self) -> Vec<String> {
         let mut words = Vec::new();
         if let Some(unit) = self.unit {
@@ -96,11 +96,8 @@ impl Rules {
             Unit::Tokens => None,
             Unit::Lines => first_other_space(expected, actual, Gap::eq),
             Unit::Bytes => {
-                let same = expected
-                    .bytes()
-                    .zip(actual.bytes())
-                    .take_while(|(a, b)| a == b)
-                    .count();
+                let pairs = expected.bytes().zip(actual.bytes());
+                let same = pairs.take_while(|(a, b)| a == b).count();
                 (expected != actual).then(|| [expected.floor_char_boundary(same); 2])
             }
         }
@@ -121,8 +118,8 @@ impl Rules {
     }
 }
 
-/// In outputs whose tokens agree, the first spacing that a judge may well reject. They commonly
-/// take one space and one line break for each other.
+/// In outputs whose tokens agree, the first spacing that a judge may well reject. Judges commonly take
+/// one space and one line break for each other.
 pub(crate) fn first_other_layout(expected: &str, actual: &str) -> Option<Offsets> {
     let is_single = |gap: &Gap<'_>| !gap.is_first && matches!(gap.shape(), (0, " ") | (1, ""));
     first_other_space(expected, actual, |a, b| {
@@ -140,8 +137,8 @@ fn first_other_space<'a>(
     Some([wanted.offset, got.offset])
 }
 
-struct Token<'a> {
-    /// The space before it.
+struct OutputToken<'a> {
+    /// The space before the token.
     gap: Gap<'a>,
     offset: usize,
     text: &'a str,
@@ -161,7 +158,7 @@ impl Gap<'_> {
     }
 }
 
-fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
+fn tokens(text: &str) -> impl Iterator<Item = OutputToken<'_>> {
     let mut end = 0;
     text.split_ascii_whitespace().map(move |token| {
         let offset = text.len() - text[end..].trim_ascii_start().len();
@@ -172,7 +169,7 @@ fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
             indent: space.rsplit('\n').next().unwrap_or(space),
         };
         end = offset + token.len();
-        Token {
+        OutputToken {
             gap,
             offset,
             text: token,

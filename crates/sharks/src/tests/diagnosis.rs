@@ -5,11 +5,11 @@ use sharkfuzz_engine::finding::Finding;
 use sharkfuzz_engine::input::file;
 use sharkfuzz_engine::judge::Ask;
 use sharkfuzz_engine::oracle::Oracle;
-pub(crate) use sharkfuzz_engine::triage::diagnosis::diagnose;
+use sharkfuzz_engine::triage::diagnosis::diagnose;
 
 use crate::registry;
 
-/// The command `shrink` would spend seconds on each, to find nothing smaller.
+/// The witnesses are diagnosed directly, since `shrink` would spend seconds on each to find nothing smaller.
 #[test]
 fn each_mistake_is_named_from_its_shipped_witness() {
     let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus");

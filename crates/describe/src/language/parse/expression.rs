@@ -1,6 +1,6 @@
 //! Parses expressions.
 
-use super::lex::{Kind, NO_EQUALS, Token};
+use super::lex::{NO_EQUALS, Token, TokenKind};
 use super::typed::{Type, Typed};
 use super::{MOST_NESTING, Parser};
 use crate::language::diagnostic::Diagnostic;
@@ -19,7 +19,7 @@ const COMPARISONS: [(&str, Op); 6] = [
 ];
 
 type Parsed<'a> = Result<Typed<'a>, Diagnostic>;
-type Level<'a> = fn(&mut Parser<'a>) -> Parsed<'a>;
+type Precedence<'a> = fn(&mut Parser<'a>) -> Parsed<'a>;
 
 impl<'a> Parser<'a> {
     pub(crate) fn condition(&mut self) -> Result<Expr, Diagnostic> {
@@ -31,7 +31,7 @@ impl<'a> Parser<'a> {
         number.places().map(|_| number)
     }
 
-    fn nested(&mut self, level: Level<'a>) -> Parsed<'a> {
+    fn nested(&mut self, level: Precedence<'a>) -> Parsed<'a> {
         if self.nesting == 0 {
             self.operators = 0;
         }
@@ -91,8 +91,8 @@ impl<'a> Parser<'a> {
         Some((self.take(), op))
     }
 
-    /// Operands, joined from the left by operators of one rank.
-    fn chain(&mut self, table: &[(&str, Op)], operand: Level<'a>) -> Parsed<'a> {
+    /// Parses operands that are joined from the left by operators of one precedence.
+    fn chain(&mut self, table: &[(&str, Op)], operand: Precedence<'a>) -> Parsed<'a> {
         let mut left = operand(self)?;
         while let Some((sign, op)) = self.operator(table) {
             let right = operand(self)?;
@@ -117,11 +117,12 @@ impl<'a> Parser<'a> {
         self.binary(start, Op::Equal, inner, zero)
     }
 
-    /// `a < b <= c` means `a < b and b <= c`, as it does in a statement.
+    /// Parses a chain of comparisons. `a < b <= c` means `a < b and b <= c`, as in a problem
+    /// statement.
     fn comparison(&mut self) -> Parsed<'a> {
         let (mut last, mut all, mut operators_in_last) = (self.sum()?, None, 0);
         while let Some((sign, op)) = self.operator(&COMPARISONS) {
-            // A middle operand is in the expression twice.
+            // A middle operand appears in two comparisons, so its operators count twice.
             self.operators += operators_in_last;
             let before = self.operators;
             let right = self.sum()?;
@@ -147,7 +148,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// `-2^2` is -4, and `2^3^2` is 512.
+    /// Parses a minus sign or a power. `-2^2` is -4, and `2^3^2` is 512.
     fn power(&mut self) -> Parsed<'a> {
         let start = self.peek();
         let (sign, op, left) = if self.eat("-") {
@@ -170,20 +171,20 @@ impl<'a> Parser<'a> {
     fn atom(&mut self) -> Parsed<'a> {
         let start = self.take();
         match start.kind {
-            Kind::Number(number, written) => {
+            TokenKind::Number(number, written) => {
                 Ok(Typed::number(Expr::Number(number), written.places, start))
             }
-            Kind::Quoted => Ok(Typed {
+            TokenKind::Quoted => Ok(Typed {
                 expr: Expr::Number(0),
                 of: Type::Quoted,
                 start,
             }),
-            Kind::Name if self.eat("(") => {
+            TokenKind::Name if self.eat("(") => {
                 let call = self.call(start)?;
                 self.expect(")").map(|()| Typed { start, ..call })
             }
-            Kind::Name if self.peek().text == "[" => self.item(start),
-            Kind::Name => self.single(start),
+            TokenKind::Name if self.peek().text == "[" => self.item(start),
+            TokenKind::Name => self.single(start),
             _ if start.text == "(" => {
                 let inside = self.nested(Self::disjunction)?;
                 self.expect(")").map(|()| inside)

@@ -18,7 +18,7 @@ use super::diagnostic::{Diagnostic, Snippet};
 use super::expr::{Expr, Id, Set};
 use super::{Block, Column, Description, GENERATOR_STEPS, Grammar, Item, Loop, LoopKind, Role};
 use crate::text::Text;
-use lex::{Kind, Token};
+use lex::{Token, TokenKind};
 use variable::Variable;
 
 /// The most bytes in a description and its rules together.
@@ -75,6 +75,7 @@ impl Description {
         };
         grammar.find_sizes();
         grammar.find_free_columns();
+
         Ok(Self(Arc::new(grammar)))
     }
 
@@ -96,20 +97,21 @@ struct Parser<'a> {
     tokens: Vec<Token<'a>>,
     next: usize,
     made: Grammar,
-    fields: HashMap<&'a str, Field<'a>>,
+    fields: HashMap<&'a str, Declaration<'a>>,
     variables: HashMap<&'a str, Variable<'a>>,
     /// The loops and branches that enclose the present place.
     scopes: Vec<Scope<'a>>,
     scopes_begun: usize,
-    /// Of brackets and operators, to bound the recursion.
+    /// How deep the present expression is nested. This and `operators` are limited, to bound the
+    /// recursion.
     nesting: usize,
     operators: usize,
 }
 
-struct Field<'a> {
-    /// Of its values; `None` for a group.
+struct Declaration<'a> {
+    /// The column of the field's values, or `None` for a group.
     column: Option<Id>,
-    /// The loops and branches around those values.
+    /// The loops and branches around the field's values.
     scopes: Vec<Scope<'a>>,
     set: Set,
 }
@@ -117,7 +119,7 @@ struct Field<'a> {
 #[derive(Clone, PartialEq, Eq)]
 struct Scope<'a> {
     serial: usize,
-    /// The loop's; `None` for a branch.
+    /// The loop's column, or `None` for a branch.
     column: Option<Id>,
     /// The name after `as`.
     index: Option<&'a str>,
@@ -156,7 +158,7 @@ impl<'a> Parser<'a> {
         is_next
     }
 
-    /// The empty text stands for the end.
+    /// Takes this token or fails. The empty text stands for the end of the snippet.
     fn expect(&mut self, text: &str) -> Result<(), Diagnostic> {
         match text {
             _ if self.eat(text) => Ok(()),
@@ -166,14 +168,14 @@ impl<'a> Parser<'a> {
     }
 
     fn skip_breaks(&mut self) {
-        while self.peek().kind == Kind::Break {
+        while self.peek().kind == TokenKind::Break {
             self.next += 1;
         }
     }
 
-    /// Whether a field is declared this far ahead. No word is reserved against that.
+    /// Whether a field is declared this many tokens ahead. Even a keyword may name a field.
     fn is_field(&self, distance: usize) -> bool {
-        self.ahead(distance).kind == Kind::Name
+        self.ahead(distance).kind == TokenKind::Name
             && matches!(self.ahead(distance + 1).text, ":" | "[")
     }
 
@@ -199,12 +201,21 @@ impl<'a> Parser<'a> {
         }
         depends_on.sort_unstable();
         depends_on.dedup();
+        let varies = |part: &Expr| match part {
+            Expr::Last(id) => self.made.columns[*id].depth > 0,
+            _ => !matches!(part, Expr::Number(_) | Expr::Binary(..) | Expr::If(_)),
+        };
+        let mut bounds = set
+            .iter()
+            .flat_map(|part| part.high.iter().chain([&part.low]));
+        let has_steady_bounds = !bounds.any(|bound| bound.has(varies));
         let (name, depth) = (name.to_owned(), self.scopes.len());
         self.made.columns.push(Column {
             name,
             at,
             role,
             depends_on,
+            has_steady_bounds,
             depth,
             ..Column::default()
         });
@@ -252,22 +263,22 @@ impl<'a> Parser<'a> {
         Ok(block.items)
     }
 
-    /// Statements up to `closing`, which is left unread.
+    /// Parses statements up to `closing`, which is left unread.
     fn block(&mut self, closing: &str) -> Result<Block, Diagnostic> {
         let (first, mut items) = (self.made.columns.len(), Vec::new());
         loop {
             self.skip_breaks();
-            if self.peek().text == closing || self.peek().kind == Kind::End {
+            if self.peek().text == closing || self.peek().kind == TokenKind::End {
                 break;
             }
             match self.peek().text {
                 _ if self.is_field(0) => self.line(&mut items)?,
                 _ if matches!(self.ahead(1).text, "=" | "+=" | "-=")
-                    && self.peek().kind == Kind::Name =>
+                    && self.peek().kind == TokenKind::Name =>
                 {
                     items.push(self.assignment()?)
                 }
-                "let" if self.ahead(1).kind == Kind::Name => items.push(self.declaration()?),
+                "let" if self.ahead(1).kind == TokenKind::Name => items.push(self.declaration()?),
                 "repeat" => items.push(self.repeat()?),
                 "either" => items.push(self.either()?),
                 "require" => {
@@ -277,7 +288,7 @@ impl<'a> Parser<'a> {
                 _ => self.line(&mut items)?,
             }
             let next = self.peek();
-            if !matches!(next.kind, Kind::Break | Kind::End) && next.text != closing {
+            if !matches!(next.kind, TokenKind::Break | TokenKind::End) && next.text != closing {
                 return next.unexpected("`,` or the end of the line");
             }
         }
