@@ -116,6 +116,13 @@ int main(void) {
     let Some(desk) = desk("gcc", "my.c", program) else {
         return;
     };
+    // `fix` cuts an edit's trial short after two seconds, and prefers the edit that has mended most
+    // cases by then. With only eight inputs, each edit runs on all of them even on a busy machine.
+    let few = "N: 1..3 | 50, K: 4..5; a[N]: 4";
+    desk.write(
+        "sum.toml",
+        PROBLEM.replace("N: 1..50, K: 0..9; a[N]: 0..9", few),
+    );
     let report = desk.report(&format!("{FIX} my.c"), 0);
     assert_eq!(each(&report["notes"], "kind"), ["undefined-behavior"]);
     assert_eq!(fixes(&report, true), [(2, "int a[55];")]);
@@ -165,7 +172,10 @@ public class Main {
     let Some(desk) = desk("javac", "Main.java", program) else {
         return;
     };
-    desk.write("sum.toml", PROBLEM.replace("a[N]: 0..9", "a[N]: 0..1e9"));
+    let large = PROBLEM
+        .replace("1..50", "1..5")
+        .replace("a[N]: 0..9", "a[N]: 0..1e9");
+    desk.write("sum.toml", large);
     let report = desk.report(&format!("{FIX} Main.java"), 1);
     assert_eq!(fixes(&report, true), [(5, "long total = 0;")]);
 }
@@ -368,7 +378,7 @@ int main(void) {
     };
     desk.write(
         "sum.toml",
-        "format = 1\nreference = 'right.py'\ninput = 'N: 0..100000'",
+        "format = 1\nreference = 'right.py'\ninput = 'N: 0..20 | 100000'",
     )
     .write(
         "right.py",

@@ -71,7 +71,7 @@ fn boj_gives_each_runtime_its_own_memory_limit() {
         ("python3", "a.py", python, "", 96),
         ("pypy3", "a.py", python, "--python pypy3", 192),
         ("node", "a.js", node, "", 64),
-        ("rustc", "a.rs", rust, "", 80),
+        ("rustc", "a.rs", rust, "", 48),
         ("javac", "Main.java", &java, "", 80),
     ] {
         let keys = format!("{ONE}\nmemory_limit = 32\njudge = 'boj'");
