@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Signal, kill_process};
 use snapbox::{assert_data_eq, str};
 
-use crate::trial::{FEW, MODES, Trial, blizzard, or_skip};
+use super::trial::{FEW, MODES, Trial, blizzard, or_skip};
 
 #[test]
 fn endless_output_on_both_streams_is_a_timeout() {
@@ -15,7 +15,8 @@ fn endless_output_on_both_streams_is_a_timeout() {
         "a.py",
         "import os\nwhile True: os.write(1, b'x' * 9999); os.write(2, b'y' * 9999)"
     ));
-    for report in trial.expect_both(&format!("{FEW} --timeout 500ms --first"), &["timeout"], &[]) {
+    let trial = trial.on_the_simplest_input();
+    for report in trial.expect_both("--timeout 500ms", &["timeout"], &[]) {
         assert!(report.to_string().len() < 50_000);
     }
 }
@@ -24,11 +25,9 @@ fn endless_output_on_both_streams_is_a_timeout() {
 fn a_great_deal_of_output_is_only_stray() {
     let main = "for _ in range(25): print('x' * 1_000_000)\nprint(solve(sys.stdin.read()))";
     let trial = or_skip!(Trial::of("py", main));
-    trial.expect_both(
-        "--profile tiny --cases 1 --timeout 60s",
-        &["stray-output"],
-        &[],
-    );
+    trial
+        .on_the_simplest_input()
+        .expect_both("--timeout 60s", &["stray-output"], &[]);
 }
 
 #[test]
@@ -52,8 +51,8 @@ fn a_memory_hog_is_stopped() {
             continue;
         };
         trial
-            .on_the_simplest_input()
-            .expect_both("--memory 48M", &["memory"], &[]);
+            .on_small_boards()
+            .expect_both("--cases 1 --memory 48M", &["memory"], &[]);
     }
 }
 
@@ -105,7 +104,7 @@ fn a_program_need_not_read_its_input() {
     trial.expect_both("--profile max --cases 2", &["wrong-answer"], &[]);
 }
 
-/// One child holds the program's stdout, and one leaves its session and starts another.
+/// Python that starts a child which holds its stdout, and a child in a new session which starts more.
 const LEAVE_CHILDREN: &str = "import subprocess
 subprocess.Popen(['sleep', '600'])
 subprocess.Popen(['sh', '-c', 'sleep 600 & sleep 600'], start_new_session=True)
@@ -113,10 +112,11 @@ subprocess.Popen(['sh', '-c', 'sleep 600 & sleep 600'], start_new_session=True)
 
 #[test]
 fn children_that_are_left_behind_are_killed() {
-    let python = or_skip!(Trial::of(
+    let mut python = or_skip!(Trial::of(
         "py",
         &format!("{LEAVE_CHILDREN}print(solve(sys.stdin.read()))")
     ));
+    python.env.push(("PYTHONHASHSEED", "0".into()));
     let main = "if (!fork()) for (setsid();;) pause();\n printf(\"%d\", solve());";
     let c = or_skip!(Trial::new(
         "a.c",

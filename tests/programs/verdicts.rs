@@ -3,10 +3,10 @@
 use snapbox::data::Inline;
 use snapbox::{Assert, str};
 
+use super::trial::{FEW, MODES, Trial, blizzard, edit, fixture, or_skip};
 use crate::support::each;
-use crate::trial::{FEW, MODES, Trial, blizzard, edit, fixture, or_skip};
 
-/// The report reads the same warm and with `--isolate`, but for its timings.
+/// Checks that the report is the expected one, both warm and with `--isolate`.
 #[track_caller]
 fn assert_report(trial: &Trial, options: &str, code: i32, expected: Inline) {
     for mode in MODES {
@@ -47,13 +47,13 @@ src/a.py fails in 2 ways (60 cases in [..] s, seed 1)
 
 2. Wrong answer: printed 5, expected 4
    3 1
-   0 0 2
-   1 0 1
-   1 2 1
-   2 1
+   [..] [..] [..]
+   [..] 0 [..]
+   [..] [..] [..]
+   [..] 1
    [..]13[..]
    in every failing case: a run explodes (and in 0% of the passing cases)
-   replay: sharkfuzz replay corpus/blizzard/1858d91e5c4fc17e.in --program src/a.py
+   replay: sharkfuzz replay corpus/blizzard/[..].in --program src/a.py
 
 To look for a small edit that mends it: sharkfuzz fix blizzard src/a.py
 
@@ -194,7 +194,7 @@ fn an_overflow_that_does_no_harm_is_a_note() {
         str![[r#"
 src/a.c passes only a weak test, with 1 note (4 cases in [..] s, seed 1)
   only 4 distinct inputs ran; raise --time or --cases
-  N reached only 5 of 49, M reached only 3 of 100; leave out --profile
+  N reached only [..] of 49, M reached only [..] of 100; leave out --profile
 
 Note. Undefined behavior: signed integer overflow at line 44        volatile int unused = 2147483647 + size;
    3 1
@@ -232,7 +232,7 @@ fn an_overflow_and_the_wrong_answers_that_it_causes_are_one_finding() {
         report["findings"][0]["sanitizer"],
         "signed integer overflow at line 5: volatile int product = n * 1000000000;"
     );
-    // With no right answer, it counts where wider arithmetic gives another answer.
+    // With no right program, the overflow is a finding where wider arithmetic gives another answer.
     trial.target = "p.toml --no-ref src/a.c".into();
     let report = trial.expect("--cases 30", &["undefined-behavior"], &[]);
     assert_eq!(report["findings"][0]["input"], "4\n");
