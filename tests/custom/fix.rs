@@ -413,7 +413,8 @@ fn an_edit_that_is_right_by_luck_is_not_offered() {
         );
         let report = desk.report(&format!("{FIX} my.py --no-corpus"), 1);
         let lucky = |it: &&Value| {
-            it["complete"] == true && it["after"] == "print(max(set(s), key=s.count))"
+            let is_whole = it["complete"] == true && it["needs_next"] == false;
+            is_whole && it["after"] == "print(max(set(s), key=s.count))"
         };
         assert_eq!(report["fixes"].as_array().unwrap().iter().find(lucky), None);
     }
