@@ -33,7 +33,15 @@ def criterion_time(group: str, solver: str) -> float | None:
 def time_solvers(names: list[str]) -> None:
     shutil.rmtree(TARGET / "criterion", ignore_errors=True)
     subprocess.run(
-        ["cargo", "bench", "--locked", "-p", "sharkfuzz-benches", "--", "|".join(names)],
+        [
+            "cargo",
+            "bench",
+            "--locked",
+            "-p",
+            "sharkfuzz-benches",
+            "--",
+            "|".join(names),
+        ],
         cwd=ROOT,
         stdout=sys.stderr,
         check=True,

@@ -13,6 +13,7 @@ use foldhash::quality::FixedState;
 use crate::language::{Columns, Description, Role, Violation};
 use crate::shrink::pass::Weight;
 use crate::text::{SIZE_LIMIT, Text};
+use crate::walk::spare;
 use field::FieldValues;
 
 /// A legal input, held as its values. Its text is made when it is first asked for.
@@ -75,6 +76,12 @@ impl Instance {
             Some(work) => work(self.fields()),
             None => self.text().len() as u64,
         }
+    }
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        spare::recycle(std::mem::take(&mut self.columns));
     }
 }
 

@@ -39,7 +39,7 @@ impl Description {
     pub(crate) fn simplest(&self) -> Result<Instance> {
         let find = || {
             self.find_simplest()
-                .map(|it| it.columns)
+                .map(|it| it.columns.clone())
                 .map_err(|error| format!("{error:#}"))
         };
         let simplest = self.simplest.get_or_init(find).as_ref();

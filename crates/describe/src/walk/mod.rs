@@ -1,7 +1,10 @@
 //! The one definition of a legal input: a walk through the description that checks all it is given.
 
 pub(crate) mod domain;
+pub(crate) mod spare;
 pub(crate) mod state;
+
+use std::mem::take;
 
 use indexmap::IndexSet;
 
@@ -10,6 +13,7 @@ use crate::language::{
     Block, Column, Columns, Description, Item, Loop, MOST_VALUES, Role, RuleKind, Violation,
 };
 use domain::Domain;
+use spare::SPARE;
 use state::{BlockFrame, WalkState};
 
 /// After a branch has failed this often, the block around it is tried again, and may choose another.
@@ -78,27 +82,33 @@ pub(crate) struct Walk<'a, S> {
 
 impl<'a, S: Choices> Walk<'a, S> {
     pub(crate) fn new(description: &'a Description, source: &'a mut S) -> Self {
+        let spare = SPARE.take();
+        let mut domains = spare.domains;
+        domains.iter_mut().for_each(|it| it.spans.clear());
+        domains.resize_with(description.columns.len(), Domain::default);
         Self {
             description,
             source,
             checks_rules: true,
             most_values: MOST_VALUES,
-            state: WalkState::new(description),
+            state: WalkState::new(description, spare.columns, spare.frames, spare.marks),
             values: 0,
             frames_begun: 0,
             seen: IndexSet::default(),
             key: Vec::new(),
-            domains: description
-                .columns
-                .iter()
-                .map(|_| Domain::default())
-                .collect(),
+            domains,
         }
     }
 
+    /// Walks the whole description. After a failure, the state shows where the walk stopped.
     pub(crate) fn run(&mut self) -> Result<Columns, Violation> {
         self.items(&self.description.root.items)?;
-        Ok(std::mem::take(&mut self.state.columns))
+        SPARE.with_borrow_mut(|spare| {
+            spare.frames = take(&mut self.state.frames);
+            spare.marks = take(&mut self.state.marks);
+            spare.domains = take(&mut self.domains);
+        });
+        Ok(take(&mut self.state.columns))
     }
 
     fn items(&mut self, items: &[Item]) -> Result<(), Violation> {

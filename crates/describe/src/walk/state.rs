@@ -57,14 +57,22 @@ struct Folded {
 }
 
 impl WalkState {
-    pub(crate) fn new(description: &Description) -> Self {
-        let columns = description.columns.len();
-        // Nearly every walk enters a block, and would otherwise have to grow these at once.
-        let (mut frames, mut marks) = (Vec::with_capacity(4), Vec::with_capacity(3 * columns));
+    /// The state before the first value, in buffers whose contents are discarded.
+    #[inline]
+    pub(super) fn new(
+        description: &Description,
+        mut columns: Columns,
+        mut frames: Vec<BlockFrame>,
+        mut marks: Vec<usize>,
+    ) -> Self {
+        columns.iter_mut().for_each(Vec::clear);
+        columns.resize_with(description.columns.len(), Vec::new);
+        frames.clear();
         frames.push(BlockFrame::default());
-        marks.resize(columns, 0);
+        marks.clear();
+        marks.resize(columns.len(), 0);
         Self {
-            columns: vec![Vec::new(); columns],
+            columns,
             frames,
             marks,
             steps: Cell::new(0),
