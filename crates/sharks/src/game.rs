@@ -74,7 +74,7 @@ pub struct Game {
     pub(crate) counts: usize,
     pub(crate) cell_style: CellStyle,
     pub(crate) shapes: Option<&'static Shapes>,
-    pub(crate) extreme: Option<fn() -> Numbers>,
+    pub(crate) extremes: &'static [fn() -> Numbers],
     pub(crate) published: Option<Published>,
     pub(crate) other_reading: OtherReading,
 }
@@ -115,7 +115,7 @@ impl Game {
                 label: P::label,
             },
             shapes: None,
-            extreme: None,
+            extremes: &[],
             published: None,
             other_reading: |_| None,
         }

@@ -23,15 +23,15 @@ pub static PROBLEMS: [Builtin; 12] = [
     Builtin::new(20058, "firestorm", ["Wizard Shark and Firestorm", "마법사 상어와 파이어스톰"], extended(1), 512,
         firestorm),
     Builtin::new(16236, "baby-shark", ["Baby Shark", "아기 상어"], extended(2), 512,
-        || with_extreme(Game::new(core::baby_shark::play), extremes::baby_shark)),
+        || with_extremes(Game::new(core::baby_shark::play), &[extremes::corridor, extremes::feast])),
     Builtin::new(19236, "teenage-shark", ["Teenage Shark", "청소년 상어"], flat(1), 512,
         || Game::new(core::teenage_shark::play)),
     Builtin::new(19237, "adult-shark", ["Adult Shark", "어른 상어"], extended(1), 512,
         || Game::new(core::adult_shark::play)),
     Builtin::new(17143, "fishing-king", ["Fishing King", "낚시왕"], extended(1), 512,
-        || with_extreme(Game::new(core::fishing_king::play), extremes::fishing_king)),
+        || with_extremes(Game::new(core::fishing_king::play), &[extremes::full_sea])),
     Builtin::new(20056, "fireball", ["Wizard Shark and Fireball", "마법사 상어와 파이어볼"], extended(1), 512,
-        || with_extreme(Game::new(core::fireball::play), extremes::fireball)),
+        || with_extremes(Game::new(core::fireball::play), &[extremes::collision])),
     Builtin::new(20057, "tornado", ["Wizard Shark and Tornado", "마법사 상어와 토네이도"], extended(1), 512,
         || Game::new(core::tornado::play)),
     Builtin::new(21608, "elementary-school", ["Shark Elementary School", "상어 초등학교"], flat(1), 1024,
@@ -82,8 +82,8 @@ fn duplication() -> Game {
     game
 }
 
-fn with_extreme(mut game: Game, extreme: fn() -> Numbers) -> Game {
-    game.extreme = Some(extreme);
+fn with_extremes(mut game: Game, extremes: &'static [fn() -> Numbers]) -> Game {
+    game.extremes = extremes;
     game
 }
 

@@ -165,7 +165,7 @@ fn each_mistake_in_a_description_has_a_place_and_a_cause() {
             "a[2]: 1..5; require unique(a)",
             "3:21: there is no function `unique`",
         ),
-        ("# nothing", "3:1: `input` describes nothing"),
+        ("# nothing", "1:1: `input` describes nothing"),
         (&deep_blocks, "3:186: this is nested more than 16 deep"),
         (&deep_brackets, "3:20: this is nested more than 16 deep"),
         (

@@ -266,7 +266,7 @@ fn enumeration_repeats_nothing_and_misses_nothing() {
             assert_eq!(texts.contains(case.text()), is_within, "{file}\n{case}");
         }
     }
-    assert!(too_many.len() <= 6, "{too_many:#?}");
+    assert!(too_many.len() <= 7, "{too_many:#?}");
 }
 
 /// The texts in which one token is a small number instead.

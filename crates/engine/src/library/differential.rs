@@ -30,6 +30,7 @@ const TEST_TIME: Duration = Duration::from_secs(3);
 /// They may be called from several threads at once.
 ///
 /// ```
+/// # use sharkfuzz_engine::library as sharkfuzz;
 /// use sharkfuzz::{Differential, Input};
 ///
 /// Differential::new("triangle", "N: 0..1000")
@@ -109,6 +110,7 @@ impl Differential {
     /// `sharkfuzz` binary but with no PROBLEM and no SUBJECT.
     ///
     /// ```no_run
+    /// # use sharkfuzz_engine::library as sharkfuzz;
     /// # fn pair() -> sharkfuzz::Differential { sharkfuzz::Differential::new("pair", "N: 0..9") }
     /// fn main() -> std::process::ExitCode {
     ///     pair().main()
@@ -141,6 +143,7 @@ impl Differential {
     /// simplest. If `SHARKFUZZ_SEEDS` names a folder, the first call fills it with seeds.
     ///
     /// ```
+    /// # use sharkfuzz_engine::library as sharkfuzz;
     /// use std::sync::LazyLock;
     /// use sharkfuzz::{Differential, Input};
     ///

@@ -9,6 +9,7 @@ use crate::subject::panic::misuse;
 /// One legal input, whose values go by the names in its description.
 ///
 /// ```
+/// # use sharkfuzz_engine::library as sharkfuzz;
 /// use sharkfuzz::{Differential, Input};
 ///
 /// let maze = "R: 1..9, C: 1..9; repeat R { row[C]: '.#' }; repeat R { cost[C]: 0..9 }";

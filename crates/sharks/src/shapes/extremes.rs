@@ -4,8 +4,8 @@ use sharkfuzz_describe::Numbers;
 
 use super::on_snake;
 
-/// One corridor winds through the whole board, with the shark and a fish at its ends.
-pub(crate) fn baby_shark() -> Numbers {
+/// In Baby Shark, one corridor winds through the whole board, with the shark and a fish at its ends.
+pub(crate) fn corridor() -> Numbers {
     let cell = |at: usize| match (at / 20, at % 20) {
         (0, 0) => 9,
         (19, 19) => 1,
@@ -15,8 +15,13 @@ pub(crate) fn baby_shark() -> Numbers {
     [20].into_iter().chain((0..400).map(cell)).collect()
 }
 
-/// Every cell from which the middle can be reached sends a fireball there.
-pub(crate) fn fireball() -> Numbers {
+/// In Baby Shark, every cell but the shark's holds a fish that it can eat.
+pub(crate) fn feast() -> Numbers {
+    [20, 9].into_iter().chain([1; 399]).collect()
+}
+
+/// In Fireball, every cell from which the middle can be reached sends a fireball there.
+pub(crate) fn collision() -> Numbers {
     let rows = [-1, -1, 0, 1, 1, 1, 0, -1];
     let fireball = move |heading: usize, speed: i32| {
         let [row, column] = [heading, (heading + 2) % 8].map(|it| 25 - speed * rows[it]);
@@ -26,8 +31,8 @@ pub(crate) fn fireball() -> Numbers {
     [49, 192, 1000].into_iter().chain(all).collect()
 }
 
-/// The sea is full, and no shark meets another, since 990 steps bring each back to its cell.
-pub(crate) fn fishing_king() -> Numbers {
+/// In Fishing King, every cell holds a shark. None meets another, since 990 steps bring each back.
+pub(crate) fn full_sea() -> Numbers {
     let shark = |at: i32| [at / 100 + 1, at % 100 + 1, 990, at % 4 + 1, 10_000 - at];
     [100, 100, 10_000]
         .into_iter()

@@ -1,7 +1,7 @@
 //! Inputs that a game calls for, and that the draws of a description would seldom give.
 //!
-//! Three problems have named shapes, which `--profile` can ask for. Three more have one [`extremes`]
-//! input each.
+//! Three problems have named shapes, which `--profile` can ask for. Three more have fixed inputs
+//! in [`extremes`].
 
 pub(crate) mod blizzard;
 pub(crate) mod extremes;

@@ -36,9 +36,9 @@ pub(super) struct CountClimb<'a> {
 impl CountClimb<'_> {
     /// Climbs from small draws and from large ones. In the first block, the large draws are at the limits.
     pub(super) fn run(&self, position: u64, rng: &mut Rng) -> Result<Instance> {
-        let (large, extreme) = match position {
-            ..BLOCK => (Magnitude::Aimed(Aim::MAX), self.game.extreme.map(|it| it())),
-            _ => (Magnitude::Ample, None),
+        let (large, extremes) = match position {
+            ..BLOCK => (Magnitude::Aimed(Aim::MAX), self.game.extremes),
+            _ => (Magnitude::Ample, &[][..]),
         };
         let mut tops = vec![
             self.by_draws(Magnitude::Small, rng)?,
@@ -51,7 +51,7 @@ impl CountClimb<'_> {
             .map_or(Vec::new(), |it| it.on_largest_board(rng));
         let starts = shaped
             .into_iter()
-            .chain(extreme)
+            .chain(extremes.iter().map(|it| it()))
             .filter_map(|it| self.description.assemble(&it));
         let start = starts.map(|it| self.scored(it)).max_by_key(|it| it.0);
         tops.extend(start.map(|it| self.by_mutants(it, rng)));
