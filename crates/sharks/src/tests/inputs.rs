@@ -71,11 +71,11 @@ fn shapes_need_no_repair_and_reach_every_bound() {
 fn an_extreme_needs_no_repair() {
     let extremes = PROBLEMS
         .iter()
-        .filter_map(|it| Some((it.description(), it.game().extreme?())));
+        .flat_map(|it| (it.game().extremes.iter()).map(|make| (it.description(), make())));
     let checked = extremes.map(|(description, numbers)| {
         assert_eq!(description.assemble(&numbers).unwrap().numbers(), numbers)
     });
-    assert_eq!(checked.count(), 3);
+    assert_eq!(checked.count(), 4);
 }
 
 #[test]
