@@ -28,7 +28,13 @@ use crate::steering::Steered;
 /// The entries in `corpus/manifest.txt`, as (problem, input). `build.rs` makes the list.
 const EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
-pub(crate) fn assemble(builtin: &'static Builtin) -> Problem {
+impl Builtin {
+    pub fn problem(&'static self) -> &'static Arc<Problem> {
+        self.problem.get_or_init(|| Arc::new(assemble(self)))
+    }
+}
+
+fn assemble(builtin: &'static Builtin) -> Problem {
     let game = builtin.game();
     let described = Arc::new(Described::new(
         builtin.description().clone(),

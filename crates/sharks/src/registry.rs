@@ -11,8 +11,8 @@ use sharkfuzz_problems::{Answer, ProblemInput};
 
 use crate::constraints::{fish, spiral};
 use crate::game::{Game, Published};
+use crate::passes;
 use crate::shapes::{self, extremes};
-use crate::{passes, problem};
 
 #[rustfmt::skip]
 pub static PROBLEMS: [Builtin; 12] = [
@@ -138,11 +138,6 @@ impl Builtin {
 
     pub fn description(&self) -> &Description {
         &self.described_game().1
-    }
-
-    pub fn problem(&'static self) -> &'static Arc<Problem> {
-        self.problem
-            .get_or_init(|| Arc::new(problem::assemble(self)))
     }
 
     fn described_game(&self) -> &(Game, Description) {
