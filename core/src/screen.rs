@@ -9,7 +9,9 @@ pub(crate) struct Screen<'a> {
 impl<'a> Screen<'a> {
     #[inline]
     pub(crate) fn new(watcher: Watcher<'a>, side: usize) -> Self {
-        let cells = vec![0; if watcher.is_some() { side * side } else { 0 }];
+        // No board holds this value, so a cell that is left undrawn shows as a mismatch. Zeros would
+        // also be slower, since the allocator's quick path does not serve zeroed memory.
+        let cells = vec![i32::MIN; if watcher.is_some() { side * side } else { 0 }];
         Self { watcher, cells }
     }
 

@@ -142,10 +142,15 @@ impl Domain {
     }
 
     /// The value itself if it is legal, or else its nearest neighbour on the side of zero.
+    #[inline]
     pub(crate) fn snap(&self, value: i128) -> i128 {
-        if self.contains(value) {
-            return value;
+        match self.contains(value) {
+            true => value,
+            false => self.neighbour(value),
         }
+    }
+
+    fn neighbour(&self, value: i128) -> i128 {
         let (below, above) = (self.floor(value), self.ceiling(value));
         if below.abs() < above.abs() {
             below
