@@ -65,6 +65,8 @@ pub enum FileOrigin {
 }
 
 /// Why a pattern was made at the limits.
+// As a single byte it would leave padding in `Case`, which makes every move of a case slow.
+#[repr(usize)]
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Grown {
     /// At a small size, the pattern reached a greater index or depth than any that was grown before.

@@ -81,6 +81,7 @@ impl Domain {
     }
 
     /// Adds a span, unless it is empty.
+    #[inline]
     pub(crate) fn add(&mut self, low: i128, high: i128, step: i128) {
         let span = Span {
             low,

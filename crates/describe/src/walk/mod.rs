@@ -81,6 +81,7 @@ pub(crate) struct Walk<'a, S> {
 }
 
 impl<'a, S: Choices> Walk<'a, S> {
+    #[inline(always)]
     pub(crate) fn new(description: &'a Description, source: &'a mut S) -> Self {
         let spare = SPARE.take();
         let mut domains = spare.domains;

@@ -58,7 +58,7 @@ struct Folded {
 
 impl WalkState {
     /// The state before the first value, in buffers whose contents are discarded.
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(
         description: &Description,
         mut columns: Columns,

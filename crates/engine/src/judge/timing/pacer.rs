@@ -117,7 +117,7 @@ impl<'a> Pacer<'a> {
         if case.work() >= self.heavy_work.load(Relaxed) && self.is_spent(case, position) {
             return Ok(Some(Examined::skipped()));
         }
-        if !is_small(case) && (case.was_slow() || self.would_be_overdue(case)) {
+        if (case.was_slow() || self.would_be_overdue(case)) && !is_small(case) {
             return self.overdue(case, position, None, Verdict::Skipped.into());
         }
         let (timer, ask) = (self.examiner.timer, self.ask(case, position));
