@@ -10,7 +10,7 @@ use crate::instance::Instance;
 use crate::language::Description;
 use crate::rng::Rng;
 
-/// The most alternatives for any budget, since each takes a walk to make.
+/// The most of a budget that goes to mutants or to an enumeration, since those are slow to make.
 const MOST_ALTERNATIVES: usize = 12_000;
 /// A case with more numbers than this gets few alternatives if no input is shorter. They could only
 /// lower its values, and would be far too many to list.
@@ -28,11 +28,10 @@ impl Description {
     pub fn alternatives<'a>(&'a self, case: &'a Instance, budget: usize) -> Alternatives<'a> {
         let numbers = case.weight().numbers;
         let is_shortest = || (self.simplest()).is_ok_and(|it| numbers <= it.weight().numbers);
-        let most = match numbers > LONG_CASE && is_shortest() {
-            true => MOST_ALTERNATIVES / 16,
-            false => MOST_ALTERNATIVES,
-        };
-        self.others(case, budget.min(most))
+        match numbers > LONG_CASE && is_shortest() {
+            true => self.others(case, budget.min(MOST_ALTERNATIVES / 16)),
+            false => self.others(case, budget),
+        }
     }
 
     /// The input that no pass can make simpler. It is found once and then cached.
@@ -48,25 +47,40 @@ impl Description {
 
     /// All simpler inputs if the budget allows, or else samples and mutants.
     fn others<'a>(&'a self, case: &'a Instance, budget: usize) -> Alternatives<'a> {
-        if let Some(pass) = self.all_simpler(case.weight(), 4 * budget as u128) {
+        let (weight, most) = (case.weight(), budget.min(MOST_ALTERNATIVES));
+        if let Some(pass) = self.all_simpler(weight, 4 * most as u128) {
             return Alternatives {
                 pass,
                 is_proof: true,
             };
         }
-        let count = budget / (1 + case.work() / 1000) as usize;
-        let pass = Pass::new(count, move |index| {
-            let mut rng = Rng::new(case.weight().numbers as u64, index as u64);
-            let sample = self.sample(&mut rng);
-            if index % 4 == 0 {
-                return sample;
-            }
-            if index % 8 == 1
-                && let Some(counted) = self.counted_up(case, index / 8)
+        let affordable = |count: usize| count / (1 + case.work() / 1000) as usize;
+        let (samples, mutants) = (affordable(budget / 4), affordable(most / 4 * 3));
+        let mut cuts = self.coded_passes(case);
+        cuts.extend(self.cutting_passes(case));
+        cuts.retain(|it| it.count() > 0);
+        let pass = Pass::new(samples + mutants, move |index| {
+            let mut rng = Rng::new(weight.numbers as u64, index as u64);
+            let Some(index) = index.checked_sub(samples) else {
+                // The inputs just shorter than the case are the likeliest to fail too.
+                let drawn = (0..2).filter_map(|_| self.sample(&mut rng));
+                let shorter =
+                    |it: &Instance| Some(it.weight().numbers).filter(|&it| it < weight.numbers);
+                return drawn.max_by_key(shorter);
+            };
+            if index % 6 == 0
+                && let Some(counted) = self.counted_up(case, index / 6)
             {
                 return Some(counted);
             }
+            if index % 2 == 0 && !cuts.is_empty() {
+                // A cut that passes may fail again after an edit.
+                let pass = &cuts[rng.below(cuts.len())];
+                let cut = pass.candidate(rng.below(pass.count()))?;
+                return Some(self.mutate(&cut, &cut, &mut rng));
+            }
             // Two edits together can get past a point where no single one helps.
+            let sample = self.sample(&mut rng);
             let other = sample.as_ref().unwrap_or(case);
             let mutant = self.mutate(case, other, &mut rng);
             Some(self.mutate(&mutant, other, &mut rng))

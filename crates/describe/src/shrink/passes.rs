@@ -27,18 +27,9 @@ impl Description {
             .filter(|&id| old[id].len() > MANY)
             .collect();
         let clear = move |&id: &Id| self.replace(old, &[id], vec![0; old[id].len()]);
-        let own = self.hooks.passes.map_or(Vec::new(), |passes| passes(case));
-        let assembled = |pass: Pass<'a, Numbers>| pass.filter_map(|it| self.assemble(&it));
-        let mut passes: Vec<_> = own.into_iter().map(assembled).collect();
+        let mut passes = self.coded_passes(case);
         passes.push(Pass::over(long, clear).named("clear lists"));
-        for size in self.ids(|column| column.size.is_some()) {
-            passes.push(
-                Pass::over(self.cuts(old, size), move |cut| {
-                    self.refit(old, Some(cut)).ok()
-                })
-                .named("cut items"),
-            );
-        }
+        passes.extend(self.cutting_passes(case));
         for &field in &fields {
             passes.extend(lower::bulk(old[field].as_slice(), move |new| {
                 self.replace(old, &[field], new)
@@ -59,6 +50,21 @@ impl Description {
         }
         passes.push(lower::pairs(&all, rebuild));
         passes
+    }
+
+    /// The passes of a built-in problem's hook.
+    pub(super) fn coded_passes<'a>(&'a self, case: &'a Instance) -> Vec<Pass<'a, Instance>> {
+        let coded = self.hooks.passes.map_or(Vec::new(), |passes| passes(case));
+        let assembled = |pass: Pass<'a, Numbers>| pass.filter_map(|it| self.assemble(&it));
+        coded.into_iter().map(assembled).collect()
+    }
+
+    /// For each size, a pass that takes items away.
+    pub(super) fn cutting_passes<'a>(&'a self, case: &'a Instance) -> Vec<Pass<'a, Instance>> {
+        let old = case.columns();
+        let without = move |cut: &Cut| self.refit(old, Some(cut)).ok();
+        let pass = |size| Pass::over(self.cuts(old, size), without).named("cut items");
+        self.ids(|it| it.size.is_some()).map(pass).collect()
     }
 
     /// The case with one value replaced by a small one. As `number` rises, the large values take
