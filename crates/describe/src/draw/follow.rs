@@ -84,11 +84,13 @@ struct Follower<'a, 'd> {
 
 impl Follower<'_, '_> {
     fn propose(&self, column: Id, legal: &Domain, state: &WalkState) -> Option<i128> {
-        if state.is_retry() {
+        let field = &self.description.columns[column];
+        // A free field cannot be why the repetition failed, so it keeps its proposal.
+        if state.is_retry() && !(field.is_free && field.is_shown()) {
             return None;
         }
         let value = self.proposals.propose(column, legal, state)?;
-        let is_count = self.description.columns[column].size == Some(Size::Count);
+        let is_count = field.size == Some(Size::Count);
         Some(if is_count {
             value.min(legal.low() + self.reach)
         } else {

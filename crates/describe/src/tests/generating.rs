@@ -200,3 +200,12 @@ fn what_cannot_be_generated_is_named_at_its_place() {
         );
     }
 }
+
+#[test]
+fn a_rule_on_some_fields_leaves_the_others_at_their_greatest() {
+    let inputs = described("N: 1..50; repeat N { x: 1..99, w: 1..1000 }; require distinct(x)");
+    let greatest = Magnitude::Aimed(inputs.limit_cases()[0]);
+    for case in cases(&inputs, greatest).take(5) {
+        assert_eq!(case.field("w").unwrap().numbers().unwrap().0, [1000; 50]);
+    }
+}

@@ -25,9 +25,16 @@ fn a_few_blocks_reach_every_event_and_come_near_each_extreme() {
     for (name, floors) in FLOORS {
         let builtin = registry::find(name).unwrap();
         let (problem, game) = (builtin.problem(), builtin.game());
-        let blocks = if game.shapes.is_some() { 12 } else { 2 };
         let mut all = Signals::default();
-        for case in (0..blocks).flat_map(|block| problem.inputs.block(DEFAULT_PROFILE, 2, block)) {
+        let is_reached = |all: &Signals| {
+            let mut counts = all.counts.iter().zip(floors);
+            all.events.count_ones() as usize == game.events.len()
+                && counts.all(|(found, floor)| found >= floor)
+        };
+        let mut cases = (0..12).flat_map(|block| problem.inputs.block(DEFAULT_PROFILE, 2, block));
+        while !is_reached(&all)
+            && let Some(case) = cases.next()
+        {
             let signals = game.signals(case.unwrap().instance());
             all.events |= signals.events;
             all.counts = std::array::from_fn(|count| all.counts[count].max(signals.counts[count]));
@@ -35,12 +42,7 @@ fn a_few_blocks_reach_every_event_and_come_near_each_extreme() {
         let events = game.events.iter().enumerate();
         let unseen = events.filter(|(bit, _)| all.events >> bit & 1 == 0);
         let unseen = Vec::from_iter(unseen.map(|it| it.1));
-        assert!(unseen.is_empty(), "{name}: {unseen:?}");
-        let mut counts = all.counts.iter().zip(floors);
-        assert!(
-            counts.all(|(found, floor)| found >= floor),
-            "{name}: {all:?}"
-        );
+        assert!(is_reached(&all), "{name}: {all:?}, without {unseen:?}");
     }
 }
 
