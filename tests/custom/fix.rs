@@ -24,9 +24,8 @@ for x in a:
 print(total)
 ";
 
-/// Each search ends by its count of cases, since the time is ample for any machine. Whatever that
-/// count is, `fix` checks an edit on 2,000 cases.
-const FIX: &str = "fix sum.toml --seed 1 --cases 512 --time 20m";
+/// Each search ends by its count of cases, since the time is ample for any machine.
+const FIX: &str = "fix sum.toml --seed 1 --cases 2000 --time 20m";
 
 fn desk(tool: &str, name: &str, program: impl AsRef<[u8]>) -> Option<Desk> {
     let desk = (has_tool("python3") && has_tool(tool)).then(Desk::new)?;
@@ -172,10 +171,7 @@ public class Main {
     let Some(desk) = desk("javac", "Main.java", program) else {
         return;
     };
-    let large = PROBLEM
-        .replace("1..50", "1..5")
-        .replace("a[N]: 0..9", "a[N]: 0..1e9");
-    desk.write("sum.toml", large);
+    desk.write("sum.toml", PROBLEM.replace("a[N]: 0..9", "a[N]: 0..1e9"));
     let report = desk.report(&format!("{FIX} Main.java"), 1);
     assert_eq!(fixes(&report, true), [(5, "long total = 0;")]);
 }
@@ -378,7 +374,7 @@ int main(void) {
     };
     desk.write(
         "sum.toml",
-        "format = 1\nreference = 'right.py'\ninput = 'N: 0..20 | 100000'",
+        "format = 1\nreference = 'right.py'\ninput = 'N: 0..100000'",
     )
     .write(
         "right.py",

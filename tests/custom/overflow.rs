@@ -3,15 +3,13 @@
 use super::{assert_says, c, desk_with, java, kinds};
 
 const UP_TO: &str = "input = 'N: 1..100000'";
-/// An input with one large value, from which a finding has nowhere to shrink.
-const SMALL_OR_LARGE: &str = "input = 'N: 1..9 | 100000'";
 
 /// A right program that prints N squared, and runs out of stack long before an `int` overflows.
 const SQUARE: &str = "def f(n): return n and f(n - 1) + 2 * n - 1\nprint(f(int(input())))";
 
 #[track_caller]
-fn assert_finds(input: &str, name: &str, program: &str, detail: &str) {
-    let Some(desk) = desk_with(input, SQUARE, name, program) else {
+fn assert_finds(name: &str, program: &str, detail: &str) {
+    let Some(desk) = desk_with(UP_TO, SQUARE, name, program) else {
         return;
     };
     let report = desk.report(&format!("stress p.toml {name} --seed 1 --cases 40"), 1);
@@ -28,7 +26,7 @@ fn assert_finds(input: &str, name: &str, program: &str, detail: &str) {
 #[test]
 fn an_overflow_is_found_in_a_range_that_goes_beyond_the_right_program() {
     let program = c(r#"printf("%d", n * n);"#);
-    assert_finds(UP_TO, "a.c", &program, "signed integer overflow at line 4");
+    assert_finds("a.c", &program, "signed integer overflow at line 4");
 }
 
 #[test]
@@ -50,7 +48,7 @@ fn c_narrowings_are_found_beyond_the_right_program() {
             "narrowing at line 4",
         ),
     ] {
-        assert_finds(SMALL_OR_LARGE, name, &c(statements), detail);
+        assert_finds(name, &c(statements), detail);
     }
 }
 
@@ -70,19 +68,14 @@ fn java_overflows_are_found_beyond_the_right_program() {
             "long overflow at line 4",
         ),
     ] {
-        assert_finds(SMALL_OR_LARGE, "Main.java", &java(statements), detail);
+        assert_finds("Main.java", &java(statements), detail);
     }
 }
 
 #[test]
 fn a_rust_overflow_is_found_beyond_the_right_program() {
     let program = "fn main() {\nlet n: i32 = std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap();\nprintln!(\"{}\", n * n);\n}";
-    assert_finds(
-        SMALL_OR_LARGE,
-        "a.rs",
-        program,
-        "overflow in a multiplication at line 3",
-    );
+    assert_finds("a.rs", program, "overflow in a multiplication at line 3");
 }
 
 #[test]
@@ -108,7 +101,7 @@ fn an_overflow_that_does_no_harm_is_a_note() {
             "--no-ref",
         ),
     ] {
-        let Some(desk) = desk_with(SMALL_OR_LARGE, SQUARE, name, &program) else {
+        let Some(desk) = desk_with(UP_TO, SQUARE, name, &program) else {
             continue;
         };
         let report = desk.report(
@@ -144,12 +137,7 @@ for (int i = 0; i < 9; i++) {
 }
 java.util.function.IntUnaryOperator square = it -> it * it;
 System.out.println(total > 300 && wide > 0 ? square.applyAsInt(n) : -1);";
-    assert_finds(
-        SMALL_OR_LARGE,
-        "Main.java",
-        &java(statements),
-        "int overflow at line 10",
-    );
+    assert_finds("Main.java", &java(statements), "int overflow at line 10");
 }
 
 #[test]
@@ -158,7 +146,7 @@ fn a_right_program_that_overflows_is_named() {
         ("right.c", c(r#"printf("%d", n * n);"#)),
         ("Right.java", java("System.out.println(n * n);")),
     ] {
-        let Some(desk) = desk_with(SMALL_OR_LARGE, "", name, &right) else {
+        let Some(desk) = desk_with(UP_TO, "", name, &right) else {
             continue;
         };
         desk.write("my.py", "print(int(input()) ** 2)")

@@ -18,18 +18,19 @@ fn the_mistakes_of_the_problems_with_kernels_are_found_and_named() {
     }
 }
 
-/// To shrink the witnesses of all such problems takes minutes, so `.ci/run` shrinks the rest.
 #[test]
 fn the_mistakes_of_a_problem_without_kernels_are_named_when_their_witnesses_are_shrunk() {
-    let is_chosen = |it: &(String, String)| it.0.starts_with("rain-dance/");
-    let witnesses = Vec::from_iter(super::manifest().into_iter().filter(is_chosen));
-    assert!(witnesses.len() >= 5);
-    for (entry, solver) in witnesses {
-        let name = solver.split([':', '/']).nth(1).unwrap();
-        let input = in_checkout(&format!("corpus/{entry}.in"));
-        let shrink = format!("shrink rain-dance '{input}' --solver {solver}");
-        let run = Desk::new().report(&shrink, 1);
-        assert_eq!(each(&run["findings"], "diagnosis"), [name], "{shrink}");
+    let manifest = super::manifest();
+    for problem in super::problems().iter().filter(|it| !it.has_kernels) {
+        for name in problem.mistakes() {
+            let (folder, solver) = (format!("{}/", problem.name), format!("mistake:{name}"));
+            let is_witness = |it: &&(String, String)| it.0.starts_with(&folder) && it.1 == solver;
+            let (entry, _) = manifest.iter().find(is_witness).unwrap();
+            let input = in_checkout(&format!("corpus/{entry}.in"));
+            let shrink = format!("shrink {} '{input}' --solver {solver}", problem.name);
+            let run = Desk::new().report(&shrink, 1);
+            assert_eq!(each(&run["findings"], "diagnosis"), [name], "{shrink}");
+        }
     }
 }
 

@@ -15,8 +15,7 @@ fn endless_output_on_both_streams_is_a_timeout() {
         "a.py",
         "import os\nwhile True: os.write(1, b'x' * 9999); os.write(2, b'y' * 9999)"
     ));
-    let trial = trial.on_the_simplest_input();
-    for report in trial.expect_both("--timeout 500ms", &["timeout"], &[]) {
+    for report in trial.expect_both(&format!("{FEW} --timeout 500ms --first"), &["timeout"], &[]) {
         assert!(report.to_string().len() < 50_000);
     }
 }
@@ -25,9 +24,11 @@ fn endless_output_on_both_streams_is_a_timeout() {
 fn a_great_deal_of_output_is_only_stray() {
     let main = "for _ in range(25): print('x' * 1_000_000)\nprint(solve(sys.stdin.read()))";
     let trial = or_skip!(Trial::of("py", main));
-    trial
-        .on_the_simplest_input()
-        .expect_both("--timeout 60s", &["stray-output"], &[]);
+    trial.expect_both(
+        "--profile tiny --cases 1 --timeout 60s",
+        &["stray-output"],
+        &[],
+    );
 }
 
 #[test]

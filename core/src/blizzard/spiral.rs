@@ -34,6 +34,7 @@ pub(super) fn unroll(input: &Input, line: &mut [u8]) -> usize {
 }
 
 pub(super) fn lay(marbles: &[u8], side: usize, cells: &mut [i32]) {
+    // The spiral leaves out the shark's cell, which must not keep what the buffer held before.
     cells[side * side / 2] = 0;
     walk(side, |places, mut at, step| {
         for place in places {

@@ -99,21 +99,24 @@ struct Shrinker<'a> {
 
 impl Shrinker<'_> {
     fn run(&mut self) -> Result<Minimality> {
-        loop {
+        'sweeps: loop {
             while self.sweep()? {}
             let Some(description) = self.inputs.description() else {
                 return Ok(Minimality::Local);
             };
             let case = self.best.case.clone();
             let alternatives = description.alternatives(case.instance(), self.effort.alternatives);
-            let pass = alternatives.pass.filter_map(|it| Some(it.into()));
-            if self.accept_first(&pass, 0)?.is_none() {
-                let has_gap = self.least_skipped.is_some_and(|it| it < case.weight());
-                return Ok(match alternatives.is_proof && !has_gap {
-                    true => Minimality::Proven,
-                    false => Minimality::Local,
-                });
+            for pass in alternatives.passes {
+                let pass = pass.filter_map(|it| Some(it.into()));
+                if self.accept_first(&pass, 0)?.is_some() {
+                    continue 'sweeps;
+                }
             }
+            let has_gap = self.least_skipped.is_some_and(|it| it < case.weight());
+            return Ok(match alternatives.is_proof && !has_gap {
+                true => Minimality::Proven,
+                false => Minimality::Local,
+            });
         }
     }
 

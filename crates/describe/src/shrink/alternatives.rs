@@ -1,5 +1,7 @@
 //! Offers other inputs than edits of the given one, and finds the simplest input of all.
 
+use std::cell::LazyCell;
+
 use anyhow::{Result, anyhow};
 
 use super::pass::{Pass, Weight};
@@ -18,7 +20,8 @@ const LONG_CASE: usize = 24;
 
 /// Inputs that may be simpler than a given one.
 pub struct Alternatives<'a> {
-    pub pass: Pass<'a, Instance>,
+    /// The likeliest to help come first.
+    pub passes: Vec<Pass<'a, Instance>>,
     /// Whether the given input is proven smallest if none of these fails.
     pub is_proof: bool,
 }
@@ -50,43 +53,44 @@ impl Description {
         let (weight, most) = (case.weight(), budget.min(MOST_ALTERNATIVES));
         if let Some(pass) = self.all_simpler(weight, 4 * most as u128) {
             return Alternatives {
-                pass,
+                passes: vec![pass],
                 is_proof: true,
             };
         }
         let affordable = |count: usize| count / (1 + case.work() / 1000) as usize;
-        let (samples, mutants) = (affordable(budget / 4), affordable(most / 4 * 3));
-        let mut cuts = self.coded_passes(case);
-        cuts.extend(self.cutting_passes(case));
-        cuts.retain(|it| it.count() > 0);
-        let pass = Pass::new(samples + mutants, move |index| {
-            let mut rng = Rng::new(weight.numbers as u64, index as u64);
-            let Some(index) = index.checked_sub(samples) else {
-                // The inputs just shorter than the case are the likeliest to fail too.
-                let drawn = (0..2).filter_map(|_| self.sample(&mut rng));
-                let shorter =
-                    |it: &Instance| Some(it.weight().numbers).filter(|&it| it < weight.numbers);
-                return drawn.max_by_key(shorter);
-            };
-            if index % 6 == 0
-                && let Some(counted) = self.counted_up(case, index / 6)
-            {
-                return Some(counted);
-            }
-            if index % 2 == 0 && !cuts.is_empty() {
-                // A cut that passes may fail again after an edit.
-                let pass = &cuts[rng.below(cuts.len())];
-                let cut = pass.candidate(rng.below(pass.count()))?;
-                return Some(self.mutate(&cut, &cut, &mut rng));
-            }
-            // Two edits together can get past a point where no single one helps.
+        let rng = move |index: usize| Rng::new(weight.numbers as u64, index as u64);
+        // The inputs just shorter than the case are the likeliest to fail too.
+        let sample = move |index| {
+            let mut rng = rng(index);
+            let drawn = (0..2).filter_map(|_| self.sample(&mut rng));
+            drawn.max_by_key(|it| Some(it.weight().numbers).filter(|&it| it < weight.numbers))
+        };
+        let cuts = LazyCell::new(|| {
+            let passes = self.coded_passes(case).into_iter();
+            Vec::from_iter((passes.chain(self.cutting_passes(case))).filter(|it| it.count() > 0))
+        });
+        // A cut that passes may fail again after an edit.
+        let mutant_of_cut = move |index| {
+            let mut rng = rng(index);
+            let pass = cuts.get(rng.below(cuts.len().max(1)))?;
+            let cut = pass.candidate(rng.below(pass.count()))?;
+            Some(self.mutate(&cut, &cut, &mut rng))
+        };
+        // Two edits together can get past a point where no single one helps.
+        let double_mutant = move |index| {
+            let mut rng = rng(index);
             let sample = self.sample(&mut rng);
             let other = sample.as_ref().unwrap_or(case);
             let mutant = self.mutate(case, other, &mut rng);
             Some(self.mutate(&mutant, other, &mut rng))
-        });
+        };
         Alternatives {
-            pass,
+            passes: vec![
+                Pass::new(affordable(budget / 4), sample),
+                Pass::new(affordable(most / 8), |index| self.counted_up(case, index)),
+                Pass::new(affordable(most / 3), mutant_of_cut),
+                Pass::new(affordable(most / 3), double_mutant),
+            ],
             is_proof: false,
         }
     }
@@ -100,7 +104,7 @@ impl Description {
         let mut attempts = 0..self.most_steps as u64 / 20 / (1 + case.work());
         loop {
             let mut passes = self.passes(&case);
-            passes.push(self.others(&case, 100).pass);
+            passes.extend(self.others(&case, 100).passes);
             let candidates = passes
                 .iter()
                 .flat_map(|pass| (0..pass.count()).map(|index| pass.candidate(index)));

@@ -172,8 +172,9 @@ fn zeros_decode_to_a_case_that_no_other_is_simpler_than() {
     for (file, inputs) in all() {
         let simplest = inputs.decode(&[]).unwrap();
         assert_eq!(inputs.decode(&[0; 99]).unwrap().text(), simplest.text());
-        let alternatives = inputs.alternatives(&simplest, 50).pass;
-        let others = (0..alternatives.count()).filter_map(|index| alternatives.candidate(index));
+        let alternatives = inputs.alternatives(&simplest, 50).passes;
+        let others = (alternatives.iter())
+            .flat_map(|pass| (0..pass.count()).filter_map(|index| pass.candidate(index)));
         for other in others.chain(small_cases(inputs, 100)) {
             assert!(
                 other.weight() >= simplest.weight(),

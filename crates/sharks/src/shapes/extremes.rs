@@ -20,6 +20,17 @@ pub(crate) fn feast() -> Numbers {
     [20, 9].into_iter().chain([1; 399]).collect()
 }
 
+/// In Adult Shark, two sharks pace on their own scents until an old scent fades, and then meet in
+/// this second.
+pub(crate) fn meeting_at<const SECOND: i32>() -> Numbers {
+    let lists = [2134, 2143, 1324, 1243, 3214, 1324, 2143, 2134];
+    let digits = |list: i32| [1000, 100, 10, 1].map(|place| list / place % 10);
+    let head = [3, 2, SECOND - 7, 2, 0, 0, 0, 1, 0, 0, 0, 0, 1, 1];
+    head.into_iter()
+        .chain(lists.into_iter().flat_map(digits))
+        .collect()
+}
+
 /// In Fireball, every cell from which the middle can be reached sends a fireball there.
 pub(crate) fn collision() -> Numbers {
     let rows = [-1, -1, 0, 1, 1, 1, 0, -1];

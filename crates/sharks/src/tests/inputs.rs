@@ -75,7 +75,7 @@ fn an_extreme_needs_no_repair() {
     let checked = extremes.map(|(description, numbers)| {
         assert_eq!(description.assemble(&numbers).unwrap().numbers(), numbers)
     });
-    assert_eq!(checked.count(), 4);
+    assert_eq!(checked.count(), 6);
 }
 
 #[test]

@@ -1,7 +1,9 @@
 use sharkfuzz_engine::input::DEFAULT_PROFILE;
-use sharkfuzz_reference::{Log, Signals};
+use sharkfuzz_reference::Log;
 
 use crate::registry;
+
+const SEED: u64 = 2;
 
 /// For each problem, what each of its counts must reach.
 const FLOORS: [(&str, &[u32]); 12] = [
@@ -25,24 +27,21 @@ fn a_few_blocks_reach_every_event_and_come_near_each_extreme() {
     for (name, floors) in FLOORS {
         let builtin = registry::find(name).unwrap();
         let (problem, game) = (builtin.problem(), builtin.game());
-        let mut all = Signals::default();
-        let is_reached = |all: &Signals| {
-            let mut counts = all.counts.iter().zip(floors);
-            all.events.count_ones() as usize == game.events.len()
-                && counts.all(|(found, floor)| found >= floor)
-        };
-        let mut cases = (0..12).flat_map(|block| problem.inputs.block(DEFAULT_PROFILE, 2, block));
-        while !is_reached(&all)
-            && let Some(case) = cases.next()
-        {
-            let signals = game.signals(case.unwrap().instance());
-            all.events |= signals.events;
-            all.counts = std::array::from_fn(|count| all.counts[count].max(signals.counts[count]));
+        // The problems with shapes have rarer events, such as a long chain of explosions.
+        let blocks = if game.shapes.is_some() { 12 } else { 2 };
+        let mut unseen = Vec::from_iter(game.events.iter().enumerate());
+        let mut unreached = Vec::from_iter(floors.iter().enumerate());
+        let cases =
+            (0..blocks).flat_map(|block| problem.inputs.block(DEFAULT_PROFILE, SEED, block));
+        for case in cases.map(Result::unwrap) {
+            let signals = game.signals(case.instance());
+            unseen.retain(|(bit, _)| signals.events >> bit & 1 == 0);
+            unreached.retain(|&(count, &floor)| signals.counts[count] < floor);
+            if unseen.is_empty() && unreached.is_empty() {
+                break;
+            }
         }
-        let events = game.events.iter().enumerate();
-        let unseen = events.filter(|(bit, _)| all.events >> bit & 1 == 0);
-        let unseen = Vec::from_iter(unseen.map(|it| it.1));
-        assert!(is_reached(&all), "{name}: {all:?}, without {unseen:?}");
+        assert_eq!((unseen, unreached), (vec![], vec![]), "{name}");
     }
 }
 
@@ -51,7 +50,7 @@ fn the_search_meets_every_variant_of_every_mistake() {
     for builtin in &registry::PROBLEMS {
         let (problem, game) = (builtin.problem(), builtin.game());
         let mut unmet: Vec<_> = problem.mistakes.iter().collect();
-        let cases = (0..20).flat_map(|block| problem.inputs.block(DEFAULT_PROFILE, 2, block));
+        let cases = (0..20).flat_map(|block| problem.inputs.block(DEFAULT_PROFILE, SEED, block));
         for case in cases.map(Result::unwrap) {
             let answer = Some(
                 game.solvers(case.instance())
