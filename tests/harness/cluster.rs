@@ -65,7 +65,7 @@ fn a_lost_or_failed_shard_is_named_and_resumed_but_never_a_pass() {
     )
     .success();
     desk.write("cluster-run/work/shard-0.tar", "cut off on its way back");
-    let lost = "blizzard: core is not fully tested (4 cases, 1 of 2 shards, seed [..])\n  only 4 distinct inputs ran; [..]\n...\n  N reached only [..]; leave out --profile\nshard 0 is missing: lost: [..]\nresume: [..]\n";
+    let lost = "blizzard: core is not fully tested (4 cases, 1 of 2 shards, seed [..])\n  only 4 distinct inputs ran; [..]\n  N reached only [..]; leave out --profile\nshard 0 is missing: lost: [..]\nresume: [..]\n";
     // With no host to run on, the shard stays lost.
     cluster(
         desk.write("hosts", "1/false nowhere\n"),

@@ -109,7 +109,7 @@ blog-first fails in 3 ways (1,000 cases in [..] s, seed 7)
    1 2 1
    1 1
    13 numbers · proven smallest
-   likely cause: a run at the end of the line never explodes (explains [..] of [..] wrong answers)
+   likely cause: a run at the end of the line never explodes (explains 189 of 225 wrong answers)
    the rule: Every run of four or more explodes whole, wherever it lies.
    it parts from the right play at "Round 1, explode": A run of 4 marbles of value 1 explodes: +4.
      right: explode, score 4    mistake: rewrite, score 0
@@ -118,10 +118,17 @@ blog-first fails in 3 ways (1,000 cases in [..] s, seed 7)
      1  2 [1]                   1  1  2
    replay: sharkfuzz replay corpus/blizzard/4be03b6f293b6e73.in --solver blog-first
 
-3. Wrong answer: printed [..], expected [..]
-...
-   shrunk from [..] numbers to [..]
-   replay: sharkfuzz replay corpus/blizzard/[..].in --solver blog-first
+3. Wrong answer: printed 19, expected 11
+   5 2
+   0 0 3 3 1
+   2 1 1 1 1
+   1 3 0 2 2
+   1 1 1 1 1
+   1 2 2 1 1
+   4 2
+   3 2
+   shrunk from 39 numbers to 31
+   replay: sharkfuzz replay corpus/blizzard/b17a25f55e822fe1.in --solver blog-first
 
 "#]]);
 }

@@ -27,7 +27,7 @@ pub static PROBLEMS: [Builtin; 12] = [
     Builtin::new(19236, "teenage-shark", ["Teenage Shark", "청소년 상어"], flat(1), 512,
         || Game::new(core::teenage_shark::play)),
     Builtin::new(19237, "adult-shark", ["Adult Shark", "어른 상어"], extended(1), 512,
-        || with_extremes(Game::new(core::adult_shark::play), &[extremes::meeting_at::<1000>, extremes::meeting_at::<1001>])),
+        || with_extremes(Game::new(core::adult_shark::play), &[extremes::meeting_in_time, extremes::meeting_too_late])),
     Builtin::new(17143, "fishing-king", ["Fishing King", "낚시왕"], extended(1), 512,
         || with_extremes(Game::new(core::fishing_king::play), &[extremes::full_sea])),
     Builtin::new(20056, "fireball", ["Wizard Shark and Fireball", "마법사 상어와 파이어볼"], extended(1), 512,

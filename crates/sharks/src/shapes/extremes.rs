@@ -20,15 +20,29 @@ pub(crate) fn feast() -> Numbers {
     [20, 9].into_iter().chain([1; 399]).collect()
 }
 
-/// In Adult Shark, two sharks pace on their own scents until an old scent fades, and then meet in
-/// this second.
-pub(crate) fn meeting_at<const SECOND: i32>() -> Numbers {
+/// In Adult Shark, two sharks meet in second 1,000, which is just in time.
+pub(crate) fn meeting_in_time() -> Numbers {
+    let lists = [3421, 3421, 3214, 4231, 4132, 4321, 3142, 2314];
+    two_sharks(990, [2, 0, 0, 0, 0, 0, 0, 0, 1], lists)
+}
+
+/// In Adult Shark, two sharks meet in second 1,001, which is just too late.
+pub(crate) fn meeting_too_late() -> Numbers {
     let lists = [2134, 2143, 1324, 1243, 3214, 1324, 2143, 2134];
-    let digits = |list: i32| [1000, 100, 10, 1].map(|place| list / place % 10);
-    let head = [3, 2, SECOND - 7, 2, 0, 0, 0, 1, 0, 0, 0, 0, 1, 1];
-    head.into_iter()
-        .chain(lists.into_iter().flat_map(digits))
-        .collect()
+    two_sharks(994, [2, 0, 0, 0, 1, 0, 0, 0, 0], lists)
+}
+
+/// Two sharks that pace on their own scents until the first of those fade. The digits of a list are
+/// its four directions.
+fn two_sharks(scent_life: i32, board: [i32; 9], lists: [i32; 8]) -> Numbers {
+    let directions = lists.map(|list| [1000, 100, 10, 1].map(|place| list / place % 10));
+    [
+        &[3, 2, scent_life][..],
+        &board,
+        &[1, 1],
+        directions.as_flattened(),
+    ]
+    .concat()
 }
 
 /// In Fireball, every cell from which the middle can be reached sends a fireball there.
