@@ -4,8 +4,16 @@ use serde_json::Value;
 
 use crate::support::{Desk, each, has_tool, in_checkout};
 
+/// The path of the smallest known input that shows a mistake.
+fn witness(problem: &str, mistake: &str) -> String {
+    let (folder, solver) = (format!("{problem}/"), format!("mistake:{mistake}"));
+    let mut manifest = super::manifest().into_iter();
+    let line = manifest.find(|it| it.0.starts_with(&folder) && it.1 == solver);
+    in_checkout(&format!("corpus/{}.in", line.unwrap().0))
+}
+
 #[test]
-fn the_mistakes_of_the_problems_with_kernels_are_found_and_named() {
+fn the_mistakes_of_the_problems_with_kernels_are_found_named_and_shrunk_to_the_least_size() {
     for problem in super::problems().iter().filter(|it| it.has_kernels) {
         for name in problem.mistakes() {
             let search = format!(
@@ -14,20 +22,19 @@ fn the_mistakes_of_the_problems_with_kernels_are_found_and_named() {
             );
             let run = Desk::new().report(&search, 1);
             assert_eq!(each(&run["findings"], "diagnosis"), [name], "{search}");
+            let least = std::fs::read_to_string(witness(&problem.name, name)).unwrap();
+            let numbers = least.split_whitespace().count();
+            assert_eq!(each(&run["findings"], "numbers"), [numbers], "{search}");
         }
     }
 }
 
 #[test]
 fn the_mistakes_of_a_problem_without_kernels_are_named_when_their_witnesses_are_shrunk() {
-    let manifest = super::manifest();
     for problem in super::problems().iter().filter(|it| !it.has_kernels) {
         for name in problem.mistakes() {
-            let (folder, solver) = (format!("{}/", problem.name), format!("mistake:{name}"));
-            let is_witness = |it: &&(String, String)| it.0.starts_with(&folder) && it.1 == solver;
-            let (entry, _) = manifest.iter().find(is_witness).unwrap();
-            let input = in_checkout(&format!("corpus/{entry}.in"));
-            let shrink = format!("shrink {} '{input}' --solver {solver}", problem.name);
+            let input = witness(&problem.name, name);
+            let shrink = format!("shrink {} '{input}' --solver mistake:{name}", problem.name);
             let run = Desk::new().report(&shrink, 1);
             assert_eq!(each(&run["findings"], "diagnosis"), [name], "{shrink}");
         }

@@ -118,17 +118,17 @@ blog-first fails in 3 ways (1,000 cases in [..] s, seed 7)
      1  2 [1]                   1  1  2
    replay: sharkfuzz replay corpus/blizzard/4be03b6f293b6e73.in --solver blog-first
 
-3. Wrong answer: printed 19, expected 11
+3. Wrong answer: printed 8, expected 0
    5 2
-   0 0 3 3 1
-   2 1 1 1 1
-   1 3 0 2 2
-   1 1 1 1 1
-   1 2 2 1 1
-   4 2
-   3 2
+   0 0 0 1 1
+   1 2 1 1 2
+   1 1 0 1 2
+   1 1 1 2 1
+   2 1 1 2 1
+   1 2
+   1 2
    shrunk from 39 numbers to 31
-   replay: sharkfuzz replay corpus/blizzard/b17a25f55e822fe1.in --solver blog-first
+   replay: sharkfuzz replay corpus/blizzard/e39b31310e29d54b.in --solver blog-first
 
 "#]]);
 }

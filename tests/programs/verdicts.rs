@@ -25,6 +25,7 @@ fn a_crash_and_a_wrong_answer_are_each_reported_once() {
     );
     let text = edit(&text, "    return score", "    return score + 0 * line[0]");
     let trial = or_skip!(Trial::new("a.py", text));
+    // A warm program affords more alternatives, so the two modes shrink to different boards of one size.
     assert_report(
         &trial,
         "--profile tiny --cases 60",
@@ -48,12 +49,12 @@ src/a.py fails in 2 ways (60 cases in [..] s, seed 1)
 2. Wrong answer: printed 5, expected 4
    3 1
    0 0 1
-   2 0 1
-   1 2 1
-   2 1
+   2 0 [..]
+   1 [..] 1
+   [..] 1
    [..]13[..]
    in every failing case: a run explodes (and in 0% of the passing cases)
-   replay: sharkfuzz replay corpus/blizzard/ad34cdc46a3cd82a.in --program src/a.py
+   replay: sharkfuzz replay corpus/blizzard/[..].in --program src/a.py
 
 To look for a small edit that mends it: sharkfuzz fix blizzard src/a.py
 

@@ -51,7 +51,7 @@ impl<'a> Drawer<'a> {
         oversized: usize,
     ) -> Self {
         let mut most_values = match magnitude {
-            Magnitude::Tiny | Magnitude::Small => 1_000,
+            Magnitude::Tiny | Magnitude::Small | Magnitude::Under(_) => 1_000,
             Magnitude::Medium => 5_000,
             Magnitude::Ample => 20_000,
             Magnitude::Large => 600_000,

@@ -17,6 +17,8 @@ pub enum Magnitude {
     /// Each size is one of its three least values.
     Tiny,
     Small,
+    /// Small, and for a shape as long as can be with fewer numbers than this.
+    Under(usize),
     Medium,
     /// Sizes up to a few thousand: past the usual limits on recursion, and still quick.
     Ample,
@@ -123,7 +125,7 @@ impl Style {
     pub(crate) fn of_size(rng: &mut Rng, magnitude: Magnitude, top: i128) -> Self {
         match magnitude {
             Magnitude::Tiny => Self::Reach(2),
-            Magnitude::Small => Self::Reach(rng.pick(&[3, 5, 9])),
+            Magnitude::Small | Magnitude::Under(_) => Self::Reach(rng.pick(&[3, 5, 9])),
             Magnitude::Medium => Self::Reach(rng.pick(&[5, 20, 60])),
             Magnitude::Ample => Self::Reach(rng.pick(&[200, 1000, 5000])),
             Magnitude::Large if rng.chance(60) => Self::Reach(top.min(1 << rng.below(20))),

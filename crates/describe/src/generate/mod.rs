@@ -91,7 +91,7 @@ impl Description {
         Err(diagnostic.in_text(&self.source))
     }
 
-    fn shaped(&self, rng: &mut Rng, magnitude: Magnitude) -> Option<Instance> {
+    pub(crate) fn shaped(&self, rng: &mut Rng, magnitude: Magnitude) -> Option<Instance> {
         self.assemble(&self.hooks.shape.as_ref()?(rng, magnitude)?)
     }
 

@@ -62,8 +62,11 @@ impl Description {
         // The inputs just shorter than the case are the likeliest to fail too.
         let sample = move |index| {
             let mut rng = rng(index);
-            let drawn = (0..2).filter_map(|_| self.sample(&mut rng));
-            drawn.max_by_key(|it| Some(it.weight().numbers).filter(|&it| it < weight.numbers))
+            let under = Magnitude::Under(weight.numbers);
+            self.shaped(&mut rng, under).or_else(|| {
+                let drawn = (0..2).filter_map(|_| self.sample(&mut rng));
+                drawn.max_by_key(|it| Some(it.weight().numbers).filter(|&it| it < weight.numbers))
+            })
         };
         let cuts = LazyCell::new(|| {
             let passes = self.coded_passes(case).into_iter();

@@ -11,6 +11,7 @@ pub(crate) const SHAPES: Shapes = Shapes {
         3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31, 33, 35, 37, 39, 41, 43, 45, 47, 49,
     ],
     steps: 1..=100,
+    numbers_per_step: 2,
     named: ALL,
     uniform,
     busiest: |rng, dims| uniform_line(rng, dims, capacity(dims)),

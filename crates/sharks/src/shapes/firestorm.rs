@@ -12,6 +12,7 @@ const MOST: usize = 100;
 pub(crate) const SHAPES: Shapes = Shapes {
     sides: &[4, 8, 16, 32, 64],
     steps: 1..=1000,
+    numbers_per_step: 1,
     named: ALL,
     uniform: |rng, dims| uniform(rng, dims, 0),
     // With no hole at the start, most of the ice outlasts all the levels.

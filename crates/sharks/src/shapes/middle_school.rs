@@ -14,6 +14,7 @@ pub(crate) const SHAPES: Shapes = Shapes {
         1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20,
     ],
     steps: 0..=0,
+    numbers_per_step: 0,
     named: ALL,
     uniform,
     busiest,

@@ -34,6 +34,7 @@ pub(crate) struct Shapes {
     /// The legal sides, in rising order.
     pub(crate) sides: &'static [usize],
     steps: RangeInclusive<usize>,
+    numbers_per_step: usize,
     pub(crate) named: &'static [Shape],
     /// Draws every value uniformly, as a generator written in a hurry would.
     pub(crate) uniform: DrawShape,
@@ -68,7 +69,7 @@ impl Shapes {
         let (largest, most) = (&self.sides[self.sides.len() - 1..], *self.steps.end());
         let (sides, steps) = match magnitude {
             Magnitude::Tiny => (&self.sides[..2], 0..=4),
-            Magnitude::Small => (up_to(8), 0..=12),
+            Magnitude::Small | Magnitude::Under(_) => (up_to(8), 0..=12),
             Magnitude::Medium => (up_to(16), 0..=40),
             // Either the board or the game is large, which keeps the case quick.
             Magnitude::Ample => match rng.below(4) {
@@ -80,9 +81,34 @@ impl Shapes {
             Magnitude::Large => (self.sides, 0..=most),
             Magnitude::Aimed(_) => (largest, most..=most),
         };
+        let steps = *steps.start().max(self.steps.start())..=most.min(*steps.end());
+        match magnitude {
+            Magnitude::Under(numbers) => self.longest_under(numbers, sides, steps, rng),
+            _ => Dims {
+                side: rng.pick(sides),
+                steps: rng.within(steps),
+            },
+        }
+    }
+
+    /// One of the sides, with as many of the steps as keep an input under this many numbers. More
+    /// steps give a failure more chances, and so does a larger board. If none fits, the least are taken.
+    fn longest_under(
+        &self,
+        numbers: usize,
+        sides: &[usize],
+        steps: RangeInclusive<usize>,
+        rng: &mut Rng,
+    ) -> Dims {
+        let fits = |side: usize, steps| 2 + side * side + self.numbers_per_step * steps < numbers;
+        let choices = sides
+            .partition_point(|&side| fits(side, *steps.start()))
+            .max(1);
+        let side = sides[rng.below(choices).max(rng.below(choices))];
+        let most = steps.clone().rfind(|&steps| fits(side, steps));
         Dims {
-            side: rng.pick(sides),
-            steps: rng.within(*steps.start().max(self.steps.start())..=most.min(*steps.end())),
+            side,
+            steps: most.unwrap_or(*steps.start()),
         }
     }
 }
