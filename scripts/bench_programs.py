@@ -113,8 +113,10 @@ def warm() -> None:
 def helpers() -> None:
     def row(role: str, name: str) -> Row:
         arguments = [PROBLEM_FILE, STRETCH / "main.c", f"--{role}", STRETCH / name]
+        # With a fresh generator for each input, a few seconds hold too few cases for a pass.
         fresh, kept = side_by_side(
-            partial(rate_of, *arguments, "--isolate"), partial(rate_of, *arguments)
+            partial(rate_of, *arguments, "--isolate", cases=60),
+            partial(rate_of, *arguments),
         )
         return [
             f"`--{role} {name}`",

@@ -28,7 +28,7 @@ def timed(*arguments: object) -> tuple[float, Json]:
 def budget() -> None:
     def row(problem: str | Path, source: Path) -> Row:
         # Fills the cache of builds.
-        stress(problem, source, "--time", "0.1s", "--timeout", "1s")
+        stress(problem, source, "--cases", 1, "--timeout", "1s")
         runs = [
             timed(problem, source, "--time", f"{BUDGET}s", "--seed", seed)
             for seed in range(REPEATS)
@@ -96,10 +96,8 @@ def slow_replay() -> Row:
             "replay", corpus, "--problem", PROBLEM_FILE, "--program", subject
         )
         seconds = time.perf_counter() - started
-    return [
-        f"`replay` of the `{report['runs'][0]['notes'][0]['kind']}` entry of `slow.py`",
-        f"{seconds:.2f}",
-    ]
+    kind = report["runs"][0]["findings"][0]["kind"]
+    return [f"`replay` of the `{kind}` entry of `slow.py`", f"{seconds:.2f}"]
 
 
 def latency(wrong: Sequence[str]) -> None:

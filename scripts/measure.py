@@ -24,11 +24,10 @@ def side_by_side(*measures: Callable[[], float], repeats: int = REPEATS) -> list
     return [statistics.median(values) for values in zip(*rounds)]
 
 
-def rate_of(*arguments: object, jobs: int = 1) -> float:
-    """The cases a second of one `stress` on tiny cases."""
-    run = stress(
-        *arguments, "--profile", "tiny", "--jobs", jobs, "--time", f"{SECONDS}s"
-    )
+def rate_of(*arguments: object, jobs: int = 1, cases: int | None = None) -> float:
+    """The cases a second of one `stress` on tiny cases, which lasts `SECONDS` or `cases`."""
+    budget = ["--cases", cases] if cases else ["--time", f"{SECONDS}s"]
+    run = stress(*arguments, "--profile", "tiny", "--jobs", jobs, *budget)
     if run["findings"] or run["remarks"]:
         sys.exit(f"error: the benchmark's subject did not run cleanly: {run}")
     return float(run["cases"] / run["seconds"])
