@@ -222,7 +222,7 @@ static void take_descriptors(char *numbers) {
 /* The server's loop. In a host it returns, and so lets the program begin, only in a child. */
 __attribute__((constructor(101))) static void serve(void) {
     char *pipes = getenv("SHARKFUZZ_HOST");
-    long forks_due = 0, next_forks = 1;
+    long forks_due = 0, next_forks = 1, server = call(SYS_getpid, 0, 0, 0, 0);
     Batch *batch;
     if (!pipes) return;
     take_descriptors(pipes);
@@ -242,6 +242,8 @@ __attribute__((constructor(101))) static void serve(void) {
         child = FORK();
         if (child == 0) {
             call(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL, 0, 0);
+            /* A server that died before that call sends no signal. */
+            if (call(SYS_getppid, 0, 0, 0, 0) != server) quit(1);
             errno = 0;
             if (has_snapshot) take_snapshot(serve_from, batch);
             else begin_case(batch);

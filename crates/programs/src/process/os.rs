@@ -58,12 +58,17 @@ impl Child {
         native::adopt_orphans();
         // While SIGCHLD is ignored, a child leaves no exit status.
         signal::stop_ignoring(libc::SIGCHLD);
+        let parent = sys::getpid();
         let confine = move || {
             sys::setsid()?;
             // A judge ignores no signal, whichever ones sharkfuzz was started to ignore.
             (1..32).for_each(signal::stop_ignoring);
             native::adopt_orphans();
             native::die_with_parent();
+            // A parent that died before that call sends no signal.
+            if sys::getppid() != Some(parent) {
+                return Err(Errno::SRCH.into());
+            }
             set_limit(Resource::Stack, stack);
             set_limit(Resource::Core, 0);
             set_limit(Resource::Fsize, LARGEST_FILE);
