@@ -55,13 +55,13 @@ impl Shapes {
         Some(draw(rng, dims))
     }
 
-    /// A few inputs of each shape, on the largest board and with few steps.
+    /// Two inputs of each shape, on the largest board and with few steps.
     pub(crate) fn on_largest_board(&self, rng: &mut Rng) -> Vec<Numbers> {
         let side = self.sides[self.sides.len() - 1];
         let steps = self.dims(rng, Magnitude::Small).steps;
         let draw = |shape: &Shape| (shape.draw)(rng, Dims { side, steps });
-        // Each shape is drawn several times, since only some of its random settings make it extreme.
-        (0..4).flat_map(|_| self.named).map(draw).collect()
+        // Each shape is drawn twice, since only some of its random settings make it extreme.
+        (0..2).flat_map(|_| self.named).map(draw).collect()
     }
 
     pub(crate) fn dims(&self, rng: &mut Rng, magnitude: Magnitude) -> Dims {

@@ -1,7 +1,7 @@
 //! Makes a case on which one count of the game, such as the score, is as high as hill climbing gets it.
 
-use anyhow::Result;
-use sharkfuzz_describe::{Aim, Caps, Description, Instance, Magnitude, Rng};
+use anyhow::{Context, Result};
+use sharkfuzz_describe::{Aim, Caps, Description, Instance, Magnitude, Numbers, Rng};
 use sharkfuzz_engine::input::BLOCK;
 
 use crate::game::Game;
@@ -34,8 +34,14 @@ pub(super) struct CountClimb<'a> {
 }
 
 impl CountClimb<'_> {
-    /// Climbs from small draws and from large ones. In the first block, the large draws are at the limits.
+    /// Climbs from small draws, from large ones and from the game's extremes. In the first block, the
+    /// large draws are at the limits.
     pub(super) fn run(&self, position: u64, rng: &mut Rng) -> Result<Instance> {
+        if let Some(shapes) = self.game.shapes {
+            // Shapes differ far more than mutants do, so the work goes into them alone.
+            let best = self.best_of(shapes.on_largest_board(rng));
+            return Ok(best.context("a shape has too few numbers")?.1);
+        }
         let (large, extremes) = match position {
             ..BLOCK => (Magnitude::Aimed(Aim::MAX), self.game.extremes),
             _ => (Magnitude::Ample, &[][..]),
@@ -44,22 +50,18 @@ impl CountClimb<'_> {
             self.by_draws(Magnitude::Small, rng)?,
             self.by_draws(large, rng)?,
         ];
-        // Shapes differ far more than mutants do, so every shape gets a try.
-        let shaped = self
-            .game
-            .shapes
-            .map_or(Vec::new(), |it| it.on_largest_board(rng));
-        let starts = shaped
-            .into_iter()
-            .chain(extremes.iter().map(|it| it()))
-            .filter_map(|it| self.description.assemble(&it));
-        let start = starts.map(|it| self.scored(it)).max_by_key(|it| it.0);
-        tops.extend(start.map(|it| self.by_mutants(it, rng)));
+        let extreme = self.best_of(extremes.iter().map(|it| it()).collect());
+        tops.extend(extreme.map(|it| self.by_mutants(it, rng)));
         Ok(tops
             .into_iter()
             .max_by_key(|it| it.0)
             .expect("two climbs or more")
             .1)
+    }
+
+    fn best_of(&self, inputs: Vec<Numbers>) -> Option<Scored> {
+        let cases = inputs.iter().filter_map(|it| self.description.assemble(it));
+        cases.map(|it| self.scored(it)).max_by_key(|it| it.0)
     }
 
     fn by_draws(&self, magnitude: Magnitude, rng: &mut Rng) -> Result<Scored> {
