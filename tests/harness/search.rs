@@ -109,7 +109,7 @@ blog-first fails in 3 ways (1,000 cases in [..] s, seed 7)
    1 2 1
    1 1
    13 numbers · proven smallest
-   likely cause: a run at the end of the line never explodes (explains 189 of 225 wrong answers)
+   likely cause: a run at the end of the line never explodes (explains 171 of 207 wrong answers)
    the rule: Every run of four or more explodes whole, wherever it lies.
    it parts from the right play at "Round 1, explode": A run of 4 marbles of value 1 explodes: +4.
      right: explode, score 4    mistake: rewrite, score 0
@@ -118,17 +118,17 @@ blog-first fails in 3 ways (1,000 cases in [..] s, seed 7)
      1  2 [1]                   1  1  2
    replay: sharkfuzz replay corpus/blizzard/4be03b6f293b6e73.in --solver blog-first
 
-3. Wrong answer: printed 8, expected 0
+3. Wrong answer: printed 20, expected 12
    5 2
-   0 0 0 1 1
-   1 2 1 1 2
-   1 1 0 1 2
-   1 1 1 2 1
-   2 1 1 2 1
+   0 0 0 1 2
+   1 2 1 2 1
+   2 2 0 2 1
+   2 1 1 2 2
+   2 1 1 1 2
    1 2
-   1 2
-   shrunk from 39 numbers to 31
-   replay: sharkfuzz replay corpus/blizzard/e39b31310e29d54b.in --solver blog-first
+   2 2
+   shrunk from 41 numbers to 31
+   replay: sharkfuzz replay corpus/blizzard/cbde98b4a50a4655.in --solver blog-first
 
 "#]]);
 }
