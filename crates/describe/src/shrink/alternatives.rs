@@ -87,9 +87,14 @@ impl Description {
             let mutant = self.mutate(case, other, &mut rng);
             Some(self.mutate(&mutant, other, &mut rng))
         };
+        // Shapes are made to show mistakes, so they fail far more often than plain draws do.
+        let samples = match self.hooks.shape {
+            Some(_) => budget,
+            None => budget / 4,
+        };
         Alternatives {
             passes: vec![
-                Pass::new(affordable(budget / 4), sample),
+                Pass::new(affordable(samples), sample),
                 Pass::new(affordable(most / 8), |index| self.counted_up(case, index)),
                 Pass::new(affordable(most / 3), mutant_of_cut),
                 Pass::new(affordable(most / 3), double_mutant),
