@@ -35,7 +35,8 @@ mod text;
 mod walk;
 
 pub use draw::caps::Caps;
-pub use draw::style::{Aim, Magnitude};
+pub use draw::special::Peak;
+pub use draw::style::{Aim, Magnitude, Recipe, ValueRange};
 pub use enumerate::space::{Bound, Limits, Space};
 pub use instance::Instance;
 pub use instance::field::{Field, FieldValues};
@@ -47,7 +48,7 @@ pub use language::hooks::{CodedRule, Hooks, Illegal};
 pub use mutate::Edit;
 pub use mutate::editor::Editor;
 pub use numbers::Numbers;
-pub use pattern::{Pattern, Scale};
+pub use pattern::{Pattern, PatternSize};
 pub use rng::Rng;
 pub use shrink::alternatives::Alternatives;
 pub use shrink::cut::{FEW, Ranks, Removal, cuts};

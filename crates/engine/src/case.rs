@@ -10,6 +10,8 @@ use std::sync::Arc;
 use foldhash::quality::FixedState;
 use sharkfuzz_describe::{Instance, Weight};
 
+const MOST_BATCHED_WORK: u64 = 20_000;
+
 /// What a case holds. Each input format has its own type of content.
 pub trait Content: Any + Send + Sync {
     /// The input as a program gets it.
@@ -154,6 +156,11 @@ impl Case {
 
     pub fn work(&self) -> u64 {
         self.content.work()
+    }
+
+    /// Whether the case gains from running in a batch with others.
+    pub(crate) fn is_light(&self) -> bool {
+        self.file.is_none() && self.work() < MOST_BATCHED_WORK
     }
 }
 

@@ -42,7 +42,7 @@ pub(crate) fn list(case: &Case) -> Vec<usize> {
 }
 
 pub(crate) fn sum(list: &[usize]) -> String {
-    list.iter().sum::<usize>().to_string()
+    list.iter().map(|&it| it as u128).sum::<u128>().to_string()
 }
 
 /// What the fake does, given the list of a case and whether the run is warm.

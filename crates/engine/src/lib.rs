@@ -26,6 +26,7 @@ pub mod oracle;
 pub mod problem;
 pub mod progress;
 pub mod report;
+pub mod schedule;
 pub mod search;
 mod shrink;
 pub mod subject;

@@ -2,6 +2,8 @@
 
 use std::slice;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -25,6 +27,8 @@ pub struct Oracle<'a> {
     pub memory_limit: Option<u64>,
     pub(crate) hash_seeds: HashSeeds,
     pub(crate) harmless: HarmlessReports,
+    /// Whether anyone has asked for the sanitized build, which starts it.
+    pub(crate) wants_sanitizer: AtomicBool,
 }
 
 impl<'a> Oracle<'a> {
@@ -36,6 +40,7 @@ impl<'a> Oracle<'a> {
             memory_limit: problem.memory_limit.map(|it| extra().memory(it)),
             hash_seeds: HashSeeds::new(&*judge),
             harmless: HarmlessReports::default(),
+            wants_sanitizer: AtomicBool::new(false),
             timer: Timer::new(judge, timeout, problem.time_limit),
         }
     }
@@ -54,6 +59,7 @@ impl<'a> Oracle<'a> {
 
     /// Whether the subject has a sanitized build that is ready. With `wait`, this waits for the build.
     pub(crate) fn has_sanitizer(&self, wait: bool) -> bool {
+        self.wants_sanitizer.store(true, Relaxed);
         self.inspector().sanitizer(wait).is_some()
     }
 

@@ -11,9 +11,10 @@ use crate::case::Case;
 use crate::finding::{Finding, Minimality};
 use crate::input::Inputs;
 use crate::input::small_cases::MOST_SMALL_CASES;
+use crate::judge::timing::is_small;
 use crate::subject::Overhead;
 use crate::system::interrupt::{self, Interrupted};
-use crate::system::{clock, parallel};
+use crate::system::{clock, deadline, parallel};
 use crate::verdict::Verdict;
 
 /// The most attempts at a smaller case. An attempt on a large case counts as several, by its work.
@@ -85,6 +86,11 @@ pub(crate) fn shrink(
     })
 }
 
+fn small_cases(inputs: &Inputs) -> Pass<'_, Case> {
+    let small = move |index| inputs.generator()?.small_cases().get(index).cloned();
+    Pass::new(MOST_SMALL_CASES, small).named("small cases")
+}
+
 struct Shrinker<'a> {
     inputs: &'a Inputs,
     test: FailureTest<'a>,
@@ -99,8 +105,21 @@ struct Shrinker<'a> {
 
 impl Shrinker<'_> {
     fn run(&mut self) -> Result<Minimality> {
+        // A small case that fails alike spares all the slow steps down from a large one.
+        if !is_small(&self.best.case) && self.effort.alternatives > 0 {
+            let small = small_cases(self.inputs);
+            deadline::attempt(deadline::share(4), || self.accept_first(&small, 0))?;
+        }
         'sweeps: loop {
-            while self.sweep()? {}
+            let mut before = self.best.case.clone();
+            while self.sweep()? {
+                let after = self.best.case.clone();
+                if let Some(description) = self.inputs.description() {
+                    let further = description.further(before.instance(), after.instance());
+                    self.accept_first(&further.filter_map(|it| Some(it.into())), 0)?;
+                }
+                before = self.best.case.clone();
+            }
             let Some(description) = self.inputs.description() else {
                 return Ok(Minimality::Local);
             };
@@ -125,9 +144,8 @@ impl Shrinker<'_> {
         let (mut number, mut index, mut helped) = (0, 0, false);
         loop {
             let case = self.best.case.clone();
-            let (inputs, mut passes) = (self.inputs, self.inputs.format.passes(&case));
-            let small = |index| inputs.generator()?.small_cases().get(index).cloned();
-            passes.push(Pass::new(MOST_SMALL_CASES, small).named("small cases"));
+            let mut passes = self.inputs.format.passes(&case);
+            passes.push(small_cases(self.inputs));
             loop {
                 let Some(pass) = passes.get(number) else {
                     return Ok(helped);

@@ -1,8 +1,5 @@
 //! Draws cases that are quick to run.
 
-use std::time::Duration;
-
-use sharkfuzz_engine::input::allowance::Allowance;
 use sharkfuzz_engine::input::{Cases, DEFAULT_PROFILE, Inputs};
 
 /// The most work in a quick case, unless even the problem's tiny cases have more.
@@ -14,11 +11,8 @@ pub(crate) fn tiny_cases(inputs: &Inputs, seed: u64, block: u64) -> Cases<'_> {
 
 /// The cases of a block of `stress`, without those that have much work.
 pub(crate) fn quick_cases(inputs: &Inputs, seed: u64, block: u64) -> Cases<'_> {
-    let none_for_large = Allowance::new(Duration::ZERO, Duration::ZERO, None);
-    none_for_large.charge(Duration::from_secs(1));
     let tiny = tiny_cases(inputs, seed, block).next().and_then(Result::ok);
     let most_work = QUICK_WORK.max(2 * tiny.map_or(0, |it| it.work()));
-    // Block 0 is skipped, since its cases go to the limits.
-    let cases = inputs.block_within(DEFAULT_PROFILE, seed, block + 1, &none_for_large);
+    let cases = inputs.block_of(DEFAULT_PROFILE, seed, block, |it| !it.is_large());
     Box::new(cases.filter(move |it| !it.as_ref().is_ok_and(|case| case.work() > most_work)))
 }

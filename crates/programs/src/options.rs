@@ -24,7 +24,7 @@ pub struct Options {
     pub is_helper: bool,
     /// Whether every run gets a fresh process.
     pub isolate: bool,
-    /// Whether to start the sanitizer build at once, in the background.
+    /// Whether the sanitizer build starts in the background, once a search asks for it.
     pub sanitize: bool,
     /// The Python interpreter. Other tools are chosen through the environment.
     pub python: Option<String>,

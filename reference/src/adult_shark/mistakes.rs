@@ -25,15 +25,21 @@ pub(super) const ALL: &[KnownMistake<Steps>] = &[
         name: "scent-at-once",
         does: "each shark lays its scent as it moves, so later ones avoid the cell",
         rule: "All sharks choose on the same unchanged board.",
-        variants: &[Steps {
-            move_all: |steps, sea| {
-                for index in 0..sea.sharks.len() {
-                    sea.sharks[index] = sea.moved(steps, sea.sharks[index]);
-                    sea.lay_scent(steps, sea.sharks[index]);
-                }
+        // The sharks may move by their numbers, or as a scan of the board meets them.
+        variants: &[
+            Steps {
+                move_all: move_and_mark,
+                ..RIGHT
             },
-            ..RIGHT
-        }],
+            Steps {
+                move_all: |steps, sea| {
+                    sea.sharks.sort_by_key(|it| it.cell);
+                    move_and_mark(steps, sea);
+                    sea.sharks.sort_by_key(|it| it.number);
+                },
+                ..RIGHT
+            },
+        ],
     },
     KnownMistake {
         name: "scent-life",
@@ -128,3 +134,10 @@ pub(super) const ALL: &[KnownMistake<Steps>] = &[
         }],
     },
 ];
+
+fn move_and_mark(steps: &Steps, sea: &mut super::solver::Sea<'_>) {
+    for index in 0..sea.sharks.len() {
+        sea.sharks[index] = sea.moved(steps, sea.sharks[index]);
+        sea.lay_scent(steps, sea.sharks[index]);
+    }
+}

@@ -1,5 +1,6 @@
 use super::solver::{DIAGONALS, RIGHT, Steps, mark, wet_diagonals};
 use crate::KnownMistake;
+use crate::grid::Cell;
 
 const SPARED: &str = "Only the cells on which this command's rain fell get no new cloud.";
 
@@ -29,14 +30,12 @@ pub(super) const ALL: &[KnownMistake<Steps>] = &[
         name: "cloud-by-cloud",
         does: "each cloud counts its diagonals before the later ones have rained",
         rule: "All the rain falls before any diagonal is counted.",
-        variants: &[Steps {
-            rain: |water, landed| {
-                for &(r, c) in landed {
-                    water[r][c] += 1 + wet_diagonals(water, (r, c));
-                }
-            },
-            ..RIGHT
-        }],
+        // The first clouds may be listed from the top, from the bottom or from the left.
+        variants: &[
+            cloud_by_cloud(RIGHT.first_clouds),
+            cloud_by_cloud([(0, 0), (0, 1), (1, 0), (1, 1)]),
+            cloud_by_cloud([(1, 0), (0, 0), (1, 1), (0, 1)]),
+        ],
     },
     KnownMistake {
         name: "old-cells-spared",
@@ -72,3 +71,15 @@ pub(super) const ALL: &[KnownMistake<Steps>] = &[
         ],
     },
 ];
+
+const fn cloud_by_cloud(first_clouds: [Cell; 4]) -> Steps {
+    Steps {
+        first_clouds,
+        rain: |water, landed| {
+            for &(r, c) in landed {
+                water[r][c] += 1 + wet_diagonals(water, (r, c));
+            }
+        },
+        ..RIGHT
+    }
+}

@@ -27,6 +27,9 @@ pub(super) type Spared = Vec<Vec<bool>>;
 
 #[derive(Clone, Copy)]
 pub struct Steps {
+    /// The first clouds, each as its distance from the bottom and from the left. Their order matters
+    /// only to a mistake.
+    pub(super) first_clouds: [Cell; 4],
     /// Brings a row or column back onto a board of this side.
     pub(super) wrap: fn(isize, isize) -> isize,
     /// Adds the rain, and then the water from the diagonals, to the cells where the clouds have
@@ -38,6 +41,7 @@ pub struct Steps {
 }
 
 pub(super) const RIGHT: Steps = Steps {
+    first_clouds: [(1, 0), (1, 1), (0, 0), (0, 1)],
     wrap: isize::rem_euclid,
     rain: |water, landed| {
         for &(r, c) in landed {
@@ -78,7 +82,7 @@ fn total(water: &Grid) -> i64 {
 pub(super) fn play(input: &Input, steps: &Steps, log: &mut Log<'_>) -> i64 {
     let side = input.side;
     let mut water = grid::rows(side, &input.water);
-    let mut clouds = vec![(side - 2, 0), (side - 2, 1), (side - 1, 0), (side - 1, 1)];
+    let mut clouds = Vec::from(steps.first_clouds.map(|(up, c)| (side - 1 - up, c)));
     let mut spared = vec![vec![false; side]; side];
     log.show("start", 0, || {
         let legend = "Each cell shows its water, and the clouds are marked. The score is their number, and at the end the total water.";

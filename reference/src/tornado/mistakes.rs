@@ -70,15 +70,13 @@ pub(super) const ALL: &[KnownMistake<Steps>] = &[
         name: "reduced-amount",
         does: "later shares are taken from what the earlier ones have left",
         rule: SHARE,
-        variants: &[scattering(|board, gust| {
-            let (mut rest, mut lost) = (gust.sand, 0);
-            for (ahead, aside, percent) in SHARES {
-                let share = rest * percent / 100;
-                rest -= share;
-                lost += gust.drop(board, ahead, aside, share);
-            }
-            lost + gust.drop(board, 1, 0, rest)
-        })],
+        // The shares may be listed from the back, from the front, or by their size.
+        variants: &[
+            scattering(|board, gust| from_the_rest(board, gust, |(ahead, ..)| ahead)),
+            scattering(|board, gust| from_the_rest(board, gust, |(ahead, ..)| -ahead)),
+            scattering(|board, gust| from_the_rest(board, gust, |it| it.2 as isize)),
+            scattering(|board, gust| from_the_rest(board, gust, |it| -it.2 as isize)),
+        ],
     },
     KnownMistake {
         name: "pairs-rounded",
@@ -111,4 +109,16 @@ fn reversed(board: &mut Grid, gust: Gust, is_reversed: bool) -> i32 {
     let sign = if is_reversed { -1 } else { 1 };
     let direction = (sign * gust.direction.0, sign * gust.direction.1);
     scatter(board, Gust { direction, ..gust })
+}
+
+/// Takes each share from what is left, in the order of this key.
+fn from_the_rest(board: &mut Grid, gust: Gust, key: fn((isize, isize, i32)) -> isize) -> i32 {
+    let (mut shares, mut rest, mut lost) = (SHARES, gust.sand, 0);
+    shares.sort_by_key(|&it| key(it));
+    for (ahead, aside, percent) in shares {
+        let share = rest * percent / 100;
+        rest -= share;
+        lost += gust.drop(board, ahead, aside, share);
+    }
+    lost + gust.drop(board, 1, 0, rest)
 }

@@ -1,13 +1,26 @@
-//! The user's limits on generated sizes.
+//! The user's limits on what any program is given.
 
 use anyhow::{Result, anyhow};
 
+use crate::instance::Instance;
 use crate::language::expr::{Expr, Id, Set};
 use crate::language::{Block, Column, Description, Item, Role};
 
 /// The greatest value that `--max` allows, for each column that it names.
 #[derive(Default)]
 pub struct Caps(pub(crate) Vec<(Id, i128)>);
+
+impl Caps {
+    /// The first column in which the input has a value over its cap.
+    pub(crate) fn first_broken(&self, case: &Instance) -> Option<Id> {
+        let is_broken = |it: &&(Id, i128)| case.columns()[it.0].iter().any(|&value| value > it.1);
+        self.0.iter().find(is_broken).map(|it| it.0)
+    }
+
+    pub fn allow(&self, case: &Instance) -> bool {
+        self.first_broken(case).is_none()
+    }
+}
 
 impl Description {
     /// Turns the names in `--max` into columns. A name means a field's values, or its length if the

@@ -2,7 +2,7 @@
 
 use super::caps::Caps;
 use super::repair::Repairer;
-use super::style::{Aim, Magnitude, NO_LIMIT, Style};
+use super::style::{Aim, Magnitude, NO_LIMIT, Recipe, Style, ValueRange};
 use super::totals::Total;
 use crate::instance::Instance;
 use crate::language::expr::Id;
@@ -25,6 +25,7 @@ pub(crate) struct Drawer<'a> {
     rng: &'a mut Rng,
     caps: &'a Caps,
     styles: Vec<Style>,
+    values: ValueRange,
     /// For each column, a number of which its values are multiples, if they can be.
     grains: Vec<i128>,
     totals: Vec<Total<'a>>,
@@ -46,10 +47,16 @@ impl<'a> Drawer<'a> {
         description: &'a Description,
         rng: &'a mut Rng,
         caps: &'a Caps,
-        magnitude: Magnitude,
+        recipe: Recipe,
         attempt: usize,
         oversized: usize,
     ) -> Self {
+        let magnitude = recipe.sizes;
+        // A rule may need other values, so they are the first thing to give way.
+        let values = match attempt < FAITHFUL_ATTEMPTS / 2 {
+            true => recipe.values,
+            false => ValueRange::Any,
+        };
         let mut most_values = match magnitude {
             Magnitude::Tiny | Magnitude::Small | Magnitude::Under(_) => 1_000,
             Magnitude::Medium => 5_000,
@@ -86,7 +93,10 @@ impl<'a> Drawer<'a> {
             _ => None,
         };
         let style = |(id, column): (Id, &Column)| match (column.size, reach, &tops) {
-            (None, ..) => Style::of_value(rng, magnitude),
+            (None, ..) => match values {
+                ValueRange::Peak(peak) if column.symbols.is_empty() => Style::Peak(peak),
+                _ => Style::of_value(rng, magnitude),
+            },
             (Some(_), None, Some(tops)) => Style::AtMost(tops[id].min(top)),
             (Some(Size::Bound), ..) if magnitude != Magnitude::Tiny && rng.chance(15) => {
                 Style::of_value(rng, magnitude)
@@ -114,6 +124,7 @@ impl<'a> Drawer<'a> {
             rng,
             caps,
             styles,
+            values,
             grains,
             totals,
             drawn: vec![0; description.columns.len()],
@@ -127,11 +138,20 @@ impl<'a> Drawer<'a> {
         }
     }
 
-    /// Sets `self.domain` to the part of `legal` that the user's caps leave.
+    /// Sets `self.domain` to the part of `legal` that the user's caps and the recipe leave.
     fn cap(&mut self, column: Id, legal: &Domain) {
         self.domain.spans.clone_from(&legal.spans);
         for &(_, most) in self.caps.0.iter().filter(|(id, _)| *id == column) {
             self.domain.narrow(i128::MIN, most);
+        }
+        let of = &self.description.columns[column];
+        if let (ValueRange::Within(distance), 0..=3) = (self.values, self.failures)
+            && of.role == Role::Token
+            && of.size != Some(Size::Count)
+            && of.symbols.is_empty()
+        {
+            let (simplest, distance) = (self.domain.snap(0), distance * of.notation.unit());
+            self.domain.narrow(simplest - distance, simplest + distance);
         }
     }
 

@@ -19,6 +19,12 @@ pub(crate) trait Proposals {
     fn propose(&self, column: Id, legal: &Domain, state: &WalkState) -> Option<i128>;
 }
 
+impl Proposals for Columns {
+    fn propose(&self, column: Id, _: &Domain, state: &WalkState) -> Option<i128> {
+        self[column].get(state.columns[column].len()).copied()
+    }
+}
+
 impl Description {
     /// Makes one attempt to follow the proposals, and returns the values and the steps that it
     /// took. See [`Follower`] for the last two arguments.
@@ -56,7 +62,7 @@ impl Description {
         let mut reaches = [most_values as i128 / 4, 16, 3, 0].into_iter();
         let (mut reach, mut keeps_totals) = (NO_LIMIT, false);
         loop {
-            let mut drawer = Drawer::new(self, rng, caps, Magnitude::Small, 0, 0);
+            let mut drawer = Drawer::new(self, rng, caps, Magnitude::Small.into(), 0, 0);
             drawer.most_values = most_values;
             let draft = self
                 .draft_following(proposals, &mut drawer, reach, keeps_totals)

@@ -36,6 +36,57 @@ const RICH_FACTORS: [i128; 24] = [
     2, 3, 2, 5, 2, 3, 7, 11, 13, 2, 3, 5, 17, 19, 2, 23, 7, 29, 3, 31, 2, 37, 41, 43,
 ];
 
+/// A kind of number whose greatest legal one is worth a case of its own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Peak {
+    Any,
+    Negative,
+    Prime,
+    PrimeSquare,
+    PowerOfTwo,
+    /// One less than a square, where a root in floating point rounds up.
+    BeforeSquare,
+    ManyDivisors,
+    AllOnes,
+    AllNines,
+    Cube,
+}
+
+impl Peak {
+    pub const ALL: [Self; 10] = {
+        use Peak::*;
+        [
+            Any,
+            Prime,
+            PrimeSquare,
+            PowerOfTwo,
+            BeforeSquare,
+            Negative,
+            ManyDivisors,
+            AllOnes,
+            AllNines,
+            Cube,
+        ]
+    };
+
+    /// The number of this kind that is farthest from zero. It may be under `low`.
+    pub(crate) fn within(self, low: i128, high: i128) -> i128 {
+        let top = high.max(1);
+        match self {
+            Self::Any => high,
+            Self::Negative => low,
+            Self::Prime => prime_below(top),
+            Self::PrimeSquare => prime_below(root(top, 2)).pow(2),
+            Self::PowerOfTwo => power_below(2, top),
+            Self::BeforeSquare => root(top + 1, 2).pow(2) - 1,
+            Self::ManyDivisors => product_below(RICH_FACTORS.into_iter(), top),
+            Self::AllOnes => power_below(2, top + 1) - 1,
+            Self::AllNines => power_below(10, top + 1) - 1,
+            Self::Cube => root(top, 3).pow(3),
+        }
+    }
+}
+
 /// A number from 1 to `top`. Half the draws are in the upper half of that range, and the rest are
 /// spread evenly over the numbers of digits.
 pub(crate) fn any_magnitude(rng: &mut Rng, top: i128) -> i128 {

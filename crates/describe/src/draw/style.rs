@@ -1,6 +1,7 @@
-//! Ways to draw a column's values. Values drawn uniformly from the whole range would almost never
+//! Ways to draw a column's values. ValueRange drawn uniformly from the whole range would almost never
 //! tie, sit on a bound, or all be the same.
 
+use super::special::Peak;
 use crate::language::expr::Id;
 use crate::rng::Rng;
 use crate::walk::domain::{Domain, below};
@@ -11,7 +12,31 @@ pub(crate) const NO_LIMIT: i128 = 1 << 66;
 /// A prime, so that its multiples visit every remainder of a smaller number.
 const SWEEP_STRIDE: i128 = 2_654_435_761;
 
-/// How large a case to draw.
+/// What kind of case to draw.
+#[derive(Clone, Copy)]
+pub struct Recipe {
+    pub sizes: Magnitude,
+    pub values: ValueRange,
+}
+
+impl From<Magnitude> for Recipe {
+    fn from(sizes: Magnitude) -> Self {
+        let values = ValueRange::Any;
+        Self { sizes, values }
+    }
+}
+
+/// Which numbers to draw, apart from the counts. The rules may force others.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ValueRange {
+    Any,
+    /// Those within this distance of the legal value that is nearest to zero.
+    Within(i128),
+    /// Each number is the greatest of this kind that its bounds allow.
+    Peak(Peak),
+}
+
+/// How large the sizes of a case are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Magnitude {
     /// Each size is one of its three least values.
@@ -98,6 +123,7 @@ pub(crate) enum Style {
     Ties(usize),
     /// The previous value plus up to this much, which may be negative.
     Drift(i128),
+    Peak(Peak),
 
     /// A size: up to this many steps above the least.
     Reach(i128),
@@ -168,6 +194,7 @@ impl Style {
             }
             Self::Top(most) => domain.floor(low + most),
             Self::AtMost(most) => domain.floor(most),
+            Self::Peak(peak) => domain.floor(peak.within(low, high)),
             Self::Sweep(place) => domain.ceiling(low + place * SWEEP_STRIDE % (high - low + 1)),
 
             Self::Sparse(percent) if !rng.chance(percent) => simplest,

@@ -5,7 +5,7 @@ use crate::draw::style::{Aim, NO_LIMIT, PLAIN_PATTERNS, Sizes};
 use crate::language::expr::{Expr, Fold, Id};
 use crate::language::{Description, MOST_VALUES, RuleKind, Size};
 use crate::mutate::editor::Editor;
-use crate::pattern::Scale;
+use crate::pattern::PatternSize;
 use crate::pattern::sizes::Share;
 use crate::rng::Rng;
 
@@ -74,8 +74,10 @@ impl Description {
                 Share::Full
             }
         };
-        let fitting =
-            Editor::new(self, caps).sizes(&Vec::from_iter(wanted.iter().map(share)), Scale::LIMIT);
+        let fitting = Editor::new(self, caps).sizes(
+            &Vec::from_iter(wanted.iter().map(share)),
+            PatternSize::LIMIT,
+        );
         wanted
             .into_iter()
             .zip(fitting)

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::draw::caps::Caps;
 use crate::draw::drawer::{Drawer, FAITHFUL_ATTEMPTS};
-use crate::draw::style::Magnitude;
+use crate::draw::style::{Magnitude, Recipe};
 use crate::instance::Instance;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::expr::Id;
@@ -25,13 +25,25 @@ const MOST_EASINGS: usize = 12;
 const ADVICE: &str = "say it with bounds if you can, or name a `generator`";
 
 impl Description {
-    /// Draws a legal case: of this magnitude, if the rules allow it.
+    /// Draws a legal case: by this recipe, if the rules allow it.
     pub fn generate(
         &self,
         rng: &mut Rng,
-        magnitude: Magnitude,
+        recipe: impl Into<Recipe>,
         caps: &Caps,
     ) -> anyhow::Result<Instance> {
+        self.generate_while(rng, recipe.into(), caps, &|| Ok(()))
+    }
+
+    /// Like [`Self::generate`], but asks `goes_on` after each attempt that fails.
+    pub fn generate_while(
+        &self,
+        rng: &mut Rng,
+        recipe: Recipe,
+        caps: &Caps,
+        goes_on: &dyn Fn() -> anyhow::Result<()>,
+    ) -> anyhow::Result<Instance> {
+        let magnitude = recipe.sizes;
         if let Some(shaped) = self.shaped(rng, magnitude) {
             return Ok(shaped);
         }
@@ -39,10 +51,12 @@ impl Description {
         let (mut attempts, mut oversized, mut steps) = (0, 0, 0);
         let (mut eased, mut easings) = (Caps(caps.0.clone()), 0..MOST_EASINGS);
         while attempts < MOST_ATTEMPTS && steps < self.most_steps {
-            let caps = if attempts < FAITHFUL_ATTEMPTS {
-                &eased
-            } else {
-                caps
+            if steps > 0 {
+                goes_on()?;
+            }
+            let (users, caps) = match attempts < FAITHFUL_ATTEMPTS {
+                true => (caps, &eased),
+                false => (caps, caps),
             };
             // A rule may forbid the pattern, so the pattern is dropped after its first attempt that
             // is not too large.
@@ -52,7 +66,7 @@ impl Description {
                 }
                 _ => None,
             };
-            let mut drawer = Drawer::new(self, rng, caps, magnitude, attempts, oversized);
+            let mut drawer = Drawer::new(self, rng, caps, recipe, attempts, oversized);
             let most_values = drawer.most_values;
             let (draft, spent) = match pattern {
                 Some(pattern) => Editor::new(self, caps).draft(&pattern, &mut drawer),
@@ -70,6 +84,11 @@ impl Description {
             attempts += 1;
             oversized += usize::from(draft == Err(Violation::TooLarge));
             let case = draft.and_then(|draft| self.finish(draft, &drawer));
+            // A bound or a repair may have forced a value over its cap.
+            let case = case.and_then(|case| match users.first_broken(&case) {
+                Some(column) => Err(Violation::NoValue { column }),
+                None => Ok(case),
+            });
             match case {
                 Ok(case) => {
                     if matches!(magnitude, Magnitude::Large | Magnitude::Aimed(_)) {
@@ -118,7 +137,7 @@ impl Description {
         if let Some(shaped) = self.shaped(rng, magnitude) {
             return Some(shaped);
         }
-        let mut drawer = Drawer::new(self, rng, &caps, magnitude, 0, 0);
+        let mut drawer = Drawer::new(self, rng, &caps, magnitude.into(), 0, 0);
         let most_values = drawer.most_values;
         let draft = self.draft(&mut drawer, most_values).0.ok()?;
         self.finish(draft, &drawer).ok()

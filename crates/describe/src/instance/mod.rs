@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 
 use foldhash::quality::FixedState;
 
-use crate::language::{Columns, Description, Role, Violation};
+use crate::language::{Column, Columns, Description, Role, Violation};
 use crate::shrink::pass::Weight;
 use crate::text::{SIZE_LIMIT, Text};
 use crate::walk::spare;
@@ -63,6 +63,16 @@ impl Instance {
             }
         }
         weight
+    }
+
+    /// How many of the input's values are in fields that have more than one legal value.
+    pub fn free_values(&self) -> usize {
+        let (intervals, fields) = (
+            self.description.intervals(),
+            self.description.ids(Column::is_field),
+        );
+        let free = fields.filter(|&id| intervals[id].0 < intervals[id].1);
+        free.map(|id| self.columns[id].len()).sum()
     }
 
     /// A hash that is equal for equal inputs, and the same in every run.

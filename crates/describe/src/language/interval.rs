@@ -1,6 +1,6 @@
 //! Interval arithmetic: what can be said of a description's values without trying each of them.
 
-use super::expr::{Expr, Fold, Id, Op, Set};
+use super::expr::{Expr, Fold, Id, Op, Set, Values};
 use super::{Block, Column, Description, Item, LoopKind, MOST_VALUES};
 
 /// A least and a greatest value.
@@ -133,6 +133,25 @@ impl Analysis<'_> {
         self.columns[column]
     }
 
+    /// How many of the values there can be in this block, which is `depth` blocks deep.
+    fn most_of(&self, values: Values, block: &Block, depth: usize) -> i128 {
+        let holds = |block: &&Block| block.columns.contains(&values.column);
+        let inner = block.items.iter().find_map(|item| match item {
+            // The given repetition says nothing of the lengths in the others.
+            Item::Loop(of) if holds(&&of.body) && depth >= values.depth => match self.given {
+                Some(_) => Some((i128::MAX, &of.body)),
+                None => Some((self.columns[of.column].1.max(0), &of.body)),
+            },
+            Item::Loop(of) => Some(&of.body).filter(holds).map(|it| (1, it)),
+            Item::Either(_, branches) => branches.iter().find(holds).map(|it| (1, it)),
+            _ => None,
+        });
+        let count = |(times, block): (i128, _)| {
+            times.saturating_mul(self.most_of(values, block, depth + 1))
+        };
+        inner.map_or(1, count).min(MOST_VALUES as i128)
+    }
+
     fn eval(&self, expr: &Expr) -> Interval {
         match expr {
             Expr::Number(number) => (*number, *number),
@@ -140,7 +159,9 @@ impl Analysis<'_> {
             Expr::Index { column, .. } => (1, self.columns[*column].1.max(1)),
             Expr::Binary(op, both) => apply(*op, self.eval(&both[0]), self.eval(&both[1])),
             Expr::If(operands) => hull(self.eval(&operands[1]), self.eval(&operands[2])),
-            Expr::Fold(Fold::Len, _) | Expr::Count(..) => (0, MOST_VALUES as i128),
+            Expr::Fold(Fold::Len, values) | Expr::Count(values, _) => {
+                (0, self.most_of(*values, &self.description.root, 0))
+            }
             Expr::IsAtEnd(_) => (0, 1),
             Expr::Variable { slot, .. } => self.variables[*slot],
             // These read other repetitions than the given one, so nothing is known of them.

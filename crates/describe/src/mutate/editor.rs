@@ -1,7 +1,6 @@
 //! What [`mutate`](crate::mutate) and [`pattern`](crate::pattern) need to know of a description.
 
 use crate::draw::caps::Caps;
-use crate::instance::Instance;
 use crate::language::expr::Id;
 use crate::language::interval::Interval;
 use crate::language::{Block, Description, Item, Role};
@@ -83,10 +82,5 @@ impl<'a> Editor<'a> {
             *high = (*high).clamp(*low, WIDEST);
         }
         intervals
-    }
-
-    /// Whether the case is within the user's `--max`.
-    pub fn keeps_caps(&self, case: &Instance) -> bool {
-        (self.caps.0.iter()).all(|&(id, most)| case.columns()[id].iter().all(|&it| it <= most))
     }
 }

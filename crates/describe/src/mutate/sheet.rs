@@ -3,15 +3,12 @@
 use std::ops::Range;
 
 use super::editor::Editor;
-use crate::draw::follow::Proposals;
 use crate::instance::Instance;
 use crate::instance::print::{Cursor, Event};
 use crate::language::expr::{Id, Place};
 use crate::language::interval::Interval;
 use crate::language::{Column, Columns, Role, Size};
 use crate::rng::Rng;
-use crate::walk::domain::Domain;
-use crate::walk::state::WalkState;
 
 /// Rows of equal length.
 pub(crate) type PlaceTable = Vec<Vec<Place>>;
@@ -58,7 +55,7 @@ impl<'a> Sheet<'a> {
     /// The legal case nearest to the values.
     pub(crate) fn into_case(self, rng: &mut Rng) -> Option<Instance> {
         let most_values = 1000 + 2 * self.columns.iter().map(Vec::len).sum::<usize>();
-        (self.editor.description).follow(&self, most_values, self.editor.caps, rng)
+        (self.editor.description).follow(&self.columns, most_values, self.editor.caps, rng)
     }
 
     pub(crate) fn column(&self, id: Id) -> &'a Column {
@@ -250,13 +247,5 @@ pub(crate) fn any_part(rng: &mut Rng, length: usize) -> Range<usize> {
         5 => 0..one + 1,
         6 | 7 => one..length,
         _ => one.min(other)..one.max(other) + 1,
-    }
-}
-
-impl Proposals for Sheet<'_> {
-    fn propose(&self, column: Id, _: &Domain, state: &WalkState) -> Option<i128> {
-        self.columns[column]
-            .get(state.columns[column].len())
-            .copied()
     }
 }

@@ -28,7 +28,7 @@ use edges::{EdgePosition, Edges, Numbering};
 use sizes::Share;
 use wave::{Repetition, Wave};
 
-pub use sizes::Scale;
+pub use sizes::PatternSize;
 
 /// One decision of a pattern: a column, a part of its loop, and which of its aspects.
 type Gene = (Id, usize, Aspect);
@@ -98,12 +98,12 @@ impl Editor<'_> {
     }
 
     /// The legal case nearest to the pattern.
-    pub fn make(&self, pattern: &Pattern, scale: Scale) -> Option<Instance> {
+    pub fn make(&self, pattern: &Pattern, scale: PatternSize) -> Option<Instance> {
         let mut plan = Blueprint::new(self, pattern);
         plan.sizes = self.sizes(&plan.shares, scale);
         let most_values = match scale {
-            Scale::Values(most) => 1000 + 2 * most,
-            Scale::Count(count) => 1000 + 8 * count,
+            PatternSize::Values(most) => 1000 + 2 * most,
+            PatternSize::Count(count) => 1000 + 8 * count,
         };
         let mut rng = Rng::new(pattern.seed, 0);
         (self.description).follow(&plan, most_values.min(MOST_VALUES), self.caps, &mut rng)

@@ -16,14 +16,14 @@ const SMALL_SIZE: i128 = 12;
 
 /// How large a case to make.
 #[derive(Clone, Copy)]
-pub enum Scale {
+pub enum PatternSize {
     /// The largest case that has at most this many values.
     Values(usize),
     /// A case whose greatest count is this.
     Count(usize),
 }
 
-impl Scale {
+impl PatternSize {
     pub const LIMIT: Self = Self::Values(MOST_VALUES);
 }
 
@@ -69,11 +69,11 @@ impl Editor<'_> {
     }
 
     /// The value of each size at this scale, indexed by column.
-    pub(crate) fn sizes(&self, shares: &[Share], scale: Scale) -> Vec<i128> {
+    pub(crate) fn sizes(&self, shares: &[Share], scale: PatternSize) -> Vec<i128> {
         let greatest = self.greatest_count();
         let most = match scale {
-            Scale::Count(count) => return self.tops(shares, greatest.min(count as i128)),
-            Scale::Values(most) => most as i128,
+            PatternSize::Count(count) => return self.tops(shares, greatest.min(count as i128)),
+            PatternSize::Values(most) => most as i128,
         };
         let (mut fitting, mut too_many) = (1, greatest + 1);
         while too_many - fitting > 1 {

@@ -62,9 +62,26 @@ impl Description {
     /// For each size, a pass that takes items away.
     pub(super) fn cutting_passes<'a>(&'a self, case: &'a Instance) -> Vec<Pass<'a, Instance>> {
         let old = case.columns();
-        let without = move |cut: &Cut| self.refit(old, Some(cut)).ok();
+        let without = move |cut: &Cut| self.refit_and_repair(old, Some(cut));
         let pass = |size| Pass::over(self.cuts(old, size), without).named("cut items");
         self.ids(|it| it.size.is_some()).map(pass).collect()
+    }
+
+    /// Cases that go on in the direction from `before` to `after`, farthest first. Values that hold
+    /// each other back would otherwise come down in tiny steps, one after the other.
+    pub fn further<'a>(&'a self, before: &'a Instance, after: &'a Instance) -> Pass<'a, Instance> {
+        const STRIDES: usize = 60;
+        let (old, new) = (before.columns(), after.columns());
+        let has_same_form = old.iter().map(Vec::len).eq(new.iter().map(Vec::len));
+        Pass::new(if has_same_form { STRIDES } else { 0 }, move |number| {
+            let go_on = |(&old, &new): (&i128, &i128)| {
+                let value = new.checked_add((new - old).checked_mul(1 << (STRIDES - number))?)?;
+                (value.signum() == new.signum()).then_some(value)
+            };
+            let column = |(old, new): (&Vec<_>, _)| old.iter().zip(new).map(go_on).collect();
+            let columns: Option<Columns> = old.iter().zip(new).map(column).collect();
+            self.refit(&columns?, None).ok()
+        })
     }
 
     /// The case with one value replaced by a small one. As `number` rises, the large values take
@@ -91,7 +108,7 @@ impl Description {
         for &field in fields {
             columns[field] = new.by_ref().take(old[field].len()).collect();
         }
-        self.refit(&columns, None).ok()
+        self.refit_and_repair(&columns, None)
     }
 
     fn cuts(&self, old: &Columns, column: Id) -> Vec<Cut> {

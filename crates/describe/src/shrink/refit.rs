@@ -5,12 +5,13 @@
 
 use std::ops::Range;
 
-use crate::instance::Instance;
-
 use super::cut::{Ranks, Removal};
+use crate::draw::caps::Caps;
+use crate::instance::Instance;
 use crate::instance::print::{Cursor, Event};
 use crate::language::expr::Id;
 use crate::language::{Block, Columns, Description, Loop, Role, RuleKind, Violation};
+use crate::rng::Rng;
 use crate::walk::domain::Domain;
 use crate::walk::state::{Components, WalkState};
 use crate::walk::{Choices, Walk};
@@ -44,6 +45,31 @@ pub(crate) enum Labels {
 impl Description {
     /// The legal case nearest to the columns, if the rules allow one.
     pub(crate) fn refit(&self, old: &Columns, cut: Option<&Cut>) -> Result<Instance, Violation> {
+        self.verified(self.refit_columns(old, cut, true)?)
+    }
+
+    /// Like [`Self::refit`], but where that breaks a rule, other values change to meet it again.
+    pub(super) fn refit_and_repair(&self, old: &Columns, cut: Option<&Cut>) -> Option<Instance> {
+        match self.refit(old, cut) {
+            // A cut can be repaired for any rule. A lower value would mostly just be drawn anew, unless
+            // the rule is on a total.
+            Err(Violation::Broken { rule })
+                if cut.is_some() || matches!(self.rules[rule].kind, RuleKind::Holds(_)) =>
+            {
+                let near = self.refit_columns(old, cut, false).ok()?;
+                let most_values = 1000 + 2 * near.iter().map(Vec::len).sum::<usize>();
+                self.follow(&near, most_values, &Caps::default(), &mut Rng::new(0, 0))
+            }
+            result => result.ok(),
+        }
+    }
+
+    fn refit_columns(
+        &self,
+        old: &Columns,
+        cut: Option<&Cut>,
+        checks_rules: bool,
+    ) -> Result<Columns, Violation> {
         let mut refitter = Refitter::new(self, old, cut);
         if cut.is_some_and(|cut| cut.labels == Labels::Rank) {
             let mut dry_run = Walk::new(self, &mut refitter);
@@ -62,7 +88,9 @@ impl Description {
                 ..Refitter::new(self, old, cut)
             };
         }
-        self.verified(Walk::new(self, &mut refitter).run()?)
+        let mut walk = Walk::new(self, &mut refitter);
+        walk.checks_rules = checks_rules;
+        walk.run()
     }
 
     /// Whether the bounds of `column` make its values refer to the items that `size` counts.

@@ -24,7 +24,7 @@ fn whatever_is_edited_or_patterned_is_legal_and_mostly_new() {
                 0 => Some(draw_small(inputs, rng)),
                 1 if editor.has_patterns() => {
                     let pattern = editor.alter(&Pattern::new(rng), rng);
-                    editor.make(&pattern, Scale::Values(rng.pick(&[1, 20, 200])))
+                    editor.make(&pattern, PatternSize::Values(rng.pick(&[1, 20, 200])))
                 }
                 2 => (editor.any_value(&case, rng))
                     .and_then(|it| Some(editor.with_value(&case, it.place, it.other, rng)?.0)),
@@ -44,7 +44,8 @@ fn whatever_is_edited_or_patterned_is_legal_and_mostly_new() {
 fn patterns(input: &str, values: usize) -> Vec<String> {
     let (inputs, rng) = (described(input), &mut Rng::new(1, 0));
     let editor = editor(&inputs);
-    let made = (0..1500).filter_map(|_| editor.make(&Pattern::new(rng), Scale::Values(values)));
+    let made =
+        (0..1500).filter_map(|_| editor.make(&Pattern::new(rng), PatternSize::Values(values)));
     made.map(|it| it.text().trim().replace('\n', "|")).collect()
 }
 
@@ -100,7 +101,7 @@ fn a_pattern_keeps_its_form_and_the_ratio_of_its_sizes_when_it_grows() {
     let alternates = |list: &[i128]| list.windows(2).all(|it| it[0] != it[1]);
     let mut patterns = std::iter::repeat_with(|| Pattern::new(rng));
     let is_wanted = |small: Vec<Vec<i128>>| small[0] == [100, 200] && alternates(&small[1]);
-    let pattern = patterns.find(|it| is_wanted(made(it, Scale::Count(200))));
-    let grown = made(&pattern.unwrap(), Scale::LIMIT);
+    let pattern = patterns.find(|it| is_wanted(made(it, PatternSize::Count(200))));
+    let grown = made(&pattern.unwrap(), PatternSize::LIMIT);
     assert!(grown[0] == [4000, 8000] && alternates(&grown[1]));
 }

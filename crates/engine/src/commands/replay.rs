@@ -11,14 +11,13 @@ use crate::case::{Case, FileOrigin};
 use crate::corpus::{Record, Source, is_input, is_same_problem, sorted_files};
 use crate::finding::Finding;
 use crate::input::file::{self, is_artifact};
-use crate::input::only;
 use crate::judge::Ask;
 use crate::judge::helpers::audit_helpers;
-use crate::judge::timing::budget::Budget;
 use crate::oracle::Oracle;
 use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::report::Run;
+use crate::schedule::budget::Budget;
 use crate::search::{Plan, SearchContext, Tally, search};
 use crate::system::interrupt::{self, Interrupted};
 use crate::system::{clock, parallel};
@@ -176,7 +175,7 @@ fn search_one(oracle: &Oracle<'_>, case: Case) -> Result<Replayed> {
         is_replay: true,
         ..Plan::default()
     };
-    let (once, progress) = (|_, _: &_| only(&case) as _, Progress::hidden());
+    let progress = Progress::hidden();
     let context = SearchContext {
         oracle,
         plan: &plan,
@@ -185,7 +184,7 @@ fn search_one(oracle: &Oracle<'_>, case: Case) -> Result<Replayed> {
         guide: None,
         on_failures: &|_| {},
     };
-    let mut outcome = search(context, &[], &once);
+    let mut outcome = search(context, &[], &case);
     outcome.error.map_or(Ok(()), Err)?;
     let mut failure = None;
     let gravest = outcome.retained.identities().min();

@@ -10,17 +10,17 @@ use crate::case::Case;
 use crate::corpus::{Corpus, NewEntry, Sighting};
 use crate::finding::Finding;
 use crate::guide::GuideSetup;
-use crate::input::only;
+use crate::input::source::CaseSource;
 use crate::judge::Judge;
 use crate::judge::comparison::Comparison;
 use crate::judge::helpers::audit_helpers;
 use crate::judge::output::ByOutput;
-use crate::judge::timing::budget::Budget;
 use crate::oracle::Oracle;
 use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::report::{Caveats, Reach, Run};
-use crate::search::{Blocks, Plan, SearchContext, Tally, search};
+use crate::schedule::budget::Budget;
+use crate::search::{Plan, SearchContext, Tally, search};
 use crate::subject::Subject;
 use crate::system::interrupt::{self, Interrupted};
 use crate::system::parallel::all_cores;
@@ -117,13 +117,13 @@ impl Session {
         }
     }
 
-    /// Searches, and then shrinks and saves what fails. `seed` is the seed of the blocks, for the
+    /// Searches, and then shrinks and saves what fails. `seed` is the seed of the source, for the
     /// report.
-    pub(super) fn find_failures<'a>(
+    pub(super) fn find_failures(
         &self,
         oracle: &Oracle<'_>,
-        stored: &'a [Case],
-        blocks: Blocks<'a>,
+        stored: &[Case],
+        source: &dyn CaseSource,
         guide: Option<GuideSetup<'_>>,
         plan: &Plan,
         seed: Option<u64>,
@@ -150,7 +150,7 @@ impl Session {
             guide,
             on_failures: &|retained| early.advance(retained),
         };
-        let outcome = search(context, stored, &|number, time| blocks(number, time));
+        let outcome = search(context, stored, source);
         progress.doing("checking the right program");
         let retained = outcome.retained;
         let is_report = |it: &Identity| it.kind == Kind::UndefinedBehavior && !it.is_note;
@@ -180,7 +180,7 @@ impl Session {
         {
             // The search stopped at a sanitizer's report that shrinking has shown to be harmless. The
             // oracle remembers that, so a second search gets past it.
-            return self.find_failures(oracle, stored, blocks, guide, plan, seed);
+            return self.find_failures(oracle, stored, source, guide, plan, seed);
         }
         let cases: Vec<&Case> = findings.iter().map(|it| &it.case).collect();
         let remarks = oracle.remarks(&cases);
@@ -210,8 +210,7 @@ impl Session {
             ..self.plan()
         };
         problem.check_answers()?;
-        let once = |_, _: &_| only(case) as _;
-        let (run, _) = self.find_failures(&self.oracle(problem)?, &[], &once, None, &plan, None)?;
+        let (run, _) = self.find_failures(&self.oracle(problem)?, &[], case, None, &plan, None)?;
         Ok(run)
     }
 

@@ -8,6 +8,7 @@ use sharkfuzz_describe::{InputError, counted, excerpt};
 
 use crate::case::{Case, FileOrigin};
 use crate::corpus::{Corpus, Record};
+use crate::input::described::OverCap;
 use crate::input::file;
 use crate::judge::{Ask, Reference};
 use crate::problem::Problem;
@@ -73,6 +74,7 @@ impl Stored {
                 Err(error) if error.is::<InputError>() || error.is::<std::io::Error>() => {
                     errors.push(error)
                 }
+                Err(error) if error.is::<OverCap>() => {}
                 // The validator is at fault, and would be for every entry.
                 Err(error) => return Err(error),
             }

@@ -17,6 +17,7 @@ use crate::judge::timing::SMALL_CASE;
 use crate::oracle::Oracle;
 use crate::problem::Problem;
 use crate::report::{Caveats, Run};
+use crate::schedule::lane::Lane;
 use crate::search::{Plan, Tally};
 use crate::system::clock;
 
@@ -36,6 +37,8 @@ pub fn stress(problem: &Problem, session: &Session, request: &Stress) -> Result<
     let (inputs, mut plan) = (&problem.inputs, request.plan);
     let profile = checked_profile(problem, request.profile.as_deref())?;
     let oracle = session.oracle(problem)?;
+    // Reading the stored cases takes the validator, and the other helpers are best built beside it.
+    problem.warm_up(1)?;
     // Only one shard tries the stored cases, so that no case is run twice.
     let is_first_shard = plan.shard.is_none_or(|shard| shard.index == 0);
     let stored = match request.use_corpus && request.profile.is_none() && is_first_shard {
@@ -48,7 +51,7 @@ pub fn stress(problem: &Problem, session: &Session, request: &Stress) -> Result<
     } else {
         problem.check_answers()?;
     }
-    let blocks = |number, time: &_| inputs.block_within(profile, request.seed, number, time);
+    let source = inputs.source(profile, request.seed);
     // The events of a built-in problem already steer the search of its own solvers.
     let is_guided = request.profile.is_none() && !matches!(session.choice, Choice::Solver(_));
     let editable = (inputs.described()).filter(|_| is_guided && !problem.has_generator);
@@ -61,7 +64,7 @@ pub fn stress(problem: &Problem, session: &Session, request: &Stress) -> Result<
         seed: request.seed,
     });
     let (mut run, tally) =
-        session.find_failures(&oracle, &cases, &blocks, guide, &plan, Some(request.seed))?;
+        session.find_failures(&oracle, &cases, &source, guide, &plan, Some(request.seed))?;
     run.remarks.splice(..0, stored.remarks.clone());
     if run.error.is_some() || run.interrupted {
         return Ok(run);
@@ -71,7 +74,9 @@ pub fn stress(problem: &Problem, session: &Session, request: &Stress) -> Result<
         Err(error) => run.remarks.push(format!("{error:#}")),
     }
     if run.findings.is_empty() {
-        Caveats::new(problem, &tally).add_to_pass(&mut run, request.profile.as_deref());
+        let caveats = Caveats::new(problem, &tally);
+        caveats.add_to_pass(&mut run, request.profile.as_deref());
+        (run.remarks).extend(caveats.on_slow_cases().filter(|_| plan.cases.is_none()));
     } else if !matches!(session.choice, Choice::Solver(_)) {
         let time = plan.time.filter(|_| !plan.first);
         let time = time.map_or(3 * SMALL_CASE, |time| time / 20);
@@ -92,7 +97,8 @@ fn on_failing_throughout(
     let is_nearly_all = |failed: u64, all: u64| 10 * failed >= 9 * all;
     let started = clock::now();
     let missing = ENOUGH_CASES.saturating_sub(all) as usize;
-    let cases = oracle.problem.inputs.block(DEFAULT_PROFILE, seed, 1);
+    let is_quick = |it| matches!(it, Lane::Least | Lane::Printed);
+    let cases = oracle.inputs().block_of(DEFAULT_PROFILE, seed, 1, is_quick);
     for case in cases.take(missing).map_while(Result::ok) {
         if !is_nearly_all(failed + 2, all) || clock::since(started) > time {
             break;

@@ -9,6 +9,7 @@ use sharkfuzz_describe::{Bound, Rng, Space, counted, grouped};
 
 use super::session::Session;
 use crate::input::described::Described;
+use crate::input::source::Blocks;
 use crate::input::{BLOCK, Cases};
 use crate::judge::Ask;
 use crate::judge::hash_seeds::HASH_SEEDS;
@@ -80,7 +81,7 @@ pub fn verify(problem: &Problem, session: &Session, request: Bounds) -> Result<R
         }
         Ok(case)
     };
-    let blocks = |number: u64, _: &_| -> Cases<'_> {
+    let blocks = |number: u64| -> Cases<'_> {
         // A search that starts over asks for block 0 again, and must not count a rejection twice.
         if number == 0 {
             rejected.store(0, Relaxed);
@@ -93,7 +94,8 @@ pub fn verify(problem: &Problem, session: &Session, request: Bounds) -> Result<R
         first: request.first,
         ..session.plan()
     };
-    let (mut run, _) = session.find_failures(&oracle, &[], &blocks, None, &plan, None)?;
+    let source = Blocks(&blocks);
+    let (mut run, _) = session.find_failures(&oracle, &[], &source, None, &plan, None)?;
     if !run.findings.is_empty() || run.interrupted {
         return Ok(run);
     }
@@ -112,7 +114,7 @@ pub fn verify(problem: &Problem, session: &Session, request: Bounds) -> Result<R
     }
     if oracle.hash_seeds.may_matter() {
         for block in 0..(space.count as u64).div_ceil(BLOCK) {
-            let cases = blocks(block, &Default::default()).collect::<Result<Vec<_>>>()?;
+            let cases = blocks(block).collect::<Result<Vec<_>>>()?;
             let (seeds, limit) = (&oracle.hash_seeds, oracle.timer.timeout);
             if let Some(found) = seeds.first_failure(&cases, Duration::MAX, limit, session.jobs)? {
                 run.findings = session.test_case(problem, &found.case)?.findings;
@@ -178,12 +180,8 @@ fn affordable(oracle: &Oracle<'_>, described: &Described, jobs: usize) -> Result
     oracle.subject().warm_up(1)?;
     let (started, mut rng, mut runs) = (Instant::now(), Rng::new(0, 0), 0);
     while started.elapsed() < Duration::from_millis(200) {
-        if let Some(instance) = described.description.sample(&mut rng)
-            && let Some(case) = described.admitted(instance)?
-        {
-            oracle.judge(&case, Ask::Limited)?;
-            runs += 1;
-        }
+        oracle.judge(&described.draw_least(&mut rng)?, Ask::Limited)?;
+        runs += 1;
     }
     let in_time =
         runs.max(1) * jobs as u128 * DEFAULT_TIME.as_micros() / started.elapsed().as_micros();

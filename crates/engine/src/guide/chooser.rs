@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use foldhash::fast::FixedState;
-use sharkfuzz_describe::{Edit, Editor, Instance, Pattern, Rng, Scale};
+use sharkfuzz_describe::{Edit, Editor, Instance, Pattern, PatternSize, Rng};
 
 use super::climb::Climb;
 use super::kept::Kept;
@@ -26,9 +26,13 @@ const MOST_WORK: u64 = 16_000;
 const CLIMBED_VALUES: usize = 300;
 const FEW_VALUES: usize = 1200;
 
-/// After this many attempts at a case that is legal and new, a drawn case takes its place.
+/// After this many attempts at a case that is new, a drawn case takes its place.
 const ATTEMPTS: usize = 6;
 const MOST_REMEMBERED: usize = 1 << 16;
+
+/// The first so many cases are plain edits, and are not traced. They are all that a search of dear
+/// cases gets to, and too few to pay for the builds that trace.
+const OPENING: usize = 96;
 
 /// At most this many probes are under way at a time.
 const MOST_PROBES: usize = 12;
@@ -46,7 +50,7 @@ enum Purpose {
     Probe(Box<ValueProbe>),
 }
 
-/// An input that the validator has not seen yet, and what it is for.
+/// An input, and what it is for.
 type ProposedCase = Option<(Instance, Purpose)>;
 
 /// What a guide starts from.
@@ -63,6 +67,8 @@ pub(crate) struct Guide<'a> {
     signals: &'a SignalFilter,
     editor: Arc<Editor<'a>>,
     rng: Rng,
+    /// How many cases have been handed out.
+    made: usize,
     /// How many of the starting cases have been handed out unchanged.
     starts_run: usize,
     tried: HashSet<u64, FixedState>,
@@ -87,7 +93,7 @@ impl<'a> Guide<'a> {
         let is_fit = |case: &&Case| {
             signals.allows(Signal::Samples)
                 && case.work() <= MOST_WORK
-                && editor.keeps_caps(case.instance())
+                && inputs.caps.allow(case.instance())
         };
         let mut kept = Kept::default();
         kept.starts = setup.starts.iter().filter(is_fit).cloned().collect();
@@ -98,6 +104,7 @@ impl<'a> Guide<'a> {
             editor: Arc::new(editor),
             // The drawn blocks use the streams from 0 up, so guides count down from the top.
             rng: Rng::new(setup.seed, !stream),
+            made: 0,
             starts_run: 0,
             tried: HashSet::default(),
             kept,
@@ -108,16 +115,18 @@ impl<'a> Guide<'a> {
         }
     }
 
+    /// The next case, which the validator has not seen.
     pub(crate) fn next(&mut self) -> Result<GuidedCase> {
         self.growth.earn();
         if self.tried.len() > MOST_REMEMBERED {
             self.tried.clear();
         }
-        let (case, purpose) = self.legal_and_new()?;
+        let (case, purpose) = self.new_case()?;
         self.probes_under_way += usize::from(matches!(purpose, Purpose::Probe(_)));
         // A trace that is cut off costs the most and tells the least.
         let is_costly = self.coverage.cut_off > self.coverage.whole + 8;
         let interest = match purpose {
+            _ if self.made < OPENING && case.work() <= MOST_WORK => Interest::Answer,
             Purpose::Climb(..) => Interest::Cost,
             _ if case.work() > MOST_WORK || case.weight().numbers > FEW_VALUES => Interest::None,
             _ if is_costly && matches!(purpose, Purpose::Plain) && self.rng.chance(75) => {
@@ -125,6 +134,7 @@ impl<'a> Guide<'a> {
             }
             _ => Interest::All,
         };
+        self.made += 1;
         Ok(GuidedCase {
             case,
             interest,
@@ -132,8 +142,10 @@ impl<'a> Guide<'a> {
         })
     }
 
-    fn legal_and_new(&mut self) -> Result<(Case, Purpose)> {
-        if let Some(start) = self.kept.starts.get(self.starts_run) {
+    fn new_case(&mut self) -> Result<(Case, Purpose)> {
+        if self.made >= OPENING
+            && let Some(start) = self.kept.starts.get(self.starts_run)
+        {
             self.starts_run += 1;
             return Ok((start.clone(), Purpose::Plain));
         }
@@ -142,12 +154,11 @@ impl<'a> Guide<'a> {
             // A proposal may take long to meet the description's rules.
             cancellation.check()?;
             if let Some((case, purpose)) = self.propose()?
-                && self.editor.keeps_caps(&case)
+                && self.inputs.caps.allow(&case)
                 // A probe needs its step, even if that case has been run before.
                 && (self.tried.insert(case.fingerprint()) || matches!(purpose, Purpose::Probe(_)))
-                && let Some(case) = self.inputs.admitted(case)?
             {
-                return Ok((case, purpose));
+                return Ok((case.into(), purpose));
             }
         }
         Ok((self.inputs.draw_small(&mut self.rng)?, Purpose::Plain))
@@ -158,7 +169,7 @@ impl<'a> Guide<'a> {
             self.probes_under_way -= 1;
             return Ok(self.step(probe));
         }
-        let has_patterns = self.has_patterns();
+        let has_patterns = self.has_patterns() && self.made >= OPENING;
         Ok(match self.rng.below(100) {
             0..36 if has_patterns && self.signals.allows(Signal::Cost) => self.climbing_pattern(),
             0..42 if has_patterns => self.small_pattern(),
@@ -202,12 +213,12 @@ impl<'a> Guide<'a> {
         } else {
             FEW_VALUES
         };
-        let case = self.editor.make(&pattern, Scale::Values(values))?;
+        let case = self.editor.make(&pattern, PatternSize::Values(values))?;
         Some((case, Purpose::Climb(pattern, is_new)))
     }
 
     fn small_pattern(&mut self) -> ProposedCase {
-        let scale = Scale::Count(self.rng.within(2..=24));
+        let scale = PatternSize::Count(self.rng.within(2..=24));
         let case = self.editor.make(&Pattern::new(&mut self.rng), scale)?;
         Some((case, Purpose::Plain))
     }
@@ -237,11 +248,10 @@ impl<'a> Guide<'a> {
         self.signals.allows(Signal::Patterns) && self.editor.has_patterns()
     }
 
-    /// A large case for the next round, if the inputs can be large. `may_grow` says whether there is
-    /// time for a case at the limits.
-    pub(crate) fn next_large(&mut self, may_grow: bool) -> Option<Large<'a>> {
-        (self.has_patterns() && self.can_grow())
-            .then(|| (self.growth).next(&self.editor, &mut self.climb, may_grow, &mut self.rng))
+    /// A large case for the next round, if the inputs can be large.
+    pub(crate) fn next_large(&mut self) -> Option<Large<'a>> {
+        (self.has_patterns() && self.can_grow() && self.made >= OPENING)
+            .then(|| (self.growth).next(&self.editor, &mut self.climb, &mut self.rng))
     }
 
     /// Learns from a case that was run. `seen` is `None` unless the case has passed.

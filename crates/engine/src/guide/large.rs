@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use sharkfuzz_describe::{Editor, Pattern, Rng, Scale};
+use sharkfuzz_describe::{Editor, Pattern, PatternSize, Rng};
 
 use super::climb::Climb;
 use crate::case::{Case, Grown};
@@ -46,21 +46,20 @@ impl Growth {
         &mut self,
         editor: &Arc<Editor<'a>>,
         climb: &mut Climb,
-        may_grow: bool,
         rng: &mut Rng,
     ) -> Large<'a> {
-        let is_due = may_grow && self.credit > 0 && climb.scored >= FIRST_GROWTH;
-        let can_spare = may_grow && self.credit > AMPLE * self.most_values as i64;
+        let is_due = self.credit > 0 && climb.scored >= FIRST_GROWTH;
+        let can_spare = self.credit > AMPLE * self.most_values as i64;
         let best = is_due.then(|| climb.next_to_grow(can_spare)).flatten();
         // A pattern that scores low may still be slow or overflow, so spare time goes to random ones.
         let grown = (best.as_ref().map(|it| it.1))
             .or_else(|| (can_spare && rng.chance(50)).then_some(Grown::ForSize));
         let scale = if grown.is_some() {
             self.credit -= self.most_values as i64;
-            Scale::LIMIT
+            PatternSize::LIMIT
         } else {
             let power = LARGEST_MIDDLE >> rng.pick(&[0, 1, 1, 2, 2, 3, 3, 4, 5, 6, 7]);
-            Scale::Count(power + rng.pick(&[0, 1, 1, 1, 1, 2]) - 1)
+            PatternSize::Count(power + rng.pick(&[0, 1, 1, 1, 1, 2]) - 1)
         };
         Large {
             editor: Arc::clone(editor),
@@ -76,8 +75,8 @@ impl Growth {
 pub(crate) struct Large<'a> {
     editor: Arc<Editor<'a>>,
     pattern: Pattern,
-    scale: Scale,
-    pub(crate) grown: Option<Grown>,
+    scale: PatternSize,
+    grown: Option<Grown>,
     seed: u64,
 }
 
@@ -86,7 +85,7 @@ impl Large<'_> {
         let case = self.editor.make(&self.pattern, self.scale);
         match case.map(|it| inputs.admitted(it)).transpose()?.flatten() {
             Some(case) => Ok(case.with_grown(self.grown)),
-            None => inputs.draw_small(&mut Rng::new(self.seed, 0)),
+            None => inputs.draw_least(&mut Rng::new(self.seed, 0)),
         }
     }
 }

@@ -60,6 +60,10 @@ pub(crate) fn observe(
             ..Observation::default()
         });
     }
+    // Asking for an observer starts its build, which would only slow down the first cases.
+    if cases.iter().all(|it| it.1 == Interest::Answer) {
+        return Ok(seen);
+    }
     let programs = [Some(oracle.subject()), oracle.right_program()];
     // Both builds start before either is waited for.
     let observers = [false, wait].map(|wait| programs.map(|it| it?.inspector().observer(wait)))[1];

@@ -1,14 +1,17 @@
 //! The format that a description states, less any inputs that a validator rejects.
 
+use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Result, bail};
 use sharkfuzz_describe::{
-    Bound, Caps, Description, Instance, Magnitude, Measure, Measures, Pass, Rng, Space, Text,
+    Bound, Caps, Description, Instance, Magnitude, Measure, Measures, Pass, Recipe, Rng, Space,
+    Text,
 };
 
+use super::drawn::recipe_of_lane;
 use super::{Format, Validator};
 use crate::case::Case;
 use crate::system::interrupt::Cancellation;
@@ -22,9 +25,27 @@ pub struct Described {
     pub(crate) caps: Caps,
     pub(super) validator: Option<Arc<dyn Validator>>,
     pub(super) measures: Measures,
-    /// Whether the validator has kept a case small that was meant to be large.
+    /// Whether the validator has rejected a case that was meant to be large.
     pub(super) has_kept_small: AtomicBool,
+    /// Whether a file was over the caps.
+    has_left_out: AtomicBool,
 }
+
+/// The error for a legal input that no program may get. It holds the name of the file.
+#[derive(Debug)]
+pub struct OverCap(String);
+
+impl fmt::Display for OverCap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{} has a value over --max; to run it, leave that out",
+            self.0
+        )
+    }
+}
+
+impl std::error::Error for OverCap {}
 
 impl Described {
     pub fn new(
@@ -38,25 +59,32 @@ impl Described {
             caps,
             validator,
             has_kept_small: AtomicBool::new(false),
+            has_left_out: AtomicBool::new(false),
         }
     }
 
     /// Draws one case without asking the validator.
-    pub(super) fn generate(&self, rng: &mut Rng, magnitude: Magnitude) -> Result<Case> {
-        self.description
-            .generate(rng, magnitude, &self.caps)
-            .map(Case::from)
+    pub(super) fn generate(&self, rng: &mut Rng, recipe: Recipe) -> Result<Case> {
+        let cancellation = Cancellation::start();
+        let goes_on = || Ok(cancellation.check()?);
+        Ok((self
+            .description
+            .generate_while(rng, recipe, &self.caps, &goes_on)?)
+        .into())
     }
 
-    /// Draws until the validator accepts a case.
-    pub(super) fn draw(&self, rng: &mut Rng, mut magnitude: Magnitude) -> Result<Case> {
+    /// The case if the validator accepts it, or else the first new draw that it accepts.
+    pub(super) fn redraw_until_legal(
+        &self,
+        mut case: Case,
+        rng: &mut Rng,
+        mut recipe: Recipe,
+    ) -> Result<Case> {
         let Some(validator) = &self.validator else {
-            return self.generate(rng, magnitude);
+            return Ok(case);
         };
         let (cancellation, mut rejections) = (Cancellation::start(), 0);
         loop {
-            cancellation.check()?;
-            let case = self.generate(rng, magnitude)?;
             let Some(objection) = validator.objection(&case)? else {
                 return Ok(case);
             };
@@ -69,23 +97,31 @@ impl Described {
                 );
             }
             // A rule that the description lacks may hold only for other values, or at other sizes.
-            magnitude = match (magnitude, rejections) {
-                (Magnitude::Aimed(aim), ..3) => Magnitude::Aimed(aim.with_any_values()),
-                (Magnitude::Aimed(_), _) => {
+            recipe = match (recipe.sizes, rejections) {
+                (Magnitude::Aimed(aim), ..3) => {
                     self.has_kept_small.store(true, Relaxed);
-                    Magnitude::Large
+                    Magnitude::Aimed(aim.with_any_values()).into()
                 }
-                (_, ..8) => magnitude,
-                _ => rng.pick(&[Magnitude::Tiny, Magnitude::Small, Magnitude::Medium]),
+                (Magnitude::Aimed(_), _) => Magnitude::Large.into(),
+                (Magnitude::Large, 5..8) => Magnitude::Ample.into(),
+                (_, ..8) => recipe,
+                _ => (rng.pick(&[Magnitude::Tiny, Magnitude::Small, Magnitude::Medium])).into(),
             };
+            cancellation.check()?;
+            case = self.generate(rng, recipe)?;
         }
     }
 
-    /// Draws a legal case that is small enough to build on.
+    /// Draws a case to build on. The validator has not seen it.
     pub(crate) fn draw_small(&self, rng: &mut Rng) -> Result<Case> {
-        use Magnitude::{Medium, Small, Tiny};
-        let magnitude = rng.pick(&[Tiny, Small, Small, Medium]);
-        self.draw(rng, magnitude)
+        let lane = rng.pick(&[1, 2, 3, 4, 4, 6]);
+        self.generate(rng, recipe_of_lane(lane))
+    }
+
+    /// Draws a legal case that any program answers at once.
+    pub(crate) fn draw_least(&self, rng: &mut Rng) -> Result<Case> {
+        let recipe = recipe_of_lane(1);
+        self.redraw_until_legal(self.generate(rng, recipe)?, rng, recipe)
     }
 
     /// The inputs within the bound and the user's caps. Counting stops once there are over `most`.
@@ -93,7 +129,7 @@ impl Described {
         self.description.enumerate(bound, &self.caps, most)
     }
 
-    /// The case of an instance, unless the validator rejects it.
+    /// The case of an instance, unless `--max` or the validator rules it out.
     pub(crate) fn admitted(&self, instance: Instance) -> Result<Option<Case>> {
         let case = instance.into();
         Ok(self.admits(&case)?.then_some(case))
@@ -102,7 +138,12 @@ impl Described {
 
 impl Format for Described {
     fn read(&self, text: &Text) -> Result<Case> {
-        let case = self.description.read(text)?.into();
+        let case = self.description.read(text)?;
+        if !self.caps.allow(&case) {
+            self.has_left_out.store(true, Relaxed);
+            bail!(OverCap(text.origin().to_owned()));
+        }
+        let case = case.into();
         match &self.validator {
             Some(validator) => validator.check(case, text),
             None => Ok(case),
@@ -115,6 +156,7 @@ impl Format for Described {
 
     fn admits(&self, case: &Case) -> Result<bool> {
         match &self.validator {
+            _ if !self.caps.allow(case.instance()) => Ok(false),
             Some(validator) => Ok(validator.objection(case)?.is_none()),
             None => Ok(true),
         }
@@ -137,5 +179,10 @@ impl Format for Described {
 
     fn described(&self) -> Option<&Described> {
         Some(self)
+    }
+
+    fn remarks(&self, _: &[&Case]) -> Vec<String> {
+        let remark = || "the stored cases that are over --max were left out".to_owned();
+        Vec::from_iter(self.has_left_out.load(Relaxed).then(remark))
     }
 }

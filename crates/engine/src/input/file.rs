@@ -49,7 +49,7 @@ pub(crate) fn read_or_decode(format: &dyn Format, path: &Path) -> Result<Case> {
     let case = described.description.decode(&bytes)?.into();
     ensure!(
         format.admits(&case)?,
-        "the validator rejects the input that {name} stands for"
+        "the validator or --max rules out the input that {name} stands for"
     );
     Ok(chosen(case, path))
 }

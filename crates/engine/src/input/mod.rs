@@ -3,23 +3,24 @@
 //! An error from either is the fault of the problem (its file, its generator or its validator), and is
 //! never held against the subject.
 
-pub mod allowance;
 pub mod described;
 pub mod drawn;
 pub mod file;
 pub mod small_cases;
+pub(crate) mod source;
 #[cfg(test)]
 pub(crate) mod tests;
 
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use sharkfuzz_describe::{Description, Measure, Pass, Text};
 
 use crate::case::Case;
-use allowance::Allowance;
+use crate::schedule::lane::Lane;
 use described::Described;
 use drawn::Drawn;
+use source::Generated;
 
 /// Cases come in blocks of this many, which depend on the seed and the block's number alone.
 pub const BLOCK: u64 = 256;
@@ -33,10 +34,6 @@ const PROFILES: [&str; 3] = [DEFAULT_PROFILE, "tiny", "max"];
 /// Cases that are made as they are asked for.
 pub type Cases<'a> = Box<dyn Iterator<Item = Result<Case>> + Send + 'a>;
 
-pub(crate) fn only(case: &Case) -> Cases<'static> {
-    Box::new(std::iter::once(Ok(case.clone())))
-}
-
 /// Says what a legal input is, how large one is, and how to make it simpler.
 pub trait Format: Send + Sync {
     /// Reads a case. An illegal input gives an [`InputError`](sharkfuzz_describe::InputError).
@@ -45,7 +42,8 @@ pub trait Format: Send + Sync {
     /// Reads a text, but does not ask the validator.
     fn read_unchecked(&self, text: &Text) -> Option<Case>;
 
-    /// Whether the validator accepts a case that was edited, decoded or enumerated.
+    /// Whether a case that was edited, decoded or enumerated may be run: it is within `--max`, and the
+    /// validator accepts it.
     fn admits(&self, case: &Case) -> Result<bool>;
 
     /// The ways in which an input can be large. The sizes come first.
@@ -81,17 +79,17 @@ pub trait Validator: Send + Sync {
 
 /// Makes legal cases from a seed.
 pub trait Generator: Send + Sync {
-    /// The [`BLOCK`] cases of one block. A large case that takes long to make is charged to the
-    /// allowance, and a small one takes its place once that is spent.
-    fn block(&self, profile: &str, seed: u64, number: u64, time: &Allowance) -> Cases<'_>;
+    /// The lanes among which a search shares the time for a profile.
+    fn lanes(&self, profile: &str) -> Vec<Lane>;
+
+    /// The number of the lane that a place of the search belongs to.
+    fn lane_at(&self, profile: &str, position: u64) -> usize;
+
+    /// The cases at these places, which are all those of one lane in one block.
+    fn cases(&self, profile: &str, seed: u64, positions: Vec<u64>) -> Cases<'_>;
 
     fn profiles(&self) -> Vec<&'static str> {
         PROFILES.into()
-    }
-
-    /// Whether the case at this place of the default profile is made to be extreme in some way.
-    fn is_extreme(&self, _position: u64) -> bool {
-        false
     }
 
     /// Small cases for the shrinker to try after the passes. They are made once.
@@ -164,32 +162,33 @@ impl Inputs {
         values
     }
 
-    /// One block, however long its cases take to make.
-    pub fn block(&self, profile: &str, seed: u64, number: u64) -> Cases<'_> {
-        self.block_within(profile, seed, number, &Allowance::default())
+    pub(crate) fn source<'a>(&'a self, profile: &'a str, seed: u64) -> Generated<'a> {
+        let generator = self.generator();
+        Generated {
+            generator,
+            profile,
+            seed,
+        }
     }
 
-    pub fn block_within(
-        &self,
-        profile: &str,
+    /// The cases of one block, in the order of their places.
+    pub fn block<'a>(&'a self, profile: &'a str, seed: u64, number: u64) -> Cases<'a> {
+        self.block_of(profile, seed, number, |_| true)
+    }
+
+    /// Like [`Self::block`], with only the lanes that are wanted.
+    pub fn block_of<'a>(
+        &'a self,
+        profile: &'a str,
         seed: u64,
         number: u64,
-        time: &Allowance,
-    ) -> Cases<'_> {
-        match &self.generator {
-            Some(generator) => generator.block(profile, seed, number, time),
-            None => Box::new(std::iter::once(Err(anyhow!(
-                "the problem has no generator; name one with --gen"
-            )))),
-        }
+        is_wanted: impl Fn(Lane) -> bool,
+    ) -> Cases<'a> {
+        self.source(profile, seed).block(number, is_wanted)
     }
 
     pub fn profiles(&self) -> Vec<&'static str> {
         self.generator().map_or(PROFILES.into(), |it| it.profiles())
-    }
-
-    pub(crate) fn is_extreme(&self, position: u64) -> bool {
-        self.generator().is_some_and(|it| it.is_extreme(position))
     }
 
     pub(crate) fn advice(&self, measure: usize) -> SizeAdvice {
@@ -203,7 +202,7 @@ impl Inputs {
 
     /// Cases that are the same in every run, for checks that must not depend on the search's seed.
     pub(crate) fn repeatable_cases(&self, most: usize) -> impl Iterator<Item = Case> {
-        let cases = self.block(DEFAULT_PROFILE, 0, 1);
+        let cases = self.block_of(DEFAULT_PROFILE, 0, 1, |it| !it.is_large());
         cases.take(most).map_while(Result::ok)
     }
 }

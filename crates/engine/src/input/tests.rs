@@ -1,13 +1,11 @@
 //! The sizes and values that the default profile of a description comes to.
 
-use std::time::Duration;
-
 use sharkfuzz_describe::{Caps, Description};
 
-use super::allowance::Allowance;
+use super::Inputs;
 use super::described::Described;
-use super::{Cases, Inputs};
 use crate::case::Case;
+use crate::schedule::lane::Lane;
 
 pub(crate) fn inputs(description: &str) -> Inputs {
     Described::new(
@@ -30,12 +28,8 @@ fn numbers(case: &Case) -> Vec<Vec<i128>> {
 /// The measures of the cases at the limits that the default profile starts with.
 fn early_limits(input: &str) -> Vec<Vec<u64>> {
     let inputs = inputs(input);
-    let cases = (0..).zip(inputs.block("mixed", 1, 0));
-    let measure = |(_, case): (u64, anyhow::Result<Case>)| inputs.measure(&case.unwrap());
-    cases
-        .filter(|it| inputs.is_extreme(it.0))
-        .map(measure)
-        .collect()
+    let cases = inputs.block_of("mixed", 1, 0, |it| it == Lane::Limits);
+    cases.map(|it| inputs.measure(&it.unwrap())).collect()
 }
 
 #[test]
@@ -96,21 +90,24 @@ fn a_size_has_the_limit_that_its_steps_and_its_sum_allow() {
 }
 
 #[test]
-fn large_cases_make_way_for_small_ones_once_their_time_is_spent() {
-    let (inputs, spent) = (
-        inputs("N: 1..9000; a[N]: 0..9"),
-        Allowance::new(Duration::ZERO, Duration::ZERO, None),
-    );
-    spent.charge(Duration::from_secs(1));
-    let texts = |cases: Cases<'_>| -> Vec<String> {
-        cases.take(24).map(|it| it.unwrap().to_string()).collect()
-    };
-    let (all, spared) = (
-        texts(inputs.block("mixed", 1, 0)),
-        texts(inputs.block_within("mixed", 1, 0, &spent)),
-    );
-    assert!(all[16].starts_with("9000\n") && spared[16].len() < 200);
-    assert_eq!(all[17..], spared[17..]);
+fn the_first_cases_count_up_from_the_least_and_hold_special_values() {
+    let inputs = inputs("n: 2..1e13");
+    let first = inputs.block("mixed", 1, 0).take(24);
+    let first = Vec::from_iter(first.map(|it| numbers(&it.unwrap())[0][0]));
+    let (top, prime): (i128, i128) = (10i128.pow(13), 3_162_277);
+    for wanted in [2, 3, 4, 5, top, 9_999_999_999_971, prime * prime, 1 << 43] {
+        assert!(first.contains(&wanted), "{wanted} in {first:?}");
+    }
+}
+
+#[test]
+fn the_least_lanes_keep_their_values_small_wherever_the_bounds_lie() {
+    let inputs = inputs("N: 1..1e5, K: 1e9..1e18; a[N]: -1e18..1e18");
+    for case in inputs.block_of("mixed", 1, 3, |it| it == Lane::Least) {
+        let lines = numbers(&case.unwrap());
+        assert!(lines[0][0] <= 10 && lines[0][1] <= 1_000_000_030);
+        assert!(lines[1].iter().all(|it| it.abs() <= 30), "{lines:?}");
+    }
 }
 
 #[test]

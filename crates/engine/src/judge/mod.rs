@@ -1,7 +1,6 @@
 //! Says how a subject did on a case.
 
 pub mod comparison;
-pub(crate) mod cost;
 pub(crate) mod hash_seeds;
 pub(crate) mod helpers;
 pub mod output;

@@ -11,6 +11,7 @@ use super::timing::{self, SMALL_CASE, is_small};
 use super::{Ask, Judge, Reference, Timed};
 use crate::case::{Case, fingerprint};
 use crate::input::Inputs;
+use crate::schedule::account::{self, Part};
 use crate::subject::Subject;
 use crate::subject::execution::{End, Execution, Mode, OUTPUT_LIMIT};
 use crate::system::{clock, deadline};
@@ -63,7 +64,12 @@ impl ByOutput {
         limit: Duration,
     ) -> Result<Timed> {
         let warm = mode == Mode::Fastest && self.subject.is_warm();
-        let run = (self.subject).run(case, mode, limit, bytes_to_keep(answer.unwrap_or("")))?;
+        let run = || (self.subject).run(case, mode, limit, bytes_to_keep(answer.unwrap_or("")));
+        // Reading the clock would cost as much as a tiny call.
+        let run = match self.subject.is_timed(case) {
+            true => account::charge(Part::Subject, run)?,
+            false => run()?,
+        };
         let verdict = self.verdict(case, answer, &run, mode, limit)?;
         Ok(timed(verdict, run, answer, warm))
     }
@@ -90,7 +96,7 @@ impl ByOutput {
                 failure(Kind::WrongAnswer, detail)
             }
             (End::Finished, Comparison::Checker(checker)) => {
-                check(&**checker, case, answer, run, mode)?
+                account::charge(Part::Checker, || check(&**checker, case, answer, run, mode))?
             }
             (End::Finished, _) if answer.is_none() => Verdict::Unchecked,
             (End::Finished, &Comparison::Rules(rules)) => self.compare(rules, case, expected, run),
@@ -230,11 +236,12 @@ impl Judge for ByOutput {
         let longest = answers.iter().flatten().max_by_key(|it| it.len());
         let keep = bytes_to_keep(longest.map_or("", |it| it));
         let warm = self.subject.is_warm();
-        let runs = self
-            .subject
-            .run_some(&cases[..answers.len()], limit, keep)?;
+        let runs = || self.subject.run_some(&cases[..answers.len()], limit, keep);
+        let runs = account::charge(Part::Subject, runs)?;
         let mut accepted = match &self.comparison {
-            Comparison::Checker(checker) => checker.accepted(cases, &answers, &runs)?,
+            Comparison::Checker(checker) => {
+                account::charge(Part::Checker, || checker.accepted(cases, &answers, &runs))?
+            }
             Comparison::Rules(_) => Vec::new(),
         };
         accepted.resize(runs.len(), false);

@@ -7,13 +7,16 @@ use sharkfuzz_describe::{counted, grouped};
 
 use super::Run;
 use crate::judge::comparison::Comparison;
-use crate::judge::cost::Driver;
+use crate::judge::reference::driver::Driver;
 use crate::problem::Problem;
 use crate::search::{HANDFUL, Tally};
 use crate::text::seconds;
 
 /// Where no limit is stated, a run that takes this long is worth a word.
 const LONG_RUN: Duration = Duration::from_secs(1);
+/// A search that took this long over fewer cases than this is worth a word.
+const LONG_SEARCH: Duration = Duration::from_secs(5);
+const FEW_CASES: u64 = 1000;
 /// A problem whose inputs have more than a few numbers usually allows far more bytes than this.
 const FEW_BYTES: u64 = 5000;
 /// This many ranges of lines fit in one line of a report.
@@ -30,7 +33,7 @@ impl<'a> Caveats<'a> {
         Self {
             problem,
             tally,
-            driver: problem.trusted().and_then(|it| it.cost.driver()),
+            driver: problem.trusted().and_then(|it| it.record.driver()),
         }
     }
 
@@ -86,6 +89,20 @@ impl<'a> Caveats<'a> {
         caveats.extend(self.on_time());
         caveats.extend(self.on_memory());
         caveats.extend(self.on_unreached_lines());
+    }
+
+    /// Names the part that was slow, if that may have kept the search from finding a bug.
+    pub(crate) fn on_slow_cases(&self) -> Option<String> {
+        let (count, account) = (self.tally.generated + self.tally.stored, self.tally.account);
+        let is_slow = count < FEW_CASES && account.of_the_cases() > LONG_SEARCH;
+        let each = account.of_the_cases() / count.max(1) as u32;
+        is_slow.then(|| {
+            format!(
+                "a case took {} on average, and {}",
+                seconds(each),
+                account.slowest()
+            )
+        })
     }
 
     fn on_unreached_lines(&self) -> Option<String> {

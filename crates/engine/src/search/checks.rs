@@ -13,10 +13,11 @@ use super::plan::CasePosition;
 use super::recorder::Recorder;
 use super::retained::Passed;
 use crate::case::Case;
-use crate::judge::timing::budget::{Budget, Mark, Recheck};
 use crate::judge::timing::is_small;
 use crate::judge::{Ask, Timed};
 use crate::oracle::Oracle;
+use crate::schedule::account::Part;
+use crate::schedule::budget::{Budget, Mark};
 use crate::subject::execution::Mode;
 use crate::subject::{Resource, Sanitizes};
 use crate::system::parallel::lock;
@@ -69,7 +70,8 @@ impl<'a> Checks<'a> {
         case: &Case,
         run: &mut Timed,
         limit: impl Fn() -> Duration,
-        budget: &mut Budget,
+        is_extreme: bool,
+        budget: &Budget,
     ) -> Result<()> {
         let (oracle, retained, took) = (self.oracle, &self.recorder.retained, run.elapsed);
         let passed = Passed {
@@ -77,12 +79,10 @@ impl<'a> Checks<'a> {
             case: case.clone(),
             is_right: !run.verdict.is_unchecked(),
         };
-        let is_extreme =
-            u64::try_from(position).is_ok_and(|at| oracle.problem.inputs.is_extreme(at));
         lock(retained).add_pass(&passed, is_extreme);
         let afresh = || oracle.timer.run(case, Mode::Fresh, limit(), Ask::Known);
         if oracle.subject().is_warm()
-            && let Some(fresh) = budget.check(Recheck::Fresh, case, took, afresh)?
+            && let Some(fresh) = budget.check(Part::Fresh, case, took, afresh)?
             && let fresh = fresh.verdict
             && fresh.identity() != run.verdict.identity()
             && fresh.is_unchecked() == run.verdict.is_unchecked()
@@ -104,18 +104,20 @@ impl<'a> Checks<'a> {
             })?;
         }
 
-        // An overflow may show in no other way, so this run is outside the sanitizer's share.
+        // An overflow may show in no other way, so this run is outside the sanitizer's share. The
+        // lane of grown cases pays for it.
         let must_sanitize = case.is_grown_for_overflow() || (case.is_grown() && took < QUICK);
-        let sanitize = |budget: &mut Budget| match must_sanitize {
+        let sanitize = || match must_sanitize {
             true => {
                 let end = budget.slice(GROWN_SLICE).min(budget.at(Mark::LastCheck));
                 deadline::attempt(end, || self.sanitize(&passed))
             }
-            false => budget.check(Recheck::Sanitized, case, took, || self.sanitize(&passed)),
+            false => budget.check(Part::Sanitized, case, took, || self.sanitize(&passed)),
         };
-        if self.may_hide_fault(&passed)
+        if (budget.total.is_none() || budget.is_past(Mark::Sanitizer))
             && oracle.has_sanitizer(false)
-            && sanitize(budget)?.is_some()
+            && self.may_hide_fault(&passed)
+            && sanitize()?.is_some()
             && lock(&self.sanitized).len() < FEWEST_SANITIZED
         {
             lock(&self.sanitized).insert(position);

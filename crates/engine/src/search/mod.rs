@@ -3,24 +3,23 @@
 //! `stress`, `verify`, `shrink`, `replay` and the fuzz targets differ only in their cases and plan.
 
 mod checks;
+mod dealer;
 mod distinct;
 mod lowest;
 mod overtime;
 mod plan;
 mod recorder;
+mod repeats;
 mod retained;
 mod rounds;
 mod run;
-mod schedule;
 mod tally;
 #[cfg(test)]
 mod tests;
-mod turns;
 mod unreached;
 
 pub(crate) use overtime::search;
 pub use plan::{Plan, Shard};
 pub(crate) use retained::{Bucket, Retained};
 pub(crate) use run::SearchContext;
-pub(crate) use schedule::Blocks;
 pub(crate) use tally::{HANDFUL, Tally};

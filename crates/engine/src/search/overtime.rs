@@ -9,28 +9,46 @@ use sharkfuzz_describe::counted;
 use super::plan::Plan;
 use super::retained::Retained;
 use super::run::{self, SearchContext, SearchOutcome};
-use super::schedule::Blocks;
 use super::tally::HANDFUL;
 use crate::case::Case;
-use crate::judge::timing::budget::Budget;
+use crate::input::Cases;
+use crate::input::source::CaseSource;
+use crate::schedule::budget::Budget;
+use crate::schedule::lane::Lane;
 use crate::system::interrupt;
 use crate::text::seconds;
 
 /// No search within its budget gets as far as the block with this number.
 const LATE_BLOCKS: u64 = 1 << 20;
 
-/// Tries the stored cases, and then the blocks.
+/// The cases of a source from some block on.
+struct Late<'a> {
+    source: &'a dyn CaseSource,
+    first_block: u64,
+}
+
+impl CaseSource for Late<'_> {
+    fn lanes(&self) -> Vec<Lane> {
+        self.source.lanes()
+    }
+
+    fn cases(&self, lane: usize, block: u64) -> (Vec<u64>, Cases<'_>) {
+        self.source.cases(lane, self.first_block + block)
+    }
+}
+
+/// Tries the stored cases, and then those of the source.
 pub(crate) fn search<'a>(
     context: SearchContext<'a>,
     stored: &'a [Case],
-    blocks: Blocks<'a>,
+    source: &dyn CaseSource,
 ) -> SearchOutcome {
     let (oracle, plan, budget) = (context.oracle, context.plan, context.budget);
     let (inputs, retained) = (
         oracle.inputs(),
         Retained::new(!oracle.problem.mistakes.is_empty()),
     );
-    let mut outcome = run::search(context, stored, blocks, retained);
+    let mut outcome = run::search(context, stored, source, retained);
     let counts = |it: &_| match plan.first {
         true => plan.counts(it),
         false => plan.surely_counts(it),
@@ -51,9 +69,12 @@ pub(crate) fn search<'a>(
             guide: None,
             ..context
         };
-        let blocks = |number, time: &_| blocks(first_block + number, time);
+        let late = Late {
+            source,
+            first_block,
+        };
         let retained = std::mem::take(&mut outcome.retained);
-        let more = run::search(context, stored, &blocks, retained);
+        let more = run::search(context, stored, &late, retained);
         (outcome.retained, outcome.error) = (more.retained, more.error);
         outcome.elapsed += more.elapsed;
         outcome.tally.merge(more.tally);
@@ -90,7 +111,7 @@ pub(crate) fn search<'a>(
             if left < Duration::from_secs(1) {
                 // If the sanitizer has a finding, the report shows that in place of an error.
                 let is_silent = outcome.retained.identities().all(|it| it.is_note);
-                outcome.error = is_silent.then(|| too_few(&outcome, oracle.timer.longest_cpu()));
+                outcome.error = is_silent.then(|| too_few(&outcome));
                 break;
             }
             go_on(&mut outcome, &[], missing, Some(left), first_block);
@@ -102,13 +123,11 @@ pub(crate) fn search<'a>(
     outcome
 }
 
-fn too_few(outcome: &SearchOutcome, longest: Duration) -> anyhow::Error {
-    let count = outcome.tally.inputs.count();
-    let cause =
-        match outcome.tally.skipped > 0 || 8 * longest * count.max(1) as u32 > outcome.elapsed {
-            true => "its runs take long",
-            false => "the time went into making cases and their answers, or into waiting",
-        };
+fn too_few(outcome: &SearchOutcome) -> anyhow::Error {
+    let (count, cause) = (
+        outcome.tally.inputs.count(),
+        outcome.tally.account.slowest(),
+    );
     anyhow!(
         "only {} ran in {}, and a pass takes {HANDFUL}: {cause}; raise --time, or keep to smaller inputs with --max or --profile tiny",
         counted(count, "distinct input"),

@@ -3,6 +3,7 @@
 use std::time::Duration;
 use std::{fmt, str};
 
+use crate::input::BLOCK;
 use crate::verdict::{Identity, Kind};
 
 /// A case's place in the search: from 0 for generated ones, and negative for stored ones.
@@ -32,6 +33,18 @@ impl Plan {
         (self.shard).map_or(number, |it| {
             number.saturating_mul(it.count).saturating_add(it.index)
         })
+    }
+
+    /// Turns the number of a case within this shard into its position in the whole search.
+    pub(super) fn position(&self, index: u64) -> CasePosition {
+        let start = self.block(index / BLOCK).saturating_mul(BLOCK);
+        (start.saturating_add(index % BLOCK).try_into()).unwrap_or(CasePosition::MAX)
+    }
+
+    /// The inverse of [`Self::position`].
+    pub(super) fn index(&self, position: CasePosition) -> u64 {
+        let position = position as u64;
+        position / BLOCK / self.shard.map_or(1, |it| it.count) * BLOCK + position % BLOCK
     }
 
     /// Whether a failure is a finding.

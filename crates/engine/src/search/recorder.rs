@@ -14,6 +14,7 @@ use crate::case::Case;
 use crate::finding::Finding;
 use crate::oracle::Oracle;
 use crate::progress::Progress;
+use crate::schedule::account::{self, Part};
 use crate::system::deadline;
 use crate::system::parallel::lock;
 use crate::verdict::{Failure, Kind, Verdict};
@@ -68,7 +69,8 @@ impl Recorder<'_> {
         }
         drop(retained);
         if is_new {
-            verdict = deadline::lifted(|| self.oracle.confirm(case, &verdict))?;
+            let confirm = || deadline::lifted(|| self.oracle.confirm(case, &verdict));
+            verdict = account::charge(Part::Confirming, confirm)?;
             if verdict.is(Kind::Flaky) && identity.kind != Kind::Flaky {
                 lock(&self.retained).dismissed.push(identity);
             }

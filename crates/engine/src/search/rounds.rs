@@ -9,26 +9,34 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
+use sharkfuzz_describe::Rng;
 
+use super::dealer::Queue;
 use super::plan::{CasePosition, Plan};
 use crate::case::Case;
 use crate::guide::{Guide, GuideSetup, GuidedCase, Interest, Large, Observation, observe};
-use crate::input::{BLOCK, Cases};
-use crate::judge::timing::pacer::Pacer;
+use crate::input::Cases;
 use crate::oracle::Oracle;
+use crate::schedule::account::{self, Part};
 use crate::subject::observation::Coverage;
-use crate::system::clock;
 use crate::system::parallel::lock;
 
-pub(super) const ROUND: u64 = 32;
+const ROUND: u64 = 32;
 const UNDER_WAY: u64 = 2;
+
+/// The number of a shard's drawn case among all its cases. A round follows every [`ROUND`] drawn ones.
+pub(super) fn among_guided(index: u64) -> u64 {
+    index + index / ROUND * ROUND
+}
 
 pub(super) struct GuidedRounds<'a> {
     setup: GuideSetup<'a>,
     oracle: &'a Oracle<'a>,
     plan: &'a Plan,
-    pacer: &'a Pacer<'a>,
     state: Mutex<RoundsState<'a>>,
+    /// The large cases that wait for a turn. Each has the last place of its round, and no later round
+    /// waits for it.
+    large: Mutex<VecDeque<(CasePosition, Large<'a>)>>,
     /// How many rounds, from the first on, have been observed in full.
     ended: AtomicU64,
 }
@@ -38,70 +46,74 @@ struct RoundsState<'a> {
     /// The guide is made for the first round, which a short search never gets to.
     guide: Option<Guide<'a>>,
     /// The rounds that the guide has not learned from yet, and the number of the first of them.
-    open: VecDeque<GuidedRound<'a>>,
+    open: VecDeque<GuidedRound>,
     first: u64,
 }
 
-struct GuidedRound<'a> {
+struct GuidedRound {
     /// Each case with its result, which is `None` until the case has run, and `Some(None)` if nothing
     /// was observed.
     candidates: Vec<(GuidedCase, Option<Option<Observation>>)>,
-    /// A large case that takes the last place of the round. No later round waits for it.
-    large: Option<Large<'a>>,
 }
 
 impl<'a> GuidedRounds<'a> {
-    pub(super) fn new(
-        setup: GuideSetup<'a>,
-        oracle: &'a Oracle<'a>,
-        plan: &'a Plan,
-        pacer: &'a Pacer<'a>,
-    ) -> Self {
+    pub(super) fn new(setup: GuideSetup<'a>, oracle: &'a Oracle<'a>, plan: &'a Plan) -> Self {
         Self {
             setup,
             oracle,
             plan,
-            pacer,
             state: Mutex::default(),
+            large: Mutex::default(),
             ended: AtomicU64::new(0),
         }
     }
 
-    /// The position of a round's first case. A shard's blocks are drawn and guided in turn.
-    pub(super) fn start(&self, round: u64) -> u64 {
-        let (block, within) = (round * ROUND / BLOCK, round * ROUND % BLOCK);
-        self.plan
-            .block(2 * block + 1)
-            .saturating_mul(BLOCK)
-            .saturating_add(within)
+    fn position(&self, round: u64, place: u64) -> CasePosition {
+        self.plan.position((2 * round + 1) * ROUND + place)
     }
 
     /// The number of the round that holds the position, and the place within it.
     fn locate(&self, position: CasePosition) -> (u64, usize) {
-        let (block, within) = (position as u64 / BLOCK, position as u64 % BLOCK);
-        let guided = block / self.plan.shard.map_or(1, |it| it.count) / 2 * BLOCK + within;
-        (guided / ROUND, (guided % ROUND) as usize)
+        let index = self.plan.index(position);
+        (index / (2 * ROUND), (index % ROUND) as usize)
     }
 
-    pub(super) fn is_ready(&self, round: u64) -> bool {
-        round < self.ended.load(Relaxed) + UNDER_WAY
-    }
-
-    /// The cases of a round that is ready. They are made when the first is asked for.
-    pub(super) fn cases(&self, round: u64) -> Cases<'_> {
+    /// The cases of a round, if it is ready. They are made when the first is asked for.
+    pub(super) fn round(&self, number: u64) -> Option<Queue<'_>> {
         let cases = move |()| -> Cases<'_> {
-            match self.make(round) {
-                Ok((cases, large)) => {
-                    let large = large.into_iter().map(|it| self.make_large(&it));
-                    Box::new(cases.into_iter().map(Ok).chain(large))
-                }
+            match self.make(number) {
+                Ok(cases) => Box::new(cases.into_iter().map(Ok)),
                 Err(error) => Box::new(std::iter::once(Err(error))),
             }
         };
-        Box::new(std::iter::once(()).flat_map(cases))
+        (number < self.ended.load(Relaxed) + UNDER_WAY).then(|| Queue {
+            positions: (0..ROUND).map(|it| self.position(number, it)).collect(),
+            cases: Box::new(std::iter::once(()).flat_map(cases)),
+        })
     }
 
-    fn make(&self, number: u64) -> Result<(Vec<Case>, Option<Large<'a>>)> {
+    /// Learns nothing from the case at this position. With a budget of cases, a drawn one takes its
+    /// place.
+    pub(super) fn leave_out(&self, position: CasePosition) -> Result<Option<Case>> {
+        if self.plan.cases.is_none() {
+            return self.report(&[(position, false)]).map(|()| None);
+        }
+        let (number, place) = self.locate(position);
+        lock(&self.state).round(number).candidates[place].0.interest = Interest::None;
+        let mut rng = Rng::new(!self.setup.seed, position as u64);
+        self.setup.inputs.draw_least(&mut rng).map(Some)
+    }
+
+    pub(super) fn next_large(&self) -> Option<Queue<'_>> {
+        let (position, large) = lock(&self.large).pop_front()?;
+        let make = move || large.make(self.setup.inputs);
+        Some(Queue {
+            positions: [position].into(),
+            cases: Box::new(std::iter::once_with(make)),
+        })
+    }
+
+    fn make(&self, number: u64) -> Result<Vec<Case>> {
         let mut state = lock(&self.state);
         let RoundsState { guide, open, first } = &mut *state;
         let guide = guide.get_or_insert_with(|| {
@@ -120,50 +132,44 @@ impl<'a> GuidedRounds<'a> {
                 round.teach(guide);
                 *first += 1;
             }
-            let large = guide.next_large(self.pacer.may_grow());
+            // Only a budget of cases promises the same cases on every run. With none, large cases are
+            // chosen no faster than they are run.
+            let has_room = self.plan.cases.is_some() || lock(&self.large).is_empty();
+            let large = has_room.then(|| guide.next_large()).flatten();
             let candidates = (u64::from(large.is_some())..ROUND).map(|_| Ok((guide.next()?, None)));
             let candidates = candidates.collect::<Result<_>>()?;
-            open.push_back(GuidedRound { candidates, large });
+            let last = self.position(*first + open.len() as u64, ROUND - 1);
+            lock(&self.large).extend(large.map(|it| (last, it)));
+            open.push_back(GuidedRound { candidates });
         }
-        let round = &mut open[(number - *first) as usize];
-        let cases = round.candidates.iter().map(|it| it.0.case.clone());
-        Ok((cases.collect(), round.large.take()))
+        let candidates = &open[(number - *first) as usize].candidates;
+        Ok(candidates.iter().map(|it| it.0.case.clone()).collect())
     }
 
-    fn make_large(&self, large: &Large<'_>) -> Result<Case> {
-        let started = clock::now();
-        let case = large.make(self.setup.inputs);
-        if large.grown.is_some() {
-            self.pacer.charge_growth(clock::since(started));
-        }
-        case
-    }
-
-    /// Observes the cases from `start` on, which have been run. `passed` says for each whether it has
-    /// passed.
-    pub(super) fn report(&self, start: CasePosition, passed: &[bool]) -> Result<()> {
-        let ((number, offset), state) = (self.locate(start), lock(&self.state));
-        let places = offset..offset + passed.len();
-        let candidates =
-            (state.round(number).into_iter()).flat_map(|it| it.candidates.iter().skip(offset));
-        let (wanted, cases): (Vec<usize>, Vec<_>) = (places.clone().zip(passed).zip(candidates))
-            .filter(|((_, passed), (it, _))| **passed && it.interest != Interest::None)
-            .map(|((place, _), (it, _))| (place, (it.case.clone(), it.interest)))
+    /// Observes cases of one round that have had their turn, given whether each has passed.
+    pub(super) fn report(&self, results: &[(CasePosition, bool)]) -> Result<()> {
+        let Some(&(first, _)) = results.first() else {
+            return Ok(());
+        };
+        let (number, place) = (self.locate(first).0, |position| self.locate(position).1);
+        let mut state = lock(&self.state);
+        let candidates = &state.round(number).candidates;
+        let passed = results.iter().filter(|it| it.1).map(|it| place(it.0));
+        let (wanted, cases): (Vec<usize>, Vec<_>) = (passed.map(|it| (it, &candidates[it].0)))
+            .filter(|(_, it)| it.interest != Interest::None)
+            .map(|(place, it)| (place, (it.case.clone(), it.interest)))
             .unzip();
         drop(state);
-        // Only a budget of cases promises the same cases on every run.
-        let seen = observe(self.oracle, &cases, self.plan.cases.is_some())?;
+        let wait = self.plan.cases.is_some();
+        let seen = account::charge(Part::Tracing, || observe(self.oracle, &cases, wait))?;
 
         let mut state = lock(&self.state);
-        let index = number.checked_sub(state.first);
-        if let Some(round) = index.and_then(|it| state.open.get_mut(it as usize)) {
-            let candidates = round.candidates.iter_mut().take(places.end).skip(offset);
-            candidates.for_each(|it| it.1 = Some(None));
-            for (place, seen) in wanted.into_iter().zip(seen) {
-                round.candidates[place].1 = Some(Some(seen));
-            }
+        let candidates = &mut state.round(number).candidates;
+        (results.iter()).for_each(|it| candidates[place(it.0)].1 = Some(None));
+        for (place, seen) in wanted.into_iter().zip(seen) {
+            candidates[place].1 = Some(Some(seen));
         }
-        let has_ended = |it: &&GuidedRound<'_>| it.candidates.iter().all(|it| it.1.is_some());
+        let has_ended = |it: &&GuidedRound| it.candidates.iter().all(|it| it.1.is_some());
         let ended = state.open.iter().take_while(has_ended).count();
         self.ended.store(state.first + ended as u64, Relaxed);
         Ok(())
@@ -181,12 +187,13 @@ impl<'a> GuidedRounds<'a> {
 }
 
 impl RoundsState<'_> {
-    fn round(&self, number: u64) -> Option<&GuidedRound<'_>> {
-        self.open.get(number.checked_sub(self.first)? as usize)
+    /// A round that has cases under way, and so cannot have ended.
+    fn round(&mut self, number: u64) -> &mut GuidedRound {
+        &mut self.open[(number - self.first) as usize]
     }
 }
 
-impl GuidedRound<'_> {
+impl GuidedRound {
     fn teach(self, guide: &mut Guide<'_>) {
         for (candidate, seen) in self.candidates {
             guide.learn(candidate, seen.flatten());

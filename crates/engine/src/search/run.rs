@@ -1,35 +1,42 @@
 //! The search loop, in which workers take cases, run them and record their verdicts.
 
-use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::checks::Checks;
+use super::dealer::{Dealer, Turn};
 use super::plan::{CasePosition, Plan};
 use super::recorder::Recorder;
+use super::repeats::Repeats;
 use super::retained::Retained;
 use super::rounds::GuidedRounds;
-use super::schedule::{Blocks, CaseSchedule, Taken};
 use super::tally::{Depth, Tally};
-use super::turns::Turns;
 use super::unreached::unreached;
 use crate::case::Case;
 use crate::guide::GuideSetup;
-use crate::judge::timing::budget::{Budget, Mark};
+use crate::input::source::CaseSource;
 use crate::judge::timing::examine::{Examined, Examiner};
-use crate::judge::timing::pacer::Pacer;
+use crate::judge::timing::pacer::{Overdue, Pacer};
 use crate::oracle::Oracle;
 use crate::progress::Progress;
+use crate::schedule::account::{self, Account, Part};
+use crate::schedule::budget::Budget;
+use crate::schedule::credit::Credit;
+use crate::schedule::lane::Lane;
 use crate::subject::Overhead;
+use crate::system::deadline;
 use crate::system::interrupt::{self, Interrupted};
 use crate::system::parallel::{self, lock};
-use crate::system::{clock, deadline};
 
-/// The most cases in one batch of a warm program.
-const LARGEST_BATCH: usize = 256;
+/// A turn takes no more cases once it has lasted this long.
+const TURN: Duration = Duration::from_millis(10);
+
+/// Making one large case may take one part in this many of the budget.
+const MAKING_SHARE: u32 = 4;
 
 #[derive(Default)]
 pub(crate) struct SearchOutcome {
@@ -53,12 +60,12 @@ pub(crate) struct SearchContext<'a> {
     pub(crate) on_failures: &'a (dyn Fn(&Mutex<Retained>) + Sync),
 }
 
-/// Tries the stored cases and then the blocks, within the budget. The outcome has `retained` with what
+/// Tries the stored cases and then those of the source, within the budget. The outcome has `retained` with what
 /// this search adds to it.
 pub(super) fn search<'a>(
     context: SearchContext<'a>,
     stored: &'a [Case],
-    blocks: Blocks<'a>,
+    source: &dyn CaseSource,
     mut retained: Retained,
 ) -> SearchOutcome {
     let SearchContext { oracle, plan, .. } = context;
@@ -71,6 +78,9 @@ pub(super) fn search<'a>(
         may_overrun: plan.time.is_none() || plan.overtime.is_some(),
     };
     let pacer = Pacer::new(examiner, plan.jobs, context.progress);
+    if let (Some(right), Some(time)) = (oracle.reference.trusted(), plan.time) {
+        right.waits.fit_into(time.saturating_mul(plan.jobs as u32));
+    }
 
     loop {
         let overhead = oracle.subject().overhead();
@@ -83,17 +93,14 @@ pub(super) fn search<'a>(
             stopped: AtomicBool::new(false),
             horizon: AtomicI64::new(CasePosition::MAX),
         };
-        let rounds = (context.guide).map(|setup| GuidedRounds::new(setup, oracle, plan, &pacer));
-        let blocks = |number, time: &_| blocks(number, time);
+        let rounds = (context.guide).map(|setup| GuidedRounds::new(setup, oracle, plan));
+        let (budget, horizon) = (context.budget, &recorder.horizon);
+        let dealer = Dealer::new(stored, source, rounds.as_ref(), plan, budget, horizon);
         let search = Searcher {
             context,
-            schedule: CaseSchedule::new(
-                stored,
-                &blocks,
-                rounds.as_ref(),
-                plan,
-                pacer.heavy.clone(),
-            ),
+            credits: dealer.lanes.iter().map(|_| Mutex::default()).collect(),
+            dealer,
+            repeats: (plan.cases.is_none() && overhead != Overhead::Call).then(Mutex::default),
             rounds: rounds.as_ref(),
             pacer: &pacer,
             recorder: &recorder,
@@ -119,7 +126,11 @@ pub(super) fn search<'a>(
 
 struct Searcher<'s> {
     context: SearchContext<'s>,
-    schedule: CaseSchedule<'s>,
+    dealer: Dealer<'s>,
+    /// For each lane, what its cases owe.
+    credits: Vec<Mutex<Credit>>,
+    /// It is `None` where every case is run: with a budget of cases, or where a run costs next to nothing.
+    repeats: Option<Mutex<Repeats>>,
     rounds: Option<&'s GuidedRounds<'s>>,
     pacer: &'s Pacer<'s>,
     recorder: &'s Recorder<'s>,
@@ -133,10 +144,10 @@ struct Searcher<'s> {
 /// What one worker keeps to itself.
 struct Worker {
     tally: Tally,
-    budget: Budget,
     /// How many cases the progress bar does not show yet.
     unreported: u64,
-    turns: Turns,
+    /// For each lane, how many cases to take for one batch.
+    batches: Vec<usize>,
 }
 
 impl Searcher<'_> {
@@ -144,16 +155,14 @@ impl Searcher<'_> {
         let SearchContext { plan, budget, .. } = self.context;
         let start = || Worker {
             tally: Tally::new(self.context.oracle.inputs()),
-            budget,
             unreported: 0,
-            turns: Turns::new(plan, budget, self.context.oracle.problem.events.is_some()),
+            batches: vec![1; self.dealer.lanes.len()],
         };
         let shares = parallel::map(&vec![(); plan.jobs], plan.jobs, |()| {
+            Account::take();
             let mut worker = start();
-            let result = match self.overhead {
-                Overhead::Call => self.call(&mut worker),
-                _ => self.send(&mut worker),
-            };
+            let result = self.work(&mut worker);
+            worker.tally.account = Account::take();
             self.recorder.stopped.fetch_or(result.is_err(), Relaxed);
             (worker.tally, result.err())
         });
@@ -184,116 +193,173 @@ impl Searcher<'_> {
         }
     }
 
-    /// A worker's loop for a function. It keeps each block to itself, which is cheaper.
-    fn call(&self, worker: &mut Worker) -> Result<()> {
-        while let Some(block) = self.schedule.take_whole(worker.turns.preference(false)) {
-            let (started, is_guided) = (clock::now(), block.is_guided);
-            let (mut passed, mut start) = (Vec::new(), 0);
-            for (position, case) in block {
-                if self.is_beyond_first(position) {
-                    return Ok(());
-                }
-                let case = case?;
-                start = position - passed.len() as CasePosition;
-                passed.push(self.test_one(position, &case, worker)?);
-                // Reading the clock is slow next to a tiny call, so check the deadline every 16th case.
-                if (worker.unreported >= 16 || case.work() > 1000)
-                    && !self.goes_on(position, worker)?
-                {
-                    return Ok(());
-                }
+    fn work(&self, worker: &mut Worker) -> Result<()> {
+        while let Some(turn) = self.dealer.deal() {
+            match self.overhead {
+                Overhead::Call => self.call(turn, worker)?,
+                _ => self.send(turn, worker)?,
             }
-            self.report(is_guided, start, &passed)?;
-            (worker.turns).charge(is_guided, start, clock::since(started));
+            if !self.goes_on(worker)? {
+                break;
+            }
         }
         Ok(())
     }
 
-    /// A worker's loop for a program. It takes no more cases than the program runs in one batch, so
-    /// that a slow one has all cores on the earliest.
-    fn send(&self, worker: &mut Worker) -> Result<()> {
-        let (mut size, mut spares_stored) = (1, false);
-        loop {
-            let (started, preference) = (clock::now(), worker.turns.preference(spares_stored));
-            let is_light = |case: &Case, position| self.pacer.is_light(case, position);
-            let take = || self.schedule.take(size, preference, is_light);
-            let Some((taken, _busy)) = deadline::within(self.pacer.cutoff(), take) else {
-                return Ok(());
+    /// A turn of a function, which runs each case as soon as it is made.
+    fn call(&self, mut turn: Turn<'_, '_>, worker: &mut Worker) -> Result<()> {
+        let (lane, mut results) = (turn.lane(), Vec::new());
+        while let Some((position, case)) = turn.next() {
+            let Some(case) = self.admitted(&mut turn, position, case?)? else {
+                continue;
             };
-            if !self.test_taken(&taken, &mut size, worker)? {
-                return Ok(());
+            let run = self.pacer.run(&case, position)?;
+            results.push((position, self.accept(position, &case, run, lane, worker)?));
+            // Reading the clock is slow next to a tiny call. A turn's first cases show what the rest cost.
+            let is_due = results.len().is_power_of_two() || case.work() > 1000;
+            if is_due && (turn.cost() > TURN || self.is_stopped()) {
+                break;
             }
-            match taken.error {
-                Some(error) if error.is::<Interrupted>() && worker.budget.is_spent() => {
-                    return Ok(());
-                }
-                Some(error) => return Err(error),
-                None => {}
-            }
-            (worker.turns).charge(taken.is_guided, taken.start, clock::since(started));
-            // However many cases are stored, generated ones get every other turn from here on.
-            spares_stored = taken.start < 0 && worker.budget.is_past(Mark::HeadStart);
         }
+        self.report(lane, &results)
     }
 
-    /// Sets `size` to suit the next batch, and tells whether the search goes on.
-    fn test_taken(&self, taken: &Taken, size: &mut usize, worker: &mut Worker) -> Result<bool> {
-        let mut next = 0;
-        while next < taken.cases.len() {
-            let (position, rest) = (taken.start + next as CasePosition, &taken.cases[next..]);
-            if self.is_beyond_first(position) {
-                return Ok(false);
-            }
-            let offered = taken.light.saturating_sub(next).max(1);
-            let passed = self.test_some(position, &rest[..offered], worker)?;
-            self.report(taken.is_guided, position, &passed)?;
-            let done = passed.len();
+    /// A turn of a program. It takes no more cases than the program runs in one batch, so that a slow
+    /// one has all cores on the earliest.
+    fn send(&self, mut turn: Turn<'_, '_>, worker: &mut Worker) -> Result<()> {
+        let (lane, number) = (turn.lane(), turn.number);
+        let take = || self.take(&mut turn, worker);
+        let (positions, cases, error) = account::charge(Part::Making, take);
+        turn.take_no_more();
+        let (mut next, mut paid) = (0, turn.cost());
+        while next < cases.len() && self.dealer.is_wanted(positions[next]) && !self.is_over() {
+            let offered = cases[next..]
+                .iter()
+                .take_while(|it| it.is_light())
+                .count()
+                .max(1);
+            let offer = &cases[next..next + offered];
+            let results = self.test_some(&positions[next..], offer, lane, worker)?;
+            self.report(lane, &results)?;
+            let done = results.len();
             next += done;
-            *size = match self.overhead {
-                Overhead::Warm if done == offered => (2 * done).clamp(*size, LARGEST_BATCH),
+            worker.batches[number] = match self.overhead {
+                Overhead::Warm if done == offered => (2 * done).max(worker.batches[number]),
                 _ => done,
             };
-            if !self.goes_on(position + done as CasePosition - 1, worker)? {
-                return Ok(false);
+            // A slow case ends its batch, so the last one is to blame for any excess.
+            if let Some(mut credit) = self.credit(&turn) {
+                let cost = turn.cost() - std::mem::replace(&mut paid, turn.cost());
+                credit.note(cost / done as u32);
+                credit.charge(&cases[next - 1], done as u32, cost);
             }
         }
-        Ok(true)
+        error.map_or(Ok(()), Err)
     }
 
-    fn report(&self, is_guided: bool, start: CasePosition, passed: &[bool]) -> Result<()> {
-        if let Some(rounds) = self.rounds.filter(|_| is_guided) {
-            deadline::attempt(self.pacer.cutoff(), || rounds.report(start, passed))?;
+    /// The cases for one batch with their positions, and the error that kept the next from being made.
+    fn take(
+        &self,
+        turn: &mut Turn<'_, '_>,
+        worker: &mut Worker,
+    ) -> (Vec<CasePosition>, Vec<Case>, Option<anyhow::Error>) {
+        let (mut positions, mut cases, lane) = (Vec::new(), Vec::new(), turn.lane());
+        let own = (self.context.budget.slice(MAKING_SHARE)).filter(|_| lane.is_large());
+        let end = own.into_iter().chain(self.pacer.cutoff()).min();
+        let mut next = || {
+            let Some((position, case)) = turn.next() else {
+                return Ok(false);
+            };
+            if let Some(case) = self.admitted(turn, position, case?)? {
+                positions.push(position);
+                cases.push(case);
+            }
+            let has_room = cases.len() < worker.batches[turn.number];
+            Ok(has_room && cases.last().is_none_or(Case::is_light) && turn.cost() < TURN)
+        };
+        let error = loop {
+            match deadline::attempt(end, &mut next) {
+                Ok(Some(true)) => {}
+                Ok(Some(false)) => break None,
+                Ok(None) => {
+                    worker.tally.skipped += 1;
+                    break None;
+                }
+                Err(error) => break Some(error),
+            }
+        };
+        (positions, cases, error)
+    }
+
+    /// The case to run at this position, or `None` if it is left out.
+    #[inline]
+    fn admitted(
+        &self,
+        turn: &mut Turn<'_, '_>,
+        position: CasePosition,
+        case: Case,
+    ) -> Result<Option<Case>> {
+        let is_affordable = self.credit(turn).is_none_or(|mut it| it.admits(&case));
+        let Some(rounds) = self.rounds.filter(|_| turn.lane() == Lane::Guided) else {
+            let mut repeats = self.repeats.as_ref().map(lock);
+            let is_new = is_affordable && repeats.as_mut().is_none_or(|it| it.is_new(&case));
+            turn.new_cases += u64::from(is_new);
+            let is_due =
+                is_new || (is_affordable && repeats.is_some_and(|mut it| it.is_due_again()));
+            return Ok(is_due.then_some(case));
+        };
+        if is_affordable {
+            // The validator sees a guided case only now, so that its time counts toward the scale.
+            let before = turn.cost();
+            let is_legal = self.context.oracle.inputs().format.admits(&case)?;
+            if let Some(mut credit) = self.credit(turn) {
+                credit.charge(&case, 1, turn.cost() - before);
+            }
+            if is_legal {
+                turn.new_cases += 1;
+                return Ok(Some(case));
+            }
+        }
+        rounds.leave_out(position)
+    }
+
+    /// The credit of a lane whose cases may be left out. A budget of cases promises to run them all.
+    fn credit(&self, turn: &Turn<'_, '_>) -> Option<MutexGuard<'_, Credit>> {
+        let may_leave_out = turn.lane().has_any_scale() && self.context.plan.cases.is_none();
+        may_leave_out.then(|| lock(&self.credits[turn.number]))
+    }
+
+    fn report(&self, lane: Lane, results: &[(CasePosition, bool)]) -> Result<()> {
+        if let Some(rounds) = self.rounds.filter(|_| lane == Lane::Guided) {
+            deadline::attempt(self.pacer.cutoff(), || rounds.report(results))?;
         }
         Ok(())
-    }
-
-    #[inline]
-    fn test_one(&self, position: CasePosition, case: &Case, worker: &mut Worker) -> Result<bool> {
-        let started = case.is_grown().then(clock::now);
-        let passed = self.accept(position, case, self.pacer.run(case, position)?, worker);
-        started.inspect(|&it| self.pacer.charge_growth(clock::since(it)));
-        passed
     }
 
     /// Tests the first case and perhaps some after it, and tells for each whether it passed.
     fn test_some(
         &self,
-        start: CasePosition,
+        positions: &[CasePosition],
         cases: &[Case],
+        lane: Lane,
         worker: &mut Worker,
-    ) -> Result<Vec<bool>> {
-        if let [case] = cases {
-            return Ok(vec![self.test_one(start, case, worker)?]);
+    ) -> Result<Vec<(CasePosition, bool)>> {
+        if let ([case], &[position, ..]) = (cases, positions) {
+            let run = self.pacer.run(case, position)?;
+            return Ok(vec![(
+                position,
+                self.accept(position, case, run, lane, worker)?,
+            )]);
         }
         let (runs, limit) = self.pacer.run_some(cases)?;
-        let test = |((position, case), run)| match self.is_beyond_first(position) {
-            true => Ok(false),
-            false => {
+        let test = |((&position, case), run)| match self.dealer.is_wanted(position) {
+            true => {
                 let run = self.pacer.follow_up(case, position, run, limit)?;
-                self.accept(position, case, run, worker)
+                Ok((position, self.accept(position, case, run, lane, worker)?))
             }
+            false => Ok((position, false)),
         };
-        (start..).zip(cases).zip(runs).map(test).collect()
+        positions.iter().zip(cases).zip(runs).map(test).collect()
     }
 
     /// Rechecks, records and counts a run, and tells whether it has ended well. `run` is `None` for a
@@ -304,6 +370,7 @@ impl Searcher<'_> {
         position: CasePosition,
         case: &Case,
         run: Option<Examined>,
+        lane: Lane,
         worker: &mut Worker,
     ) -> Result<bool> {
         worker.unreported += 1;
@@ -316,7 +383,8 @@ impl Searcher<'_> {
             && run.verdict.has_ended_well()
         {
             let limit = || self.pacer.limit(case);
-            checks.check(position, case, &mut run, limit, &mut worker.budget)?;
+            let (is_extreme, budget) = (lane == Lane::Limits, &self.context.budget);
+            checks.check(position, case, &mut run, limit, is_extreme, budget)?;
         }
         let has_ended_well = run.verdict.has_ended_well();
         let has_failed = run.verdict.has_failed();
@@ -330,41 +398,46 @@ impl Searcher<'_> {
         Ok(has_ended_well)
     }
 
-    /// Does what is due beside the search, and tells whether the search goes on after this case.
-    fn goes_on(&self, position: CasePosition, worker: &mut Worker) -> Result<bool> {
+    /// Does what is due between two turns, and tells whether the search goes on.
+    fn goes_on(&self, worker: &mut Worker) -> Result<bool> {
         self.show_progress(worker);
-        let goes_on = |budget: &Budget| {
-            position < self.recorder.horizon.load(Relaxed)
-                && !budget.is_spent()
-                && !self.is_stopped()
-        };
-        if !goes_on(&worker.budget) {
+        if self.is_over() {
             return Ok(false);
         }
         if self.recorder.has_failures.load(Relaxed) {
             (self.context.on_failures)(&self.recorder.retained);
         }
-        if let Some((overdue, examined)) = self.pacer.take_up()? {
-            self.accept(overdue.position, &overdue.case, Some(examined), worker)?;
+        if let Some(examined) = self.pacer.take_up()? {
+            self.accept_overdue(examined, worker)?;
         }
         if let Some(checks) = &self.checks {
-            checks.review_in_good_time(&worker.budget)?;
+            checks.review_in_good_time(&self.context.budget)?;
         }
-        Ok(goes_on(&worker.budget))
+        Ok(!self.is_over())
     }
 
     fn take_up_leftovers(&self, worker: &mut Worker) -> Result<()> {
         let mut leftovers = self.pacer.leftovers();
         while !self.is_stopped()
-            && let Some((overdue, examined)) = leftovers.next().transpose()?
+            && let Some(examined) = leftovers.next().transpose()?
         {
-            self.accept(overdue.position, &overdue.case, Some(examined), worker)?;
+            self.accept_overdue(examined, worker)?;
         }
         Ok(())
     }
 
-    fn is_beyond_first(&self, position: CasePosition) -> bool {
-        position > self.recorder.horizon.load(Relaxed)
+    fn accept_overdue(
+        &self,
+        (overdue, run): (Overdue, Examined),
+        worker: &mut Worker,
+    ) -> Result<()> {
+        let Overdue { position, case, .. } = &overdue;
+        self.accept(*position, case, Some(run), Lane::Limits, worker)
+            .map(drop)
+    }
+
+    fn is_over(&self) -> bool {
+        self.context.budget.is_spent() || self.is_stopped()
     }
 
     fn is_stopped(&self) -> bool {
@@ -374,13 +447,18 @@ impl Searcher<'_> {
     }
 
     fn show_progress(&self, worker: &mut Worker) {
-        let SearchContext { plan, progress, .. } = self.context;
+        let SearchContext {
+            plan,
+            progress,
+            budget,
+            ..
+        } = self.context;
         let more = std::mem::take(&mut worker.unreported);
         if progress.is_shown() {
             let done = self.done.fetch_add(more, Relaxed) + more;
             let in_all_shards = done.saturating_mul(plan.shard.map_or(1, |shard| shard.count));
             let by_cases = plan.cases.map(|cases| in_all_shards as f64 / cases as f64);
-            let by_time = (plan.time).map(|time| worker.budget.elapsed().div_duration_f64(time));
+            let by_time = (plan.time).map(|time| budget.elapsed().div_duration_f64(time));
             progress.searching(done, by_cases.unwrap_or(0.0).max(by_time.unwrap_or(0.0)));
         }
     }

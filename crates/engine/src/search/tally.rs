@@ -10,6 +10,7 @@ use super::plan::CasePosition;
 use super::unreached::UnreachedLines;
 use crate::case::Case;
 use crate::input::Inputs;
+use crate::schedule::account::Account;
 
 /// A pass on fewer distinct inputs than this says too little.
 pub(crate) const HANDFUL: u64 = 30;
@@ -45,6 +46,7 @@ pub(crate) struct Tally {
     /// The most CPU time of a run, and the most memory in bytes if that is worth a caveat.
     pub(crate) longest: Duration,
     pub(crate) greatest_memory: Option<u64>,
+    pub(crate) account: Account,
     /// A buffer for the measures of one case.
     values: Vec<u64>,
 }
@@ -118,6 +120,7 @@ impl Tally {
         self.skipped += other.skipped;
         self.unchecked += other.unchecked;
         self.failed += other.failed;
+        self.account.merge(other.account);
         self.stored_inputs.extend(other.stored_inputs);
         self.inputs.merge(other.inputs);
         self.answers.merge(other.answers);

@@ -220,7 +220,7 @@ fn a_search_goes_on_until_it_has_run_enough_inputs_or_else_is_no_pass() {
     for (each, overtime) in [(200, 0), (1900, 30_000)] {
         let error = search_slowly(each, overtime, 0).error.unwrap();
         assert!(
-            error.contains("a pass takes 30: its runs take long"),
+            error.contains("a pass takes 30: 100% of the time went into the program under test"),
             "{error}"
         );
     }

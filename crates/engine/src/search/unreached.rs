@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::retained::Retained;
 use crate::case::Case;
-use crate::judge::timing::budget::{Budget, Mark};
+use crate::schedule::budget::{Budget, Mark};
 use crate::subject::Subject;
 use crate::subject::observation::Coverage;
 use crate::system::deadline;

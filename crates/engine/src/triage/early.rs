@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::findings::{Stage, Triage};
 use crate::finding::Finding;
-use crate::judge::timing::budget::Mark;
+use crate::schedule::budget::Mark;
 use crate::search::{Bucket, Plan, Retained};
 use crate::system::parallel::lock;
 use crate::system::{clock, deadline};

@@ -1,6 +1,7 @@
 //! Shrinks and confirms one finding for each class of failures.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
 
@@ -11,10 +12,10 @@ use super::merge::merge;
 use crate::case::Case;
 use crate::finding::{Finding, Minimality};
 use crate::judge::timing::SMALL_CASE;
-use crate::judge::timing::budget::{Budget, Mark};
 use crate::mistake::Cause;
 use crate::oracle::Oracle;
 use crate::progress::Progress;
+use crate::schedule::budget::{Budget, Mark};
 use crate::search::{Bucket, Retained};
 use crate::shrink::{Effort, shrink};
 use crate::subject::Overhead;
@@ -100,7 +101,8 @@ impl<'a> Triage<'_, 'a> {
             Kind::Timeout => SMALL_CASE / 2,
             _ => return None,
         };
-        if interrupt::requested() || !self.oracle.has_sanitizer(self.may_wait) {
+        let is_wanted = self.may_wait || self.oracle.wants_sanitizer.load(Relaxed);
+        if interrupt::requested() || !is_wanted || !self.oracle.has_sanitizer(self.may_wait) {
             return None;
         }
         let run = || self.oracle.first_report(case, limit);

@@ -98,7 +98,7 @@ pub(crate) struct Recipe {
     pub(crate) assumptions: Vec<JudgeAssumption>,
     pub(crate) remarks: Vec<String>,
     /// Work that makes later builds quicker. It goes on until the recipe is dropped.
-    pub(crate) _background: Option<Background>,
+    pub(crate) background: Option<Background>,
     /// The blocks of code that an observed build counts.
     pub(crate) blocks: Vec<BasicBlock>,
 }

@@ -46,6 +46,12 @@ pub(crate) struct Tool {
     pub(crate) key: Key,
 }
 
+impl Tool {
+    pub(crate) fn is_clang(&self) -> bool {
+        (self.command.iter()).any(|word| word.to_string_lossy().contains("clang"))
+    }
+}
+
 impl ToolSpec {
     /// Finds the tool: `chosen` if given, else as the environment says, else by its usual names.
     pub(crate) fn find(&self, chosen: Option<&str>, cache: &Cache) -> Result<Tool> {

@@ -6,10 +6,10 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, bail, ensure};
 use sharkfuzz_describe::{InputError, Text};
 use sharkfuzz_engine::case::Case;
-use sharkfuzz_engine::input::allowance::Allowance;
 use sharkfuzz_engine::input::{
-    BLOCK, Cases, Format, Generator, SizeAdvice, Validator, small_cases,
+    Cases, DEFAULT_PROFILE, Format, Generator, SizeAdvice, Validator, small_cases,
 };
+use sharkfuzz_engine::schedule::lane::Lane;
 use sharkfuzz_engine::subject::Subject;
 use sharkfuzz_engine::subject::execution::{Execution, Mode};
 use sharkfuzz_engine::system::interrupt::Interrupted;
@@ -111,7 +111,7 @@ impl GeneratorPrograms {
     }
 }
 
-/// The cases of one block.
+/// The cases of one lane in one block.
 struct SeedBlock<'a> {
     inputs: &'a GeneratorPrograms,
     /// The seeds that are still to be run.
@@ -185,13 +185,28 @@ impl SeedBlock<'_> {
 }
 
 impl Generator for GeneratorPrograms {
-    fn block(&self, profile: &str, seed: u64, number: u64, _: &Allowance) -> Cases<'_> {
+    /// Each generator has its own lane, since one may print far larger inputs than another.
+    fn lanes(&self, profile: &str) -> Vec<Lane> {
+        match profile {
+            DEFAULT_PROFILE => vec![Lane::Printed; self.generators.len()],
+            _ => vec![Lane::Small],
+        }
+    }
+
+    fn lane_at(&self, profile: &str, position: u64) -> usize {
+        match profile {
+            DEFAULT_PROFILE => (position % self.generators.len() as u64) as usize,
+            _ => 0,
+        }
+    }
+
+    fn cases(&self, profile: &str, seed: u64, positions: Vec<u64>) -> Cases<'_> {
         let choice = match profile {
-            "tiny" | "max" => CHOICE,
-            _ => 1,
+            DEFAULT_PROFILE => 1,
+            _ => u128::from(CHOICE),
         };
-        let (count, start) = (u128::from(BLOCK * choice), u128::from(number));
-        let serials = start * count..(start + 1) * count;
+        let serials = (positions.iter().map(|&it| u128::from(it)))
+            .flat_map(|position| position * choice..(position + 1) * choice);
         let mut block = SeedBlock {
             inputs: self,
             seeds: serials.map(|serial| generator_seed(seed, serial)).collect(),
@@ -203,7 +218,7 @@ impl Generator for GeneratorPrograms {
             repeats: None,
             varies: false,
         };
-        Box::new((0..BLOCK).map(move |_| block.next_case()))
+        Box::new(positions.into_iter().map(move |_| block.next_case()))
     }
 
     fn advice(&self, _measure: usize) -> SizeAdvice {

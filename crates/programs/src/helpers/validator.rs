@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use sharkfuzz_describe::Text;
 use sharkfuzz_engine::case::Case;
 use sharkfuzz_engine::input::Validator;
+use sharkfuzz_engine::schedule::account::{self, Part};
 use sharkfuzz_engine::subject::execution::{End, Execution, Mode};
 
 use super::helper::{Helper, last_words};
@@ -27,7 +28,8 @@ pub(crate) struct ValidatorProgram(pub(crate) Arc<Helper>);
 
 impl Validator for ValidatorProgram {
     fn check(&self, case: Case, text: &Text) -> Result<Case> {
-        let run = (self.0).run_confirmed(&self.0.job(&case.text()), Mode::Fastest)?;
+        let run = || (self.0).run_confirmed(&self.0.job(&case.text()), Mode::Fastest);
+        let run = account::charge(Part::Validator, run)?;
         let Some(objection) = self.objection_in(&run, &case)? else {
             return Ok(case);
         };
@@ -39,13 +41,13 @@ impl Validator for ValidatorProgram {
     fn accepts_ahead(&self, cases: &[Case]) -> Result<usize> {
         let inputs: Vec<_> = cases.iter().map(Case::text).collect();
         let jobs: Vec<_> = inputs.iter().map(|input| self.0.job(input)).collect();
-        let runs = self.0.run_ahead(&jobs)?.into_iter();
+        let runs = account::charge(Part::Validator, || self.0.run_ahead(&jobs))?.into_iter();
         Ok(runs.take_while(|run| run.end == End::Finished).count())
     }
 
     fn objection(&self, case: &Case) -> Result<Option<String>> {
-        let run = self.0.execute(&self.0.job(&case.text()), Mode::Fastest)?;
-        self.objection_in(&run, case)
+        let run = || self.0.execute(&self.0.job(&case.text()), Mode::Fastest);
+        self.objection_in(&account::charge(Part::Validator, run)?, case)
     }
 }
 

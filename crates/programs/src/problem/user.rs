@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use sharkfuzz_describe::SIZE_LIMIT;
 use sharkfuzz_engine::case::{Case, CaseFile, FileOrigin};
 use sharkfuzz_engine::corpus::{Home, Source};
-use sharkfuzz_engine::input::described::Described;
+use sharkfuzz_engine::input::described::{Described, OverCap};
 use sharkfuzz_engine::input::file::{answer_in, load_part};
 use sharkfuzz_engine::input::{Format, Inputs};
 use sharkfuzz_engine::judge::comparison::Comparison;
@@ -108,7 +108,8 @@ pub fn open(
         }),
         fixed_cases: Box::new(move |inputs| {
             let load = |fixed| load_fixed(fixed, inputs, &options, timeout);
-            parts.fixed.iter().map(load).collect()
+            let is_over_cap = |it: &Result<Case>| it.as_ref().is_err_and(|it| it.is::<OverCap>());
+            (parts.fixed.iter().map(load).filter(|it| !is_over_cap(it))).collect()
         }),
         samples: parts.samples.unwrap_or_default(),
         has_generator,

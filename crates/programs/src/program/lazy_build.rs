@@ -18,6 +18,7 @@ pub(super) struct ReadyBuild {
     pub(super) hosts: Option<HostPool>,
     pub(super) layout: ScratchLayout,
     pub(super) blocks: Vec<BasicBlock>,
+    _background: Option<Background>,
 }
 
 pub(super) struct LazyBuild {
@@ -52,6 +53,7 @@ impl LazyBuild {
                     layout: recipe.layout(&layout),
                     fresh: recipe.fresh,
                     blocks: recipe.blocks,
+                    _background: recipe.background,
                 }));
             })
         });

@@ -10,27 +10,24 @@ use crate::options::Options;
 
 pub(super) struct Sanitizer {
     build: LazyBuild,
-    is_of_helper: bool,
+    /// Whether the build starts as soon as someone asks for it, even without waiting.
+    starts_when_asked: bool,
     /// What the sanitizer said when it first failed in the middle of a run.
     trouble: OnceLock<String>,
 }
 
 impl Sanitizer {
-    /// A subject's build starts at once, and a helper's when someone asks for it.
     pub(super) fn new(build: LazyBuild, options: &Options) -> Self {
-        if options.sanitize {
-            build.start();
-        }
         Self {
             build,
-            is_of_helper: options.is_helper,
+            starts_when_asked: options.sanitize || options.is_helper,
             trouble: OnceLock::new(),
         }
     }
 
     /// The build, if it has succeeded. With `wait`, this blocks until that is known.
     pub(super) fn get(&self, wait: bool) -> Option<&ReadyBuild> {
-        if self.is_of_helper {
+        if self.starts_when_asked {
             self.build.start();
         }
         self.build.get(wait)

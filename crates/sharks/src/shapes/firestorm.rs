@@ -108,13 +108,19 @@ fn snake(rng: &mut Rng, dims: Dims) -> Numbers {
 /// A stem from the top to the centre, and there an H with a smaller H at each of its tips.
 fn tree(rng: &mut Rng, dims: Dims) -> Numbers {
     let arms = || (1..exponent(dims.side) - 1).map(|bits| 1 << bits);
-    figure(rng, dims, |row, column| {
+    let mut numbers = figure(rng, dims, |row, column| {
         let is_on_h = |arm: usize| {
             let [down, across] = [row, column].map(|at| (at % (4 * arm)).abs_diff(2 * arm));
             (down == 0 && across <= arm) || (across == arm && down <= arm)
         };
         (column == dims.side / 2 && row <= column) || arms().any(is_on_h)
-    })
+    });
+    // The queue grows longest if a scan meets the stem first, so mostly nothing is turned.
+    if rng.chance(80) {
+        let first_level = numbers.len() - dims.steps;
+        numbers[first_level..].fill(0);
+    }
+    numbers
 }
 
 fn figure(rng: &mut Rng, dims: Dims, is_icy: impl Fn(usize, usize) -> bool) -> Numbers {

@@ -14,10 +14,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use sharkfuzz_describe::{Description, Instance, Magnitude, Rng};
 use sharkfuzz_engine::case::Case;
-use sharkfuzz_engine::input::allowance::Allowance;
 use sharkfuzz_engine::input::described::Described;
-use sharkfuzz_engine::input::drawn::{Drawn, ordinary};
+use sharkfuzz_engine::input::drawn::{Drawn, LARGE_LANE, LIMITS_LANE, ordinary};
 use sharkfuzz_engine::input::{BLOCK, Cases, DEFAULT_PROFILE, Generator};
+use sharkfuzz_engine::schedule::lane::Lane;
 
 use crate::game::Game;
 use crate::shapes::{DrawShape, Shapes};
@@ -95,8 +95,10 @@ impl Steered {
             .run(position, rng)?
             .into());
         }
-        // Some cases stay plain draws, for the bugs that no event stands for.
-        if drawn.work() > MOST_STEERED_WORK || self.is_extreme(position) || rng.chance(25) {
+        // Some cases stay plain draws, for the bugs that no event stands for. So do all tiny ones, which
+        // cost far less than their rivals would.
+        let is_plain = self.drawn.is_planned(position) || ordinary(position) == Magnitude::Tiny;
+        if is_plain || drawn.work() > MOST_STEERED_WORK || rng.chance(25) {
             return Ok(drawn);
         }
         let other = |parent: Option<&Instance>, rng: &mut Rng| {
@@ -119,8 +121,8 @@ impl Steered {
         magnitude: Option<Magnitude>,
         mut rng: Rng,
     ) -> Cases<'_> {
-        Box::new((BLOCK..2 * BLOCK).map(move |position| {
-            let magnitude = magnitude.unwrap_or_else(|| ordinary(position, &mut rng));
+        Box::new((0..BLOCK).map(move |position| {
+            let magnitude = magnitude.unwrap_or_else(|| ordinary(position));
             let dims = shapes.dims(&mut rng, magnitude);
             let instance = self.description.assemble(&draw(&mut rng, dims));
             Ok(instance.context("a shape has too few numbers")?.into())
@@ -133,9 +135,22 @@ impl Generator for Steered {
         profiles(self.game).into_iter().map(|it| it.0).collect()
     }
 
-    fn block(&self, profile: &str, seed: u64, number: u64, time: &Allowance) -> Cases<'_> {
+    fn lanes(&self, profile: &str) -> Vec<Lane> {
+        self.drawn.lanes(profile)
+    }
+
+    fn lane_at(&self, profile: &str, position: u64) -> usize {
+        match climbed_count(position, self.game.counts).filter(|_| profile == DEFAULT_PROFILE) {
+            Some(_) if position < BLOCK => LIMITS_LANE,
+            Some(_) => LARGE_LANE,
+            None => self.drawn.lane_at(profile, position),
+        }
+    }
+
+    fn cases(&self, profile: &str, seed: u64, positions: Vec<u64>) -> Cases<'_> {
+        let first = positions.first().copied().unwrap_or_default();
         if let Some(shapes) = self.game.shapes {
-            let rng = Rng::new(seed, number);
+            let rng = Rng::new(seed, first / BLOCK);
             match shapes.named.iter().find(|it| it.name == profile) {
                 Some(shape) => return self.shaped(shapes, shape.draw, None, rng),
                 None if profile == UNIFORM => {
@@ -144,16 +159,12 @@ impl Generator for Steered {
                 None => {}
             }
         }
-        let drawn = self.drawn.block(profile, seed, number, time);
+        let drawn = self.drawn.cases(profile, seed, positions.clone());
         if profile != DEFAULT_PROFILE {
             return drawn;
         }
-        let (mut pool, mut rng) = (FeaturePool::new(), Rng::new(!seed, number));
-        let placed = (number * BLOCK..).zip(drawn);
+        let (mut pool, mut rng) = (FeaturePool::default(), Rng::new(!seed, first));
+        let placed = positions.into_iter().zip(drawn);
         Box::new(placed.map(move |(at, case)| self.steer(at, case?, &mut pool, &mut rng)))
-    }
-
-    fn is_extreme(&self, position: u64) -> bool {
-        self.drawn.is_extreme(position) || climbed_count(position, self.game.counts).is_some()
     }
 }

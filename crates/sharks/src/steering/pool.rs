@@ -8,6 +8,7 @@ use crate::game::Game;
 /// How many candidates compete for one place.
 const CANDIDATES: usize = 4;
 
+#[derive(Default)]
 pub(super) struct FeaturePool {
     /// How many of the chosen cases had each feature.
     seen: Vec<u16>,
@@ -16,13 +17,6 @@ pub(super) struct FeaturePool {
 }
 
 impl FeaturePool {
-    pub(super) fn new() -> Self {
-        Self {
-            seen: vec![0; FEATURES],
-            parents: Vec::new(),
-        }
-    }
-
     /// Of `first` and a few other candidates, returns the one with the rarest features so far. `other`
     /// makes a mutant if it is given a parent, and otherwise a new case.
     pub(super) fn most_novel(
@@ -32,6 +26,7 @@ impl FeaturePool {
         other: impl Fn(Option<&Instance>, &mut Rng) -> Option<Instance>,
         rng: &mut Rng,
     ) -> Instance {
+        self.seen.resize(FEATURES, 0);
         let scored = |case: Instance| {
             let (signals, mut novelty) = (game.signals(&case), 0);
             for_each_feature(&signals, |it| {

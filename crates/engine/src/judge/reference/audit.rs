@@ -1,7 +1,4 @@
 //! Tells a faulty right program from one that is merely slow, or that has nothing to print.
-//!
-//! A case with no answer is shrunk for as long as candidates are slow. If time grows with size, that
-//! ends at a case which is only just slow. A hang ends at a small case that outlasts the timeout.
 
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
@@ -11,23 +8,19 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use sharkfuzz_describe::Weight;
 
+use super::driver::AnswerRecord;
 use crate::case::Case;
-use crate::finding::Finding;
 use crate::input::Inputs;
-use crate::judge::cost::Cost;
+use crate::judge::timing::examine::shrink_while_slow;
 use crate::judge::timing::{SMALL_CASE, is_small};
-use crate::shrink::{Effort, shrink};
+use crate::schedule::waits::Waits;
 use crate::subject::Subject;
 use crate::subject::execution::{End, Execution, Mode, is_stack_overflow};
 use crate::system::clock;
 use crate::system::parallel::lock;
-use crate::verdict::{Failure, Kind, Verdict};
 
 /// Node.js throws a plain `RangeError` for a recursion that is too deep, so only its message tells.
 const NODE_STACK_ERROR: &str = "Maximum call stack size exceeded";
-
-/// A suspect is examined each time that this many small cases have had no answer, and after the search.
-const FAILURES_TO_EXAMINE: usize = 3;
 
 /// A sound method may be too slow, or recurse too deep, on values that add up to more than these.
 const SMALL_SUM_FOR_TIME: u128 = 100_000;
@@ -53,19 +46,11 @@ pub(super) struct Evidence {
     has_answered: AtomicBool,
     has_printed: AtomicBool,
     hangs: AtomicBool,
-    /// The weight of the simplest case that was slow and still got its answer.
+    /// The weight of the simplest case that is known to be slow for its size. No heavier one is a
+    /// suspect.
     least_slow: Mutex<Option<Weight>>,
-    suspects: Mutex<Suspects>,
-}
-
-/// The small cases that got no answer.
-#[derive(Default)]
-struct Suspects {
-    count: usize,
-    /// The simplest suspect that has not been examined yet.
-    least: Option<Case>,
     /// Whether a suspect has been given the whole timeout. Only one ever is.
-    is_settled: bool,
+    is_settled: Mutex<bool>,
 }
 
 impl Evidence {
@@ -82,7 +67,7 @@ impl Evidence {
         self.hangs.load(Relaxed)
     }
 
-    pub(super) fn add_slow_answer(&self, case: &Case) {
+    pub(super) fn add_slow(&self, case: &Case) {
         let mut least = lock(&self.least_slow);
         *least = least.iter().copied().chain([case.weight()]).min();
     }
@@ -92,7 +77,8 @@ pub(super) struct Auditor<'a> {
     pub(super) name: &'a str,
     pub(super) subject: &'a dyn Subject,
     pub(super) inputs: &'a Inputs,
-    pub(super) cost: &'a Cost,
+    pub(super) waits: &'a Waits,
+    pub(super) record: &'a AnswerRecord,
     pub(super) timeout: Duration,
     pub(super) evidence: &'a Evidence,
 }
@@ -102,49 +88,32 @@ impl Auditor<'_> {
     fn run(&self, case: &Case, mode: Mode, limit: Duration) -> Result<Execution> {
         self.subject.run(case, mode, limit, 1 << 10)
     }
-    pub(super) fn add_failure(&self, case: &Case) -> Result<()> {
-        if !is_small(case) {
-            return Ok(());
-        }
-        let mut suspects = lock(&self.evidence.suspects);
-        suspects.count += 1;
-        if suspects
-            .least
-            .as_ref()
-            .is_none_or(|it| case.weight() < it.weight())
-        {
-            suspects.least = Some(case.clone());
-        }
-        let is_due =
-            suspects.count.is_multiple_of(FAILURES_TO_EXAMINE) || self.cost.quickest().is_none();
-        drop(suspects);
-        if is_due { self.check_it_ends() } else { Ok(()) }
-    }
 
-    /// Fails if the right program hangs on a small input.
-    pub(super) fn check_it_ends(&self) -> Result<()> {
-        let mut suspects = lock(&self.evidence.suspects);
-        let is_worth_it = |case: &mut Case| {
-            let grows = lock(&self.evidence.least_slow).is_some_and(|it| it < case.weight());
-            !grows && (case.weight().numbers <= 4 || self.size_is_no_excuse(case))
+    /// Takes a case that got no answer, and fails if it shows that the right program hangs.
+    pub(super) fn check_it_ends(&self, case: &Case) -> Result<()> {
+        let weight = case.weight();
+        let is_suspect = || match self.evidence.has_answered.load(Relaxed) {
+            true if weight.sum <= SMALL_SUM_FOR_SPACE && weight.numbers <= 4 => true,
+            true => weight.sum <= SMALL_SUM_FOR_TIME && self.size_is_no_excuse(case),
+            false => true,
         };
-        let is_settled = suspects.is_settled;
-        let Some(case) = suspects.least.take_if(|it| !is_settled && is_worth_it(it)) else {
+        let Ok(mut is_settled) = self.evidence.is_settled.try_lock() else {
             return Ok(());
         };
+        let grows = lock(&self.evidence.least_slow).is_some_and(|it| it <= weight);
+        if *is_settled || grows || !is_small(case) || !is_suspect() {
+            return Ok(());
+        }
         let case = self.least_slow_form(case)?;
         if !self.size_is_no_excuse(&case) || case.weight().sum > SMALL_SUM_FOR_TIME {
+            self.evidence.add_slow(&case);
             return Ok(());
         }
         let run = self.run(&case, Mode::Fresh, self.timeout)?;
+        *is_settled = true;
         if run.end == End::Finished {
-            // If no run has ended before, the program was only slow to start.
-            if self.cost.quickest().is_none() {
-                self.cost.forget_failures();
-                self.cost.record(&case, true, Some(run.cpu), run.elapsed);
-            }
+            self.waits.add_answer(&case, &run);
         } else if run.end == End::TimedOut || case.weight().sum <= SMALL_SUM_FOR_SPACE {
-            suspects.is_settled = true;
             self.evidence.hangs.store(true, Relaxed);
             let line =
                 (run.end == End::TimedOut).then(|| self.subject.inspector().stopped_at(&case));
@@ -154,7 +123,6 @@ impl Auditor<'_> {
                 line.map(|(number, text)| format!("\nit was stopped at line {number}: {text}"));
             bail!("{error}{}", line.unwrap_or_default());
         }
-        suspects.is_settled = true;
         Ok(())
     }
 
@@ -162,25 +130,21 @@ impl Auditor<'_> {
     fn size_is_no_excuse(&self, case: &Case) -> bool {
         !self.evidence.has_answered.load(Relaxed)
             || self.inputs.measure(case).iter().all(|&it| it <= TRIVIAL)
-            || self.cost.has_answered_larger(case)
+            || self.record.has_answered_larger(case)
     }
 
-    fn least_slow_form(&self, case: Case) -> Result<Case> {
-        let failure = Failure::without_output(Kind::Timeout, "");
-        let test = |case: &Case| {
-            let limit = self.cost.slow_threshold().unwrap_or(SMALL_CASE);
+    fn least_slow_form(&self, case: &Case) -> Result<Case> {
+        let is_slow = |case: &Case| {
+            let limit = self.waits.brief().unwrap_or(SMALL_CASE);
             let run = self.run(case, Mode::Fastest, limit)?;
             if run.end == End::Finished {
                 self.evidence.add_answer(&run.stdout.head);
-                self.cost.record(case, true, Some(run.cpu), run.elapsed);
+                self.waits.add_answer(case, &run);
+                self.record.add_answer(case);
             }
-            Ok(match is_exhausted(&run) {
-                true => failure.clone().into(),
-                false => Verdict::Pass,
-            })
+            Ok(is_exhausted(&run))
         };
-        let start = Finding::new(case, failure.clone());
-        Ok(shrink(self.inputs, start, Effort::LEAST, &test)?.case)
+        Ok(shrink_while_slow(self.inputs, case, &is_slow)?.case)
     }
 
     /// Fails if the right program has printed nothing so far, and prints nothing on many new cases

@@ -1,6 +1,7 @@
 //! Right answers that the user brings: from a program, from a function, or from stored files.
 
 mod audit;
+pub(crate) mod driver;
 mod memo;
 mod stored;
 #[cfg(test)]

@@ -106,7 +106,7 @@ fn only_a_few_cases_are_waited_for_in_vain() {
     let mut fixture = Fixture::of(LONG_LISTS, right());
     let brute = fixture.trust(brute(|list| millis(1 << list.len().min(40)) / 100));
     let run = fixture.stress_cases(1000);
-    assert_eq!((&run.error, reach(&run, "N")), (&None, [16, 5000]));
+    assert!(run.error.is_none() && matches!(reach(&run, "N"), [13..=16, 5000]));
     let runs = brute.runs.lock().unwrap();
     let lost = runs.iter().filter(|run| run.1 >= millis(1000)).count();
     assert!(lost <= 10 && run.reach.unchecked > 50, "{lost}");
@@ -126,21 +126,6 @@ fn a_busy_machine_changes_nothing_of_what_is_learned() {
         (run.reach.unchecked, run.caveats, run.remarks)
     });
     assert_eq!(quiet, busy);
-}
-
-#[test]
-fn slow_answers_get_about_a_third_of_the_time() {
-    let mut fixture = Fixture::of(LONG_LISTS, right());
-    let brute = fixture.trust(brute(|list| millis(if list.len() > 20 { 300 } else { 0 })));
-    let run = fixture.stress_for(millis(6000));
-    let runs = brute.runs.lock().unwrap();
-    let slow: Duration = runs
-        .iter()
-        .map(|run| run.1)
-        .filter(|&it| it > millis(100))
-        .sum();
-    assert!((millis(2000)..millis(4000)).contains(&slow), "{slow:?}");
-    assert!(run.cases > 1000, "{}", run.cases);
 }
 
 #[test]

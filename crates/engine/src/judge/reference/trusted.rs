@@ -9,22 +9,19 @@ use anyhow::{Result, bail};
 use sharkfuzz_describe::{excerpt, grouped};
 
 use super::audit::{Auditor, Evidence, is_exhausted};
+use super::driver::AnswerRecord;
 use super::memo::{Known, Memo};
 use crate::case::{Case, CaseFile, FileOrigin};
 use crate::input::Inputs;
 use crate::judge::comparison::Comparison;
-use crate::judge::cost::Cost;
-use crate::judge::timing::{brute_force_limit, is_small};
+use crate::judge::timing::is_small;
 use crate::judge::{Ask, Reference};
+use crate::schedule::account::{self, Part};
+use crate::schedule::waits::Waits;
 use crate::subject::Subject;
 use crate::subject::execution::{End, Execution, Mode};
 use crate::system::parallel::lock;
 use crate::text::indented;
-
-/// This many cases that seem hopeless get a short run. More are run while one in `RETRIES_PER_ANSWER`
-/// is answered.
-const FEWEST_RETRIES: u64 = 24;
-const RETRIES_PER_ANSWER: u64 = 8;
 
 pub struct Trusted {
     name: String,
@@ -33,13 +30,12 @@ pub struct Trusted {
     /// The comparison that tells whether two different outputs may both be right.
     comparison: Comparison,
     timeout: Duration,
-    pub(crate) cost: Cost,
+    pub(crate) waits: Waits,
+    pub(crate) record: AnswerRecord,
     memo: Mutex<Memo>,
     evidence: Evidence,
     /// How many of its runs went past their time, and how many out of memory or stack.
     failures: [AtomicU64; 2],
-    /// How many cases that seemed hopeless were tried, and how many of those were answered.
-    retries: [AtomicU64; 2],
 }
 
 /// How an error names the case.
@@ -67,14 +63,14 @@ impl Trusted {
         Self {
             name,
             subject,
-            cost: Cost::new(inputs.clone(), startup),
+            waits: Waits::new(timeout, startup),
+            record: AnswerRecord::new(inputs.clone()),
             inputs,
             comparison,
             timeout,
             memo: Mutex::default(),
             evidence: Evidence::default(),
             failures: Default::default(),
-            retries: Default::default(),
         }
     }
 
@@ -83,7 +79,8 @@ impl Trusted {
             name: &self.name,
             subject: &*self.subject,
             inputs: &self.inputs,
-            cost: &self.cost,
+            waits: &self.waits,
+            record: &self.record,
             timeout: self.timeout,
             evidence: &self.evidence,
         }
@@ -125,11 +122,6 @@ impl Trusted {
         self.output(case, run)
     }
 
-    /// How long the right program gets for a case of a search.
-    fn search_limit(&self, case: &Case) -> Duration {
-        brute_force_limit(self.timeout, self.cost.quickest(), case)
-    }
-
     /// The program's own answer, and never a stored one.
     fn own_answer(&self, case: &Case, ask: Ask) -> Result<Option<String>> {
         // A call that is not timed costs less than a look-up would.
@@ -142,54 +134,35 @@ impl Trusted {
             Some(Known::NoAnswer { in_full: false }) if in_full => {}
             Some(known) => return Ok(known.answer()),
             None if ask == Ask::Known => return Ok(None),
-            None if !in_full && self.cost.is_hopeless(case) => return self.try_anyway(case),
+            None if !in_full && !self.waits.admits(case) => return Ok(None),
             None => {}
         }
         let limit = match in_full {
             true => self.timeout,
-            false => self.search_limit(case),
+            false => self.waits.limit(case),
         };
-        let run = self.subject.run(case, Mode::Fastest, limit, usize::MAX)?;
-        self.learn(case, run, in_full)
-    }
-
-    /// Tries a case that seems hopeless. The time of a small case may depend on more than how large its
-    /// numbers are, as it does for trial division. So a few such cases get a short run, and all get a
-    /// usual one for as long as that often brings an answer.
-    fn try_anyway(&self, case: &Case) -> Result<Option<String>> {
-        let [tries, answers] = &self.retries;
-        let pays = answers.load(Relaxed) * RETRIES_PER_ANSWER
-            > tries.load(Relaxed).max(FEWEST_RETRIES / 2);
-        let limit = match self.cost.slow_threshold().filter(|_| is_small(case)) {
-            Some(_) if pays => self.search_limit(case),
-            Some(slow_threshold) if tries.load(Relaxed) < FEWEST_RETRIES => slow_threshold,
-            _ => return Ok(None),
-        };
-        tries.fetch_add(1, Relaxed);
-        let run = self.subject.run(case, Mode::Fastest, limit, usize::MAX)?;
-        if is_exhausted(&run) && !pays {
-            return Ok(None);
-        }
-        answers.fetch_add(u64::from(!is_exhausted(&run)), Relaxed);
-        self.learn(case, run, false)
+        let run = || self.subject.run(case, Mode::Fastest, limit, usize::MAX);
+        self.learn(case, account::charge(Part::RightProgram, run)?, in_full)
     }
 
     /// Remembers a run's answer, and what it cost.
     fn learn(&self, case: &Case, run: Execution, in_full: bool) -> Result<Option<String>> {
-        let (cpu, elapsed, is_out_of_time) = (run.cpu, run.elapsed, run.end == End::TimedOut);
-        let answer = self.output(case, run)?;
-        let known = answer.clone().map(Known::Answer);
-        let known = known.unwrap_or(Known::NoAnswer { in_full });
-        lock(&self.memo).insert(case.fingerprint(), known);
-
-        let cpu = answer.is_some().then_some(cpu);
-        let is_slow = self.cost.record(case, is_small(case), cpu, elapsed);
-        if answer.is_none() {
-            self.failures[usize::from(!is_out_of_time)].fetch_add(1, Relaxed);
-            self.auditor().add_failure(case)?;
-        } else if is_slow {
-            self.evidence.add_slow_answer(case);
+        if is_exhausted(&run) {
+            self.waits.add_failure(case, &run);
+            self.record.add_failure(case);
+            self.failures[usize::from(run.end != End::TimedOut)].fetch_add(1, Relaxed);
+            lock(&self.memo).insert(case.fingerprint(), Known::NoAnswer { in_full });
+            account::charge(Part::RightProgram, || self.auditor().check_it_ends(case))?;
+            return Ok(None);
         }
+        self.waits.add_answer(case, &run);
+        self.record.add_answer(case);
+        if self.waits.brief().is_some_and(|it| run.cpu > it) {
+            self.evidence.add_slow(case);
+        }
+        let answer = self.output(case, run)?;
+        (answer.clone())
+            .inspect(|it| lock(&self.memo).insert(case.fingerprint(), Known::Answer(it.clone())));
         Ok(answer)
     }
 
@@ -231,24 +204,40 @@ impl Reference for Trusted {
     }
 
     fn answer_some(&self, cases: &[Case]) -> Result<Vec<Option<String>>> {
-        let known = |case: &Case| match self.subject.is_timed(case) {
-            true => lock(&self.memo)
-                .get(case.fingerprint())
-                .map(|it| Ok(it.answer())),
-            false => Some(self.answer(case, Ask::Limited)),
-        };
-        if self.subject.is_warm() && self.cost.quickest().is_some() {
-            let is_new = |case: &&Case| known(case).is_none() && !self.cost.is_hopeless(case);
-            let new: Vec<Case> = cases.iter().filter(is_new).cloned().collect();
-            let limit = self.search_limit(&cases[0]);
-            let runs = self.subject.run_some(&new, limit, usize::MAX)?;
-            for (case, run) in new.iter().zip(runs) {
-                self.learn(case, run, false)?;
+        let is_batched = self.subject.is_warm() && self.waits.quickest().is_some();
+        let mut answers = Vec::new();
+        for (place, case) in cases.iter().enumerate() {
+            let known = || lock(&self.memo).get(case.fingerprint()).map(Known::answer);
+            answers.push(match place {
+                _ if !self.subject.is_timed(case) => Some(self.answer(case, Ask::Limited)?),
+                0 if !is_batched => Some(self.answer(case, Ask::Limited)?),
+                _ => known().or_else(|| (is_batched && !self.waits.admits(case)).then_some(None)),
+            });
+        }
+        let open = Vec::from_iter((0..cases.len()).filter(|&it| answers[it].is_none()));
+        if let Some(&first) = open.first().filter(|_| is_batched) {
+            let new = Vec::from_iter(open.iter().map(|&it| cases[it].clone()));
+            let limit = self.waits.limit(&cases[first]);
+            let runs = || self.subject.run_some(&new, limit, usize::MAX);
+            for (place, run) in open
+                .into_iter()
+                .zip(account::charge(Part::RightProgram, runs)?)
+            {
+                answers[place] = Some(self.learn(&cases[place], run, false)?);
             }
         }
-        let first = self.answer(&cases[0], Ask::Limited);
-        let rest = cases[1..].iter().map_while(known);
-        std::iter::once(first).chain(rest).collect()
+        // A batch may end before its first case.
+        if answers[0].is_none() {
+            answers[0] = Some(self.answer(&cases[0], Ask::Limited)?);
+        }
+        let or_stored = |(answer, case): (Option<Option<String>>, _)| {
+            Some(answer?.or_else(|| stored_answer(case)))
+        };
+        Ok(answers
+            .into_iter()
+            .zip(cases)
+            .map_while(or_stored)
+            .collect())
     }
 
     fn confirmed_answer(&self, case: &Case) -> Result<Option<String>> {
@@ -287,7 +276,6 @@ impl Reference for Trusted {
 impl Trusted {
     /// Fails if the right program's runs so far, taken together, show it to be faulty.
     pub(crate) fn audit(&self) -> Result<()> {
-        self.auditor().check_it_ends()?;
         self.auditor().check_it_prints()
     }
 
@@ -302,7 +290,7 @@ impl Trusted {
             _ => ("is too slow", "raise --timeout"),
         };
         let name = &self.name;
-        let Some(driver) = self.cost.driver() else {
+        let Some(driver) = self.record.driver() else {
             return Some(format!(
                 "{name} {trouble} on some inputs, which no size sets apart; {or_else}"
             ));

@@ -9,13 +9,13 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use sharkfuzz_describe::counted;
 
-use super::budget::{Budget, Mark};
 use super::timer::Timer;
-use super::{CLIFF, HEAVY_SHARE, TOO_SLOW, is_small};
+use super::{CLIFF, TOO_SLOW, WAIT_SHARE, is_small};
 use crate::case::Case;
 use crate::finding::Finding;
 use crate::input::Inputs;
 use crate::judge::{Ask, Reference, Timed};
+use crate::schedule::budget::{Budget, Mark};
 use crate::shrink::{Effort, shrink};
 use crate::subject::execution::Mode;
 use crate::system::{clock, deadline};
@@ -103,7 +103,7 @@ impl Examiner<'_> {
         if case.was_slow() {
             return self.unfinished(unshrunk(case), &run, limit);
         }
-        let end = (self.budget.slice(HEAVY_SHARE)).map(|it| it.max(clock::now() + AMPLE_PROBING));
+        let end = (self.budget.slice(WAIT_SHARE)).map(|it| it.max(clock::now() + AMPLE_PROBING));
         let end = end.min(self.budget.at(Mark::LastExamination));
         let shrunk = self.probe(case, LONGEST_PROBE, end.max(self.budget.slice(20)))?;
         if self.looks_like_hang(&shrunk.case, limit) {
@@ -141,7 +141,7 @@ impl Examiner<'_> {
         }
         let (enough, ample) = match self.budget.total {
             _ if case.was_slow() => (past_judge.unwrap_or(timer.patience()), Duration::ZERO),
-            Some(total) => (past_judge.unwrap_or(timer.timeout), total / HEAVY_SHARE),
+            Some(total) => (past_judge.unwrap_or(timer.timeout), total / WAIT_SHARE),
             None => (timer.timeout, Duration::ZERO),
         };
         let (enough, last_run) = (enough.min(timer.timeout), left(Mark::LastRun));
@@ -172,7 +172,7 @@ impl Examiner<'_> {
             }
             own => own,
         };
-        let mut shrunk = self.probe(case, waited, self.budget.slice(HEAVY_SHARE))?;
+        let mut shrunk = self.probe(case, waited, self.budget.slice(WAIT_SHARE))?;
         if is_smaller(&shrunk, case) {
             let run = self.timer.run_in_full(&shrunk.case)?;
             if never_ends(&run) && (!self.is_replay || run.verdict.is(Kind::Timeout)) {
@@ -189,9 +189,8 @@ impl Examiner<'_> {
     /// Shrinks the case while it takes far longer than its size suggests, or longer than `most`.
     fn probe(&self, case: &Case, most: Duration, end: Option<Instant>) -> Result<Finding> {
         let most = most.max(4 * self.timer.quickest());
-        deadline::within(end, || {
-            self.shrink_while_over(case, &|it| self.timer.ample_time(it).min(most))
-        })
+        let limit = |it: &Case| self.timer.ample_time(it).min(most);
+        deadline::within(end, || self.shrink_while_over(case, &limit))
     }
 
     fn shrink_while_over(
@@ -199,18 +198,16 @@ impl Examiner<'_> {
         case: &Case,
         limit: &(dyn Fn(&Case) -> Duration + Sync),
     ) -> Result<Finding> {
-        let start = unshrunk(case);
-        let identity = start.failure.identity.clone();
-        shrink(self.inputs, start, Effort::LEAST, &|it| {
+        shrink_while_slow(self.inputs, case, &|it| {
             let run = self.timer.run(it, Mode::Fastest, limit(it), Ask::Known)?;
-            Ok(run.verdict.only(&identity))
+            Ok(run.verdict.is(Kind::Timeout))
         })
     }
 
     /// Shrinks a slow case while it outlasts `limit`, if there is time for a few such runs. A case that
     /// is slow enough to be a finding stays as it is, since a smaller one would be less clearly so.
     fn shrink_note(&self, case: &Case, cpu: Duration, limit: Duration) -> Result<Finding> {
-        let end = (self.budget.slice(HEAVY_SHARE)).min(self.budget.at(Mark::LastCheck));
+        let end = (self.budget.slice(WAIT_SHARE)).min(self.budget.at(Mark::LastCheck));
         if self.is_replay
             || case.was_slow()
             || self.is_too_slow(cpu)
@@ -311,6 +308,21 @@ impl Examiner<'_> {
         let note = self.note(kind, detail, run.cpu, &shrunk.case)?;
         Ok(Examined::skipped().with_finding(shrunk, note))
     }
+}
+
+/// Shrinks a case for as long as candidates are slow. If time grows with size, that ends at a case
+/// which is only just slow. A hang ends at a case that is far too small for its time.
+pub(crate) fn shrink_while_slow(
+    inputs: &Inputs,
+    case: &Case,
+    is_slow: &(dyn Fn(&Case) -> Result<bool> + Sync),
+) -> Result<Finding> {
+    shrink(inputs, unshrunk(case), Effort::LEAST, &|it| {
+        Ok(match is_slow(it)? {
+            true => unshrunk(it).failure.into(),
+            false => Verdict::Pass,
+        })
+    })
 }
 
 /// Whether the run timed out or ran out of memory, which an endless loop may do first.

@@ -11,20 +11,18 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::budget::{Budget, Mark};
 use super::examine::{Examined, Examiner};
-use super::{FIRST_HEAVY_SHARE, HEAVY, HEAVY_SHARE, SLOW_ANSWERS_SHARE, SMALL_CASE, is_small};
+use super::{SMALL_CASE, WAIT_SHARE, is_small};
 use crate::case::Case;
-use crate::input::allowance::Allowance;
 use crate::judge::{Ask, Timed};
 use crate::progress::Progress;
+use crate::schedule::account::{self, Part};
+use crate::schedule::budget::{Budget, Mark};
 use crate::subject::execution::Mode;
 use crate::system::deadline;
 use crate::system::parallel::lock;
 use crate::verdict::{Failure, Identity, Kind, Verdict};
 
-/// A case of more work than this gains nothing from a batch.
-const MOST_BATCHED_WORK: u64 = 20_000;
 /// This many cases can wait to be taken up. Any more are skipped.
 const MOST_ASIDE: usize = 32;
 
@@ -34,13 +32,6 @@ pub(crate) struct Pacer<'a> {
     workers: usize,
     /// How long a case may run before it is examined, in nanoseconds.
     patience: AtomicU64,
-    pub(crate) heavy: Allowance,
-    /// The least work of a heavy case.
-    heavy_work: AtomicU64,
-    /// What grown cases have taken to make and to run, in microseconds.
-    growth: AtomicU64,
-    /// The time that the right program may spend on slow runs.
-    slow_answers: Option<Duration>,
     /// Whether a hang is known, or one is being proved.
     hangs: AtomicBool,
     /// What examinations have found.
@@ -73,19 +64,12 @@ impl Overdue {
 impl<'a> Pacer<'a> {
     pub(crate) fn new(examiner: Examiner<'a>, workers: usize, progress: &'a Progress) -> Self {
         let total = examiner.budget.total;
-        let share = total.map_or(Duration::MAX, |time| (time / HEAVY_SHARE).max(SMALL_CASE));
-        let of_all = total.map(|time| time.saturating_mul(workers as u32));
-        let end = examiner.budget.at(Mark::LastLarge);
-        let allowance = |time| Allowance::new(time / FIRST_HEAVY_SHARE, time / HEAVY_SHARE, end);
+        let share = total.map_or(Duration::MAX, |time| (time / WAIT_SHARE).max(SMALL_CASE));
         Self {
             patience: AtomicU64::new(examiner.timer.patience().min(share).as_nanos() as u64),
             examiner,
             progress,
             workers,
-            heavy: of_all.map(allowance).unwrap_or_default(),
-            heavy_work: AtomicU64::new(u64::MAX),
-            growth: AtomicU64::new(0),
-            slow_answers: of_all.map(|time| time / SLOW_ANSWERS_SHARE),
             hangs: AtomicBool::new(false),
             found: Mutex::default(),
             largest_noted: AtomicU64::new(0),
@@ -95,9 +79,8 @@ impl<'a> Pacer<'a> {
         }
     }
 
-    /// Resets the allowance and drops the cases that are set aside, for a search that starts over.
+    /// Drops the cases that are set aside, for a search that starts over.
     pub(crate) fn start_over(&self) {
-        self.heavy.renew();
         lock(&self.aside).clear();
     }
 
@@ -114,13 +97,10 @@ impl<'a> Pacer<'a> {
     /// Runs one case. The result is `None` if the case has been set aside.
     #[inline]
     pub(crate) fn run(&self, case: &Case, position: i64) -> Result<Option<Examined>> {
-        if case.work() >= self.heavy_work.load(Relaxed) && self.is_spent(case, position) {
-            return Ok(Some(Examined::skipped()));
-        }
         if (case.was_slow() || self.would_be_overdue(case)) && !is_small(case) {
             return self.overdue(case, position, None, Verdict::Skipped.into());
         }
-        let (timer, ask) = (self.examiner.timer, self.ask(case, position));
+        let (timer, ask) = (self.examiner.timer, Ask::Limited);
         if !timer.judge.subject().is_timed(case) {
             let run = timer.run(case, Mode::Fastest, timer.timeout, ask)?;
             return Ok(Some(run.into()));
@@ -133,38 +113,12 @@ impl<'a> Pacer<'a> {
         }
     }
 
-    /// Whether no time is left for a heavy case. A grown case is exempt, since [`Self::may_grow`] has
-    /// granted its time.
-    fn is_spent(&self, case: &Case, position: i64) -> bool {
-        !case.is_grown() && self.heavy.is_spent(position)
-    }
-
-    /// Whether grown cases have had less than their share of the time so far.
-    pub(crate) fn may_grow(&self) -> bool {
-        let budget = self.budget();
-        let spent = Duration::from_micros(self.growth.load(Relaxed));
-        let is_affordable = spent * HEAVY_SHARE <= budget.elapsed() * self.workers as u32;
-        budget.total.is_none() || (is_affordable && !budget.is_past(Mark::LastLarge))
-    }
-
-    pub(crate) fn charge_growth(&self, time: Duration) {
-        self.growth.fetch_add(time.as_micros() as u64, Relaxed);
-    }
-
     /// Whether two cases that are no larger have been set aside, and none so large has ended.
     fn would_be_overdue(&self, case: &Case) -> bool {
         let is_no_larger = |it: &&Overdue| !it.may_hang() && it.case.work() <= case.work();
         self.has_set_aside.load(Relaxed)
             && self.examiner.timer.longest_like(case).is_none()
             && lock(&self.aside).iter().filter(is_no_larger).count() >= 2
-    }
-
-    /// Whether the case is fit for [`Self::run_some`].
-    pub(crate) fn is_light(&self, case: &Case, position: i64) -> bool {
-        position >= 0
-            && case.file().is_none()
-            && case.work() < self.heavy_work.load(Relaxed).min(MOST_BATCHED_WORK)
-            && self.ask(case, position) == Ask::Limited
     }
 
     /// Runs the first cases in one batch. Each run then needs [`Self::follow_up`], with the limit.
@@ -176,7 +130,7 @@ impl<'a> Pacer<'a> {
         Ok((self.examiner.timer.run_some(cases, limit)?, limit))
     }
 
-    /// Charges a run to its account, and deals with it if it was overdue. The result is `None` if the
+    /// Deals with a run if it was overdue. The result is `None` if the
     /// case has been set aside.
     pub(crate) fn follow_up(
         &self,
@@ -185,7 +139,6 @@ impl<'a> Pacer<'a> {
         run: Timed,
         limit: Duration,
     ) -> Result<Option<Examined>> {
-        self.charge(case, &run);
         self.note_memory(case, &run);
         if run.verdict.is(Kind::Timeout) {
             return self.overdue(case, position, Some(limit), Verdict::Skipped.into());
@@ -203,30 +156,6 @@ impl<'a> Pacer<'a> {
             lock(&self.found).push(Failure::without_output(Kind::Memory, "").identity);
             self.hangs.store(true, Relaxed);
         }
-    }
-
-    fn charge(&self, case: &Case, run: &Timed) {
-        // Starting a process can be slow by itself, so a heavy case must take more than small ones.
-        if run.elapsed > HEAVY
-            && !is_small(case)
-            && run.elapsed > 2 * self.examiner.timer.quickest()
-        {
-            self.heavy.charge(run.elapsed);
-            self.heavy_work.fetch_min(case.work(), Relaxed);
-        }
-    }
-
-    /// How long to wait for the case's right answer. A stored case is always worth a slow one.
-    #[inline]
-    fn ask(&self, case: &Case, position: i64) -> Ask {
-        if let (Some(right), Some(share)) = (self.examiner.reference.trusted(), self.slow_answers)
-            && position >= 0
-            && right.cost.spent_on_slow_runs() > share
-            && right.cost.is_slow(case)
-        {
-            return Ask::Known;
-        }
-        Ask::Limited
     }
 
     fn patience(&self) -> Duration {
@@ -325,7 +254,7 @@ impl<'a> Pacer<'a> {
         };
         // To skip the largest cases would hide that the program is too slow.
         let is_affordable = || {
-            !self.is_spent(&overdue.case, overdue.position)
+            self.budget().affords_examining()
                 || overdue.position < 0
                 || self.examiner.timer.longest_like(&overdue.case).is_none()
         };
@@ -354,6 +283,10 @@ impl<'a> Pacer<'a> {
     }
 
     fn examine(&self, overdue: &Overdue) -> Result<Examined> {
+        account::charge(Part::Examining, || self.look_into(overdue))
+    }
+
+    fn look_into(&self, overdue: &Overdue) -> Result<Examined> {
         let (Overdue { case, waited, .. }, timer) = (overdue, self.examiner.timer);
         let is_timed = self.budget().total.is_some();
         let waited = waited.filter(|_| !is_timed || overdue.may_hang());
@@ -377,7 +310,6 @@ impl<'a> Pacer<'a> {
             }
         };
         if is_timed {
-            self.charge(case, &run);
             self.note_memory(case, &run);
         }
         if waited.is_some() && !run.elapsed.is_zero() {

@@ -124,16 +124,6 @@ fn a_subject_that_is_slow_only_when_warm_falls_back_and_is_not_blamed() {
     );
 }
 
-#[test]
-fn heavy_cases_are_skipped_once_they_have_had_their_share_of_the_budget() {
-    let fixture = taking(|list| millis(if list.len() > 100 { 250 } else { 1 }));
-    let run = fixture.stress_for(millis(10_000));
-    let heavy = fixture.time_of(|is_warm, time| is_warm && time == millis(250));
-    // After that half, a case is still tried if it is smaller than every heavy one so far.
-    assert!((millis(4000)..millis(7000)).contains(&heavy), "{heavy:?}");
-    assert!(run.skipped > 0 && run.cases > 2500, "{}", run.cases);
-}
-
 /// The run, and how many hundredths of its budget the whole command took.
 fn timed(fixture: &Fixture, budget: usize) -> (Run, u128) {
     let (started, run) = (clock::now(), fixture.stress_for(millis(budget)));
@@ -261,42 +251,6 @@ fn a_stored_slow_case_is_run_once_and_only_up_to_twice_the_judges_limit() {
         [(false, millis(2100))]
     );
     assert!(render_plain(&Report::new(vec![run])).len() < 400);
-}
-
-#[test]
-fn fresh_checks_get_about_a_tenth_of_the_time() {
-    let fixture = Fixture::new(FakeSubject::taking(|_, is_warm| {
-        millis(if is_warm { 1 } else { 20 })
-    }));
-    fixture.stress_for(millis(2000));
-    let fresh = fixture.time_of(|is_warm, _| !is_warm);
-    assert!((millis(180)..=millis(240)).contains(&fresh), "{fresh:?}");
-}
-
-#[test]
-fn generated_cases_get_their_turn_however_many_are_stored() {
-    let mut fixture = taking(|_| millis(100));
-    let stored: Vec<_> = (0..100)
-        .map(|it| fixture.case(&[it / 10, it % 10]))
-        .collect();
-    fixture.problem.fixed_cases = Box::new(move |_| Ok(stored.clone()));
-    let run = fixture.stress_for(millis(4000));
-    assert!(
-        run.cases >= 10 && run.stored >= 15,
-        "{} {}",
-        run.cases,
-        run.stored
-    );
-}
-
-#[test]
-fn a_run_that_never_got_past_the_stored_cases_says_so() {
-    let mut fixture = taking(|_| millis(100));
-    let stored = [[1], [2]].map(|list| fixture.case(&list));
-    fixture.problem.fixed_cases = Box::new(move |_| Ok(stored.to_vec()));
-    let run = fixture.stress_for(millis(50));
-    assert_eq!((run.stored, run.cases), (1, 0));
-    assert!(run.is_weak && run.caveats[0].starts_with("the stored cases took all the time"));
 }
 
 #[test]

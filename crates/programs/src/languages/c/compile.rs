@@ -6,10 +6,9 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::Result;
 use sharkfuzz_engine::regex;
-use sharkfuzz_engine::system::parallel;
 
 use super::diagnostics::{self, errors};
-use super::precompiled::Header;
+use super::precompiled::{Header, Wait};
 use super::settings::UserSettings;
 use crate::build::background::Background;
 use crate::build::tool::{Tool, ToolSpec};
@@ -79,19 +78,15 @@ impl CCompiler {
     }
 }
 
-/// The flags of several builds.
-pub(super) type FlagSets = &'static [&'static [&'static str]];
-
 /// What sets one build of a program apart from the others.
 #[derive(Default)]
 pub(super) struct Flavor {
     pub(super) flags: &'static [&'static str],
     /// Flags that have no bearing on a precompiled header.
     pub(super) more_flags: &'static [&'static str],
-    /// The flags of the builds whose headers this build precompiles, its own first.
-    pub(super) precompiles: FlagSets,
-    /// Whether many such builds follow, so that even the first waits for the precompiled headers.
-    pub(super) is_one_of_many: bool,
+    pub(super) wait: Wait,
+    /// The flags of another build, whose header is precompiled in the background after this one.
+    pub(super) precompiles_after: Option<&'static [&'static str]>,
     /// An object file of ours to link in.
     pub(super) companion: Option<PathBuf>,
     /// Whether to try a static binary first. The judge runs one, and it forks faster.
@@ -120,9 +115,8 @@ pub(super) fn compile(build: &Build, compiler: &CCompiler, flavor: &Flavor) -> R
             .args(dialect.leniency)
             .args(build.options.terms().c_flags)
             .arg("-pthread")
-            .args(&folders)
     };
-    let common = with_flags(flavor.flags).args(flavor.more_flags);
+    let common = (with_flags(flavor.flags).args(flavor.more_flags)).args(&folders);
     let is_chosen = (tool.flags.iter()).any(|flag| flag.as_encoded_bytes().starts_with(b"-std="));
     let standards = match is_chosen {
         true => &dialect.standards[..1],
@@ -138,14 +132,7 @@ pub(super) fn compile(build: &Build, compiler: &CCompiler, flavor: &Flavor) -> R
         let header = |own: &[&str]| {
             Header::wanted(build, tool, with_flags(own).arg(standards[0]).args(flags))
         };
-        let headers = Vec::from_iter(flavor.precompiles.iter().filter_map(|it| header(it)));
-        let is_first_use =
-            !flavor.is_one_of_many && headers.first().is_some_and(|it| it.is_first_use(build));
-        // Any trouble with a header only makes the build slower.
-        let precompiled = match is_first_use || headers.is_empty() {
-            true => header(flavor.flags).and_then(|it| it.if_made(build)),
-            false => parallel::map(&headers, headers.len(), |it| it.make(build).ok()).remove(0),
-        };
+        let precompiled = header(flavor.flags).and_then(|it| it.flags(build, flavor.wait));
         let compiler = (common.clone().args(&flavor.companion))
             .arg(folder.join(&main))
             .args(["-lm", "-MD", "-MF"])
@@ -153,16 +140,14 @@ pub(super) fn compile(build: &Build, compiler: &CCompiler, flavor: &Flavor) -> R
             .arg("-o")
             .arg(folder.join("program"));
         let printed = first_that_works(build, standards, |standard| {
-            let mut compiler = compiler.clone().arg(standard).args(flags);
-            if let Some(folder) = &precompiled {
-                compiler = compiler.args(["-fpch-deps", "-I"]).arg(folder);
-            }
+            let compiler =
+                (compiler.clone().arg(standard).args(flags)).args(precompiled.iter().flatten());
             let compiler = (compiler.args(["-Wno-error", "-iquote"])).arg(&build.source.folder);
             link(build, compiler, folder, prefers_static)
         })?;
         build.cache.write(&folder.join("printed"), &printed)?;
-        if is_first_use {
-            let make = move |build: &Build| headers.iter().for_each(|it| drop(it.make(build)));
+        if let Some(header) = flavor.precompiles_after.and_then(header) {
+            let make = move |build: &Build| drop(header.make(build));
             background.set(Some(build.in_background(make)));
         }
         Ok(settings.dependencies(&folder.join("headers"), folder))

@@ -30,7 +30,8 @@ use crate::process::os::IS_LINUX;
 use crate::process::scratch::{Scratch, ScratchLayout};
 use crate::source::{Syntax, packs_numbers};
 use crate::terms::Runtime;
-use compile::{CCompiler, Compiled, FlagSets, Flavor, compile};
+use compile::{CCompiler, Compiled, Flavor, compile};
+use precompiled::Wait;
 
 pub(super) const C_COMPILER: ToolSpec = compile::C.compiler;
 
@@ -42,7 +43,7 @@ pub(super) const C: Language = Language {
     declared_encoding: None,
     build: optimised,
     draft,
-    sanitized: Some(|build| sanitized(build, &CCompiler::find(build)?, &[])),
+    sanitized: Some(|build| sanitized(build, &CCompiler::find(build)?, Wait::Never)),
     widened: Some(widened),
     may_vary,
     observed: Some(observed),
@@ -60,6 +61,10 @@ pub(super) const CPP: Language = Language {
 };
 
 const OPTIMISED: &[&str] = &["-O2", "-Wuninitialized", "-Wreturn-type"];
+
+/// Most of `testlib.h` goes unused, and GCC drops that early if it knows that it has the whole program.
+/// Such a build takes under half the time of an optimised one, and runs nearly as fast.
+const WITH_TESTLIB: &[&str] = &["-O1", "-fwhole-program", "-Wuninitialized", "-Wreturn-type"];
 
 const DRAFT: &[&str] = &["-O0", "-w"];
 
@@ -82,11 +87,13 @@ const OBSERVED: &[&str] = &[
 ];
 
 fn optimised(build: &Build) -> Result<Recipe> {
-    let precompiles: &[_] = match build.options.sanitize {
-        true => &[OPTIMISED, SANITIZED],
-        false => &[OPTIMISED],
-    };
-    with_host(build, &CCompiler::find(build)?, precompiles, false)
+    let compiler = &CCompiler::find(build)?;
+    let has_testlib = || !compiler.tool.is_clang() && precompiled::testlib(build).is_some();
+    match build.options.is_helper && has_testlib() {
+        // A problem seldom has just one such helper.
+        true => with_host(build, compiler, WITH_TESTLIB, Wait::Always),
+        false => with_host(build, compiler, OPTIMISED, Wait::FromSecondUse),
+    }
 }
 
 fn draft(build: &Build, draft: &DraftSettings) -> Result<Recipe> {
@@ -96,33 +103,32 @@ fn draft(build: &Build, draft: &DraftSettings) -> Result<Recipe> {
         dialect.standards = standards;
         let compiler = &CCompiler { dialect, tool };
         if !draft.is_sanitized {
-            return with_host(build, compiler, &[DRAFT], true);
+            return with_host(build, compiler, DRAFT, Wait::Always);
         }
         // Looking up the lines of a report would take far longer than the run.
-        let launch = (sanitized(build, compiler, &[SANITIZED])?.fresh)
+        let launch = (sanitized(build, compiler, Wait::Always)?.fresh)
             .env("ASAN_OPTIONS", format!("{ASAN_OPTIONS}:symbolize=0"))
             .env("UBSAN_OPTIONS", "halt_on_error=1:symbolize=0");
         Ok(Recipe::new(launch, None))
     })
 }
 
-/// Builds the program with the first flags of `precompiles`, and links the warm host in.
+/// Builds the program with these flags, and links the warm host in.
 fn with_host(
     build: &Build,
     compiler: &CCompiler,
-    precompiles: FlagSets,
-    is_one_of_many: bool,
+    flags: &'static [&'static str],
+    wait: Wait,
 ) -> Result<Recipe> {
     let CCompiler { dialect, tool } = compiler;
     let object = || companion::compile(build, tool, companion::HOST, &["-x", dialect.name]);
     let host = IS_LINUX.then(|| optional_host(object())).transpose()?;
     let flavor = Flavor {
-        flags: precompiles[0],
-        precompiles,
-        is_one_of_many,
-        more_flags: &[],
+        flags,
+        wait,
         companion: host.clone().and_then(Result::ok),
         prefers_static: IS_LINUX,
+        ..Flavor::default()
     };
     let compiled = compile(build, compiler, &flavor)?;
     let fresh = build.launch_program(&[compiled.program]);
@@ -132,7 +138,6 @@ fn with_host(
     Ok(Recipe {
         remarks: diagnostics::warnings(&compiled.printed),
         assumptions: Vec::from_iter(old_style.as_deref().map(JudgeAssumption::old_c)),
-        _background: compiled.background,
         ..Recipe::new(fresh, host)
     })
 }
@@ -172,21 +177,26 @@ fn observed(build: &Build) -> Result<Recipe> {
     Ok(Recipe { blocks, ..recipe })
 }
 
-fn sanitized(build: &Build, compiler: &CCompiler, precompiles: FlagSets) -> Result<Recipe> {
+fn sanitized(build: &Build, compiler: &CCompiler, wait: Wait) -> Result<Recipe> {
     let object = companion::compile(build, &compiler.tool, companion::SANITIZED, &["-x", "c"])?;
     let flavor = Flavor {
         flags: SANITIZED,
-        precompiles,
-        is_one_of_many: !precompiles.is_empty(),
+        wait,
+        // The user is likely to build the program again, and by now the search is under way.
+        precompiles_after: build.options.sanitize.then_some(OPTIMISED),
         companion: Some(object),
         ..Flavor::default()
     };
-    let compiled = compile_with_narrowing_checks(build, compiler, &flavor)?;
+    let mut compiled = compile_with_narrowing_checks(build, compiler, &flavor)?;
+    let background = compiled.background.take();
     let launch = unoptimised(build, compiled)
         .env("ASAN_OPTIONS", ASAN_OPTIONS)
         .env("UBSAN_OPTIONS", "print_stacktrace=1:color=never");
     check_start(build, &launch)?;
-    Ok(Recipe::new(launch, None))
+    Ok(Recipe {
+        background,
+        ..Recipe::new(launch, None)
+    })
 }
 
 fn widened(build: &Build) -> Result<Recipe> {
@@ -217,10 +227,14 @@ fn compile_with_narrowing_checks(
 ) -> Result<Compiled> {
     let compile = |text, flavor| compile(&build.with_text(text), compiler, flavor);
     let listing = Flavor {
-        flags: SANITIZED,
+        // These flags are the likeliest to have a precompiled header.
+        flags: match flavor.wait {
+            Wait::Always => flavor.flags,
+            _ => OPTIMISED,
+        },
         more_flags: narrowing::FLAGS,
-        companion: None,
-        ..*flavor
+        wait: flavor.wait,
+        ..Flavor::default()
     };
     let listed = compile(narrowing::with_plain_columns(&build.text), &listing);
     let (code, warnings) = (build.code(), listed.map(|it| it.printed));

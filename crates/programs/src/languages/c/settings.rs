@@ -34,8 +34,7 @@ impl UserSettings<'_> {
         let settings: Vec<_> = names
             .filter_map(|name| Some((name, env::var_os(name)?)))
             .collect();
-        let has_folders = !self.build.options.include_dirs.is_empty();
-        if settings.is_empty() && self.flags.is_empty() && !has_folders {
+        if settings.is_empty() && self.flags.is_empty() {
             // With no folder in the key, a copy of the program elsewhere needs no new build.
             return key;
         }

@@ -1,24 +1,31 @@
-//! Where the time of a command goes.
+//! The time that a command may take, and the deadlines that follow from it.
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::{CHECK_SHARE, HEAVY, is_small};
+use super::account::{self, Account, Part};
 use crate::case::Case;
+use crate::judge::timing::is_small;
 use crate::system::{clock, deadline};
+
+/// Fresh runs that check warm ones, and sanitized runs, each get one part in this many of the time.
+const CHECK_SHARE: u32 = 10;
+
+/// A check's share is worked out as if the search had begun this much earlier.
+const ADVANCE: Duration = Duration::from_millis(50);
 
 /// A point in the course of a command, in hundredths of its budget. The search ends at 100.
 #[derive(Clone, Copy)]
 pub(crate) enum Mark {
-    /// Stored cases no longer come first, and a lone worker may begin a long run that cannot wait.
+    /// The sanitizer's build may start. Most findings come sooner, and need not share a core with it.
+    Sanitizer = 3,
+    /// A lone worker may begin a long run that cannot wait.
     HeadStart = 25,
-    /// A lone worker may begin any long run, and the first block no longer comes before guided cases.
+    /// A lone worker may begin any long run.
     Halfway = 50,
     /// The largest passes so far go through the sanitizer.
     Review = 60,
-    /// No more large cases are made.
-    LastLarge = 90,
     /// A large case that is still running is given up.
     LastRun = 106,
     /// A recheck of a pass that is still running is given up.
@@ -29,20 +36,10 @@ pub(crate) enum Mark {
     LastShrink = 135,
 }
 
-/// A second run of a case that has passed.
-#[derive(Clone, Copy)]
-pub(crate) enum Recheck {
-    Fresh,
-    Sanitized,
-}
-
-/// The time that a command may take. Each worker has its own copy, which counts that worker's rechecks.
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
     pub(crate) total: Option<Duration>,
     started: Instant,
-    /// What this worker has spent on each kind of [`Recheck`].
-    checks: [Duration; 2],
 }
 
 impl Budget {
@@ -50,7 +47,6 @@ impl Budget {
         Self {
             total,
             started: clock::now(),
-            checks: [Duration::ZERO; 2],
         }
     }
 
@@ -84,28 +80,31 @@ impl Budget {
         clock::now().checked_add((self.total? / parts).max(Duration::from_millis(500)))
     }
 
-    /// Runs the recheck if its share of the time allows, given what the case itself `took`.
+    /// Runs a second time a case that has passed, if this worker's share for that `part` allows, given
+    /// what the case itself `took`.
     pub(crate) fn check<T>(
-        &mut self,
-        check: Recheck,
+        &self,
+        part: Part,
         case: &Case,
         took: Duration,
         run: impl FnOnce() -> Result<T>,
     ) -> Result<Option<T>> {
-        let (spent, started) = (self.checks[check as usize], clock::now());
-        let is_affordable = |spent| (spent + took) * CHECK_SHARE < started - self.started + HEAVY;
-        let end = match check {
+        let (spent, elapsed) = (Account::current().of(part), self.elapsed());
+        let is_affordable = |spent| (spent + took) * CHECK_SHARE < elapsed + ADVANCE;
+        let end = match part {
             // No warm pass is trusted until one has been checked.
-            Recheck::Fresh if spent.is_zero() && is_small(case) => None,
+            Part::Fresh if spent.is_zero() && is_small(case) => None,
             _ if !is_affordable(spent) => return Ok(None),
             // Overflows need size, so small cases leave some of the share to large ones.
-            Recheck::Sanitized if !is_affordable(spent * 5 / 4) && is_small(case) => {
-                return Ok(None);
-            }
+            Part::Sanitized if !is_affordable(spent * 5 / 4) && is_small(case) => return Ok(None),
             _ => self.at(Mark::LastCheck),
         };
-        let result = deadline::attempt(end, run);
-        self.checks[check as usize] += clock::since(started);
-        result
+        account::charge(part, || deadline::attempt(end, run))
+    }
+
+    /// Whether this worker may examine another slow case that is unlikely to show anything new.
+    pub(crate) fn affords_examining(&self) -> bool {
+        let spent = Account::current().of(Part::Examining);
+        self.total.is_none_or(|total| spent < total / 4)
     }
 }
