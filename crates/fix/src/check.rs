@@ -19,14 +19,16 @@ use sharkfuzz_engine::system::interrupt::{self, Cancellation, Interrupted};
 use sharkfuzz_engine::system::{clock, deadline};
 use sharkfuzz_engine::verdict::{Failure, Identity, Kind, Verdict};
 
-use crate::cases::{quick_cases, tiny_cases};
+use crate::cases::{least_cases, quick_cases};
 use crate::revision::{Revision, SearchAim};
 use crate::schedule::FixSchedule;
 use crate::search::{ProposedEdit, Refutation};
 use crate::targets::{Targets, are_alike};
 
-/// The fewest new cases on which an edit is offered.
-const FEWEST_CASES: u64 = 2000;
+/// The fewest new cases on which an edit is offered. The report says how many there were.
+const FEWEST_CASES: u64 = 100;
+/// The most cases that are compared before and after an edit.
+const COMPARED_CASES: u64 = 2000;
 /// How many cases at the limits are compared before and after a partial fix.
 const LARGEST_CASES: u64 = 8;
 /// An edit is to blame for a slow case if the case took less than this before.
@@ -75,14 +77,9 @@ impl EditCheck<'_> {
             Some(None) => {}
             None => return Ok(self.too_few(0)),
         }
-        let started = clock::now();
         let (compared, worse) = deadline::within(end, || self.compare_on_new_cases())?;
         if let Some(case) = worse {
             return refuted(case, None);
-        }
-        // Slow cases would keep a search going long past the budget, so none is started in vain.
-        if !can_reach_enough(compared, clock::since(started), self.schedule.long_search()) {
-            return Ok(self.too_few(compared));
         }
 
         let run = self.search()?;
@@ -168,11 +165,11 @@ impl EditCheck<'_> {
     /// left.
     fn compare_on_new_cases(&self) -> Result<(u64, Option<Case>)> {
         let (job, count, worse) = (self.after.job, AtomicU64::new(0), OnceLock::new());
+        let next_block = AtomicU64::new(0);
         // Each core takes whole blocks, and judges `at_once` cases at a time, until `most` are
         // counted.
         let compare = |draw: DrawBlock, at_once, most, end| {
             let goes_on = || count.load(Relaxed) < most && worse.get().is_none();
-            let next_block = AtomicU64::new(0);
             job.on_all_cores(end, &|| {
                 while goes_on() {
                     Cancellation::start().check()?;
@@ -190,9 +187,11 @@ impl EditCheck<'_> {
             })
         };
         let share = |parts| Some(clock::now() + self.schedule.short_search() / parts);
-        compare(quick_cases, 16, FEWEST_CASES, share(2))?;
-        compare(tiny_cases, 32, FEWEST_CASES, None)?;
+        compare(least_cases, 32, COMPARED_CASES / 4, share(3))?;
+        compare(quick_cases, 16, COMPARED_CASES, share(2))?;
+        // The search that follows a partial fix is short, and tells less.
         if !self.proposal.is_whole {
+            compare(least_cases, 32, COMPARED_CASES, share(1))?;
             let largest: DrawBlock = |inputs, seed, block| inputs.block("max", seed, block);
             compare(largest, 1, count.load(Relaxed) + LARGEST_CASES, share(3))?;
         }
@@ -288,33 +287,5 @@ impl EditCheck<'_> {
             Kind::Presentation | Kind::Unsettled => passed_within(before.timer.timeout),
             kind => self.refutes(case, kind, true),
         }
-    }
-}
-
-/// Whether a search may make up the cases that are missing, if it runs four times as fast as the
-/// comparison did.
-fn can_reach_enough(compared: u64, comparison: Duration, search: Duration) -> bool {
-    let missing = FEWEST_CASES.saturating_sub(compared);
-    u128::from(missing) * comparison.as_millis() <= u128::from(4 * compared) * search.as_millis()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_search_follows_the_comparison_only_if_the_two_may_come_to_enough_cases() {
-        let follows = |compared, comparison, search| {
-            can_reach_enough(
-                compared,
-                Duration::from_secs(comparison),
-                Duration::from_secs(search),
-            )
-        };
-        assert!(follows(FEWEST_CASES, 20, 0));
-        assert!(follows(1500, 20, 3));
-        assert!(follows(300, 2, 3));
-        assert!(!follows(300, 20, 3));
-        assert!(!follows(0, 1, 10));
     }
 }

@@ -13,7 +13,7 @@ use crate::job::{FixJob, Request};
 use crate::report::{self, copy};
 use crate::revision::{Revision, SearchAim};
 use crate::schedule::FixSchedule;
-use crate::targets::has_mendable;
+use crate::targets::{has_mendable, is_flaky};
 
 /// Searches the session's program for failures, and then for edits that mend them. The run has the
 /// findings of the unedited program, and the edits as its sequel.
@@ -55,7 +55,7 @@ pub fn fix(
     }
 
     let mut fixing = FixLoop::new(&job, schedule);
-    if has_mendable(&run) {
+    if has_mendable(&run) || (run.error.is_none() && run.findings.iter().any(is_flaky)) {
         fixing.load_stored_cases()?;
         if let Err(error) = fixing.run(&unedited, &run)
             && !error.is::<Interrupted>()

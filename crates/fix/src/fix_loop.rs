@@ -19,7 +19,7 @@ use crate::report::{Fix, Repair, copy, patch};
 use crate::revision::{Revision, SearchAim};
 use crate::schedule::FixSchedule;
 use crate::search::{EditSearch, ProposedEdit};
-use crate::targets::{Targets, are_alike, is_mendable};
+use crate::targets::{Targets, are_alike, is_flaky, is_mendable};
 
 pub(crate) struct FixLoop<'a> {
     job: &'a FixJob<'a>,
@@ -46,6 +46,12 @@ struct CheckedEdit<'a> {
     run: Run,
     /// How many new cases the check ran.
     cases: u64,
+}
+
+impl<'a> CheckedEdit<'a> {
+    fn new(proposal: ProposedEdit, revision: Revision<'a>, run: Run, cases: u64) -> Self {
+        Self { proposal, partner: None, revision, run, cases }
+    }
 }
 
 enum FoundEdit<'a> {
@@ -89,6 +95,9 @@ impl<'a> FixLoop<'a> {
 
     /// Finds an edit for the findings of `run`, or else two edits that only work together.
     fn next_edit(&mut self, revision: &Revision<'a>, run: &Run) -> Result<Option<CheckedEdit<'a>>> {
+        if let Some(edit) = self.give_first_values(revision, run)? {
+            return Ok(Some(edit));
+        }
         let (first, failing) = match self.find_edit(revision, run, false)? {
             Some(FoundEdit::Checked(edit)) => return Ok(Some(*edit)),
             Some(FoundEdit::NearMiss(proposal, failing)) => (proposal, failing),
@@ -113,6 +122,48 @@ impl<'a> FixLoop<'a> {
         })
     }
 
+    /// Checks [the edit that gives first values](ProposedEdit::of_first_values), if there is one.
+    fn give_first_values(&mut self, revision: &Revision<'a>, run: &Run) -> Result<Option<CheckedEdit<'a>>> {
+        let targets = Targets::of(run);
+        let is_due = !run.findings.is_empty() && self.schedule.has_time_for_trials();
+        let proposal = is_due.then(|| ProposedEdit::of_first_values(revision, &targets));
+        let Some(proposal) = proposal.flatten() else {
+            return Ok(None);
+        };
+        let Some(edited) = revision.edited(&proposal.text, &proposal.traps)? else {
+            return Ok(None);
+        };
+        (self.witnesses).extend(run.findings.iter().map(|it| it.case.clone()));
+        Ok(match self.check(revision, &edited, &targets, &proposal)? {
+            CheckResult::Passed(run, cases) if run.findings.is_empty() => {
+                Some(CheckedEdit::new(proposal, edited, *run, cases))
+            }
+            _ => None,
+        })
+    }
+
+    fn check(
+        &mut self,
+        before: &Revision<'_>,
+        after: &Revision<'_>,
+        targets: &Targets<'_>,
+        proposal: &ProposedEdit,
+    ) -> Result<CheckResult> {
+        (self.job.progress).doing(&format!("checking an edit of line {}", proposal.line));
+        let check = EditCheck {
+            before,
+            after,
+            targets,
+            proposal,
+            seed: self.new_seed(),
+            witnesses: &self.witnesses,
+            stored: &self.stored,
+            schedule: self.schedule,
+            excused: OnceLock::new(),
+        };
+        check.run()
+    }
+
     /// Checks one proposed edit after another, until one passes. With `must_be_whole`, an edit must
     /// leave no failure.
     fn find_edit(
@@ -130,29 +181,12 @@ impl<'a> FixLoop<'a> {
             let proposal = deadline::within(end, || search.propose(must_be_whole));
             self.repair.counts = search.counts();
             let Some(mut proposal) = proposal? else { break };
-            progress.doing(&format!("checking an edit of line {}", proposal.line));
             while let Some(edited) = revision.edited(&proposal.text, &proposal.traps)? {
-                let check = EditCheck {
-                    before: revision,
-                    after: &edited,
-                    targets: &targets,
-                    proposal: &proposal,
-                    seed: self.new_seed(),
-                    witnesses: &self.witnesses,
-                    stored: &self.stored,
-                    schedule: self.schedule,
-                    excused: OnceLock::new(),
-                };
-                let cases = match check.run()? {
+                let cases = match self.check(revision, &edited, &targets, &proposal)? {
                     CheckResult::Refuted(cases) => cases,
                     CheckResult::Passed(run, cases) => {
-                        return Ok(Some(FoundEdit::Checked(Box::new(CheckedEdit {
-                            proposal,
-                            partner: None,
-                            revision: edited,
-                            run: *run,
-                            cases,
-                        }))));
+                        let edit = CheckedEdit::new(proposal, edited, *run, cases);
+                        return Ok(Some(FoundEdit::Checked(Box::new(edit))));
                     }
                     CheckResult::Undecided(remark) => {
                         self.remarks.push(remark);
@@ -273,7 +307,8 @@ fn newly_gone(
     let (oracle, mut gone) = (&edit.revision.oracle, Vec::new());
     for (index, finding) in findings.iter().enumerate() {
         let is_left = (edit.run.findings_and_notes()).any(|it| are_alike(it, finding));
-        if was_gone(&index) || !is_mendable(finding) || is_left {
+        let may_be_gone = is_mendable(finding) || (is_flaky(finding) && edit.run.findings.is_empty());
+        if was_gone(&index) || !may_be_gone || is_left {
             continue;
         }
         // A search that has other findings may just have missed this one, so its input is run

@@ -76,6 +76,11 @@ pub(crate) fn is_mendable(finding: &Finding) -> bool {
         )
 }
 
+/// Only a missing first value is tried as the cause of such a finding.
+pub(crate) fn is_flaky(finding: &Finding) -> bool {
+    finding.kind() == Kind::Flaky
+}
+
 /// Whether a run has a finding or a note that [`fix`](crate::fix) can work on.
 pub fn has_mendable(run: &Run) -> bool {
     run.error.is_none() && run.findings_and_notes().any(is_mendable)

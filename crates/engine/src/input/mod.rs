@@ -20,7 +20,7 @@ use crate::case::Case;
 use crate::schedule::lane::Lane;
 use described::Described;
 use drawn::Drawn;
-use source::Generated;
+use source::{CaseSource, Generated};
 
 /// Cases come in blocks of this many, which depend on the seed and the block's number alone.
 pub const BLOCK: u64 = 256;
@@ -185,6 +185,10 @@ impl Inputs {
         is_wanted: impl Fn(Lane) -> bool,
     ) -> Cases<'a> {
         self.source(profile, seed).block(number, is_wanted)
+    }
+
+    pub fn lanes(&self, profile: &str) -> Vec<Lane> {
+        self.source(profile, 0).lanes()
     }
 
     pub fn profiles(&self) -> Vec<&'static str> {

@@ -4,6 +4,7 @@
 mod constants;
 mod context;
 mod expressions;
+mod first_values;
 mod guards;
 mod operators;
 mod statements;
@@ -51,6 +52,8 @@ const fn enlarging(mut kind: EditKind) -> EditKind {
     kind
 }
 
+const FIRST_VALUE: EditKind = kind("first value", 200.0, first_values::first_value);
+
 /// A kind's weight is its share of real fixes, divided by the number of edits that it makes.
 #[rustfmt::skip]
 static KINDS: &[EditKind] = &[
@@ -58,6 +61,7 @@ static KINDS: &[EditKind] = &[
     enlarging(kind("larger constant", 80.0, constants::larger)),
     enlarging(kind("wider type", 80.0, types::wider_variable)),
     enlarging(kind("wider arithmetic", 50.0, types::wider_arithmetic)),
+    FIRST_VALUE,
     kind("string", 100.0, strings::string),
     kind("constant of the right program", 60.0, constants::of_right_program),
     kind("modulus", 60.0, expressions::modulus),
@@ -78,6 +82,7 @@ static KINDS: &[EditKind] = &[
     kind("added statement", 4.0, statements::add),
     kind("another variable", 4.0, expressions::variable),
     kind("grouping", 4.0, operators::grouping),
+    kind("moved bracket", 4.0, operators::moved_bracket),
     kind("wrapped expression", 2.5, expressions::wrap),
     kind("guard on an index", 2.5, guards::on_index),
     kind("another constant", 1.3, constants::common),
@@ -117,6 +122,15 @@ pub(crate) fn edits<'a>(
         edited != tree.text[lines.clone()] && seen.insert(fingerprint(&(lines, edited)))
     });
     all
+}
+
+/// The edit that gives a first value to each variable that is read before it has one.
+pub(crate) fn missing_first_values<'a>(
+    tree: &'a Tree,
+    variables: &Variables<'a>,
+) -> Option<(&'static EditKind, CodeEdit)> {
+    let edits = tree.nodes().filter_map(|it| first_values::zeroed(it, variables));
+    Some((&FIRST_VALUE, combine(edits.filter(|it| it.1).map(|it| it.0))?))
 }
 
 /// How likely the bug is to be at a node. Code for reading and printing, and to a lesser degree any

@@ -3,7 +3,7 @@
 use sharkfuzz_engine::regex;
 
 use super::context::{Context, MaybeEdits, is_read};
-use crate::edit::{CodeEdit, insert, operand, precedence, replace};
+use crate::edit::{substitute, CodeEdit, insert, operand, precedence, replace};
 use crate::syntax::NodeRole::*;
 use crate::syntax::{LanguageId, Node, is_stream};
 
@@ -181,6 +181,39 @@ pub(super) fn grouping<'a>(node: Node<'a>, context: &Context<'a>) -> MaybeEdits 
     }
     if let Some((first, ..)) = right.operation().filter(|_| can_regroup(right)) {
         edits.push(enclose(left, first));
+    }
+    Some(edits)
+}
+
+/// Moves a bracket of a call, an index or a group past one operand, so that `f(a, b + c)` becomes
+/// `f(a, b) + c`, or the other way round.
+pub(super) fn moved_bracket<'a>(node: Node<'a>, _: &Context<'a>) -> MaybeEdits {
+    let list = match node.role() {
+        Call => node.child("arguments")?.only(List)?,
+        Index => node.last_part().filter(|it| it.kind().ends_with("list")).unwrap_or(node),
+        Parentheses => node,
+        _ => return None,
+    };
+    let (last, end) = (list.last_part().filter(|_| is_read(node))?, node.end() - 1);
+    let (text, parent) = (&node.tree.text, node.parent());
+    let (head, bracket) = (&text[node.start()..last.start()], &text[end..node.end()]);
+    let is_arithmetic = |it: &Node<'_>| it.is(Binary) && precedence(it.operator()) > precedence("<");
+    let is_single = list.parts().count() == 1 || node.is(Index);
+    let mut edits = Vec::new();
+    if let Some((left, sign, right)) = last.operation().filter(|_| is_arithmetic(&last)) {
+        let [before, after] = [left.start()..right.start(), left.end()..right.end()].map(|it| &text[it]);
+        let closed = format!("{head}{}{bracket}{after}", left.text());
+        edits.push(substitute(node, &closed, sign.text()));
+        let opened = format!("{before}{head}{}{bracket}", right.text());
+        edits.extend(is_single.then(|| substitute(node, &opened, sign.text()).times(0.5)));
+    }
+    if let Some((left, sign, right)) = parent.operation().filter(|_| is_arithmetic(&parent)) {
+        let inner = operand(last, sign.text());
+        let moved = match left == node {
+            true => format!("{head}{inner}{}{bracket}", &text[node.end()..right.end()]),
+            false => format!("{head}{}{inner}{bracket}", &text[left.start()..node.start()]),
+        };
+        edits.extend((left == node || is_single).then(|| replace(parent, &moved)));
     }
     Some(edits)
 }

@@ -24,7 +24,7 @@ pub(super) fn wider_variable<'a>(node: Node<'a>, context: &Context<'a>) -> Maybe
         name if regex!("long|ll|double|char|64").is_match(name) => 0.05,
         _ => 1.0,
     };
-    let mut edits = vec![widen(node, context)?.times(weight)];
+    let mut edits = vec![widen(node, None, context)?.times(weight)];
     let (mut owners, mut next) = (vec![node], 0);
     while next < owners.len() && owners.len() <= MOST_DECLARATIONS {
         for name in uses(owners[next], context) {
@@ -33,8 +33,11 @@ pub(super) fn wider_variable<'a>(node: Node<'a>, context: &Context<'a>) -> Maybe
         next += 1;
     }
     if owners.len() <= MOST_DECLARATIONS {
-        let together = combine(owners.iter().filter_map(|&it| widen(it, context)))?;
-        edits.push(together.times(0.7 * weight));
+        // The values may flow into only the keys of a map, or only its values.
+        for (part, share) in [(None, 0.7), (Some(0), 0.4), (Some(1), 0.4)] {
+            let together = combine(owners.iter().filter_map(|&it| widen(it, part, context)))?;
+            edits.push(together.times(share * weight));
+        }
     }
     Some(edits)
 }
@@ -42,7 +45,7 @@ pub(super) fn wider_variable<'a>(node: Node<'a>, context: &Context<'a>) -> Maybe
 /// Widens the declaration of an `int` whose first value is `value`.
 pub(super) fn widen_declared<'a>(value: Node<'a>, context: &Context<'a>) -> Option<CodeEdit> {
     let owner = value.grandparent().only(Declaration)?;
-    (owner.child("type")?.text() == "int").then(|| widen(owner, context))?
+    (owner.child("type")?.text() == "int").then(|| widen(owner, None, context))?
 }
 
 /// The names that a declaration, a parameter or a function brings in.
@@ -70,6 +73,9 @@ fn receiver<'a>(name: Node<'a>, context: &Context<'a>) -> Option<Node<'a>> {
             (_, "value") if parent.kind().ends_with("declarator") => return Some(parent.parent()),
             (For, "value" | "right") => return Some(parent),
             (List, _) if !matches!(parent.parent().callee(), "min" | "max" | "abs") => {
+                if let Some(container) = container(parent.parent(), context) {
+                    return Some(container);
+                }
                 let mut mentions = variables.mentions(parent.parent().callee()).iter();
                 let list = mentions.find_map(|it| it.parent().child("parameters"))?;
                 return list.parts().nth(parent.parts().position(|it| it == node)?);
@@ -83,14 +89,22 @@ fn receiver<'a>(name: Node<'a>, context: &Context<'a>) -> Option<Node<'a>> {
     None
 }
 
-/// Widens a declaration, and with it the code that creates, reads and prints its variables.
-fn widen<'a>(owner: Node<'a>, context: &Context<'a>) -> Option<CodeEdit> {
-    let edit = wider_types(owner.child("type").or(owner.child("return_type"))?)?;
+/// The declaration of the collection whose method is called, as `seen` is in `seen.add(sum)`.
+fn container<'a>(call: Node<'a>, context: &Context<'a>) -> Option<Node<'a>> {
+    let object = (call.child("object")).or_else(|| call.child("function")?.only(Member)?.first_part());
+    let owner = context.variables.named(object?.first_name()?)?.owner;
+    owner.child("type")?.text().contains('<').then_some(owner)
+}
+
+/// Widens a declaration, and with it the code that creates, reads and prints its variables. `part` is
+/// as in [`wider_types`].
+fn widen<'a>(owner: Node<'a>, part: Option<usize>, context: &Context<'a>) -> Option<CodeEdit> {
+    let edit = wider_types(owner.child("type").or(owner.child("return_type"))?, part)?;
     let follow = |name: Node<'a>| {
         let is_indexed = |it: &Node<'_>| it.parent().is(Index) && it.is_first_part();
         let place = name.outward().find(|it| !is_indexed(it))?;
         match place.parent().given_value() {
-            Some(given) if given != place && !place.parent().is(Binary) => wider_source(given),
+            Some(given) if given != place && !place.parent().is(Binary) => wider_source(given, part),
             _ => wider_format(place),
         }
     };
@@ -99,19 +113,24 @@ fn widen<'a>(owner: Node<'a>, context: &Context<'a>) -> Option<CodeEdit> {
 }
 
 /// Widens the first type within a node that has a wider one, wherever that type stands in the node.
-fn wider_types(node: Node<'_>) -> Option<CodeEdit> {
+/// If it stands there twice, `part` may choose one of the two places.
+fn wider_types(node: Node<'_>, part: Option<usize>) -> Option<CodeEdit> {
     let is_type =
         |it: &Node<'_>| it.kind().contains("type") && it.parent().kind() != "sized_type_specifier";
     let (types, wider) = (|| node.inward().filter(is_type), node.tree.language.wider);
     let &(old, new) = types().find_map(|it| wider.iter().find(|row| row.0 == it.text()))?;
-    let alike = types().filter(|it| it.text() == old);
-    combine(alike.map(|it| replace(it, new)))
+    let mut alike = Vec::from_iter(types().filter(|it| it.text() == old));
+    alike.dedup_by_key(|it| it.start());
+    if let (Some(part), 2) = (part, alike.len()) {
+        alike = vec![alike[part]];
+    }
+    combine(alike.into_iter().map(|it| replace(it, new)))
 }
 
 /// Widens the array or the call of `nextInt` or `parseInt` that gives a widened variable its value.
-fn wider_source(given: Node<'_>) -> Option<CodeEdit> {
+fn wider_source(given: Node<'_>, part: Option<usize>) -> Option<CodeEdit> {
     if given.kind().contains("creation") || given.is(List) {
-        return wider_types(given);
+        return wider_types(given, part);
     }
     let name = given.only(Call)?.child("name")?;
     let edit = replace(name, &name.text().replace("Int", "Long"));

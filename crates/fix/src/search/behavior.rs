@@ -11,6 +11,7 @@ use sharkfuzz_engine::subject::Subject;
 use sharkfuzz_engine::subject::execution::{End, Mode, Output};
 use sharkfuzz_engine::system::interrupt::Cancellation;
 
+use super::suite::{SLOWDOWN, was_held_up};
 use crate::draft::DraftSubject;
 
 /// How many bytes are compared at each end of an output.
@@ -46,6 +47,20 @@ impl<'a> UneditedRuns<'a> {
         Ok(cases)
     }
 
+    /// Whether two subjects behave differently on any of the cases.
+    pub(super) fn ever_differ(
+        one: &DraftSubject,
+        other: &DraftSubject,
+        cases: Vec<LimitedCase<'_>>,
+    ) -> Result<bool> {
+        for case in cases {
+            if behavior(one, case)? != behavior(other, case)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     pub(super) fn reach(&self, probe: &DraftSubject) -> Result<bool> {
         Ok(!self.differing(probe, 1)?.is_empty())
     }
@@ -53,7 +68,10 @@ impl<'a> UneditedRuns<'a> {
 
 fn behavior(subject: &DraftSubject, (case, limit): LimitedCase<'_>) -> Result<RunBehavior> {
     Cancellation::start().check()?;
-    let run = subject.run(case, Mode::Fastest, limit, KEEP)?;
+    let mut run = subject.run(case, Mode::Fastest, limit, KEEP)?;
+    if run.end == End::TimedOut && was_held_up(run.cpu, limit) {
+        run = subject.run(case, Mode::Fastest, SLOWDOWN * limit, KEEP)?;
+    }
     Ok(match run.end {
         // The line of a crash is left out, since it differs between the variants of a draft.
         End::Crashed(crash) => Some((crash.error, run.stdout)),

@@ -1,6 +1,7 @@
 //! The search for one edit of one revision. It lists the edits, and grades them on drafts.
 
 mod behavior;
+mod dead_branch;
 mod grade;
 mod hints;
 mod outside_paths;
@@ -64,6 +65,25 @@ pub(crate) struct ProposedEdit {
 }
 
 impl ProposedEdit {
+    /// The edit that gives a first value to each variable that is read without one, if there is any.
+    /// What such a variable holds depends on the build and on chance, so no draft can judge this edit.
+    pub(crate) fn of_first_values(revision: &Revision<'_>, targets: &Targets<'_>) -> Option<Self> {
+        let (text, language) = (&revision.text, LanguageSpec::of(revision.job.rebuilder.extension())?);
+        let is_fit = language.is_c_or_cpp() && text.len() <= LONGEST_SOURCE;
+        let tree = is_fit.then(|| Tree::parse(text, language).ok())??;
+        let (kind, edit) = catalogue::missing_first_values(&tree, &Variables::new(&tree))?;
+        let site = SwitchSite::Program;
+        Some(Self {
+            text: edit.apply(text),
+            traps: revision.traps.clone().unwrap_or_default().after(&edit),
+            line: edit.line(text),
+            removed: (0..targets.findings.len()).collect(),
+            is_whole: true,
+            other_lines: BTreeSet::new(),
+            candidate: Arc::new(EditCandidate { kind, variant: DraftVariant { edit, site } }),
+        })
+    }
+
     pub(crate) fn kind(&self) -> &'static str {
         self.candidate.kind.name
     }
@@ -85,6 +105,8 @@ pub(crate) struct EditSearch<'a> {
     drafter: Drafter<'a>,
     suite: Suite<'a>,
     trials: Trials<'a>,
+    /// The edits that do well only by keeping some code from ever running.
+    last_resorts: Vec<GradedEdit>,
     /// Only a search of the unedited program has these, and only where the kernel cannot confine
     /// it.
     unreached_calls: Option<UnreachedCalls>,
@@ -185,6 +207,7 @@ impl<'a> EditSearch<'a> {
         });
         Ok(Self {
             trials: Trials::new(candidates.collect(), language.id, revision.job, false),
+            last_resorts: Vec::new(),
             revision,
             schedule,
             drafter,
@@ -210,19 +233,34 @@ impl<'a> EditSearch<'a> {
 
     /// The best edit that removes a target, or with `must_be_whole` every failure. Returns `None`
     /// once there are no more, or at the deadline.
-    pub(crate) fn propose(&self, must_be_whole: bool) -> Result<Option<ProposedEdit>> {
+    pub(crate) fn propose(&mut self, must_be_whole: bool) -> Result<Option<ProposedEdit>> {
         let (trials, progress) = (&self.trials, self.revision.job.progress);
         let for_likelier = 4 * self.schedule.preparation();
+        // Once there is a last resort, an edit that repairs the code gets this long to turn up.
+        let mut end = None;
         loop {
+            if !self.last_resorts.is_empty() {
+                end = end.or(Some(clock::now() + for_likelier));
+            }
             let tried = trials.tried.load(Relaxed);
             let all = grouped(tried + trials.untried());
             let show = |done| progress.doing(&format!("{} of {all} edits tried", grouped(done)));
-            trials.run(&self.drafter, &self.suite, for_likelier, &show)?;
+            let run = || trials.run(&self.drafter, &self.suite, for_likelier, &show);
+            deadline::within(end, run)?;
             let mut graded = lock(&trials.graded);
             graded.retain(|it| it.grade.left == 0 || !must_be_whole);
-            if !graded.is_empty() || trials.tried.load(Relaxed) == tried {
-                return Ok(self.take_best(&mut graded));
+            let deadening = || dead_branch::deadening(&graded, &self.drafter, &self.suite);
+            let dead = deadline::attempt(Some(clock::now() + for_likelier), deadening)?;
+            (self.last_resorts).extend(dead.iter().flatten().rev().map(|&it| graded.remove(it)));
+            if graded.is_empty() && trials.tried.load(Relaxed) != tried {
+                continue;
             }
+            // A last resort that mends all is still better than a repair that does not.
+            let has_whole = graded.iter().any(|it| it.grade.left == 0);
+            let is_due = |it: &mut GradedEdit| !has_whole && (it.grade.left == 0 || graded.is_empty());
+            let due = Vec::from_iter(self.last_resorts.extract_if(.., is_due));
+            graded.extend(due);
+            return Ok(self.take_best(&mut graded));
         }
     }
 
@@ -251,6 +289,7 @@ impl<'a> EditSearch<'a> {
         for (case, target) in cases {
             self.suite.add(case, *target, true)?;
         }
+        lock(&self.trials.graded).append(&mut self.last_resorts);
         self.trials.regrade(&self.suite)
     }
 

@@ -22,25 +22,30 @@ use sharkfuzz_engine::verdict::{Failure, Kind, Verdict};
 
 use super::behavior::LimitedCase;
 use super::grade::{Baseline, CaseEffect, Grade, Grader, Severity};
-use crate::cases::{QUICK_WORK, quick_cases, tiny_cases};
+use crate::cases::{QUICK_WORK, least_cases, quick_cases};
 use crate::draft::DraftSubject;
 use crate::revision::Revision;
 use crate::targets::Targets;
 
 /// The most cases that are drawn for a suite. Up to half as many are added by mutation.
 const DRAWN_CASES: usize = 400;
-/// How many of the drawn cases are tiny. They come first, so that even a slow program runs some.
-const TINY_CASES: usize = 48;
+/// How many of the least cases come first in each block, so that even a slow program runs some.
+const LEAST_CASES: usize = 64;
 /// The rejections that the input of a finding or a refutation starts with, so that it is run early.
 const HEAD_START: u32 = 20;
 
 /// An edit's time limit is this many times what the unedited program took, plus [`SHORTEST_LIMIT`].
-const SLOWDOWN: u32 = 5;
+pub(super) const SLOWDOWN: u32 = 5;
 const SHORTEST_LIMIT: Duration = Duration::from_millis(12);
 /// The extra time for an edit that enlarges something, such as an array.
 const FOR_ENLARGING: Duration = Duration::from_millis(100);
 /// After this long, an edit is graded by the cases that it has run so far.
 const LONGEST_TRIAL: Duration = Duration::from_secs(2);
+
+/// Whether a run that passed its limit spent most of it off the cores, as on a busy machine.
+pub(super) fn was_held_up(cpu: Duration, limit: Duration) -> bool {
+    cpu < limit / 2
+}
 
 struct SuiteCase {
     case: Case,
@@ -141,8 +146,8 @@ impl<'a> Suite<'a> {
         failing.retain(|it| it.work() <= QUICK_WORK);
         let description =
             (inputs.description()).filter(|_| !problem.has_generator && !failing.is_empty());
-        let quick = (0..4).flat_map(|block| quick_cases(inputs, seed, block));
-        let drawn = tiny_cases(inputs, seed, 0).take(TINY_CASES).chain(quick);
+        let block = |block| least_cases(inputs, seed, block).take(LEAST_CASES).chain(quick_cases(inputs, seed, block));
+        let drawn = (0..4).flat_map(block);
         for (number, case) in drawn.take(DRAWN_CASES).enumerate() {
             let case = case?;
             cancellation.check()?;
@@ -298,7 +303,7 @@ impl<'a> Suite<'a> {
                 // A busy machine may hold up one run, and that must not cost an edit that shows
                 // promise.
                 let is_new_timeout = run.verdict.is(Kind::Timeout) && before != Severity::OverLimit;
-                if is_new_timeout && (has_mended || only_enlarges) {
+                if is_new_timeout && (has_mended || only_enlarges || was_held_up(run.cpu, limit)) {
                     run = (self.judge(subject, slice::from_ref(&test.case), SLOWDOWN * limit)?)
                         .remove(0);
                 }

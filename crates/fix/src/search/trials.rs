@@ -36,7 +36,7 @@ impl EditCandidate {
 pub(super) struct GradedEdit {
     pub(super) candidate: Arc<EditCandidate>,
     pub(super) grade: Grade,
-    subject: DraftSubject,
+    pub(super) subject: DraftSubject,
 }
 
 /// The untried candidates that share a draft, each with its subject once that draft is built.
