@@ -14,6 +14,7 @@ use sharkfuzz_engine::judge::Ask;
 use sharkfuzz_engine::judge::timing::{SMALL_CASE, is_small};
 use sharkfuzz_engine::oracle::Oracle;
 use sharkfuzz_engine::report::Run;
+use sharkfuzz_engine::search::HANDFUL;
 use sharkfuzz_engine::subject::execution::{Mode, OUTPUT_LIMIT, is_overflow};
 use sharkfuzz_engine::system::interrupt::{self, Cancellation, Interrupted};
 use sharkfuzz_engine::system::{clock, deadline};
@@ -25,8 +26,6 @@ use crate::schedule::FixSchedule;
 use crate::search::{ProposedEdit, Refutation};
 use crate::targets::{Targets, are_alike};
 
-/// The fewest new cases on which an edit is offered. The report says how many there were.
-const FEWEST_CASES: u64 = 100;
 /// The most cases that are compared before and after an edit.
 const COMPARED_CASES: u64 = 2000;
 /// How many cases at the limits are compared before and after a partial fix.
@@ -97,7 +96,7 @@ impl EditCheck<'_> {
         let (line, cases) = (self.proposal.line, compared + run.cases);
         Ok(match () {
             () if !refutations.is_empty() => CheckResult::Refuted(refutations),
-            () if interrupt::requested() || cases < FEWEST_CASES => self.too_few(cases),
+            () if interrupt::requested() || cases < HANDFUL => self.too_few(cases),
             // A program that always prints the one answer would have passed.
             () if run.reach.distinct_answers < 2 => CheckResult::Undecided(format!(
                 "an edit of line {line} passed, but every right answer was the same, so it is not offered; add a sample with another"
@@ -107,7 +106,7 @@ impl EditCheck<'_> {
     }
 
     fn too_few(&self, cases: u64) -> CheckResult {
-        let (line, fewest) = (self.proposal.line, grouped(FEWEST_CASES));
+        let (line, fewest) = (self.proposal.line, grouped(HANDFUL));
         let cases = counted(cases, "new case");
         CheckResult::Undecided(match interrupt::requested() {
             true => format!("the check of an edit of line {line} was interrupted after {cases}"),

@@ -50,7 +50,13 @@ struct CheckedEdit<'a> {
 
 impl<'a> CheckedEdit<'a> {
     fn new(proposal: ProposedEdit, revision: Revision<'a>, run: Run, cases: u64) -> Self {
-        Self { proposal, partner: None, revision, run, cases }
+        Self {
+            proposal,
+            partner: None,
+            revision,
+            run,
+            cases,
+        }
     }
 }
 
@@ -123,7 +129,11 @@ impl<'a> FixLoop<'a> {
     }
 
     /// Checks [the edit that gives first values](ProposedEdit::of_first_values), if there is one.
-    fn give_first_values(&mut self, revision: &Revision<'a>, run: &Run) -> Result<Option<CheckedEdit<'a>>> {
+    fn give_first_values(
+        &mut self,
+        revision: &Revision<'a>,
+        run: &Run,
+    ) -> Result<Option<CheckedEdit<'a>>> {
         let targets = Targets::of(run);
         let is_due = !run.findings.is_empty() && self.schedule.has_time_for_trials();
         let proposal = is_due.then(|| ProposedEdit::of_first_values(revision, &targets));
@@ -307,7 +317,8 @@ fn newly_gone(
     let (oracle, mut gone) = (&edit.revision.oracle, Vec::new());
     for (index, finding) in findings.iter().enumerate() {
         let is_left = (edit.run.findings_and_notes()).any(|it| are_alike(it, finding));
-        let may_be_gone = is_mendable(finding) || (is_flaky(finding) && edit.run.findings.is_empty());
+        let may_be_gone =
+            is_mendable(finding) || (is_flaky(finding) && edit.run.findings.is_empty());
         if was_gone(&index) || !may_be_gone || is_left {
             continue;
         }

@@ -3,7 +3,7 @@
 use crate::draw::special::special;
 use crate::draw::style::PlainPattern;
 use crate::rng::Rng;
-use crate::walk::domain::Domain;
+use crate::walk::domain::{Domain, first_prime};
 
 /// The sizes through which a hash table of GCC's library grows.
 const BUCKETS: [usize; 16] = [
@@ -45,6 +45,8 @@ enum Order {
     Across,
     Down,
     Diagonal,
+    /// By the distance from the border.
+    Rings,
     Tiled(usize, usize),
 }
 
@@ -73,6 +75,8 @@ enum Waveform {
     Saw(usize),
     /// The ruler sequence: 0 1 0 2 0 1 0 3.
     Ruler,
+    /// A permutation that is made of cycles of this length.
+    Cycles(usize),
     Doubling,
 }
 
@@ -105,6 +109,7 @@ impl Wave {
             Order::Down,
             Order::Diagonal,
             Order::Diagonal,
+            Order::Rings,
             Order::Tiled(rng.within(2..=3), rng.within(2..=3)),
         ];
         Self {
@@ -122,7 +127,8 @@ impl Wave {
                 14 | 15 => Waveform::ThueMorse,
                 16 => Waveform::Fibonacci,
                 17 => Waveform::GrowingRuns,
-                18..23 | 28..31 => Waveform::Ramp,
+                18..23 | 29..31 => Waveform::Ramp,
+                28 => Waveform::Cycles(rng.pick(&[0, 0, 2, 3, usize::MAX >> 1])),
                 23 => Waveform::Peak,
                 24 => Waveform::Zigzag,
                 25 => Waveform::Stairs(rng.pick(&[0, 2, 3])),
@@ -237,6 +243,7 @@ impl Wave {
             Waveform::Zigzag => height(length - 1 - at / 2),
             Waveform::Stairs(width) => height(at / or_root(width)),
             Waveform::Saw(period) => height(at % or_root(period)),
+            Waveform::Cycles(size) => legal.nth(next_in_cycle((at, length), size) as i128 % count),
             Waveform::Ruler => height(at.trailing_ones() as usize),
             Waveform::Doubling => legal.snap(1 << (at as u32 % (legal.high().max(1).ilog2() + 1))),
         }
@@ -244,13 +251,15 @@ impl Wave {
 }
 
 impl Order {
-    fn index(self, [(row, rows), (column, columns)]: [Repetition; 2]) -> Repetition {
+    fn index(self, cell: [Repetition; 2]) -> Repetition {
+        let [(row, rows), (column, columns)] = cell;
         match self {
             Self::Winding if row % 2 == 1 => ((row + 1) * columns - 1 - column, rows * columns),
             Self::ByRows | Self::Winding => (row * columns + column, rows * columns),
             Self::Across => (column, columns),
             Self::Down => (row, rows),
             Self::Diagonal => (row + column, rows + columns - 1),
+            Self::Rings => (ring(cell), rows.min(columns).div_ceil(2)),
             Self::Tiled(tall, wide) => (row % tall * wide + column % wide, tall * wide),
         }
     }
@@ -293,11 +302,26 @@ fn is_snake_wall([(row, rows), (column, columns)]: [Repetition; 2]) -> bool {
     row % 2 == 1 && row + 1 < rows && column != gap
 }
 
-/// Rings of floor and wall in turn, each broken just below its top left corner.
-fn is_spiral_wall([(row, rows), (column, columns)]: [Repetition; 2]) -> bool {
-    let ring = row
-        .min(column)
+/// The distance of a cell from the border.
+fn ring([(row, rows), (column, columns)]: [Repetition; 2]) -> usize {
+    row.min(column)
         .min(rows - 1 - row)
-        .min(columns - 1 - column);
+        .min(columns - 1 - column)
+}
+
+/// Rings of floor and wall in turn, each broken just below its top left corner.
+fn is_spiral_wall(cell: [Repetition; 2]) -> bool {
+    let ([(row, _), (column, _)], ring) = (cell, ring(cell));
     (ring % 2 == 1) != (row == ring + 1 && column == ring)
+}
+
+/// The place that follows `at` in a permutation whose cycles are runs of places. With `size` 0, their
+/// lengths are the primes in turn, which gives about the longest period there is.
+fn next_in_cycle((at, length): Repetition, size: usize) -> usize {
+    let (mut start, mut size) = (at / size.max(1) * size, size);
+    while start + size <= at {
+        start += size;
+        size = first_prime(size as i128 + 1..).unwrap_or(2) as usize;
+    }
+    start + (at + 1 - start) % size.min(length - start)
 }

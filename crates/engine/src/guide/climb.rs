@@ -22,8 +22,9 @@ const ANY_GAIN: f64 = 1.03;
 /// A pattern that is slow at a small size may not be slow at the limits, so this many are grown.
 const TRIES: usize = 4;
 
-/// Small counts differ by chance, so this is added to both sides of a ratio.
-const PADDING: f64 = 40.0;
+/// Small counts differ by chance, so this is added to both sides of a ratio in each class. An answer is
+/// no count of steps, and a small one may well grow with the size.
+const PADDING: [f64; CLASSES] = [40.0, 2.0, 40.0, 40.0];
 
 /// A climb moves on to a pattern that scores this share of the best, and so gets across dips.
 const GOOD_ENOUGH: f64 = 0.85;
@@ -77,6 +78,7 @@ pub(super) struct Climb {
 }
 
 struct Peak {
+    padding: f64,
     best: f64,
     pattern: Pattern,
     /// The latest pattern that scored at least [`GOOD_ENOUGH`] of the best.
@@ -93,7 +95,7 @@ struct Peak {
 impl Peak {
     fn excess_over(&self, other: f64) -> f64 {
         let usual = self.usual.0 / self.usual.1.max(1.0);
-        (self.best + PADDING) / (usual.max(other) + PADDING)
+        (self.best + self.padding) / (usual.max(other) + self.padding)
     }
 }
 
@@ -104,6 +106,7 @@ impl Climb {
         for (objective, score) in scores(seen) {
             if self.peaks.len() < MOST_PEAKS {
                 self.peaks.entry(objective).or_insert_with(|| Peak {
+                    padding: PADDING[objective.class()],
                     best: score,
                     pattern: pattern.clone(),
                     current: pattern.clone(),

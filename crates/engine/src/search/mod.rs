@@ -22,4 +22,5 @@ pub(crate) use overtime::search;
 pub use plan::{Plan, Shard};
 pub(crate) use retained::{Bucket, Retained};
 pub(crate) use run::SearchContext;
-pub(crate) use tally::{HANDFUL, Tally};
+pub use tally::HANDFUL;
+pub(crate) use tally::Tally;

@@ -13,7 +13,7 @@ use crate::input::Inputs;
 use crate::schedule::account::Account;
 
 /// A pass on fewer distinct inputs than this says too little.
-pub(crate) const HANDFUL: u64 = 30;
+pub const HANDFUL: u64 = 30;
 
 /// How far a case was judged.
 #[derive(Clone, Copy, PartialEq, Eq)]

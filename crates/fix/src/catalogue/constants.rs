@@ -73,6 +73,8 @@ fn counting_loop(node: Node<'_>, context: &Context<'_>) -> MaybeEdits {
     };
     let shifted = context.add(start, step);
     let mut edits = Vec::from_iter(shifted.map(|it| it.and(replace(sign, other_sign)).times(0.6)));
+    let back_shifted = context.add(start, -step).zip(context.add(end, -step));
+    edits.extend(back_shifted.map(|it| it.0.and(it.1).times(0.4)));
     let update = node.parts().find(|it| it.is(Update));
     if let Some(update) = update.and_then(|it| it.signs().next()) {
         let ends = replace(start, &last).and(replace(end, start.text()));

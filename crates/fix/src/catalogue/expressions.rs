@@ -111,6 +111,11 @@ pub(super) fn conversion<'a>(node: Node<'a>, context: &Context<'a>) -> MaybeEdit
         }
         (Python, "input" | "readline") if node.tree.text.contains("readline") => &["{}.strip()"],
         (Python, "pop") if node.arguments().is_empty() => return with_arguments("(0)"),
+        (Python, _) if is_printed && node.kind() == "list_splat" => {
+            let list = node.last_part()?.text();
+            return Some(vec![replace(node, &format!("''.join({list})"))]);
+        }
+        (Java, _) if is_printed && node.grandparent().callee() == "print" => &["{} + \" \""],
         (Python, _) if is_printed && is_read(node) && !node.is(Number) => {
             &["*{}", "''.join({})", "int({})"]
         }
@@ -317,4 +322,33 @@ pub(super) fn term<'a>(node: Node<'a>, context: &Context<'a>) -> MaybeEdits {
         edits.extend(extremes(node, name, weight * 0.6));
     }
     Some(edits)
+}
+
+/// Takes the item of a list at a position in the place of that position, or the other way round.
+pub(super) fn index<'a>(node: Node<'a>, context: &Context<'a>) -> MaybeEdits {
+    if !context.is_number(node) {
+        return None;
+    }
+    if let Some(position) = node.only(Index).and_then(Node::last_part) {
+        let position = position.inward().find(|it| it.is(Name))?;
+        return Some(vec![replace(node, position.text()).times(0.5)]);
+    }
+    let is_list = regex!(r"^(collection|number\[\])$");
+    let lists = context.near(node.only(Name)?, &|it| is_list.is_match(&it.type_name));
+    let item = |&(list, weight): &(&str, f64)| {
+        replace(node, &format!("{list}[{}]", node.text())).times(weight)
+    };
+    Some(lists.iter().take(4).map(item).collect())
+}
+
+/// Puts a variable in the place of a whole calculation.
+pub(super) fn variable_for_whole<'a>(node: Node<'a>, context: &Context<'a>) -> MaybeEdits {
+    let is_fit = matches!(node.role(), Binary | Index | Call) && is_whole(node, context);
+    let names = is_fit.then(|| context.numbers_near(node, 5))?;
+    Some(
+        names
+            .iter()
+            .map(|it| replace(node, it.0).times(it.1))
+            .collect(),
+    )
 }

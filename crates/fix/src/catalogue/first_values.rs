@@ -15,7 +15,9 @@ pub(super) fn first_value<'a>(node: Node<'a>, context: &Context<'a>) -> MaybeEdi
 /// If the node names a local variable that is declared with no value: the edit that sets it to zero,
 /// and whether the first use of the variable reads it.
 pub(super) fn zeroed<'a>(name: Node<'a>, variables: &Variables<'a>) -> Option<(CodeEdit, bool)> {
-    let variable = variables.named(name.only(Name)?).filter(|it| it.name == name)?;
+    let variable = variables
+        .named(name.only(Name)?)
+        .filter(|it| it.name == name)?;
     let owner = variable.owner.only(Declaration)?;
     let declarator = name.outward().find(|it| it.parent() == owner)?;
     let is_local = owner.is_in_block() || owner.parent().is(For);
@@ -28,7 +30,10 @@ pub(super) fn zeroed<'a>(name: Node<'a>, variables: &Variables<'a>) -> Option<(C
         "array_declarator" => " = {0}",
         _ => return None,
     };
-    let first = variables.uses(variable).into_iter().find(|&it| it != name)?;
+    let first = variables
+        .uses(variable)
+        .into_iter()
+        .find(|&it| it != name)?;
     let is_indexed = |it: &Node<'_>| it.parent().is(Index) && it.is_first_part();
     let place = first.outward().find(|it| !is_indexed(it))?;
     let is_changed = place.parent().is(Update)

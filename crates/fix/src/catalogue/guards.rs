@@ -3,10 +3,11 @@
 use sharkfuzz_engine::regex;
 
 use super::context::{Context, MaybeEdits, fill};
-use crate::edit::{CodeEdit, operand, replace};
+use crate::edit::{CodeEdit, operand, replace, substitute};
 use crate::syntax::LanguageId::{Python, Rust};
 use crate::syntax::Node;
 use crate::syntax::NodeRole::*;
+use crate::syntax::number::value;
 
 /// Checks that an index is in range, or that a collection holds something, before it is used.
 pub(super) fn on_index<'a>(node: Node<'a>, context: &Context<'a>) -> MaybeEdits {
@@ -138,4 +139,31 @@ fn tests_for_condition<'a>(
 fn against_constants(name: &str, weight: f64) -> [(String, f64); 4] {
     [("> 0", 2.0), ("!= 0", 1.0), ("> 1", 0.7), (">= 0", 0.7)]
         .map(|(test, share)| (format!("{name} {test}"), weight * share))
+}
+
+/// Adds one value to those for which a comparison with a constant holds, or takes one away.
+pub(super) fn special_case<'a>(node: Node<'a>, context: &Context<'a>) -> MaybeEdits {
+    let (left, sign, right) = node.only(Binary)?.operation()?;
+    let (tested, old) = value(right)
+        .map(|it| (left, it))
+        .or_else(|| Some((right, value(left)?)))?;
+    let (may_widen, may_narrow) = match sign.text() {
+        "==" => (true, false),
+        "!=" => (false, true),
+        "<" | "<=" | ">" | ">=" => (true, true),
+        _ => return None,
+    };
+    let language = context.language;
+    let ways = [
+        (may_widen, language.or, "=="),
+        (may_narrow, language.and, "!="),
+    ];
+    let mut edits = Vec::new();
+    for (_, join, test) in ways.into_iter().filter(|it| it.0) {
+        for (new, weight) in [(0, 1.0), (1, 1.0), (2, 0.4), (-old, 0.3), (old + 1, 0.2)] {
+            let both = format!("{} {join} {} {test} {new}", node.text(), tested.text());
+            edits.extend((new != old).then(|| substitute(node, &both, join).times(weight)));
+        }
+    }
+    Some(edits)
 }

@@ -62,6 +62,7 @@ static KINDS: &[EditKind] = &[
     enlarging(kind("wider type", 80.0, types::wider_variable)),
     enlarging(kind("wider arithmetic", 50.0, types::wider_arithmetic)),
     FIRST_VALUE,
+    kind("unused value", 150.0, statements::unused_value),
     kind("string", 100.0, strings::string),
     kind("constant of the right program", 60.0, constants::of_right_program),
     kind("modulus", 60.0, expressions::modulus),
@@ -71,6 +72,7 @@ static KINDS: &[EditKind] = &[
     kind("range", 25.0, constants::range),
     kind("division", 25.0, operators::division),
     kind("conversion", 25.0, expressions::conversion),
+    kind("restored comment", 20.0, statements::restore),
     kind("swapped operands", 15.0, expressions::swap),
     kind("deleted statement", 12.0, statements::delete),
     kind("expression off by one", 12.0, expressions::off_by_one),
@@ -83,10 +85,13 @@ static KINDS: &[EditKind] = &[
     kind("another variable", 4.0, expressions::variable),
     kind("grouping", 4.0, operators::grouping),
     kind("moved bracket", 4.0, operators::moved_bracket),
+    kind("special case", 3.0, guards::special_case),
     kind("wrapped expression", 2.5, expressions::wrap),
     kind("guard on an index", 2.5, guards::on_index),
     kind("another constant", 1.3, constants::common),
+    kind("index", 1.0, expressions::index),
     kind("guard", 0.6, guards::on_condition),
+    kind("variable for an expression", 0.3, expressions::variable_for_whole),
     kind("added term", 0.25, expressions::term),
 ];
 
@@ -129,8 +134,13 @@ pub(crate) fn missing_first_values<'a>(
     tree: &'a Tree,
     variables: &Variables<'a>,
 ) -> Option<(&'static EditKind, CodeEdit)> {
-    let edits = tree.nodes().filter_map(|it| first_values::zeroed(it, variables));
-    Some((&FIRST_VALUE, combine(edits.filter(|it| it.1).map(|it| it.0))?))
+    let edits = tree
+        .nodes()
+        .filter_map(|it| first_values::zeroed(it, variables));
+    Some((
+        &FIRST_VALUE,
+        combine(edits.filter(|it| it.1).map(|it| it.0))?,
+    ))
 }
 
 /// How likely the bug is to be at a node. Code for reading and printing, and to a lesser degree any

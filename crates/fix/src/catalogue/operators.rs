@@ -3,7 +3,7 @@
 use sharkfuzz_engine::regex;
 
 use super::context::{Context, MaybeEdits, is_read};
-use crate::edit::{substitute, CodeEdit, insert, operand, precedence, replace};
+use crate::edit::{CodeEdit, combine, insert, operand, precedence, replace, substitute};
 use crate::syntax::NodeRole::*;
 use crate::syntax::{LanguageId, Node, is_stream};
 
@@ -55,6 +55,28 @@ pub(super) fn comparison<'a>(node: Node<'a>, context: &Context<'a>) -> MaybeEdit
         return Some(vec![replace(node.operation()?.1, "==").times(3.0)]);
     }
     let mut edits = replace_signs(COMPARISONS, node.only(Binary)?);
+    // Both ends of a range may have been left out, or taken in.
+    if !node.parent().is_logical() {
+        for [from, to] in [[["<", ">"], ["<=", ">="]], [["<=", ">="], ["<", ">"]]] {
+            let signs = node
+                .inward()
+                .filter(|it| it.is(Binary))
+                .flat_map(Node::signs);
+            let other = |it: Node<'a>| {
+                Some(replace(
+                    it,
+                    to[from.iter().position(|&sign| sign == it.text())?],
+                ))
+            };
+            let all = Vec::from_iter(signs.filter_map(other));
+            edits.extend(
+                (all.len() > 1)
+                    .then(|| combine(all))
+                    .flatten()
+                    .map(|it| it.times(0.3)),
+            );
+        }
+    }
     let Some((left, sign, right)) = node.operation() else {
         return Some(edits);
     };
@@ -91,6 +113,9 @@ pub(super) fn arithmetic<'a>(node: Node<'a>, context: &Context<'a>) -> MaybeEdit
     if let Some((left, sign, right)) = node.operation() {
         match (sign.text(), right.text()) {
             ("%", _) => edits.push(replace(sign, context.language.divide).times(0.5)),
+            ("=", _) if right.is_logical() || right.text().starts_with(context.language.not) => {
+                edits.extend(["|=", "&="].map(|it| replace(sign, it)));
+            }
             ("^", "2") => edits.push(replace(node, &context.join(left.text(), "*", left.text()))),
             _ => {}
         }
@@ -190,18 +215,23 @@ pub(super) fn grouping<'a>(node: Node<'a>, context: &Context<'a>) -> MaybeEdits 
 pub(super) fn moved_bracket<'a>(node: Node<'a>, _: &Context<'a>) -> MaybeEdits {
     let list = match node.role() {
         Call => node.child("arguments")?.only(List)?,
-        Index => node.last_part().filter(|it| it.kind().ends_with("list")).unwrap_or(node),
+        Index => node
+            .last_part()
+            .filter(|it| it.kind().ends_with("list"))
+            .unwrap_or(node),
         Parentheses => node,
         _ => return None,
     };
     let (last, end) = (list.last_part().filter(|_| is_read(node))?, node.end() - 1);
     let (text, parent) = (&node.tree.text, node.parent());
     let (head, bracket) = (&text[node.start()..last.start()], &text[end..node.end()]);
-    let is_arithmetic = |it: &Node<'_>| it.is(Binary) && precedence(it.operator()) > precedence("<");
+    let is_arithmetic =
+        |it: &Node<'_>| it.is(Binary) && precedence(it.operator()) > precedence("<");
     let is_single = list.parts().count() == 1 || node.is(Index);
     let mut edits = Vec::new();
     if let Some((left, sign, right)) = last.operation().filter(|_| is_arithmetic(&last)) {
-        let [before, after] = [left.start()..right.start(), left.end()..right.end()].map(|it| &text[it]);
+        let [before, after] =
+            [left.start()..right.start(), left.end()..right.end()].map(|it| &text[it]);
         let closed = format!("{head}{}{bracket}{after}", left.text());
         edits.push(substitute(node, &closed, sign.text()));
         let opened = format!("{before}{head}{}{bracket}", right.text());
@@ -211,7 +241,10 @@ pub(super) fn moved_bracket<'a>(node: Node<'a>, _: &Context<'a>) -> MaybeEdits {
         let inner = operand(last, sign.text());
         let moved = match left == node {
             true => format!("{head}{inner}{}{bracket}", &text[node.end()..right.end()]),
-            false => format!("{head}{}{inner}{bracket}", &text[left.start()..node.start()]),
+            false => format!(
+                "{head}{}{inner}{bracket}",
+                &text[left.start()..node.start()]
+            ),
         };
         edits.extend((left == node || is_single).then(|| replace(parent, &moved)));
     }

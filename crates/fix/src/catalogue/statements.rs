@@ -7,7 +7,7 @@ use sharkfuzz_engine::regex;
 use super::context::{Context, MaybeEdits, fill, prints};
 use crate::edit::{CodeEdit, combine, insert, replace, splice};
 use crate::syntax::NodeRole::*;
-use crate::syntax::{LanguageId, Node, SourceVariable};
+use crate::syntax::{LanguageId, Node, SourceVariable, is_stream};
 
 /// The nodes around a node, from its parent up to its function, which is left out.
 fn within_function(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
@@ -272,4 +272,49 @@ pub(super) fn recursion_limit<'a>(node: Node<'a>, _: &Context<'a>) -> MaybeEdits
     let import = if has_import { "" } else { "import sys\n" };
     let code = format!("{import}sys.setrecursionlimit(10**6)");
     Some(vec![insert_before(top, &code)])
+}
+
+/// Stores the value of a statement that only computes one, such as `x == 1` or `s.strip()`.
+pub(super) fn unused_value<'a>(node: Node<'a>, context: &Context<'a>) -> MaybeEdits {
+    let value = node.only(Simple)?.first_part()?;
+    if let Some((_, sign, _)) = value.only(Binary).and_then(Node::operation) {
+        let assignment = match sign.text() {
+            "==" => "=".to_owned(),
+            _ if is_stream(value) => return None,
+            other if regex!(r"^([-+*/%&|^]|//|<<|>>)$").is_match(other) => format!("{other}="),
+            _ => return None,
+        };
+        return Some(vec![replace(sign, &assignment)]);
+    }
+    let makes_copy = regex!(
+        "^(replace(All)?|.?strip|trim|zfill|sorted|(to)?([uU]pper|[lL]ower)(Case)?|substring|concat)$"
+    );
+    let call = Some(value).filter(|it| makes_copy.is_match(it.callee()))?;
+    let name = call
+        .inward()
+        .find(|&it| context.variables.named(it).is_some())?;
+    Some(vec![insert(
+        node,
+        node.start(),
+        &format!("{} = ", name.text()),
+    )])
+}
+
+/// Brings back a line of code that stands as a comment next to a statement.
+pub(super) fn restore<'a>(node: Node<'a>, _: &Context<'a>) -> MaybeEdits {
+    let (text, lines) = (&node.tree.text, node.lines());
+    let comment = regex!(
+        r"^\s*(?:#|//)\s*([A-Za-z_][\w.]*(?:[(\[]| ?[-+*]?= ?| <<)[ -~]*[\w)\];]|if [ -~]*: ?\w[ -~]*)\s*$"
+    );
+    let code = |line: Option<&'a str>| Some(comment.captures(line?)?.get(1)?.as_str());
+    let is_place = is_item(node) && node.has_own_lines();
+    let before = code(text[..lines.start].lines().next_back()).map(|it| insert_before(node, it));
+    let is_last = node.next().is_none();
+    let after = code(text[lines.end..].lines().nth(1)).filter(|_| is_last);
+    is_place.then(|| {
+        before
+            .into_iter()
+            .chain(after.map(|it| insert_after(node, it)))
+            .collect()
+    })
 }

@@ -13,6 +13,13 @@ use crate::syntax::NodeRole::*;
 /// The most strings that are tried in the place of one. The most alike come first.
 const MOST_STRINGS: usize = 12;
 
+/// Strings that are easy to mistype.
+const ALPHABETS: [&str; 3] = [
+    "abcdefghijklmnopqrstuvwxyz",
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+    "0123456789",
+];
+
 /// What stands between the quotes of a short literal, and its range in the source.
 fn contents(literal: Node<'_>) -> Option<(&str, Range<usize>)> {
     let quoted = regex!(r#"^\w?["']([^\n]{0,60})["']$"#);
@@ -44,6 +51,12 @@ pub(super) fn string<'a>(node: Node<'a>, context: &Context<'a>) -> MaybeEdits {
     }
     for (own, _) in context.strings.iter().filter_map(|&it| contents(it)) {
         consider(own, 0.3);
+    }
+    for alphabet in ALPHABETS
+        .iter()
+        .filter(|it| it.len().abs_diff(old.len()) <= 2)
+    {
+        consider(alphabet, 1.0);
     }
     for separator in ["", " ", "\\n"] {
         consider(separator, if old.len() < 3 { 0.5 } else { 0.1 });

@@ -91,7 +91,8 @@ fn receiver<'a>(name: Node<'a>, context: &Context<'a>) -> Option<Node<'a>> {
 
 /// The declaration of the collection whose method is called, as `seen` is in `seen.add(sum)`.
 fn container<'a>(call: Node<'a>, context: &Context<'a>) -> Option<Node<'a>> {
-    let object = (call.child("object")).or_else(|| call.child("function")?.only(Member)?.first_part());
+    let object =
+        (call.child("object")).or_else(|| call.child("function")?.only(Member)?.first_part());
     let owner = context.variables.named(object?.first_name()?)?.owner;
     owner.child("type")?.text().contains('<').then_some(owner)
 }
@@ -104,7 +105,9 @@ fn widen<'a>(owner: Node<'a>, part: Option<usize>, context: &Context<'a>) -> Opt
         let is_indexed = |it: &Node<'_>| it.parent().is(Index) && it.is_first_part();
         let place = name.outward().find(|it| !is_indexed(it))?;
         match place.parent().given_value() {
-            Some(given) if given != place && !place.parent().is(Binary) => wider_source(given, part),
+            Some(given) if given != place && !place.parent().is(Binary) => {
+                wider_source(given, part)
+            }
             _ => wider_format(place),
         }
     };

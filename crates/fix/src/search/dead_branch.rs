@@ -41,16 +41,32 @@ pub(super) fn deadening(
 fn probes(edit: &CodeEdit, tree: &Tree) -> Option<Vec<DraftVariant>> {
     let is_control = |it: &Node<'_>| it.is(If) || it.is_loop();
     let is_end = |it: &Node<'_>| is_control(it) || it.is_statement();
-    let head = tree.around(&edit.span).outward().find(is_end).filter(is_control)?;
+    let head = tree
+        .around(&edit.span)
+        .outward()
+        .find(is_end)
+        .filter(is_control)?;
     let site = head.outward().find(|&it| is_switchable(it))?;
     let other = head.child("alternative").filter(|it| !is_control(it));
-    let other = other.and_then(|it| if it.is_statement() { Some(it) } else { it.last_part() });
+    let other = other.and_then(|it| {
+        if it.is_statement() {
+            Some(it)
+        } else {
+            it.last_part()
+        }
+    });
     let bodies = [head.child("consequence").or(head.child("body")), other];
     let probe = |body: Node<'_>| {
-        let first = if body.is(Block) { body.parts().find(|&it| is_switchable(it))? } else { body };
+        let first = if body.is(Block) {
+            body.parts().find(|&it| is_switchable(it))?
+        } else {
+            body
+        };
         let is_apart = !covers(&edit.span, &first.range()) && !is_control(&body);
         is_apart.then(|| DraftVariant {
-            edit: edit.clone().and(replace(first, exit_statement(tree.language.id))),
+            edit: edit
+                .clone()
+                .and(replace(first, exit_statement(tree.language.id))),
             site: SwitchSite::Statement(site.range()),
         })
     };

@@ -68,7 +68,10 @@ impl ProposedEdit {
     /// The edit that gives a first value to each variable that is read without one, if there is any.
     /// What such a variable holds depends on the build and on chance, so no draft can judge this edit.
     pub(crate) fn of_first_values(revision: &Revision<'_>, targets: &Targets<'_>) -> Option<Self> {
-        let (text, language) = (&revision.text, LanguageSpec::of(revision.job.rebuilder.extension())?);
+        let (text, language) = (
+            &revision.text,
+            LanguageSpec::of(revision.job.rebuilder.extension())?,
+        );
         let is_fit = language.is_c_or_cpp() && text.len() <= LONGEST_SOURCE;
         let tree = is_fit.then(|| Tree::parse(text, language).ok())??;
         let (kind, edit) = catalogue::missing_first_values(&tree, &Variables::new(&tree))?;
@@ -80,7 +83,10 @@ impl ProposedEdit {
             removed: (0..targets.findings.len()).collect(),
             is_whole: true,
             other_lines: BTreeSet::new(),
-            candidate: Arc::new(EditCandidate { kind, variant: DraftVariant { edit, site } }),
+            candidate: Arc::new(EditCandidate {
+                kind,
+                variant: DraftVariant { edit, site },
+            }),
         })
     }
 
@@ -257,7 +263,8 @@ impl<'a> EditSearch<'a> {
             }
             // A last resort that mends all is still better than a repair that does not.
             let has_whole = graded.iter().any(|it| it.grade.left == 0);
-            let is_due = |it: &mut GradedEdit| !has_whole && (it.grade.left == 0 || graded.is_empty());
+            let is_due =
+                |it: &mut GradedEdit| !has_whole && (it.grade.left == 0 || graded.is_empty());
             let due = Vec::from_iter(self.last_resorts.extract_if(.., is_due));
             graded.extend(due);
             return Ok(self.take_best(&mut graded));

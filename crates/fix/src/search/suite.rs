@@ -146,7 +146,11 @@ impl<'a> Suite<'a> {
         failing.retain(|it| it.work() <= QUICK_WORK);
         let description =
             (inputs.description()).filter(|_| !problem.has_generator && !failing.is_empty());
-        let block = |block| least_cases(inputs, seed, block).take(LEAST_CASES).chain(quick_cases(inputs, seed, block));
+        let block = |block| {
+            least_cases(inputs, seed, block)
+                .take(LEAST_CASES)
+                .chain(quick_cases(inputs, seed, block))
+        };
         let drawn = (0..4).flat_map(block);
         for (number, case) in drawn.take(DRAWN_CASES).enumerate() {
             let case = case?;

@@ -151,7 +151,7 @@ const JAVA: LanguageSpec = LanguageSpec {
         "getFirst getLast", "poll peek", "firstKey lastKey", "floor lower", "ceiling higher", "floorKey lowerKey",
         "ceilingKey higherKey", "indexOf lastIndexOf", "startsWith endsWith", "MAX_VALUE MIN_VALUE", "Integer Long",
         "HashSet TreeSet LinkedHashSet", "HashMap TreeMap LinkedHashMap", "toUpperCase toLowerCase",
-        "isUpperCase isLowerCase", "getKey getValue",
+        "isUpperCase isLowerCase", "getKey getValue", "pollFirst peekFirst first", "pollLast peekLast last",
     ],
     ..C
 };

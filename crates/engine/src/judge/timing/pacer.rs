@@ -171,7 +171,7 @@ impl<'a> Pacer<'a> {
             self.patience()
                 .min(timer.ample_time(case))
                 .min(timer.first_wait(case))
-        } else if can_stop && !is_small(case) && self.cutoff().is_some() {
+        } else if can_stop && self.cutoff().is_some() {
             self.patience().min(timer.first_wait(case))
         } else {
             self.patience()
@@ -247,8 +247,11 @@ impl<'a> Pacer<'a> {
         } else {
             Mark::Halfway
         };
-        let may_be_long = || self.workers > 1 || self.budget().is_past(start);
-        let next = lock(&self.aside).pop_front_if(|it| it.may_hang() || may_be_long());
+        let is_due = |it: &mut Overdue| {
+            let start = if it.may_hang() { Mark::Hang } else { start };
+            self.workers > 1 || self.budget().is_past(start)
+        };
+        let next = lock(&self.aside).pop_front_if(is_due);
         let Some(overdue) = next else {
             return Ok(None);
         };
@@ -290,9 +293,14 @@ impl<'a> Pacer<'a> {
         let (Overdue { case, waited, .. }, timer) = (overdue, self.examiner.timer);
         let is_timed = self.budget().total.is_some();
         let waited = waited.filter(|_| !is_timed || overdue.may_hang());
-        // Another examination may have raised the limit in the meantime.
-        if waited.is_some_and(|waited| self.limit(case) > waited) {
-            let again = timer.run(case, Mode::Fastest, self.limit(case), Ask::Limited)?;
+        // The first wait was a short one, or another examination has raised the limit since.
+        let limit = if self.hangs.load(Relaxed) {
+            self.limit(case)
+        } else {
+            self.patience()
+        };
+        if waited.is_some_and(|waited| limit > waited) {
+            let again = timer.run(case, Mode::Fastest, limit, Ask::Limited)?;
             if !again.verdict.is(Kind::Timeout) {
                 return Ok(again.into());
             }
