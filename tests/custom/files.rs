@@ -96,6 +96,58 @@ fn sizes_can_be_capped() {
 }
 
 #[test]
+fn no_input_over_a_cap_reaches_a_program_in_any_command() {
+    let Some(desk) = desk() else { return };
+    let right =
+        "input()\na = list(map(int, input().split()))\nassert max(a) <= 100\nprint(len(set(a)))\n";
+    let problem = "format = 1\nreference = 'capped.py'\nsamples = ['over.in']\ninput = 'N: 1..50; a[N]: 0..1e6'\n";
+    desk.write("p.toml", problem)
+        .write("over.in", "1\n101\n")
+        .write("capped.py", right)
+        .write(
+            "my.py",
+            right.replace("set(a)", "set(a[:3] if a[0] > 40 else a)"),
+        );
+    let report = desk.report("stress p.toml my.py --max a=100 --cases 300 --seed 1", 1);
+    assert_eq!(found(&report), "4\n41 0 0 1\n");
+    assert_eq!(
+        report["remarks"][0],
+        "the stored cases that are over --max were left out"
+    );
+    desk.run("verify p.toml capped.py --max a=100 --max-numbers 2")
+        .code(0);
+    for command in [
+        "shrink p.toml over.in my.py",
+        "replay over.in --problem p.toml --program my.py",
+    ] {
+        assert_says(
+            &desk,
+            &format!("{command} --max a=100"),
+            2,
+            &["over.in has a value over --max"],
+        );
+    }
+}
+
+#[test]
+fn a_cut_that_breaks_a_rule_is_repaired() {
+    let Some(desk) = desk() else { return };
+    let right = "input()\nprint(max(map(int, input().split())))\n";
+    let problem = "format = 1\nreference = 'greatest.py'\ninput = 'N: 1..500; a[N]: -1e9..1e9; require sum(a) == 0'\n";
+    let list = Vec::from_iter((1..400).map(|it| (it * 1000).to_string())).join(" ");
+    desk.write("p.toml", problem)
+        .write("greatest.py", right)
+        .write("large.in", format!("400\n{list} -79800000\n"));
+    // No drawn case holds this value, so only cuts of the given one can fail.
+    desk.write(
+        "my.py",
+        "input()\na = list(map(int, input().split()))\nprint(0 if 123000 in a else max(a))\n",
+    );
+    let report = desk.report("shrink p.toml large.in my.py", 1);
+    assert_eq!(report["findings"][0]["numbers"], 3);
+}
+
+#[test]
 fn a_validator_adds_a_rule_to_generating_and_shrinking() {
     let Some(desk) = desk() else { return };
     desk.write(

@@ -97,6 +97,41 @@ fn python_is_mended_in_its_own_encoding_and_line_ends() {
 }
 
 #[test]
+fn an_edit_that_repairs_a_branch_beats_one_that_makes_it_dead() {
+    let branch = "    if x == 9:\n        total += 8\n    elif x >= k:";
+    let Some(desk) = python(&[("    if x >= k:", branch)]) else {
+        return;
+    };
+    let report = desk.report(&format!("{FIX} my.py"), 1);
+    assert_eq!(fixes(&report, true), [(6, "total += 9")]);
+}
+
+#[test]
+fn a_sum_that_is_never_set_gets_its_first_value() {
+    let program = r#"#include <stdio.h>
+#include <unistd.h>
+static void litter(void) { volatile int left[64]; for (int i = 0; i < 64; i++) left[i] = getpid(); }
+__attribute__((noinline)) static int solve(int n, int k) {
+    volatile int total;
+    for (int x; n-- && scanf("%d", &x);) total += x >= k ? x : 0;
+    return total;
+}
+int main(void) {
+    int n, k;
+    void (*volatile call)(void) = litter;
+    scanf("%d %d", &n, &k);
+    call();
+    printf("%d\n", solve(n, k));
+}
+"#;
+    let Some(desk) = desk("gcc", "my.c", program) else {
+        return;
+    };
+    let report = desk.report(&format!("{FIX} my.c"), 1);
+    assert_eq!(fixes(&report, true), [(5, "volatile int total = 0;")]);
+}
+
+#[test]
 fn an_array_of_c_is_enlarged_for_a_note_of_the_sanitizer() {
     let program = r#"#include <stdio.h>
 int a[50];

@@ -146,6 +146,20 @@ fn testlib_is_found_in_the_checkout_or_asked_for() {
     desk.run("gen p.toml --testlib checkout --seed 1")
         .code(0)
         .stdout_eq("7\n");
+    // The header is precompiled, and that must hide neither a change nor a nearer one.
+    for (path, number) in [
+        ("checkout/third_party/testlib/testlib.h", 8),
+        ("testlib.h", 9),
+    ] {
+        desk.write(
+            path,
+            format!("#include <cstdio>\n#define GREETING \"{number}\"\n"),
+        );
+        assert_eq!(
+            printed(&desk, "gen p.toml --testlib checkout --seed 1", 0),
+            format!("{number}\n")
+        );
+    }
 }
 
 #[test]

@@ -109,7 +109,7 @@ blog-first fails in 3 ways (1,000 cases in [..] s, seed 7)
    1 2 1
    1 1
    13 numbers · proven smallest
-   likely cause: a run at the end of the line never explodes (explains 171 of 207 wrong answers)
+   likely cause: a run at the end of the line never explodes (explains 210 of 240 wrong answers)
    the rule: Every run of four or more explodes whole, wherever it lies.
    it parts from the right play at "Round 1, explode": A run of 4 marbles of value 1 explodes: +4.
      right: explode, score 4    mistake: rewrite, score 0
@@ -127,7 +127,7 @@ blog-first fails in 3 ways (1,000 cases in [..] s, seed 7)
    2 1 1 1 2
    1 2
    2 2
-   shrunk from 41 numbers to 31
+   shrunk from 39 numbers to 31
    replay: sharkfuzz replay corpus/blizzard/cbde98b4a50a4655.in --solver blog-first
 
 "#]]);

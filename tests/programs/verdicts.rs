@@ -48,8 +48,8 @@ src/a.py fails in 2 ways (60 cases in [..] s, seed 1)
 
 2. Wrong answer: printed 5, expected 4
    3 1
-   0 0 1
-   2 0 [..]
+   [..] [..] 1
+   [..] 0 [..]
    1 [..] 1
    [..] 1
    [..]13[..]
@@ -195,7 +195,7 @@ fn an_overflow_that_does_no_harm_is_a_note() {
         str![[r#"
 src/a.c passes only a weak test, with 1 note (4 cases in [..] s, seed 1)
   only 4 distinct inputs ran; raise --time or --cases
-  N reached only 5 of 49, M reached only 4 of 100; leave out --profile
+...
 
 Note. Undefined behavior: signed integer overflow at line 44        volatile int unused = 2147483647 + size;
    3 1

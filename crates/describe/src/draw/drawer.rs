@@ -28,7 +28,7 @@ pub(crate) struct Drawer<'a> {
     values: ValueRange,
     /// For each column, a number of which its values are multiples, if they can be.
     grains: Vec<i128>,
-    totals: Vec<Total<'a>>,
+    pub(super) totals: Vec<Total<'a>>,
     /// For each column, the value that was drawn last.
     pub(crate) drawn: Vec<i128>,
     pub(crate) repairer: Repairer,

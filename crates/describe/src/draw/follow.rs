@@ -17,11 +17,20 @@ use crate::walk::state::WalkState;
 pub(crate) trait Proposals {
     /// A value for a field, an open length or a branch. It need not be legal.
     fn propose(&self, column: Id, legal: &Domain, state: &WalkState) -> Option<i128>;
+
+    /// Whether each value matters, so that a rule on a total is met by changing only the last ones.
+    fn is_exact(&self) -> bool {
+        false
+    }
 }
 
 impl Proposals for Columns {
     fn propose(&self, column: Id, _: &Domain, state: &WalkState) -> Option<i128> {
         self[column].get(state.columns[column].len()).copied()
+    }
+
+    fn is_exact(&self) -> bool {
+        true
     }
 }
 
@@ -36,6 +45,9 @@ impl Description {
         keeps_totals: bool,
     ) -> (Result<Columns, Violation>, usize) {
         drawer.repairer.is_sparing = true;
+        if proposals.is_exact() {
+            drawer.totals.iter_mut().for_each(|it| it.is_shared = false);
+        }
         let most_values = drawer.most_values;
         self.draft(
             &mut Follower {

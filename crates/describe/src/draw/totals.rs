@@ -11,7 +11,7 @@ pub(crate) struct Total<'a> {
     op: Op,
     limit: &'a Expr,
     /// Whether each value takes about its share, rather than all that is left.
-    is_shared: bool,
+    pub(super) is_shared: bool,
     /// Whether the first field of a term leaves the others room to be as large as itself.
     is_even: bool,
 }

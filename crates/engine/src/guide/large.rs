@@ -8,6 +8,7 @@ use sharkfuzz_describe::{Editor, Pattern, PatternSize, Rng};
 use super::climb::Climb;
 use crate::case::{Case, Grown};
 use crate::input::described::Described;
+use crate::schedule::lane::Lane;
 
 /// This many patterns are scored before the first is grown.
 const FIRST_GROWTH: usize = 96;
@@ -46,10 +47,11 @@ impl Growth {
         &mut self,
         editor: &Arc<Editor<'a>>,
         climb: &mut Climb,
+        may_grow: bool,
         rng: &mut Rng,
     ) -> Large<'a> {
-        let is_due = self.credit > 0 && climb.scored >= FIRST_GROWTH;
-        let can_spare = self.credit > AMPLE * self.most_values as i64;
+        let is_due = may_grow && self.credit > 0 && climb.scored >= FIRST_GROWTH;
+        let can_spare = may_grow && self.credit > AMPLE * self.most_values as i64;
         let best = is_due.then(|| climb.next_to_grow(can_spare)).flatten();
         // A pattern that scores low may still be slow or overflow, so spare time goes to random ones.
         let grown = (best.as_ref().map(|it| it.1))
@@ -81,6 +83,10 @@ pub(crate) struct Large<'a> {
 }
 
 impl Large<'_> {
+    pub(crate) fn lane(&self) -> Lane {
+        self.grown.map_or(Lane::Patterned, |_| Lane::Grown)
+    }
+
     pub(crate) fn make(&self, inputs: &Described) -> Result<Case> {
         let case = self.editor.make(&self.pattern, self.scale);
         match case.map(|it| inputs.admitted(it)).transpose()?.flatten() {

@@ -90,6 +90,19 @@ fn a_size_has_the_limit_that_its_steps_and_its_sum_allow() {
 }
 
 #[test]
+fn a_length_that_another_length_bounds_has_that_limit() {
+    for (input, limit) in [
+        ("S[1..20]: 'ab'; T[1..len(S)]: 'ab'", 20),
+        ("N: 1..5; repeat N { a[7]: 0..9 }; T[1..len(a)]: 'ab'", 35),
+        ("repeat 9 { S[1..6]: 'ab'; T[1..count(S, 'a')]: 'ab' }", 6),
+    ] {
+        let inputs = inputs(input);
+        let length = inputs.measures().iter().find(|it| it.name == "len(T)");
+        assert_eq!(length.unwrap().limit, Some(limit), "{input}");
+    }
+}
+
+#[test]
 fn the_first_cases_count_up_from_the_least_and_hold_special_values() {
     let inputs = inputs("n: 2..1e13");
     let first = inputs.block("mixed", 1, 0).take(24);

@@ -18,10 +18,6 @@ const ADVANCE: Duration = Duration::from_millis(50);
 /// A point in the course of a command, in hundredths of its budget. The search ends at 100.
 #[derive(Clone, Copy)]
 pub(crate) enum Mark {
-    /// The sanitizer's build may start. Most findings come sooner, and need not share a core with it.
-    Sanitizer = 3,
-    /// A lone worker may look into a small case that did not end. Until then, the least cases go first.
-    Hang = 10,
     /// A lone worker may begin a long run that cannot wait.
     HeadStart = 25,
     /// A lone worker may begin any long run.

@@ -31,7 +31,9 @@ pub enum Lane {
     /// What a generator program prints, at any scale.
     Printed,
     Guided,
-    /// The guide's large cases.
+    /// The guide's patterns of a few thousand values.
+    Patterned,
+    /// The guide's patterns at the limits.
     Grown,
 }
 
@@ -39,12 +41,13 @@ impl Lane {
     /// The lane's share of the time, relative to the others.
     fn share(self, is_early: bool) -> f64 {
         match self {
-            Self::Least if is_early => 80.0,
+            Self::Least if is_early => 140.0,
             Self::Small if is_early => 24.0,
             Self::Least | Self::Small | Self::Medium => 4.0,
             Self::Large => 8.0,
-            Self::Grown => 20.0,
-            Self::Guided | Self::Printed => 60.0,
+            Self::Patterned => 24.0,
+            Self::Grown => 60.0,
+            Self::Guided | Self::Printed => 100.0,
             // These lanes soon run out of cases.
             Self::Stored | Self::Special | Self::Limits => 120.0,
         }
@@ -58,12 +61,15 @@ impl Lane {
             Self::Small => 1,
             Self::Medium | Self::Guided => 2,
             Self::Special => 3,
-            Self::Large | Self::Limits | Self::Grown => 10,
+            Self::Large | Self::Limits | Self::Patterned | Self::Grown => 10,
         }
     }
 
     pub fn is_large(self) -> bool {
-        matches!(self, Self::Large | Self::Limits | Self::Grown)
+        matches!(
+            self,
+            Self::Large | Self::Limits | Self::Patterned | Self::Grown
+        )
     }
 
     /// Whether the scale of a case is known only once the case is made.

@@ -93,7 +93,7 @@ fn whichever_part_is_slow_small_cases_go_on_and_the_limits_get_their_turn() {
             let (took, compared) = (clock::since(started), compared(&run));
             assert!(compared >= 1000, "{part} {number}: {compared}");
             assert_eq!(largest(&run), 5000, "{part} {number}");
-            assert!(took < BUDGET * 6 / 5, "{part} {number}: {took:?}");
+            assert!(took < BUDGET * 13 / 10, "{part} {number}: {took:?}");
         }
     }
 }

@@ -69,10 +69,10 @@ impl Waits {
 
     pub(crate) fn limit(&self, case: &Case) -> Duration {
         let (state, longest) = (lock(&self.state), self.timeout / SHARE_OF_TIMEOUT);
-        let limit = match (state.quickest, case.file()) {
+        let limit = match (state.quickest, case.file().filter(|it| it.answer.is_none())) {
             (Some(quickest), None) => (state.spare / 2).min(longest).max(BRIEF) + 3 * quickest,
-            // A stored case gets longer, since someone chose it. So does any case until one has been
-            // answered, since the program may just be slow to start.
+            // A stored case with no answer gets longer, since someone chose it. So does any case until
+            // one has been answered, since the program may just be slow to start.
             (quickest, _) => 3 * (longest + quickest.unwrap_or_default()),
         };
         limit.min(self.timeout)

@@ -27,6 +27,9 @@ use crate::verdict::{Failure, Identity, Kind};
 /// If the sanitizer build came late, early cases are sanitized until this many have been in all.
 const FEWEST_SANITIZED: usize = 64;
 
+/// Most findings come within this time, and need not share a core with the sanitizer's build.
+const BEFORE_SANITIZER: Duration = Duration::from_millis(300);
+
 /// A grown case that ran in less than this is always sanitized, although that run takes far longer.
 const QUICK: Duration = Duration::from_millis(10);
 
@@ -114,8 +117,7 @@ impl<'a> Checks<'a> {
             }
             false => budget.check(Part::Sanitized, case, took, || self.sanitize(&passed)),
         };
-        if (budget.total.is_none() || budget.is_past(Mark::Sanitizer))
-            && oracle.has_sanitizer(false)
+        if self.has_sanitizer_by_now(budget)
             && self.may_hide_fault(&passed)
             && sanitize()?.is_some()
             && lock(&self.sanitized).len() < FEWEST_SANITIZED
@@ -123,6 +125,12 @@ impl<'a> Checks<'a> {
             lock(&self.sanitized).insert(position);
         }
         Ok(())
+    }
+
+    /// Whether the sanitized build is ready. This starts it, once it is due.
+    fn has_sanitizer_by_now(&self, budget: &Budget) -> bool {
+        (budget.total.is_none() || budget.elapsed() > BEFORE_SANITIZER)
+            && self.oracle.has_sanitizer(false)
     }
 
     fn record(&self, passed: &Passed, failures: impl IntoIterator<Item = Failure>) -> Result<()> {
@@ -202,6 +210,8 @@ impl<'a> Checks<'a> {
 
     /// One worker reviews the passes well before the end, so that little is left for [`Self::finish`].
     pub(super) fn review_in_good_time(&self, budget: &Budget) -> Result<()> {
+        // The build must start even if no case passes, since a finding shows its report too.
+        self.has_sanitizer_by_now(budget);
         if !budget.is_past(Mark::Review) || self.has_reviewed.swap(true, Relaxed) {
             return Ok(());
         }

@@ -68,7 +68,11 @@ impl<'a> Dealer<'a> {
         horizon: &'a AtomicI64,
     ) -> Self {
         let mut lanes = source.lanes();
-        lanes.extend(rounds.iter().flat_map(|_| [Lane::Guided, Lane::Grown]));
+        lanes.extend(
+            rounds
+                .iter()
+                .flat_map(|_| [Lane::Guided, Lane::Patterned, Lane::Grown]),
+        );
         lanes.push(Lane::Stored);
         let mut supplies = Vec::from_iter(lanes.iter().map(|_| Supply::default()));
         supplies[lanes.len() - 1].put(Queue {
@@ -140,7 +144,7 @@ impl<'a> Dealer<'a> {
         let queue = match (self.lanes[number], self.rounds) {
             (Lane::Stored, _) => None,
             (Lane::Guided, Some(rounds)) => rounds.round(supply.opened),
-            (Lane::Grown, Some(rounds)) => rounds.next_large(),
+            (lane @ (Lane::Patterned | Lane::Grown), Some(rounds)) => rounds.next_large(lane),
             _ => Some(self.drawn(number, supply.opened)),
         };
         if let Some(queue) = queue {

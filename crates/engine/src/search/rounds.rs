@@ -18,6 +18,7 @@ use crate::guide::{Guide, GuideSetup, GuidedCase, Interest, Large, Observation, 
 use crate::input::Cases;
 use crate::oracle::Oracle;
 use crate::schedule::account::{self, Part};
+use crate::schedule::lane::Lane;
 use crate::subject::observation::Coverage;
 use crate::system::parallel::lock;
 
@@ -104,8 +105,10 @@ impl<'a> GuidedRounds<'a> {
         self.setup.inputs.draw_least(&mut rng).map(Some)
     }
 
-    pub(super) fn next_large(&self) -> Option<Queue<'_>> {
-        let (position, large) = lock(&self.large).pop_front()?;
+    pub(super) fn next_large(&self, lane: Lane) -> Option<Queue<'_>> {
+        let mut waiting = lock(&self.large);
+        let place = waiting.iter().position(|it| it.1.lane() == lane)?;
+        let (position, large) = waiting.remove(place)?;
         let make = move || large.make(self.setup.inputs);
         Some(Queue {
             positions: [position].into(),
@@ -134,8 +137,11 @@ impl<'a> GuidedRounds<'a> {
             }
             // Only a budget of cases promises the same cases on every run. With none, large cases are
             // chosen no faster than they are run.
-            let has_room = self.plan.cases.is_some() || lock(&self.large).is_empty();
-            let large = has_room.then(|| guide.next_large()).flatten();
+            let has_room = |lane| {
+                self.plan.cases.is_some() || lock(&self.large).iter().all(|it| it.1.lane() != lane)
+            };
+            let large = guide.next_large(has_room(Lane::Grown));
+            let large = large.filter(|it| has_room(it.lane()));
             let candidates = (u64::from(large.is_some())..ROUND).map(|_| Ok((guide.next()?, None)));
             let candidates = candidates.collect::<Result<_>>()?;
             let last = self.position(*first + open.len() as u64, ROUND - 1);

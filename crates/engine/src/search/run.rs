@@ -146,7 +146,7 @@ struct Worker {
     tally: Tally,
     /// How many cases the progress bar does not show yet.
     unreported: u64,
-    /// For each lane, how many cases to take for one batch.
+    /// For each lane, how many cases to take in one turn.
     batches: Vec<usize>,
 }
 
@@ -209,6 +209,9 @@ impl Searcher<'_> {
     /// A turn of a function, which runs each case as soon as it is made.
     fn call(&self, mut turn: Turn<'_, '_>, worker: &mut Worker) -> Result<()> {
         let (lane, mut results) = (turn.lane(), Vec::new());
+        // The first turns are short, so that the earliest cases of all lanes come first.
+        let most = worker.batches[turn.number];
+        worker.batches[turn.number] = most.saturating_add(most / 2 + 1);
         while let Some((position, case)) = turn.next() {
             let Some(case) = self.admitted(&mut turn, position, case?)? else {
                 continue;
@@ -217,7 +220,7 @@ impl Searcher<'_> {
             results.push((position, self.accept(position, &case, run, lane, worker)?));
             // Reading the clock is slow next to a tiny call. A turn's first cases show what the rest cost.
             let is_due = results.len().is_power_of_two() || case.work() > 1000;
-            if is_due && (turn.cost() > TURN || self.is_stopped()) {
+            if results.len() >= most || (is_due && (turn.cost() > TURN || self.is_stopped())) {
                 break;
             }
         }

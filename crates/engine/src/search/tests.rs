@@ -108,6 +108,23 @@ fn the_shrinker_finds_what_no_edit_leads_to_and_proves_only_what_it_compared() {
 }
 
 #[test]
+fn values_that_hold_each_other_back_come_down_in_long_strides() {
+    let fails = |list: &[usize], _| match *list {
+        [a, b, c] if a > 1000 && a.abs_diff(2 * b) < 9 && b.abs_diff(3 * c) < 9 => Err(1),
+        _ => Ok(sum(list)),
+    };
+    let fixture = Fixture::of("N: 3..3; a[N]: 0..1e9", FakeSubject::printing(fails));
+    let path = fixture.folder.path().join("a.in");
+    fs::write(&path, "3\n600000000 300000000 100000000\n").unwrap();
+    let run = shrink(&fixture.problem, &fixture.session, &path).unwrap();
+    assert!(
+        inputs(&run)[0].starts_with("3\n1001 "),
+        "{:?}",
+        inputs(&run)
+    );
+}
+
+#[test]
 fn a_replay_gives_each_input_its_own_verdict() {
     let mut subject = FakeSubject::printing(three_bugs);
     subject.time = Box::new(|list, _| {

@@ -34,6 +34,8 @@ pub(crate) struct Pacer<'a> {
     patience: AtomicU64,
     /// Whether a hang is known, or one is being proved.
     hangs: AtomicBool,
+    /// Whether a case that seemed to hang has ended after all.
+    had_false_alarm: AtomicBool,
     /// What examinations have found.
     found: Mutex<Vec<Identity>>,
     /// The most work of a case whose examination has found anything.
@@ -71,6 +73,7 @@ impl<'a> Pacer<'a> {
             progress,
             workers,
             hangs: AtomicBool::new(false),
+            had_false_alarm: AtomicBool::new(false),
             found: Mutex::default(),
             largest_noted: AtomicU64::new(0),
             examining: Mutex::default(),
@@ -123,10 +126,8 @@ impl<'a> Pacer<'a> {
 
     /// Runs the first cases in one batch. Each run then needs [`Self::follow_up`], with the limit.
     pub(crate) fn run_some(&self, cases: &[Case]) -> Result<(Vec<Timed>, Duration)> {
-        let limit = match cases.iter().max_by_key(|case| case.work()) {
-            Some(largest) if self.hangs.load(Relaxed) => self.limit(largest),
-            _ => self.patience(),
-        };
+        let largest = cases.iter().max_by_key(|case| case.work());
+        let limit = largest.map_or(self.patience(), |it| self.limit(it));
         Ok((self.examiner.timer.run_some(cases, limit)?, limit))
     }
 
@@ -247,11 +248,28 @@ impl<'a> Pacer<'a> {
         } else {
             Mark::Halfway
         };
-        let is_due = |it: &mut Overdue| {
-            let start = if it.may_hang() { Mark::Hang } else { start };
-            self.workers > 1 || self.budget().is_past(start)
-        };
-        let next = lock(&self.aside).pop_front_if(is_due);
+        let mut aside = lock(&self.aside);
+        // An examination may take the rest of the budget, so a lone worker puts it off. That stops paying
+        // once the cases that may hang have cost much.
+        let waited: Duration = aside
+            .iter()
+            .filter(|it| it.may_hang())
+            .flat_map(|it| it.waited)
+            .sum();
+        let is_costly = self
+            .budget()
+            .total
+            .is_some_and(|it| waited >= it / WAIT_SHARE);
+        let is_due = self.workers > 1 || is_costly || self.budget().is_past(start);
+        // After a false alarm, the cases that may hang must not keep the largest from its run.
+        let is_untimed =
+            |it: &Overdue| !it.may_hang() && self.examiner.timer.longest_like(&it.case).is_none();
+        let largest = aside
+            .iter()
+            .position(is_untimed)
+            .filter(|_| self.had_false_alarm.load(Relaxed));
+        let next = is_due.then(|| aside.remove(largest.unwrap_or(0))).flatten();
+        drop(aside);
         let Some(overdue) = next else {
             return Ok(None);
         };
@@ -275,8 +293,10 @@ impl<'a> Pacer<'a> {
         aside.into_iter().enumerate().map(|(index, overdue)| {
             let is_untimed = self.examiner.has_limit_to_reach()
                 && self.examiner.timer.longest_like(&overdue.case).is_none();
-            let is_due =
-                (index == 0 && (overdue.may_hang() || is_untimed)) || !self.budget().is_spent();
+            // A case that is no larger than one that was found to be slow is most likely just slow too.
+            let may_hang =
+                overdue.may_hang() && overdue.case.work() > self.largest_noted.load(Relaxed);
+            let is_due = (index == 0 && (may_hang || is_untimed)) || !self.budget().is_spent();
             let examined = match is_due && !self.is_settled(&overdue) {
                 true => self.examine(&overdue)?,
                 false => Examined::skipped(),
@@ -286,7 +306,10 @@ impl<'a> Pacer<'a> {
     }
 
     fn examine(&self, overdue: &Overdue) -> Result<Examined> {
-        account::charge(Part::Examining, || self.look_into(overdue))
+        let examined = account::charge(Part::Examining, || self.look_into(overdue))?;
+        let is_false_alarm = overdue.may_hang() && !examined.run.verdict.is(Kind::Timeout);
+        self.had_false_alarm.fetch_or(is_false_alarm, Relaxed);
+        Ok(examined)
     }
 
     fn look_into(&self, overdue: &Overdue) -> Result<Examined> {
