@@ -21,7 +21,9 @@ impl Description {
         };
         // Where an input holds several tests, a single one is larger than any of many.
         let has_tests = sizes.len() > 1 && sizes.iter().any(|&id| self.columns[id].depth > 0);
-        let mut together = Vec::from_iter(has_tests.then(|| Sizes::AllBut(sizes[0])));
+        let tests = sizes.iter().find(|&&id| !self.counts_within(id).is_empty());
+        let mut together =
+            Vec::from_iter(has_tests.then(|| Sizes::AllBut(*tests.unwrap_or(&sizes[0]))));
         together.push(Sizes::All);
 
         let mut aims: Vec<Aim> = together.iter().map(|&it| aim(it, 0)).collect();
@@ -88,7 +90,9 @@ impl Description {
     /// Like [`Description::tops`], but ignores the limit on the values in an input.
     fn wanted(&self, aim: Aim, caps: &Caps) -> Vec<i128> {
         let top = |id: Id| match self.columns[id].size {
-            Some(Size::Count) => aim.most,
+            Some(Size::Count) => self
+                .most_by_totals(id)
+                .map_or(aim.most, |it| it.min(aim.most)),
             _ => NO_LIMIT,
         };
         let mut tops: Vec<i128> = (0..self.columns.len()).map(top).collect();
@@ -123,6 +127,35 @@ impl Description {
     pub(crate) fn is_too_large(&self, size: Id) -> bool {
         let sizes = Sizes::Only(size);
         !self.fits(&self.wanted(Aim { sizes, ..Aim::MAX }, &Caps::default()))
+    }
+
+    /// The counts that stand directly in the loops whose length this size decides.
+    fn counts_within(&self, size: Id) -> Vec<Id> {
+        let caps = Caps::default();
+        let (owners, loops) = (
+            Editor::new(self, &caps).owners,
+            Vec::from_iter(self.loops_of(size).chain([size])),
+        );
+        let counts = self.ids(|it| it.size == Some(Size::Count));
+        counts
+            .filter(|&id| owners[id].is_some_and(|it| loops.contains(&it)))
+            .collect()
+    }
+
+    /// The most repetitions that the rules on sums allow a size to count. With `sum(N) <= 300` and each
+    /// N at least 3, there are at most 100 tests.
+    pub(crate) fn most_by_totals(&self, size: Id) -> Option<i128> {
+        let repetitions = |id: Id| self.total(id)?.checked_div(self.intervals()[id].0.max(0));
+        // Most descriptions have no such rule, and the counts take a while to find.
+        let has_totals = self
+            .ids(|it| it.size.is_some())
+            .any(|id| self.total(id).is_some());
+        let inner = if has_totals {
+            self.counts_within(size)
+        } else {
+            Vec::new()
+        };
+        inner.into_iter().filter_map(repetitions).min()
     }
 
     /// The most that a rule on a sum allows for one of a column's values, if none is negative.

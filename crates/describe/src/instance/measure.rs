@@ -65,12 +65,16 @@ impl Measures {
             }
             let total = description.total(id).filter(|_| low >= 0);
             let high = total.map_or(high, |total| high.min(total));
+            let repetitions = column.size.and_then(|_| description.most_by_totals(id));
+            let is_cut = repetitions.is_some_and(|it| it < high);
+            let high = repetitions.map_or(high, |it| high.min(it));
             let mut rules = description.rules.iter();
             Measure {
                 name,
                 is_size: column.size.is_some(),
                 limit: low.unsigned_abs().max(high.unsigned_abs()).try_into().ok(),
                 is_tight: column.depends_on.is_empty()
+                    && !is_cut
                     && !rules.any(|rule| rule.kind.mentions().contains(&id)),
             }
         };

@@ -11,6 +11,7 @@ use super::described::Described;
 use super::{BLOCK, Cases, DEFAULT_PROFILE, Generator, SizeAdvice, small_cases};
 use crate::case::Case;
 use crate::schedule::lane::Lane;
+use crate::system::interrupt::Interrupted;
 use crate::system::sort;
 
 const FEW_VALUES: i128 = 30;
@@ -144,10 +145,18 @@ impl Drawn {
             Some(Planned::Least(place)) if profile == DEFAULT_PROFILE => self.least().get(place),
             _ => None,
         };
-        let case = least.map_or_else(
-            || self.described.generate(&mut rng, recipe),
-            |it| Ok(it.clone()),
-        )?;
+        let mut draw = |recipe| self.described.generate(&mut rng, recipe);
+        let is_large = matches!(
+            recipe.sizes,
+            Magnitude::Ample | Magnitude::Large | Magnitude::Aimed(_)
+        );
+        let case = match least.cloned().map_or_else(|| draw(recipe), Ok) {
+            // A rule may be too slow to check at this size. The report then says how far the sizes got.
+            Err(error) if is_large && profile == DEFAULT_PROFILE && !error.is::<Interrupted>() => {
+                draw(Magnitude::Medium.into())?
+            }
+            case => case?,
+        };
         Ok(Attempt { case, recipe, rng })
     }
 

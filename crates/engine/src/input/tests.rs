@@ -52,6 +52,10 @@ fn the_default_profile_takes_the_sizes_to_their_limits_early_alone_and_together(
             &[[1, 900], [90, 1]],
         ),
         (
+            "T: 1..900; repeat T { N: 3..900; a[N]: 0 }; require sum(N) <= 900",
+            &[[1, 900], [300, 3]],
+        ),
+        (
             "s[1..700]: 'ab'; repeat 1..600 { x: 0..9 }",
             &[[700, 600], [700, 1], [1, 600]],
         ),
@@ -87,6 +91,12 @@ fn a_size_has_the_limit_that_its_steps_and_its_sum_allow() {
         .map(|it| (&*it.name, it.limit.unwrap(), it.is_tight))
         .collect();
     assert_eq!(limits[..2], [("T", 8, true), ("N", 500, false)]);
+}
+
+#[test]
+fn the_first_case_at_the_limits_has_one_query_wherever_their_count_stands() {
+    let input = "N: 1..800, Q: 1..900; repeat Q { M: 1..N, v[M]: 0 }; require sum(M) <= 900";
+    assert_eq!(early_limits(input)[0][..3], [800, 1, 800]);
 }
 
 #[test]
