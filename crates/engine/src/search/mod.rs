@@ -5,11 +5,11 @@
 mod checks;
 mod dealer;
 mod distinct;
+mod intake;
 mod lowest;
 mod overtime;
 mod plan;
 mod recorder;
-mod repeats;
 mod retained;
 mod rounds;
 mod run;

@@ -1,17 +1,17 @@
 //! The search loop, in which workers take cases, run them and record their verdicts.
 
+use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64};
-use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::checks::Checks;
 use super::dealer::{Dealer, Turn};
+use super::intake::Intake;
 use super::plan::{CasePosition, Plan};
 use super::recorder::Recorder;
-use super::repeats::Repeats;
 use super::retained::Retained;
 use super::rounds::GuidedRounds;
 use super::tally::{Depth, Tally};
@@ -25,7 +25,6 @@ use crate::oracle::Oracle;
 use crate::progress::Progress;
 use crate::schedule::account::{self, Account, Part};
 use crate::schedule::budget::Budget;
-use crate::schedule::credit::Credit;
 use crate::schedule::lane::Lane;
 use crate::subject::Overhead;
 use crate::system::deadline;
@@ -98,9 +97,8 @@ pub(super) fn search<'a>(
         let dealer = Dealer::new(stored, source, rounds.as_ref(), plan, budget, horizon);
         let search = Searcher {
             context,
-            credits: dealer.lanes.iter().map(|_| Mutex::default()).collect(),
+            intake: Intake::new(oracle, rounds.as_ref(), plan, &dealer.lanes),
             dealer,
-            repeats: (plan.cases.is_none() && overhead != Overhead::Call).then(Mutex::default),
             rounds: rounds.as_ref(),
             pacer: &pacer,
             recorder: &recorder,
@@ -127,10 +125,7 @@ pub(super) fn search<'a>(
 struct Searcher<'s> {
     context: SearchContext<'s>,
     dealer: Dealer<'s>,
-    /// For each lane, what its cases owe.
-    credits: Vec<Mutex<Credit>>,
-    /// It is `None` where every case is run: with a budget of cases, or where a run costs next to nothing.
-    repeats: Option<Mutex<Repeats>>,
+    intake: Intake<'s>,
     rounds: Option<&'s GuidedRounds<'s>>,
     pacer: &'s Pacer<'s>,
     recorder: &'s Recorder<'s>,
@@ -213,7 +208,7 @@ impl Searcher<'_> {
         let most = worker.batches[turn.number];
         worker.batches[turn.number] = most.saturating_add(most / 2 + 1);
         while let Some((position, case)) = turn.next() {
-            let Some(case) = self.admitted(&mut turn, position, case?)? else {
+            let Some(case) = self.intake.admitted(&mut turn, position, case?)? else {
                 continue;
             };
             let run = self.pacer.run(&case, position)?;
@@ -250,12 +245,10 @@ impl Searcher<'_> {
                 Overhead::Warm if done == offered => (2 * done).max(worker.batches[number]),
                 _ => done,
             };
-            // A slow case ends its batch, so the last one is to blame for any excess.
-            if let Some(mut credit) = self.credit(&turn) {
-                let cost = turn.cost() - std::mem::replace(&mut paid, turn.cost());
-                credit.note(cost / done as u32);
-                credit.charge(&cases[next - 1], done as u32, cost);
-            }
+            let cost = turn.cost();
+            self.intake
+                .charge(&turn, &offer[..done], cost.saturating_sub(paid));
+            paid = cost;
         }
         error.map_or(Ok(()), Err)
     }
@@ -273,7 +266,7 @@ impl Searcher<'_> {
             let Some((position, case)) = turn.next() else {
                 return Ok(false);
             };
-            if let Some(case) = self.admitted(turn, position, case?)? {
+            if let Some(case) = self.intake.admitted(turn, position, case?)? {
                 positions.push(position);
                 cases.push(case);
             }
@@ -292,44 +285,6 @@ impl Searcher<'_> {
             }
         };
         (positions, cases, error)
-    }
-
-    /// The case to run at this position, or `None` if it is left out.
-    #[inline]
-    fn admitted(
-        &self,
-        turn: &mut Turn<'_, '_>,
-        position: CasePosition,
-        case: Case,
-    ) -> Result<Option<Case>> {
-        let is_affordable = self.credit(turn).is_none_or(|mut it| it.admits(&case));
-        let Some(rounds) = self.rounds.filter(|_| turn.lane() == Lane::Guided) else {
-            let mut repeats = self.repeats.as_ref().map(lock);
-            let is_new = is_affordable && repeats.as_mut().is_none_or(|it| it.is_new(&case));
-            turn.new_cases += u64::from(is_new);
-            let is_due =
-                is_new || (is_affordable && repeats.is_some_and(|mut it| it.is_due_again()));
-            return Ok(is_due.then_some(case));
-        };
-        if is_affordable {
-            // The validator sees a guided case only now, so that its time counts toward the scale.
-            let before = turn.cost();
-            let is_legal = self.context.oracle.inputs().format.admits(&case)?;
-            if let Some(mut credit) = self.credit(turn) {
-                credit.charge(&case, 1, turn.cost() - before);
-            }
-            if is_legal {
-                turn.new_cases += 1;
-                return Ok(Some(case));
-            }
-        }
-        rounds.leave_out(position)
-    }
-
-    /// The credit of a lane whose cases may be left out. A budget of cases promises to run them all.
-    fn credit(&self, turn: &Turn<'_, '_>) -> Option<MutexGuard<'_, Credit>> {
-        let may_leave_out = turn.lane().has_any_scale() && self.context.plan.cases.is_none();
-        may_leave_out.then(|| lock(&self.credits[turn.number]))
     }
 
     fn report(&self, lane: Lane, results: &[(CasePosition, bool)]) -> Result<()> {
