@@ -53,8 +53,8 @@ impl Lane {
         }
     }
 
-    /// The lane opens once the others have had this many hundredths of the budget. Nothing is known of what its first case
-    /// costs, so the smaller lanes get a head start.
+    /// The lane opens once the others have had this many hundredths of the budget. Nothing is known of
+    /// what its first case costs, so the smaller lanes get a head start.
     fn opening(self) -> u32 {
         match self {
             Self::Stored | Self::Least | Self::Printed => 0,
@@ -82,9 +82,10 @@ impl Lane {
 pub(crate) struct Turns {
     budget: Budget,
     lanes: Vec<Usage>,
-    /// How many new cases all turns have run, what they have cost, and what the longest did.
+    /// How many new cases all turns have run, and what they have cost.
     cases: u64,
     spent: Duration,
+    /// The longest turn of a lane that is not large. A large one says nothing about the others.
     longest: Duration,
 }
 
@@ -146,7 +147,9 @@ impl Turns {
         let it = &mut self.lanes[number];
         (it.used, it.workers, it.last_turn) = (it.used + price, it.workers - 1, Some(time));
         (self.cases, self.spent) = (self.cases + cases, self.spent + time);
-        self.longest = self.longest.max(time);
+        if !lane.is_large() {
+            self.longest = self.longest.max(time);
+        }
     }
 
     fn price(&self, lane: Lane, time: Duration) -> f64 {

@@ -7,6 +7,8 @@ use anyhow::Result;
 use sharkfuzz_describe::{Caps, Description, Text};
 
 use super::account::{self, Part};
+use super::budget::Budget;
+use super::lane::{Lane, Turns};
 use crate::case::Case;
 use crate::fake::{FOREVER, FakeSubject, Fixture, list, millis, sum};
 use crate::input::Validator;
@@ -137,6 +139,25 @@ fn a_few_dozen_dear_cases_hold_the_least_the_special_and_the_largest() {
         let run = fixture(LISTS, subject, slow(|_| millis(120))).stress_for(BUDGET);
         assert!(run.findings.len() == 1 && run.cases < 50, "{number}");
     }
+}
+
+#[test]
+fn a_long_run_at_the_limits_keeps_no_lane_from_its_first_turn() {
+    use Lane::{Large, Least, Limits, Medium, Small};
+    let lanes = [Least, Least, Small, Medium, Large, Limits];
+    let budget = Budget::start(Some(BUDGET));
+    let (mut turns, mut had) = (Turns::new(&lanes, budget), [0; 6]);
+    while !budget.is_spent() {
+        // The lane at the limits has one case, and it takes its turn as soon as it opens.
+        let is_due = had[5] == 0 && budget.elapsed() > millis(100);
+        let number = if is_due { 5 } else { turns.next(0..5).unwrap() };
+        let time = millis(if is_due { 1200 } else { 40 });
+        turns.begin(number);
+        clock::fake::advance(time);
+        turns.end(number, 1, time);
+        had[number] += 1;
+    }
+    assert!(!had.contains(&0) && had[2] > 10, "{had:?}");
 }
 
 #[test]

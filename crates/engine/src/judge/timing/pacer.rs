@@ -287,7 +287,7 @@ impl<'a> Pacer<'a> {
     }
 
     /// The cases that are still set aside when the search is over. They are examined as far as
-    /// the budget goes. The first always is, if it may hang or pass the judge's limit.
+    /// the budget goes. The first always is, if it may hang or pass the judge's limit and no other has.
     pub(crate) fn leftovers(&self) -> impl Iterator<Item = Result<(Overdue, Examined)>> {
         let aside = std::mem::take(&mut *lock(&self.aside));
         aside.into_iter().enumerate().map(|(index, overdue)| {
@@ -296,7 +296,9 @@ impl<'a> Pacer<'a> {
             // A case that is no larger than one that was found to be slow is most likely just slow too.
             let may_hang =
                 overdue.may_hang() && overdue.case.work() > self.largest_noted.load(Relaxed);
-            let is_due = (index == 0 && (may_hang || is_untimed)) || !self.budget().is_spent();
+            let may_decide =
+                (may_hang || is_untimed) && lock(&self.found).iter().all(|it| it.is_note);
+            let is_due = (index == 0 && may_decide) || !self.budget().is_spent();
             let examined = match is_due && !self.is_settled(&overdue) {
                 true => self.examine(&overdue)?,
                 false => Examined::skipped(),

@@ -173,6 +173,19 @@ fn a_slow_program_is_noted_on_time_and_still_meets_small_cases() {
 }
 
 #[test]
+fn a_program_that_is_too_slow_for_one_large_value_is_not_waited_for_again() {
+    let subject = FakeSubject::taking(|list, _| millis(1 + list[0] / 125));
+    let mut fixture = Fixture::of("N: 1..1; a[N]: 1..1e6", subject);
+    fixture.problem.time_limit = Some(TimeLimit::Flat(millis(2000)));
+    let cases = vec![fixture.case(&[600_000]), fixture.case(&[1_000_000])];
+    fixture.problem.fixed_cases = Box::new(move |_| Ok(cases.clone()));
+    let run = fixture.stress_for(millis(10_000));
+    assert_eq!(kinds(&run.findings), [Kind::Slow]);
+    let in_full = fixture.time_of(|_, time| time > millis(2100));
+    assert_eq!(in_full, millis(4801));
+}
+
+#[test]
 fn only_a_hang_adds_a_timeout_to_the_budget() {
     let small: fn(&[usize]) -> _ = |list| {
         if list.contains(&7) {
