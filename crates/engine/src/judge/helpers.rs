@@ -8,6 +8,7 @@ use super::sanitizer::HarmlessReports;
 use crate::case::{Case, FileOrigin};
 use crate::finding::Finding;
 use crate::oracle::Oracle;
+use crate::subject::Subject;
 use crate::system::interrupt::Interrupted;
 use crate::text::indented;
 use crate::verdict::Kind;
@@ -37,18 +38,32 @@ pub(crate) fn audit_helpers(
     faults
 }
 
-/// Fails if the sanitizer shows that a wrong answer may be the right program's fault. `passes` are
-/// cases on which the two programs agree.
-fn audit_right_program(oracle: &Oracle<'_>, finding: &Finding, passes: &[Case]) -> Result<()> {
-    let Finding { case, failure, .. } = finding;
+/// The right program, if only its word stands behind the failure.
+fn sole_witness<'a>(
+    oracle: &'a Oracle<'_>,
+    Finding { case, failure, .. }: &Finding,
+) -> Option<&'a dyn Subject> {
     let rests_on_answer =
         matches!(failure.kind(), Kind::WrongAnswer | Kind::StrayOutput) && !failure.is_unchecked;
     let is_borne_out = case
         .file()
         .is_some_and(|it| it.origin == FileOrigin::Problem && it.answer.is_some());
-    let right = oracle
+    oracle
         .right_program()
-        .filter(|_| rests_on_answer && !is_borne_out);
+        .filter(|_| rests_on_answer && !is_borne_out)
+}
+
+/// Starts the sanitized build that this finding's audit needs, so that the report need not wait for it.
+pub(crate) fn prepare_audit(oracle: &Oracle<'_>, finding: &Finding) {
+    if let Some(right) = sole_witness(oracle, finding) {
+        right.inspector().sanitizer(false);
+    }
+}
+
+/// Fails if the sanitizer shows that a wrong answer may be the right program's fault. `passes` are
+/// cases on which the two programs agree.
+fn audit_right_program(oracle: &Oracle<'_>, finding: &Finding, passes: &[Case]) -> Result<()> {
+    let (case, right) = (&finding.case, sole_witness(oracle, finding));
     let Some(program) = right.filter(|it| it.inspector().sanitizer(true).is_some()) else {
         return Ok(());
     };

@@ -12,6 +12,7 @@ use super::retained::Retained;
 use super::tally::Depth;
 use crate::case::Case;
 use crate::finding::Finding;
+use crate::judge::helpers::prepare_audit;
 use crate::oracle::Oracle;
 use crate::progress::Progress;
 use crate::schedule::account::{self, Part};
@@ -82,6 +83,7 @@ impl Recorder<'_> {
         {
             self.announce(position, &failure);
             let finding = Finding::new(case.clone(), *failure);
+            prepare_audit(self.oracle, &finding);
             lock(&self.retained).add_failure(position, &finding);
             self.has_failures.store(true, Relaxed);
         }

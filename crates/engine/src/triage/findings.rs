@@ -294,6 +294,14 @@ impl<'a> Triage<'_, 'a> {
         membership: &Membership<'_>,
     ) -> Result<Finding> {
         let oracle = self.oracle;
+        // The sanitizer takes long to name a line, and most crashes keep theirs as they shrink.
+        if let Membership::AtLine(_) = membership {
+            let shrink = || self.shrink_unconfirmed(identity, start, &Membership::All);
+            let shrunk = deadline::within(deadline::share(2), shrink)?;
+            if deadline::lifted(|| membership.admits(oracle, &shrunk.case, &shrunk.failure))? {
+                return Ok(shrunk);
+            }
+        }
         let mut effort = Effort::new(oracle.subject().overhead(), self.jobs);
         let like = |overhead| Effort::new(overhead, 1).alternatives;
         match (identity.kind, membership) {

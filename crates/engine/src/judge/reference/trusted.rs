@@ -261,9 +261,6 @@ impl Reference for Trusted {
             return Ok(stored_answer(case));
         };
         self.auditor().check_it_prints()?;
-        // This starts the sanitized build that audits the right program, so that the report need not
-        // wait for it.
-        self.subject.inspector().sanitizer(false);
         lock(&self.memo).insert(key, Known::Confirmed(answer.clone()));
         Ok(Some(answer))
     }
