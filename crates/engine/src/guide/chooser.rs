@@ -248,10 +248,14 @@ impl<'a> Guide<'a> {
         self.signals.allows(Signal::Patterns) && self.editor.has_patterns()
     }
 
-    /// A large case for the next round, if the inputs can be large. `may_grow` says whether there is
+    pub(crate) fn has_large(&self) -> bool {
+        self.has_patterns() && self.can_grow() && self.made >= OPENING
+    }
+
+    /// A large case, if the inputs can be large. `may_grow` says whether there is
     /// time for a case at the limits.
     pub(crate) fn next_large(&mut self, may_grow: bool) -> Option<Large<'a>> {
-        (self.has_patterns() && self.can_grow() && self.made >= OPENING)
+        self.has_large()
             .then(|| (self.growth).next(&self.editor, &mut self.climb, may_grow, &mut self.rng))
     }
 

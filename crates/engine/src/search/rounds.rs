@@ -37,9 +37,17 @@ pub(super) struct GuidedRounds<'a> {
     state: Mutex<RoundsState<'a>>,
     /// The large cases that wait for a turn. Each has the last place of its round, and no later round
     /// waits for it.
-    large: Mutex<VecDeque<(CasePosition, Large<'a>)>>,
+    large: Mutex<VecDeque<WaitingCase<'a>>>,
     /// How many rounds, from the first on, have been observed in full.
     ended: AtomicU64,
+}
+
+struct WaitingCase<'a> {
+    position: CasePosition,
+    lane: Lane,
+    /// Only a budget of cases promises the same cases on every run. With none, the case is chosen when
+    /// its turn comes, from all that the guide has learned by then.
+    chosen: Option<Large<'a>>,
 }
 
 #[derive(Default)]
@@ -107,12 +115,20 @@ impl<'a> GuidedRounds<'a> {
 
     pub(super) fn next_large(&self, lane: Lane) -> Option<Queue<'_>> {
         let mut waiting = lock(&self.large);
-        let place = waiting.iter().position(|it| it.1.lane() == lane)?;
-        let (position, large) = waiting.remove(place)?;
-        let make = move || large.make(self.setup.inputs);
+        let place = waiting.iter().position(|it| it.lane == lane)?;
+        let WaitingCase {
+            position, chosen, ..
+        } = waiting.remove(place)?;
+        let choose = move || {
+            lock(&self.state)
+                .guide
+                .as_mut()?
+                .next_large(lane == Lane::Grown)
+        };
+        let make = move || Some(chosen.or_else(choose)?.make(self.setup.inputs));
         Some(Queue {
             positions: [position].into(),
-            cases: Box::new(std::iter::once_with(make)),
+            cases: Box::new(std::iter::once_with(make).flatten()),
         })
     }
 
@@ -135,17 +151,19 @@ impl<'a> GuidedRounds<'a> {
                 round.teach(guide);
                 *first += 1;
             }
-            // Only a budget of cases promises the same cases on every run. With none, large cases are
-            // chosen no faster than they are run.
-            let has_room = |lane| {
-                self.plan.cases.is_some() || lock(&self.large).iter().all(|it| it.1.lane() != lane)
-            };
-            let large = guide.next_large(has_room(Lane::Grown));
-            let large = large.filter(|it| has_room(it.lane()));
+            let chosen = self.plan.cases.and_then(|_| guide.next_large(true));
+            let has_room = |&lane: &Lane| lock(&self.large).iter().all(|it| it.lane != lane);
+            let free = || [Lane::Grown, Lane::Patterned].into_iter().find(has_room);
+            let lane = chosen.as_ref().map(Large::lane).or_else(free);
+            let large = lane.filter(|_| guide.has_large());
             let candidates = (u64::from(large.is_some())..ROUND).map(|_| Ok((guide.next()?, None)));
             let candidates = candidates.collect::<Result<_>>()?;
-            let last = self.position(*first + open.len() as u64, ROUND - 1);
-            lock(&self.large).extend(large.map(|it| (last, it)));
+            let position = self.position(*first + open.len() as u64, ROUND - 1);
+            lock(&self.large).extend(large.map(|lane| WaitingCase {
+                position,
+                lane,
+                chosen,
+            }));
             open.push_back(GuidedRound { candidates });
         }
         let candidates = &open[(number - *first) as usize].candidates;
