@@ -39,10 +39,12 @@ pub enum Lane {
 
 impl Lane {
     /// The lane's share of the time, relative to the others.
-    fn share(self, is_early: bool) -> f64 {
+    fn share(self, is_early: bool, is_guided: bool) -> f64 {
         match self {
             Self::Least if is_early => 140.0,
             Self::Small if is_early => 24.0,
+            // Most small cases come from the guide. With none, the two least lanes split its share.
+            Self::Least if !is_guided => Self::Guided.share(is_early, is_guided) / 2.0,
             Self::Least | Self::Small | Self::Medium => 4.0,
             Self::Large => 8.0,
             Self::Patterned => 24.0,
@@ -82,6 +84,7 @@ impl Lane {
 pub(crate) struct Turns {
     budget: Budget,
     lanes: Vec<Usage>,
+    is_guided: bool,
     /// How many new cases all turns have run, and what they have cost.
     cases: u64,
     spent: Duration,
@@ -109,6 +112,7 @@ impl Turns {
         Self {
             budget,
             lanes: lanes.iter().map(unused).collect(),
+            is_guided: lanes.contains(&Lane::Guided),
             cases: 0,
             longest: Duration::ZERO,
             spent: Duration::ZERO,
@@ -153,6 +157,6 @@ impl Turns {
     }
 
     fn price(&self, lane: Lane, time: Duration) -> f64 {
-        time.as_secs_f64() / lane.share(self.cases < FIRST_CASES)
+        time.as_secs_f64() / lane.share(self.cases < FIRST_CASES, self.is_guided)
     }
 }
