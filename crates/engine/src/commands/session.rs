@@ -135,6 +135,7 @@ impl Session {
 
         let budget = Budget::start(plan.time);
         let triage = Triage {
+            is_hasty: false,
             oracle,
             jobs: self.jobs,
             may_wait: !plan.first,

@@ -1,7 +1,7 @@
 //! Triage while the search goes on, so that findings show at once and little is left for the end.
 //!
-//! The triage goes in rounds, each on a copy of one identity's failures. The first round only shrinks.
-//! Later rounds diagnose too, and start from what the last one has shrunk.
+//! The triage goes in rounds, each on a copy of one identity's failures. The first round only shrinks,
+//! and briefly. Later rounds diagnose too, and start from what the last one has shrunk.
 
 use std::sync::Mutex;
 use std::time::Duration;
@@ -91,7 +91,11 @@ impl<'t, 'a> EarlyTriage<'t, 'a> {
                 .min(budget.at(Mark::LastShrink)),
             false => Some(clock::now() + LONGEST_PREVIEW),
         };
-        let round = || self.triage.conclude_bucket(&bucket, &[], &earlier, stage);
+        let triage = Triage {
+            is_hasty: stage == Stage::First,
+            ..*self.triage
+        };
+        let round = || triage.conclude_bucket(&bucket, &[], &earlier, stage);
         // The last triage meets any error again, and reports it.
         let findings = deadline::within(end, round).unwrap_or(earlier);
         for finding in &findings {

@@ -28,6 +28,8 @@ pub(crate) struct Triage<'t, 'a> {
     pub(crate) jobs: usize,
     /// Whether a finding may wait for the sanitizer's build, in order to show its report.
     pub(crate) may_wait: bool,
+    /// Whether to stop shrinking once the quick steps are done, and leave the rest to a later round.
+    pub(crate) is_hasty: bool,
     pub(crate) budget: Budget,
     pub(crate) progress: &'t Progress,
 }
@@ -317,7 +319,16 @@ impl<'a> Triage<'_, 'a> {
             _ => {}
         }
         let test = |case: &Case| membership.test(oracle, identity, case);
-        shrink(&oracle.problem.inputs, start.clone(), effort, &test)
+        let few = like(Overhead::Process);
+        let leaves_some = self.is_hasty && effort.alternatives > few;
+        if leaves_some {
+            effort.alternatives = few;
+        }
+        let mut shrunk = shrink(&oracle.problem.inputs, start.clone(), effort, &test)?;
+        if leaves_some && shrunk.minimality == Minimality::Local {
+            shrunk.minimality = Minimality::CutShort;
+        }
+        Ok(shrunk)
     }
 
     fn confirm(
