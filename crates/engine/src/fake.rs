@@ -1,7 +1,7 @@
 //! A made-up subject on a made-up problem, whose runs take time only on the fake clock.
 
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -20,8 +20,8 @@ use crate::online_judge::{Extra, TimeLimit};
 use crate::problem::Problem;
 use crate::report::Run;
 use crate::search::Plan;
-use crate::subject::execution::{Crash, End, Execution, Mode};
-use crate::subject::{Facts, Inspector, Overhead, Resource, Subject};
+use crate::subject::execution::{Crash, End, Execution, Mode, SanitizerReport};
+use crate::subject::{Facts, Inspector, Overhead, Resource, Sanitizes, Subject};
 use crate::system::interrupt::Interrupted;
 use crate::system::{clock, deadline};
 use crate::verdict::Kind;
@@ -58,6 +58,8 @@ pub(crate) struct FakeSubject {
     pub(crate) error: &'static str,
     /// What a run prints, or as an error the line on which it crashes.
     pub(crate) output: Behaviour<Result<String, u32>>,
+    /// If this is set, only a sanitized run gives the line of a crash, as in C. It counts those runs.
+    pub(crate) sanitized_runs: Option<AtomicUsize>,
     pub(crate) is_warm: AtomicBool,
     /// For each run, whether it was warm and how long it took.
     pub(crate) runs: Mutex<Vec<(bool, Duration)>>,
@@ -74,6 +76,7 @@ impl FakeSubject {
             memory: |_| 0,
             error: "Error",
             output: Box::new(|list, _| Ok(sum(list))),
+            sanitized_runs: None,
             is_warm: true.into(),
             runs: Mutex::default(),
         }
@@ -111,11 +114,21 @@ impl Subject for FakeSubject {
             _ if time > limit => run.end = End::TimedOut,
             Ok(output) => run.stdout.head = output,
             Err(line) => {
-                run.end = End::Crashed(Crash {
+                let mut crash = Crash {
                     error: self.error.into(),
                     line: Some(line),
                     ..Crash::default()
-                })
+                };
+                match &self.sanitized_runs {
+                    Some(count) if mode == Mode::Sanitized => {
+                        count.fetch_add(1, Relaxed);
+                        let (crash, excerpt) = (crash.clone(), String::new());
+                        run.reports.push(SanitizerReport { crash, excerpt });
+                    }
+                    Some(_) => crash.line = None,
+                    None => {}
+                }
+                run.end = End::Crashed(crash);
             }
         }
         Ok(run)
@@ -144,6 +157,10 @@ impl Inspector for FakeSubject {
             extra: Extra::times(3),
             ..Facts::default()
         }
+    }
+
+    fn sanitizer(&self, _: bool) -> Option<Sanitizes> {
+        self.sanitized_runs.as_ref().map(|_| Sanitizes::MemoryToo)
     }
 
     fn needs_more_than(&self, resource: Resource, case: &Case, _: Duration) -> Result<bool> {

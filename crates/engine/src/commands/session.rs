@@ -25,7 +25,7 @@ use crate::subject::Subject;
 use crate::system::interrupt::{self, Interrupted};
 use crate::system::parallel::all_cores;
 use crate::text::{command_line, path_argument};
-use crate::triage::{EarlyTriage, Triage};
+use crate::triage::{EarlyTriage, Stage, Triage};
 use crate::verdict::compare::Rules;
 use crate::verdict::{Failure, Identity, Kind};
 
@@ -135,7 +135,7 @@ impl Session {
 
         let budget = Budget::start(plan.time);
         let triage = Triage {
-            is_hasty: false,
+            stage: Stage::Last,
             oracle,
             jobs: self.jobs,
             may_wait: !plan.first,

@@ -84,7 +84,6 @@ impl Lane {
 pub(crate) struct Turns {
     budget: Budget,
     lanes: Vec<Usage>,
-    is_guided: bool,
     /// How many new cases all turns have run, and what they have cost.
     cases: u64,
     spent: Duration,
@@ -112,7 +111,6 @@ impl Turns {
         Self {
             budget,
             lanes: lanes.iter().map(unused).collect(),
-            is_guided: lanes.contains(&Lane::Guided),
             cases: 0,
             longest: Duration::ZERO,
             spent: Duration::ZERO,
@@ -157,6 +155,7 @@ impl Turns {
     }
 
     fn price(&self, lane: Lane, time: Duration) -> f64 {
-        time.as_secs_f64() / lane.share(self.cases < FIRST_CASES, self.is_guided)
+        let is_guided = self.lanes.iter().any(|it| it.lane == Lane::Guided);
+        time.as_secs_f64() / lane.share(self.cases < FIRST_CASES, is_guided)
     }
 }

@@ -108,6 +108,48 @@ fn the_shrinker_finds_what_no_edit_leads_to_and_proves_only_what_it_compared() {
 }
 
 #[test]
+fn what_the_first_round_of_shrinking_leaves_is_done_later() {
+    let mut fixture = Fixture::new(FakeSubject::printing(|list, _| match list {
+        [5, 5, 5] => Ok("wrong".into()),
+        _ => Ok(sum(list)),
+    }));
+    let case = fixture.case(&[5, 5, 5]);
+    fixture.problem.fixed_cases = Box::new(move |_| Ok(vec![case.clone()]));
+    let run = fixture.stress_for(millis(10_000));
+    assert_eq!(inputs(&run), ["3\n5 5 5\n"]);
+    assert!(run.findings[0].minimality == Minimality::Proven);
+}
+
+/// The shrunk form of a long list on which a native program crashes at the given line, and the number
+/// of sanitized crashes that it took.
+fn shrink_native_crash(line: fn(&[usize]) -> u32) -> (String, usize) {
+    let fixture = Fixture::new(FakeSubject {
+        sanitized_runs: Some(0.into()),
+        ..FakeSubject::printing(
+            move |list, _| match list.iter().filter(|&&it| it == 7).count() {
+                ..3 => Ok(sum(list)),
+                _ => Err(line(list)),
+            },
+        )
+    });
+    let path = fixture.folder.path().join("a.in");
+    fs::write(&path, fixture.case(&[7; 500]).to_string()).unwrap();
+    let run = shrink(&fixture.problem, &fixture.session, &path).unwrap();
+    assert_eq!(run.findings[0].identity().line, Some(10));
+    let count = fixture.subject.sanitized_runs.as_ref().unwrap();
+    (inputs(&run).concat(), count.load(Relaxed))
+}
+
+#[test]
+fn a_native_crash_keeps_its_line_and_shrinks_without_the_sanitizer_if_it_can() {
+    let (input, sanitized) = shrink_native_crash(|_| 10);
+    assert_eq!(input, "3\n7 7 7\n");
+    assert!(sanitized < 6, "{sanitized}");
+    let (input, _) = shrink_native_crash(|list| if list.len() < 20 { 20 } else { 10 });
+    assert!(input.starts_with("20\n"), "{input}");
+}
+
+#[test]
 fn values_that_hold_each_other_back_come_down_in_long_strides() {
     let fails = |list: &[usize], _| match *list {
         [a, b, c] if a > 1000 && a.abs_diff(2 * b) < 9 && b.abs_diff(3 * c) < 9 => Err(1),

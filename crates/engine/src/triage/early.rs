@@ -92,10 +92,10 @@ impl<'t, 'a> EarlyTriage<'t, 'a> {
             false => Some(clock::now() + LONGEST_PREVIEW),
         };
         let triage = Triage {
-            is_hasty: stage == Stage::First,
+            stage,
             ..*self.triage
         };
-        let round = || triage.conclude_bucket(&bucket, &[], &earlier, stage);
+        let round = || triage.conclude_bucket(&bucket, &[], &earlier);
         // The last triage meets any error again, and reports it.
         let findings = deadline::within(end, round).unwrap_or(earlier);
         for finding in &findings {

@@ -28,16 +28,15 @@ pub(crate) struct Triage<'t, 'a> {
     pub(crate) jobs: usize,
     /// Whether a finding may wait for the sanitizer's build, in order to show its report.
     pub(crate) may_wait: bool,
-    /// Whether to stop shrinking once the quick steps are done, and leave the rest to a later round.
-    pub(crate) is_hasty: bool,
+    pub(crate) stage: Stage,
     pub(crate) budget: Budget,
     pub(crate) progress: &'t Progress,
 }
 
 /// When an identity is triaged.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Stage {
-    /// The identity has just been found, and is only shrunk.
+pub(crate) enum Stage {
+    /// The identity has just been found, and gets only the quick steps of shrinking.
     First,
     /// The search is still going on, so the triage does not wait for the sanitizer's build.
     Early,
@@ -75,7 +74,7 @@ impl<'a> Triage<'_, 'a> {
         let mut all = Vec::new();
         for (done, (bucket, earlier)) in buckets.iter().enumerate() {
             let share = deadline::within(end, || deadline::share(buckets.len() - done));
-            let conclude = || self.conclude_bucket(bucket, &passes, earlier, Stage::Last);
+            let conclude = || self.conclude_bucket(bucket, &passes, earlier);
             all.extend(deadline::within(share, conclude).unwrap_or_else(|error| {
                 if !error.is::<Interrupted>() {
                     remarks.push(format!("a failure could not be shrunk: {error:#}"));
@@ -118,10 +117,9 @@ impl<'a> Triage<'_, 'a> {
         bucket: &Bucket,
         passes: &[&Case],
         earlier: &[Finding],
-        stage: Stage,
     ) -> Result<Vec<Finding>> {
         let identity = bucket.identity();
-        let split = || self.split(identity, &bucket.failures(), stage);
+        let split = || self.split(identity, &bucket.failures());
         // With nothing shrunk yet, half of the time is kept for that.
         let end = deadline::share(if earlier.is_empty() { 2 } else { 1 });
         let mut classes = match deadline::attempt(end, split)? {
@@ -146,7 +144,7 @@ impl<'a> Triage<'_, 'a> {
             match &class.membership {
                 _ if finding.identity().kind != identity.kind => {}
                 Membership::ReproducedBy(cause) => finding.cause = Some(cause.clone()),
-                _ if is_diagnosable(identity) && stage != Stage::First => {
+                _ if is_diagnosable(identity) && self.stage != Stage::First => {
                     let describe =
                         || self.describe(identity, &mut finding, &class.failures, passes);
                     if deadline::attempt(None, describe)?.is_none() {
@@ -172,14 +170,13 @@ impl<'a> Triage<'_, 'a> {
         &self,
         identity: &Identity,
         failures: &[&'b Finding],
-        stage: Stage,
     ) -> Result<Vec<Class<'a, 'b>>> {
-        if interrupt::requested() || stage == Stage::First {
+        if interrupt::requested() || self.stage == Stage::First {
             Ok(Vec::new())
         } else if !identity.is_native_crash() {
             self.progress.doing("diagnosing");
             split_by_mistake(self.oracle, identity, failures)
-        } else if self.oracle.has_sanitizer(stage == Stage::Last) {
+        } else if self.oracle.has_sanitizer(self.stage == Stage::Last) {
             self.progress.doing("finding the line of the crash");
             split_by_line(self.oracle, failures)
         } else {
@@ -304,23 +301,10 @@ impl<'a> Triage<'_, 'a> {
                 return Ok(shrunk);
             }
         }
-        let mut effort = Effort::new(oracle.subject().overhead(), self.jobs);
-        let like = |overhead| Effort::new(overhead, 1).alternatives;
-        match (identity.kind, membership) {
-            (Kind::Flaky | Kind::Memory | Kind::MemoryLimit | Kind::JudgeDependent, _) => {
-                effort = Effort::LEAST
-            }
-            // The sanitizer needs a process for each candidate.
-            (Kind::UndefinedBehavior, _) | (_, Membership::AtLine(_)) => {
-                effort.alternatives = like(Overhead::Process)
-            }
-            // The mistake turns most candidates away before the subject has to run.
-            (_, Membership::ReproducedBy(_)) => effort.alternatives = like(Overhead::Call),
-            _ => {}
-        }
+        let mut effort = self.effort(identity, membership);
         let test = |case: &Case| membership.test(oracle, identity, case);
-        let few = like(Overhead::Process);
-        let leaves_some = self.is_hasty && effort.alternatives > few;
+        let few = alternatives(Overhead::Process);
+        let leaves_some = self.stage == Stage::First && effort.alternatives > few;
         if leaves_some {
             effort.alternatives = few;
         }
@@ -329,6 +313,24 @@ impl<'a> Triage<'_, 'a> {
             shrunk.minimality = Minimality::CutShort;
         }
         Ok(shrunk)
+    }
+
+    /// What shrinking may spend, which depends on what it costs to test a candidate.
+    fn effort(&self, identity: &Identity, membership: &Membership<'_>) -> Effort {
+        let mut effort = Effort::new(self.oracle.subject().overhead(), self.jobs);
+        match (identity.kind, membership) {
+            (Kind::Flaky | Kind::Memory | Kind::MemoryLimit | Kind::JudgeDependent, _) => {
+                effort = Effort::LEAST
+            }
+            // The sanitizer needs a process for each candidate.
+            (Kind::UndefinedBehavior, _) | (_, Membership::AtLine(_)) => {
+                effort.alternatives = alternatives(Overhead::Process)
+            }
+            // The mistake turns most candidates away before the subject has to run.
+            (_, Membership::ReproducedBy(_)) => effort.alternatives = alternatives(Overhead::Call),
+            _ => {}
+        }
+        effort
     }
 
     fn confirm(
@@ -353,6 +355,10 @@ impl<'a> Triage<'_, 'a> {
         }
         Ok(Some(finding))
     }
+}
+
+fn alternatives(overhead: Overhead) -> usize {
+    Effort::new(overhead, 1).alternatives
 }
 
 fn is_complete(finding: &Finding) -> bool {

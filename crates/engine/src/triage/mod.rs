@@ -8,4 +8,4 @@ mod findings;
 mod merge;
 
 pub(crate) use early::EarlyTriage;
-pub(crate) use findings::Triage;
+pub(crate) use findings::{Stage, Triage};
