@@ -63,7 +63,7 @@ fn a_checker_judges_alone_unless_it_needs_the_answer() {
     .write_script("needy", "cmp $2 $3");
     let report = printed(
         &desk,
-        "stress p.toml odd --no-ref --checker alone --seed 1 --first",
+        "stress p.toml odd --no-ref --checker alone --seed 1 --first --cases 200",
         1,
     );
     assert!(
@@ -109,7 +109,10 @@ fn inputs_are_written_and_replayed_with_no_right_program() {
 #[test]
 fn a_stored_answer_that_the_right_program_contradicts_is_brought_up_to_date() {
     let desk = doubling();
-    let run = desk.report("stress p.toml right --ref odd --seed 1 --first", 1);
+    let run = desk.report(
+        "stress p.toml right --ref odd --seed 1 --first --cases 200",
+        1,
+    );
     assert_eq!(found(&run), "3\n0 0 0\n");
     desk.write("corpus/p/own.in", "1\n0\n")
         .write("corpus/p/own.out", "5\n");

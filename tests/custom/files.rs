@@ -210,8 +210,9 @@ fn the_five_minute_page_is_true() {
         }
         for session in block.split("$ sharkfuzz ").skip(1) {
             let (command, shown) = session.split_once('\n').unwrap();
+            // With a budget of time, the machine's speed decides which failure is met first.
             let output = desk
-                .command(&command.replace("--first", "--first --jobs 1"))
+                .command(&command.replace("--first", "--first --jobs 1 --cases 1000"))
                 .output()
                 .unwrap();
             let output = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();

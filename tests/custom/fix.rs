@@ -483,12 +483,13 @@ fn stress_ends_with_the_command() {
     };
     let report = printed(
         &desk,
-        "stress sum.toml my.py --first --max N=9 --ignore-case --corpus=c",
+        "stress sum.toml my.py --first --seed 1 --cases 200 --max N=9 --ignore-case --corpus=c",
         1,
     );
     let command = "sharkfuzz fix sum.toml my.py --max 'N=9' --ignore-case --corpus c\n";
     assert!(report.ends_with(command), "{report}");
-    assert!(!printed(&desk, "stress sum.toml --cmd 'python3 my.py' --first", 1).contains("fix"));
+    let stress = "stress sum.toml --cmd 'python3 my.py' --first --seed 1 --cases 200";
+    assert!(!printed(&desk, stress, 1).contains("fix"));
 }
 
 #[test]

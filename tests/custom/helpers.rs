@@ -19,7 +19,7 @@ fn a_right_program_that_crashes_is_shown_with_its_input() {
         ["the right program brute.py failed with IndexError at line 2 on this input:\n    "];
     assert_says(
         &desk,
-        "stress greatest.toml right.py --ref brute.py",
+        "stress greatest.toml right.py --ref brute.py --seed 1 --cases 200",
         2,
         &words,
     );
@@ -138,7 +138,7 @@ fn a_right_program_that_disagrees_with_itself_is_named() {
     let words = ["the right program brute.py prints `", "in another on this"];
     assert_says(
         &desk,
-        "stress greatest.toml right.py --ref brute.py",
+        "stress greatest.toml right.py --ref brute.py --seed 1 --cases 200",
         2,
         &words,
     );
@@ -212,9 +212,10 @@ fn a_stored_input_that_nothing_checks_is_named() {
     )
     .write("corpus/p/old.in", "3\n1 2 3 4\n");
     let words = ["nothing shows that corpus/p/old.in is a legal input"];
-    assert_says(&desk, "stress p.toml wrong.py --first --jobs 1", 1, &words);
+    let stress = "stress p.toml wrong.py --first --jobs 1 --seed 1 --cases 200";
+    assert_says(&desk, stress, 1, &words);
     std::fs::remove_dir_all(desk.path("corpus")).unwrap();
     desk.write("corpus/p/old.in", "3\n");
     let words = ["right.py failed with EOFError at line 2 on corpus/p/old.in"];
-    assert_says(&desk, "stress p.toml wrong.py --first --jobs 1", 2, &words);
+    assert_says(&desk, stress, 2, &words);
 }
