@@ -17,6 +17,16 @@ pub trait Content: Any + Send + Sync {
     /// The input as a program gets it.
     fn text(&self) -> Cow<'_, str>;
 
+    /// The input as a report shows it.
+    fn shown(&self) -> Cow<'_, str> {
+        self.text()
+    }
+
+    /// What a report calls the things that [`Weight::numbers`] counts.
+    fn unit(&self) -> &'static str {
+        "number"
+    }
+
     /// The key by which shrinking orders inputs. A lower weight is a simpler input.
     fn weight(&self) -> Weight;
 
@@ -94,7 +104,7 @@ impl Case {
                 Cow::Borrowed("")
             }
             fn weight(&self) -> Weight {
-                Weight { numbers: 0, sum: 0 }
+                Weight::default()
             }
         }
         Self::new(Nothing)
@@ -144,6 +154,14 @@ impl Case {
 
     pub fn text(&self) -> Cow<'_, str> {
         self.content.text()
+    }
+
+    pub(crate) fn shown(&self) -> Cow<'_, str> {
+        self.content.shown()
+    }
+
+    pub(crate) fn unit(&self) -> &'static str {
+        self.content.unit()
     }
 
     pub fn weight(&self) -> Weight {

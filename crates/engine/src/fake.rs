@@ -203,6 +203,7 @@ impl Fixture {
             ..Problem::new("sum", inputs(description))
         };
         let session = Session {
+            suspect: None,
             choice: Choice::Program(subject.clone()),
             label: "fake".into(),
             command: None,

@@ -33,4 +33,5 @@ pub mod subject;
 pub mod system;
 pub mod text;
 pub mod triage;
+mod value;
 pub mod verdict;

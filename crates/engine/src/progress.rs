@@ -111,7 +111,7 @@ impl Progress {
         if numbers > MOST_NUMBERS_SHOWN {
             text += &format!("   (an input of {})\n", counted(numbers as u64, "number"));
         } else {
-            for line in clip_lines(&case.text(), 24) {
+            for line in clip_lines(&case.shown(), 24) {
                 text += &format!("   {}\n", escape(&line));
             }
         }

@@ -31,6 +31,18 @@ pub(crate) fn clip_lines(text: &str, most: usize) -> Vec<String> {
     lines.into_iter().map(|line| clip(line, 200)).collect()
 }
 
+/// A value's `Debug`, with line breaks after some of its commas so that it fits a terminal.
+pub(crate) fn wrapped(value: &str) -> String {
+    let mut lines = vec![String::new()];
+    for item in value.split_inclusive(", ") {
+        match lines.last_mut() {
+            Some(line) if line.is_empty() || line.len() + item.len() <= 100 => *line += item,
+            _ => lines.push(format!(" {item}")),
+        }
+    }
+    Vec::from_iter(lines.iter().map(|it| it.trim_end())).join("\n")
+}
+
 /// An input, clipped and indented for an error message.
 pub fn indented(input: &str) -> String {
     let input = if input.is_empty() { "(nothing)" } else { input };

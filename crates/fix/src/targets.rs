@@ -103,7 +103,7 @@ mod tests {
         }
 
         fn weight(&self) -> Weight {
-            Weight { numbers: 0, sum: 0 }
+            Weight::default()
         }
     }
 

@@ -14,7 +14,7 @@ use sharkfuzz_engine::judge::{Ask, Reference};
 use sharkfuzz_engine::mistake::Mistake;
 use sharkfuzz_engine::online_judge::OnlineJudge;
 use sharkfuzz_engine::problem::{DEFAULT_SOLVER, Problem, Solver};
-use sharkfuzz_engine::subject::function::{Calls, Function};
+use sharkfuzz_engine::subject::function::Function;
 use sharkfuzz_engine::subject::panic;
 use sharkfuzz_problems::Answer;
 use sharkfuzz_reference::Log;
@@ -140,10 +140,7 @@ fn by_output(
     about: &str,
     answer: impl Fn(&Case) -> Answer + Send + Sync + 'static,
 ) -> Solver {
-    let subject = Arc::new(Function::new(
-        move |case| answer(case).to_string(),
-        Calls::InPlace,
-    ));
+    let subject = Arc::new(Function::new(move |case| answer(case).to_string()));
     // `reference` cannot confirm the answers that it is tested against.
     let answers = Arc::new(CoreAnswers {
         game,

@@ -8,7 +8,7 @@ use sharkfuzz_core::Kernel;
 use sharkfuzz_engine::case::{Case, fingerprint};
 use sharkfuzz_engine::judge::{Ask, Judge, Timed};
 use sharkfuzz_engine::subject::execution::Mode;
-use sharkfuzz_engine::subject::function::{Calls, Function};
+use sharkfuzz_engine::subject::function::Function;
 use sharkfuzz_engine::subject::{Subject, panic};
 use sharkfuzz_engine::text::one_line;
 use sharkfuzz_engine::verdict::compare::Rules;
@@ -86,7 +86,7 @@ impl ByRounds {
         Self {
             game,
             kernels,
-            subject: Function::new(answer, Calls::InPlace),
+            subject: Function::new(answer),
         }
     }
 

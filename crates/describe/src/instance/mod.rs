@@ -41,7 +41,7 @@ impl Instance {
 
     /// How simple the input is. Shrinking accepts only a lower weight.
     pub fn weight(&self) -> Weight {
-        let mut weight = Weight { numbers: 0, sum: 0 };
+        let mut weight = Weight::default();
         let columns = &self.description.columns;
         for (id, (column, values)) in columns.iter().zip(&self.columns).enumerate() {
             match column.role {

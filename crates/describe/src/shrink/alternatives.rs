@@ -131,7 +131,7 @@ impl Description {
     /// every one with fewer numbers.
     fn all_simpler(
         &self,
-        Weight { numbers, sum }: Weight,
+        Weight { numbers, sum, .. }: Weight,
         most: u128,
     ) -> Option<Pass<'_, Instance>> {
         let few = |numbers: usize, sum: Option<u128>| {

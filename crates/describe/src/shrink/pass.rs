@@ -3,12 +3,14 @@
 use std::ops::Range;
 
 /// The order of simplicity: fewer numbers, then a smaller sum of absolute values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Weight {
     /// How many numbers (or words) the input holds.
     pub numbers: usize,
     /// The sum of their absolute values.
     pub sum: u128,
+    /// What decides between inputs that are equal in both. It is 0 for text.
+    pub order: u128,
 }
 
 /// One kind of simplification, as a numbered list of candidates.

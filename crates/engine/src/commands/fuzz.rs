@@ -4,12 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{env, fs, process};
 
-use anyhow::{Context, Result};
-use sharkfuzz_describe::Description;
+use anyhow::{Context, Result, anyhow};
 
 use super::session::Session;
 use super::stored::Stored;
 use crate::case::Case;
+use crate::cli::exit::tell;
 use crate::input::DEFAULT_PROFILE;
 use crate::judge::timing::DEFAULT_TIMEOUT;
 use crate::judge::{Ask, Judge};
@@ -44,15 +44,25 @@ impl Fuzzing {
             if let Some(folder) = folder {
                 fuzzing.write_seeds(folder.as_ref())?;
             }
+            fuzzing.check_values()?;
             Ok(fuzzing)
         });
         started.unwrap_or_else(|error| exit(&error))
     }
 
+    /// Runs a corpus of values. They cannot all be seeds, since there may be no bytes that give them.
+    fn check_values(&self) -> Result<()> {
+        if !self.problem.format().holds_values() {
+            return Ok(());
+        }
+        let stored = Stored::load(&self.problem, &self.session.corpus)?;
+        stored.cases().iter().for_each(|it| self.check(it));
+        stored.error().map_or(Ok(()), |error| Err(anyhow!(error)))
+    }
+
     /// Writes the stored cases and one block of generated ones, as the bytes that decode to them.
     pub fn write_seeds(&self, folder: &Path) -> Result<()> {
         let inputs = &self.problem.inputs;
-        let description = self.description()?;
         let mut cases = Stored::load(&self.problem, &self.session.corpus)?.cases();
         for case in inputs.block(DEFAULT_PROFILE, 0, 0) {
             cases.extend(Some(case?).filter(|case| case.work() <= MOST_SEED_WORK));
@@ -62,20 +72,18 @@ impl Fuzzing {
         for case in cases {
             let path = folder.join(format!("seed-{:016x}", case.fingerprint()));
             // Another fuzz target may be writing the same seed, so a file that exists is no error.
-            save::create(&path, description.encode(case.instance()))
+            save::create(&path, inputs.format.encode(&case)?)
                 .or_else(|error| path.exists().then_some(()).ok_or(error))?;
         }
         Ok(())
     }
 
-    pub(crate) fn decode(&self, bytes: &[u8]) -> Case {
-        let case = self.description().and_then(|it| it.decode(bytes));
-        case.unwrap_or_else(|error| exit(&error)).into()
-    }
-
-    fn description(&self) -> Result<&Description> {
-        let description = self.problem.inputs.description();
-        description.context("these inputs have no bytes")
+    /// Checks the case that the bytes stand for, unless that is illegal.
+    pub(crate) fn check_bytes(&self, bytes: &[u8]) {
+        let case = self.problem.format().decode(bytes);
+        if let Some(case) = case.unwrap_or_else(|error| exit(&error)) {
+            self.check(&case);
+        }
     }
 
     /// Panics with the report if the case fails, once it has been shrunk and saved.
@@ -100,6 +108,6 @@ impl Fuzzing {
 
 /// Ends the process for an error that no input has caused. libFuzzer would take a panic for a finding.
 fn exit(error: &anyhow::Error) -> ! {
-    eprintln!("error: {error:#}");
+    tell("error", &format!("{error:#}"));
     process::exit(2)
 }

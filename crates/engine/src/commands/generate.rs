@@ -61,7 +61,11 @@ pub fn generate(problem: &Problem, request: &Generate) -> Result<()> {
         );
     }
     let write = |number: u64, case: &Case| {
-        let Some(reference) = &problem.reference else {
+        let Some(reference) = problem
+            .reference
+            .as_ref()
+            .filter(|_| !inputs.format.holds_values())
+        else {
             return save::create(&path(number, "in"), &*case.text());
         };
         let answer = reference.answer(case, Ask::InFull)?.with_context(|| {

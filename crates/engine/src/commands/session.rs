@@ -44,6 +44,8 @@ pub struct Session {
     pub timeout: Option<Duration>,
     /// What the user has said on how to compare outputs.
     pub rules: Rules,
+    /// A case to try before all others, since a call on it has crashed or got stuck.
+    pub suspect: Option<Case>,
 }
 
 /// What the user has chosen to test.
@@ -53,6 +55,8 @@ pub enum Choice {
     Solver(String),
     Program(Arc<dyn Subject>),
     Function(Arc<dyn Subject>),
+    /// A subject that has a judge of its own.
+    Judged(Arc<dyn Judge>),
 }
 
 /// What a replay needs, besides the input and the problem, to test the same subject in the same way.
@@ -78,6 +82,7 @@ impl Session {
             strict: false,
             timeout: None,
             rules: Rules::default(),
+            suspect: None,
         }
     }
 
@@ -95,6 +100,7 @@ impl Session {
             Choice::Solver(name) => Arc::clone(&problem.solver(name)?.judge),
             Choice::Program(it) => Arc::new(by_output(it).lenient(problem.inputs.clone())),
             Choice::Function(it) => Arc::new(by_output(it)),
+            Choice::Judged(judge) => Arc::clone(judge),
         })
     }
 
@@ -168,7 +174,13 @@ impl Session {
             ..self.start_run(oracle.problem, &outcome.tally)
         };
         let earlier = |identity: &_| early.findings_of(identity);
-        let mut findings = triage.conclude(&retained, &earlier, &mut run.remarks);
+        // A call that has crashed is slow to repeat, so the search may have left little time.
+        let budget = match plan.shrinks_in_full || self.suspect.is_some() {
+            true => Budget::start(None),
+            false => budget,
+        };
+        let mut findings =
+            Triage { budget, ..triage }.conclude(&retained, &earlier, &mut run.remarks);
         findings.retain(|it| !plan.omits_inconclusive || it.failure.kind() != Kind::Inconclusive);
         let faults = audit_helpers(oracle, &mut findings, &passes, &retained.right_passes());
         run.error = run.error.or(faults.into_iter().next());
@@ -204,7 +216,7 @@ impl Session {
     }
 
     /// Tests one case, and shrinks and saves it if it fails.
-    pub(super) fn test_case(&self, problem: &Problem, case: &Case) -> Result<Run> {
+    pub(crate) fn test_case(&self, problem: &Problem, case: &Case) -> Result<Run> {
         let plan = Plan {
             cases: Some(1),
             jobs: 1,
@@ -237,7 +249,8 @@ impl Session {
             problem: &problem.name,
             source: problem.source.clone(),
             input: &case.text(),
-            answer: (!failure.is_unchecked).then_some(&failure.expected),
+            answer: Some(&*failure.expected)
+                .filter(|_| !failure.is_unchecked && !problem.format().holds_values()),
         };
         let sighting = Sighting {
             subject: &self.label,

@@ -10,6 +10,7 @@ use crate::case::{Case, FileOrigin};
 use crate::corpus::{Corpus, Record};
 use crate::input::described::OverCap;
 use crate::input::file;
+use crate::input::typed::Rejected;
 use crate::judge::{Ask, Reference};
 use crate::problem::Problem;
 use crate::system::{save, sort};
@@ -37,6 +38,8 @@ pub struct Stored {
     fixed: Vec<Case>,
     entries: Vec<Case>,
     pub(super) remarks: Vec<String>,
+    /// Why each entry that no longer fits the type of its pair does not.
+    misfits: Vec<String>,
 }
 
 impl Stored {
@@ -71,6 +74,8 @@ impl Stored {
                     let read = file::with_answer(format, case.clone(), &path, FileOrigin::Corpus);
                     self.entries.push(read.unwrap_or(case));
                 }
+                Err(error) if error.is::<Rejected>() => errors.push(error),
+                Err(error) if format.holds_values() => self.misfits.push(format!("{error:#}")),
                 Err(error) if error.is::<InputError>() || error.is::<std::io::Error>() => {
                     errors.push(error)
                 }
@@ -85,6 +90,13 @@ impl Stored {
                 count => format!("{count} {many} were passed over, the first because of {first:#}"),
             }));
         Ok(())
+    }
+
+    /// An error that names each entry which no longer fits the type. A test that passed over those would
+    /// forget their bugs.
+    pub(super) fn error(&self) -> Option<String> {
+        let advice = "edit or delete each entry that no longer fits";
+        (!self.misfits.is_empty()).then(|| format!("{}\n{advice}", self.misfits.join("\n")))
     }
 
     /// The distinct cases, smallest first.
@@ -103,7 +115,10 @@ impl Stored {
 
     /// Brings the entries' answers up to date with those that the right program has just given.
     pub(super) fn update_answers(&self, problem: &Problem) -> Result<Vec<String>> {
-        let Some(reference) = problem.trusted() else {
+        let Some(reference) = problem
+            .trusted()
+            .filter(|_| !problem.format().holds_values())
+        else {
             return Ok(Vec::new());
         };
         let (mut updated, mut remarks) = (Vec::new(), Vec::new());

@@ -45,7 +45,7 @@ pub fn stress(problem: &Problem, session: &Session, request: &Stress) -> Result<
         true => Stored::load(problem, &session.corpus)?,
         false => Stored::default(),
     };
-    let cases = stored.cases();
+    let cases = Vec::from_iter(session.suspect.iter().cloned().chain(stored.cases()));
     if inputs.generator.is_none() && !cases.is_empty() {
         plan.cases = Some(0);
     } else {
@@ -66,6 +66,7 @@ pub fn stress(problem: &Problem, session: &Session, request: &Stress) -> Result<
     let (mut run, tally) =
         session.find_failures(&oracle, &cases, &source, guide, &plan, Some(request.seed))?;
     run.remarks.splice(..0, stored.remarks.clone());
+    run.error = run.error.or(stored.error());
     if run.error.is_some() || run.interrupted {
         return Ok(run);
     }
@@ -77,7 +78,7 @@ pub fn stress(problem: &Problem, session: &Session, request: &Stress) -> Result<
         let caveats = Caveats::new(problem, &tally);
         caveats.add_to_pass(&mut run, request.profile.as_deref());
         (run.remarks).extend(caveats.on_slow_cases().filter(|_| plan.cases.is_none()));
-    } else if !matches!(session.choice, Choice::Solver(_)) {
+    } else if matches!(session.choice, Choice::Program(_) | Choice::Function(_)) {
         let time = plan.time.filter(|_| !plan.first);
         let time = time.map_or(3 * SMALL_CASE, |time| time / 20);
         (run.caveats).extend(on_failing_throughout(&oracle, &tally, request.seed, time));

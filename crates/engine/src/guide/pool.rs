@@ -107,7 +107,7 @@ mod tests {
         }
 
         fn weight(&self) -> sharkfuzz_describe::Weight {
-            sharkfuzz_describe::Weight { numbers: 1, sum: 0 }
+            sharkfuzz_describe::Weight::default()
         }
     }
 

@@ -162,6 +162,14 @@ impl Format for Described {
         }
     }
 
+    fn decode(&self, bytes: &[u8]) -> Result<Option<Case>> {
+        self.admitted(self.description.decode(bytes)?)
+    }
+
+    fn encode(&self, case: &Case) -> Result<Vec<u8>> {
+        Ok(self.description.encode(case.instance()))
+    }
+
     fn measures(&self) -> &[Measure] {
         &self.measures.all
     }

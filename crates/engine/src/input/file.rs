@@ -3,8 +3,9 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use sharkfuzz_describe::{SIZE_LIMIT, Text};
 
 use super::Format;
@@ -16,7 +17,14 @@ use crate::system::save;
 /// The text of a file, or of stdin for `-`.
 pub(crate) fn load(file: &Path, limit: u64) -> Result<Text> {
     let loaded = if file == Path::new("-") {
-        Text::read_from("stdin", io::stdin().lock(), limit)
+        // A command may start over, and stdin can be read only once.
+        static STDIN: OnceLock<Vec<u8>> = OnceLock::new();
+        let mut bytes = Vec::new();
+        if STDIN.get().is_none() {
+            let read = io::stdin().take(limit + 1).read_to_end(&mut bytes);
+            read.context("cannot read -")?;
+        }
+        Text::read_from("stdin", &STDIN.get_or_init(|| bytes)[..], limit)
     } else {
         Text::load(file, limit)
     };
@@ -41,16 +49,10 @@ pub(crate) fn read_or_decode(format: &dyn Format, path: &Path) -> Result<Case> {
         return read(format, path);
     }
     let (name, mut bytes) = (path.display(), Vec::new());
-    let described = format.described().with_context(|| {
-        format!("{name} holds a fuzzer's bytes, which only a built-in problem or a description can decode")
-    })?;
     let read = File::open(path).and_then(|file| file.take(SIZE_LIMIT).read_to_end(&mut bytes));
     read.with_context(|| format!("cannot read {name}"))?;
-    let case = described.description.decode(&bytes)?.into();
-    ensure!(
-        format.admits(&case)?,
-        "the validator or --max rules out the input that {name} stands for"
-    );
+    let case = format.decode(&bytes).with_context(|| name.to_string())?;
+    let case = case.with_context(|| format!("{name} stands for an input that is ruled out"))?;
     Ok(chosen(case, path))
 }
 

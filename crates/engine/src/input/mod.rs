@@ -10,10 +10,11 @@ pub mod small_cases;
 pub(crate) mod source;
 #[cfg(test)]
 pub(crate) mod tests;
+pub(crate) mod typed;
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use sharkfuzz_describe::{Description, Measure, Pass, Text};
 
 use crate::case::Case;
@@ -46,6 +47,16 @@ pub trait Format: Send + Sync {
     /// validator accepts it.
     fn admits(&self, case: &Case) -> Result<bool>;
 
+    /// The case that a fuzzer's bytes stand for, or `None` if that is illegal.
+    fn decode(&self, _bytes: &[u8]) -> Result<Option<Case>> {
+        bail!("only a built-in problem or a description can decode a fuzzer's bytes")
+    }
+
+    /// Bytes that decode to the case.
+    fn encode(&self, _case: &Case) -> Result<Vec<u8>> {
+        bail!("these inputs have no bytes")
+    }
+
     /// The ways in which an input can be large. The sizes come first.
     fn measures(&self) -> &[Measure];
 
@@ -55,8 +66,14 @@ pub trait Format: Send + Sync {
     /// The ways to propose a simpler case, boldest first. Every case has the same list.
     fn passes<'a>(&'a self, case: &'a Case) -> Vec<Pass<'a, Case>>;
 
-    /// The format's description, which is needed to mutate, decode and enumerate inputs.
+    /// The format's description, which is needed to mutate and enumerate inputs.
     fn described(&self) -> Option<&Described>;
+
+    /// Whether the inputs are values of a Rust type. Their answers are values too, so no text of an
+    /// answer is stored. The type may change, so an entry that cannot be read is an error.
+    fn holds_values(&self) -> bool {
+        false
+    }
 
     /// What the user should know about the inputs of a run's findings.
     fn remarks(&self, _cases: &[&Case]) -> Vec<String> {

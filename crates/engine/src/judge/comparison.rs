@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use crate::case::Case;
 use crate::subject::execution::{Execution, Mode};
+use crate::subject::panic;
 use crate::text::same_tokens;
 use crate::verdict::compare::Rules;
 
@@ -30,17 +31,28 @@ pub trait Checker: Send + Sync {
     /// runs do.
     fn accepted(
         &self,
-        cases: &[Case],
-        answers: &[Option<String>],
-        runs: &[Execution],
-    ) -> Result<Vec<bool>>;
+        _cases: &[Case],
+        _answers: &[Option<String>],
+        _runs: &[Execution],
+    ) -> Result<Vec<bool>> {
+        Ok(Vec::new())
+    }
 
     /// Fails if the checker accepts nonsense on all of these cases, which come with their right
     /// answers.
-    fn audit(&self, passes: &[(&Case, String)]) -> Result<()>;
+    fn audit(&self, _passes: &[(&Case, String)]) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether it can judge an output with no right answer.
+    fn judges_alone(&self) -> bool {
+        false
+    }
 
     /// A remark, if the checker has been unable to judge some output without a right answer.
-    fn remark(&self) -> Option<String>;
+    fn remark(&self) -> Option<String> {
+        None
+    }
 }
 
 impl Default for Comparison {
@@ -49,7 +61,29 @@ impl Default for Comparison {
     }
 }
 
+/// A function of the user's that says whether a right output and another agree.
+struct Agreement<F>(F);
+
+impl<F: Fn(&str, &str) -> bool + Send + Sync> Checker for Agreement<F> {
+    fn objection(
+        &self,
+        _: &Case,
+        right: Option<&str>,
+        actual: &str,
+        _: Mode,
+    ) -> Result<Option<String>> {
+        // The line break at the end of each text is not the function's own.
+        let bare = |text| str::strip_suffix(text, '\n').unwrap_or(text);
+        let agree = panic::catch(|| right.is_none_or(|it| self.0(bare(it), bare(actual))));
+        Ok((!agree.map_err(|it| it.into_error("`agree_if`"))?).then(String::new))
+    }
+}
+
 impl Comparison {
+    pub(crate) fn by(agree: impl Fn(&str, &str) -> bool + Send + Sync + 'static) -> Self {
+        Self::Checker(Arc::new(Agreement(agree)))
+    }
+
     /// Whether two outputs that are both meant to be right agree.
     pub(crate) fn accepts(&self, case: &Case, expected: &str, actual: &str) -> Result<bool> {
         match self {

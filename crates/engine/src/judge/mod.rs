@@ -8,6 +8,7 @@ pub mod reference;
 pub(crate) mod sanitizer;
 mod stray;
 pub mod timing;
+pub(crate) mod values;
 
 use std::sync::Arc;
 use std::time::Duration;

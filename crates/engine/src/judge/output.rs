@@ -83,28 +83,21 @@ impl ByOutput {
         limit: Duration,
     ) -> Result<Verdict> {
         let expected = answer.unwrap_or("");
-        let failure =
-            |kind, detail: String| Failure::new(kind, detail, expected, &run.stdout.text()).into();
-        Ok(match (&run.end, &self.comparison) {
-            (End::Crashed(crash), _) => {
-                Failure::crash(Kind::Crash, crash, expected, &run.stdout.text()).into()
-            }
-            (End::Finished, _) if run.stdout.omitted > 0 => {
+        if let Some(failure) = failure_of_end(run, expected, limit) {
+            return Ok(failure.into());
+        }
+        Ok(match &self.comparison {
+            _ if run.stdout.omitted > 0 => {
                 let size = (2 * bytes_to_keep(expected)) >> 20;
                 let detail =
                     format!("it printed over {size} MiB, which is more than a judge takes");
-                failure(Kind::WrongAnswer, detail)
+                Failure::new(Kind::WrongAnswer, detail, expected, &run.stdout.text()).into()
             }
-            (End::Finished, Comparison::Checker(checker)) => {
+            Comparison::Checker(checker) => {
                 account::charge(Part::Checker, || check(&**checker, case, answer, run, mode))?
             }
-            (End::Finished, _) if answer.is_none() => Verdict::Unchecked,
-            (End::Finished, &Comparison::Rules(rules)) => self.compare(rules, case, expected, run),
-            (End::OutOfMemory, _) => failure(Kind::Memory, "it went over the memory limit".into()),
-            (End::TimedOut, _) => failure(
-                Kind::Timeout,
-                format!("it was still running after {}", seconds(limit)),
-            ),
+            _ if answer.is_none() => Verdict::Unchecked,
+            &Comparison::Rules(rules) => self.compare(rules, case, expected, run),
         })
     }
 
@@ -168,6 +161,20 @@ impl ByOutput {
         }
         PrintStyle::learn(&pairs)
     }
+}
+
+/// The failure of a run that has not come to its end.
+pub(super) fn failure_of_end(run: &Execution, expected: &str, limit: Duration) -> Option<Failure> {
+    let failure = |kind, detail: String| Failure::new(kind, detail, expected, &run.stdout.text());
+    Some(match &run.end {
+        End::Finished => return None,
+        End::Crashed(crash) => Failure::crash(Kind::Crash, crash, expected, &run.stdout.text()),
+        End::OutOfMemory => failure(Kind::Memory, "it went over the memory limit".into()),
+        End::TimedOut => failure(
+            Kind::Timeout,
+            format!("it was still running after {}", seconds(limit)),
+        ),
+    })
 }
 
 /// How many bytes to keep at each end of an output.
@@ -261,31 +268,12 @@ impl Judge for ByOutput {
     fn confirm(&self, case: &Case, seen: &Verdict, limit: Duration) -> Result<Verdict> {
         let answer = self.reference.confirmed_answer(case)?;
         let expected = answer.as_deref();
-        let again = || self.judge_against(case, expected, Mode::Fresh, limit);
-
-        // Memory is only sampled, so a run that seems to stay within the limit disproves nothing.
-        if let Some(over) = seen
-            .failure()
-            .filter(|it| it.kind() == Kind::Memory && !it.warm)
-        {
-            return Ok(over.clone().with_expected(answer).into());
-        }
-        let reruns = timing::reruns();
-        let first = again()?.verdict;
-        if first.is(Kind::Memory) {
-            return Ok(first);
-        }
-        for _ in reruns {
-            let next = again()?.verdict;
-            if next.is(Kind::Memory) {
-                return Ok(next);
-            }
-            if next.identity() != first.identity() {
-                return Ok(flaky(&first, &next));
-            }
-        }
-
-        let same_question = match seen.failure() {
+        let again = || {
+            Ok(self
+                .judge_against(case, expected, Mode::Fresh, limit)?
+                .verdict)
+        };
+        let is_same_question = |first: &Verdict| match seen.failure() {
             Some(failure) if failure.kind().is_of_output() => {
                 Some(&*failure.expected).filter(|_| !failure.is_unchecked) == expected
             }
@@ -293,15 +281,48 @@ impl Judge for ByOutput {
                 !seen.is_unchecked() || !first.failure().is_some_and(|it| it.kind().is_of_output())
             }
         };
-        if seen.identity() == first.identity() || !same_question {
-            return Ok(first);
+        match seen.failure().filter(|it| is_surely_over_memory(it)) {
+            Some(over) => Ok(over.clone().with_expected(answer.clone()).into()),
+            None => confirm_by_reruns(&*self.subject, seen, &again, &is_same_question),
         }
-        if !seen.failure().is_some_and(|failure| failure.warm) {
-            return Ok(flaky(seen, &first));
-        }
-        self.subject.fall_back();
-        Ok(first)
     }
+}
+
+/// Memory is only sampled, so a run that seems to stay within the limit would disprove nothing.
+fn is_surely_over_memory(failure: &Failure) -> bool {
+    failure.kind() == Kind::Memory && !failure.warm
+}
+
+/// The verdict of several fresh runs, which is flaky unless they agree with each other and with the one
+/// that was `seen`. `is_same_question` says whether a fresh verdict rests on the same right answer.
+pub(super) fn confirm_by_reruns(
+    subject: &dyn Subject,
+    seen: &Verdict,
+    again: &dyn Fn() -> Result<Verdict>,
+    is_same_question: &dyn Fn(&Verdict) -> bool,
+) -> Result<Verdict> {
+    let reruns = timing::reruns();
+    let first = again()?;
+    if first.is(Kind::Memory) {
+        return Ok(first);
+    }
+    for _ in reruns {
+        let next = again()?;
+        if next.is(Kind::Memory) {
+            return Ok(next);
+        }
+        if next.identity() != first.identity() {
+            return Ok(flaky(&first, &next));
+        }
+    }
+    if seen.identity() == first.identity() || !is_same_question(&first) {
+        return Ok(first);
+    }
+    if !seen.failure().is_some_and(|failure| failure.warm) {
+        return Ok(flaky(seen, &first));
+    }
+    subject.fall_back();
+    Ok(first)
 }
 
 /// The flaky failure for two different verdicts on one case.

@@ -8,19 +8,18 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::{Args, CommandFactory, FromArgMatches, Parser};
 
+use super::pair::{Limits, Pair};
 use crate::cli::exit::{Status, exit_code, report};
 use crate::cli::options::{Common, SearchOptions, cap, duration};
 use crate::commands::generate::{Generate, generate, random_seed};
 use crate::commands::replay::{collect_inputs, replay, without_other_problems};
-use crate::commands::session::{self, Choice, Session};
+use crate::commands::session::{self, Session};
 use crate::commands::stress::{shrink, stress};
 use crate::commands::verify::{Bounds, verify};
 use crate::corpus::Record;
-use crate::judge::timing::DEFAULT_TIMEOUT;
 use crate::problem::Problem;
-use crate::problem::pair::Pair;
 use crate::report::Run;
-use crate::subject::function::Calls;
+use crate::subject::watchdog::{Isolation, Watchdog};
 use crate::text::command_line;
 
 #[derive(Parser)]
@@ -102,15 +101,15 @@ fn run(pair: Pair, command: PairCommand) -> Result<Status> {
             let task = move |problem: &_, session: &_| {
                 stress(problem, session, &search.request(session, 1))
             };
-            testing.run(pair, true, Box::new(task))
+            testing.run(pair, Isolation::Large, Box::new(task))
         }
         PairCommand::Verify { bounds, testing } => {
             let task = move |problem: &_, session: &_| verify(problem, session, bounds);
-            testing.run(pair, true, Box::new(task))
+            testing.run(pair, Isolation::Large, Box::new(task))
         }
         PairCommand::Shrink { file, testing } => {
             let task = move |problem: &_, session: &_| shrink(problem, session, &file);
-            testing.run(pair, false, Box::new(task))
+            testing.run(pair, Isolation::Threads, Box::new(task))
         }
         PairCommand::Replay { mut paths, testing } => {
             if paths.is_empty() {
@@ -122,12 +121,23 @@ fn run(pair: Pair, command: PairCommand) -> Result<Status> {
                 })?;
                 replay(problem, session, &inputs)
             };
-            testing.run(pair, false, Box::new(task))
+            testing.run(pair, Isolation::Threads, Box::new(task))
         }
         PairCommand::Gen { drawing, options } => {
-            let timeout = options.timeout.unwrap_or(DEFAULT_TIMEOUT);
-            let (problem, _) = pair.open(Calls::Isolated, &options.caps, timeout)?;
-            generate(&problem, &drawing).map(|()| Status::Clean)
+            let task = move |watchdog| {
+                let (problem, _) = pair.open(&watchdog, &options.limits())?;
+                generate(&problem, &drawing).map(|()| Status::Clean)
+            };
+            Watchdog::run(Isolation::Threads, None, Arc::new(task))
+        }
+    }
+}
+
+impl CallOptions {
+    fn limits(&self) -> Limits {
+        Limits {
+            timeout: self.timeout,
+            caps: self.caps.clone(),
         }
     }
 }
@@ -136,28 +146,29 @@ fn run(pair: Pair, command: PairCommand) -> Result<Status> {
 type PairTask = Box<dyn Fn(&Problem, &Session) -> Result<Run> + Send + Sync>;
 
 impl TestOptions {
-    /// Runs the task and prints its report. A task that `can_repeat` makes its calls in place, which is
-    /// faster, and starts over if one gets stuck.
-    fn run(self, pair: Pair, can_repeat: bool, task: PairTask) -> Result<Status> {
+    /// Runs the task and prints its report.
+    fn run(self, pair: Pair, isolation: Isolation, task: PairTask) -> Result<Status> {
         let json = self.common.json;
-        let run = move |calls| {
-            let CallOptions { timeout, caps } = &self.options;
-            let (problem, subject) = pair.open(calls, caps, timeout.unwrap_or(DEFAULT_TIMEOUT))?;
+        let run = move |watchdog: Arc<Watchdog>| {
+            let (problem, own) = pair.open(&watchdog, &self.options.limits())?;
             let binary = std::env::args_os().next().unwrap_or_default();
             let replay = session::ReplayCommand {
                 start: command_line([&*binary.to_string_lossy()]),
                 subject: Vec::new(),
                 options: Vec::new(),
             };
-            let choice = Choice::Function(Arc::new(subject));
-            let session = self
-                .common
-                .session(choice, pair.name.clone(), replay, *timeout);
+            let session =
+                (self.common).session(own.choice, own.label, replay, self.options.timeout);
+            let is_forking = watchdog.isolation == Isolation::Processes;
+            let session = Session {
+                suspect: own.suspect,
+                jobs: if is_forking { own.jobs } else { session.jobs },
+                ..session
+            };
             task(&problem, &session)
         };
-        report(json, || match can_repeat {
-            true => Ok(vec![Calls::watch(Arc::new(run))?]),
-            false => Ok(vec![run(Calls::Isolated)?]),
+        report(json, || {
+            Ok(vec![Watchdog::run(isolation, None, Arc::new(run))?])
         })
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use sharkfuzz_describe::{Field, Instance};
 
-use crate::subject::panic::misuse;
+use crate::subject::panic;
 
 /// One legal input, whose values go by the names in its description.
 ///
@@ -124,6 +124,11 @@ impl fmt::Debug for Input<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Input").field(&self.text()).finish()
     }
+}
+
+#[track_caller]
+fn misuse(message: &str) -> ! {
+    panic::misuse(&format!("{}: {message}", std::panic::Location::caller()))
 }
 
 #[track_caller]

@@ -2,7 +2,13 @@
 
 mod command_line;
 mod differential;
+mod fuzz;
 mod input;
+mod pair;
+mod test;
+mod texts;
+mod values;
 
 pub use differential::Differential;
 pub use input::Input;
+pub use texts::Described;

@@ -1,7 +1,6 @@
 //! A problem is a value: its inputs, its right answers, and whatever else it happens to have.
 
 pub mod name;
-pub(crate) mod pair;
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -49,7 +49,7 @@ impl<'a> Caveats<'a> {
             return None;
         }
         let checks = match &self.problem.comparison {
-            Comparison::Checker(it) if it.remark().is_none() => {
+            Comparison::Checker(it) if it.judges_alone() => {
                 "the checker's verdict, crashes and time"
             }
             _ => "crashes and time",
@@ -146,6 +146,9 @@ impl<'a> Caveats<'a> {
         let advice = match (are_repeated, self.problem.has_generator) {
             (true, true) => {
                 "if the problem has more, the generator repeats itself, and must take its seed from its first argument"
+            }
+            (true, false) if self.problem.inputs.format.holds_values() => {
+                "the type and `assume` seem to allow no more"
             }
             (true, false) => "allow more with --max, --profile or the validator",
             (false, _) => "raise --time or --cases",

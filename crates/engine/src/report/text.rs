@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 
 use anstyle::Style;
 use sharkfuzz_describe::{counted, grouped};
+use unicode_width::UnicodeWidthStr;
 
 use super::Run;
 use super::run::Report;
@@ -118,7 +119,7 @@ fn effort(run: &Run) -> String {
 }
 
 fn write_finding(out: &mut String, label: &str, style: Style, finding: &Finding) -> fmt::Result {
-    let (failure, input) = (&finding.failure, finding.case.text());
+    let (failure, input) = (&finding.failure, finding.case.shown());
     writeln!(out, "\n{}", finding.first_line(label, style))?;
     if finding.kind() == Kind::JudgeDependent && input.is_empty() {
         return Ok(());
@@ -131,7 +132,7 @@ fn write_finding(out: &mut String, label: &str, style: Style, finding: &Finding)
         write_lines(out, "", &input, INPUT_LINES)?;
     } else {
         // The input could not be saved, so this is its only copy and is printed whole.
-        for line in input.lines() {
+        for line in finding.case.text().lines() {
             writeln!(out, "   {}", escape(line))?;
         }
     }
@@ -157,11 +158,12 @@ fn write_finding(out: &mut String, label: &str, style: Style, finding: &Finding)
     for clue in &finding.clues {
         writeln!(out, "   in every failing case: {clue}")?;
     }
-    match (&finding.replay, &finding.path) {
-        (Some(replay), _) => writeln!(out, "   replay: {replay}"),
-        (None, Some(path)) => writeln!(out, "   file: {}", escape(path)),
-        (None, None) => Ok(()),
+    // A command of sharkfuzz's has the path as a word of its own, and one of Cargo's does not.
+    let has_path = |it: &String| !it.starts_with("SHARKFUZZ_REPLAY=");
+    if !finding.replay.as_ref().is_some_and(has_path) {
+        (finding.path.iter()).try_for_each(|it| writeln!(out, "   file: {}", escape(it)))?;
     }
+    (finding.replay.iter()).try_for_each(|it| writeln!(out, "   replay: {it}"))
 }
 
 fn summary(finding: &Finding) -> String {
@@ -173,14 +175,15 @@ fn summary(finding: &Finding) -> String {
     if finding.kind() == Kind::Unsettled {
         parts.push(format!("printed {}", shown(&failure.actual)));
     }
+    let unit = finding.case.unit();
     let (from, numbers) = (finding.from as u64, finding.case.weight().numbers as u64);
     parts.push(match from > numbers {
         true => format!(
             "shrunk from {} to {}",
-            counted(from, "number"),
+            counted(from, unit),
             grouped(numbers)
         ),
-        false => counted(numbers, "number"),
+        false => counted(numbers, unit),
     });
     match finding.minimality {
         Minimality::Proven => parts.push("proven smallest".into()),
@@ -203,7 +206,11 @@ fn write_lines(out: &mut String, label: &str, text: &str, most: usize) -> fmt::R
 
 /// Writes both outputs around their first difference. A bar starts each line, so that leading spaces
 /// and blank lines show.
-fn write_difference(out: &mut String, Difference { expected, actual }: &Difference) -> fmt::Result {
+fn write_difference(out: &mut String, difference: &Difference) -> fmt::Result {
+    let [expected, actual] = match difference {
+        Difference::Lines(lines) => lines,
+        Difference::Values { same, rests } => return write_values(out, &escape(same), rests),
+    };
     let last = expected.iter().chain(actual).map(|line| line.number).max();
     let width = last.unwrap_or(0).to_string().len();
     for (label, lines) in [("expected", expected), ("printed", actual)] {
@@ -216,6 +223,21 @@ fn write_difference(out: &mut String, Difference { expected, actual }: &Differen
         }
     }
     Ok(())
+}
+
+/// Writes two values, one above the other, and points at their first difference.
+fn write_values(out: &mut String, same: &str, [expected, actual]: &[String; 2]) -> fmt::Result {
+    writeln!(
+        out,
+        "   {GOOD}- reference:{GOOD:#} {same}{}",
+        escape(expected)
+    )?;
+    writeln!(out, "   {BAD}+ subject:  {BAD:#} {same}{}", escape(actual))?;
+    writeln!(
+        out,
+        "                {}{BAD}^{BAD:#}",
+        " ".repeat(same.width())
+    )
 }
 
 fn write_cause(out: &mut String, finding: &Finding, cause: &Cause) -> fmt::Result {

@@ -22,6 +22,8 @@ pub enum Lane {
     Least,
     /// Small sizes and larger values.
     Small,
+    /// Small values of a Rust type, with any numbers. No guide varies those.
+    Values,
     /// A few small cases with special values.
     Special,
     Medium,
@@ -47,6 +49,7 @@ impl Lane {
             Self::Least if !is_guided => Self::Guided.share(is_early, is_guided) / 2.0,
             Self::Least | Self::Small | Self::Medium => 4.0,
             Self::Large => 8.0,
+            Self::Values => 32.0,
             Self::Patterned => 24.0,
             Self::Grown => 60.0,
             Self::Guided | Self::Printed => 100.0,
@@ -59,7 +62,7 @@ impl Lane {
     /// what its first case costs, so the smaller lanes get a head start.
     fn opening(self) -> u32 {
         match self {
-            Self::Stored | Self::Least | Self::Printed => 0,
+            Self::Stored | Self::Least | Self::Values | Self::Printed => 0,
             Self::Small => 1,
             Self::Medium | Self::Guided => 2,
             Self::Special => 3,

@@ -25,6 +25,8 @@ pub struct Plan {
     pub is_replay: bool,
     /// Whether the search is so short that a case which outlasts it is worth no note.
     pub omits_inconclusive: bool,
+    /// Whether shrinking may go on when the time is up.
+    pub shrinks_in_full: bool,
 }
 
 impl Plan {

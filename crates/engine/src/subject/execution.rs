@@ -62,6 +62,8 @@ pub struct Crash {
     /// The innermost line in the user's file.
     pub line: Option<u32>,
     pub line_text: Option<String>,
+    /// The file, line and column of a function's panic, as Rust writes them.
+    pub place: Option<String>,
     /// The exit code, if nothing else is known. An uncaught exception has a code too, but goes by its
     /// name.
     pub exit_code: Option<i32>,

@@ -1,7 +1,7 @@
 //! A Rust function as a subject.
 //!
 //! A call cannot be stopped. So one that may take long is made on a thread of its own, which is
-//! left behind if it passes its time limit.
+//! left behind if it passes its time limit. Once a call has crashed, each is made in a process of its own.
 
 use std::sync::{Arc, OnceLock, mpsc};
 use std::time::{Duration, Instant};
@@ -12,7 +12,7 @@ use super::execution::{End, Execution, Mode};
 use super::panic::{self, Panic};
 use super::stopwatch::Stopwatch;
 use super::thread::{self, Thread};
-use super::watchdog::Watchdog;
+use super::watchdog::{Isolation, Watchdog};
 use super::{Overhead, Subject};
 use crate::case::Case;
 use crate::system::interrupt::Cancellation;
@@ -22,50 +22,72 @@ use crate::system::parallel;
 const MOST_WORK_IN_PLACE: u64 = 2000;
 
 /// How often a wait looks at the time and for Ctrl-C.
-const TICK: Duration = Duration::from_millis(10);
+pub(super) const TICK: Duration = Duration::from_millis(10);
 
-/// Where a function is called.
 #[derive(Clone)]
-pub enum Calls {
-    /// Each call is made on the caller's thread, with no time limit.
-    InPlace,
-    /// A small case is called in place, where the watchdog notices a hang. Any other is isolated.
-    Watched(Arc<Watchdog>),
-    /// Each call is made on a thread of its own.
-    Isolated,
-}
-
-impl Calls {
-    /// Runs a task with watched calls. If one gets stuck, the task starts over with isolated ones.
-    pub(crate) fn watch<T: Send + 'static>(task: Arc<dyn Fn(Self) -> T + Send + Sync>) -> T {
-        let first = Arc::clone(&task);
-        Watchdog::run(move |watchdog| first(Self::Watched(watchdog)))
-            .unwrap_or_else(|| task(Self::Isolated))
-    }
-}
-
 pub struct Function {
     call: Arc<dyn Fn(&Case) -> String + Send + Sync>,
-    calls: Calls,
+    /// The name and the watchdog of a user's function.
+    watch: Option<(&'static str, Arc<Watchdog>)>,
 }
 
 impl Function {
-    pub fn new(call: impl Fn(&Case) -> String + Send + Sync + 'static, calls: Calls) -> Self {
+    /// A function of sharkfuzz's own. Each call is made on the caller's thread, with no time limit.
+    pub fn new(call: impl Fn(&Case) -> String + Send + Sync + 'static) -> Self {
         Self {
             call: Arc::new(call),
-            calls,
+            watch: None,
         }
     }
 
+    /// A function of the user's, which may hang or crash. The watchdog says where it is called.
+    pub(crate) fn watched(
+        call: impl Fn(&Case) -> String + Send + Sync + 'static,
+        role: &'static str,
+        watchdog: Arc<Watchdog>,
+    ) -> Self {
+        Self {
+            call: Arc::new(call),
+            watch: Some((role, watchdog)),
+        }
+    }
+
+    fn isolation(&self) -> Isolation {
+        (self.watch.as_ref()).map_or(Isolation::None, |it| it.1.isolation)
+    }
+
+    #[inline]
+    fn call(&self, case: &Case, is_isolated: bool) -> Result<String, Panic> {
+        let call = || panic::catch(|| (self.call)(case));
+        match &self.watch {
+            Some((role, watchdog)) => watchdog.watch((role, case), is_isolated, call),
+            None => call(),
+        }
+    }
+
+    #[cfg(unix)]
+    fn run_forked(&self, case: &Case, limit: Duration) -> Result<Execution> {
+        let watch = self.watch.as_ref();
+        let run = super::forked::run(&|| (self.call)(case), limit)?;
+        let known = watch.and_then(|(role, watchdog)| watchdog.known_crash(role, case));
+        Ok(match (known, &run.end) {
+            (Some(crash), End::Finished | End::TimedOut) => Execution {
+                end: End::Crashed(crash),
+                ..Execution::default()
+            },
+            _ => run,
+        })
+    }
+
     fn run_isolated(&self, case: &Case, limit: Duration) -> Result<Execution> {
-        let (call, case) = (Arc::clone(&self.call), case.clone());
+        let (function, case) = (self.clone(), case.clone());
         let id = Arc::new(OnceLock::new());
         let own_id = Arc::clone(&id);
         let (sender, result) = mpsc::channel();
         let (started, cancellation) = (Instant::now(), Cancellation::start());
         let task = move || {
             _ = own_id.set(Thread::current());
-            let result = panic::catch(|| call(&case));
+            let result = function.call(&case, true);
             _ = sender.send((result, thread::own_cpu()));
         };
         parallel::deep_thread()
@@ -101,13 +123,12 @@ impl Function {
 
 impl Subject for Function {
     fn run(&self, case: &Case, mode: Mode, limit: Duration, _keep: usize) -> Result<Execution> {
-        let call = || panic::catch(|| (self.call)(case));
-        match &self.calls {
-            Calls::InPlace => execution(call(), Duration::ZERO, Duration::ZERO),
-            Calls::Watched(watchdog) if mode == Mode::Fastest && !self.is_timed(case) => {
-                execution(watchdog.watch(call), Duration::ZERO, Duration::ZERO)
-            }
-            _ => self.run_isolated(case, limit),
+        match self.isolation() {
+            #[cfg(unix)]
+            Isolation::Processes => self.run_forked(case, limit),
+            Isolation::Large if mode != Mode::Fastest => self.run_isolated(case, limit),
+            _ if self.is_timed(case) => self.run_isolated(case, limit),
+            _ => execution(self.call(case, false), Duration::ZERO, Duration::ZERO),
         }
     }
 
@@ -116,15 +137,19 @@ impl Subject for Function {
     }
 
     fn is_timed(&self, case: &Case) -> bool {
-        match self.calls {
-            Calls::InPlace => false,
-            Calls::Watched(_) => case.work() > MOST_WORK_IN_PLACE,
-            Calls::Isolated => true,
+        match self.isolation() {
+            Isolation::None => false,
+            Isolation::Large => case.work() > MOST_WORK_IN_PLACE,
+            Isolation::Threads | Isolation::Processes => true,
         }
     }
 }
 
-fn execution(result: Result<String, Panic>, elapsed: Duration, cpu: Duration) -> Result<Execution> {
+pub(super) fn execution(
+    result: Result<String, Panic>,
+    elapsed: Duration,
+    cpu: Duration,
+) -> Result<Execution> {
     let mut execution = Execution {
         elapsed,
         cpu: cpu.min(elapsed),
@@ -133,11 +158,11 @@ fn execution(result: Result<String, Panic>, elapsed: Duration, cpu: Duration) ->
     match result {
         Ok(output) => {
             execution.stdout.head = output;
-            if !execution.stdout.head.ends_with('\n') {
+            if !execution.stdout.head.is_empty() && !execution.stdout.head.ends_with('\n') {
                 execution.stdout.head.push('\n');
             }
         }
-        Err(panic) if panic.is_misuse => bail!("{}: {}", panic.crash(), panic.message),
+        Err(panic) if panic.is_misuse => bail!(panic.message),
         Err(panic) => {
             (execution.end, execution.stderr_tail) = (End::Crashed(panic.crash()), panic.message)
         }
@@ -155,8 +180,7 @@ mod tests {
             String::new()
         };
         let case = Case::empty();
-        let function = Function::new(answer, Calls::Isolated);
-        function.run(&case, Mode::Fresh, limit, 0).unwrap()
+        Function::new(answer).run_isolated(&case, limit).unwrap()
     }
 
     #[test]

@@ -2,13 +2,17 @@
 
 mod assumption;
 pub mod execution;
+#[cfg(unix)]
+mod fatal;
+#[cfg(unix)]
+mod forked;
 pub mod function;
 mod inspector;
 pub mod observation;
 pub mod panic;
 pub mod stopwatch;
 mod thread;
-mod watchdog;
+pub(crate) mod watchdog;
 
 use std::time::Duration;
 

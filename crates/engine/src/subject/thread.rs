@@ -7,6 +7,9 @@ use std::time::Duration;
 
 use super::stopwatch;
 
+/// The most bytes that a call may add to its process. libFuzzer allows as much.
+pub(super) const MOST_MEMORY: u64 = 2 << 30;
+
 /// The kernel's number of the thread.
 #[derive(Clone, Copy)]
 pub(super) struct Thread(Option<i32>);
@@ -19,8 +22,32 @@ impl Thread {
         Self(None)
     }
 
+    /// The only thread of the process with this number.
+    #[cfg(unix)]
+    pub(super) fn of(process: i32) -> Self {
+        Self(cfg!(target_os = "linux").then_some(process))
+    }
+
     fn folder(self) -> Option<PathBuf> {
-        Some(format!("/proc/self/task/{}", self.0?).into())
+        Some(format!("/proc/{0}/task/{0}", self.0?).into())
+    }
+
+    /// How many bytes the thread's process holds, or 0 where that is not known.
+    pub(super) fn memory(self) -> u64 {
+        let status = self
+            .folder()
+            .and_then(|it| fs::read_to_string(it.join("status")).ok());
+        let kibibytes = status.and_then(|status| {
+            let rest = status.split_once("VmRSS:")?.1;
+            rest.split_whitespace().next()?.parse::<u64>().ok()
+        });
+        kibibytes.unwrap_or(0) << 10
+    }
+
+    /// Ends the thread's call as a crash would.
+    pub(super) fn stop(self) {
+        #[cfg(target_os = "linux")]
+        self.0.into_iter().for_each(super::fatal::stop);
     }
 
     pub(super) fn cpu(self) -> Option<Duration> {
@@ -38,6 +65,18 @@ impl Thread {
         if let Some(thread) = self.0.and_then(rustix::process::Pid::from_raw) {
             _ = rustix::process::setpriority_process(Some(thread), 19);
         }
+    }
+}
+
+/// Lets the stack of the main thread grow as deep as that of any thread which makes calls.
+pub(super) fn deepen_main_stack() {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, getrlimit, setrlimit};
+        let mut limit = getrlimit(Resource::Stack);
+        let wanted = crate::system::parallel::STACK as u64;
+        limit.current = limit.current.map(|it| it.max(wanted));
+        _ = setrlimit(Resource::Stack, limit);
     }
 }
 

@@ -7,7 +7,7 @@ use std::{panic, thread};
 use super::deadline;
 
 /// The stack of a thread that may call a user's function, which may recurse deeply.
-const STACK: usize = 64 << 20;
+pub(crate) const STACK: usize = 64 << 20;
 
 /// A builder for a thread that may call a user's function.
 pub(crate) fn deep_thread() -> thread::Builder {

@@ -1,5 +1,7 @@
 //! Puts the first difference of two outputs into words, and cuts out the lines around it.
 
+use sharkfuzz_describe::first_letters;
+
 use super::compare::Offsets;
 use crate::text::{clip, one_line};
 
@@ -9,13 +11,16 @@ const CONTEXT: usize = 2;
 const WIDTH: usize = 40;
 
 #[derive(Clone, Debug)]
-pub struct Difference {
-    pub(crate) expected: Vec<ShownLine>,
-    pub(crate) actual: Vec<ShownLine>,
+pub enum Difference {
+    /// The lines of the expected output and of the actual one.
+    Lines([Vec<ShownLine>; 2]),
+    /// The `Debug` of the expected value and of the actual one, as the start that they share and what
+    /// follows it in each.
+    Values { same: String, rests: [String; 2] },
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct ShownLine {
+pub struct ShownLine {
     /// The line's number, counted from 1.
     pub(crate) number: usize,
     pub(crate) text: String,
@@ -24,9 +29,20 @@ pub(crate) struct ShownLine {
 
 impl Difference {
     pub(crate) fn at(expected: &str, actual: &str, offsets: Offsets) -> Self {
-        Self {
-            expected: lines_around(expected, offsets[0]),
-            actual: lines_around(actual, offsets[1]),
+        Self::Lines([
+            lines_around(expected, offsets[0]),
+            lines_around(actual, offsets[1]),
+        ])
+    }
+
+    pub(crate) fn of_values(expected: &str, actual: &str) -> Self {
+        let pairs = expected.bytes().zip(actual.bytes());
+        let at = expected.floor_char_boundary(pairs.take_while(|(a, b)| a == b).count());
+        let start = expected.floor_char_boundary(at.saturating_sub(WIDTH));
+        let before = if start > 0 { "[...] " } else { "" };
+        Self::Values {
+            same: format!("{before}{}", &expected[start..at]),
+            rests: [expected, actual].map(|it| first_letters(&it[at..], WIDTH)),
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::regex;
 use crate::subject::execution::{Crash, is_overflow};
 use crate::text::{clip, one_line, same_tokens};
 use compare::{Offsets, Rules};
-use difference::{Difference, describe_space, describe_token, is_short};
+use difference::{Difference, describe_space, describe_token, is_short, quote};
 
 #[derive(Clone, Debug)]
 pub enum Verdict {
@@ -183,6 +183,22 @@ impl Failure {
         Self {
             answer,
             difference: (!says_all).then(|| Difference::at(expected, actual, at)),
+            ..Self::new(Kind::WrongAnswer, detail, expected, actual)
+        }
+    }
+
+    /// A function's output that does not agree with the reference's. Each is given by its `Debug`.
+    pub(crate) fn wrong_value(expected: &str, actual: &str) -> Self {
+        let [returned, wanted] = [actual, expected].map(quote);
+        let is_alike = expected == actual;
+        let detail = match is_alike {
+            true => format!(
+                "returned {returned}, which looks like the expected value but does not agree with it"
+            ),
+            false => format!("returned {returned}, expected {wanted}"),
+        };
+        Self {
+            difference: (!is_alike).then(|| Difference::of_values(expected, actual)),
             ..Self::new(Kind::WrongAnswer, detail, expected, actual)
         }
     }

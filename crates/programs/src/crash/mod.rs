@@ -77,6 +77,7 @@ impl EndingReader<'_> {
     fn with_line_text(&self, Fault { error, line }: Fault) -> Crash {
         let line_text = line.and_then(|line| self.source?.line(line));
         Crash {
+            place: None,
             error,
             line: line.filter(|_| line_text.is_some()),
             line_text,

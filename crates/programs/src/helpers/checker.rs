@@ -141,6 +141,10 @@ impl Checker for CheckerProgram {
         )
     }
 
+    fn judges_alone(&self) -> bool {
+        self.first_abstention.get().is_none()
+    }
+
     fn remark(&self) -> Option<String> {
         let (checker, quote) = (&self.helper, self.first_abstention.get()?);
         Some(format!(

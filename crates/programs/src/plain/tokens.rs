@@ -19,6 +19,7 @@ impl Tokens {
         clean.extend(text.lines().flat_map(|line| [line, "\n"]));
         let blank_lines = clean.lines().filter(|line| line.is_empty()).count();
         let mut weight = Weight {
+            order: 0,
             numbers: 0,
             sum: blank_lines as u128,
         };

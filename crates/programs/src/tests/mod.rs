@@ -79,7 +79,7 @@ impl Content for Choice {
     }
 
     fn weight(&self) -> Weight {
-        Weight { numbers: 1, sum: 0 }
+        Weight::default()
     }
 }
 

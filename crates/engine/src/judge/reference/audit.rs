@@ -118,7 +118,7 @@ impl Auditor<'_> {
             let line =
                 (run.end == End::TimedOut).then(|| self.subject.inspector().stopped_at(&case));
             let line = line.transpose()?.flatten();
-            let error = run.error(&self.name, "on this small input", Some(&case.text()));
+            let error = run.error(&self.name, "on this small input", Some(&case.shown()));
             let line =
                 line.map(|(number, text)| format!("\nit was stopped at line {number}: {text}"));
             bail!("{error}{}", line.unwrap_or_default());

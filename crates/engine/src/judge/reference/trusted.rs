@@ -86,20 +86,29 @@ impl Trusted {
         }
     }
 
+    /// A function has a far deeper stack than a program, so to overflow it is a fault like any other.
+    fn is_exhausted(&self, run: &Execution) -> bool {
+        is_exhausted(run) && !(self.subject.is_function() && matches!(run.end, End::Crashed(_)))
+    }
+
     /// The output of a run, which must agree with any answer that came with a fixed case.
     fn output(&self, case: &Case, run: Execution) -> Result<Option<String>> {
-        if is_exhausted(&run) {
+        if self.is_exhausted(&run) {
             return Ok(None);
         }
         let answer = match (&run.end, run.stdout.omitted) {
             (End::Finished, 0) => run.stdout.head,
             _ => {
-                let error = run.error(&self.name, &on(case), Some(&case.text()));
+                let error = run.error(&self.name, &on(case), Some(&case.shown()));
                 if is_small(case) || case.file().is_some() {
                     return Err(error);
                 }
+                let means = match self.inputs.format.holds_values() {
+                    true => "`assume`",
+                    false => "--max or --profile tiny",
+                };
                 bail!(
-                    "{error}\nif it is only meant for smaller inputs, keep to those with --max or --profile tiny"
+                    "{error}\nif it is only meant for smaller inputs, keep to those with {means}"
                 );
             }
         };
@@ -123,7 +132,7 @@ impl Trusted {
     }
 
     /// The program's own answer, and never a stored one.
-    fn own_answer(&self, case: &Case, ask: Ask) -> Result<Option<String>> {
+    pub(crate) fn own_answer(&self, case: &Case, ask: Ask) -> Result<Option<String>> {
         // A call that is not timed costs less than a look-up would.
         if !self.subject.is_timed(case) {
             return self.run(case, Mode::Fastest);
@@ -147,7 +156,7 @@ impl Trusted {
 
     /// Remembers a run's answer, and what it cost.
     fn learn(&self, case: &Case, run: Execution, in_full: bool) -> Result<Option<String>> {
-        if is_exhausted(&run) {
+        if self.is_exhausted(&run) {
             self.waits.add_failure(case, &run);
             self.record.add_failure(case);
             self.failures[usize::from(run.end != End::TimedOut)].fetch_add(1, Relaxed);

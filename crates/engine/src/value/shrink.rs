@@ -1,0 +1,357 @@
+//! Proposes tapes for simpler values.
+//!
+//! Most passes edit the tree. Where the layout cannot make a value's tape again, the last passes edit the
+//! bytes that it came from.
+
+use std::cell::RefCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+use sharkfuzz_describe::{Pass, chunks};
+
+use super::layout::{Code, Layout};
+use super::node::{Kind, Node};
+use super::scalar::below;
+
+/// A pass that edits two parts at once takes those that are at most this far apart.
+const NEIGHBOURS: usize = 8;
+/// No scalar has more simpler forms to try than this, nor a pair of them more steps.
+const MOST_STEPS: usize = 512;
+
+/// The passes over one tree.
+struct Passes<'a> {
+    layout: &'a Layout,
+    tree: &'a Node,
+    nodes: Vec<&'a Node>,
+    passes: Vec<Pass<'a, Vec<u8>>>,
+}
+
+/// The passes that edit the tree, boldest first.
+pub(crate) fn of_tree<'a>(layout: &'a Layout, tree: &'a Node) -> Vec<Pass<'a, Vec<u8>>> {
+    let mut passes = Passes {
+        layout,
+        tree,
+        nodes: tree.all(),
+        passes: Vec::new(),
+    };
+    passes.cut_items();
+    passes.lift_descendants();
+    passes.clear_items();
+    passes.change_variants();
+    passes.lower_scalars();
+    passes.join_lists();
+    passes.cut_and_mend();
+    passes.move_pairs();
+    passes.reorder();
+    passes.passes
+}
+
+impl<'a> Passes<'a> {
+    /// Adds a pass with one candidate for each edit. `apply` changes a copy of the tree.
+    fn add<E: 'a>(
+        &mut self,
+        edits: impl IntoIterator<Item = E>,
+        apply: impl Fn(&mut Node, &E) -> Option<()> + 'a,
+    ) {
+        let (layout, tree) = (self.layout, self.tree);
+        self.passes.push(Pass::over(edits, move |edit| {
+            let mut tree = tree.clone();
+            apply(&mut tree, edit).map(|()| layout.encode(&tree))
+        }));
+    }
+
+    /// Adds a pass in which each target has its own list of steps. The steps are made when their target
+    /// is reached, and each target has as many numbers, so that the pass stays at it after a success.
+    fn add_stepwise<T: 'a>(
+        &mut self,
+        targets: Vec<T>,
+        steps_of: impl Fn(&T) -> Vec<u128> + 'a,
+        apply: impl Fn(&mut Node, &T, u128) -> Option<()> + 'a,
+    ) {
+        let (layout, tree) = (self.layout, self.tree);
+        let latest = RefCell::new((usize::MAX, Vec::new()));
+        self.passes
+            .push(Pass::new(targets.len() * MOST_STEPS, move |index| {
+                let (number, mut latest) = (index / MOST_STEPS, latest.borrow_mut());
+                if latest.0 != number {
+                    *latest = (number, steps_of(&targets[number]));
+                }
+                let step = *latest.1.get(index % MOST_STEPS)?;
+                let mut tree = tree.clone();
+                apply(&mut tree, &targets[number], step).map(|()| layout.encode(&tree))
+            }));
+    }
+
+    fn indices(&self, is_wanted: impl Fn(&Node) -> bool) -> Vec<usize> {
+        Vec::from_iter((0..self.nodes.len()).filter(|&it| is_wanted(self.nodes[it])))
+    }
+
+    /// Each wanted node with the next few that are of its kind.
+    fn pairs(&self, is_wanted: impl Fn(&Node) -> bool) -> Vec<[usize; 2]> {
+        let (all, mut pairs) = (self.indices(is_wanted), Vec::new());
+        for (place, &first) in all.iter().enumerate() {
+            let next = all[place + 1..].iter().take(NEIGHBOURS);
+            let alike = next.filter(|&&it| self.nodes[it].kind == self.nodes[first].kind);
+            pairs.extend(alike.map(|&second| [first, second]));
+        }
+        pairs
+    }
+
+    fn stretches(&self, is_wanted: impl Fn(&Node) -> bool) -> Vec<(usize, Range<usize>)> {
+        let of_node = |at: usize| chunks(self.nodes[at].children.len()).map(move |it| (at, it));
+        self.indices(is_wanted)
+            .into_iter()
+            .flat_map(of_node)
+            .collect()
+    }
+
+    fn cut_items(&mut self) {
+        self.add(self.stretches(|it| it.kind.is_list()), |tree, (at, cut)| {
+            tree.at(*at)?.children.drain(cut.clone());
+            Some(())
+        });
+    }
+
+    /// Puts a part of a recursive value in place of the whole: first the nearest ones of its kind.
+    fn lift_descendants(&mut self) {
+        fn nearest<'n>(node: &'n Node, kind: Kind, found: &mut Vec<&'n Node>) {
+            for child in &node.children {
+                match child.kind == kind {
+                    true => found.push(child),
+                    false => nearest(child, kind, found),
+                }
+            }
+        }
+        let mut edits = Vec::new();
+        for at in self.indices(|it| !it.children.is_empty() && it.kind != Kind::Text) {
+            let (node, mut found) = (self.nodes[at], Vec::new());
+            nearest(node, node.kind, &mut found);
+            // A step down by one may lose the failure where a step by two keeps it.
+            for child in found.clone() {
+                nearest(child, node.kind, &mut found);
+            }
+            edits.extend(found.into_iter().map(|it| (at, it)));
+        }
+        self.add(edits, |tree, &(at, descendant)| {
+            tree.at(at).map(|node| *node = descendant.clone())
+        });
+    }
+
+    /// Puts the least value in place of whole items or fields.
+    fn clear_items(&mut self) {
+        self.add(self.stretches(|_| true), |tree, (at, stretch)| {
+            let node = tree.at(*at)?;
+            for child in &mut node.children[stretch.clone()] {
+                *child = match node.kind {
+                    Kind::Text => Node::new(child.kind, 'a' as u128, Vec::new()),
+                    // The layout writes the least value for a node that fits no slot.
+                    _ => Node::new(Kind::Variant(""), 0, Vec::new()),
+                };
+            }
+            Some(())
+        });
+    }
+
+    /// Tries each other variant, with the same fields as far as they fit, and then with the least ones.
+    fn change_variants(&mut self) {
+        let mut edits = Vec::new();
+        for at in self.indices(|it| it.kind.is_choice()) {
+            let slots = self.layout.slots.iter();
+            let tables = slots.filter(|it| it.kind == self.nodes[at].kind);
+            let variants = tables.filter_map(|it| match &it.code {
+                Code::Table { table, .. } => Some(table),
+                _ => None,
+            });
+            for variant in variants.max_by_key(|it| it.len()).into_iter().flatten() {
+                edits.extend([true, false].map(|keeps| (at, variant.0, keeps)));
+            }
+        }
+        self.add(edits, |tree, &(at, variant, keeps_fields)| {
+            let node = tree.at(at)?;
+            node.number = variant;
+            node.children.retain(|_| keeps_fields);
+            Some(())
+        });
+    }
+
+    /// Lowers all scalars that are equal at once, and then each alone.
+    fn lower_scalars(&mut self) {
+        let mut all = self.indices(|it| it.scalar().is_some());
+        let alone = Vec::from_iter(all.iter().map(|&it| vec![it]));
+        let key = |&it: &usize| (self.nodes[it].number, self.nodes[it].kind);
+        all.sort_by_key(key);
+        let equals = all
+            .chunk_by(|a, b| key(a) == key(b))
+            .filter(|it| it.len() > 1);
+        let mut equals = Vec::from_iter(equals.map(<[usize]>::to_vec));
+        equals.sort_unstable();
+        for targets in [equals, alone] {
+            let nodes = self.nodes.clone();
+            let steps = move |places: &Vec<usize>| {
+                let node = nodes[places[0]];
+                node.scalar()
+                    .map_or(Vec::new(), |it| it.simpler(node.number))
+            };
+            self.add_stepwise(targets, steps, |tree, places, number| {
+                (places.iter()).try_for_each(|&at| tree.at(at).map(|it| it.number = number))
+            });
+        }
+    }
+
+    /// Moves all items of a list, or its last one, to the front of a later list.
+    fn join_lists(&mut self) {
+        let pairs = self.pairs(|it| it.kind.is_list());
+        let edits = (pairs.into_iter()).flat_map(|pair| {
+            [
+                (pair, usize::MAX, false),
+                (pair, usize::MAX, true),
+                (pair, 1, false),
+            ]
+        });
+        let nodes = self.nodes.clone();
+        self.add(edits, move |tree, &([first, second], most, is_dropped)| {
+            let items = &nodes[first].children;
+            let stay = items.len().saturating_sub(most);
+            (tree.at(second)?.children).splice(..0, items[stay..].iter().cloned());
+            tree.at(first)?.children.truncate(stay);
+            if is_dropped {
+                let is_first = |it: &Node| std::ptr::eq(it, nodes[first]);
+                let is_parent = |it: &&Node| it.kind.is_list() && it.children.iter().any(is_first);
+                let parent = nodes.iter().position(is_parent)?;
+                let place = nodes[parent].children.iter().position(is_first)?;
+                tree.at(parent)?.children.remove(place);
+            }
+            Some(())
+        });
+    }
+
+    /// Cuts one item, and makes up for it: by cutting the one that undoes it, as a pop undoes a push, or by
+    /// lowering the numbers that may be indices or counts.
+    fn cut_and_mend(&mut self) {
+        let lists = self.indices(|it| it.kind.is_list());
+        let items = |&at: &usize| (0..self.nodes[at].children.len()).map(move |it| (at, it));
+        let items = Vec::from_iter(lists.iter().flat_map(items));
+        let with_later = |&(at, item): &(usize, usize)| {
+            let end = self.nodes[at].children.len().min(item + NEIGHBOURS);
+            (item + 1..end).map(move |later| (at, item, later))
+        };
+        let pairs = Vec::from_iter(items.iter().flat_map(with_later));
+        self.add(pairs, |tree, &(at, item, later)| {
+            let children = &mut tree.at(at)?.children;
+            children.remove(later);
+            children.remove(item);
+            Some(())
+        });
+
+        fn lower_above(node: &mut Node, least: u128) {
+            let is_count = node.scalar().is_some_and(|it| it.is_integer());
+            node.number -= u128::from(is_count && node.number as i128 > least as i128);
+            (node.children.iter_mut()).for_each(|it| lower_above(it, least));
+        }
+        let edits = items
+            .into_iter()
+            .flat_map(|(at, item)| [(at, item, item), (at, item, 0)]);
+        self.add(edits, |tree, &(at, item, least)| {
+            tree.at(at)?.children.remove(item);
+            lower_above(tree, least as u128);
+            Some(())
+        });
+    }
+
+    /// Moves an integer toward 0, and another by as much, so that their difference or their sum stays.
+    fn move_pairs(&mut self) {
+        let pairs =
+            self.pairs(|it| it.number != 0 && it.scalar().is_some_and(|it| it.is_integer()));
+        for direction in [1, -1] {
+            let nodes = self.nodes.clone();
+            let steps = move |&[first, _]: &[usize; 2]| {
+                let number = nodes[first].number;
+                let simpler = nodes[first]
+                    .scalar()
+                    .map_or(Vec::new(), |it| it.simpler(number));
+                Vec::from_iter(simpler.into_iter().map(|it| it.wrapping_sub(number)))
+            };
+            self.add_stepwise(pairs.clone(), steps, move |tree, &[first, second], step| {
+                for (at, step) in [
+                    (first, step),
+                    (second, step.wrapping_mul(direction as u128)),
+                ] {
+                    let node = tree.at(at)?;
+                    node.number = node.scalar()?.wrap(node.number.wrapping_add(step));
+                }
+                Some(())
+            });
+        }
+    }
+
+    /// Sorts each list, and then swaps children that are near each other.
+    fn reorder(&mut self) {
+        self.add(self.indices(|it| it.kind.is_list()), |tree, &at| {
+            tree.at(at)?.children.sort_by_cached_key(Node::weight);
+            Some(())
+        });
+        let mut swaps = Vec::new();
+        for (at, node) in self.nodes.iter().enumerate() {
+            for (first, child) in node.children.iter().enumerate() {
+                let later = (node.children.iter().enumerate().skip(first + 1)).take(NEIGHBOURS);
+                let alike = later.filter(|it| it.1.kind == child.kind && it.1 != child);
+                swaps.extend(alike.map(|it| (at, first, it.0)));
+            }
+        }
+        self.add(swaps, |tree, &(at, first, second)| {
+            tree.at(at).map(|it| it.children.swap(first, second))
+        });
+    }
+}
+
+/// The passes that edit the bytes of a tape, with no idea of what they mean.
+pub(crate) fn of_bytes<'a>(tape: &'a [u8]) -> Vec<Pass<'a, Vec<u8>>> {
+    /// The most bytes that one small part of a value is taken to have.
+    const WIDEST: usize = 16;
+    let edited = move |stretch: Range<usize>, bytes: &[u8]| {
+        Some([tape.get(..stretch.start)?, bytes, tape.get(stretch.end..)?].concat())
+    };
+    // Each of these passes has a number of edits for every place in the tape.
+    let each_place = |count: usize, edit: Rc<dyn Fn(usize, usize) -> Option<Vec<u8>> + 'a>| {
+        Pass::new(tape.len() * count, move |it| edit(it / count, it % count))
+    };
+    let cut_and_count_down = move |at: usize, edit: usize| {
+        let mut bytes = edited(at..at + 1 + edit % WIDEST, &[])?;
+        // A count comes before its items, or at the end of the tape.
+        let count = match edit / WIDEST {
+            0 => bytes.len().checked_sub(1)?,
+            first @ 1..5 => Some(first - 1).filter(|&it| it < at)?,
+            back => at.checked_sub(back - 4)?,
+        };
+        bytes[count] = bytes[count].checked_sub(1)?;
+        Some(bytes)
+    };
+    // A byte is often taken modulo some number, and then a greater one may give a simpler value.
+    let set_byte = move |at: usize, edit: usize| {
+        let bisected = below(tape[at].into()).get(edit).map(|&it| it as u8);
+        let byte = if edit < WIDEST {
+            bisected?
+        } else {
+            (edit - WIDEST) as u8
+        };
+        edited(at..at + 1, &[byte])
+    };
+    let swap = move |at: usize, edit: usize| {
+        let both = tape.get(at..at + 2 * (edit + 1))?;
+        let (first, second) = both.split_at(edit + 1);
+        edited(at..at + both.len(), &[second, first].concat())
+    };
+    vec![
+        Pass::over(chunks(tape.len()), move |it| edited(it.clone(), &[])),
+        Pass::over(chunks(tape.len()), move |it| {
+            edited(it.clone(), &vec![0; it.len()])
+        }),
+        each_place(
+            WIDEST,
+            Rc::new(move |at, it| edited(at..at + WIDEST - it, &[])),
+        ),
+        each_place(WIDEST + 256, Rc::new(set_byte)),
+        each_place(WIDEST * 9, Rc::new(cut_and_count_down)),
+        each_place(WIDEST, Rc::new(swap)),
+    ]
+}
