@@ -120,13 +120,9 @@ impl Shrinker<'_> {
                 }
                 before = self.best.case.clone();
             }
-            let Some(description) = self.inputs.description() else {
-                return Ok(Minimality::Local);
-            };
             let case = self.best.case.clone();
-            let alternatives = description.alternatives(case.instance(), self.effort.alternatives);
+            let alternatives = (self.inputs.format).alternatives(&case, self.effort.alternatives);
             for pass in alternatives.passes {
-                let pass = pass.filter_map(|it| Some(it.into()));
                 if self.accept_first(&pass, 0)?.is_some() {
                     continue 'sweeps;
                 }

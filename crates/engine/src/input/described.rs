@@ -12,7 +12,7 @@ use sharkfuzz_describe::{
 };
 
 use super::drawn::recipe_of_lane;
-use super::{Format, Validator};
+use super::{Alternatives, Format, Validator};
 use crate::case::Case;
 use crate::system::interrupt::Cancellation;
 use crate::text::indented;
@@ -136,6 +136,13 @@ impl Described {
     }
 }
 
+fn of_cases(passes: Vec<Pass<'_, Instance>>) -> Vec<Pass<'_, Case>> {
+    let passes = passes.into_iter();
+    passes
+        .map(|it| it.filter_map(|it| Some(it.into())))
+        .collect()
+}
+
 impl Format for Described {
     fn read(&self, text: &Text) -> Result<Case> {
         let case = self.description.read(text)?;
@@ -179,10 +186,15 @@ impl Format for Described {
     }
 
     fn passes<'a>(&'a self, case: &'a Case) -> Vec<Pass<'a, Case>> {
-        let passes = self.description.passes(case.instance()).into_iter();
-        passes
-            .map(|pass| pass.filter_map(|it| Some(it.into())))
-            .collect()
+        of_cases(self.description.passes(case.instance()))
+    }
+
+    fn alternatives<'a>(&'a self, case: &'a Case, most: usize) -> Alternatives<'a> {
+        let alternatives = self.description.alternatives(case.instance(), most);
+        Alternatives {
+            passes: of_cases(alternatives.passes),
+            is_proof: alternatives.is_proof,
+        }
     }
 
     fn described(&self) -> Option<&Described> {

@@ -66,6 +66,11 @@ pub trait Format: Send + Sync {
     /// The ways to propose a simpler case, boldest first. Every case has the same list.
     fn passes<'a>(&'a self, case: &'a Case) -> Vec<Pass<'a, Case>>;
 
+    /// About `most` other cases to try once no pass helps.
+    fn alternatives<'a>(&'a self, _case: &'a Case, _most: usize) -> Alternatives<'a> {
+        Alternatives::default()
+    }
+
     /// The format's description, which is needed to mutate and enumerate inputs.
     fn described(&self) -> Option<&Described>;
 
@@ -79,6 +84,13 @@ pub trait Format: Send + Sync {
     fn remarks(&self, _cases: &[&Case]) -> Vec<String> {
         Vec::new()
     }
+}
+
+#[derive(Default)]
+pub struct Alternatives<'a> {
+    pub(crate) passes: Vec<Pass<'a, Case>>,
+    /// Whether the passes hold every input that has fewer numbers than the case.
+    pub(crate) is_proof: bool,
 }
 
 /// A program of the user's that has the last word on what is legal.

@@ -12,7 +12,9 @@ use anyhow::{Result, anyhow, bail, ensure};
 use sharkfuzz_describe::{Measure, Pass, Rng, Text, Weight, grouped};
 
 use super::described::Described;
-use super::{Cases, DEFAULT_PROFILE, Format, Generator, Inputs, SizeAdvice, small_cases};
+use super::{
+    Alternatives, Cases, DEFAULT_PROFILE, Format, Generator, Inputs, SizeAdvice, small_cases,
+};
 use crate::case::{Case, Content, fingerprint};
 use crate::schedule::lane::Lane;
 use crate::subject::panic;
@@ -52,6 +54,8 @@ pub(crate) struct Typed {
 struct Sample {
     value_type: ValueType,
     origin: Origin,
+    /// A hash of the type and the origin.
+    key: u64,
     fingerprint: u64,
     tree: OnceLock<Box<Node>>,
 }
@@ -81,17 +85,13 @@ impl Sample {
         let tree = || Box::new(self.value().tree().unwrap_or_default());
         self.tree.get_or_init(tree)
     }
-
-    fn key(&self) -> u64 {
-        fingerprint(&(self.value_type.name.as_ptr(), &self.origin))
-    }
 }
 
 /// The value of a case of a [`Typed`] format.
 pub(crate) fn value_of(case: &Case) -> Box<dyn Value> {
     let sample: &Sample = case.get();
     match LATEST.take() {
-        Some((key, value)) if key == sample.key() => value,
+        Some((key, value)) if key == sample.key => value,
         _ => sample.value(),
     }
 }
@@ -122,7 +122,7 @@ impl Content for Sample {
 
     fn work(&self) -> u64 {
         // A number takes about this many bytes of a tape or a text.
-        const BYTES: u64 = 4;
+        const BYTES: u64 = 8;
         match &self.origin {
             Origin::Tape(tape) => tape.len() as u64 / BYTES,
             Origin::Text(text) => text.len() as u64 / BYTES,
@@ -189,17 +189,18 @@ impl Typed {
     }
 
     fn case_of(&self, value: Box<dyn Value>, origin: Origin, is_only_tape: bool) -> Case {
+        let key = fingerprint(&(self.value_type.name.as_ptr(), &origin));
         let mut sample = Sample {
             value_type: self.value_type,
             origin,
-            fingerprint: 0,
+            key,
+            fingerprint: key,
             tree: OnceLock::new(),
         };
-        let key = sample.key();
-        sample.fingerprint = match (!is_only_tape).then(|| value.tree().ok()).flatten() {
-            Some(tree) => fingerprint(sample.tree.get_or_init(|| Box::new(tree))),
-            None => key,
-        };
+        if !is_only_tape && let Ok(tree) = value.tree() {
+            sample.fingerprint = fingerprint(&tree);
+            sample.tree = OnceLock::from(Box::new(tree));
+        }
         LATEST.set(Some((key, value)));
         Case::new(sample)
     }
@@ -301,6 +302,16 @@ impl Format for Typed {
         passes.into_iter().map(|it| it.filter_map(case)).collect()
     }
 
+    fn alternatives<'a>(&'a self, case: &'a Case, most: usize) -> Alternatives<'a> {
+        let tree = case.get::<Sample>().tree();
+        let pass = self.layout().map(|it| shrink::by_chance(it, tree, most));
+        let pass = pass.map(|it| it.filter_map(|tape| self.case(tape, false).ok().flatten()));
+        Alternatives {
+            passes: Vec::from_iter(pass),
+            is_proof: false,
+        }
+    }
+
     fn described(&self) -> Option<&Described> {
         None
     }
@@ -340,7 +351,7 @@ impl Generator for Typed {
             _ if profile != DEFAULT_PROFILE => 0,
             ..16 => 0,
             _ if position % super::BLOCK == super::BLOCK - 1 => 3,
-            _ => [0, 1, 1, 1, 1, 1, 1, 2][position as usize % 8],
+            _ => [0, 1, 2, 1, 2, 1, 2, 2][position as usize % 8],
         }
     }
 

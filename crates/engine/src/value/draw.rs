@@ -26,7 +26,7 @@ impl Scale {
             Self::Least => rng.within(1..=8),
             Self::Small => 2 << rng.below(5),
             Self::Medium => 64 << rng.below(3),
-            Self::Large => 512 << rng.below(4),
+            Self::Large => 512 << rng.pick(&[0, 0, 0, 0, 1, 1, 2, 3]),
         }
     }
 }
@@ -39,6 +39,16 @@ struct Habit {
     /// Each byte picks a variant, and the first `favourites` are in use. With none, any variant is.
     picks: [u8; 8],
     favourites: usize,
+}
+
+impl Habit {
+    /// The index of one of this many variants.
+    fn pick(&self, rng: &mut Rng, variants: usize) -> usize {
+        match self.favourites {
+            0 => rng.below(variants),
+            count => usize::from(self.picks[rng.below(count)]) * variants / 256,
+        }
+    }
 }
 
 pub(crate) struct Drawer<'a> {
@@ -94,6 +104,7 @@ impl<'a> Drawer<'a> {
         let spread = self.rng.pick(&[spread, Spread::Uniform]);
         for _ in 0..self.rng.within(0..=8 * self.size) {
             let bounds = Bounds::of(Scalar::Unsigned(1));
+            let spread = spread.next(&mut self.rng);
             let byte = self.primitives.integer(&mut self.rng, spread, bounds) as u8;
             self.tape.bytes.push(byte | u8::from(self.rng.chance(odd)));
         }
@@ -106,19 +117,23 @@ impl<'a> Drawer<'a> {
         }
     }
 
+    /// The habit for the next draws at a slot, and for how many of those that are wanted it lasts.
     #[inline]
-    fn habit(&mut self, slot: usize) -> Habit {
-        if self.habits[slot].left == 0 {
+    fn habit(&mut self, slot: usize, wanted: usize) -> (Habit, usize) {
+        let mut habit = self.habits[slot];
+        if habit.left == 0 {
             let phase = self.rng.within(1..=self.size);
-            self.habits[slot] = Habit {
+            habit = Habit {
                 left: self.rng.pick(&[phase, usize::MAX, usize::MAX]),
                 spread: self.spread(),
                 picks: self.rng.word().to_le_bytes(),
                 favourites: self.rng.pick(&[0, 0, 0, 1, 2, 3, 5, 8]),
             };
         }
-        self.habits[slot].left -= 1;
-        self.habits[slot]
+        let count = wanted.min(habit.left);
+        habit.left -= count;
+        self.habits[slot] = habit;
+        (habit, count)
     }
 
     /// Draws the node of a slot, with about `room` items or fewer.
@@ -126,7 +141,7 @@ impl<'a> Drawer<'a> {
         let slots = &self.layout.slots;
         let slot = &slots[number];
         if let Kind::Scalar(scalar) = slot.kind {
-            return self.scalar(number, scalar);
+            return self.scalars(number, scalar, 1, false);
         } else if room == 0 && slot.depth == usize::MAX {
             return;
         } else if slot.kind.is_list() {
@@ -164,38 +179,51 @@ impl<'a> Drawer<'a> {
         let Code::Table { table, .. } = &self.layout.slots[slot].code else {
             return self.rng.word().into();
         };
-        let habit = self.habit(slot);
-        let place = match habit.favourites {
-            0 => self.rng.below(table.len()),
-            count => usize::from(habit.picks[self.rng.below(count)]) * table.len() / 256,
-        };
-        table[place].0
+        table[self.habit(slot, 1).0.pick(&mut self.rng, table.len())].0
     }
 
-    #[inline]
-    fn scalar(&mut self, number: usize, scalar: Scalar) {
-        let (slot, habit) = (&self.layout.slots[number], self.habit(number));
-        let (rng, primitives, spread) = (&mut self.rng, &mut self.primitives, habit.spread);
-        let value = match (&slot.code, scalar) {
-            (Code::Plain, Scalar::Unsigned(_) | Scalar::Signed(_)) => {
-                primitives.integer(rng, spread, Bounds::of(scalar))
+    /// Draws some scalars in a row, each after the `flag` of a list if there is one.
+    fn scalars(&mut self, number: usize, scalar: Scalar, mut wanted: usize, flag: bool) {
+        // A long list keeps to one spread for a stretch, which gives it runs, and is quicker too.
+        let (slot, longest) = (
+            &self.layout.slots[number],
+            1 + wanted / 4 * (wanted / 8).min(4),
+        );
+        while wanted > 0 {
+            let stretch = self.rng.within(1..=longest).min(wanted);
+            let (habit, count) = self.habit(number, stretch);
+            let (rng, primitives, tape) = (&mut self.rng, &mut self.primitives, &mut self.tape);
+            let spread = habit.spread.next(rng);
+            wanted -= count;
+            let bounds = match slot.code {
+                Code::Plain if scalar.is_integer() && scalar.bytes() <= 8 => {
+                    let mut write = tape.writer(count, flag, scalar.bytes());
+                    let give = move |it: u128| write((it as u64).to_le_bytes());
+                    primitives.integers(rng, spread, Bounds::of(scalar), count, give);
+                    tape.trim::<8>();
+                    continue;
+                }
+                Code::Plain => Bounds::of(scalar),
+                Code::Table { ref table, .. } => Bounds::indices(table.len()),
+                Code::Range { start, span, .. } => Bounds { start, span },
+                Code::Opaque { width } => Bounds::of(Scalar::Unsigned(width as u8)),
+            };
+            for _ in 0..count {
+                let value = match (&slot.code, scalar) {
+                    (Code::Plain, Scalar::Bool) => habit.pick(rng, 2) as u128,
+                    (Code::Plain, Scalar::Char) => primitives.letter(rng) as u128,
+                    (Code::Plain, Scalar::F32 | Scalar::F64) => {
+                        primitives.float(rng, spread, scalar)
+                    }
+                    (code, _) => match (code, primitives.integer(rng, spread, bounds)) {
+                        (Code::Table { table, .. }, index) => table[index as usize].0,
+                        (_, number) => number,
+                    },
+                };
+                tape.bytes.extend(flag.then_some(1));
+                slot.write(value, tape);
             }
-            (Code::Plain, Scalar::F32 | Scalar::F64) => primitives.float(rng, spread, scalar),
-            (Code::Plain, Scalar::Char) => primitives.letter(rng) as u128,
-            (Code::Plain, Scalar::Bool) if habit.favourites == 0 => rng.below(2) as u128,
-            (Code::Plain, Scalar::Bool) => (habit.picks[rng.below(habit.favourites)] % 2).into(),
-            (Code::Table { table, .. }, _) => {
-                let span = table.len() as u128 - 1;
-                table[primitives.integer(rng, spread, Bounds { start: 0, span }) as usize].0
-            }
-            (&Code::Range { start, span, .. }, _) => {
-                primitives.integer(rng, spread, Bounds { start, span })
-            }
-            (&Code::Opaque { width }, _) => {
-                primitives.integer(rng, spread, Bounds::of(Scalar::Unsigned(width as u8)))
-            }
-        };
-        slot.write(value, &mut self.tape);
+        }
     }
 
     fn list(&mut self, slot: &Slot, room: usize) {
@@ -215,15 +243,13 @@ impl<'a> Drawer<'a> {
             false => (room / length.max(1)).max(room.min(4)),
         };
         for &item in slot.children_of(0) {
-            let kind = self.layout.slots[item].kind;
+            if let Kind::Scalar(scalar) = self.layout.slots[item].kind {
+                self.scalars(item, scalar, length, is_plain);
+                continue;
+            }
             for _ in 0..length {
-                if is_plain {
-                    self.tape.bytes.push(1);
-                }
-                match kind {
-                    Kind::Scalar(scalar) => self.scalar(item, scalar),
-                    _ => self.node(item, room),
-                }
+                self.tape.bytes.extend(is_plain.then_some(1));
+                self.node(item, room);
             }
         }
         self.tape.bytes.extend(is_plain.then_some(0));

@@ -56,9 +56,32 @@ pub(super) struct Tape {
 }
 
 impl Tape {
-    #[inline]
-    pub(super) fn push_little_endian(&mut self, number: u128, width: usize) {
-        // To copy a fixed count of bytes and drop some is far quicker than to copy any count.
+    /// Makes room for some numbers, and gives a function that writes the next, the lowest byte first.
+    /// With `flag`, an odd byte comes before each. [`Self::trim`] must follow.
+    #[inline(always)]
+    pub(super) fn writer<const MOST: usize>(
+        &mut self,
+        count: usize,
+        flag: bool,
+        width: usize,
+    ) -> impl FnMut([u8; MOST]) {
+        let (mut at, flag) = (self.bytes.len(), usize::from(flag));
+        // To write all the bytes of a number and then write over some is quicker than to count them.
+        self.bytes.resize(at + count * (flag + width) + MOST + 1, 0);
+        let bytes = &mut self.bytes[..];
+        move |number| {
+            let item = &mut bytes[at..at + MOST + 1];
+            item[0] = 1;
+            item[flag..flag + MOST].copy_from_slice(&number);
+            at += flag + width;
+        }
+    }
+
+    pub(super) fn trim<const MOST: usize>(&mut self) {
+        self.bytes.truncate(self.bytes.len() - MOST - 1);
+    }
+
+    fn push_little_endian(&mut self, number: u128, width: usize) {
         let end = self.bytes.len() + width;
         self.bytes.extend_from_slice(&number.to_le_bytes());
         self.bytes.truncate(end);

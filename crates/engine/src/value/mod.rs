@@ -22,6 +22,7 @@ mod scalar;
 mod serialize;
 pub(crate) mod shrink;
 mod spread;
+mod standard;
 #[cfg(test)]
 mod tests;
 pub(crate) mod text;
@@ -74,12 +75,19 @@ impl ValueType {
     where
         T: for<'a> Arbitrary<'a> + Serialize + DeserializeOwned + Debug + 'static,
     {
+        fn decoded<T: Value>(
+            tape: &[u8],
+            read: impl Fn(&mut Unstructured<'_>) -> Option<T>,
+        ) -> Option<Decoded> {
+            let mut bytes = Unstructured::new(tape);
+            Some((Box::new(read(&mut bytes)?), bytes.len()))
+        }
+        let name = std::any::type_name::<T>();
         Self {
-            name: std::any::type_name::<T>(),
-            decode: |tape| {
-                let mut bytes = Unstructured::new(tape);
-                let value = T::arbitrary(&mut bytes).ok()?;
-                Some((Box::new(value), bytes.len()))
+            name,
+            decode: match standard::is_standard(name) && usize::BITS == 64 {
+                true => |tape| decoded(tape, standard::decode::<T>),
+                false => |tape| decoded(tape, |it| T::arbitrary(it).ok()),
             },
             read: |text| Ok(Box::new(text::read::<T>(text)?)),
         }

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use sharkfuzz_describe::{Pass, chunks};
+use sharkfuzz_describe::{Pass, Rng, chunks};
 
 use super::layout::{Code, Layout};
 use super::node::{Kind, Node};
@@ -215,18 +215,15 @@ impl<'a> Passes<'a> {
             (tree.at(second)?.children).splice(..0, items[stay..].iter().cloned());
             tree.at(first)?.children.truncate(stay);
             if is_dropped {
-                let is_first = |it: &Node| std::ptr::eq(it, nodes[first]);
-                let is_parent = |it: &&Node| it.kind.is_list() && it.children.iter().any(is_first);
-                let parent = nodes.iter().position(is_parent)?;
-                let place = nodes[parent].children.iter().position(is_first)?;
-                tree.at(parent)?.children.remove(place);
+                cut(tree, &nodes, first)
+            } else {
+                Some(())
             }
-            Some(())
         });
     }
 
-    /// Cuts one item, and makes up for it: by cutting the one that undoes it, as a pop undoes a push, or by
-    /// lowering the numbers that may be indices or counts.
+    /// Cuts one item, and makes up for it: by cutting the one that undoes it, as a pop undoes a push; by
+    /// adding it to another number; or by lowering the numbers that may be indices or counts.
     fn cut_and_mend(&mut self) {
         let lists = self.indices(|it| it.kind.is_list());
         let items = |&at: &usize| (0..self.nodes[at].children.len()).map(move |it| (at, it));
@@ -241,6 +238,17 @@ impl<'a> Passes<'a> {
             children.remove(later);
             children.remove(item);
             Some(())
+        });
+
+        let is_integer = |it: &Node| it.scalar().is_some_and(|it| it.is_integer());
+        let (nodes, pairs) = (self.nodes.clone(), self.pairs(is_integer));
+        let both_ways = pairs.into_iter().flat_map(|[a, b]| [[a, b], [b, a]]);
+        self.add(both_ways, move |tree, &[lost, kept]| {
+            let node = tree.at(kept)?;
+            node.number = node
+                .scalar()?
+                .wrap(node.number.wrapping_add(nodes[lost].number));
+            cut(tree, &nodes, lost)
         });
 
         fn lower_above(node: &mut Node, least: u128) {
@@ -302,6 +310,51 @@ impl<'a> Passes<'a> {
             tree.at(at).map(|it| it.children.swap(first, second))
         });
     }
+}
+
+/// Takes a node out of its list, if it is in one. `nodes` are those of the tree before any edit.
+fn cut(tree: &mut Node, nodes: &[&Node], at: usize) -> Option<()> {
+    let is_it = |it: &Node| std::ptr::eq(it, nodes[at]);
+    let parent = (nodes[..at].iter()).rposition(|it| it.children.iter().any(is_it))?;
+    let place = nodes[parent].children.iter().position(is_it)?;
+    let parent = tree.at(parent).filter(|it| it.kind.is_list())?;
+    parent.children.remove(place);
+    Some(())
+}
+
+/// Rearranges a small tree at random, and gives it other small numbers. That can get past a value which no
+/// single edit makes simpler.
+pub(crate) fn by_chance<'a>(layout: &'a Layout, tree: &'a Node, most: usize) -> Pass<'a, Vec<u8>> {
+    /// Among more nodes than this, no chance edit is likely to be the right one.
+    const MOST_NODES: usize = 64;
+    fn renumber(node: &mut Node, rng: &mut Rng, percent: usize) {
+        if node.scalar().is_some_and(|it| it.is_integer()) && rng.chance(percent) {
+            node.number = rng.pick(&[0, 0, 0, 1, 1, 2]);
+        }
+        (node.children.iter_mut()).for_each(|it| renumber(it, rng, percent));
+    }
+    let nodes = tree.all().len();
+    let count = if nodes > MOST_NODES {
+        0
+    } else {
+        most.min(nodes.pow(3))
+    };
+    Pass::new(count.min(MOST_NODES.pow(2)), move |index| {
+        let (mut tree, mut rng) = (tree.clone(), Rng::new(0, index as u64));
+        for _ in 0..rng.below(3) {
+            let all = tree.all();
+            let one = rng.below(all.len());
+            let alike = Vec::from_iter((0..all.len()).filter(|&it| all[it].kind == all[one].kind));
+            let other = rng.pick(&alike);
+            // The later node goes first, so that the index of the earlier stays right.
+            let [early, late] = [one.min(other), one.max(other)].map(|at| (at, all[at].clone()));
+            *tree.at(late.0)? = early.1;
+            *tree.at(early.0)? = late.1;
+        }
+        let percent = rng.pick(&[0, 50, 100, 100]);
+        renumber(&mut tree, &mut rng, percent);
+        Some(layout.encode(&tree))
+    })
 }
 
 /// The passes that edit the bytes of a tape, with no idea of what they mean.

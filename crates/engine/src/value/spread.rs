@@ -21,14 +21,19 @@ impl Bounds {
         Self { start, span }
     }
 
+    pub(super) fn indices(count: usize) -> Self {
+        let span = count as u128 - 1;
+        Self { start: 0, span }
+    }
+
     #[inline]
     fn fit(self, number: u128) -> u128 {
         match number.wrapping_sub(self.start) {
-            offset if offset <= self.span => number,
-            // A mask does the same as the division below, and far sooner.
-            offset if self.span & (self.span + 1) == 0 => {
+            // For the bounds of a type, a mask takes the place of both cases below.
+            offset if self.span & self.span.wrapping_add(1) == 0 => {
                 self.start.wrapping_add(offset & self.span)
             }
+            offset if offset <= self.span => number,
             _ => self.start.wrapping_add(number % (self.span + 1)),
         }
     }
@@ -45,27 +50,51 @@ pub(super) enum Spread {
     Small(usize),
     /// Each is this much more than the last.
     Steps(i8),
-    /// Most have occurred before.
-    Few,
+    /// Each has occurred before.
+    Earlier,
+    /// Each is near one that has occurred before.
+    Near,
     /// Each is at a bound, or near a power of two or of ten.
     Edges,
     /// Each is the code of a letter, as in bytes that hold text.
     Letters,
+    /// Each has any number of bits.
+    Widths,
     Uniform,
+    /// Most have occurred before, and the others are mixed.
+    Few,
     #[default]
     Mixed,
 }
 
 impl Spread {
     pub(super) fn pick(rng: &mut Rng, size: usize) -> Self {
-        match rng.below(16) {
-            0..4 => Self::Small(2 + rng.pick(&[0, 2, 8, size, 4 * size])),
-            4 => Self::Steps(rng.pick(&[-1, 1, 1, 2])),
-            5 | 6 => Self::Few,
-            7 => Self::Edges,
-            8 => Self::Letters,
-            9 | 10 => Self::Uniform,
-            _ => Self::Mixed,
+        use Spread::{Edges, Few, Letters, Mixed, Uniform};
+        let small = Self::Small(2 + rng.pick(&[0, 2, 8, size, 4 * size]));
+        let steps = Self::Steps(rng.pick(&[-1, 1, 1, 2]));
+        rng.pick(&[
+            small, small, small, small, steps, Few, Few, Edges, Letters, Uniform, Uniform, Mixed,
+            Mixed, Mixed, Mixed, Mixed,
+        ])
+    }
+
+    /// The spread of the next few numbers, which is no mixture.
+    #[inline]
+    pub(super) fn next(self, rng: &mut Rng) -> Self {
+        use Spread::{Earlier, Edges, Near, Small, Widths};
+        match self {
+            Self::Few if rng.chance(80) => Earlier,
+            Self::Few | Self::Mixed => rng.pick(&[
+                Earlier,
+                Near,
+                Edges,
+                Edges,
+                Small(20),
+                Small(20),
+                Widths,
+                Widths,
+            ]),
+            pure => pure,
         }
     }
 }
@@ -99,62 +128,84 @@ impl Primitives {
         self.alphabet.clear();
     }
 
-    #[inline]
+    /// One number of a spread that is no mixture.
     pub(super) fn integer(&mut self, rng: &mut Rng, spread: Spread, bounds: Bounds) -> u128 {
-        let signed =
-            |number: u128, rng: &mut Rng| match (bounds.start as i128) < 0 && rng.chance(40) {
-                true => number.wrapping_neg(),
-                false => number,
-            };
-        let uniform = |rng: &mut Rng| match bounds.bits() {
-            ..=64 => rng.word().into(),
-            _ => u128::from(rng.word()) << 64 | u128::from(rng.word()),
-        };
-        let number = match spread {
-            Spread::Small(end) => signed(rng.below(end) as u128, rng),
-            Spread::Steps(step) if self.count > 0 => {
-                self.recent[(self.count - 1) % 8].wrapping_add_signed(step.into())
-            }
-            Spread::Few if self.count > 0 && rng.chance(80) => self.earlier(rng),
-            Spread::Edges => edge(rng, bounds),
-            Spread::Letters => self.letter(rng) as u128,
-            Spread::Uniform => uniform(rng),
-            _ => match rng.below(8) {
-                0 if self.count > 0 => self.earlier(rng),
-                1 if self.count > 0 => self.earlier(rng).wrapping_add(rng.pick(&NEAR) as u128),
-                2 | 3 => edge(rng, bounds),
-                4 | 5 => signed(rng.below(20) as u128, rng),
-                _ => {
-                    let mask = bounds.span >> rng.below(bounds.bits());
-                    signed(uniform(rng) & mask, rng)
-                }
-            },
-        };
-        let number = bounds.fit(number);
-        self.recent[self.count % 8] = number;
-        self.count += 1;
-        number
+        let mut number = 0;
+        self.integers(rng, spread, bounds, 1, |it| number = it);
+        bounds.fit(number)
     }
 
-    fn earlier(&self, rng: &mut Rng) -> u128 {
-        self.recent[rng.below(self.count.min(8))]
+    /// Some numbers of a spread that is no mixture, which have yet to be wrapped into their bounds. Each
+    /// spread has a loop of its own with no branch in it, since long lists are most of a search's work.
+    #[inline(always)]
+    pub(super) fn integers(
+        &mut self,
+        shared: &mut Rng,
+        spread: Spread,
+        bounds: Bounds,
+        count: usize,
+        mut give: impl FnMut(u128),
+    ) {
+        let (mut rng, bits, known) = (shared.clone(), bounds.bits(), self.count.min(8));
+        // One random word has four parts, and each picks a number below some end.
+        let below = |word: u64, part: u32, end: usize| {
+            (usize::from((word >> (16 * part)) as u16) * end) >> 16
+        };
+        let has_sign = u64::from((bounds.start as i128) < 0);
+        let signed = |number: u128, word: u64| {
+            let sign = u128::from(word & has_sign).wrapping_neg();
+            (number ^ sign).wrapping_sub(sign)
+        };
+        let mut last = self.recent[self.count.wrapping_sub(1) % 8];
+        macro_rules! each {
+            (|$word:pat_param| $number:expr) => {
+                for _ in 0..count {
+                    let $word = rng.word();
+                    last = $number;
+                    give(last);
+                }
+            };
+        }
+        match spread {
+            Spread::Small(end) => each!(|word| signed(below(word, 1, end) as u128, word)),
+            Spread::Steps(step) if known > 0 => each!(|_| last.wrapping_add_signed(step.into())),
+            Spread::Earlier if known > 0 => each!(|word| self.recent[below(word, 0, known) % 8]),
+            Spread::Near if known > 0 => {
+                each!(|word| self.recent[below(word, 1, known) % 8]
+                    .wrapping_add_signed(NEAR[word as usize % 8]));
+            }
+            Spread::Edges if rng.chance(50) => each!(|word| {
+                let near = [0, 0, 0, 0, 0, 1, 1, 2][word as usize % 8];
+                bounds
+                    .start
+                    .wrapping_add([near, bounds.span.wrapping_sub(near)][below(word, 1, 2)])
+            }),
+            Spread::Edges => each!(|word| {
+                let power = POWERS[below(word, 1, bits) % 128][below(word, 2, 4)];
+                signed(power - 1 + below(word, 3, 3) as u128, word)
+            }),
+            Spread::Letters => each!(|_| self.letter(&mut rng) as u128),
+            Spread::Uniform => each!(|word| stretched(word)),
+            _ => each!(|word| signed(
+                stretched(word) & (bounds.span >> below(word, 3, bits)),
+                word >> 47
+            )),
+        }
+        *shared = rng;
+        self.recent[self.count % 8] = bounds.fit(last);
+        self.count += 1;
     }
 
     /// The bits of a float. Several spreads give only finite ones, since many functions assume those.
     pub(super) fn float(&mut self, rng: &mut Rng, spread: Spread, scalar: Scalar) -> u128 {
-        let mut whole =
-            |rng: &mut Rng| self.integer(rng, spread, Bounds::of(Scalar::Signed(8))) as i128 as f64;
-        let any = |rng: &mut Rng| scalar.wrap(rng.word().into());
-        let float = match (spread, rng.below(4)) {
-            (Spread::Small(_) | Spread::Steps(_) | Spread::Few, _) | (Spread::Mixed, 0) => {
-                whole(rng)
-            }
-            (Spread::Letters, _) => rng.below(2000) as f64 / rng.pick(&[4.0, 10.0, -10.0, 1000.0]),
-            (Spread::Edges, _) | (Spread::Mixed, 1) => return special_float(rng, scalar),
-            (Spread::Mixed, 2) => whole(rng) * 10f64.powi(rng.below(41) as i32 - 20),
-            _ => return any(rng),
-        };
-        scalar.of_float(float)
+        let whole = self.integer(rng, spread, Bounds::of(Scalar::Signed(8))) as i128 as f64;
+        scalar.of_float(match spread {
+            Spread::Edges => return special_float(rng, scalar),
+            Spread::Uniform => return scalar.wrap(rng.word().into()),
+            Spread::Letters => rng.below(2000) as f64 / rng.pick(&[4.0, 10.0, -10.0, 1000.0]),
+            Spread::Widths => whole * 10f64.powi(rng.below(41) as i32 - 30),
+            _ => whole,
+        })
     }
 
     /// A letter of this value's alphabet, which is often so short that words match.
@@ -176,21 +227,26 @@ impl Primitives {
 
 const NEAR: [i128; 8] = [-1, 1, -1, 1, -2, 2, -3, 4];
 
-fn edge(rng: &mut Rng, bounds: Bounds) -> u128 {
-    let (near, bit) = (rng.pick(&[0, 0, 0, 1, 1, 2]), rng.below(bounds.bits()));
-    let power = match rng.below(8) {
-        0 | 1 => return bounds.start.wrapping_add(near),
-        2 | 3 => return bounds.start.wrapping_add(bounds.span).wrapping_sub(near),
-        4 => 10u128.pow(bit as u32 * 3 / 10),
-        // The bounds of the narrower types, whose bits are a multiple of 8, less one for a sign.
-        5 => 1 << (bit / 8 * 8).saturating_sub(rng.below(2)),
-        _ => 1 << bit,
-    };
-    let number = power - 1 + rng.below(3) as u128;
-    match (bounds.start as i128) < 0 && rng.chance(50) {
-        true => number.wrapping_neg(),
-        false => number,
+/// For each count of bits, numbers of about as many: the power of two, twice, a bound of a narrower type,
+/// and a power of ten.
+static POWERS: [[u128; 4]; 128] = {
+    let (mut powers, mut bits) = ([[0; 4]; 128], 0usize);
+    while bits < powers.len() {
+        let narrow = (bits / 8 * 8).saturating_sub(bits % 2);
+        powers[bits] = [
+            1 << bits,
+            1 << bits,
+            1 << narrow,
+            10u128.pow(bits as u32 * 3 / 10),
+        ];
+        bits += 1;
     }
+    powers
+};
+
+/// 128 bits that look random, from 64 that are.
+fn stretched(word: u64) -> u128 {
+    u128::from(word).wrapping_mul(0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835)
 }
 
 fn special_float(rng: &mut Rng, scalar: Scalar) -> u128 {

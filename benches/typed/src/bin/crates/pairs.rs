@@ -114,13 +114,17 @@ fn similar() -> Runner {
     )
 }
 
-/// `from_iter` panics.
+/// `from_iter` gives a slab on which a later `insert` panics. Each new entry must get a free key.
 fn slab() -> Runner {
-    let entries = |list: &[(u8, i32)]| Vec::from_iter(list.iter().map(|it| (it.0.into(), it.1)));
-    pair(
-        move |list: &Vec<(u8, i32)>| BTreeMap::<usize, i32>::from_iter(entries(list)),
-        move |list| slab::Slab::from_iter(entries(list)).into_iter().collect(),
-    )
+    let entries = |list: &[u8]| Vec::from_iter(list.iter().map(|&key| (usize::from(key), ())));
+    let plain = move |(keys, more): &(Vec<u8>, u8)| {
+        BTreeMap::from_iter(entries(keys)).len() + usize::from(*more)
+    };
+    pair(plain, move |(keys, more)| {
+        let mut slab = slab::Slab::from_iter(entries(keys));
+        (0..*more).for_each(|_| _ = slab.insert(()));
+        slab.iter().count()
+    })
 }
 
 /// Jaro's similarity counts transpositions wrongly.
