@@ -1,10 +1,13 @@
 //! Tests the library from outside. With `PAIR` set, this binary runs no tests, and instead acts as a
 //! user's program that compares the pair of functions of that name.
 
+mod crashes;
 mod pairs;
 #[allow(dead_code, reason = "these tests use only a part of the module")]
 #[path = "../support/mod.rs"]
 mod support;
+mod typed_pairs;
+mod values;
 
 use std::env;
 use std::process::ExitCode;
@@ -14,11 +17,12 @@ use serde_json::Value;
 use snapbox::cmd::{Command, OutputAssert};
 use snapbox::str;
 
+use sharkfuzz::Differential;
 use support::{Desk, each};
 
 macro_rules! trials {
-    ($($test:ident,)*) => {
-        vec![$(Trial::test(stringify!($test), || {
+    ($($(#[$only:meta])? $test:path,)*) => {
+        vec![$($(#[$only])? Trial::test(stringify!($test), || {
             $test();
             Ok(())
         })),*]
@@ -41,10 +45,36 @@ fn main() -> ExitCode {
             verify_and_gen_need_no_problem,
             an_input_gives_each_field_by_its_name,
             texts_must_be_equal_unless_tokens_or_a_tolerance_are_asked_for,
+            a_description_takes_an_assumption_and_a_comparison,
+            the_budget_of_a_test_is_set_in_code_and_by_the_environment,
+            values::a_report_shows_the_value_and_the_first_difference,
+            values::a_panic_is_reported_with_its_place,
+            values::an_entry_is_run_alone_by_the_command_in_the_report,
+            values::an_entry_outlives_a_new_variant_and_may_be_edited,
+            values::an_entry_that_does_not_fit_is_an_error_and_stays,
+            values::a_nan_keeps_its_payload_in_the_corpus,
+            values::fuzz_saves_a_value_and_then_runs_the_corpus_first,
+            values::no_illegal_value_is_run,
+            values::findings_are_the_same_for_any_number_of_jobs,
+            values::outputs_are_compared_as_values,
+            values::a_fault_of_the_pair_is_an_error_and_no_finding,
+            crashes::a_crash_is_a_finding_in_all_three_ways,
+            #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+            crashes::a_thread_that_overflows_keeps_no_lock,
+            crashes::a_crash_does_not_hide_another_finding,
+            crashes::a_crash_of_the_reference_is_named_as_its_own,
+            crashes::a_crash_that_does_not_repeat_is_flaky,
+            crashes::a_value_that_hangs_is_a_finding,
+            crashes::a_hang_that_fills_the_memory_is_a_finding,
+            crashes::a_crash_outside_a_call_still_ends_the_process,
         ];
         return libtest_mimic::run(&Arguments::from_args(), trials).exit_code();
     };
-    let pair = pairs::named(&name);
+    typed_pairs::act(&name).unwrap_or_else(|| act(pairs::named(&name)))
+}
+
+/// Uses the pair as the arguments say.
+fn act<T>(pair: Differential<T>) -> ExitCode {
     match &env::args().collect::<Vec<_>>()[1..] {
         [test] if test == "test" => pair.test(),
         [fuzz, files @ ..] if fuzz == "fuzz" => {
@@ -286,4 +316,25 @@ fn texts_must_be_equal_unless_tokens_or_a_tolerance_are_asked_for() {
     ] {
         run(&Desk::new(), pair, "test").code(code);
     }
+}
+
+fn a_description_takes_an_assumption_and_a_comparison() {
+    let desk = desk();
+    let run = report(&desk, "assumed", "stress --cases 600 --seed 1", 1);
+    assert_eq!(each(&run["findings"], "input"), ["3\n1 1 3\n"]);
+    // These bytes decode to a list with a zero in it.
+    desk.write("bytes", [3, 0, 0, 9]);
+    self::run(&desk, "assumed", "fuzz bytes").success();
+}
+
+fn the_budget_of_a_test_is_set_in_code_and_by_the_environment() {
+    let desk = desk();
+    let with = |name, value| command(&desk, "budget", "test").env(name, value).assert();
+    with("SHARKFUZZ_SEED", "").stdout_eq("greatest passes (700 cases in [..] s, seed 5)\n");
+    with("SHARKFUZZ_SEED", "9").stdout_eq("greatest passes (700 cases in [..] s, seed 9)\n");
+    let timed = with("SHARKFUZZ_TIME", "200ms").success();
+    assert!(!String::from_utf8_lossy(&timed.get_output().stdout).contains("(700 cases"));
+    with("SHARKFUZZ_TIME", "soon")
+        .code(PANIC)
+        .stderr_eq("...\nSHARKFUZZ_TIME has a bad value; give a time such as [..]\n...");
 }

@@ -44,6 +44,15 @@ pub(crate) fn named(name: &str) -> Differential {
                 greatest(input)
             }
         }),
+        "overflows" => list.subject(|input: &Input| match input.ints("a").contains(&7) {
+            true => crate::typed_pairs::descend(&[]),
+            false => greatest(input),
+        }),
+        "assumed" => list
+            .subject(|input: &Input| input.ints("a").into_iter().take(2).max().unwrap())
+            .assume(|input: &Input| input.ints("a").iter().all(|&it| it > 0))
+            .agree_if(|expected, actual| expected == actual || expected == "2"),
+        "budget" => list.subject(greatest).cases(700).seed(5),
         "two-spaces" => text("1.0  a"),
         "last-newline" => text("1.0 a\n"),
         "by-tokens" => text("1.0\na").by_tokens(),

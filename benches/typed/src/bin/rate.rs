@@ -51,7 +51,10 @@ fn main() {
 
         let lists = proptest::collection::vec(any::<i32>(), 0..=(2.0 * length) as usize);
         let (mut runner, started) = (
-            TestRunner::new(Config { failure_persistence: None, ..Config::with_cases(CASES as u32) }),
+            TestRunner::new(Config {
+                failure_persistence: None,
+                ..Config::with_cases(CASES as u32)
+            }),
             Instant::now(),
         );
         let compare = |list: Vec<i32>| {

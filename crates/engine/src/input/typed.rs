@@ -231,6 +231,11 @@ impl Typed {
         Ok(None)
     }
 
+    fn of_cases<'a>(&'a self, passes: Vec<Pass<'a, Vec<u8>>>) -> Vec<Pass<'a, Case>> {
+        let case = |tape| self.case(tape, false).ok().flatten();
+        passes.into_iter().map(|it| it.filter_map(case)).collect()
+    }
+
     /// The bytes that decode to a case's value, or to one like it if the value was read from a text.
     fn tape<'a>(&self, sample: &'a Sample) -> Result<Cow<'a, [u8]>> {
         Ok(match &sample.origin {
@@ -298,16 +303,14 @@ impl Format for Typed {
             _ => &[],
         };
         passes.extend(shrink::of_bytes(tape));
-        let case = |tape| self.case(tape, false).ok().flatten();
-        passes.into_iter().map(|it| it.filter_map(case)).collect()
+        self.of_cases(passes)
     }
 
     fn alternatives<'a>(&'a self, case: &'a Case, most: usize) -> Alternatives<'a> {
         let tree = case.get::<Sample>().tree();
-        let pass = self.layout().map(|it| shrink::by_chance(it, tree, most));
-        let pass = pass.map(|it| it.filter_map(|tape| self.case(tape, false).ok().flatten()));
+        let passes = self.layout().map(|it| shrink::alternatives(it, tree, most));
         Alternatives {
-            passes: Vec::from_iter(pass),
+            passes: self.of_cases(passes.unwrap_or_default()),
             is_proof: false,
         }
     }

@@ -65,6 +65,11 @@ pub(super) fn guard<T>(fault: &AtomicI32, call: impl FnOnce() -> T) -> T {
     let on_stack = 0u8;
     let outer = CALL.replace((fault, (&raw const on_stack).addr()));
     let result = call();
+    // A call may come to its end on its way to being stopped.
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    while super::stepping::fault().is_some() {
+        std::hint::spin_loop();
+    }
     CALL.set(outer);
     result
 }
@@ -100,8 +105,8 @@ type Handler = extern "C" fn(c_int, &siginfo_t, *mut c_void);
 
 extern "C" fn on_signal(signal: c_int, info: &siginfo_t, context: *mut c_void) {
     let (fault, stack) = CALL.get();
-    // SAFETY: `fault` is borrowed for as long as `CALL` holds it. The address is a plain number, and
-    // the two functions of libc may be called from a handler.
+    // SAFETY: `fault` is borrowed for as long as `CALL` holds it. The address is a plain number, the
+    // context is the kernel's, and the two functions of libc may be called from a handler.
     unsafe {
         let Some(fault) = fault.as_ref() else {
             return pass_on(signal, info, context);
@@ -112,6 +117,23 @@ extern "C" fn on_signal(signal: c_int, info: &siginfo_t, context: *mut c_void) {
         if IS_FORK.load(Relaxed) {
             libc::_exit(FAULT_EXIT + number);
         }
+        #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+        let number = {
+            use super::stepping;
+            let (context, guard) = (
+                &mut *context.cast(),
+                is_overflow.then(|| info.si_addr().addr()),
+            );
+            let goes_on = match signal {
+                SIGTRAP => stepping::goes_on(context),
+                SIGURG if stepping::fault().is_some() => true,
+                _ => (is_overflow || signal == SIGURG) && stepping::start(number, guard, context),
+            };
+            if goes_on {
+                return;
+            }
+            stepping::fault().unwrap_or(number)
+        };
         fault.store(number, Release);
         loop {
             libc::pause();
@@ -135,6 +157,14 @@ fn pass_on(signal: c_int, info: &siginfo_t, context: *mut c_void) {
             libc::sigaction(signal, earlier, ptr::null_mut());
             libc::raise(signal);
         }
+    }
+}
+
+/// Keeps the calling thread away from the memory of a crashed one, which may hold the lock on it. glibc
+/// keeps a few freed blocks of each small size for each thread, and this uses them up.
+pub(super) fn drop_cached_blocks() {
+    for size in (8..=1032).step_by(16).flat_map(|size| [size; 8]) {
+        mem::forget(std::hint::black_box(Vec::<u8>::with_capacity(size)));
     }
 }
 

@@ -10,6 +10,8 @@ pub mod function;
 mod inspector;
 pub mod observation;
 pub mod panic;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod stepping;
 pub mod stopwatch;
 mod thread;
 pub(crate) mod watchdog;

@@ -164,6 +164,9 @@ impl Watchdog {
             };
             #[cfg(unix)]
             if let fault @ 1.. = caller.fault.load(Acquire) {
+                if !self.has_given_up.load(Relaxed) {
+                    fatal::drop_cached_blocks();
+                }
                 return suspect(fatal::crash(fault), Isolation::Processes);
             }
             let (count, mut seen) = (caller.count.load(Relaxed), lock(&caller.seen));

@@ -84,6 +84,17 @@ impl Node {
         }
     }
 
+    pub(super) fn is_integer(&self) -> bool {
+        self.scalar().is_some_and(Scalar::is_integer)
+    }
+
+    pub(super) fn change_integers(&mut self, change: &mut dyn FnMut(u128) -> u128) {
+        if self.is_integer() {
+            self.number = change(self.number);
+        }
+        (self.children.iter_mut()).for_each(|it| it.change_integers(change));
+    }
+
     /// This node and all below it, each before its children. An index in this list names a node.
     pub(super) fn all(&self) -> Vec<&Self> {
         let (mut all, mut open) = (Vec::new(), vec![self]);

@@ -152,17 +152,19 @@ impl Scalar {
     }
 }
 
-/// Numbers under this one: 0, then ever nearer ones, which bisect the way to a bound. The last few keep
-/// its lowest digits or bits, for a failure that depends on a remainder.
+/// Numbers under this one: the least, its last digits, and then ever nearer ones, which bisect the way to
+/// a bound and keep a remainder by a power of two or of ten.
 pub(super) fn below(number: u128) -> Vec<u128> {
-    let steps = successors(Some(number), |it| Some(it / 2)).take_while(|&it| it > 0);
-    let mut all = Vec::from_iter(steps.map(|step| number - step));
-    all.splice(all.len().min(1)..all.len().min(1), [1, 2, 3]);
-    let bits = (0..128).rev().map(|bit| 1 << bit);
-    all.extend(bits.filter_map(|bit| number.checked_sub(bit)));
+    let mut all = vec![0, 1, 2, 3, number / 256, number / 2];
     let tens = successors(Some(10u128), |it| it.checked_mul(10));
-    let tens = tens.take_while(|&it| it <= number);
-    all.extend(tens.flat_map(|it| [number % it, number - it]));
+    let tens = Vec::from_iter(tens.take_while(|&it| it <= number));
+    all.extend(tens.iter().map(|it| number % it));
+    // Long steps come first, since a step that helps is taken again and again.
+    let steps = (0..128)
+        .rev()
+        .map(|bit| 1 << bit)
+        .chain(tens.into_iter().rev());
+    all.extend(steps.filter_map(|step| number.checked_sub(step)));
     all.retain(|&it| it < number);
     all
 }

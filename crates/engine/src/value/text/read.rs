@@ -19,6 +19,7 @@ pub(crate) fn read<T: DeserializeOwned>(text: &str) -> std::result::Result<T, Mi
     let mut reader = Reader {
         tokens: Tokens { rest: text },
         depth: 0,
+        is_looking_ahead: false,
     };
     let read = T::deserialize(&mut reader).and_then(|value| match reader.tokens.peek() {
         None => Ok(value),
@@ -37,6 +38,7 @@ pub(crate) fn read<T: DeserializeOwned>(text: &str) -> std::result::Result<T, Mi
 struct Reader<'a> {
     tokens: Tokens<'a>,
     depth: usize,
+    is_looking_ahead: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -110,7 +112,7 @@ impl<'a> Reader<'a> {
             return visitor.visit_bool(truth);
         }
         let is_quoted = self.tokens.peek() == Some('"');
-        let name = (self.tokens.name()).map_err(|_| self.tokens.unexpected("a value"))?;
+        let name = self.tokens.name("a value")?;
         match &*name {
             "None" if !is_quoted => visitor.visit_none(),
             "Some" if !is_quoted => self.within(['(', ')'], |it| visitor.visit_some(it.reader)),
@@ -184,13 +186,16 @@ impl<'de> Deserializer<'de> for &mut Reader<'_> {
     }
 
     fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], it: V) -> Result<V::Value> {
-        let name = self.tokens.name()?;
+        let name = self.tokens.name("a variant")?;
         it.visit_enum(Variant(self, Some(name)))
     }
 
     /// Serde would pass over a field that the type has lost, and the entry would mean something else.
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value> {
-        Err(SerdeError::custom("the type has no such field"))
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        match self.is_looking_ahead {
+            true => self.deserialize_any(visitor),
+            false => Err(SerdeError::custom("the type has no such field")),
+        }
     }
 }
 
@@ -277,7 +282,14 @@ impl<'de> de::MapAccess<'de> for Variant<'_, '_> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        let mut ahead = Reader { ..*self.0 };
+        if self.0.is_looking_ahead {
+            return seed.deserialize(&mut *self.0);
+        }
+        // One field in brackets stands for itself, and several for a list.
+        let mut ahead = Reader {
+            is_looking_ahead: true,
+            ..*self.0
+        };
         let count = |it: Items<'_, '_>| {
             let items = de::value::SeqAccessDeserializer::new(it);
             Ok(<Vec<de::IgnoredAny> as de::Deserialize>::deserialize(items)?.len())

@@ -61,11 +61,11 @@ impl<'a> Tokens<'a> {
     }
 
     /// Takes the name of a field or of a variant, which may be in quotes.
-    pub(super) fn name(&mut self) -> Result<String> {
+    pub(super) fn name(&mut self, wanted: &str) -> Result<String> {
         match self.peek() {
             Some('"') => self.quotation('"'),
             Some(first) if is_in_name(first) => Ok(self.word().to_owned()),
-            _ => Err(self.unexpected("a name")),
+            _ => Err(self.unexpected(wanted)),
         }
     }
 

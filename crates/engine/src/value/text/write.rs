@@ -57,10 +57,10 @@ fn write_node(out: &mut String, node: &Node, depth: Option<usize>) {
     }
     out.push_str(open.trim_end());
     let mut line_start = None;
+    // Numbers fill their lines, and anything else gets a line to itself.
+    let are_numbers = !has_names && node.children.iter().all(|it| it.scalar().is_some());
     for child in &node.children {
-        // Numbers fill their lines, and anything else gets a line to itself.
-        let is_number = child.scalar().is_some() && !has_names;
-        if line_start.is_some_and(|it| is_number && out.len() - it < WIDTH * 3 / 4) {
+        if line_start.is_some_and(|it| are_numbers && out.len() - it < WIDTH * 3 / 4) {
             out.push(' ');
         } else {
             line_start = Some(out.len());

@@ -1,17 +1,16 @@
-//! Proposes tapes for simpler values.
-//!
-//! Most passes edit the tree. Where the layout cannot make a value's tape again, the last passes edit the
-//! bytes that it came from.
+//! Proposes tapes for simpler values, by editing their trees.
+
+mod bytes;
 
 use std::cell::RefCell;
-use std::ops::Range;
 use std::rc::Rc;
 
 use sharkfuzz_describe::{Pass, Rng, chunks};
 
 use super::layout::{Code, Layout};
 use super::node::{Kind, Node};
-use super::scalar::below;
+
+pub(crate) use bytes::of_bytes;
 
 /// A pass that edits two parts at once takes those that are at most this far apart.
 const NEIGHBOURS: usize = 8;
@@ -28,12 +27,7 @@ struct Passes<'a> {
 
 /// The passes that edit the tree, boldest first.
 pub(crate) fn of_tree<'a>(layout: &'a Layout, tree: &'a Node) -> Vec<Pass<'a, Vec<u8>>> {
-    let mut passes = Passes {
-        layout,
-        tree,
-        nodes: tree.all(),
-        passes: Vec::new(),
-    };
+    let mut passes = Passes::new(layout, tree);
     passes.cut_items();
     passes.lift_descendants();
     passes.clear_items();
@@ -47,6 +41,15 @@ pub(crate) fn of_tree<'a>(layout: &'a Layout, tree: &'a Node) -> Vec<Pass<'a, Ve
 }
 
 impl<'a> Passes<'a> {
+    fn new(layout: &'a Layout, tree: &'a Node) -> Self {
+        Self {
+            layout,
+            tree,
+            nodes: tree.all(),
+            passes: Vec::new(),
+        }
+    }
+
     /// Adds a pass with one candidate for each edit. `apply` changes a copy of the tree.
     fn add<E: 'a>(
         &mut self,
@@ -97,19 +100,45 @@ impl<'a> Passes<'a> {
         pairs
     }
 
-    fn stretches(&self, is_wanted: impl Fn(&Node) -> bool) -> Vec<(usize, Range<usize>)> {
-        let of_node = |at: usize| chunks(self.nodes[at].children.len()).map(move |it| (at, it));
-        self.indices(is_wanted)
-            .into_iter()
-            .flat_map(of_node)
-            .collect()
+    /// The wanted nodes that are equal to others, in groups, and then each wanted node alone. A failure
+    /// often needs two keys to be equal, and then neither can change without the other.
+    fn groups(&self, is_wanted: impl Fn(&Node) -> bool) -> [Vec<Vec<usize>>; 2] {
+        let mut all = self.indices(is_wanted);
+        let alone = Vec::from_iter(all.iter().map(|&it| vec![it]));
+        let key = |&at: &usize| {
+            (
+                self.nodes[at].number,
+                self.nodes[at].kind,
+                &self.nodes[at].children,
+            )
+        };
+        all.sort_by_key(key);
+        let equals = all
+            .chunk_by(|a, b| key(a) == key(b))
+            .filter(|it| it.len() > 1);
+        let mut equals = Vec::from_iter(equals.map(<[usize]>::to_vec));
+        equals.sort_unstable();
+        [equals, alone]
     }
 
     fn cut_items(&mut self) {
-        self.add(self.stretches(|it| it.kind.is_list()), |tree, (at, cut)| {
-            tree.at(*at)?.children.drain(cut.clone());
-            Some(())
-        });
+        let [equals, alone] = self.groups(|it| it.kind.is_list());
+        for groups in [alone, equals] {
+            let with_cuts = |places: Vec<usize>| {
+                let (cuts, places) = (
+                    chunks(self.nodes[places[0]].children.len()),
+                    Rc::new(places),
+                );
+                cuts.map(move |cut| (Rc::clone(&places), cut))
+            };
+            let edits = Vec::from_iter(groups.into_iter().flat_map(with_cuts));
+            self.add(edits, |tree, (places, cut)| {
+                for &at in places.iter().rev() {
+                    tree.at(at)?.children.drain(cut.clone());
+                }
+                Some(())
+            });
+        }
     }
 
     /// Puts a part of a recursive value in place of the whole: first the nearest ones of its kind.
@@ -139,7 +168,9 @@ impl<'a> Passes<'a> {
 
     /// Puts the least value in place of whole items or fields.
     fn clear_items(&mut self) {
-        self.add(self.stretches(|_| true), |tree, (at, stretch)| {
+        let of_node = |at: usize| chunks(self.nodes[at].children.len()).map(move |it| (at, it));
+        let stretches = Vec::from_iter((0..self.nodes.len()).flat_map(of_node));
+        self.add(stretches, |tree, (at, stretch)| {
             let node = tree.at(*at)?;
             for child in &mut node.children[stretch.clone()] {
                 *child = match node.kind {
@@ -176,16 +207,7 @@ impl<'a> Passes<'a> {
 
     /// Lowers all scalars that are equal at once, and then each alone.
     fn lower_scalars(&mut self) {
-        let mut all = self.indices(|it| it.scalar().is_some());
-        let alone = Vec::from_iter(all.iter().map(|&it| vec![it]));
-        let key = |&it: &usize| (self.nodes[it].number, self.nodes[it].kind);
-        all.sort_by_key(key);
-        let equals = all
-            .chunk_by(|a, b| key(a) == key(b))
-            .filter(|it| it.len() > 1);
-        let mut equals = Vec::from_iter(equals.map(<[usize]>::to_vec));
-        equals.sort_unstable();
-        for targets in [equals, alone] {
+        for targets in self.groups(|it| it.scalar().is_some()) {
             let nodes = self.nodes.clone();
             let steps = move |places: &Vec<usize>| {
                 let node = nodes[places[0]];
@@ -240,8 +262,7 @@ impl<'a> Passes<'a> {
             Some(())
         });
 
-        let is_integer = |it: &Node| it.scalar().is_some_and(|it| it.is_integer());
-        let (nodes, pairs) = (self.nodes.clone(), self.pairs(is_integer));
+        let (nodes, pairs) = (self.nodes.clone(), self.pairs(Node::is_integer));
         let both_ways = pairs.into_iter().flat_map(|[a, b]| [[a, b], [b, a]]);
         self.add(both_ways, move |tree, &[lost, kept]| {
             let node = tree.at(kept)?;
@@ -251,25 +272,19 @@ impl<'a> Passes<'a> {
             cut(tree, &nodes, lost)
         });
 
-        fn lower_above(node: &mut Node, least: u128) {
-            let is_count = node.scalar().is_some_and(|it| it.is_integer());
-            node.number -= u128::from(is_count && node.number as i128 > least as i128);
-            (node.children.iter_mut()).for_each(|it| lower_above(it, least));
-        }
         let edits = items
             .into_iter()
             .flat_map(|(at, item)| [(at, item, item), (at, item, 0)]);
         self.add(edits, |tree, &(at, item, least)| {
             tree.at(at)?.children.remove(item);
-            lower_above(tree, least as u128);
+            tree.change_integers(&mut |it| it - u128::from(it as i128 > least as i128));
             Some(())
         });
     }
 
     /// Moves an integer toward 0, and another by as much, so that their difference or their sum stays.
     fn move_pairs(&mut self) {
-        let pairs =
-            self.pairs(|it| it.number != 0 && it.scalar().is_some_and(|it| it.is_integer()));
+        let pairs = self.pairs(|it| it.number != 0 && it.is_integer());
         for direction in [1, -1] {
             let nodes = self.nodes.clone();
             let steps = move |&[first, _]: &[usize; 2]| {
@@ -322,89 +337,52 @@ fn cut(tree: &mut Node, nodes: &[&Node], at: usize) -> Option<()> {
     Some(())
 }
 
-/// Rearranges a small tree at random, and gives it other small numbers. That can get past a value which no
-/// single edit makes simpler.
-pub(crate) fn by_chance<'a>(layout: &'a Layout, tree: &'a Node, most: usize) -> Pass<'a, Vec<u8>> {
-    /// Among more nodes than this, no chance edit is likely to be the right one.
+/// The passes for a small tree that no other pass makes simpler. They try more than they may be worth.
+pub(crate) fn alternatives<'a>(
+    layout: &'a Layout,
+    tree: &'a Node,
+    most: usize,
+) -> Vec<Pass<'a, Vec<u8>>> {
+    /// Among more nodes than this, no blind edit is likely to be the right one.
     const MOST_NODES: usize = 64;
-    fn renumber(node: &mut Node, rng: &mut Rng, percent: usize) {
-        if node.scalar().is_some_and(|it| it.is_integer()) && rng.chance(percent) {
-            node.number = rng.pick(&[0, 0, 0, 1, 1, 2]);
-        }
-        (node.children.iter_mut()).for_each(|it| renumber(it, rng, percent));
-    }
-    let nodes = tree.all().len();
-    let count = if nodes > MOST_NODES {
+    let mut passes = Passes::new(layout, tree);
+    let nodes = passes.nodes.clone();
+    let most = if nodes.len() > MOST_NODES {
         0
     } else {
-        most.min(nodes.pow(3))
+        most.min(MOST_NODES.pow(2))
     };
-    Pass::new(count.min(MOST_NODES.pow(2)), move |index| {
-        let (mut tree, mut rng) = (tree.clone(), Rng::new(0, index as u64));
-        for _ in 0..rng.below(3) {
-            let all = tree.all();
-            let one = rng.below(all.len());
-            let alike = Vec::from_iter((0..all.len()).filter(|&it| all[it].kind == all[one].kind));
-            let other = rng.pick(&alike);
-            // The later node goes first, so that the index of the earlier stays right.
-            let [early, late] = [one.min(other), one.max(other)].map(|at| (at, all[at].clone()));
-            *tree.at(late.0)? = early.1;
-            *tree.at(early.0)? = late.1;
-        }
-        let percent = rng.pick(&[0, 50, 100, 100]);
-        renumber(&mut tree, &mut rng, percent);
-        Some(layout.encode(&tree))
-    })
+    let integers = passes.indices(Node::is_integer);
+    let each = (most / integers.len().max(1)).min(MOST_STEPS) as i128;
+    let least =
+        move |_: &usize| Vec::from_iter((1..each / 2).flat_map(|it| [it as u128, -it as u128]));
+    passes.add_stepwise(integers, least, |tree, &at, number| {
+        let node = tree.at(at)?;
+        node.number = node.scalar()?.wrap(number);
+        Some(())
+    });
+    passes.add(0..most.min(nodes.len().pow(3)), |tree, &seed| {
+        rearrange(tree, &mut Rng::new(0, seed as u64))
+    });
+    passes.passes
 }
 
-/// The passes that edit the bytes of a tape, with no idea of what they mean.
-pub(crate) fn of_bytes<'a>(tape: &'a [u8]) -> Vec<Pass<'a, Vec<u8>>> {
-    /// The most bytes that one small part of a value is taken to have.
-    const WIDEST: usize = 16;
-    let edited = move |stretch: Range<usize>, bytes: &[u8]| {
-        Some([tape.get(..stretch.start)?, bytes, tape.get(stretch.end..)?].concat())
-    };
-    // Each of these passes has a number of edits for every place in the tape.
-    let each_place = |count: usize, edit: Rc<dyn Fn(usize, usize) -> Option<Vec<u8>> + 'a>| {
-        Pass::new(tape.len() * count, move |it| edit(it / count, it % count))
-    };
-    let cut_and_count_down = move |at: usize, edit: usize| {
-        let mut bytes = edited(at..at + 1 + edit % WIDEST, &[])?;
-        // A count comes before its items, or at the end of the tape.
-        let count = match edit / WIDEST {
-            0 => bytes.len().checked_sub(1)?,
-            first @ 1..5 => Some(first - 1).filter(|&it| it < at)?,
-            back => at.checked_sub(back - 4)?,
-        };
-        bytes[count] = bytes[count].checked_sub(1)?;
-        Some(bytes)
-    };
-    // A byte is often taken modulo some number, and then a greater one may give a simpler value.
-    let set_byte = move |at: usize, edit: usize| {
-        let bisected = below(tape[at].into()).get(edit).map(|&it| it as u8);
-        let byte = if edit < WIDEST {
-            bisected?
-        } else {
-            (edit - WIDEST) as u8
-        };
-        edited(at..at + 1, &[byte])
-    };
-    let swap = move |at: usize, edit: usize| {
-        let both = tape.get(at..at + 2 * (edit + 1))?;
-        let (first, second) = both.split_at(edit + 1);
-        edited(at..at + both.len(), &[second, first].concat())
-    };
-    vec![
-        Pass::over(chunks(tape.len()), move |it| edited(it.clone(), &[])),
-        Pass::over(chunks(tape.len()), move |it| {
-            edited(it.clone(), &vec![0; it.len()])
-        }),
-        each_place(
-            WIDEST,
-            Rc::new(move |at, it| edited(at..at + WIDEST - it, &[])),
-        ),
-        each_place(WIDEST + 256, Rc::new(set_byte)),
-        each_place(WIDEST * 9, Rc::new(cut_and_count_down)),
-        each_place(WIDEST, Rc::new(swap)),
-    ]
+/// Swaps some nodes of a tree at random, and gives it other small numbers.
+fn rearrange(tree: &mut Node, rng: &mut Rng) -> Option<()> {
+    for _ in 0..rng.below(3) {
+        let all = tree.all();
+        let one = rng.below(all.len());
+        let alike = Vec::from_iter((0..all.len()).filter(|&it| all[it].kind == all[one].kind));
+        let other = rng.pick(&alike);
+        // The later node goes first, so that the index of the earlier stays right.
+        let [early, late] = [one.min(other), one.max(other)].map(|at| (at, all[at].clone()));
+        *tree.at(late.0)? = early.1;
+        *tree.at(early.0)? = late.1;
+    }
+    let percent = rng.pick(&[0, 50, 100, 100]);
+    tree.change_integers(&mut |number| match rng.chance(percent) {
+        true => rng.pick(&[0, 0, 0, 1, 1, 2]),
+        false => number,
+    });
+    Some(())
 }
