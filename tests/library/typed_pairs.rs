@@ -111,7 +111,7 @@ pub(crate) fn act(name: &str) -> Option<ExitCode> {
             };
             act(stack(step, 2))
         }
-        "list-panics" => act(list().subject(counting(|| Err::<i64, _>("two").expect("one")))),
+        "list-panics" => act(list().subject(counting(|| panic!("two are large")))),
         "list-overflows" => act(list().subject(counting(|| descend(&[])))),
         "list-overflows-aloud" => act(list().subject(counting(descend_aloud))),
         "list-aborts" => act(list().subject(counting(|| abort()))),

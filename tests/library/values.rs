@@ -40,7 +40,7 @@ pub(crate) fn a_panic_is_reported_with_its_place() {
         .code(PANIC)
         .stderr_eq(str![[r#"
 ...
-1. Crash: panicked at tests/library/typed_pairs.rs:[..]:[..]: one: "two"
+1. Crash: panicked at tests/library/typed_pairs.rs:[..]:[..]: two are large
    [10, 10]
 ...
 "#]]);

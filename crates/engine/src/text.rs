@@ -33,14 +33,20 @@ pub(crate) fn clip_lines(text: &str, most: usize) -> Vec<String> {
 
 /// A value's `Debug`, with line breaks after some of its commas so that it fits a terminal.
 pub(crate) fn wrapped(value: &str) -> String {
-    let mut lines = vec![String::new()];
-    for item in value.split_inclusive(", ") {
-        match lines.last_mut() {
-            Some(line) if line.is_empty() || line.len() + item.len() <= 100 => *line += item,
-            _ => lines.push(format!(" {item}")),
-        }
+    let (mut text, mut rest) = (String::new(), value);
+    while rest.len() > 100 {
+        let line = &rest[..rest.floor_char_boundary(100)];
+        let after_item = ["), ", "], ", "}, "]
+            .iter()
+            .flat_map(|it| Some(line.rfind(it)? + 1))
+            .max();
+        let Some(comma) = after_item.or(line.rfind(", ")).or(rest.find(", ")) else {
+            break;
+        };
+        text.extend([&rest[..=comma], "\n"]);
+        rest = &rest[comma + 1..];
     }
-    Vec::from_iter(lines.iter().map(|it| it.trim_end())).join("\n")
+    text + rest
 }
 
 /// An input, clipped and indented for an error message.

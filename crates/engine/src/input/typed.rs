@@ -24,11 +24,12 @@ use crate::value::layout::Layout;
 use crate::value::node::Node;
 use crate::value::{Value, ValueType, shrink};
 
-const LANES: [(Lane, Scale); 4] = [
+const LANES: [(Lane, Scale); 5] = [
     (Lane::Small, Scale::Least),
     (Lane::Values, Scale::Small),
     (Lane::Medium, Scale::Medium),
     (Lane::Large, Scale::Large),
+    (Lane::Small, Scale::Noise),
 ];
 
 /// How many values are drawn for one place of a search, before it is left empty.
@@ -148,7 +149,7 @@ impl Typed {
             value_type,
             assumptions,
             layout: OnceLock::new(),
-            measures: [Measure::new("the size of the value")],
+            measures: [Measure::new("size")],
             small_cases: OnceLock::new(),
             has_drawn: AtomicBool::new(false),
             rejected: AtomicU64::new(0),
@@ -207,13 +208,12 @@ impl Typed {
 
     /// A legal value for one place. Small ones are likelier to be legal, so half of the attempts are.
     fn draw(&self, drawer: &mut Drawer<'_>, mut rng: Rng, scale: Scale) -> Result<Option<Case>> {
-        let is_exact = self.layout()?.is_exact;
         for attempt in 0..ATTEMPTS {
             let scale = match attempt < ATTEMPTS / 2 && (attempt < 4 || scale != Scale::Large) {
                 true => scale,
                 false => rng.pick(&[Scale::Least, Scale::Small]),
             };
-            if let Some(case) = self.case(drawer.draw(&mut rng, scale), is_exact)? {
+            if let Some(case) = self.case(drawer.draw(&mut rng, scale), drawer.is_exact(scale))? {
                 // Writing for every case would make the threads of a search wait for each other.
                 if !self.has_drawn.load(Relaxed) {
                     self.has_drawn.store(true, Relaxed);
@@ -327,8 +327,13 @@ impl Format for Typed {
         let is_lost = |case: &&Case| {
             let read = self.guarded(|| (self.value_type.read)(&case.text()).ok());
             let (read, value) = (read.ok().flatten(), case.get::<Sample>().value());
-            // The order of a hash table's `Debug` is chance, but its length is not.
-            read.is_none_or(|it| format!("{it:?}").len() != format!("{value:?}").len())
+            // The order of a hash table's `Debug` is chance, but its letters are not.
+            let letters = |value: &dyn Value| {
+                let mut bytes = format!("{value:?}").into_bytes();
+                bytes.sort_unstable();
+                bytes
+            };
+            read.is_none_or(|it| letters(&*it) != letters(&*value))
         };
         let name = self.value_type.name;
         let remark = || {
@@ -348,12 +353,13 @@ impl Generator for Typed {
         }
     }
 
-    /// A search by cases starts with the least values, and one place in each block has a large one.
+    /// A search by cases starts with the least values, and each block has a large one and one of noise.
     fn lane_at(&self, profile: &str, position: u64) -> usize {
         match position {
             _ if profile != DEFAULT_PROFILE => 0,
             ..16 => 0,
             _ if position % super::BLOCK == super::BLOCK - 1 => 3,
+            _ if position % super::BLOCK == super::BLOCK / 2 => 4,
             _ => [0, 1, 2, 1, 2, 1, 2, 2][position as usize % 8],
         }
     }

@@ -22,7 +22,7 @@ pub(crate) struct ByValue {
     /// Calls both functions. It prints nothing if they agree, and otherwise their [`disagreement`].
     pub(crate) both: Function,
     /// Calls only the subject.
-    pub(crate) subject: Function,
+    pub(crate) alone: Function,
     pub(crate) reference: Arc<Trusted>,
 }
 
@@ -62,7 +62,7 @@ impl Judge for ByValue {
         let is_timed = self.both.is_timed(case);
         let mut answer = is_timed.then(ask_reference).transpose()?;
         let mut run = match answer {
-            Some(None) => self.subject.run(case, mode, limit, 0)?,
+            Some(None) => self.alone.run(case, mode, limit, 0)?,
             _ => self.both.run(case, mode, limit, 0)?,
         };
         if run.end != End::Finished && answer.is_none() {
@@ -71,7 +71,7 @@ impl Judge for ByValue {
             && self.reference.subject.run(case, mode, limit / 4, 0)?.end != End::Finished
         {
             // The reference's time must not count against the subject.
-            run = self.subject.run(case, mode, limit, 0)?;
+            run = self.alone.run(case, mode, limit, 0)?;
             answer = answer.filter(|_| run.end != End::Finished).or(Some(None));
         }
         let verdict = match (&run.end, answer) {

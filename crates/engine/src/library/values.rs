@@ -222,7 +222,7 @@ impl Values {
         });
         let judge = ByValue {
             both: opening.function("both", call(Functions::compare)),
-            subject: opening.function("the subject", subject),
+            alone: opening.function("the subject", subject),
             reference,
         };
         Ok((problem, Choice::Judged(Arc::new(judge))))

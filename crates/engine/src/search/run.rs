@@ -75,6 +75,7 @@ pub(super) fn search<'a>(
         budget: context.budget,
         is_replay: plan.is_replay,
         may_overrun: plan.time.is_none() || plan.overtime.is_some(),
+        shrinks_in_full: plan.shrinks_in_full,
     };
     let pacer = Pacer::new(examiner, plan.jobs, context.progress);
     if let (Some(right), Some(time)) = (oracle.reference.trusted(), plan.time) {

@@ -39,9 +39,10 @@ pub(super) fn run(call: &dyn Fn() -> String, limit: Duration) -> Result<Executio
         panic::listen(Box::new(move |panic| tell(Err(panic.clone()))));
         send(fatal::guard(&AtomicI32::new(0), || panic::catch(call)));
     };
-    let (started, cancellation) = (Instant::now(), Cancellation::start());
     let most_memory = Thread::current().memory() + MOST_MEMORY;
     let number = fatal::fork(task).context("cannot start a process")?;
+    // To copy a large process takes long, and that is not the call's time.
+    let (started, cancellation) = (Instant::now(), Cancellation::start());
     let (child, thread) = (
         Pid::from_raw(number).context("no process")?,
         Thread::of(number),

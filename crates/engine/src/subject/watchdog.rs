@@ -115,12 +115,13 @@ impl Watchdog {
             let runner = runner.expect("a new thread");
             while ended.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 let look = |it: &Arc<Self>| it.look(Duration::MAX);
-                let earlier = attempts.iter().filter_map(look).last();
-                let earlier = earlier.filter(|it| it.needs != isolation);
+                let mut earlier = Vec::from_iter(attempts.iter().filter_map(look));
+                let earlier = earlier.pop().filter(|it| it.needs != isolation);
                 if let Some(found) = watchdog.look(PATIENCE).or(earlier) {
                     watchdog.has_given_up.store(true, Relaxed);
                     (isolation, suspect) = (found.needs, Some(found));
                     attempts.push(watchdog);
+                    attempts.iter().for_each(|it| it.quieten(isolation));
                     continue 'attempts;
                 }
             }
@@ -146,6 +147,22 @@ impl Watchdog {
         };
         parallel::deep_thread().spawn(watch).expect("a new thread");
         watchdog
+    }
+
+    /// Keeps the calls that are left behind out of the way of an attempt with this isolation. A forked
+    /// process would inherit any lock that one of them held just then, so before that they are stopped.
+    fn quieten(&self, isolation: Isolation) {
+        for caller in lock(&self.callers).iter() {
+            let is_in_call =
+                || caller.count.load(Relaxed) % 2 == 1 && caller.fault.load(Acquire) == 0;
+            if is_in_call() && isolation == Isolation::Processes {
+                caller.thread.stop();
+                let waits =
+                    (0..PATIENCE.div_duration_f32(INTERVAL) as u32).take_while(|_| is_in_call());
+                waits.for_each(|_| thread::sleep(INTERVAL));
+            }
+            caller.thread.lower_priority();
+        }
     }
 
     /// Looks at each caller, and stops any call during which the memory has grown by much.

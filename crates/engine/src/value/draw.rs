@@ -15,6 +15,8 @@ pub(crate) enum Scale {
     /// Short lists of small numbers.
     Least,
     Small,
+    /// Small, and with no heed to the layout, in case that has missed something.
+    Noise,
     Medium,
     Large,
 }
@@ -24,7 +26,7 @@ impl Scale {
     fn size(self, rng: &mut Rng) -> usize {
         match self {
             Self::Least => rng.within(1..=8),
-            Self::Small => 2 << rng.below(5),
+            Self::Small | Self::Noise => 2 << rng.below(5),
             Self::Medium => 64 << rng.below(3),
             Self::Large => 512 << rng.pick(&[0, 0, 0, 0, 1, 1, 2, 3]),
         }
@@ -87,7 +89,7 @@ impl<'a> Drawer<'a> {
         self.primitives.forget();
         self.text.clear();
         // Where the layout is wrong, the type may read more than it says, or read in quite another way.
-        let is_exact = self.layout.is_exact;
+        let is_exact = self.is_exact(scale);
         if is_exact || (!self.habits.is_empty() && self.rng.chance(50)) {
             self.node(0, self.size);
         }
@@ -96,6 +98,11 @@ impl<'a> Drawer<'a> {
         }
         std::mem::swap(&mut self.rng, rng);
         self.tape.finish()
+    }
+
+    /// Whether the draws of this scale follow the layout, so that a value has only one tape.
+    pub(crate) fn is_exact(&self, scale: Scale) -> bool {
+        self.layout.is_exact && scale != Scale::Noise
     }
 
     /// Bytes with no layout. Mostly odd ones make long lists.

@@ -78,20 +78,22 @@ impl Layout {
             is_exact: !slots.is_empty(),
             slots,
         };
-        layout.is_exact = layout.is_exact && (0..TESTS).all(|it| layout.holds(value_type, it));
+        layout.is_exact =
+            layout.is_exact && (0..TESTS).all(|it| layout.holds(value_type, it) == Some(true));
         layout
     }
 
-    /// Whether a drawn tape is read to its end and no further, and can be made again from its value.
-    fn holds(&self, value_type: ValueType, seed: u64) -> bool {
-        let tape = Drawer::new(self).draw(&mut Rng::new(0, seed), Scale::Small);
-        let tree = value_type.tree(&tape);
-        let longer = (value_type.decode)(&[&tape[..], &[0; WIDEST]].concat());
-        let has_text = |it: &Node| it.all().iter().any(|it| it.kind == Kind::Text);
-        tree.is_some_and(|tree| {
-            (has_text(&tree) || longer.is_some_and(|it| it.1 == WIDEST))
-                && value_type.tree(&self.encode(&tree)).as_ref() == Some(&tree)
-        }) && (value_type.decode)(&tape).is_some_and(|it| it.1 == 0)
+    /// Whether a drawn tape is read to its end, and its value can be encoded again, with nothing more read.
+    fn holds(&self, value_type: ValueType, seed: u64) -> Option<bool> {
+        let decode = |tape: &[u8]| {
+            let (value, unused) = (value_type.decode)(tape)?;
+            Some((value.tree().ok()?, unused))
+        };
+        let (tree, unused) = decode(&Drawer::new(self).draw(&mut Rng::new(0, seed), Scale::Small))?;
+        let mut padded = Tape::default();
+        self.write(0, Some(&tree), &mut padded);
+        padded.bytes.extend([0xff; WIDEST]);
+        Some(unused == 0 && decode(&padded.finish())? == (tree, WIDEST))
     }
 }
 

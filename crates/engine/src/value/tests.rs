@@ -97,6 +97,15 @@ enum Keywords {
     Odd(),
 }
 
+/// Serde takes this for a map, and leaves out one of the fields that `Arbitrary` reads.
+#[derive(Arbitrary, Serialize, Deserialize, Debug)]
+struct Flattened {
+    #[serde(flatten)]
+    op: Op,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    limit: Option<u16>,
+}
+
 type Everything = (
     (u128, i128, f32, f64, char, bool, (), usize),
     (Option<Option<()>>, [i16; 2], (u8,), [u8; 0]),
@@ -165,6 +174,7 @@ fn every_value_comes_back_from_its_text_with_all_its_bits() {
     }
     check::<Everything>();
     check::<Vec<Tagged>>();
+    check::<Flattened>();
 }
 
 #[test]
@@ -238,7 +248,7 @@ fn the_layout_is_exact_for_derived_types_and_for_ranges() {
         BTreeMap<u8, Vec<char>>
     )>());
     assert!(is_exact::<Vec<Word>>());
-    assert!(!is_exact::<Rising>());
+    assert!(!is_exact::<Rising>() && !is_exact::<Flattened>());
 }
 
 #[test]
@@ -314,6 +324,7 @@ fn draws_reach_long_lists_deep_trees_and_lopsided_operations() {
         }
     }
     assert_reached::<Term>(&[|it| depth(it) > 15]);
+    assert_reached::<Flattened>(&[|it| it.limit > Some(500) && it.op == Op::Clear]);
     assert_reached::<Rising>(&[|it| it.0.len() > 200]);
 }
 

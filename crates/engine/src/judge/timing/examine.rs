@@ -36,6 +36,8 @@ pub(crate) struct Examiner<'a> {
     pub(crate) is_replay: bool,
     /// Whether a run may outlast the budget, to tell if it keeps to the judge's limit.
     pub(crate) may_overrun: bool,
+    /// Whether shrinking a hang may outlast it too.
+    pub(crate) shrinks_in_full: bool,
 }
 
 /// What became of a case that was run.
@@ -172,7 +174,11 @@ impl Examiner<'_> {
             }
             own => own,
         };
-        let mut shrunk = self.probe(case, waited, self.budget.slice(WAIT_SHARE))?;
+        let end = self
+            .budget
+            .slice(WAIT_SHARE)
+            .filter(|_| !self.shrinks_in_full);
+        let mut shrunk = self.probe(case, waited, end)?;
         if is_smaller(&shrunk, case) {
             let run = self.timer.run_in_full(&shrunk.case)?;
             if never_ends(&run) && (!self.is_replay || run.verdict.is(Kind::Timeout)) {

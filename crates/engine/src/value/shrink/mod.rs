@@ -3,6 +3,7 @@
 mod bytes;
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::rc::Rc;
 
 use sharkfuzz_describe::{Pass, Rng, chunks};
@@ -16,6 +17,12 @@ pub(crate) use bytes::of_bytes;
 const NEIGHBOURS: usize = 8;
 /// No scalar has more simpler forms to try than this, nor a pair of them more steps.
 const MOST_STEPS: usize = 512;
+
+/// A tree of more nodes than this gets only the passes that edit one place. The others try many edits for
+/// each node, and each edit takes time in proportion to the tree.
+const MOST_NODES: usize = 128;
+/// How many candidates each of the last, blind passes may have.
+const MOST_BLIND: usize = 4000;
 
 /// The passes over one tree.
 struct Passes<'a> {
@@ -33,6 +40,10 @@ pub(crate) fn of_tree<'a>(layout: &'a Layout, tree: &'a Node) -> Vec<Pass<'a, Ve
     passes.clear_items();
     passes.change_variants();
     passes.lower_scalars();
+    if passes.nodes.len() > MOST_NODES {
+        // Every case must have the same list of passes.
+        passes.nodes.clear();
+    }
     passes.join_lists();
     passes.cut_and_mend();
     passes.move_pairs();
@@ -125,10 +136,10 @@ impl<'a> Passes<'a> {
         let [equals, alone] = self.groups(|it| it.kind.is_list());
         for groups in [alone, equals] {
             let with_cuts = |places: Vec<usize>| {
-                let (cuts, places) = (
-                    chunks(self.nodes[places[0]].children.len()),
-                    Rc::new(places),
-                );
+                let (items, places) = (&self.nodes[places[0]].children, Rc::new(places));
+                // Of two equal stretches in a row, it is all the same which is cut.
+                let is_repeat = |it: &Range<usize>| items[it.end..].starts_with(&items[it.clone()]);
+                let cuts = chunks(items.len()).filter(move |it| !is_repeat(it));
                 cuts.map(move |cut| (Rc::clone(&places), cut))
             };
             let edits = Vec::from_iter(groups.into_iter().flat_map(with_cuts));
@@ -169,7 +180,9 @@ impl<'a> Passes<'a> {
     /// Puts the least value in place of whole items or fields.
     fn clear_items(&mut self) {
         let of_node = |at: usize| chunks(self.nodes[at].children.len()).map(move |it| (at, it));
-        let stretches = Vec::from_iter((0..self.nodes.len()).flat_map(of_node));
+        let mut stretches = Vec::from_iter((0..self.nodes.len()).flat_map(of_node));
+        let is_clear = |it: &Node| it.number == 0 && it.children.is_empty();
+        stretches.retain(|(at, it)| !self.nodes[*at].children[it.clone()].iter().all(is_clear));
         self.add(stretches, |tree, (at, stretch)| {
             let node = tree.at(*at)?;
             for child in &mut node.children[stretch.clone()] {
@@ -343,14 +356,12 @@ pub(crate) fn alternatives<'a>(
     tree: &'a Node,
     most: usize,
 ) -> Vec<Pass<'a, Vec<u8>>> {
-    /// Among more nodes than this, no blind edit is likely to be the right one.
-    const MOST_NODES: usize = 64;
     let mut passes = Passes::new(layout, tree);
     let nodes = passes.nodes.clone();
     let most = if nodes.len() > MOST_NODES {
         0
     } else {
-        most.min(MOST_NODES.pow(2))
+        most.min(MOST_BLIND)
     };
     let integers = passes.indices(Node::is_integer);
     let each = (most / integers.len().max(1)).min(MOST_STEPS) as i128;
