@@ -3,6 +3,8 @@
 //! A call in place cannot be stopped, and a crashed one cannot be unwound. So when a call gets stuck or
 //! crashes, the whole task is left behind. It starts over with more isolation, and tries that case first.
 
+#![cfg_attr(not(unix), expect(dead_code, reason = "only Unix catches a crash"))]
+
 use std::cell::RefCell;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU64};
