@@ -13,7 +13,11 @@ use proptest::prelude::{any, prop_assert_eq};
 use proptest::test_runner::{Config, TestRunner};
 use sharkfuzz::Differential;
 
-const CASES: usize = 2_000_000;
+const CASES: usize = if cfg!(debug_assertions) {
+    50_000
+} else {
+    2_000_000
+};
 const ROUNDS: usize = 5;
 
 static ITEMS: AtomicUsize = AtomicUsize::new(0);
@@ -46,17 +50,15 @@ fn main() {
         let (mut command, started) = (Command::new(env::current_exe().unwrap()), Instant::now());
         let output = command.args(arguments.split(' ')).output().unwrap();
         let ours = CASES as f64 / started.elapsed().as_secs_f64();
-        assert!(output.stdout.starts_with(b"sum passes (2,000,000 cases"));
+        assert!(output.stdout.starts_with(b"sum passes ("));
         let length: f64 = String::from_utf8(output.stderr).unwrap().parse().unwrap();
 
         let lists = proptest::collection::vec(any::<i32>(), 0..=(2.0 * length) as usize);
-        let (mut runner, started) = (
-            TestRunner::new(Config {
-                failure_persistence: None,
-                ..Config::with_cases(CASES as u32)
-            }),
-            Instant::now(),
-        );
+        let config = Config {
+            failure_persistence: None,
+            ..Config::with_cases(CASES as u32)
+        };
+        let (mut runner, started) = (TestRunner::new(config), Instant::now());
         let compare = |list: Vec<i32>| {
             prop_assert_eq!(forward(&list), backward(&list));
             Ok(())

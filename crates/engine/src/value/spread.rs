@@ -56,7 +56,7 @@ pub(super) enum Spread {
     Near,
     /// Each is at a bound, or near a power of two or of ten.
     Edges,
-    /// Each is the code of a letter, as in bytes that hold text.
+    /// Each is written with few characters: a byte is the code of a letter, and a float a short decimal.
     Letters,
     /// Each has any number of bits.
     Widths,
@@ -184,7 +184,7 @@ impl Primitives {
                 let power = POWERS[below(word, 1, bits) % 128][below(word, 2, 4)];
                 signed(power - 1 + below(word, 3, 3) as u128, word)
             }),
-            Spread::Letters => each!(|_| self.letter(&mut rng) as u128),
+            Spread::Letters if bits <= 8 => each!(|_| self.letter(&mut rng) as u128),
             Spread::Uniform => each!(|word| stretched(word)),
             _ => each!(|word| signed(
                 stretched(word) & (bounds.span >> below(word, 3, bits)),
