@@ -43,4 +43,4 @@
 //! repository, `docs/library.md` is the guide, and `docs/problem-files.md` has the language of
 //! descriptions.
 
-pub use sharkfuzz_engine::library::{Described, Differential, Input};
+pub use sharkfuzz_engine::library::{Differential, Input};

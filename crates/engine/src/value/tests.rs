@@ -6,7 +6,7 @@ use std::time::Duration;
 use arbitrary::{Arbitrary, Unstructured};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use sharkfuzz_describe::Rng;
+use sharkfuzz_describe::{Rng, Text};
 
 use super::draw::{Drawer, Scale};
 use super::layout::Layout;
@@ -163,13 +163,16 @@ fn assert_least<T: Input>(least: &str, fails: impl Fn(&T) -> bool + Sync) {
 }
 
 #[test]
-fn every_value_comes_back_from_its_text_with_all_its_bits() {
+fn every_value_comes_back_from_its_file_with_all_its_bits() {
     fn check<T: Input>() {
+        let format = Typed::inputs(ValueType::of::<T>(), Vec::new()).format;
         for case in cases::<T>(1, 2) {
-            let text = case.text();
-            let read = text::read::<T>(&text).unwrap_or_else(|it| panic!("{it:?} in {text}"));
-            let read: &dyn Value = &read;
-            assert_eq!(read.tree().unwrap(), value_of(&case).tree().unwrap());
+            let file = Text::decode("entry", case.text().as_bytes()).unwrap();
+            let read = format.read(&file).unwrap();
+            assert_eq!(
+                value_of(&read).tree().unwrap(),
+                value_of(&case).tree().unwrap()
+            );
         }
     }
     check::<Everything>();

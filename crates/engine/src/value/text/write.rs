@@ -9,7 +9,8 @@ const WIDTH: usize = 100;
 pub(crate) fn write(node: &Node) -> String {
     let mut text = String::new();
     write_node(&mut text, node, Some(0));
-    text + "\n"
+    // The reader of files takes this character for the sign of a wrong encoding.
+    text.replace(char::REPLACEMENT_CHARACTER, r"\u{fffd}") + "\n"
 }
 
 /// `depth` is that of the indentation. With none, the node goes on one line, and the writing stops once
