@@ -204,6 +204,7 @@ impl Fixture {
         };
         let session = Session {
             suspect: None,
+            test_command: None,
             choice: Choice::Program(subject.clone()),
             label: "fake".into(),
             command: None,

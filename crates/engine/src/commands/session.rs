@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use crate::case::Case;
 use crate::corpus::{Corpus, NewEntry, Sighting};
-use crate::finding::Finding;
+use crate::finding::{Finding, REPLAY_VARIABLE};
 use crate::guide::GuideSetup;
 use crate::input::source::CaseSource;
 use crate::judge::Judge;
@@ -36,6 +36,8 @@ pub struct Session {
     pub label: String,
     /// How to replay a finding, or `None` where there is no command line, as in a test.
     pub command: Option<ReplayCommand>,
+    /// With no command line, the `cargo test` that runs this subject, if there is one.
+    pub test_command: Option<String>,
     pub shows_progress: bool,
     pub corpus: Corpus,
     pub jobs: usize,
@@ -76,6 +78,7 @@ impl Session {
             choice,
             label: label.to_owned(),
             command: None,
+            test_command: None,
             shows_progress: false,
             corpus: Corpus::from_env(),
             jobs: all_cores(),
@@ -269,8 +272,11 @@ impl Session {
     }
 
     fn replay_command(&self, problem: &Problem, path: &Path, failure: &Failure) -> Option<String> {
-        let command = self.command.as_ref()?;
         let path = path_argument(&path.display().to_string());
+        let Some(command) = &self.command else {
+            let (path, test) = (command_line([&*path]), self.test_command.as_ref()?);
+            return Some(format!("{REPLAY_VARIABLE}={path} {test}"));
+        };
         let mut options =
             (problem.source.as_ref()).map_or(self.rules.words(), |it| it.arguments.clone());
         // The right program has no answer for this input, and would only use up its timeout again.

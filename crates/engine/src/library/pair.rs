@@ -67,6 +67,7 @@ impl Pair {
             PairKind::Values(values) => values.open(&opening)?,
         };
         let mut session = Session::new(choice, name);
+        session.test_command = Some("cargo test".to_owned());
         session.suspect = watchdog.suspect.as_ref().map(|it| it.case.clone());
         // A process that is forked while another thread works may inherit one of its locks.
         if watchdog.isolation == Isolation::Processes {

@@ -12,6 +12,7 @@ use crate::cli::options::duration;
 use crate::commands::replay::{collect_inputs, replay};
 use crate::commands::stress::{Stress, stress};
 use crate::corpus::Record;
+use crate::finding::REPLAY_VARIABLE;
 use crate::judge::timing::OVERTIME;
 use crate::report::Run;
 use crate::search::Plan;
@@ -37,7 +38,7 @@ pub(super) fn run(pair: &Pair, mut budget: TestBudget) -> Result<Run> {
     }
     let seed = |text: &str| text.parse().map_err(|_| "give a whole number".to_owned());
     budget.seed = setting("SHARKFUZZ_SEED", seed)?.unwrap_or(budget.seed);
-    let entry = setting("SHARKFUZZ_REPLAY", |it| Ok(PathBuf::from(it)))?;
+    let entry = setting(REPLAY_VARIABLE, |it| Ok(PathBuf::from(it)))?;
     let entries = entry.map(|it| collect_inputs(&[it])).transpose()?;
     // Other pairs may be tested in the same run, and each leaves the entries of the others alone.
     let mut entries = entries.unwrap_or_default();
@@ -49,9 +50,13 @@ pub(super) fn run(pair: &Pair, mut budget: TestBudget) -> Result<Run> {
             .is_some_and(|it| it.ends_with(&pair.name)),
     });
 
-    let pair = pair.clone();
+    // The test harness names each thread after its test.
+    let (pair, thread) = (pair.clone(), std::thread::current());
+    let test = thread.name().filter(|&it| it != "main");
+    let command = command_line(["cargo", "test"].into_iter().chain(test));
     let task = move |watchdog| {
-        let (problem, session) = pair.open(&watchdog, &Limits::default())?;
+        let (problem, mut session) = pair.open(&watchdog, &Limits::default())?;
+        session.test_command = Some(command.clone());
         if !entries.is_empty() {
             return replay(&problem, &session, &entries);
         }
@@ -70,16 +75,7 @@ pub(super) fn run(pair: &Pair, mut budget: TestBudget) -> Result<Run> {
         };
         stress(&problem, &session, &request)
     };
-    let mut run = Watchdog::run(Isolation::Large, None, Arc::new(task))?;
-    // The test harness names each thread after its test.
-    let thread = std::thread::current();
-    let test = thread.name().filter(|&it| it != "main");
-    let command = command_line(["cargo", "test"].into_iter().chain(test));
-    for finding in &mut run.findings {
-        let path = finding.path.as_deref().map(|it| command_line([it]));
-        finding.replay = path.map(|it| format!("SHARKFUZZ_REPLAY={it} {command}"));
-    }
-    Ok(run)
+    Watchdog::run(Isolation::Large, None, Arc::new(task))
 }
 
 /// The value of an environment variable, unless it is empty.

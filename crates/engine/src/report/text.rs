@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use super::Run;
 use super::run::Report;
 use super::style::{BAD, DIM, GOOD, NOTE};
-use crate::finding::{Finding, Minimality};
+use crate::finding::{Finding, Minimality, REPLAY_VARIABLE};
 use crate::mistake::Cause;
 use crate::text::{clip, clip_lines, escape, escape_lines, one_line};
 use crate::verdict::Kind;
@@ -159,7 +159,7 @@ fn write_finding(out: &mut String, label: &str, style: Style, finding: &Finding)
         writeln!(out, "   in every failing case: {clue}")?;
     }
     // A command of sharkfuzz's has the path as a word of its own, and one of Cargo's does not.
-    let has_path = |it: &String| !it.starts_with("SHARKFUZZ_REPLAY=");
+    let has_path = |it: &String| !it.starts_with(REPLAY_VARIABLE);
     if !finding.replay.as_ref().is_some_and(has_path) {
         (finding.path.iter()).try_for_each(|it| writeln!(out, "   file: {}", escape(it)))?;
     }

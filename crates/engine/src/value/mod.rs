@@ -27,7 +27,7 @@ mod standard;
 mod tests;
 pub(crate) mod text;
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::fmt::{self, Debug, Display};
 
 use arbitrary::{Arbitrary, Unstructured};
@@ -66,6 +66,7 @@ type Decoded = (Box<dyn Value>, usize);
 #[derive(Clone, Copy)]
 pub(crate) struct ValueType {
     pub(crate) name: &'static str,
+    pub(crate) id: TypeId,
     decode: fn(&[u8]) -> Option<Decoded>,
     pub(crate) read: fn(&str) -> Result<Box<dyn Value>, Misfit>,
 }
@@ -85,6 +86,7 @@ impl ValueType {
         let name = std::any::type_name::<T>();
         Self {
             name,
+            id: TypeId::of::<T>(),
             decode: match standard::is_standard(name) && usize::BITS == 64 {
                 true => |tape| decoded(tape, standard::decode::<T>),
                 false => |tape| decoded(tape, |it| T::arbitrary(it).ok()),

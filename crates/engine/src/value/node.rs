@@ -1,10 +1,12 @@
 //! A value as a tree, and how simple it is.
 
+use std::hash::{Hash, Hasher};
+
 use sharkfuzz_describe::Weight;
 
 use super::scalar::Scalar;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Node {
     pub(super) kind: Kind,
     /// The bits of a scalar, or the index of a variant. `None` is 0 and `Some` is 1.
@@ -48,6 +50,18 @@ impl Kind {
     /// Whether a node of this kind only holds its children, and says nothing of its own.
     pub(super) fn is_group(self) -> bool {
         matches!(self, Self::Fields(_) | Self::Newtype(_))
+    }
+}
+
+/// The names follow from the rest, and would take most of the time.
+impl Hash for Node {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (
+            std::mem::discriminant(&self.kind),
+            self.number,
+            &self.children,
+        )
+            .hash(state);
     }
 }
 

@@ -10,7 +10,9 @@ use similar::{Algorithm, DiffTag};
 
 use crate::{Runner, pair};
 
-pub const ALL: [(&str, fn() -> Runner); 8] = [
+type Pair = fn() -> Runner;
+
+pub const ALL: [(&str, Pair); 8] = [
     ("bytes", bytes),
     ("circular-buffer", circular_buffer),
     ("num-bigint", num_bigint),
@@ -53,7 +55,7 @@ fn circular_buffer() -> Runner {
             let mut buffer = CircularBuffer::<5, u8>::new();
             for step in steps {
                 match step {
-                    Some(item) => _ = buffer.push_back(*item),
+                    Some(item) => buffer.push_back(*item),
                     None => _ = buffer.pop_front(),
                 }
             }
@@ -84,8 +86,9 @@ fn num_bigint() -> Runner {
 
 /// `gaps` gives empty or wrong gaps.
 fn rangemap() -> Runner {
-    let range = |&(a, b): &(u8, u8)| a.min(b)..=a.max(b);
-    let plain = move |(ranges, outer): &(Vec<((u8, u8), bool)>, (u8, u8))| {
+    type Ends = (u8, u8);
+    let range = |&(a, b): &Ends| a.min(b)..=a.max(b);
+    let plain = move |(ranges, outer): &(Vec<(Ends, bool)>, Ends)| {
         let covered = BTreeSet::from_iter(ranges.iter().flat_map(|it| range(&it.0)));
         let free = Vec::from_iter(range(outer).filter(|it| !covered.contains(it)));
         let gaps = free.chunk_by(|a, b| a + 1 == *b);
