@@ -106,7 +106,7 @@ type Handler = extern "C" fn(c_int, &siginfo_t, *mut c_void);
 extern "C" fn on_signal(signal: c_int, info: &siginfo_t, context: *mut c_void) {
     let (fault, stack) = CALL.get();
     // SAFETY: `fault` is borrowed for as long as `CALL` holds it. The address is a plain number, the
-    // context is the kernel's, and the two functions of libc may be called from a handler.
+    // context is the kernel's, and these functions of libc may be called from a handler.
     unsafe {
         let Some(fault) = fault.as_ref() else {
             return pass_on(signal, info, context);
@@ -116,6 +116,14 @@ extern "C" fn on_signal(signal: c_int, info: &siginfo_t, context: *mut c_void) {
         let number = if is_overflow { STACK_OVERFLOW } else { signal };
         if IS_FORK.load(Relaxed) {
             libc::_exit(FAULT_EXIT + number);
+        }
+        // The frames of this call are of no use to a fork, and to copy them would slow every one down.
+        #[cfg(target_os = "linux")]
+        if is_overflow {
+            const ANY_PAGE: usize = 64 << 10;
+            let start = info.si_addr().addr().next_multiple_of(ANY_PAGE);
+            let length = (stack / ANY_PAGE * ANY_PAGE).saturating_sub(start);
+            libc::madvise(start as _, length, libc::MADV_DONTFORK);
         }
         #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
         let number = {

@@ -20,7 +20,26 @@ use crate::system::interrupt::Cancellation;
 /// The child writes such a line for each panic, in case that aborts, and one for the call's result.
 type Message = Result<String, Panic>;
 
+/// A child may inherit a lock that another thread held just then, and would wait for it for ever. So one
+/// that sleeps through this many looks in a row is replaced, up to `RETRIES` times.
+const IDLE_LOOKS: u32 = 10;
+const RETRIES: usize = 3;
+
 pub(super) fn run(call: &dyn Fn() -> String, limit: Duration) -> Result<Execution> {
+    let mut retries = 0..RETRIES;
+    loop {
+        if let Some(run) = attempt(call, limit, retries.next().is_some())? {
+            return Ok(run);
+        }
+    }
+}
+
+/// The run of one child, or `None` if it `may_retry` and has been idle for too long.
+fn attempt(
+    call: &dyn Fn() -> String,
+    limit: Duration,
+    may_retry: bool,
+) -> Result<Option<Execution>> {
     let (mut reader, writer) = io::pipe()?;
     let nowhere = File::options().write(true).open("/dev/null")?;
     let task = move || {
@@ -49,23 +68,24 @@ pub(super) fn run(call: &dyn Fn() -> String, limit: Duration) -> Result<Executio
     );
     let (mut stopwatch, mut received) = (Stopwatch::new(limit), Vec::new());
     let tick = Timespec::try_from(TICK)?;
+    let mut idle = 0;
     let stopped = loop {
         let mut part = [0; 1 << 16];
         let is_ready = poll(&mut [PollFd::new(&reader, PollFlags::IN)], Some(&tick)) == Ok(1);
         let count = is_ready.then(|| reader.read(&mut part).unwrap_or(0));
         received.extend(&part[..count.unwrap_or(0)]);
-        let elapsed = started.elapsed();
-        stopwatch.record(
-            elapsed,
-            thread.cpu().unwrap_or(elapsed),
-            thread.is_runnable(),
-        );
+        let (elapsed, is_runnable) = (started.elapsed(), thread.is_runnable());
+        stopwatch.record(elapsed, thread.cpu().unwrap_or(elapsed), is_runnable);
+        idle = if is_runnable || is_ready { 0 } else { idle + 1 };
         // The pipe may stay open in a process that another test has forked meanwhile.
         if count == Some(0) || (count.is_none() && has_ended(child)) {
             break None;
         } else if thread.memory() > most_memory {
             break Some(End::OutOfMemory);
-        } else if stopwatch.remaining().is_zero() || cancellation.check().is_err() {
+        } else if stopwatch.remaining().is_zero()
+            || (may_retry && idle == IDLE_LOOKS)
+            || cancellation.check().is_err()
+        {
             break Some(End::TimedOut);
         }
     };
@@ -77,18 +97,19 @@ pub(super) fn run(call: &dyn Fn() -> String, limit: Duration) -> Result<Executio
     let message = serde_json::from_slice::<Message>(last.unwrap_or_default()).ok();
     let (elapsed, cpu) = (started.elapsed(), stopwatch.cpu());
     let end = match (stopped, status.map(|it| it.1), message) {
+        (Some(_), ..) if may_retry && idle == IDLE_LOOKS => return Ok(None),
         (Some(end), ..) => cancellation.check().map(|()| end)?,
         (_, Some(status), Some(message)) if explains(&message, status) => {
-            return execution(message, elapsed, cpu);
+            return execution(message, elapsed, cpu).map(Some);
         }
         (_, status, _) => status.map_or(End::Finished, end_of),
     };
-    Ok(Execution {
+    Ok(Some(Execution {
         end,
         elapsed,
         cpu,
         ..Execution::default()
-    })
+    }))
 }
 
 /// Whether the child has ended. It stays to be waited for.

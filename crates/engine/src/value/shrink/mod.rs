@@ -18,8 +18,8 @@ const NEIGHBOURS: usize = 8;
 /// No scalar has more simpler forms to try than this, nor a pair of them more steps.
 const MOST_STEPS: usize = 512;
 
-/// A tree of more nodes than this gets only the passes that edit one place. The others try many edits for
-/// each node, and each edit takes time in proportion to the tree.
+/// A tree of more nodes than this gets only the first passes. The others seldom help and try many edits,
+/// and each edit takes time in proportion to the tree.
 const MOST_NODES: usize = 128;
 /// How many candidates each of the last, blind passes may have.
 const MOST_BLIND: usize = 4000;
@@ -39,6 +39,7 @@ pub(crate) fn of_tree<'a>(layout: &'a Layout, tree: &'a Node) -> Vec<Pass<'a, Ve
     passes.lift_descendants();
     passes.clear_items();
     passes.change_variants();
+    passes.merge_numbers();
     passes.lower_scalars();
     if passes.nodes.len() > MOST_NODES {
         // Every case must have the same list of passes.
@@ -233,6 +234,22 @@ impl<'a> Passes<'a> {
         }
     }
 
+    /// Cuts a number, and adds it to another, so that their sum stays.
+    fn merge_numbers(&mut self) {
+        let (nodes, pairs) = (
+            self.nodes.clone(),
+            self.pairs(|it| it.number != 0 && it.is_integer()),
+        );
+        let both_ways = pairs.into_iter().flat_map(|[a, b]| [[a, b], [b, a]]);
+        self.add(both_ways, move |tree, &[lost, kept]| {
+            let node = tree.at(kept)?;
+            node.number = node
+                .scalar()?
+                .wrap(node.number.wrapping_add(nodes[lost].number));
+            cut(tree, &nodes, lost)
+        });
+    }
+
     /// Moves all items of a list, or its last one, to the front of a later list.
     fn join_lists(&mut self) {
         let pairs = self.pairs(|it| it.kind.is_list());
@@ -257,8 +274,8 @@ impl<'a> Passes<'a> {
         });
     }
 
-    /// Cuts one item, and makes up for it: by cutting the one that undoes it, as a pop undoes a push; by
-    /// adding it to another number; or by lowering the numbers that may be indices or counts.
+    /// Cuts one item, and makes up for it: by cutting the one that undoes it, as a pop undoes a push, or
+    /// by lowering the numbers that may be indices or counts.
     fn cut_and_mend(&mut self) {
         let lists = self.indices(|it| it.kind.is_list());
         let items = |&at: &usize| (0..self.nodes[at].children.len()).map(move |it| (at, it));
@@ -273,16 +290,6 @@ impl<'a> Passes<'a> {
             children.remove(later);
             children.remove(item);
             Some(())
-        });
-
-        let (nodes, pairs) = (self.nodes.clone(), self.pairs(Node::is_integer));
-        let both_ways = pairs.into_iter().flat_map(|[a, b]| [[a, b], [b, a]]);
-        self.add(both_ways, move |tree, &[lost, kept]| {
-            let node = tree.at(kept)?;
-            node.number = node
-                .scalar()?
-                .wrap(node.number.wrapping_add(nodes[lost].number));
-            cut(tree, &nodes, lost)
         });
 
         let edits = items
