@@ -1,0 +1,139 @@
+//! Makes the description of a page's input, and lists what it had to leave unread.
+
+use sharkfuzz_describe::{Description, Text};
+
+use crate::Sample;
+use crate::expr::Expr;
+use crate::facts::expand::expand;
+use crate::facts::{Fact, Model};
+use crate::layout::{Layout, block, prose};
+use crate::page::Page;
+use crate::phrasing::Matcher;
+use crate::token::{Sentence, sentences};
+use crate::write::write;
+
+/// More facts than this are not applied, which bounds the time that a statement takes.
+const MOST_FACTS: usize = 300;
+
+pub(crate) struct Described {
+    /// The description, unless no layout fits the samples.
+    pub(crate) input: Option<String>,
+    pub(crate) unread: Vec<String>,
+}
+
+/// What the sentences of a statement say.
+#[derive(Default)]
+struct Said {
+    texts: Vec<String>,
+    /// The meanings, each with the number of its sentence.
+    meanings: Vec<(usize, Expr)>,
+    /// The groups of lines that draw a format.
+    formats: Vec<Vec<Expr>>,
+    /// The sentences that were not understood.
+    unread: Vec<usize>,
+    is_directed: bool,
+}
+
+impl Said {
+    fn new(page: &Page) -> Self {
+        let (mut said, mut is_in_format) = (Self::default(), false);
+        for sentence in sentences(&page.input) {
+            let line = block::line(&sentence);
+            match &line {
+                Some(line) if is_in_format => said.formats.last_mut().into_iter().for_each(|it| it.push(line.clone())),
+                Some(line) if !block::starts_with_constant(line) || !said.formats.is_empty() => said.formats.push(vec![line.clone()]),
+                _ => said.add(&sentence, Matcher::new(&sentence.tokens).whole("input-sentence")),
+            }
+            is_in_format = line.is_some() && !said.formats.is_empty();
+        }
+        for sentence in sentences(&page.constraints) {
+            said.add(&sentence, Matcher::new(&sentence.tokens).whole("constraint"));
+        }
+        for sentence in sentences(&page.story).iter().chain(&sentences(&page.output)) {
+            let mut matcher = Matcher::new(&sentence.tokens);
+            let mut found = matcher.find("promise");
+            // A promise that reads as a constraint need not stay a doubt.
+            if found.iter().any(|it| it.is("doubt")) {
+                found = matcher.whole("constraint").unwrap_or(found);
+            }
+            said.add(sentence, Some(found));
+        }
+        said
+    }
+
+    fn add(&mut self, sentence: &Sentence, meanings: Option<Vec<Expr>>) {
+        let number = self.texts.len();
+        self.texts.push(sentence.text.clone());
+        self.is_directed |= !Matcher::new(&sentence.tokens).find("direction").is_empty();
+        self.unread.extend(meanings.is_none().then_some(number));
+        self.meanings.extend(meanings.into_iter().flatten().map(|it| (number, it)));
+    }
+
+    /// The layouts that the statement may mean, the likeliest first, each with what it says in passing.
+    fn layouts(&self) -> impl Iterator<Item = (Layout, Vec<(usize, Expr)>)> {
+        let drawn = block::layout(&self.formats).map(|it| (it, Vec::new()));
+        drawn.into_iter().chain([false, true].into_iter().filter_map(|it| prose::layout(&self.meanings, it)))
+    }
+}
+
+/// Where an answer follows its input in one text, this also parts the two.
+pub(crate) fn describe(page: &Page, samples: &mut [Sample]) -> Described {
+    let said = Said::new(page);
+    if std::env::var_os("DEBUG").is_some() { for it in &said.meanings { eprintln!("{it:?}"); } eprintln!("{:?}\n{}\n{}", said.formats, page.input, page.constraints); }
+    for (mut layout, in_passing) in said.layouts() {
+        let Some(ends) = layout.observe(samples.iter().map(|it| &*it.input)) else {
+            continue;
+        };
+        for (sample, end) in samples.iter_mut().zip(&ends).filter(|it| page.has_joined_samples && it.0.answer.is_none()) {
+            let answer = sample.input.split_off(*end);
+            (sample.answer, sample.input) = (Some(answer.trim_start().to_owned()), format!("{}\n", sample.input));
+        }
+        let meanings = said.meanings.iter().chain(&in_passing).filter(|it| !prose::is_layout(&it.1));
+        let facts = meanings.flat_map(|(sentence, it)| expand(it).into_iter().map(|says| Fact { says, sentence: *sentence }));
+        let mut facts: Vec<Fact> = facts.collect();
+        facts.sort_by_key(Fact::stage);
+        let model = Model::new(&layout, said.is_directed);
+        // Checking each fact against the samples takes longer, and is needed only if one of them is wrong.
+        let tries = [false, true].into_iter().map(|is_wary| apply(model.clone(), &facts, is_wary.then_some(samples)));
+        let Some((model, mut unread)) = tries.into_iter().find(|it| fits(&it.0, samples)) else {
+            continue;
+        };
+        unread.extend(&said.unread);
+        unread.sort_unstable();
+        unread.dedup();
+        let written = write(&model);
+        let unread = unread.into_iter().map(|it| said.texts[it].clone()).chain(written.gaps);
+        return Described { input: Some(written.input), unread: unread.collect() };
+    }
+    let unread = said.unread.iter().map(|it| said.texts[*it].clone());
+    Described { input: None, unread: unread.collect() }
+}
+
+/// Applies the facts that can be applied, and that the samples do not refute, if those are given.
+/// The sentences of the others are returned too.
+fn apply<'a>(mut model: Model<'a>, facts: &[Fact], samples: Option<&[Sample]>) -> (Model<'a>, Vec<usize>) {
+    let mut unread = Vec::new();
+    for (place, fact) in facts.iter().enumerate() {
+        if place >= MOST_FACTS {
+            unread.push(fact.sentence);
+            continue;
+        }
+        let others: Vec<&Expr> = facts.iter().filter(|it| it.sentence == fact.sentence).map(|it| &it.says).collect();
+        let mut next = model.clone();
+        if next.apply(fact, &others).is_none() {
+            if std::env::var_os("DEBUG").is_some() { eprintln!("FAIL {:?}", fact.says); }
+            unread.push(fact.sentence);
+        } else if samples.is_none_or(|it| fits(&next, it)) {
+            model = next;
+        } else if !fact.says.is("perhaps") {
+            unread.push(fact.sentence);
+        }
+    }
+    (model, unread)
+}
+
+/// Whether the model makes a description by which every sample is legal.
+fn fits(model: &Model<'_>, samples: &[Sample]) -> bool {
+    let is_legal = |description: &Description, sample: &Sample| Text::new("", &sample.input).and_then(|it| description.read(&it)).inspect_err(|e| if std::env::var_os("DEBUG").is_some() { eprintln!("ILLEGAL {e}\n{}", write(model).input) }).is_ok();
+    Description::new("", &write(model).input).inspect_err(|e| if std::env::var_os("DEBUG").is_some() { eprintln!("BAD {e}") }).is_ok_and(|description| samples.iter().all(|it| is_legal(&description, it)))
+}

@@ -1,0 +1,177 @@
+//! Splits a statement into its sections and samples, in whatever form it was saved.
+
+mod html;
+mod paste;
+
+use crate::regex;
+
+use crate::Sample;
+use html::FENCE;
+use paste::Paste;
+
+/// The parts of a statement. Each section has a line for each paragraph.
+#[derive(Default)]
+pub(crate) struct Page {
+    /// All that comes before the samples and has no section below, such as the limits and the story.
+    pub(crate) story: String,
+    pub(crate) constraints: String,
+    pub(crate) input: String,
+    pub(crate) output: String,
+    pub(crate) is_interactive: bool,
+    pub(crate) samples: Vec<Sample>,
+    /// Whether each sample's answer follows its input, with nothing to show where.
+    pub(crate) has_joined_samples: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Heading {
+    Story,
+    Constraints,
+    Input,
+    Output,
+    Interaction,
+    Examples,
+    SampleInput,
+    SampleOutput,
+    /// The two headings of a sample on one line, as a copy of a table has them.
+    SampleTable,
+}
+
+fn heading(line: &str) -> Option<Heading> {
+    let line = line.trim().trim_start_matches("\\section");
+    let title = line.trim_matches(|it: char| "#*{}: ".contains(it) || it.is_ascii_digit());
+    // Codeforces names the two files in lower case, and those lines are no headings.
+    if title.len() > 40 || !title.starts_with(char::is_uppercase) {
+        return None;
+    }
+    let title = title.to_lowercase();
+    let words = title.split(|it: char| !it.is_alphabetic());
+    let words = words.filter(|it| !matches!(*it, "" | "copy" | "format" | "specification"));
+    let words: Vec<&str> = words.map(|it| it.trim_end_matches('s')).collect();
+    Some(match words[..] {
+        ["problem"] | ["problem", "statement"] | ["statement" | "description" | "note" | "scoring"] => Heading::Story,
+        ["partial", "score"] => Heading::Story,
+        ["constraint" | "limit"] | ["input", "constraint"] => Heading::Constraints,
+        ["input"] | ["input", "style"] => Heading::Input,
+        ["output"] | ["output", "style"] => Heading::Output,
+        ["interaction"] | ["interaction", "protocol"] | ["input", "and", "output"] => Heading::Interaction,
+        ["example" | "sample"] => Heading::Examples,
+        ["sample" | "example", "input"] | ["input", "example"] => Heading::SampleInput,
+        ["sample" | "example", "output"] | ["output", "example"] => Heading::SampleOutput,
+        ["sample", "input", "sample", "output"] => Heading::SampleTable,
+        _ => return None,
+    })
+}
+
+impl Page {
+    pub(crate) fn new(source: &str) -> Self {
+        let source = source.replace("\r\n", "\n").replace('\r', "\n");
+        let is_page = regex!(r"(?i)<(?:html|body|h[1-4])\b|section-title").is_match(&source);
+        let (text, paste) = match is_page {
+            true => (html::from_page(&source), None),
+            false => {
+                let source: String = source.chars().map(upright).collect();
+                (html::from_markdown(&source), Paste::of(&source))
+            }
+        };
+        let (mut page, mut in_samples) = (Self::default(), false);
+        for (heading, body) in sections(&text) {
+            let prose = || paragraphs(&paste.map_or(body.clone(), |it| it.restore(&body)), heading);
+            in_samples |= matches!(heading, Heading::Examples | Heading::SampleInput | Heading::SampleTable);
+            match heading {
+                Heading::Interaction => page.is_interactive = true,
+                Heading::SampleInput | Heading::SampleTable => page.add_sample(heading, &body),
+                Heading::Input if in_samples => page.add_sample(heading, &body),
+                Heading::Output | Heading::SampleOutput if in_samples => page.add_answer(&body),
+                Heading::Constraints => page.constraints += &prose(),
+                _ if in_samples => {}
+                Heading::Input => page.input = prose(),
+                Heading::Output => page.output = prose(),
+                _ => page.story += &prose(),
+            }
+        }
+        page
+    }
+
+    fn add_sample(&mut self, heading: Heading, body: &str) {
+        self.has_joined_samples |= heading == Heading::SampleTable;
+        let input = blocks(body).next().unwrap_or_else(|| unfenced(body, |_| false));
+        self.samples.push(Sample { input, answer: None });
+    }
+
+    fn add_answer(&mut self, body: &str) {
+        let mut blocks = blocks(body);
+        let Some(sample) = self.samples.iter_mut().find(|it| it.answer.is_none()) else {
+            return;
+        };
+        // A table has both of its headings first, and then both blocks.
+        if sample.input.is_empty() {
+            sample.input = blocks.next().unwrap_or_default();
+        }
+        // With no fence, only its look tells an explanation from the answer before it.
+        let explanation = regex!(r"^$|\S $|[a-z]{2}[,.:]( |$)|( [a-z]+\b.*){3}|[\u{80}-\u{ffff}\\]");
+        sample.answer = blocks.next().or_else(|| Some(unfenced(body, |it| explanation.is_match(it))));
+    }
+}
+
+/// The plain letter for a mathematical italic one, which some browsers copy.
+fn upright(letter: char) -> char {
+    match u32::from(letter) {
+        code @ 0x1d400..0x1d6a4 => {
+            let place = ((code - 0x1d400) % 52) as u8;
+            char::from(if place < 26 { b'A' + place } else { b'a' + place - 26 })
+        }
+        0x210e => 'h',
+        _ => letter,
+    }
+}
+
+fn sections(text: &str) -> Vec<(Heading, String)> {
+    let (mut sections, mut is_fenced) = (vec![(Heading::Story, String::new())], false);
+    for line in text.split('\n') {
+        is_fenced ^= line == FENCE;
+        match (heading(line).filter(|_| !is_fenced), sections.last_mut()) {
+            (None, Some((_, body))) => body.extend([line, "\n"]),
+            (heading, _) => sections.extend(heading.map(|it| (it, String::new()))),
+        }
+    }
+    sections
+}
+
+/// The preformatted blocks of a section.
+fn blocks(body: &str) -> impl Iterator<Item = String> {
+    let blocks = body.split("```\n").skip(1).step_by(2);
+    blocks.map(|it| unfenced(it, |_| false))
+}
+
+/// The lines of a sample: from the first that has text, up to one for which `ends` holds.
+fn unfenced(body: &str, ends: impl Fn(&str) -> bool) -> String {
+    let mut lines = body.lines().skip_while(|it| matches!(it.trim(), "" | "Copy"));
+    let first = lines.next();
+    let lines = first.into_iter().chain(lines.take_while(|it| !ends(it)));
+    let text = lines.map(|it| it.trim_end().replace('\u{a0}', " ")).collect::<Vec<_>>().join("\n");
+    let text = text.trim_end();
+    if text.is_empty() { String::new() } else { format!("{text}\n") }
+}
+
+/// Drops the marks of lists and quotes, and joins the lines of a paragraph that was wrapped.
+fn paragraphs(body: &str, heading: Heading) -> String {
+    let (mut text, mut is_open) = (String::new(), false);
+    for line in body.lines().filter(|it| *it != FENCE) {
+        let line = line.replace("**", "").replace("$$$", "$");
+        let content = regex!(r"^(?:\s*(?:[-*•>]|\\item)(?:\s|$))*\s*").replace(&line, "");
+        let goes_on = match heading {
+            Heading::Constraints => regex!(r"^\s*[a-z]{2,} "),
+            _ => regex!(r"^\s*(?:[a-z]{2,}\b[^_]|\(|[\w$].*[ (][a-z]{2}|\$.*[.,]$)"),
+        };
+        if is_open && goes_on.is_match(&line) {
+            text.pop();
+            text.push(' ');
+        }
+        is_open = regex!(r"(^| )[a-z]{2,} .*[^.:!?\s]\s*$").is_match(&content);
+        if !content.trim().is_empty() {
+            text.extend([content.trim(), "\n"]);
+        }
+    }
+    text
+}

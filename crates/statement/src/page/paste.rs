@@ -1,0 +1,86 @@
+//! Restores the formulas of text that was copied from a browser.
+//!
+//! KaTeX, as at AtCoder, puts each subscript and exponent on a line of its own. MathJax, as at
+//! Codeforces, puts them on the line, so that `10^5` and `a_i` become `105` and `ai`.
+
+use regex_lite::Captures;
+
+use crate::regex;
+
+#[derive(Clone, Copy)]
+pub(super) enum Paste {
+    Stacked,
+    Flattened,
+}
+
+impl Paste {
+    /// How the text's formulas were damaged, if they were.
+    pub(super) fn of(text: &str) -> Option<Self> {
+        if regex!(r"\\le|[\w}]\^[\d{]|\$[^$\n]*≤").is_match(text) {
+            None
+        } else if regex!(r"\S \n\S+\n\u{200b}?\n? |[a-z] \n[A-Z]\b[^\n]* \n").is_match(text) {
+            Some(Self::Stacked)
+        } else {
+            (text.contains('≤') && !regex!(r"[⁰¹²³⁴-⁹]").is_match(text)).then_some(Self::Flattened)
+        }
+    }
+
+    pub(super) fn restore(self, text: &str) -> String {
+        match self {
+            Self::Stacked => unstack(text),
+            Self::Flattened => unflatten(text),
+        }
+    }
+}
+
+fn unstack(text: &str) -> String {
+    let steps = [
+        (regex!(r"\n\u{e020}?\n="), "≠"),
+        (regex!(r" \n′\n "), "'"),
+        (regex!(r"([A-Za-z∑]) \n(\S+)\n(\S+)\n\u{200b}?\n "), "${1}_{$2}^{$3}"),
+        (regex!(r" \n(\S+)\n\u{200b}?\n "), "_{$1}"),
+        (regex!(r" \n(\S+)\n(\S+)\n\u{200b}?\n "), "\\frac{$2}{$1}"),
+        (regex!(r" \n([^\s\u{200b}]+)\n "), "^{$1}"),
+    ];
+    let mut text = text.to_owned();
+    // Each round restores the innermost scripts, and few formulas have them more than three deep.
+    for _ in 0..3 {
+        for (pattern, replacement) in steps {
+            text = pattern.replace_all(&text, replacement).into_owned();
+        }
+    }
+    regex!(r"([ (\[-])\n([^\n])").replace_all(&text, "$1$2").into_owned()
+}
+
+fn unflatten(text: &str) -> String {
+    // A line end may follow each formula. Without one, a formula is known by its signs or its shape.
+    let chunk = regex!(r"([^ \n\u{a0}]+)(\n[ \u{a0})\],.;:'\x22-])?");
+    let restore = |found: &Captures<'_>| {
+        let (chunk, next) = (&found[1], found.get(2).map(|it| &it.as_str()[1..]));
+        let shape = regex!(r"[≤≥≠…⋅∈<>=]|^\(?(?:[a-z][ij\d]|10\d+)[,.)]*$");
+        if next.is_none() && !shape.is_match(chunk) {
+            return chunk.to_owned();
+        }
+        format!("${}${}", raise_scripts(chunk), next.unwrap_or(""))
+    };
+    chunk.replace_all(text, restore).into_owned()
+}
+
+fn raise_scripts(formula: &str) -> String {
+    let steps = [
+        (regex!(r"\b10(1[0-8]|[2-9]|[1-9]00+|−\d+)\b"), "10^{$1}"),
+        (regex!(r"\b2(1[0-9]|2[0-9]|3[0-2]|6[0-4])\b"), "2^{$1}"),
+        (regex!(r"\b([a-z])⋅?\((\w[−+]1)\)2"), "$1($2)/2"),
+        // The first item of a list shows what the last one's subscript is.
+        (regex!(r"\b([a-z])(\d)(.*(?:…|⋯|\.\.\.)[,<≤]?)([a-z])([\w+−⋅]+)"), "$1$2$3${4}_{$5}"),
+        (regex!(r"\b([a-z])([ij]),([jk1-9nm])\b"), "${1}_{$2,$3}"),
+        (regex!(r"\b([a-z])i([+−]1)([<≤≠>≥])([a-z])i\b"), "${1}_{i$2}$3${4}_i"),
+        (regex!(r"\b([a-z])i([<≤≠>≥])([a-z])i([+−]1)"), "${1}_i$2${3}_{i$4}"),
+        (regex!(r"\b([a-z])(ij|i[1-9nm]|[ij]|\d)\b"), "${1}_{$2}"),
+    ];
+    let mut formula = formula.replace("min", "\\MIN");
+    for (pattern, replacement) in steps {
+        formula = pattern.replace_all(&formula, replacement).into_owned();
+    }
+    formula.replace("\\MIN", "\\min")
+}

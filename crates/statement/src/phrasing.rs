@@ -1,0 +1,237 @@
+//! Translates sentences into meanings, by the table in `phrasings.txt`, which explains its own notation.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+use crate::regex;
+
+use crate::expr::{Expr, call};
+use crate::formula::Parser;
+use crate::token::{Kind, Token, tokens};
+
+/// A longer sentence is not understood, which bounds the time that one takes.
+const MOST_TOKENS: usize = 300;
+
+enum Pattern {
+    /// One of these words, or its plural.
+    Word(Vec<&'static str>),
+    Sign(&'static str),
+    /// A phrase, and the number by which the meaning refers to it.
+    Phrase(&'static str, Option<usize>),
+    /// One of several sequences.
+    Choice(Vec<Vec<Pattern>>),
+    Repeated(Box<Pattern>),
+    Not(Box<Pattern>),
+}
+
+struct Phrasing {
+    pattern: Pattern,
+    /// With none, the phrasing means what its parts do.
+    meaning: Option<Vec<Expr>>,
+}
+
+static TABLE: LazyLock<HashMap<&str, Vec<Phrasing>>> = LazyLock::new(|| {
+    let (mut table, mut phrase) = (HashMap::<_, Vec<_>>::new(), "");
+    for line in include_str!("phrasings.txt").lines().filter(|it| !it.is_empty() && !it.trim().starts_with('#')) {
+        if !line.starts_with(' ') {
+            phrase = line.trim_end_matches(':');
+            continue;
+        }
+        let (pattern, meaning) = line.split_once(" => ").map_or((line, None), |it| (it.0, Some(it.1)));
+        let mut pieces = regex!(r"'[^ ][^ ']*'|[{<][a-z-]+[}>]|[\w/]+|\S").find_iter(pattern).map(|it| it.as_str());
+        let meaning = meaning.map(|it| Parser::meaning(&tokens(&format!("${it}"))).unwrap_or_else(|| panic!("a meaning in `{line}`")));
+        let pattern = Pattern::Choice(choices(&mut pieces, &mut 0));
+        table.entry(phrase).or_default().push(Phrasing { pattern, meaning });
+    }
+    table
+});
+
+/// Parses patterns up to a closing bracket. `captured` counts the phrases in braces so far.
+fn choices(pieces: &mut dyn Iterator<Item = &'static str>, captured: &mut usize) -> Vec<Vec<Pattern>> {
+    let (mut all, mut sequence, mut is_negated) = (Vec::new(), Vec::new(), false);
+    while let Some(piece) = pieces.next().filter(|it| !matches!(*it, ")" | "]")) {
+        let inside = || &piece[1..piece.len() - 1];
+        let pattern = match piece.as_bytes()[0] {
+            b'|' => {
+                all.push(std::mem::take(&mut sequence));
+                continue;
+            }
+            b'!' => {
+                is_negated = true;
+                continue;
+            }
+            b'*' => Pattern::Repeated(Box::new(sequence.pop().expect("something before `*`"))),
+            b'(' => Pattern::Choice(choices(pieces, captured)),
+            b'[' => Pattern::Choice(choices(pieces, captured).into_iter().chain([Vec::new()]).collect()),
+            b'\'' => Pattern::Sign(inside()),
+            b'<' => Pattern::Phrase(inside(), None),
+            b'{' => {
+                *captured += 1;
+                Pattern::Phrase(inside(), Some(*captured))
+            }
+            letter if letter.is_ascii_alphabetic() => Pattern::Word(piece.split('/').collect()),
+            _ => Pattern::Sign(piece),
+        };
+        sequence.push(if std::mem::take(&mut is_negated) { Pattern::Not(Box::new(pattern)) } else { pattern });
+    }
+    all.push(sequence);
+    all
+}
+
+/// A way to read some tokens: where it ends, and what it means.
+type Reading = (usize, Rc<[Expr]>);
+
+/// A pattern that has matched so far: where it stands, and the meanings of its phrases by number.
+#[derive(Clone)]
+struct Progress(usize, Vec<(usize, Rc<[Expr]>)>);
+
+pub(crate) struct Matcher<'a> {
+    tokens: &'a [Token],
+    known: HashMap<(&'static str, usize), Rc<[Reading]>>,
+}
+
+impl<'a> Matcher<'a> {
+    pub(crate) fn new(tokens: &'a [Token]) -> Self {
+        Self { tokens, known: HashMap::new() }
+    }
+
+    /// The meaning of all the tokens as this phrase.
+    pub(crate) fn whole(&mut self, phrase: &'static str) -> Option<Vec<Expr>> {
+        let end = Some(self.tokens.len()).filter(|it| *it <= MOST_TOKENS)?;
+        self.readings(phrase, 0).first().filter(|it| it.0 == end).map(|it| it.1.to_vec())
+    }
+
+    /// The meanings of this phrase wherever it occurs.
+    pub(crate) fn find(&mut self, phrase: &'static str) -> Vec<Expr> {
+        let (mut found, mut start) = (Vec::new(), 0);
+        self.tokens = &self.tokens[..self.tokens.len().min(MOST_TOKENS)];
+        while start < self.tokens.len() {
+            let readings = self.readings(phrase, start);
+            found.extend(readings.first().iter().flat_map(|it| it.1.iter().cloned()));
+            start = readings.first().map_or(0, |it| it.0).max(start + 1);
+        }
+        found
+    }
+
+    /// The readings of a phrase from this token on, the longest first. Of two that are as long, the
+    /// one that comes first in the table is kept.
+    fn readings(&mut self, phrase: &'static str, start: usize) -> Rc<[Reading]> {
+        if let Some(known) = self.known.get(&(phrase, start)) {
+            return Rc::clone(known);
+        }
+        let mut readings = Vec::<Reading>::new();
+        match TABLE.get(phrase) {
+            None => readings.extend(self.built_in(phrase, start).map(|it| (it.0, [it.1].into()))),
+            Some(phrasings) => {
+                for phrasing in phrasings {
+                    for Progress(end, parts) in self.advance(&phrasing.pattern, &[Progress(start, Vec::new())]) {
+                        if readings.iter().all(|it| it.0 != end) {
+                            readings.push((end, meaning(phrasing, &parts).into()));
+                        }
+                    }
+                }
+            }
+        }
+        readings.sort_by_key(|it| std::cmp::Reverse(it.0));
+        Rc::clone(self.known.entry((phrase, start)).or_insert(readings.into()))
+    }
+
+    fn built_in(&self, phrase: &str, start: usize) -> Option<(usize, Expr)> {
+        let (token, mut parser) = (self.tokens.get(start), Parser::new(self.tokens, start));
+        if phrase == "end" {
+            return token.is_none().then(|| (start, call("end", [])));
+        }
+        let token = token?;
+        let single = |holds: bool| holds.then(|| (start + 1, Expr::Text(token.text.clone())));
+        let formula = match phrase {
+            "term" => parser.term(),
+            "fraction" => parser.term().filter(|it| it.ratio(&|_| None).is_some_and(|it| 0 < it.0 && it.0 < it.1)),
+            "relation" => parser.relation(),
+            "name" => parser.power().filter(|it| matches!(it, Expr::Name(..))),
+            "token" => return single(true),
+            "literal" => return single(token.kind == Kind::Literal),
+            "numeral" => return single(token.kind == Kind::Number),
+            "symbol" => return single(token.kind == Kind::Sign && token.text.len() == 1),
+            "capitalized" => return single(token.kind != Kind::Sign && token.text.starts_with(char::is_uppercase)),
+            _ => panic!("the table has no phrase `{phrase}`"),
+        };
+        formula.map(|it| (parser.next, it))
+    }
+
+    fn advance(&mut self, pattern: &Pattern, starts: &[Progress]) -> Vec<Progress> {
+        let mut ends = Vec::new();
+        let step = |is_wanted: &dyn Fn(&Token) -> bool| {
+            let wanted = starts.iter().filter(|it| self.tokens.get(it.0).is_some_and(is_wanted));
+            wanted.map(|it| Progress(it.0 + 1, it.1.clone())).collect()
+        };
+        match pattern {
+            Pattern::Word(words) => return step(&|token| words.iter().any(|it| is_word(token, it))),
+            Pattern::Sign(sign) => return step(&|token| token.is(sign)),
+            Pattern::Phrase(phrase, number) => {
+                for start in starts {
+                    for (end, meaning) in self.readings(phrase, start.0).iter() {
+                        let part = number.map(|it| (it, Rc::clone(meaning)));
+                        keep(&mut ends, *end, || start.1.iter().cloned().chain(part).collect());
+                    }
+                }
+            }
+            Pattern::Choice(sequences) => {
+                for sequence in sequences {
+                    let mut reached = starts.to_vec();
+                    for pattern in sequence {
+                        reached = if reached.is_empty() { break } else { self.advance(pattern, &reached) };
+                    }
+                    reached.into_iter().for_each(|it| keep(&mut ends, it.0, || it.1));
+                }
+            }
+            Pattern::Repeated(pattern) => {
+                // The reading with the fewest repetitions is kept, so a long phrase wins over its words.
+                let mut done = 0;
+                ends = starts.to_vec();
+                while done < ends.len() {
+                    let reached = self.advance(pattern, &ends[done..]);
+                    done = ends.len();
+                    reached.into_iter().for_each(|it| keep(&mut ends, it.0, || it.1));
+                }
+            }
+            Pattern::Not(pattern) => {
+                let clear = starts.iter().filter(|it| self.advance(pattern, std::slice::from_ref(it)).is_empty());
+                ends = clear.cloned().collect();
+            }
+        }
+        ends.sort_by_key(|it| std::cmp::Reverse(it.0));
+        ends
+    }
+}
+
+fn keep(ends: &mut Vec<Progress>, end: usize, parts: impl FnOnce() -> Vec<(usize, Rc<[Expr]>)>) {
+    if ends.iter().all(|it| it.0 != end) {
+        ends.push(Progress(end, parts()));
+    }
+}
+
+fn is_word(token: &Token, word: &str) -> bool {
+    let is_text = token.kind == Kind::Word || token.kind == Kind::Name && !token.is_math;
+    let split = token.text.split_at_checked(word.len());
+    is_text && split.is_some_and(|(stem, ending)| stem.eq_ignore_ascii_case(word) && (ending.is_empty() || word.len() > 2 && matches!(ending, "s" | "es")))
+}
+
+fn meaning(phrasing: &Phrasing, parts: &[(usize, Rc<[Expr]>)]) -> Vec<Expr> {
+    match &phrasing.meaning {
+        Some(meaning) => filled(meaning, parts),
+        None => parts.iter().flat_map(|it| it.1.iter().cloned()).collect(),
+    }
+}
+
+/// Puts the meanings of a phrasing's parts into the holes of its own.
+fn filled(meaning: &[Expr], parts: &[(usize, Rc<[Expr]>)]) -> Vec<Expr> {
+    let fill = |expr: &Expr| match expr.parts() {
+        ("#", [Expr::Number(number)]) => {
+            let wanted = parts.iter().filter(|it| it.0 as i128 == *number);
+            wanted.flat_map(|it| it.1.iter().cloned()).collect()
+        }
+        _ => vec![expr.with_children(filled(expr.children(), parts))],
+    };
+    meaning.iter().flat_map(fill).collect()
+}
