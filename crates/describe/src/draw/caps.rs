@@ -1,6 +1,6 @@
 //! The user's limits on what any program is given.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail};
 
 use crate::instance::Instance;
 use crate::language::expr::{Expr, Id, Set};
@@ -24,33 +24,33 @@ impl Caps {
 
 impl Description {
     /// Turns the names in `--max` into columns. A name means a field's values, or its length if the
-    /// input is free to choose that.
+    /// input is free to choose that. It means each field of that name, if several branches have one.
     pub fn caps(&self, wanted: &[(String, i128)]) -> Result<Caps> {
         let can_cap = |column: &Column| {
             let is_number = column.role == Role::Token && column.symbols.is_empty();
             !column.name.is_empty() && (is_number || column.role == Role::OpenLength)
         };
-        let ids = || self.ids(can_cap);
-        let cap = |(name, most): &(String, i128)| {
-            let Some(id) = ids().find(|&id| self.columns[id].name == *name) else {
-                let names: Vec<&str> = ids().map(|id| self.columns[id].name.as_str()).collect();
-                return Err(anyhow!(
-                    "--max {name}={most}: the problem has no number called {name}; it has {}",
-                    names.join(", ")
-                ));
-            };
-            let notation = self.columns[id].notation;
-            let cap = most.saturating_mul(notation.unit());
-            match least(&self.root, id) {
-                Some(least) if least > cap => Err(anyhow!(
-                    "--max {name}={most}: {} is at least {}",
-                    self.label(id),
-                    notation.show(least)
-                )),
-                _ => Ok((id, cap)),
+        let mut caps = Vec::new();
+        for (name, most) in wanted {
+            let ids = Vec::from_iter(self.ids(|it| can_cap(it) && it.name == *name));
+            if ids.is_empty() {
+                let names = self.names(can_cap);
+                bail!(
+                    "--max {name}={most}: the problem has no number called {name}; it has {names}"
+                );
             }
-        };
-        wanted.iter().map(cap).collect::<Result<_, _>>().map(Caps)
+            // A list's values come right after its length.
+            for &id in ids.iter().filter(|&&id| !ids.iter().any(|it| it + 1 == id)) {
+                let notation = self.columns[id].notation;
+                let cap = most.saturating_mul(notation.unit());
+                if let Some(least) = least(&self.root, id).filter(|&least| least > cap) {
+                    let (label, least) = (self.label(id), notation.show(least));
+                    bail!("--max {name}={most}: {label} is at least {least}");
+                }
+                caps.push((id, cap));
+            }
+        }
+        Ok(Caps(caps))
     }
 }
 

@@ -15,19 +15,18 @@ impl Instance {
     /// The field with this name. The error lists the names that the input has.
     pub fn field(&self, name: &str) -> Result<Field<'_>, String> {
         let description = &self.description;
-        let Some(id) = description
-            .ids(Column::is_field)
-            .find(|&id| description.columns[id].name == name)
-        else {
-            let names: Vec<&str> = description
-                .ids(Column::is_field)
-                .map(|id| &*description.columns[id].name)
-                .collect();
+        let mut ids = description.ids(|it| it.is_field() && it.name == name);
+        let Some(id) = ids.next() else {
+            let names = description.names(Column::is_field);
             return Err(format!(
-                "the input has no field called {name}; it has {}",
-                names.join(", ")
+                "the input has no field called {name}; it has {names}"
             ));
         };
+        if ids.next().is_some() {
+            return Err(format!(
+                "several branches have a field called {name}; to read one, give it a name of its own"
+            ));
+        }
         let is_list = id > 0 && description.columns[id - 1].name == name;
         Ok(Field {
             column: &description.columns[id],

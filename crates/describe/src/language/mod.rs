@@ -324,6 +324,12 @@ impl Grammar {
         (0..self.columns.len()).filter(move |&id| wanted(&self.columns[id]))
     }
 
+    /// The names of the columns for which `wanted` holds, as a message lists them.
+    pub(crate) fn names(&self, wanted: impl Fn(&Column) -> bool) -> String {
+        let names: IndexSet<&str> = self.ids(wanted).map(|id| &*self.columns[id].name).collect();
+        Vec::from_iter(names).join(", ")
+    }
+
     /// The constants with which the items begin.
     pub(crate) fn constants<'a>(&'a self, items: &'a [Item]) -> impl Iterator<Item = &'a String> {
         let items = items.iter().filter(|item| !item.is_silent());

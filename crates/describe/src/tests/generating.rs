@@ -156,6 +156,26 @@ fn caps_hold_for_sizes_values_and_open_lengths() {
 }
 
 #[test]
+fn a_name_in_several_branches_is_each_branch_s_own_and_a_cap_holds_for_all() {
+    let description =
+        described("either { 1, x: 1..9, y: x } or { 2, x: 0..9, y: -x } or { 3, x[1..9]: 7 }");
+    let caps = description.caps(&[("x".to_owned(), 1)]).unwrap();
+    let bound = Bound {
+        numbers: 9,
+        ..Bound::default()
+    };
+    let space = description.enumerate(bound, &caps, 99);
+    let all = Vec::from_iter((0..space.count as u64).filter_map(&space.get));
+    let texts = Vec::from_iter(all.iter().map(Instance::text));
+    assert_eq!(texts, ["3 7\n", "1 1 1\n", "2 0 0\n", "2 1 -1\n"]);
+    assert!(
+        all[0]
+            .field("x")
+            .is_err_and(|it| it.starts_with("several branches"))
+    );
+}
+
+#[test]
 fn a_rule_that_needs_a_larger_or_rarer_case_is_still_met() {
     for input in [
         "N: 1..1000; a[N]: 0..1; require sum(a) >= 200",

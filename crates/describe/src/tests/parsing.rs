@@ -108,6 +108,22 @@ fn each_mistake_in_a_description_has_a_place_and_a_cause() {
         ("N: 1..2^200", "3:8: this overflows 128 bits"),
         ("N: 1..9 step 0", "3:14: a step must be a constant above 0"),
         ("N: 1..5, N: 1..5", "3:10: the name N is already taken"),
+        (
+            "either { 1, x: 1 } or { 2, x: 2, x: 3 }",
+            "3:34: the name x is already taken",
+        ),
+        (
+            "either { 1, x: 1 }; either { 2, x: 2 }",
+            "3:33: the name x is already taken",
+        ),
+        (
+            "either { 1, x: 1 } or { 2, x: 2 }; y: max(x)",
+            "3:43: several branches have a field called x",
+        ),
+        (
+            "either { 1, x: 1 } or { 2, x: 2 }; y: sum(x * x)",
+            "3:43: several branches have a field called x",
+        ),
         ("N: 1..N", "3:7: no field before this is called N"),
         (
             "a[2][2]: 0..1",

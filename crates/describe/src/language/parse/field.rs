@@ -2,8 +2,8 @@
 
 use indexmap::IndexSet;
 
+use super::Parser;
 use super::lex::{NO_COMMAS, Token, TokenKind};
-use super::{Declaration, Parser};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::expr::{Expr, Id, Op, Part, Set};
 use crate::language::{Extent, Item, LoopKind, Role};
@@ -120,7 +120,10 @@ impl<'a> Parser<'a> {
     }
 
     fn field(&mut self) -> Result<Item, Diagnostic> {
-        let name = self.new_name()?;
+        let name = match self.rival_depth(self.peek().text) {
+            Some(_) => self.take(),
+            None => self.new_name()?,
+        };
         if !self.eat("[") {
             self.expect(":")?;
             return self.value(name, Role::Token);
@@ -138,14 +141,7 @@ impl<'a> Parser<'a> {
         self.expect(":")?;
         if self.is_group() {
             self.take();
-            self.fields.insert(
-                name.text,
-                Declaration {
-                    column: None,
-                    scopes: Vec::new(),
-                    set: Set::new(),
-                },
-            );
+            self.name_field(name.text, None, Set::new());
             let group = self.looped(count, LoopKind::List, |parser| parser.fields(false))?;
             return self.expect(")").map(|()| group);
         }
@@ -182,12 +178,7 @@ impl<'a> Parser<'a> {
             self.made.columns[column].notation = notation;
             (column, set)
         };
-        let field = Declaration {
-            column: Some(column),
-            scopes: self.scopes.clone(),
-            set: set.clone(),
-        };
-        self.fields.insert(name.text, field);
+        self.name_field(name.text, Some(column), set.clone());
         Ok(Item::Value(column, set))
     }
 

@@ -114,13 +114,16 @@ struct Declaration<'a> {
     /// The loops and branches around the field's values.
     scopes: Vec<Scope<'a>>,
     set: Set,
+    /// If an earlier branch has the name too: how many of the scopes a place must be in for the name
+    /// to mean this field. Otherwise 0.
+    least_depth: usize,
 }
 
 #[derive(Clone, PartialEq, Eq)]
 struct Scope<'a> {
     serial: usize,
-    /// The loop's column, or `None` for a branch.
-    column: Option<Id>,
+    /// The column of the loop, or of the branch's `either`.
+    column: Id,
     /// The name after `as`.
     index: Option<&'a str>,
 }
@@ -225,7 +228,7 @@ impl<'a> Parser<'a> {
     /// Parses the inside of a loop or branch.
     fn scoped(
         &mut self,
-        column: Option<Id>,
+        column: Id,
         index: Option<&'a str>,
         inside: impl FnOnce(&mut Self) -> Result<Vec<Item>, Diagnostic>,
     ) -> Result<Block, Diagnostic> {
@@ -334,7 +337,7 @@ impl<'a> Parser<'a> {
             lengths,
             index,
         } = count;
-        let body = self.scoped(Some(column), index, inside)?;
+        let body = self.scoped(column, index, inside)?;
         self.made.has_open_block |= self.made.columns[column].role == Role::OpenLength
             && (kind == LoopKind::Lines || !matches!(body.items[..], [Item::Value(..)]));
         Ok(Item::Loop(Loop {
@@ -358,7 +361,7 @@ impl<'a> Parser<'a> {
         let (mut branches, mut heads) = (Vec::new(), Vec::new());
         loop {
             let start = self.peek();
-            let branch = self.scoped(None, None, Self::braces)?;
+            let branch = self.scoped(column, None, Self::braces)?;
             match self.made.constants(&branch.items).next() {
                 Some(head) if !heads.contains(head) => heads.push(head.clone()),
                 _ => return start.error(

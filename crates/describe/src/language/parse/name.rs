@@ -3,8 +3,9 @@
 use super::lex::{Token, TokenKind};
 use super::typed::{Type, Typed};
 use super::{Declaration, Parser, Scope};
+use crate::language::Role;
 use crate::language::diagnostic::Diagnostic;
-use crate::language::expr::{Expr, Id, Subscript, Values};
+use crate::language::expr::{Expr, Id, Set, Subscript, Values};
 
 impl<'a> Parser<'a> {
     /// The meaning of a name that `as` gave.
@@ -13,7 +14,7 @@ impl<'a> Parser<'a> {
             .zip(&self.scopes)
             .find(|it| it.1.index == Some(name))?;
         Some(Expr::Index {
-            column: scope.column?,
+            column: scope.column,
             depth,
         })
     }
@@ -22,6 +23,35 @@ impl<'a> Parser<'a> {
     pub(crate) fn shared_depth(&self, scopes: &[Scope<'_>]) -> usize {
         let pairs = scopes.iter().zip(&self.scopes);
         pairs.take_while(|(theirs, ours)| theirs == ours).count()
+    }
+
+    /// The depth of the present branch, if another branch of its `either` has a field of this name.
+    pub(crate) fn rival_depth(&self, name: &str) -> Option<usize> {
+        let theirs = &self.fields.get(name)?.scopes;
+        let depth = self.shared_depth(theirs);
+        (theirs.get(depth)?.column == self.scopes.get(depth)?.column).then_some(depth + 1)
+    }
+
+    /// Gives a name to a field, or to a group if there is no column.
+    pub(crate) fn name_field(&mut self, name: &'a str, column: Option<Id>, set: Set) {
+        let field = Declaration {
+            column,
+            scopes: self.scopes.clone(),
+            set,
+            least_depth: self.rival_depth(name).unwrap_or(0),
+        };
+        self.fields.insert(name, field);
+    }
+
+    /// The field with this name, or an error if the name could mean several here.
+    pub(crate) fn declared(&self, name: Token<'_>) -> Result<Option<&Declaration<'a>>, Diagnostic> {
+        match self.fields.get(name.text) {
+            Some(field) if self.shared_depth(&field.scopes) < field.least_depth => name.error(format!(
+                "several branches have a field called {}; to use one outside its branch, give it a name of its own",
+                name.text
+            )),
+            field => Ok(field),
+        }
     }
 
     fn type_of(&self, id: Id) -> Type {
@@ -39,7 +69,7 @@ impl<'a> Parser<'a> {
         {
             return name.unexpected("the name of a field");
         }
-        let Some(field) = self.fields.get(name.text) else {
+        let Some(field) = self.declared(name)? else {
             if self.variables.contains_key(name.text) {
                 return name.error(format!("{} is known only inside its own block", name.text));
             }
@@ -114,18 +144,15 @@ impl<'a> Parser<'a> {
                 ));
             }
         };
-        let loops = scopes[depth..]
-            .iter()
-            .zip(numbers)
-            .map(|(scope, number)| Some((scope.column?, number)));
-        let Some(loops) = loops.collect() else {
+        let owners = || scopes[depth..].iter().map(|scope| scope.column);
+        if owners().any(|id| self.made.columns[id].role == Role::Choice) {
             return name.error(format!(
                 "{text} is inside an `either`, so its items have no numbers"
             ));
-        };
+        }
         let item = Subscript {
             values: Values { depth, ..values },
-            loops,
+            loops: owners().zip(numbers).collect(),
         };
         Ok(Typed {
             expr: Expr::Item(Box::new(item)),

@@ -99,8 +99,8 @@ impl<'a> Parser<'a> {
         let names = names
             .filter(|(name, next)| name.kind == TokenKind::Name && !matches!(next.text, "[" | "("));
         let fields: Vec<_> = names
-            .filter_map(|(name, _)| self.fields.get(name.text))
-            .collect();
+            .filter_map(|(name, _)| self.declared(name).transpose())
+            .collect::<Result<_, _>>()?;
         let inner = fields.iter().map(|it| &it.scopes).max_by_key(|it| it.len());
         let inner = inner.cloned().unwrap_or_default();
         let depth = self.shared_depth(&inner);
