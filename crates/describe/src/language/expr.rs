@@ -82,6 +82,7 @@ pub(crate) enum Op {
     Power,
     Min,
     Max,
+    Gcd,
     /// The absolute value of the difference.
     Distance,
     Less,
@@ -100,6 +101,7 @@ pub(crate) enum Fold {
     Sum,
     Min,
     Max,
+    Gcd,
 }
 
 /// A union of ranges.
@@ -154,6 +156,7 @@ impl Op {
                 .and_then(|exponent| left.checked_pow(exponent)),
             Self::Min => Some(left.min(right)),
             Self::Max => Some(left.max(right)),
+            Self::Gcd => gcd(left, right).checked_abs(),
             Self::Distance => left.checked_sub(right).and_then(i128::checked_abs),
             Self::Less => Some((left < right).into()),
             Self::AtMost => Some((left <= right).into()),
@@ -195,6 +198,14 @@ impl Op {
             other => other,
         }
     }
+}
+
+/// The greatest common divisor, with either sign.
+pub(crate) fn gcd(mut left: i128, mut right: i128) -> i128 {
+    while right != 0 {
+        (left, right) = (right, left.wrapping_rem(right));
+    }
+    left
 }
 
 impl Expr {

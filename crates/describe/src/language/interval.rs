@@ -171,6 +171,7 @@ impl Analysis<'_> {
                 self.columns[values.column],
                 (0, MOST_VALUES as i128),
             ),
+            Expr::Fold(Fold::Gcd, values) => apply(Op::Gcd, self.columns[values.column], (0, 0)),
             Expr::Sum(sum) => apply(Op::Multiply, self.eval(&sum.term), (0, MOST_VALUES as i128)),
             Expr::Item(item) => self.columns[item.values.column],
             Expr::Fold(_, values) => self.columns[values.column],
@@ -218,6 +219,10 @@ fn apply(op: Op, left: Interval, right: Interval) -> Interval {
         Op::Divide if right.0 >= 1 => i128::div_euclid,
         Op::Power if left.0 >= 1 && right.0 >= 0 => power,
         Op::Divide | Op::Power => return ANY,
+        Op::Gcd => {
+            let (low, high) = hull(left, right);
+            return (0, high.max(low.saturating_neg()));
+        }
         // Remainders, distances and conditions are never negative.
         _ => return (0, i128::MAX),
     };

@@ -100,6 +100,16 @@ fn primes_and_lists_with_no_value_in_common_come_at_full_size() {
 }
 
 #[test]
+fn many_fractions_come_in_lowest_terms() {
+    let input = "N: 1..5000; repeat N { p: 1..300, q: 1..300; require gcd(p, q) == 1 }";
+    for case in largest(input) {
+        let lines = numbers(&case);
+        let is_reduced = |it: &Vec<i128>| (2..=it[0]).all(|by| it[0] % by + it[1] % by > 0);
+        assert!(lines[0] == [5000] && lines[1..].iter().all(is_reduced));
+    }
+}
+
+#[test]
 fn decimals_keep_their_places_and_are_often_round() {
     let description = described("x: -0.50..1000");
     let texts: Vec<String> = cases(&description, Magnitude::Small)
@@ -135,6 +145,9 @@ fn the_counts_are_those_of_combinatorics() {
             8,
             14,
         ),
+        // Of the 64 lists, 8 are all even and one is all threes.
+        ("a[3]: 1..4; require gcd(a) == 1", 3, 55),
+        ("a[1]: -4..4; require gcd(a) == 3", 1, 2),
         ("a[2]: 1..4, b: 1..4; require distinct(a | b)", 3, 24),
         (
             "repeat 2 { x: 1..2, y: 1..2 }; require sum(x * y) <= 3",

@@ -124,6 +124,8 @@ fn each_mistake_in_a_description_has_a_place_and_a_cause() {
             "either { 1, x: 1 } or { 2, x: 2 }; y: sum(x * x)",
             "3:43: several branches have a field called x",
         ),
+        ("x: 0.5..1, y: gcd(2, x)", "3:22: expected an integer"),
+        ("x[2]: 0.5..1, y: gcd(x)", "3:22: expected an integer"),
         ("N: 1..N", "3:7: no field before this is called N"),
         (
             "a[2][2]: 0..1",

@@ -285,6 +285,7 @@ fn expressions_follow_the_usual_rules() {
         ("-x % 4", 1),
         ("2e3 + 1_000 + x", 3007),
         ("min(9, x, 8) + max(x, 1) + abs(1 - x)", 20),
+        ("gcd(x * 6, -28, 70) + gcd(0, x) + gcd(-x) + gcd(0, 0)", 28),
         ("if(1 < x < 7, 1, 2)", 2),
         ("if(not x == 7 or x > 0 and x != 3, 1, 2)", 1),
         ("if(x == 7 or 1 / (x - 7) > 0, 1, 1 / (x - 7))", 1),

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::domain::Domain;
 use crate::language::expr::{
-    Arithmetic, Expr, Fold, Id, Index, NO_ITEM, Op, Set, Subscript, Sum, Values,
+    Arithmetic, Expr, Fold, Id, Index, NO_ITEM, Op, Set, Subscript, Sum, Values, gcd,
 };
 use crate::language::{Columns, Description, RuleKind};
 
@@ -264,6 +264,7 @@ impl WalkState {
             Fold::Sum => (|sum, value| sum + value, Some(0)),
             Fold::Min => (i128::min, None),
             Fold::Max => (i128::max, None),
+            Fold::Gcd => (|divisor, value| gcd(divisor, value).abs(), Some(0)),
         };
         let (of, serial) = ((fold, values), self.frames[values.depth].serial);
         let mut folds = self.folds.borrow_mut();

@@ -199,6 +199,16 @@ impl<'a> Parser<'a> {
         Ok(Typed::number(Expr::Fold(fold, values), places, start))
     }
 
+    /// Parses a function's arguments, and joins them by the operator.
+    fn combined(&mut self, function: Token<'a>, op: Op) -> Parsed<'a> {
+        let mut result = self.number()?;
+        while self.eat(",") {
+            let next = self.number()?;
+            result = self.binary(function, op, result, next)?;
+        }
+        Ok(result)
+    }
+
     fn call(&mut self, function: Token<'a>) -> Parsed<'a> {
         let is_of_one_name = self.ahead(1).text == ")";
         let integer = |expr| Typed::number(expr, 0, function);
@@ -207,15 +217,14 @@ impl<'a> Parser<'a> {
             "sum" if is_of_one_name => self.fold(Fold::Sum),
             "min" if is_of_one_name => self.fold(Fold::Min),
             "max" if is_of_one_name => self.fold(Fold::Max),
+            "gcd" if is_of_one_name => self.fold(Fold::Gcd)?.scaled(0).map(integer),
             "sum" => self.sum_of_terms(function),
-            "min" | "max" => {
-                let op = if function.text == "min" { Op::Min } else { Op::Max };
-                let mut result = self.number()?;
-                while self.eat(",") {
-                    let next = self.number()?;
-                    result = self.binary(function, op, result, next)?;
-                }
-                Ok(result)
+            "min" => self.combined(function, Op::Min),
+            "max" => self.combined(function, Op::Max),
+            "gcd" => {
+                // The 0 makes the result positive if there is only one argument.
+                let divisor = self.combined(function, Op::Gcd)?;
+                self.binary(function, Op::Gcd, divisor, integer(Expr::Number(0)))
             }
             "abs" => {
                 let inner = self.number()?;
@@ -239,7 +248,7 @@ impl<'a> Parser<'a> {
                 function.error(format!("`{name}` is a whole rule; part it from others with a comma"))
             }
             name => function.error(format!(
-                "there is no function `{name}`; there are abs, count, if, len, max, min and sum, and the rules {}",
+                "there is no function `{name}`; there are abs, count, gcd, if, len, max, min and sum, and the rules {}",
                 super::rule::NAMES.join(", ")
             )),
         }

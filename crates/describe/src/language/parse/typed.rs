@@ -81,6 +81,7 @@ impl<'a> Typed<'a> {
         let start = self.start;
         let ([left, right], of) = match op {
             Op::And | Op::Or => ([self.condition()?, other.condition()?], Type::Condition),
+            Op::Gcd => ([self.scaled(0)?, other.scaled(0)?], Type::Number(0)),
             Op::Multiply => {
                 let places = self.places()?.saturating_add(other.places()?);
                 ([self.expr, other.expr], Type::Number(places))
