@@ -95,6 +95,8 @@ pub(crate) struct Column {
     pub(crate) is_joined: bool,
     /// Where the field's text ends. For letters, this is set on the column of their lengths.
     pub(crate) extent: Extent,
+    /// The value that the field cannot have, since it would read as the constant that ends its list.
+    pub(crate) excluded: Option<i128>,
     /// The columns that the bounds of the values, or of a loop's length, depend on.
     pub(crate) depends_on: Vec<Id>,
     /// How many loops and branches enclose the column.
@@ -133,6 +135,14 @@ impl Column {
     #[inline]
     pub(crate) fn is_field(&self) -> bool {
         self.is_shown() && !self.name.is_empty()
+    }
+
+    /// The value that a token or a letter stands for, whatever the bounds.
+    pub(crate) fn read(&self, token: &str) -> Option<i128> {
+        match self.symbols.is_empty() {
+            true => self.notation.read(token),
+            false => self.symbols.get_index_of(token).map(|index| index as i128),
+        }
     }
 
     /// Whether a rule or a sum must see each of the column's values as it comes.
@@ -199,7 +209,7 @@ pub(crate) struct Loop {
     pub(crate) kind: LoopKind,
     pub(crate) lengths: Set,
     pub(crate) body: Block,
-    /// The line of constants that ends an open `repeat`.
+    /// The line of constants that ends an open `repeat`, or the constant that ends an open list.
     pub(crate) until: Vec<String>,
 }
 

@@ -22,6 +22,7 @@ impl Description {
             description: self,
             lines: text.lines().peekable(),
             line: 0,
+            blanks: 0,
             rest: None,
             letters: "",
         };
@@ -67,7 +68,9 @@ struct Reader<'a, L: Iterator> {
     lines: Peekable<L>,
     /// The number of the line begun last.
     line: usize,
-    /// What is left of that line. A line is begun by its first token, since blank ones are skipped.
+    /// How many lines since then the description has left blank.
+    blanks: usize,
+    /// What is left of the present line. A line is begun by its first token, since blank ones are skipped.
     rest: Option<&'a str>,
     /// What is left of the present word.
     letters: &'a str,
@@ -82,9 +85,18 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Reader<'a, L> {
     fn rest(&mut self) -> Option<&'a str> {
         if self.rest.is_none() {
             let (line, content) = self.lines.next()?;
-            (self.line, self.rest) = (line, Some(content));
+            (self.line, self.blanks, self.rest) = (line, 0, Some(content));
         }
         self.rest
+    }
+
+    /// Whether the present line has no more tokens. Only here does a blank line count.
+    fn is_at_line_end(&mut self) -> bool {
+        let present = self.line + self.blanks + 1;
+        match self.rest {
+            Some(rest) => rest.is_empty(),
+            None => self.lines.peek().is_none_or(|next| next.0 > present),
+        }
     }
 
     fn peek(&mut self) -> Option<&'a str> {
@@ -162,13 +174,7 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Choices for Reader<'a, L> {
         } else {
             self.take(id)?
         };
-        let value = match column.symbols.is_empty() {
-            true => column.notation.read(token),
-            false => column
-                .symbols
-                .get_index_of(token)
-                .map(|index| index as i128),
-        };
+        let value = column.read(token);
         if let Some(value) = value.filter(|&value| domain.contains(value)) {
             return Ok(value);
         }
@@ -204,6 +210,15 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Choices for Reader<'a, L> {
     }
 
     fn begin(&mut self, of: &Loop, lengths: &Domain, _: &WalkState) -> Result<usize, Violation> {
+        let is_open = self.description.columns[of.column].role == Role::OpenLength;
+        if is_open
+            && of.kind != LoopKind::Lines
+            && lengths.low() == 0
+            && of.until.is_empty()
+            && self.is_at_line_end()
+        {
+            return Ok(0);
+        }
         if of.kind == LoopKind::Word && lengths.high() > 0 {
             self.letters = self.take(of.column)?;
             return Ok(self.letters.chars().count());
@@ -218,6 +233,7 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Choices for Reader<'a, L> {
                 let next = self.lines.peek();
                 next.is_some_and(|(_, line)| !line.split_ascii_whitespace().eq(&of.until))
             }
+            LoopKind::List if let [end] = &*of.until => self.peek().is_some_and(|it| it != end),
             // A list that stops short is better reported by its length than by its next value.
             LoopKind::List
                 if done > 0 && (is_open || matches!(of.body.items[0], Item::Value(..))) =>
@@ -251,6 +267,7 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Choices for Reader<'a, L> {
     }
 
     fn end_line(&mut self) -> Result<(), Violation> {
+        self.blanks += usize::from(self.rest.is_none());
         match self
             .rest
             .take()

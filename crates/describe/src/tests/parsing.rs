@@ -137,8 +137,20 @@ fn each_mistake_in_a_description_has_a_place_and_a_cause() {
             "3:1: a list whose length is not in the input must end its line",
         ),
         (
-            "w[0..3]: 'a'",
-            "3:1: a length that is not in the input must start at a number, 1 or more",
+            "w[0..3]: 'a', k: 1",
+            "3:1: a word that may be empty must stand by itself at the end of its line",
+        ),
+        (
+            "'#' & w[0..3]: 'a'",
+            "3:7: a word that may be empty must stand by itself",
+        ),
+        (
+            "repeat 1..3 { w[0..3]: 'a' }",
+            "3:1: a reader could not count lines that may all be empty",
+        ),
+        (
+            "p[0..3]: (w[2]: 'a', k: 1), 0",
+            "3:1: the groups of a list that ends at a constant must start with a single value",
         ),
         (
             "w[3]: 'a b', k: 1",

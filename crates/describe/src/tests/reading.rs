@@ -307,6 +307,38 @@ fn an_untidy_input_reads_like_a_clean_one() {
 }
 
 #[test]
+fn a_blank_line_counts_only_where_a_line_may_be_empty() {
+    let description = described("N: 0..2; w[N]: 'ab'; s[0..2]: 'ab'; a[0..2]: 1..9");
+    for (text, clean) in [
+        ("0\n\nab\n\n", "0\n\nab\n\n"),
+        ("\n0\nab", "0\n\nab\n\n"),
+        ("1\r\n\r\nb\r\n \r\n1 2", "1\nb\n\n1 2\n"),
+        ("1\nb", "1\nb\n\n\n"),
+    ] {
+        assert_eq!(read(&description, text).unwrap().text(), clean);
+    }
+}
+
+#[test]
+fn a_list_ends_at_its_constant_and_never_holds_it() {
+    let description = described("a[1..2]: -1..1, 0");
+    let bound = Bound {
+        numbers: 3,
+        ..Bound::default()
+    };
+    let all = ["-1", "1", "-1 -1", "-1 1", "1 -1", "1 1"].map(|it| format!("{it} 0\n"));
+    assert_eq!(enumerated(&description, bound, 99), all.into());
+    for (text, error) in [
+        ("0", "in:1: the length of a is 0, but must be from 1 to 2"),
+        ("1 1", "in:1: this line ends before `0`"),
+        ("1 1 1 0", "in:1: a constant is `1`, but must be `0`"),
+        ("1 0 0", "in:1: this line is complete, but `0` follows"),
+    ] {
+        assert_eq!(read(&description, text).err().as_deref(), Some(error));
+    }
+}
+
+#[test]
 fn digits_are_grouped_in_threes() {
     assert_eq!(
         [0u64, 999, 1000, 52_670_939].map(grouped),

@@ -183,6 +183,15 @@ impl Domain {
         loses
     }
 
+    pub(crate) fn remove(&mut self, value: i128) {
+        if self.contains(value) {
+            let mut above = self.clone();
+            above.restrict(value + 1, self.high());
+            self.restrict(self.low(), value - 1);
+            self.spans.extend(above.spans);
+        }
+    }
+
     /// Every value once and in order, unless there are more than `most`.
     pub(crate) fn members(&self, most: usize) -> Option<Vec<i128>> {
         let mut members = Vec::new();

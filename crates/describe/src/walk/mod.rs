@@ -220,11 +220,14 @@ impl<'a, S: Choices> Walk<'a, S> {
     }
 
     fn refill_domain(&mut self, column: Id, set: &Set) -> Result<(), Violation> {
-        let at = self.description.columns[column].at;
+        let Column { at, excluded, .. } = self.description.columns[column];
         let domain = &mut self.domains[column];
         if let Err(why) = self.state.fill(domain, set) {
             domain.spans.clear();
             return Err(Violation::Arithmetic { at, why });
+        }
+        if let Some(value) = excluded {
+            domain.remove(value);
         }
         if domain.is_empty() {
             return Err(Violation::NoValue { column });

@@ -1,6 +1,6 @@
 //! What follows for each column from the bounds and rules that speak of it.
 
-use crate::language::{Block, Column, Grammar, Item, Role, RuleKind, Size};
+use crate::language::{Block, Column, Grammar, Item, LoopKind, Role, RuleKind, Size};
 
 impl Grammar {
     pub(crate) fn find_sizes(&mut self) {
@@ -56,7 +56,9 @@ impl Grammar {
 fn bind_before_closing_lines(block: &Block, is_free: &mut [bool]) {
     for item in &block.items {
         match item {
-            Item::Loop(of) if !of.until.is_empty() => is_free[of.body.columns.clone()].fill(false),
+            Item::Loop(of) if of.kind == LoopKind::Lines && !of.until.is_empty() => {
+                is_free[of.body.columns.clone()].fill(false)
+            }
             Item::Loop(of) => bind_before_closing_lines(&of.body, is_free),
             Item::Either(_, branches) => branches
                 .iter()

@@ -46,23 +46,6 @@ impl<'a> Parser<'a> {
             {
                 return start.error("text with spaces must end its line");
             }
-            if let Item::Loop(of) = &item
-                && self.made.columns[of.column].role == Role::OpenLength
-            {
-                if !of
-                    .lengths
-                    .iter()
-                    .all(|part| matches!(part.low, Expr::Number(1..)))
-                {
-                    return start.error(
-                        "a length that is not in the input must start at a number, 1 or more",
-                    );
-                }
-                if of.kind == LoopKind::List && !(ends_line && is_last) {
-                    return start
-                        .error("a list whose length is not in the input must end its line");
-                }
-            }
             items.push(item);
             starts.push(start);
             if !goes_on {
@@ -72,6 +55,7 @@ impl<'a> Parser<'a> {
                 }
             }
             if is_last {
+                self.find_field_ends(&mut items, ends_line)?;
                 return Ok(items);
             }
         }

@@ -1,6 +1,7 @@
 //! Parses a description, resolves its names, and points at its errors.
 
 mod dependencies;
+mod ends;
 mod expression;
 mod field;
 mod join;
@@ -295,7 +296,7 @@ impl<'a> Parser<'a> {
                 return next.unexpected("`,` or the end of the line");
             }
         }
-        self.find_ends(&mut items)?;
+        self.find_repeat_ends(&mut items)?;
         Ok(Block {
             items,
             columns: first..self.made.columns.len(),
@@ -376,30 +377,5 @@ impl<'a> Parser<'a> {
                 return Ok(Item::Either(column, branches));
             }
         }
-    }
-
-    /// Tells each `repeat` whose count is not in the input what ends it.
-    fn find_ends(&self, items: &mut [Item]) -> Result<(), Diagnostic> {
-        for place in 0..items.len() {
-            let (before, after) = items.split_at_mut(place + 1);
-            let Item::Loop(of) = &mut before[place] else {
-                continue;
-            };
-            let column = &self.made.columns[of.column];
-            if of.kind != LoopKind::Lines || column.role != Role::OpenLength {
-                continue;
-            }
-            of.until = self.made.constants(after).cloned().collect();
-            let mut rest = after.iter().filter(|item| !item.is_silent());
-            match rest.nth(of.until.len()) {
-                Some(Item::EndLine) if !of.until.is_empty() => {}
-                None if self.scopes.is_empty() => {}
-                _ => {
-                    let cause = "a `repeat` over a range must come last, or before a line of constants such as `0, 0`";
-                    return Err(Diagnostic::new(column.at, cause));
-                }
-            }
-        }
-        Ok(())
     }
 }
