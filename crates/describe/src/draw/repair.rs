@@ -131,6 +131,10 @@ impl Repairer {
                 }
                 .run()
             }
+            RuleKind::Balanced(word, brackets) => {
+                self.changed();
+                brackets.balance(state.last_word_mut(*word))
+            }
             RuleKind::Sorted { values, descending } => {
                 let values = state.get_mut(*values);
                 values.sort_unstable();

@@ -314,6 +314,16 @@ impl<'a> Enumerator<'a> {
                 rule.kind.mentions()[1..].iter().all(is_known)
                     && state.domain(set).is_ok_and(|set| set.contains(value))
             }
+            RuleKind::Balanced(word, brackets) if word + 1 == id => {
+                let frame = state.frames[state.frames.len() - 1];
+                let letters = &state.columns[id];
+                let so_far = letters[letters.len() - frame.index..]
+                    .iter()
+                    .chain([&value]);
+                brackets
+                    .left_open(so_far)
+                    .is_none_or(|open| frame.index + open >= frame.length)
+            }
             RuleKind::Connected {
                 ends: [from, to],
                 tree: true,

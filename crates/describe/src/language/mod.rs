@@ -4,6 +4,7 @@
 //! A *column* holds the values of one field, or of something that the text does not show, such as
 //! the lengths of a loop. A *block* lists what comes in the text, in order.
 
+pub(crate) mod brackets;
 pub(crate) mod diagnostic;
 pub(crate) mod expr;
 pub(crate) mod hooks;
@@ -19,6 +20,7 @@ use indexmap::IndexSet;
 
 use crate::bytes::Layout;
 use crate::text::Text;
+use brackets::Brackets;
 use expr::{Expr, Id, Index, Set, Sum, Values};
 use hooks::Hooks;
 use notation::Notation;
@@ -97,6 +99,8 @@ pub(crate) struct Column {
     pub(crate) extent: Extent,
     /// The value that the field cannot have, since it would read as the constant that ends its list.
     pub(crate) excluded: Option<i128>,
+    /// Whether an open length must be even, since a balanced word has only brackets.
+    pub(crate) is_even: bool,
     /// The columns that the bounds of the values, or of a loop's length, depend on.
     pub(crate) depends_on: Vec<Id>,
     /// How many loops and branches enclose the column.
@@ -106,7 +110,8 @@ pub(crate) struct Column {
     pub(crate) is_free: bool,
     /// Whether the bounds are the same throughout an input, so that a walk works them out once.
     pub(crate) has_steady_bounds: bool,
-    /// The `distinct` and `simple` rules whose keys end with this column.
+    /// The `distinct` and `simple` rules whose keys end with this column, and before them the
+    /// `balanced` rule of the word whose length this is.
     pub(crate) completes: Vec<usize>,
     /// The sums whose terms end with this column.
     pub(crate) sums: Vec<Arc<Sum>>,
@@ -241,6 +246,7 @@ pub(crate) enum RuleKind {
     All(Vec<Index>, Expr),
     Distinct(Vec<Id>),
     Simple([Id; 2]),
+    Balanced(Id, Brackets),
     Sorted {
         values: Values,
         descending: bool,
@@ -254,8 +260,8 @@ pub(crate) enum RuleKind {
 }
 
 impl RuleKind {
-    /// The columns that the rule speaks of. In `distinct`, a word is given by the column of its
-    /// length.
+    /// The columns that the rule speaks of. In `distinct` and `balanced`, a word is given by the
+    /// column of its length.
     pub(crate) fn mentions(&self) -> Vec<Id> {
         let mut found = Vec::new();
         match self {
@@ -266,6 +272,7 @@ impl RuleKind {
                 parts.for_each(|part| part.mentions(&mut found));
             }
             Self::Distinct(key) => found.extend(key),
+            Self::Balanced(word, _) => found.push(*word),
             Self::Simple(ends) => found.extend(ends),
             Self::Sorted { values, .. } | Self::Once(values, _) => found.push(values.column),
             Self::Connected { ends, .. } => found.extend(ends.map(|end| end.column)),

@@ -52,9 +52,13 @@ impl Description {
     pub(super) fn refit_and_repair(&self, old: &Columns, cut: Option<&Cut>) -> Option<Instance> {
         match self.refit(old, cut) {
             // A cut can be repaired for any rule. A lower value would mostly just be drawn anew, unless
-            // the rule is on a total.
+            // the rule is on a total or on brackets.
             Err(Violation::Broken { rule })
-                if cut.is_some() || matches!(self.rules[rule].kind, RuleKind::Holds(_)) =>
+                if cut.is_some()
+                    || matches!(
+                        self.rules[rule].kind,
+                        RuleKind::Holds(_) | RuleKind::Balanced(..)
+                    ) =>
             {
                 let near = self.refit_columns(old, cut, false).ok()?;
                 let most_values = 1000 + 2 * near.iter().map(Vec::len).sum::<usize>();

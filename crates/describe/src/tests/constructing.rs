@@ -110,6 +110,52 @@ fn many_fractions_come_in_lowest_terms() {
 }
 
 #[test]
+fn brackets_are_balanced_at_full_size_and_shrink_to_one_pair() {
+    let is_balanced = |word: &str| {
+        let mut open = String::new();
+        for letter in word.chars().filter(|&it| it != 'x') {
+            open.push(letter);
+            if open.ends_with("()") || open.ends_with("[]") || open.ends_with("{}") {
+                open.truncate(open.len() - 2);
+            }
+        }
+        open.is_empty()
+    };
+    for (input, simplest) in [
+        ("N: 2..2e5 step 2; s[N]: '()'", "2\n()\n"),
+        ("N: 1..1e5; s[2*N]: '()[]{}'", "1\n()\n"),
+        ("s[1..200001]: ')('", "()\n"),
+        ("s[2..2e5]: '()[]x'", "()\n"),
+    ] {
+        let input = format!("{input}; require balanced(s)");
+        for mut case in largest(&input) {
+            let word = case.text().lines().last().unwrap();
+            assert!(word.len() == 200_000 && is_balanced(word), "{input}");
+            let description = case.description.clone();
+            let simpler = |case: &Instance| {
+                let passes = description.passes(case);
+                let mut all = passes
+                    .iter()
+                    .flat_map(|it| (0..it.count()).filter_map(|at| it.candidate(at)));
+                all.find(|it| it.weight() < case.weight())
+            };
+            while let Some(next) = simpler(&case) {
+                case = next;
+            }
+            assert_eq!(case.text(), simplest);
+        }
+    }
+}
+
+#[test]
+fn each_of_many_words_is_balanced_by_itself() {
+    let input = "T: 1..2000; repeat T { N: 1..9; s[N]: '()' }; require balanced(s)";
+    assert!(largest(input).iter().all(|it| numbers(it)[0] == [2000]));
+    let error = read(&described(input), "2\n2\n((\n2\n))").err();
+    assert_eq!(error.as_deref(), Some("in:3: `balanced(s)` does not hold"));
+}
+
+#[test]
 fn decimals_keep_their_places_and_are_often_round() {
     let description = described("x: -0.50..1000");
     let texts: Vec<String> = cases(&description, Magnitude::Small)
@@ -148,6 +194,10 @@ fn the_counts_are_those_of_combinatorics() {
         // Of the 64 lists, 8 are all even and one is all threes.
         ("a[3]: 1..4; require gcd(a) == 1", 3, 55),
         ("a[1]: -4..4; require gcd(a) == 3", 1, 2),
+        ("s[0..9]: '()'; require balanced(s)", 1, 1 + 1 + 2 + 5 + 14),
+        ("s[6]: '()[]'; require balanced(s)", 1, 5 * 8),
+        // A bracket without its partner is a letter like any other, so this is a Motzkin number.
+        ("s[5]: '()['; require balanced(s)", 1, 21),
         ("a[2]: 1..4, b: 1..4; require distinct(a | b)", 3, 24),
         (
             "repeat 2 { x: 1..2, y: 1..2 }; require sum(x * y) <= 3",

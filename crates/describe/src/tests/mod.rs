@@ -11,7 +11,7 @@ use crate::*;
 static NO_CAPS: Caps = Caps(Vec::new());
 
 /// Descriptions that together use all of the language.
-const INPUTS: [&str; 41] = [
+const INPUTS: [&str; 43] = [
     "N: 2..20, Q: 1..100; repeat N { cell[N]: 0..6 | 9 }; repeat Q { l: 1..N, r: l..N }; word[N]: 'ab#'; require count(cell, 9) == 1",
     "a: -2^63..2^63-1, b: 0..2^64-1",
     "N: 3..49 step 2; repeat N as r { a[N as c]: 0..if(r == c, 0, 9) }",
@@ -53,6 +53,8 @@ const INPUTS: [&str; 41] = [
     "T: 1..99; repeat T { s[0..50]: 'ab'; a[0..5]: 1..9; ''; N: 0..3, t[0..N]: 'a b'; w[N]: 'xy'; p[0..2]: (x: 0..1, y: 0..1) }",
     "N: 1..99; repeat N { a[0..9]: 1..N, -1, b[1..999]: -2..2, 0 }",
     "N: 1..99; repeat N { u: 1..N, edge[0..N-1]: (v: 1..N, w: -1..1), -1 }",
+    "N: 1..999; s[2*N]: '()[]'; t[0..999]: '()'; require balanced(s), balanced(t)",
+    "T: 1..99; repeat T { line[1..99]: 'a (){}' }; require distinct(line), balanced(line)",
 ];
 
 /// Parses a description that starts on line 3, as it may in a problem file.

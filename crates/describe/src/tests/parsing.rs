@@ -126,6 +126,14 @@ fn each_mistake_in_a_description_has_a_place_and_a_cause() {
         ),
         ("x: 0.5..1, y: gcd(2, x)", "3:22: expected an integer"),
         ("x[2]: 0.5..1, y: gcd(x)", "3:22: expected an integer"),
+        (
+            "s[2]: '(]'; require balanced(s)",
+            "3:30: `balanced` needs a word with a pair of brackets",
+        ),
+        (
+            "s[2]: '()'; either { 1; require balanced(s) }",
+            "3:42: s is not inside this block",
+        ),
         ("N: 1..N", "3:7: no field before this is called N"),
         (
             "a[2][2]: 0..1",

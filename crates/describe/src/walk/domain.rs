@@ -192,6 +192,19 @@ impl Domain {
         }
     }
 
+    /// Drops the odd values, except among primes.
+    pub(crate) fn keep_even(&mut self) {
+        for span in std::mem::take(&mut self.spans) {
+            match (span.low % 2 == 0, span.step % 2 == 0) {
+                _ if span.only_primes => self.spans.push(span),
+                (true, true) => self.spans.push(span),
+                (false, true) => {}
+                (true, false) => self.add(span.low, span.high, 2 * span.step),
+                (false, false) => self.add(span.low + span.step, span.high, 2 * span.step),
+            }
+        }
+    }
+
     /// Every value once and in order, unless there are more than `most`.
     pub(crate) fn members(&self, most: usize) -> Option<Vec<i128>> {
         let mut members = Vec::new();

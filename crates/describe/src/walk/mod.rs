@@ -220,7 +220,12 @@ impl<'a, S: Choices> Walk<'a, S> {
     }
 
     fn refill_domain(&mut self, column: Id, set: &Set) -> Result<(), Violation> {
-        let Column { at, excluded, .. } = self.description.columns[column];
+        let Column {
+            at,
+            excluded,
+            is_even,
+            ..
+        } = self.description.columns[column];
         let domain = &mut self.domains[column];
         if let Err(why) = self.state.fill(domain, set) {
             domain.spans.clear();
@@ -228,6 +233,9 @@ impl<'a, S: Choices> Walk<'a, S> {
         }
         if let Some(value) = excluded {
             domain.remove(value);
+        }
+        if is_even {
+            domain.keep_even();
         }
         if domain.is_empty() {
             return Err(Violation::NoValue { column });
@@ -378,10 +386,12 @@ impl<'a, S: Choices> Walk<'a, S> {
         }
     }
 
-    /// Checks the keys and adds the terms that the column's latest value completes.
+    /// Checks the rules and adds the terms that the column's latest value completes.
     fn track(&mut self, column: &Column) -> Result<(), Violation> {
         for &rule in &column.completes {
-            if self.checks_rules && !self.is_new(rule) {
+            if matches!(self.description.rules[rule].kind, RuleKind::Balanced(..)) {
+                self.check(rule)?;
+            } else if self.checks_rules && !self.is_new(rule) {
                 return Err(Violation::Broken { rule });
             }
         }
@@ -412,9 +422,7 @@ impl<'a, S: Choices> Walk<'a, S> {
                 for &column in columns {
                     self.key.push(state.last(column));
                     if self.description.columns[column].role != Role::Token {
-                        let letters = &state.columns[column + 1];
-                        self.key
-                            .extend(&letters[letters.len() - state.last(column) as usize..]);
+                        self.key.extend(state.last_word(column));
                     }
                 }
             }

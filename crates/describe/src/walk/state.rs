@@ -131,6 +131,17 @@ impl WalkState {
         self.columns[column].last().copied().unwrap_or(0)
     }
 
+    /// The letters of the latest word, which is given by the column of its length.
+    pub(crate) fn last_word(&self, word: Id) -> &[i128] {
+        let letters = &self.columns[word + 1];
+        &letters[letters.len() - self.last(word) as usize..]
+    }
+
+    pub(crate) fn last_word_mut(&mut self, word: Id) -> &mut [i128] {
+        let start = self.columns[word + 1].len() - self.last(word) as usize;
+        &mut self.columns[word + 1][start..]
+    }
+
     /// Lets `work` set the last values of columns, for as long as it runs.
     pub(crate) fn assuming<T>(&self, work: impl FnOnce(&dyn Fn(Id, i128)) -> T) -> T {
         let result = work(&|column, value| self.assumed.borrow_mut().push((column, value)));
@@ -319,6 +330,11 @@ impl WalkState {
                 self.for_all(indices, &mut || Ok(self.eval(condition)? != 0))?
             }
             RuleKind::Distinct(_) | RuleKind::Simple(_) => true,
+            RuleKind::Balanced(word, brackets) => {
+                let word = self.last_word(*word);
+                self.charge(word.len());
+                brackets.left_open(word) == Some(0)
+            }
             RuleKind::Sorted { values, descending } => {
                 let values = self.get(*values).iter();
                 self.charge(values.len());

@@ -40,7 +40,8 @@ impl Grammar {
         }
         for rule in &self.rules {
             for id in rule.kind.mentions() {
-                let is_word = matches!(rule.kind, RuleKind::Distinct(_)) && !columns[id].is_shown();
+                let is_word = matches!(rule.kind, RuleKind::Distinct(_) | RuleKind::Balanced(..))
+                    && !columns[id].is_shown();
                 is_free[id + usize::from(is_word)] = false;
             }
         }

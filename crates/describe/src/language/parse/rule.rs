@@ -2,13 +2,15 @@
 
 use super::Parser;
 use super::lex::TokenKind;
+use crate::language::brackets::Brackets;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::expr::{Expr, Fold, Id, Index, Op, Values};
 use crate::language::{Item, Role, Rule, RuleKind};
 
 /// The rules that are not conditions.
-pub(crate) const NAMES: [&str; 8] = [
+pub(crate) const NAMES: [&str; 9] = [
     "all",
+    "balanced",
     "connected",
     "descending",
     "distinct",
@@ -63,6 +65,7 @@ impl Parser<'_> {
     fn named_rule(&mut self, name: &str) -> Result<RuleKind, Diagnostic> {
         Ok(match name {
             "all" => self.all()?,
+            "balanced" => self.balanced()?,
             "simple" => RuleKind::Simple(self.edge()?.map(|end| end.column)),
             "once" => {
                 let (values, set) = self.values_and_set()?;
@@ -110,6 +113,25 @@ impl Parser<'_> {
             .iter()
             .for_each(|it| _ = self.variables.remove(&*it.name));
         Ok(RuleKind::All(indices, condition))
+    }
+
+    /// Parses the inside of `balanced(s)`.
+    fn balanced(&mut self) -> Result<RuleKind, Diagnostic> {
+        let name = self.take();
+        let (Values { column, depth }, _) = self.resolve(name)?;
+        let (letters, text) = (&self.made.columns[column], name.text);
+        let brackets = Brackets::new(&letters.symbols).filter(|_| letters.role == Role::Letter);
+        let Some(brackets) = brackets else {
+            return name.error(format!(
+                "`balanced` needs a word with a pair of brackets, as in `{text}[N]: \"()\"`"
+            ));
+        };
+        if depth < self.scopes.len() {
+            return name.error(format!("{text} is not inside this block"));
+        }
+        let length = &mut self.made.columns[column - 1];
+        length.is_even = length.role == Role::OpenLength && brackets.other().is_none();
+        Ok(RuleKind::Balanced(column - 1, brackets))
     }
 
     /// Parses the inside of `distinct(x, y | p, q)`. Each side becomes a rule, and the rules share
@@ -186,6 +208,9 @@ impl Parser<'_> {
         let (id, last) = (self.made.rules.len(), rule.last);
         if matches!(rule.kind, RuleKind::Distinct(_) | RuleKind::Simple(_)) {
             self.made.columns[last].completes.push(id);
+        } else if matches!(rule.kind, RuleKind::Balanced(..)) {
+            // `distinct` must see the word as it is after the repair.
+            self.made.columns[last].completes.insert(0, id);
         } else {
             let may_assign =
                 |it: &Item| matches!(it, Item::Assign { .. } | Item::Loop(_) | Item::Either(..));
