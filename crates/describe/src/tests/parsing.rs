@@ -91,7 +91,7 @@ fn each_mistake_in_a_description_has_a_place_and_a_cause() {
         ),
         (
             "N: 1..5, a[2N]: 1",
-            "3:12: `2N` is not a number; a product needs `*`",
+            "3:12: `2N` is not a number; a product needs `*`, as in `2*N`",
         ),
         ("N: 1..100,000", "3:11: a number cannot start with 0"),
         ("N: 1..min(1,000, 9)", "3:13: a number cannot start with 0"),
@@ -133,6 +133,34 @@ fn each_mistake_in_a_description_has_a_place_and_a_cause() {
         (
             "s[2]: '()'; either { 1; require balanced(s) }",
             "3:42: s is not inside this block",
+        ),
+        (
+            "1 <= N <= 100",
+            "3:1: write `N: 1..100` for a field with this range",
+        ),
+        (
+            "repeat 2 { -10^9 <= x <= 10^9 }",
+            "3:12: write `x: -10^9..10^9` for",
+        ),
+        (
+            "N: 1..9; N < 5",
+            "3:10: write a field as in `N: 1..100`, or a rule as `require N < 5`",
+        ),
+        (
+            "N: 1..9, M: 0..N(N-1)/2",
+            "3:17: a product needs `*`, as in `N*(N-1)`",
+        ),
+        (
+            "N: 1..9, M: 0..(N+1)(N-1)",
+            "3:21: a product needs `*`, as in `(N+1)*(N-1)`",
+        ),
+        (
+            "a[2]: 0..9; require a[0] > 0",
+            "3:23: items are counted from 1, as in `a[1]`",
+        ),
+        (
+            "q[2]: 1..2; require permutation(q)",
+            "3:21: write `once(q, 1..N)` for a permutation",
         ),
         ("N: 1..N", "3:7: no field before this is called N"),
         (

@@ -74,10 +74,10 @@ fn an_illegal_input_is_refused_with_its_line_and_cause() {
             "in:1: `s[1] != '0'` does not hold",
         ),
         (
-            "a[2]: 0..9; require not a[0] == 0 and (a[3] != 1 or a[2] == 2)",
+            "a[2]: 0..9; require not a[4] == 0 and (a[3] != 1 or a[2] == 2)",
             "0 2",
             "0 0",
-            "in:1: `not a[0] == 0 and (a[3] != 1 or a[2] == 2)` does not hold",
+            "in:1: `not a[4] == 0 and (a[3] != 1 or a[2] == 2)` does not hold",
         ),
         (
             "repeat 2 as r { a[r]: 0..9 }; require all(r: 1..2, c: 1..r, a[r][c] < 9)",

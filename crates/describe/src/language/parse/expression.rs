@@ -1,5 +1,7 @@
 //! Parses expressions.
 
+use std::ops::Range;
+
 use super::lex::{NO_EQUALS, Token, TokenKind};
 use super::typed::{Type, Typed};
 use super::{MOST_NESTING, Parser};
@@ -9,7 +11,7 @@ use crate::language::expr::{Expr, Fold, Op};
 /// The most operators in one expression.
 const MOST_OPERATORS: usize = 100;
 
-const COMPARISONS: [(&str, Op); 6] = [
+pub(super) const COMPARISONS: [(&str, Op); 6] = [
     ("<", Op::Less),
     ("<=", Op::AtMost),
     ("==", Op::Equal),
@@ -158,7 +160,11 @@ impl<'a> Parser<'a> {
                 Typed::number(Expr::Number(0), 0, start),
             )
         } else {
+            let first = self.next;
             let base = self.atom()?;
+            if self.peek().text == "(" {
+                return self.refuse_product(first..self.next);
+            }
             let Some((sign, op)) = self.operator(&[("^", Op::Power)]) else {
                 return Ok(base);
             };
@@ -166,6 +172,21 @@ impl<'a> Parser<'a> {
         };
         let right = self.nested(Self::power)?;
         self.binary(sign, op, left, right)
+    }
+
+    /// The error for the tokens of a factor that a bracket follows, as in `N(N-1)`.
+    fn refuse_product(&self, factor: Range<usize>) -> Parsed<'a> {
+        let closing = self.closing(factor.end);
+        let other = self
+            .spelling(&self.tokens[factor.end..=closing])
+            .lines()
+            .next()
+            .unwrap_or("");
+        let cause = format!(
+            "a product needs `*`, as in `{}*{other}`",
+            self.spelling(&self.tokens[factor.clone()])
+        );
+        self.tokens[factor.end].error(cause)
     }
 
     fn atom(&mut self) -> Parsed<'a> {
@@ -247,6 +268,11 @@ impl<'a> Parser<'a> {
             name if super::rule::NAMES.contains(&name) => {
                 function.error(format!("`{name}` is a whole rule; part it from others with a comma"))
             }
+            "permutation" => {
+                let list = Some(self.peek()).filter(|it| it.kind == TokenKind::Name).map_or("p", |it| it.text);
+                function.error(format!("write `once({list}, 1..N)` for a permutation of 1 to N"))
+            }
+            _ if self.single(function).is_ok() => self.refuse_product(self.next - 2..self.next - 1),
             name => function.error(format!(
                 "there is no function `{name}`; there are abs, count, gcd, if, len, max, min and sum, and the rules {}",
                 super::rule::NAMES.join(", ")

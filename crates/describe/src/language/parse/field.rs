@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 
 use super::Parser;
+use super::expression::COMPARISONS;
 use super::lex::{NO_COMMAS, Token, TokenKind};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::expr::{Expr, Id, Op, Part, Set};
@@ -17,6 +18,7 @@ const NO_SPACE: &str =
 
 impl<'a> Parser<'a> {
     pub(crate) fn line(&mut self, items: &mut Vec<Item>) -> Result<(), Diagnostic> {
+        self.refuse_comparison()?;
         let is_blank = self.peek().kind == TokenKind::Quoted && self.peek().unquoted().is_empty();
         if is_blank {
             self.take();
@@ -59,6 +61,36 @@ impl<'a> Parser<'a> {
                 return Ok(items);
             }
         }
+    }
+
+    /// Refuses a line such as `1 <= N <= 100`, which is how a statement gives a range.
+    fn refuse_comparison(&self) -> Result<(), Diagnostic> {
+        let rest = &self.tokens[self.next..];
+        let end = rest
+            .iter()
+            .position(|it| it.kind == TokenKind::Break || matches!(it.text, "" | "}" | ":"));
+        let (line, after) = rest.split_at(end.unwrap_or(0));
+        let compares = |token: &Token<'_>| COMPARISONS.iter().any(|it| it.0 == token.text);
+        if after[0].text == ":" || !line.iter().any(compares) {
+            return Ok(());
+        }
+        self.peek()
+            .error(match Vec::from_iter(line.split(|it| it.text == "<="))[..] {
+                [low @ [_, ..], [name], high @ [_, ..]]
+                    if name.kind == TokenKind::Name && !self.fields.contains_key(name.text) =>
+                {
+                    format!(
+                        "write `{}: {}..{}` for a field with this range",
+                        name.text,
+                        self.spelling(low),
+                        self.spelling(high)
+                    )
+                }
+                _ => format!(
+                    "write a field as in `N: 1..100`, or a rule as `require {}`",
+                    self.spelling(line)
+                ),
+            })
     }
 
     /// Refuses `1..2,500`, which would silently be a field up to 2 and then the constant 500.

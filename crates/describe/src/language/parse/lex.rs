@@ -147,7 +147,15 @@ fn number(text: &str, ends_range: bool) -> Result<(TokenKind, usize), String> {
     let digits = format!("{whole}{fraction}");
     let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
     if !is_digits(&digits) || !is_digits(exponent.trim_start_matches('-')) {
-        return Err(format!("`{word}` is not a number; a product needs `*`"));
+        let (factor, name) = word.split_at(word.trim_end_matches(char::is_alphabetic).len());
+        let right = if name.is_empty() {
+            "2*N"
+        } else {
+            &format!("{factor}*{name}")
+        };
+        return Err(format!(
+            "`{word}` is not a number; a product needs `*`, as in `{right}`"
+        ));
     }
     let is_padded = whole.len() > 1 && whole.starts_with('0');
     if is_padded && !ends_range && !rest.trim_start().starts_with("..") {

@@ -171,6 +171,12 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// The source of one or more tokens in a row.
+    fn spelling(&self, tokens: &[Token<'_>]) -> &'a str {
+        let last = tokens[tokens.len() - 1];
+        &self.source[tokens[0].offset..last.offset + last.text.len()]
+    }
+
     fn skip_breaks(&mut self) {
         while self.peek().kind == TokenKind::Break {
             self.next += 1;

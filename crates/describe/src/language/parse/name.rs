@@ -126,7 +126,14 @@ impl<'a> Parser<'a> {
     pub(crate) fn item(&mut self, name: Token<'a>) -> Result<Typed<'a>, Diagnostic> {
         let (values, mut numbers) = (self.resolve(name)?.0, Vec::new());
         while self.eat("[") {
-            numbers.push(self.number()?.scaled(0)?);
+            let (start, number) = (self.peek(), self.number()?.scaled(0)?);
+            if matches!(number, Expr::Number(..1)) {
+                return start.error(format!(
+                    "items are counted from 1, as in `{}[1]`",
+                    name.text
+                ));
+            }
+            numbers.push(number);
             self.count_operator(name)?;
             self.expect("]")?;
         }

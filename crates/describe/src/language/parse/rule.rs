@@ -36,8 +36,7 @@ impl Parser<'_> {
             } else {
                 split(self.condition()?, &mut kinds);
             }
-            let last = self.tokens[self.next - 1];
-            let text = &self.source[start.offset..last.offset + last.text.len()];
+            let text = self.spelling(&self.tokens[first..self.next]);
             let has_variable = self.tokens[first..self.next]
                 .iter()
                 .any(|it| self.variable(it.text).is_some());
