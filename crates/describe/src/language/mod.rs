@@ -4,6 +4,7 @@
 //! A *column* holds the values of one field, or of something that the text does not show, such as
 //! the lengths of a loop. A *block* lists what comes in the text, in order.
 
+pub(crate) mod brackets;
 pub(crate) mod diagnostic;
 pub(crate) mod expr;
 pub(crate) mod hooks;
@@ -19,6 +20,7 @@ use indexmap::IndexSet;
 
 use crate::bytes::Layout;
 use crate::text::Text;
+use brackets::Brackets;
 use expr::{Expr, Id, Index, Set, Sum, Values};
 use hooks::Hooks;
 use notation::Notation;
@@ -95,6 +97,10 @@ pub(crate) struct Column {
     pub(crate) is_joined: bool,
     /// Where the field's text ends. For letters, this is set on the column of their lengths.
     pub(crate) extent: Extent,
+    /// The value that the field cannot have, since it would read as the constant that ends its list.
+    pub(crate) excluded: Option<i128>,
+    /// Whether an open length must be even, since a balanced word has only brackets.
+    pub(crate) is_even: bool,
     /// The columns that the bounds of the values, or of a loop's length, depend on.
     pub(crate) depends_on: Vec<Id>,
     /// How many loops and branches enclose the column.
@@ -104,7 +110,8 @@ pub(crate) struct Column {
     pub(crate) is_free: bool,
     /// Whether the bounds are the same throughout an input, so that a walk works them out once.
     pub(crate) has_steady_bounds: bool,
-    /// The `distinct` and `simple` rules whose keys end with this column.
+    /// The `distinct` and `simple` rules whose keys end with this column, and before them the
+    /// `balanced` rule of the word whose length this is.
     pub(crate) completes: Vec<usize>,
     /// The sums whose terms end with this column.
     pub(crate) sums: Vec<Arc<Sum>>,
@@ -133,6 +140,14 @@ impl Column {
     #[inline]
     pub(crate) fn is_field(&self) -> bool {
         self.is_shown() && !self.name.is_empty()
+    }
+
+    /// The value that a token or a letter stands for, whatever the bounds.
+    pub(crate) fn read(&self, token: &str) -> Option<i128> {
+        match self.symbols.is_empty() {
+            true => self.notation.read(token),
+            false => self.symbols.get_index_of(token).map(|index| index as i128),
+        }
     }
 
     /// Whether a rule or a sum must see each of the column's values as it comes.
@@ -199,7 +214,7 @@ pub(crate) struct Loop {
     pub(crate) kind: LoopKind,
     pub(crate) lengths: Set,
     pub(crate) body: Block,
-    /// The line of constants that ends an open `repeat`.
+    /// The line of constants that ends an open `repeat`, or the constant that ends an open list.
     pub(crate) until: Vec<String>,
 }
 
@@ -231,6 +246,7 @@ pub(crate) enum RuleKind {
     All(Vec<Index>, Expr),
     Distinct(Vec<Id>),
     Simple([Id; 2]),
+    Balanced(Id, Brackets),
     Sorted {
         values: Values,
         descending: bool,
@@ -244,8 +260,8 @@ pub(crate) enum RuleKind {
 }
 
 impl RuleKind {
-    /// The columns that the rule speaks of. In `distinct`, a word is given by the column of its
-    /// length.
+    /// The columns that the rule speaks of. In `distinct` and `balanced`, a word is given by the
+    /// column of its length.
     pub(crate) fn mentions(&self) -> Vec<Id> {
         let mut found = Vec::new();
         match self {
@@ -256,6 +272,7 @@ impl RuleKind {
                 parts.for_each(|part| part.mentions(&mut found));
             }
             Self::Distinct(key) => found.extend(key),
+            Self::Balanced(word, _) => found.push(*word),
             Self::Simple(ends) => found.extend(ends),
             Self::Sorted { values, .. } | Self::Once(values, _) => found.push(values.column),
             Self::Connected { ends, .. } => found.extend(ends.map(|end| end.column)),
@@ -322,6 +339,12 @@ impl Grammar {
     /// The columns for which `wanted` holds.
     pub(crate) fn ids(&self, wanted: impl Fn(&Column) -> bool) -> impl Iterator<Item = Id> {
         (0..self.columns.len()).filter(move |&id| wanted(&self.columns[id]))
+    }
+
+    /// The names of the columns for which `wanted` holds, as a message lists them.
+    pub(crate) fn names(&self, wanted: impl Fn(&Column) -> bool) -> String {
+        let names: IndexSet<&str> = self.ids(wanted).map(|id| &*self.columns[id].name).collect();
+        Vec::from_iter(names).join(", ")
     }
 
     /// The constants with which the items begin.

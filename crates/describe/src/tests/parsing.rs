@@ -91,7 +91,7 @@ fn each_mistake_in_a_description_has_a_place_and_a_cause() {
         ),
         (
             "N: 1..5, a[2N]: 1",
-            "3:12: `2N` is not a number; a product needs `*`",
+            "3:12: `2N` is not a number; a product needs `*`, as in `2*N`",
         ),
         ("N: 1..100,000", "3:11: a number cannot start with 0"),
         ("N: 1..min(1,000, 9)", "3:13: a number cannot start with 0"),
@@ -108,6 +108,60 @@ fn each_mistake_in_a_description_has_a_place_and_a_cause() {
         ("N: 1..2^200", "3:8: this overflows 128 bits"),
         ("N: 1..9 step 0", "3:14: a step must be a constant above 0"),
         ("N: 1..5, N: 1..5", "3:10: the name N is already taken"),
+        (
+            "either { 1, x: 1 } or { 2, x: 2, x: 3 }",
+            "3:34: the name x is already taken",
+        ),
+        (
+            "either { 1, x: 1 }; either { 2, x: 2 }",
+            "3:33: the name x is already taken",
+        ),
+        (
+            "either { 1, x: 1 } or { 2, x: 2 }; y: max(x)",
+            "3:43: several branches have a field called x",
+        ),
+        (
+            "either { 1, x: 1 } or { 2, x: 2 }; y: sum(x * x)",
+            "3:43: several branches have a field called x",
+        ),
+        ("x: 0.5..1, y: gcd(2, x)", "3:22: expected an integer"),
+        ("x[2]: 0.5..1, y: gcd(x)", "3:22: expected an integer"),
+        (
+            "s[2]: '(]'; require balanced(s)",
+            "3:30: `balanced` needs a word with a pair of brackets",
+        ),
+        (
+            "s[2]: '()'; either { 1; require balanced(s) }",
+            "3:42: s is not inside this block",
+        ),
+        (
+            "1 <= N <= 100",
+            "3:1: write `N: 1..100` for a field with this range",
+        ),
+        (
+            "repeat 2 { -10^9 <= x <= 10^9 }",
+            "3:12: write `x: -10^9..10^9` for",
+        ),
+        (
+            "N: 1..9; N < 5",
+            "3:10: write a field as in `N: 1..100`, or a rule as `require N < 5`",
+        ),
+        (
+            "N: 1..9, M: 0..N(N-1)/2",
+            "3:17: a product needs `*`, as in `N*(N-1)`",
+        ),
+        (
+            "N: 1..9, M: 0..(N+1)(N-1)",
+            "3:21: a product needs `*`, as in `(N+1)*(N-1)`",
+        ),
+        (
+            "a[2]: 0..9; require a[0] > 0",
+            "3:23: items are counted from 1, as in `a[1]`",
+        ),
+        (
+            "q[2]: 1..2; require permutation(q)",
+            "3:21: write `once(q, 1..N)` for a permutation",
+        ),
         ("N: 1..N", "3:7: no field before this is called N"),
         (
             "a[2][2]: 0..1",
@@ -119,8 +173,20 @@ fn each_mistake_in_a_description_has_a_place_and_a_cause() {
             "3:1: a list whose length is not in the input must end its line",
         ),
         (
-            "w[0..3]: 'a'",
-            "3:1: a length that is not in the input must start at a number, 1 or more",
+            "w[0..3]: 'a', k: 1",
+            "3:1: a word that may be empty must stand by itself at the end of its line",
+        ),
+        (
+            "'#' & w[0..3]: 'a'",
+            "3:7: a word that may be empty must stand by itself",
+        ),
+        (
+            "repeat 1..3 { w[0..3]: 'a' }",
+            "3:1: a reader could not count lines that may all be empty",
+        ),
+        (
+            "p[0..3]: (w[2]: 'a', k: 1), 0",
+            "3:1: the groups of a list that ends at a constant must start with a single value",
         ),
         (
             "w[3]: 'a b', k: 1",

@@ -74,10 +74,10 @@ fn an_illegal_input_is_refused_with_its_line_and_cause() {
             "in:1: `s[1] != '0'` does not hold",
         ),
         (
-            "a[2]: 0..9; require not a[0] == 0 and (a[3] != 1 or a[2] == 2)",
+            "a[2]: 0..9; require not a[4] == 0 and (a[3] != 1 or a[2] == 2)",
             "0 2",
             "0 0",
-            "in:1: `not a[0] == 0 and (a[3] != 1 or a[2] == 2)` does not hold",
+            "in:1: `not a[4] == 0 and (a[3] != 1 or a[2] == 2)` does not hold",
         ),
         (
             "repeat 2 as r { a[r]: 0..9 }; require all(r: 1..2, c: 1..r, a[r][c] < 9)",
@@ -285,6 +285,7 @@ fn expressions_follow_the_usual_rules() {
         ("-x % 4", 1),
         ("2e3 + 1_000 + x", 3007),
         ("min(9, x, 8) + max(x, 1) + abs(1 - x)", 20),
+        ("gcd(x * 6, -28, 70) + gcd(0, x) + gcd(-x) + gcd(0, 0)", 28),
         ("if(1 < x < 7, 1, 2)", 2),
         ("if(not x == 7 or x > 0 and x != 3, 1, 2)", 1),
         ("if(x == 7 or 1 / (x - 7) > 0, 1, 1 / (x - 7))", 1),
@@ -303,6 +304,38 @@ fn an_untidy_input_reads_like_a_clean_one() {
     let description = described("N: 1..5, k: -9..9; repeat N { w[N]: 'ab' }");
     let untidy = "\u{feff}\r\n 2\t\u{2212}3 \r\n\r\nab\u{a0}\r\nba";
     assert_eq!(read(&description, untidy).unwrap().text(), "2 -3\nab\nba\n");
+}
+
+#[test]
+fn a_blank_line_counts_only_where_a_line_may_be_empty() {
+    let description = described("N: 0..2; w[N]: 'ab'; s[0..2]: 'ab'; a[0..2]: 1..9");
+    for (text, clean) in [
+        ("0\n\nab\n\n", "0\n\nab\n\n"),
+        ("\n0\nab", "0\n\nab\n\n"),
+        ("1\r\n\r\nb\r\n \r\n1 2", "1\nb\n\n1 2\n"),
+        ("1\nb", "1\nb\n\n\n"),
+    ] {
+        assert_eq!(read(&description, text).unwrap().text(), clean);
+    }
+}
+
+#[test]
+fn a_list_ends_at_its_constant_and_never_holds_it() {
+    let description = described("a[1..2]: -1..1, 0");
+    let bound = Bound {
+        numbers: 3,
+        ..Bound::default()
+    };
+    let all = ["-1", "1", "-1 -1", "-1 1", "1 -1", "1 1"].map(|it| format!("{it} 0\n"));
+    assert_eq!(enumerated(&description, bound, 99), all.into());
+    for (text, error) in [
+        ("0", "in:1: the length of a is 0, but must be from 1 to 2"),
+        ("1 1", "in:1: this line ends before `0`"),
+        ("1 1 1 0", "in:1: a constant is `1`, but must be `0`"),
+        ("1 0 0", "in:1: this line is complete, but `0` follows"),
+    ] {
+        assert_eq!(read(&description, text).err().as_deref(), Some(error));
+    }
 }
 
 #[test]

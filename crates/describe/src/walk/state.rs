@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::domain::Domain;
 use crate::language::expr::{
-    Arithmetic, Expr, Fold, Id, Index, NO_ITEM, Op, Set, Subscript, Sum, Values,
+    Arithmetic, Expr, Fold, Id, Index, NO_ITEM, Op, Set, Subscript, Sum, Values, gcd,
 };
 use crate::language::{Columns, Description, RuleKind};
 
@@ -129,6 +129,17 @@ impl WalkState {
 
     pub(crate) fn last(&self, column: Id) -> i128 {
         self.columns[column].last().copied().unwrap_or(0)
+    }
+
+    /// The letters of the latest word, which is given by the column of its length.
+    pub(crate) fn last_word(&self, word: Id) -> &[i128] {
+        let letters = &self.columns[word + 1];
+        &letters[letters.len() - self.last(word) as usize..]
+    }
+
+    pub(crate) fn last_word_mut(&mut self, word: Id) -> &mut [i128] {
+        let start = self.columns[word + 1].len() - self.last(word) as usize;
+        &mut self.columns[word + 1][start..]
     }
 
     /// Lets `work` set the last values of columns, for as long as it runs.
@@ -264,6 +275,7 @@ impl WalkState {
             Fold::Sum => (|sum, value| sum + value, Some(0)),
             Fold::Min => (i128::min, None),
             Fold::Max => (i128::max, None),
+            Fold::Gcd => (|divisor, value| gcd(divisor, value).abs(), Some(0)),
         };
         let (of, serial) = ((fold, values), self.frames[values.depth].serial);
         let mut folds = self.folds.borrow_mut();
@@ -318,6 +330,11 @@ impl WalkState {
                 self.for_all(indices, &mut || Ok(self.eval(condition)? != 0))?
             }
             RuleKind::Distinct(_) | RuleKind::Simple(_) => true,
+            RuleKind::Balanced(word, brackets) => {
+                let word = self.last_word(*word);
+                self.charge(word.len());
+                brackets.left_open(word) == Some(0)
+            }
             RuleKind::Sorted { values, descending } => {
                 let values = self.get(*values).iter();
                 self.charge(values.len());

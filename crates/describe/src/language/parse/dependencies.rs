@@ -1,6 +1,6 @@
 //! What follows for each column from the bounds and rules that speak of it.
 
-use crate::language::{Block, Column, Grammar, Item, Role, RuleKind, Size};
+use crate::language::{Block, Column, Grammar, Item, LoopKind, Role, RuleKind, Size};
 
 impl Grammar {
     pub(crate) fn find_sizes(&mut self) {
@@ -40,7 +40,8 @@ impl Grammar {
         }
         for rule in &self.rules {
             for id in rule.kind.mentions() {
-                let is_word = matches!(rule.kind, RuleKind::Distinct(_)) && !columns[id].is_shown();
+                let is_word = matches!(rule.kind, RuleKind::Distinct(_) | RuleKind::Balanced(..))
+                    && !columns[id].is_shown();
                 is_free[id + usize::from(is_word)] = false;
             }
         }
@@ -56,7 +57,9 @@ impl Grammar {
 fn bind_before_closing_lines(block: &Block, is_free: &mut [bool]) {
     for item in &block.items {
         match item {
-            Item::Loop(of) if !of.until.is_empty() => is_free[of.body.columns.clone()].fill(false),
+            Item::Loop(of) if of.kind == LoopKind::Lines && !of.until.is_empty() => {
+                is_free[of.body.columns.clone()].fill(false)
+            }
             Item::Loop(of) => bind_before_closing_lines(&of.body, is_free),
             Item::Either(_, branches) => branches
                 .iter()

@@ -1,5 +1,7 @@
 //! Parses expressions.
 
+use std::ops::Range;
+
 use super::lex::{NO_EQUALS, Token, TokenKind};
 use super::typed::{Type, Typed};
 use super::{MOST_NESTING, Parser};
@@ -9,7 +11,7 @@ use crate::language::expr::{Expr, Fold, Op};
 /// The most operators in one expression.
 const MOST_OPERATORS: usize = 100;
 
-const COMPARISONS: [(&str, Op); 6] = [
+pub(super) const COMPARISONS: [(&str, Op); 6] = [
     ("<", Op::Less),
     ("<=", Op::AtMost),
     ("==", Op::Equal),
@@ -158,7 +160,11 @@ impl<'a> Parser<'a> {
                 Typed::number(Expr::Number(0), 0, start),
             )
         } else {
+            let first = self.next;
             let base = self.atom()?;
+            if self.peek().text == "(" {
+                return self.refuse_product(first..self.next);
+            }
             let Some((sign, op)) = self.operator(&[("^", Op::Power)]) else {
                 return Ok(base);
             };
@@ -166,6 +172,21 @@ impl<'a> Parser<'a> {
         };
         let right = self.nested(Self::power)?;
         self.binary(sign, op, left, right)
+    }
+
+    /// The error for the tokens of a factor that a bracket follows, as in `N(N-1)`.
+    fn refuse_product(&self, factor: Range<usize>) -> Parsed<'a> {
+        let closing = self.closing(factor.end);
+        let other = self
+            .spelling(&self.tokens[factor.end..=closing])
+            .lines()
+            .next()
+            .unwrap_or("");
+        let cause = format!(
+            "a product needs `*`, as in `{}*{other}`",
+            self.spelling(&self.tokens[factor.clone()])
+        );
+        self.tokens[factor.end].error(cause)
     }
 
     fn atom(&mut self) -> Parsed<'a> {
@@ -199,6 +220,16 @@ impl<'a> Parser<'a> {
         Ok(Typed::number(Expr::Fold(fold, values), places, start))
     }
 
+    /// Parses a function's arguments, and joins them by the operator.
+    fn combined(&mut self, function: Token<'a>, op: Op) -> Parsed<'a> {
+        let mut result = self.number()?;
+        while self.eat(",") {
+            let next = self.number()?;
+            result = self.binary(function, op, result, next)?;
+        }
+        Ok(result)
+    }
+
     fn call(&mut self, function: Token<'a>) -> Parsed<'a> {
         let is_of_one_name = self.ahead(1).text == ")";
         let integer = |expr| Typed::number(expr, 0, function);
@@ -207,15 +238,14 @@ impl<'a> Parser<'a> {
             "sum" if is_of_one_name => self.fold(Fold::Sum),
             "min" if is_of_one_name => self.fold(Fold::Min),
             "max" if is_of_one_name => self.fold(Fold::Max),
+            "gcd" if is_of_one_name => self.fold(Fold::Gcd)?.scaled(0).map(integer),
             "sum" => self.sum_of_terms(function),
-            "min" | "max" => {
-                let op = if function.text == "min" { Op::Min } else { Op::Max };
-                let mut result = self.number()?;
-                while self.eat(",") {
-                    let next = self.number()?;
-                    result = self.binary(function, op, result, next)?;
-                }
-                Ok(result)
+            "min" => self.combined(function, Op::Min),
+            "max" => self.combined(function, Op::Max),
+            "gcd" => {
+                // The 0 makes the result positive if there is only one argument.
+                let divisor = self.combined(function, Op::Gcd)?;
+                self.binary(function, Op::Gcd, divisor, integer(Expr::Number(0)))
             }
             "abs" => {
                 let inner = self.number()?;
@@ -238,8 +268,13 @@ impl<'a> Parser<'a> {
             name if super::rule::NAMES.contains(&name) => {
                 function.error(format!("`{name}` is a whole rule; part it from others with a comma"))
             }
+            "permutation" => {
+                let list = Some(self.peek()).filter(|it| it.kind == TokenKind::Name).map_or("p", |it| it.text);
+                function.error(format!("write `once({list}, 1..N)` for a permutation of 1 to N"))
+            }
+            _ if self.single(function).is_ok() => self.refuse_product(self.next - 2..self.next - 1),
             name => function.error(format!(
-                "there is no function `{name}`; there are abs, count, if, len, max, min and sum, and the rules {}",
+                "there is no function `{name}`; there are abs, count, gcd, if, len, max, min and sum, and the rules {}",
                 super::rule::NAMES.join(", ")
             )),
         }

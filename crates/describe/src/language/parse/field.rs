@@ -2,8 +2,9 @@
 
 use indexmap::IndexSet;
 
+use super::Parser;
+use super::expression::COMPARISONS;
 use super::lex::{NO_COMMAS, Token, TokenKind};
-use super::{Declaration, Parser};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::expr::{Expr, Id, Op, Part, Set};
 use crate::language::{Extent, Item, LoopKind, Role};
@@ -17,6 +18,7 @@ const NO_SPACE: &str =
 
 impl<'a> Parser<'a> {
     pub(crate) fn line(&mut self, items: &mut Vec<Item>) -> Result<(), Diagnostic> {
+        self.refuse_comparison()?;
         let is_blank = self.peek().kind == TokenKind::Quoted && self.peek().unquoted().is_empty();
         if is_blank {
             self.take();
@@ -46,23 +48,6 @@ impl<'a> Parser<'a> {
             {
                 return start.error("text with spaces must end its line");
             }
-            if let Item::Loop(of) = &item
-                && self.made.columns[of.column].role == Role::OpenLength
-            {
-                if !of
-                    .lengths
-                    .iter()
-                    .all(|part| matches!(part.low, Expr::Number(1..)))
-                {
-                    return start.error(
-                        "a length that is not in the input must start at a number, 1 or more",
-                    );
-                }
-                if of.kind == LoopKind::List && !(ends_line && is_last) {
-                    return start
-                        .error("a list whose length is not in the input must end its line");
-                }
-            }
             items.push(item);
             starts.push(start);
             if !goes_on {
@@ -72,9 +57,40 @@ impl<'a> Parser<'a> {
                 }
             }
             if is_last {
+                self.find_field_ends(&mut items, ends_line)?;
                 return Ok(items);
             }
         }
+    }
+
+    /// Refuses a line such as `1 <= N <= 100`, which is how a statement gives a range.
+    fn refuse_comparison(&self) -> Result<(), Diagnostic> {
+        let rest = &self.tokens[self.next..];
+        let end = rest
+            .iter()
+            .position(|it| it.kind == TokenKind::Break || matches!(it.text, "" | "}" | ":"));
+        let (line, after) = rest.split_at(end.unwrap_or(0));
+        let compares = |token: &Token<'_>| COMPARISONS.iter().any(|it| it.0 == token.text);
+        if after[0].text == ":" || !line.iter().any(compares) {
+            return Ok(());
+        }
+        self.peek()
+            .error(match Vec::from_iter(line.split(|it| it.text == "<="))[..] {
+                [low @ [_, ..], [name], high @ [_, ..]]
+                    if name.kind == TokenKind::Name && !self.fields.contains_key(name.text) =>
+                {
+                    format!(
+                        "write `{}: {}..{}` for a field with this range",
+                        name.text,
+                        self.spelling(low),
+                        self.spelling(high)
+                    )
+                }
+                _ => format!(
+                    "write a field as in `N: 1..100`, or a rule as `require {}`",
+                    self.spelling(line)
+                ),
+            })
     }
 
     /// Refuses `1..2,500`, which would silently be a field up to 2 and then the constant 500.
@@ -120,7 +136,10 @@ impl<'a> Parser<'a> {
     }
 
     fn field(&mut self) -> Result<Item, Diagnostic> {
-        let name = self.new_name()?;
+        let name = match self.rival_depth(self.peek().text) {
+            Some(_) => self.take(),
+            None => self.new_name()?,
+        };
         if !self.eat("[") {
             self.expect(":")?;
             return self.value(name, Role::Token);
@@ -138,14 +157,7 @@ impl<'a> Parser<'a> {
         self.expect(":")?;
         if self.is_group() {
             self.take();
-            self.fields.insert(
-                name.text,
-                Declaration {
-                    column: None,
-                    scopes: Vec::new(),
-                    set: Set::new(),
-                },
-            );
+            self.name_field(name.text, None, Set::new());
             let group = self.looped(count, LoopKind::List, |parser| parser.fields(false))?;
             return self.expect(")").map(|()| group);
         }
@@ -182,12 +194,7 @@ impl<'a> Parser<'a> {
             self.made.columns[column].notation = notation;
             (column, set)
         };
-        let field = Declaration {
-            column: Some(column),
-            scopes: self.scopes.clone(),
-            set: set.clone(),
-        };
-        self.fields.insert(name.text, field);
+        self.name_field(name.text, Some(column), set.clone());
         Ok(Item::Value(column, set))
     }
 

@@ -1,6 +1,7 @@
 //! Parses a description, resolves its names, and points at its errors.
 
 mod dependencies;
+mod ends;
 mod expression;
 mod field;
 mod join;
@@ -114,13 +115,16 @@ struct Declaration<'a> {
     /// The loops and branches around the field's values.
     scopes: Vec<Scope<'a>>,
     set: Set,
+    /// If an earlier branch has the name too: how many of the scopes a place must be in for the name
+    /// to mean this field. Otherwise 0.
+    least_depth: usize,
 }
 
 #[derive(Clone, PartialEq, Eq)]
 struct Scope<'a> {
     serial: usize,
-    /// The loop's column, or `None` for a branch.
-    column: Option<Id>,
+    /// The column of the loop, or of the branch's `either`.
+    column: Id,
     /// The name after `as`.
     index: Option<&'a str>,
 }
@@ -165,6 +169,12 @@ impl<'a> Parser<'a> {
             "" => self.peek().unexpected("the end"),
             _ => self.peek().unexpected(&format!("`{text}`")),
         }
+    }
+
+    /// The source of one or more tokens in a row.
+    fn spelling(&self, tokens: &[Token<'_>]) -> &'a str {
+        let last = tokens[tokens.len() - 1];
+        &self.source[tokens[0].offset..last.offset + last.text.len()]
     }
 
     fn skip_breaks(&mut self) {
@@ -225,7 +235,7 @@ impl<'a> Parser<'a> {
     /// Parses the inside of a loop or branch.
     fn scoped(
         &mut self,
-        column: Option<Id>,
+        column: Id,
         index: Option<&'a str>,
         inside: impl FnOnce(&mut Self) -> Result<Vec<Item>, Diagnostic>,
     ) -> Result<Block, Diagnostic> {
@@ -292,7 +302,7 @@ impl<'a> Parser<'a> {
                 return next.unexpected("`,` or the end of the line");
             }
         }
-        self.find_ends(&mut items)?;
+        self.find_repeat_ends(&mut items)?;
         Ok(Block {
             items,
             columns: first..self.made.columns.len(),
@@ -334,7 +344,7 @@ impl<'a> Parser<'a> {
             lengths,
             index,
         } = count;
-        let body = self.scoped(Some(column), index, inside)?;
+        let body = self.scoped(column, index, inside)?;
         self.made.has_open_block |= self.made.columns[column].role == Role::OpenLength
             && (kind == LoopKind::Lines || !matches!(body.items[..], [Item::Value(..)]));
         Ok(Item::Loop(Loop {
@@ -358,7 +368,7 @@ impl<'a> Parser<'a> {
         let (mut branches, mut heads) = (Vec::new(), Vec::new());
         loop {
             let start = self.peek();
-            let branch = self.scoped(None, None, Self::braces)?;
+            let branch = self.scoped(column, None, Self::braces)?;
             match self.made.constants(&branch.items).next() {
                 Some(head) if !heads.contains(head) => heads.push(head.clone()),
                 _ => return start.error(
@@ -373,30 +383,5 @@ impl<'a> Parser<'a> {
                 return Ok(Item::Either(column, branches));
             }
         }
-    }
-
-    /// Tells each `repeat` whose count is not in the input what ends it.
-    fn find_ends(&self, items: &mut [Item]) -> Result<(), Diagnostic> {
-        for place in 0..items.len() {
-            let (before, after) = items.split_at_mut(place + 1);
-            let Item::Loop(of) = &mut before[place] else {
-                continue;
-            };
-            let column = &self.made.columns[of.column];
-            if of.kind != LoopKind::Lines || column.role != Role::OpenLength {
-                continue;
-            }
-            of.until = self.made.constants(after).cloned().collect();
-            let mut rest = after.iter().filter(|item| !item.is_silent());
-            match rest.nth(of.until.len()) {
-                Some(Item::EndLine) if !of.until.is_empty() => {}
-                None if self.scopes.is_empty() => {}
-                _ => {
-                    let cause = "a `repeat` over a range must come last, or before a line of constants such as `0, 0`";
-                    return Err(Diagnostic::new(column.at, cause));
-                }
-            }
-        }
-        Ok(())
     }
 }
