@@ -3,10 +3,10 @@
 use sharkfuzz_describe::{Description, Text};
 
 use crate::Sample;
-use crate::expr::Expr;
+use crate::expr::{Expr, call};
 use crate::facts::expand::expand;
 use crate::facts::{Fact, Model};
-use crate::layout::{Layout, block, prose};
+use crate::layout::{Layout, ROOT, block, is_index, prose};
 use crate::page::Page;
 use crate::phrasing::Matcher;
 use crate::token::{Sentence, sentences};
@@ -29,6 +29,8 @@ struct Said {
     meanings: Vec<(usize, Expr)>,
     /// The groups of lines that draw a format.
     formats: Vec<Vec<Expr>>,
+    /// The formats of queries that the story gives, for an input section that has none.
+    queries: Vec<Expr>,
     /// The sentences that were not understood.
     unread: Vec<usize>,
     is_directed: bool,
@@ -46,14 +48,24 @@ impl Said {
             }
             is_in_format = line.is_some() && !said.formats.is_empty();
         }
+        let mut kind_of_query = None;
         for sentence in sentences(&page.constraints) {
-            said.add(&sentence, Matcher::new(&sentence.tokens).whole("constraint"));
+            let mut matcher = Matcher::new(&sentence.tokens);
+            let meanings = matcher.whole("constraint");
+            match (matcher.whole("heading-of-query"), meanings, &kind_of_query) {
+                (Some(kind), ..) => kind_of_query = Some(call("list", kind)),
+                (_, Some(all), Some(kind)) => said.add(&sentence, Some(vec![call("branch", [vec![kind.clone()], all].concat())])),
+                (_, meanings, _) => said.add(&sentence, meanings),
+            }
         }
         for sentence in sentences(&page.story).iter().chain(&sentences(&page.output)) {
             let mut matcher = Matcher::new(&sentence.tokens);
+            said.queries.extend(matcher.start("query-format").iter().filter_map(block::query));
             let mut found = matcher.find("promise");
             // A promise that reads as a constraint need not stay a doubt.
-            if found.iter().any(|it| it.is("doubt")) {
+            if found.iter().any(|it| it.is("proven")) {
+                found.retain(|it| !it.is("doubt") && !it.is("proven"));
+            } else if found.iter().any(|it| it.is("doubt")) {
                 found = matcher.whole("constraint").unwrap_or(found);
             }
             said.add(sentence, Some(found));
@@ -65,14 +77,21 @@ impl Said {
         let number = self.texts.len();
         self.texts.push(sentence.text.clone());
         self.is_directed |= !Matcher::new(&sentence.tokens).find("direction").is_empty();
-        self.unread.extend(meanings.is_none().then_some(number));
+        // Of a sentence and its restatement, it is enough to understand one.
+        let is_restated = Matcher::new(&sentence.tokens).start("restatement").len() == 1 && number > 0;
+        if is_restated && meanings.is_some() {
+            self.unread.retain(|it| it + 1 != number);
+        } else if meanings.is_none() && (!is_restated || self.unread.contains(&(number - 1))) {
+            self.unread.push(number);
+        }
         self.meanings.extend(meanings.into_iter().flatten().map(|it| (number, it)));
     }
 
     /// The layouts that the statement may mean, the likeliest first, each with what it says in passing.
     fn layouts(&self) -> impl Iterator<Item = (Layout, Vec<(usize, Expr)>)> {
-        let drawn = block::layout(&self.formats).map(|it| (it, Vec::new()));
-        drawn.into_iter().chain([false, true].into_iter().filter_map(|it| prose::layout(&self.meanings, it)))
+        let with_queries = [&self.formats[..], std::slice::from_ref(&self.queries)].concat();
+        let drawn = [self.formats.clone(), with_queries].into_iter().filter_map(|it| Some((block::layout(&it)?, Vec::new())));
+        drawn.chain([false, true].into_iter().filter_map(|it| prose::layout(&self.meanings, &self.queries, it)))
     }
 }
 
@@ -91,6 +110,7 @@ pub(crate) fn describe(page: &Page, samples: &mut [Sample]) -> Described {
         let meanings = said.meanings.iter().chain(&in_passing).filter(|it| !prose::is_layout(&it.1));
         let facts = meanings.flat_map(|(sentence, it)| expand(it).into_iter().map(|says| Fact { says, sentence: *sentence }));
         let mut facts: Vec<Fact> = facts.collect();
+        define(&mut facts, &layout);
         facts.sort_by_key(Fact::stage);
         let model = Model::new(&layout, said.is_directed);
         // Checking each fact against the samples takes longer, and is needed only if one of them is wrong.
@@ -109,6 +129,22 @@ pub(crate) fn describe(page: &Page, samples: &mut [Sample]) -> Described {
     Described { input: None, unread: unread.collect() }
 }
 
+/// Where a fact such as `N = |s|` defines a name that is no field, puts the definition in its place.
+fn define(facts: &mut [Fact], layout: &Layout) {
+    for place in 0..facts.len().min(MOST_FACTS) {
+        let ("=", [one, other]) = facts[place].says.parts() else {
+            continue;
+        };
+        let is_unknown = |it: &Expr| it.plain_name().is_some() && !is_index(it) && layout.resolve(it, ROOT) == *it;
+        let is_simple = |it: &Expr| it.all().count() <= 3 && !it.all().any(is_unknown);
+        if let Some((name, value)) = [(one, other), (other, one)].into_iter().find(|it| is_unknown(it.0) && is_simple(it.1)) {
+            let (name, value) = (name.clone(), value.clone());
+            facts.iter_mut().for_each(|it| it.says = it.says.replace(&name, &value));
+            facts[place].says = call("nothing", []);
+        }
+    }
+}
+
 /// Applies the facts that can be applied, and that the samples do not refute, if those are given.
 /// The sentences of the others are returned too.
 fn apply<'a>(mut model: Model<'a>, facts: &[Fact], samples: Option<&[Sample]>) -> (Model<'a>, Vec<usize>) {
@@ -125,7 +161,7 @@ fn apply<'a>(mut model: Model<'a>, facts: &[Fact], samples: Option<&[Sample]>) -
             unread.push(fact.sentence);
         } else if samples.is_none_or(|it| fits(&next, it)) {
             model = next;
-        } else if !fact.says.is("perhaps") {
+        } else if !fact.says.is("perhaps") && !fact.says.is("otherwise") {
             unread.push(fact.sentence);
         }
     }

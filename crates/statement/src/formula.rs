@@ -96,7 +96,7 @@ impl<'a> Parser<'a> {
             let is_middle = chain.len() == 1 && (!is_variable(&chain[0]) || chain[0].is("-"));
             match goes_on {
                 Some(next) => is_middle && terms.iter().all(is_variable) && next[..].starts_with(|it| sign.starts_with(it)),
-                None => sign == "=" && terms.len() > 2 || is_middle && terms.iter().all(is_variable),
+                None => sign == "∈" && !terms[0].is("set") || sign == "=" && terms.len() > 2 || is_middle && terms.iter().all(is_variable),
             }
         });
         if terms.len() > 1 && is_one_operand {
@@ -122,7 +122,9 @@ impl<'a> Parser<'a> {
     pub(crate) fn term(&mut self) -> Option<Expr> {
         let mut sum = self.attempt(Self::product)?;
         while let Some((op, next)) = self.attempt(|it| Some((it.eat_any(&["+", "-"])?, it.product()?))) {
-            sum = call(op, [sum, next]);
+            // `a_1 + ... + a_N` is the sum of its last term.
+            let has_dots = matches!(sum.parts(), ("+", [_, last]) if last.is("..."));
+            sum = if has_dots { call("sum", [next]) } else { call(op, [sum, next]) };
         }
         Some(sum)
     }
@@ -227,7 +229,13 @@ impl<'a> Parser<'a> {
             (text, self.next) = (text + "'", self.next + 1);
         }
         let subscripts = self.attempt(|it| it.eat("_").and_then(|()| it.script()));
-        Some(Expr::Name(text, subscripts.unwrap_or_default()))
+        let mut subscripts = subscripts.unwrap_or_default();
+        while self.peek().is_some_and(|it| !it.is_apart)
+            && let Some(inner) = self.attempt(|it| it.eat("[").and_then(|()| it.term()).filter(|_| it.eat("]").is_some()))
+        {
+            subscripts.push(inner);
+        }
+        Some(Expr::Name(text, subscripts))
     }
 
     fn is_primed(&self) -> bool {

@@ -102,6 +102,12 @@ impl<'a> Matcher<'a> {
         self.readings(phrase, 0).first().filter(|it| it.0 == end).map(|it| it.1.to_vec())
     }
 
+    /// The meaning of this phrase, if the tokens start with it.
+    pub(crate) fn start(&mut self, phrase: &'static str) -> Vec<Expr> {
+        self.tokens = &self.tokens[..self.tokens.len().min(MOST_TOKENS)];
+        self.readings(phrase, 0).first().map_or_else(Vec::new, |it| it.1.to_vec())
+    }
+
     /// The meanings of this phrase wherever it occurs.
     pub(crate) fn find(&mut self, phrase: &'static str) -> Vec<Expr> {
         let (mut found, mut start) = (Vec::new(), 0);

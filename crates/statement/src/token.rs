@@ -48,13 +48,13 @@ const SIGNS: [(&str, &str); 22] = [
     ("*", "× · ⋅ ∗ \\times \\cdot \\ast"),
     ("-", "−"),
     ("—", "– --- --"),
-    ("...", "... .. … ⋯ ⋮ ︙ \\dots \\ldots \\cdots \\vdots \\dotsc \\dotsb \\ddots"),
+    ("...", "… ... ⋯ ⋮ ︙ \\dots \\ldots \\cdots \\vdots \\dotsc \\dotsb \\ddots"),
     ("|", "∣ \\vert \\lvert \\rvert \\mid \\|"),
     ("{", "\\{ \\lbrace"),
     ("}", "\\} \\rbrace"),
     ("∈", "\\in"),
     ("∑", "Σ \\sum \\Sigma"),
-    ("⇒", "⟹ → \\implies \\Rightarrow \\rightarrow \\Longrightarrow"),
+    ("⇒", "⟹ → \\to \\implies \\Rightarrow \\rightarrow \\Longrightarrow"),
     ("⌊", "\\lfloor"),
     ("⌋", "\\rfloor"),
     ("⌈", "\\lceil"),
@@ -157,7 +157,11 @@ impl Lexer<'_> {
             || regex!(r"^(?: ?[_^]|[≤≥<>=≠+−×]| [≤≥<>=≠])").is_match(after)
             || self.follows(&["<=", ">=", "<", ">", "*"]) && length <= 3
             || matches!(run, "min" | "max" | "gcd") && after.starts_with(['(', '\\']);
-        let is_name = is_in_formula || length == 1 || length == 2 && run == run.to_uppercase();
+        // "A" is an article before any word but those that follow a name.
+        let is_article = run.eq_ignore_ascii_case("a")
+            && regex!(r"^\s+[\w$`(]").is_match(after)
+            && !regex!(r"^\s+(?:is|are|and|or|of|in|to|has|have|does|do|occurs?|consists?|consisting|contains?|[A-Za-z])\b").is_match(after);
+        let is_name = is_in_formula || length == 1 && !is_article || length == 2 && run == run.to_uppercase();
         if is_name && !CONNECTIVES.contains(&run) {
             self.push(Kind::Name, run);
             return length;
@@ -206,11 +210,13 @@ impl Lexer<'_> {
     }
 
     fn sign(&mut self, rest: &str) -> usize {
-        let pattern = regex!(r"^(?:\\(?:hspace|color|textcolor|label) ?\{[^}]*\}|\\not ?=|\\[A-Za-z]+|\\.|[<>!]=|\.\.\.+|\.\.[^ .]|---?|(?s:.))");
+        let pattern = regex!(r"^(?:\\(?:hspace|color|textcolor|label) ?\{[^}]*\}|\\not ?=|\\[A-Za-z]+|\\.|[<>!]=|\.\.+|---?|(?s:.))");
         let written = pattern.find(rest).map_or(rest, |it| it.as_str());
-        let written = if written.starts_with("..") && !written.starts_with("...") { ".." } else { written };
+        // At the end of a sentence, two dots are a letter of the input and a full stop.
+        let written = if rest.trim_end() == ".." { "." } else { written };
+        let spelling = if written.starts_with("..") { "...".to_owned() } else { written.replace(' ', "") };
         let command = written.strip_prefix('\\').unwrap_or("");
-        let known = SIGNS.iter().find(|it| it.1.split(' ').any(|it| it == written.replace(' ', "")));
+        let known = SIGNS.iter().find(|it| it.1.split(' ').any(|it| it == spelling));
         match (known, command) {
             (Some((sign, _)), _) => self.push(Kind::Sign, sign),
             (_, "(" | ")" | "[" | "]") => (self.is_math, self.is_apart) = (matches!(command, "(" | "["), true),
@@ -223,7 +229,8 @@ impl Lexer<'_> {
             (_, "lor" | "vee") => self.push(Kind::Word, "or"),
             (_, "ell") => self.push(Kind::Name, "l"),
             (_, "min" | "max" | "gcd" | "alpha" | "beta" | "gamma" | "theta" | "pi" | "lambda") => self.push(Kind::Name, command),
-            (_, "#" | "%" | "&" | "_") => self.push(Kind::Literal, command),
+            (_, "%") => self.push(Kind::Sign, command),
+            (_, "#" | "&" | "_") => self.push(Kind::Literal, command),
             _ => self.push(Kind::Sign, written),
         }
         written.len()

@@ -102,9 +102,15 @@ impl Model<'_> {
             if let ("<=", [sum, limit]) = rule.parts()
                 && let [id] = sum.fields().collect::<Vec<_>>()[..]
                 && (sum.is("len") || sum.is("sum") && sum.children() == [field(id)])
-                && self.domains[id].highs.is_empty()
             {
-                self.domains[id].highs.push(limit.clone());
+                // Where each term is at least 1, it is a limit on their number too.
+                let is_positive = self.domains[id].is_word || self.is_at_most(&Expr::Number(1), &field(id));
+                let count = self.layout.range(self.layout.parent(id)).filter(|_| is_positive).and_then(|it| it.1.fields().next());
+                for id in [id].into_iter().chain(count) {
+                    if self.domains[id].highs.is_empty() && limit.fields().all(|it| it < id) {
+                        self.domains[id].highs.push(limit.clone());
+                    }
+                }
             }
         }
         for &id in fields.iter().rev() {
@@ -114,7 +120,8 @@ impl Model<'_> {
             }
             let (lows, highs, is_plain) = (domain.lows.clone(), domain.highs.clone(), domain.extras.is_empty() && domain.places == 0);
             for (low, high) in lows.iter().flat_map(|low| highs.iter().map(move |high| (low, high))).filter(|_| is_plain) {
-                let implied = self.solve(low, high, false).filter(|_| !self.is_at_most(low, high));
+                let [low, high] = [low, high].map(|it| it.rewrite(&|it| if let Expr::Field(id, _) = it { Some(field(*id)) } else { None }));
+                let implied = self.solve(&low, &high, false).filter(|_| !self.is_at_most(&low, &high));
                 for (other, is_upper, bound) in implied.into_iter().flatten() {
                     // A loop may run no time at all, so its bounds prove nothing of the fields before it.
                     let is_sure = self.layout.parent(other) == self.layout.parent(id);

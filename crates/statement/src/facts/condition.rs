@@ -9,10 +9,10 @@ use crate::layout::{ROOT, is_index};
 
 impl Model<'_> {
     pub(super) fn condition(&mut self, fact: &Expr, others: &[&Expr]) -> Option<()> {
-        if is_range_of_index(fact) {
+        if is_range_of_index(fact, others) {
             return Some(());
         }
-        let fact = self.plain(fact)?;
+        let fact = self.plain(fact, others)?;
         if let Some(done) = self.of_shape(&fact) {
             return done;
         }
@@ -31,26 +31,26 @@ impl Model<'_> {
     }
 
     /// Words a condition with the operators of the description language alone.
-    fn plain(&self, fact: &Expr) -> Option<Expr> {
-        let each = |all: &[Expr]| all.iter().map(|it| self.plain(it)).collect::<Option<Vec<_>>>();
+    fn plain(&self, fact: &Expr, others: &[&Expr]) -> Option<Expr> {
+        let each = |all: &[Expr]| all.iter().map(|it| self.plain(it, others)).collect::<Option<Vec<_>>>();
         let is_text = |it: &Expr| it.is("letter") || matches!(it, Expr::Field(id, _) if self.domains[*id].is_word && !self.domains[*id].is_long_number);
         Some(match fact.parts() {
             ("implies", [condition, then]) => {
                 let mut conditions = if condition.is("and") { condition.children().to_vec() } else { vec![condition.clone()] };
-                conditions.retain(|it| !is_range_of_index(it) || it.is("="));
+                conditions.retain(|it| !is_range_of_index(it, others) || it.is("="));
                 let negated = conditions.iter().map(|it| call("not", [it.clone()]));
-                self.plain(&call("or", negated.chain([then.clone()]).collect::<Vec<_>>()))?
+                self.plain(&call("or", negated.chain([then.clone()]).collect::<Vec<_>>()), others)?
             }
-            ("or" | "and", [one]) => self.plain(one)?,
+            ("or" | "and", [one]) => self.plain(one, others)?,
             (op @ ("or" | "and"), all) => call(op, each(all)?),
-            ("not", [inner]) => match self.plain(inner)? {
+            ("not", [inner]) => match self.plain(inner, others)? {
                 Expr::Call(op, sides) if op == "=" => call("!=", sides),
                 Expr::Call(op, sides) if op == "!=" => call("=", sides),
                 inner => call("not", [inner]),
             },
-            ("among" | "without", _) => self.plain(&as_condition(fact)?)?,
-            (">", [high, low]) => self.plain(&call("<", [low.clone(), high.clone()]))?,
-            (">=", [high, low]) => self.plain(&call("<=", [low.clone(), high.clone()]))?,
+            ("among" | "without", _) => self.plain(&as_condition(fact)?, others)?,
+            (">", [high, low]) => self.plain(&call("<", [low.clone(), high.clone()]), others)?,
+            (">=", [high, low]) => self.plain(&call("<=", [low.clone(), high.clone()]), others)?,
             ("=" | "!=", [one, other]) if is_text(one) && !is_text(other) => fact.with_children(vec![one.clone(), Expr::Text(self.text_of(other)?)]),
             (op, [one, other]) if RELATIONS.contains(&op) => call(op, [self.totals(&self.number(one)?)?, self.totals(&self.number(other)?)?]),
             _ => return None,
@@ -233,7 +233,7 @@ impl Model<'_> {
             }
         }
         let anchor = fact.fields().max()?;
-        for range in others.iter().filter(|it| is_range_of_index(it)).map(|it| self.layout.resolve(it, anchor)) {
+        for range in others.iter().filter(|it| is_range_of_index(it, others)).map(|it| self.layout.resolve(it, anchor)) {
             let (op @ ("<" | "<="), [low, high]) = range.parts() else {
                 continue;
             };
@@ -317,7 +317,9 @@ fn outside_totals<'a>(expr: &'a Expr, parts: &mut Vec<&'a Expr>) {
 }
 
 /// Whether a relation only says what an index runs over, as `1 ≤ i`, `j ≤ K_i` and `i ≠ j` do.
-fn is_range_of_index(fact: &Expr) -> bool {
+fn is_range_of_index(fact: &Expr, others: &[&Expr]) -> bool {
+    let names = || others.iter().flat_map(|it| it.all()).filter(|it| matches!(it, Expr::Name(..)));
+    let is_index = |it: &Expr| is_index(it) || it.plain_name().is_some() && names().any(|name| name.children().contains(it));
     let is_of = |index: &Expr, other: &Expr| {
         let is_bare = is_index(index) || index.is("tuple") && index.children().iter().all(is_index);
         is_bare && !other.all().any(|it| matches!(it, Expr::Name(_, at) | Expr::Field(_, at) if at.contains(index)))

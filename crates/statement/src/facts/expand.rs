@@ -11,7 +11,7 @@ pub(crate) fn expand(meaning: &Expr) -> Vec<Expr> {
             let condition = if wrapper == "implies" { conjunction(condition) } else { condition.clone() };
             all.iter().flat_map(expand).map(|it| call(wrapper, [condition.clone(), it])).collect()
         }
-        ("perhaps", all) => all.iter().flat_map(expand).map(|it| call("perhaps", [it])).collect(),
+        (wrapper @ ("perhaps" | "otherwise"), all) => all.iter().flat_map(expand).map(|it| call(wrapper, [it])).collect(),
         (_, [first, items]) if let ("items", [items]) = items.parts() => {
             let all = if items.is("tuple") || items.is("set") { items.children() } else { std::slice::from_ref(items) };
             spread(&meaning.with_children([std::slice::from_ref(first), all].concat()))
@@ -41,9 +41,7 @@ fn things(items: &[Expr]) -> Vec<Expr> {
         ("tuple" | "set", inner) if inner.iter().any(|it| it.is("...")) => things(inner),
         _ => vec![item.clone()],
     };
-    // Without dots, the items may be fields of their own.
-    let has_dots = items.iter().flat_map(Expr::all).any(|it| it.is("..."));
-    if has_dots { folded.iter().flat_map(thing).collect() } else { items.to_vec() }
+    folded.iter().flat_map(thing).collect()
 }
 
 /// Says something of `them` together, or of each as `it`.
@@ -78,7 +76,7 @@ fn chain(links: &[Expr]) -> Option<Vec<Expr>> {
     let signs = links.iter().skip(1).step_by(2).map(|it| if let Expr::Text(sign) = it { Some(&**sign) } else { None });
     let signs: Vec<&str> = signs.collect::<Option<_>>().filter(|it: &Vec<_>| it.len() + 1 == operands.len())?;
     let pair = |place: usize| match (signs[place], operands[place + 1].parts()) {
-        ("∈", ("set", values)) | ("=", ("list", values)) => call("among", [&[operands[place].clone()], values].concat()),
+        ("∈" | "=", ("list", values)) | ("∈", ("set", values)) => call("among", [&[operands[place].clone()], values].concat()),
         ("∈", _) => call("among", [operands[place].clone(), operands[place + 1].clone()]),
         (sign, _) => call(sign, [operands[place].clone(), operands[place + 1].clone()]),
     };
@@ -90,11 +88,11 @@ fn chain(links: &[Expr]) -> Option<Vec<Expr>> {
     let start = dots - operands[..dots].iter().rev().take_while(|it| is_item(it)).count();
     let end = dots + operands[dots + 1..].iter().take_while(|it| is_item(it)).count();
     let items: Vec<Expr> = operands[start..=end].iter().map(|&it| it.clone()).collect();
-    let [run] = &fold(&items, "i")?[..] else {
+    let [run] = &fold(&items, ACROSS)?[..] else {
         return None;
     };
     let (body, mut pairs) = (run.children().get(3..)?, Vec::new());
-    let next = body[0].replace(&name("i"), &call("+", [name("i"), Expr::Number(1)]));
+    let next = body[0].replace(&name(ACROSS), &name(ACROSS).plus(1));
     for (place, item) in body.iter().enumerate() {
         pairs.push(call(signs[start + place], [item.clone(), body.get(place + 1).unwrap_or(&next).clone()]));
     }

@@ -57,7 +57,8 @@ impl Fact {
     pub(crate) fn stage(&self) -> u8 {
         let has = |wanted: &dyn Fn(&Expr) -> bool| self.says.all().any(wanted);
         match self.says.parts().0 {
-            "perhaps" => 5,
+            "perhaps" => 6,
+            "otherwise" => 5,
             "graph" | "permutation" => 4,
             "word" | "places" => 0,
             "among" if has(&|it| it.is("letter")) => 1,
@@ -78,6 +79,10 @@ impl<'a> Model<'a> {
     pub(crate) fn apply(&mut self, fact: &Fact, others: &[&Expr]) -> Option<()> {
         let (says, branch) = match fact.says.parts() {
             ("perhaps", [says]) => return self.perhaps(says, fact.sentence),
+            ("otherwise", [says]) => {
+                self.fill_gap(says, fact.sentence);
+                return Some(());
+            }
             ("branch", [which, says]) => match self.branch(which) {
                 Some(branch) => (says.clone(), Some(branch)),
                 None => (call("implies", [call("=", [self.kind_of_query()?, which.clone()]), says.clone()]), None),
@@ -91,7 +96,7 @@ impl<'a> Model<'a> {
     /// Applies a fact whose names are resolved.
     fn state(&mut self, fact: &Expr, others: &[&Expr]) -> Option<()> {
         match fact.parts() {
-            ("nothing" | "mention", _) => Some(()),
+            ("nothing" | "restated", _) => Some(()),
             ("word" | "places" | "prime" | "among" | "without", [subject, rest @ ..]) => {
                 self.describe(fact.parts().0, subject, rest).or_else(|| self.condition(&values::as_condition(fact)?, others))
             }
@@ -111,6 +116,16 @@ impl<'a> Model<'a> {
             },
             _ => self.condition(fact, others),
         }
+    }
+
+    /// Applies what the story says of a word, if nothing else gives its letters or its length.
+    fn fill_gap(&mut self, says: &Expr, sentence: usize) -> Option<()> {
+        let [reading] = &self.readings(says, sentence, None)?[..] else {
+            return None;
+        };
+        let domain = &self.domains[reading.fields().max()?];
+        let is_open = if says.is("among") { domain.letters.is_none() && domain.listed.is_none() } else { domain.highs.is_empty() };
+        (domain.is_word && is_open).then(|| self.state(reading, &[]))?
     }
 
     fn require(&mut self, scope: Id, rule: Expr) {

@@ -5,7 +5,7 @@ use super::{Gap, Layout, ROOT};
 use crate::expr::{Expr, call, name};
 use crate::formula::Parser;
 use crate::regex;
-use crate::token::{Kind, Sentence};
+use crate::token::{Kind, Sentence, sentences};
 
 /// The items of a line of a format, or `None` if the sentence is no such line.
 pub(crate) fn line(sentence: &Sentence) -> Option<Expr> {
@@ -27,6 +27,24 @@ pub(crate) fn line(sentence: &Sentence) -> Option<Expr> {
     let bare = regex!(r"\{[^}]*\}|(\\[a-z]+|[…⋯]) ?").replace_all(&sentence.text, "");
     if items.len() > 1 && !bare.contains(' ') {
         return Some(call("joined", items));
+    }
+    Some(call("line", items))
+}
+
+/// The line for an `option`: the format of one kind of query, whose literals may hold several items.
+pub(crate) fn query(option: &Expr) -> Option<Expr> {
+    let mut items = Vec::new();
+    for item in option.children() {
+        let Expr::Text(text) = item else {
+            items.push(item.clone());
+            continue;
+        };
+        let (head, rest) = if items.is_empty() { text.split_once(' ').unwrap_or((text, "")) } else { ("", &**text) };
+        items.extend((!head.is_empty()).then(|| Expr::Text(head.to_owned())));
+        for sentence in sentences(&format!("${rest}$")) {
+            let words = sentence.text.split(' ').flat_map(|it| sentences(&format!("${it}$")));
+            items.extend(words.map(|it| line(&it)).collect::<Option<Vec<_>>>()?.iter().flat_map(|it| it.children().to_vec()));
+        }
     }
     Some(call("line", items))
 }

@@ -74,7 +74,9 @@ impl Layout {
 
     fn push_loop(&mut self, parent: Id, first: &Expr, count: &Expr) -> Option<Id> {
         let id = self.push(parent, Kind::Block, None)?;
-        let (first, count) = (self.resolve_count(first, id)?, self.resolve_count(count, id)?);
+        // A count that is no field is a slip, as `case_N` is after `T`.
+        let count = self.resolve_count(count, id).or_else(|| self.spare_count(parent))?;
+        let first = self.resolve_count(first, id)?;
         self.nodes[id].kind = Kind::Loop { first, count };
         Some(id)
     }

@@ -2,7 +2,7 @@
 //! Codeforces and Kattis have them.
 
 use super::fold::{ACROSS, fold};
-use super::{Gap, Kind, Layout, ROOT, is_index};
+use super::{Gap, Kind, Layout, ROOT, block, is_index};
 use crate::expr::{Expr, Id, call, name};
 
 /// The meanings that say where the next fields stand.
@@ -15,7 +15,7 @@ pub(crate) fn is_layout(meaning: &Expr) -> bool {
 
 /// Makes the layout of these meanings, each with the number of its sentence. What a `put` says of
 /// its fields is returned too. With `has_cases`, the first field counts tests, though no sentence may say so.
-pub(crate) fn layout(meanings: &[(usize, Expr)], has_cases: bool) -> Option<(Layout, Vec<(usize, Expr)>)> {
+pub(crate) fn layout(meanings: &[(usize, Expr)], queries: &[Expr], has_cases: bool) -> Option<(Layout, Vec<(usize, Expr)>)> {
     let mut builder = Builder { layout: Layout::new(), block: ROOT, repeat: None, count: None, facts: Vec::new() };
     for (place, (sentence, meaning)) in meanings.iter().enumerate() {
         let is_after_first = builder.layout.nodes.len() == 2 && PLACES.contains(&meaning.parts().0);
@@ -38,15 +38,19 @@ pub(crate) fn layout(meanings: &[(usize, Expr)], has_cases: bool) -> Option<(Lay
             ("put", [count, names, said @ ..]) => {
                 let later = meanings[place + 1..].iter().take_while(|it| it.1.is("each") || !PLACES.contains(&it.1.parts().0));
                 let later: Vec<_> = later.collect();
-                let is_named_later = later.iter().any(|it| it.0 > *sentence && it.1.is("put"));
-                if !(names.children().is_empty() && is_named_later) {
+                let is_named = |put: &Expr| !put.children()[1].children().is_empty();
+                let is_named_later = !is_named(meaning) && later.iter().any(|it| it.1.is("put") && is_named(&it.1) && it.1.children()[0] == *count);
+                if !is_named_later && !builder.has_just_put(names.children()) {
                     let names = builder.names(count.children().first(), names.children(), said, &later)?;
                     builder.put(&names, said, *sentence)?;
                 }
             }
-            ("option", items) => builder.option(items, *sentence)?,
+            ("option", _) => builder.option(&block::query(meaning)?, Some(*sentence))?,
             _ => {}
         }
+    }
+    if builder.count.is_some() {
+        queries.iter().try_for_each(|it| builder.option(it, None))?;
     }
     let is_finished = builder.layout.fields().next().is_some() && builder.count.is_none();
     is_finished.then_some((builder.layout, builder.facts))
@@ -110,6 +114,14 @@ impl Builder {
         })
     }
 
+    /// Whether the names are those of fields that the present block or loop has already.
+    fn has_just_put(&self, names: &[Expr]) -> bool {
+        let (layout, parent) = (&self.layout, self.repeat.unwrap_or(self.block));
+        let is_here = |id: Id| layout.parent(id) == parent || layout.is_list(layout.parent(id)) && layout.parent(layout.parent(id)) == parent;
+        let has = |name: &Expr| layout.candidates(name).iter().any(|it| is_here(it.0) && matches!((name, &layout.nodes[it.0].kind), (Expr::Name(name, at), Kind::Field { base, subscripts }) if name == base && at.len() >= subscripts.len()));
+        self.count.is_none() && names.first().is_some_and(has)
+    }
+
     fn put(&mut self, items: &[Expr], said: &[Expr], sentence: usize) -> Option<()> {
         let (parent, first) = (self.parent()?, self.layout.nodes.len());
         if let Some(&last) = self.layout.nodes[parent].children.last() {
@@ -126,7 +138,7 @@ impl Builder {
         Some(())
     }
 
-    fn option(&mut self, items: &[Expr], sentence: usize) -> Option<()> {
+    fn option(&mut self, line: &Expr, sentence: Option<usize>) -> Option<()> {
         if self.repeat.is_none() && self.count.is_none() {
             self.count = self.layout.spare_count(self.block);
         }
@@ -134,8 +146,8 @@ impl Builder {
         let last = self.layout.nodes[parent].children.last().copied();
         let either = match last.filter(|it| matches!(self.layout.nodes[*it].kind, Kind::Either)) {
             Some(either) => either,
-            None => self.layout.push(parent, Kind::Either, Some(sentence))?,
+            None => self.layout.push(parent, Kind::Either, sentence)?,
         };
-        self.layout.add(either, &call("branch", [call("line", fold(items, ACROSS)?)]), Some(sentence))
+        self.layout.add(either, &call("branch", [call("line", fold(line.children(), ACROSS)?)]), sentence)
     }
 }

@@ -144,6 +144,8 @@ fn start(tag: &StartTag<()>, parent: Option<&mut Element>, text: &mut String) ->
         ("br", ..) => ("\n", ""),
         _ if has_class("input-specification") => ("\nInput\n", "\n"),
         _ if has_class("output-specification") => ("\nOutput\n", "\n"),
+        ("h2" | "h3" | "h4", ..) => ("\n## ", "\n"),
+        _ if has_class("section-title") => ("\n## ", "\n"),
         ("div", ..) if mode.is_preformatted => ("\n", "\n"),
         _ if BLOCKS.contains(&&*name) => ("\n\n", "\n\n"),
         _ => ("", ""),

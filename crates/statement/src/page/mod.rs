@@ -59,6 +59,7 @@ fn heading(line: &str) -> Option<Heading> {
         ["sample" | "example", "input"] | ["input", "example"] => Heading::SampleInput,
         ["sample" | "example", "output"] | ["output", "example"] => Heading::SampleOutput,
         ["sample", "input", "sample", "output"] => Heading::SampleTable,
+        _ if line.starts_with("##") => Heading::Story,
         _ => return None,
     })
 }
