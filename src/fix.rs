@@ -8,7 +8,7 @@ use sharkfuzz_engine::commands::session::Session;
 use sharkfuzz_engine::problem::Problem;
 use sharkfuzz_engine::report::Run;
 use sharkfuzz_engine::text::{command_line, option, path_argument};
-use sharkfuzz_fix::{Request, has_mendable};
+use sharkfuzz_fix::{Request, check_problem, has_mendable};
 use sharkfuzz_programs::{Rebuilder, is_source};
 
 use crate::args::{FixArgs, Running, Testing};
@@ -56,7 +56,7 @@ pub(super) fn command(
     running: &Running,
     run: &Run,
 ) -> Option<String> {
-    let can_check = problem.reference.is_some() && problem.inputs.generator.is_some();
+    let can_check = check_problem(problem).is_ok();
     let command = session.command.as_ref()?;
     let is_file = command.subject.first()?.starts_with("--program");
     let can_edit = is_file && is_source(Path::new(&session.label));

@@ -97,6 +97,7 @@ fn group_by_problem(inputs: Vec<InputFile>, testing: &Testing) -> Result<Vec<Pro
             }
             Some((name, Some(source)))
                 if is_users_subject
+                    && !source.has_unread
                     && (source.one_answer || has_rules || (no_ref && !has_answer)) =>
             {
                 if let Home::Path(home) = source.home {

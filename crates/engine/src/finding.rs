@@ -20,6 +20,8 @@ pub struct Finding {
     /// How many numbers the input had before it was shrunk.
     pub(crate) from: usize,
     pub(crate) minimality: Minimality,
+    /// Whether one of the problem's unread sentences may rule the input out.
+    pub(crate) may_be_illegal: bool,
     pub cause: Option<Cause>,
     /// What sets the failing cases apart from the passing ones, where no cause is known.
     pub(crate) clues: Vec<String>,
@@ -52,6 +54,7 @@ impl Finding {
             case,
             failure,
             minimality: Minimality::CutShort,
+            may_be_illegal: false,
             cause: None,
             clues: Vec::new(),
             sanitizer: None,

@@ -55,6 +55,12 @@ pub fn indented(input: &str) -> String {
     format!("    {}", clip_lines(input, 20).join("\n    "))
 }
 
+/// Other people's sentences as a list for a terminal, each on one line.
+pub(crate) fn listed(sentences: &[String]) -> String {
+    let item = |it: &String| format!("   - {}", escape(&one_line(it)));
+    Vec::from_iter(sentences.iter().map(item)).join("\n")
+}
+
 /// A time for a message, such as "10 s" or "0.25 s".
 pub(crate) fn seconds(time: Duration) -> String {
     format!("{} s", (time.as_secs_f64() * 100.0).round() / 100.0)

@@ -15,6 +15,23 @@ use crate::revision::{Revision, SearchAim};
 use crate::schedule::FixSchedule;
 use crate::targets::{has_mendable, is_flaky};
 
+/// Fails if no edit could be checked on the problem.
+pub fn check_problem(problem: &Problem) -> Result<()> {
+    let name = &problem.name;
+    problem
+        .reference()
+        .context("without right answers, no edit can be told from one that hides a failure")?;
+    ensure!(
+        problem.inputs.generator.is_some(),
+        "{name} has no generator, and an edit must be checked on new cases; name one with --gen"
+    );
+    ensure!(
+        problem.unread.is_empty(),
+        "{name} has `unread` sentences, so an edit might be made for an illegal input; first turn each into a rule, or delete it"
+    );
+    Ok(())
+}
+
 /// Searches the session's program for failures, and then for edits that mend them. The run has the
 /// findings of the unedited program, and the edits as its sequel.
 pub fn fix(
@@ -23,14 +40,7 @@ pub fn fix(
     rebuilder: &Rebuilder,
     request: &Request,
 ) -> Result<Run> {
-    problem
-        .reference()
-        .context("without right answers, no edit can be told from one that hides a failure")?;
-    ensure!(
-        problem.inputs.generator.is_some(),
-        "{} has no generator, and an edit must be checked on new cases; name one with --gen",
-        problem.name
-    );
+    check_problem(problem)?;
     if let Some(out) = &request.out {
         copy::check_place(out, rebuilder.path())?;
     }

@@ -46,6 +46,6 @@ mod search;
 mod syntax;
 mod targets;
 
-pub use command::fix;
+pub use command::{check_problem, fix};
 pub use job::Request;
 pub use targets::has_mendable;

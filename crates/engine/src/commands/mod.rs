@@ -7,4 +7,5 @@ pub mod session;
 pub mod solve;
 pub mod stored;
 pub mod stress;
+mod unread;
 pub mod verify;

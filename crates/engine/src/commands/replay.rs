@@ -79,9 +79,9 @@ pub fn collect_inputs(paths: &[PathBuf]) -> Result<Vec<InputFile>> {
 }
 
 /// What the replay of one input came to.
-struct Replayed {
-    case: Case,
-    failure: Option<Failure>,
+pub(super) struct Replayed {
+    pub(super) case: Case,
+    pub(super) failure: Option<Failure>,
     tally: Tally,
     remark: Option<String>,
 }
@@ -143,7 +143,7 @@ pub fn replay(problem: &Problem, session: &Session, files: &[InputFile]) -> Resu
     errors.extend(first_of(troubles));
     let mut run = session.start_run(problem, &tally);
     for finding in findings {
-        run.add(finding, session.strict);
+        session.add(problem, finding, &mut run);
     }
     session.add_assumptions(&oracle, &mut run);
     run.caveats.retain(|_| run.findings.is_empty());
@@ -168,7 +168,7 @@ fn first_of(messages: Vec<String>) -> Option<String> {
 }
 
 /// Gives the gravest failure that a search of this one case finds.
-fn search_one(oracle: &Oracle<'_>, case: Case) -> Result<Replayed> {
+pub(super) fn search_one(oracle: &Oracle<'_>, case: Case) -> Result<Replayed> {
     let plan = Plan {
         cases: Some(1),
         jobs: 1,

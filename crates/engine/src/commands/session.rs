@@ -185,6 +185,9 @@ impl Session {
         let mut findings =
             Triage { budget, ..triage }.conclude(&retained, &earlier, &mut run.remarks);
         findings.retain(|it| !plan.omits_inconclusive || it.failure.kind() != Kind::Inconclusive);
+        let fault = self.add_legal_failures(oracle, &[stored, source.given()], &mut findings);
+        let fault = fault.err().filter(|error| !error.is::<Interrupted>());
+        run.error = run.error.or(fault.map(|error| format!("{error:#}")));
         let faults = audit_helpers(oracle, &mut findings, &passes, &retained.right_passes());
         run.error = run.error.or(faults.into_iter().next());
         let are_notes = findings.iter().all(Finding::is_note);
@@ -242,8 +245,16 @@ impl Session {
             caveats: caveats.on_answers().into_iter().collect(),
             problem: problem.name.clone(),
             subject: self.label.clone(),
+            unread: problem.unread.clone(),
             ..Run::default()
         }
+    }
+
+    /// Adds a finding or a note on an input to the run.
+    pub(super) fn add(&self, problem: &Problem, mut finding: Finding, run: &mut Run) {
+        finding.may_be_illegal =
+            !problem.unread.is_empty() && !self.is_known_legal(problem, &finding.case);
+        run.add(finding, self.strict);
     }
 
     fn save(&self, problem: &Problem, mut finding: Finding, run: &mut Run) {
@@ -261,14 +272,18 @@ impl Session {
             detail: &failure.detail,
             seed: run.seed,
         };
-        match self.corpus.save(entry, &sighting) {
+        // A copy in the corpus would not be known to be legal, so its replay would blame nobody.
+        let is_kept = !problem.unread.is_empty() && self.is_known_legal(problem, case);
+        let own = case.file().filter(|it| is_kept && it.path.is_file());
+        let save = || self.corpus.save(entry, &sighting);
+        match own.map_or_else(save, |it| Ok(it.path.clone())) {
             Ok(path) => {
                 finding.replay = self.replay_command(problem, &path, failure);
                 finding.path = Some(path.display().to_string());
             }
             Err(error) => run.remarks.push(format!("{error:#}")),
         }
-        run.add(finding, self.strict);
+        self.add(problem, finding, run);
     }
 
     fn replay_command(&self, problem: &Problem, path: &Path, failure: &Failure) -> Option<String> {

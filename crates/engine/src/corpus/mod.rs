@@ -45,13 +45,16 @@ pub struct Record {
 }
 
 /// How to find a problem that is not built in.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Source {
     /// The options of `replay` that name the problem. They are shown to the user, and never acted on. A
     /// pair of Rust functions has none.
     pub arguments: Vec<String>,
     /// Whether the `.out` is the only right output.
     pub one_answer: bool,
+    /// Whether the problem has unread sentences, so that only it can tell if the input is legal.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_unread: bool,
     #[serde(skip)]
     pub home: Home,
 }
@@ -144,6 +147,12 @@ impl Corpus {
         let is_of_namesake = |it: Record| it.problem == problem && it.is_of(source) == Some(false);
         files.retain(|it| is_input(it) && !Record::if_readable(it).is_some_and(is_of_namesake));
         Ok(files)
+    }
+
+    /// Whether the file is in the folder of a problem's entries.
+    pub(crate) fn holds(&self, problem: &str, file: &Path) -> bool {
+        let folders = [self.root.join(problem), file.with_file_name(".")];
+        matches!(folders.map(fs::canonicalize), [Ok(own), Ok(other)] if own == other)
     }
 
     /// Saves the entry, or adds the sighting to the one that is there. Returns the `.in` file.

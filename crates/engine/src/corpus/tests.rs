@@ -4,9 +4,9 @@ use super::*;
 
 fn source(home: Home) -> Source {
     Source {
-        arguments: Vec::new(),
         one_answer: true,
         home,
+        ..Source::default()
     }
 }
 

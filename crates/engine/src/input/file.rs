@@ -97,6 +97,14 @@ fn chosen(case: Case, path: &Path) -> Case {
     })
 }
 
+/// Whether sharkfuzz has made the case, in this run or in one that saved it.
+pub(crate) fn is_generated(case: &Case) -> bool {
+    case.file().is_none_or(|CaseFile { path, origin, .. }| {
+        let has_record = || !matches!(Record::beside(path), Ok(None));
+        *origin != FileOrigin::Problem && (is_artifact(path) || has_record())
+    })
+}
+
 /// Whether the file has a name that libFuzzer gives: a SHA-1, alone or after one of its prefixes. Any
 /// bytes decode to a case, so only the name can tell an artifact from a mistyped input.
 pub(crate) fn is_artifact(path: &Path) -> bool {

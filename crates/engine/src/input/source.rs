@@ -14,12 +14,21 @@ pub(crate) trait CaseSource: Sync {
     /// The places that the lane with this number has in a block, and their cases. A lane ends at the
     /// first block in which it has no place.
     fn cases(&self, lane: usize, block: u64) -> (Vec<u64>, Cases<'_>);
+
+    /// The cases that the source was given, and does not make.
+    fn given(&self) -> &[Case] {
+        &[]
+    }
 }
 
 /// A case is the source of just itself.
 impl CaseSource for Case {
     fn cases(&self, _: usize, _: u64) -> (Vec<u64>, Cases<'_>) {
         (vec![0], Box::new(std::iter::once(Ok(self.clone()))))
+    }
+
+    fn given(&self) -> &[Case] {
+        std::slice::from_ref(self)
     }
 }
 

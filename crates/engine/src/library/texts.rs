@@ -151,9 +151,9 @@ impl Texts {
         let validator = validator.map(|it| Arc::new(it.clone()) as _);
         let inputs = described::Described::new(description, caps, validator).into();
         let source = Source {
-            arguments: Vec::new(),
             one_answer: self.comparison.is_plain(),
             home: Home::of_description(&self.description),
+            ..Source::default()
         };
         let (problem, _) = opening.problem(inputs, source, self.comparison.clone(), reference);
         Ok((problem, Choice::Function(Arc::new(subject))))

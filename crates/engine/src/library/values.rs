@@ -204,10 +204,9 @@ impl Values {
             move |case: &Case| call(&functions, case)
         };
         let source = Source {
-            arguments: Vec::new(),
-            one_answer: false,
             // The entries stay with the pair whatever becomes of its type.
             home: Home::of_description(""),
+            ..Source::default()
         };
         // The text of an output is only for show. That of a hash table differs from call to call.
         let (problem, reference) = opening.problem(

@@ -30,6 +30,9 @@ pub struct Problem {
     /// How to find the problem again, unless its name is enough.
     pub source: Option<Source>,
     pub inputs: Inputs,
+    /// The statement's sentences that may limit the input and were not understood. While there are
+    /// any, a generated input may be illegal, so nobody is blamed on one.
+    pub unread: Vec<String>,
     pub fixed_cases: FixedCases,
     /// Files of inputs to build on. Those that the problem lists are fixed cases too.
     pub samples: Vec<PathBuf>,
@@ -68,6 +71,7 @@ impl Problem {
             name: name.to_owned(),
             source: None,
             inputs,
+            unread: Vec::new(),
             fixed_cases: Box::new(|_| Ok(Vec::new())),
             samples: Vec::new(),
             has_generator: false,

@@ -1,7 +1,7 @@
 //! The data of a report.
 
 use serde::Serialize;
-use sharkfuzz_describe::Limits;
+use sharkfuzz_describe::{Limits, counted};
 
 use super::reach::Reach;
 use crate::finding::Finding;
@@ -20,6 +20,7 @@ impl Report {
             let error = format!("no case of {problem} was compared, so nothing was tested");
             run.error.get_or_insert(error);
         }
+        runs.iter_mut().for_each(Run::withhold_blame);
         Self {
             format: 1,
             version: env!("CARGO_PKG_VERSION"),
@@ -48,6 +49,12 @@ pub struct Run {
     pub interrupted: bool,
     pub findings: Vec<Finding>,
     pub notes: Vec<Finding>,
+    /// The problem's unread sentences.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) unread: Vec<String>,
+    /// Whether a note would be a finding if its input were known to be legal.
+    #[serde(skip)]
+    pub(crate) may_fail: bool,
     /// What `verify` proved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) proved: Option<Limits>,
@@ -75,6 +82,26 @@ impl Run {
             0
         };
         self.cases + self.stored == unchecked && self.findings.is_empty() && !self.interrupted
+    }
+
+    /// Makes a note of each finding whose input may be illegal. This is done last, so that no command
+    /// takes such a run for a pass.
+    fn withhold_blame(&mut self) {
+        let doubted = Vec::from_iter(self.findings.extract_if(.., |it| it.may_be_illegal));
+        self.may_fail = !doubted.is_empty();
+        self.notes.splice(..0, doubted);
+        if self.unread.is_empty() || !self.findings.is_empty() || self.error.is_some() {
+            return;
+        }
+        if self.may_fail {
+            let error = "cannot tell whether the program is at fault while the problem has `unread` sentences";
+            self.error = Some(error.to_owned());
+        } else {
+            let sentences = counted(self.unread.len() as u64, "sentence");
+            let remark =
+                format!("the problem has {sentences} in `unread`, so some inputs may be illegal");
+            self.remarks.push(remark);
+        }
     }
 
     pub fn findings_and_notes(&self) -> impl Iterator<Item = &Finding> {

@@ -11,7 +11,7 @@ use super::run::Report;
 use super::style::{BAD, DIM, GOOD, NOTE};
 use crate::finding::{Finding, Minimality, REPLAY_VARIABLE};
 use crate::mistake::Cause;
-use crate::text::{clip, clip_lines, escape, escape_lines, one_line};
+use crate::text::{clip, clip_lines, escape, escape_lines, listed, one_line};
 use crate::verdict::Kind;
 use crate::verdict::difference::Difference;
 
@@ -52,6 +52,7 @@ fn write_run(out: &mut String, run: &Run, name_problem: bool) -> fmt::Result {
     };
     let is_replayed = |it: &Finding| it.minimality == Minimality::AsGiven && it.path.is_some();
     let (style, outcome) = match run.findings.len() {
+        0 if run.may_fail => (NOTE, "may fail".into()),
         0 if run.error.is_some() => (NOTE, "could not be tested to the end".into()),
         0 if run.interrupted => (NOTE, "had not failed".into()),
         0 if run.notes.iter().any(is_of_speed) => (NOTE, "may be too slow".into()),
@@ -83,6 +84,14 @@ fn write_run(out: &mut String, run: &Run, name_problem: bool) -> fmt::Result {
         for note in &run.notes {
             write_finding(out, "Note.", NOTE, note)?;
         }
+    }
+    if run.may_fail {
+        let advice = "Turn each into a rule of the problem file, or delete it if it does not limit the input.";
+        writeln!(
+            out,
+            "\nA generated input may break these sentences of the statement, which are in `unread`:\n{}\n{advice}",
+            listed(&run.unread)
+        )?;
     }
     if !run.remarks.is_empty() && run.findings_and_notes().next().is_some() {
         writeln!(out)?;
@@ -190,6 +199,7 @@ fn summary(finding: &Finding) -> String {
         Minimality::CutShort => parts.push("shrinking was cut short".into()),
         Minimality::Local | Minimality::AsGiven => {}
     }
+    parts.extend(finding.may_be_illegal.then(|| "may be illegal".into()));
     parts.join(" · ")
 }
 

@@ -7,7 +7,7 @@ use crate::system::sort;
 use crate::verdict::Kind;
 
 /// Drops the findings that repeat another, and returns the rest in the order of the report.
-pub(super) fn merge(mut all: Vec<Finding>) -> Vec<Finding> {
+pub(crate) fn merge(mut all: Vec<Finding>) -> Vec<Finding> {
     sort::by_key(&mut all, |it| {
         let cause = (it.cause.is_none(), it.diagnosis());
         (it.identity().clone(), cause, it.case.weight())

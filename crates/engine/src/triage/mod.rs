@@ -9,3 +9,4 @@ mod merge;
 
 pub(crate) use early::EarlyTriage;
 pub(crate) use findings::{Stage, Triage};
+pub(crate) use merge::merge;

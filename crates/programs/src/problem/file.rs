@@ -38,6 +38,8 @@ struct Keys {
     input: Option<Spanned<String>>,
     #[serde(default)]
     require: Vec<Spanned<String>>,
+    #[serde(default)]
+    unread: Vec<String>,
     reference: Option<PathBuf>,
     validator: Option<PathBuf>,
     checker: Option<PathBuf>,
@@ -106,6 +108,7 @@ impl ProblemFile<'_> {
         Ok(ProblemParts {
             name: name.transpose()?,
             description: self.description(&keys)?,
+            unread: keys.unread.clone(),
             reference: beside(&keys.reference),
             validator: beside(&keys.validator),
             checker: beside(&keys.checker),

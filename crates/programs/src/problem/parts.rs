@@ -12,6 +12,8 @@ pub(crate) struct ProblemParts {
     pub(super) name: Option<String>,
     /// The description of the input, if there is one.
     pub(crate) description: Option<Description>,
+    /// The statement's sentences that may limit the input and were not understood.
+    pub(super) unread: Vec<String>,
     pub(super) reference: Option<PathBuf>,
     pub(super) validator: Option<PathBuf>,
     pub(super) checker: Option<PathBuf>,

@@ -104,6 +104,7 @@ pub fn open(
         source: Some(Source {
             arguments: [given.words(path), rules.words()].concat(),
             one_answer: comparison.is_plain(),
+            has_unread: !parts.unread.is_empty(),
             home: named_after(path, given).map_or(Home::Unknown, Home::at),
         }),
         fixed_cases: Box::new(move |inputs| {
@@ -115,11 +116,15 @@ pub fn open(
         has_generator,
         reference: reference.map(|helper| {
             let (name, timeout) = (helper.to_string(), helper.timeout);
+            let has_rules = inputs.description().is_some() || !parts.unread.is_empty();
             let (inputs, comparison) = (inputs.clone(), comparison.clone());
-            Arc::new(Trusted::new(
-                name, helper, inputs, comparison, timeout, None,
-            )) as _
+            let trusted = Trusted::new(name, helper, inputs, comparison, timeout, None);
+            Arc::new(match has_rules {
+                true => trusted.suspecting_description(&parts.unread),
+                false => trusted,
+            }) as _
         }),
+        unread: parts.unread,
         right_program,
         needs_answers: !given.no_ref,
         comparison,

@@ -11,6 +11,7 @@ use sharkfuzz_describe::Weight;
 use super::driver::AnswerRecord;
 use crate::case::Case;
 use crate::input::Inputs;
+use crate::input::file::is_generated;
 use crate::judge::timing::examine::shrink_while_slow;
 use crate::judge::timing::{SMALL_CASE, is_small};
 use crate::schedule::waits::Waits;
@@ -75,6 +76,7 @@ impl Evidence {
 
 pub(super) struct Auditor<'a> {
     pub(super) name: &'a str,
+    pub(super) preface: &'a str,
     pub(super) subject: &'a dyn Subject,
     pub(super) inputs: &'a Inputs,
     pub(super) waits: &'a Waits,
@@ -121,7 +123,12 @@ impl Auditor<'_> {
             let error = run.error(&self.name, "on this small input", Some(&case.shown()));
             let line =
                 line.map(|(number, text)| format!("\nit was stopped at line {number}: {text}"));
-            bail!("{error}{}", line.unwrap_or_default());
+            let preface = if is_generated(&case) {
+                self.preface
+            } else {
+                ""
+            };
+            bail!("{preface}{error}{}", line.unwrap_or_default());
         }
         Ok(())
     }

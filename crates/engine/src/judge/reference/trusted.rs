@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use sharkfuzz_describe::{excerpt, grouped};
 
 use super::audit::{Auditor, Evidence, is_exhausted};
@@ -13,6 +13,7 @@ use super::driver::AnswerRecord;
 use super::memo::{Known, Memo};
 use crate::case::{Case, CaseFile, FileOrigin};
 use crate::input::Inputs;
+use crate::input::file::is_generated;
 use crate::judge::comparison::Comparison;
 use crate::judge::timing::is_small;
 use crate::judge::{Ask, Reference};
@@ -21,10 +22,12 @@ use crate::schedule::waits::Waits;
 use crate::subject::Subject;
 use crate::subject::execution::{End, Execution, Mode};
 use crate::system::parallel::lock;
-use crate::text::indented;
+use crate::text::{indented, listed};
 
 pub struct Trusted {
     name: String,
+    /// What an error says first if the program has failed on a generated input.
+    preface: String,
     pub subject: Arc<dyn Subject>,
     inputs: Inputs,
     /// The comparison that tells whether two different outputs may both be right.
@@ -62,6 +65,7 @@ impl Trusted {
     ) -> Self {
         Self {
             name,
+            preface: String::new(),
             subject,
             waits: Waits::new(timeout, startup),
             record: AnswerRecord::new(inputs.clone()),
@@ -74,9 +78,21 @@ impl Trusted {
         }
     }
 
+    /// Has the error of a failure on a generated input suspect the problem's description first.
+    pub fn suspecting_description(mut self, unread: &[String]) -> Self {
+        self.preface =
+            "the input may be illegal: the description may lack a rule of the statement".to_owned();
+        if !unread.is_empty() {
+            self.preface += &format!(", such as one in `unread`:\n{}", listed(unread));
+        }
+        self.preface += "\notherwise the right program is at fault:\n";
+        self
+    }
+
     fn auditor(&self) -> Auditor<'_> {
         Auditor {
             name: &self.name,
+            preface: &self.preface,
             subject: &*self.subject,
             inputs: &self.inputs,
             waits: &self.waits,
@@ -99,7 +115,10 @@ impl Trusted {
         let answer = match (&run.end, run.stdout.omitted) {
             (End::Finished, 0) => run.stdout.head,
             _ => {
-                let error = run.error(&self.name, &on(case), Some(&case.shown()));
+                let mut error = run.error(&self.name, &on(case), Some(&case.shown()));
+                if is_generated(case) {
+                    error = anyhow!("{}{error}", self.preface);
+                }
                 if is_small(case) || case.file().is_some() {
                     return Err(error);
                 }
