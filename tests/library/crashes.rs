@@ -70,6 +70,39 @@ pub(crate) fn a_value_that_hangs_is_a_finding() {
     assert!(run["findings"][0]["path"].is_string());
 }
 
+/// A desk whose corpus has a list on which the `locked` pairs have their fault. Each shorter list with
+/// a large item takes the lock too, and has none.
+#[cfg(target_os = "linux")]
+fn locked_desk() -> Desk {
+    let desk = Desk::new();
+    desk.write("corpus/list/mine.in", "[10, 10]\n");
+    desk
+}
+
+#[cfg(target_os = "linux")]
+const LOCKED: &str = "stress --cases 50 --seed 1 --jobs 1 --timeout 300ms";
+
+#[cfg(target_os = "linux")]
+pub(crate) fn a_lock_that_a_call_never_lets_go_puts_no_other_input_at_fault() {
+    for (pair, kind) in [
+        ("locked-aborts", "crash"),
+        ("locked-loops", "timeout"),
+        ("locked-sleeps", "timeout"),
+    ] {
+        let run = report(&locked_desk(), pair, LOCKED, 1);
+        assert_eq!(each(&run["findings"], "kind"), [kind], "{pair}");
+        assert_eq!(run["findings"][0]["input"], "[10, 10]\n", "{pair}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+pub(crate) fn calls_that_may_only_wait_for_a_lock_end_the_run_with_an_error() {
+    let error = "...\n    [10, 10]\none has waited on this input:\n...";
+    for pair in ["locked-twice", "locked-by-another-pair"] {
+        run(&locked_desk(), pair, LOCKED).code(2).stderr_eq(error);
+    }
+}
+
 pub(crate) fn a_hang_that_fills_the_memory_is_a_finding() {
     if !cfg!(target_os = "linux") {
         return eprintln!("skipped: only Linux shows how much memory a call holds");

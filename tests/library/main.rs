@@ -65,6 +65,10 @@ fn main() -> ExitCode {
             crashes::a_crash_of_the_reference_is_named_as_its_own,
             crashes::a_crash_that_does_not_repeat_is_flaky,
             crashes::a_value_that_hangs_is_a_finding,
+            #[cfg(target_os = "linux")]
+            crashes::a_lock_that_a_call_never_lets_go_puts_no_other_input_at_fault,
+            #[cfg(target_os = "linux")]
+            crashes::calls_that_may_only_wait_for_a_lock_end_the_run_with_an_error,
             crashes::a_hang_that_fills_the_memory_is_a_finding,
             crashes::a_crash_outside_a_call_still_ends_the_process,
         ];

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use std::hint::black_box;
 use std::process::{ExitCode, abort};
 use std::rc::Rc;
+use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
@@ -97,6 +98,20 @@ fn forever(step: fn(&mut Vec<u8>)) -> i64 {
     }
 }
 
+/// Like [`counting`], but holds a lock on every list with an item over 9. One such item is no fault.
+fn locking(fault: fn() -> i64) -> impl Fn(&Vec<u8>) -> i64 {
+    static LOCK: Mutex<()> = Mutex::new(());
+    move |list| {
+        let _guard = list.iter().any(|&it| it > 9).then(|| LOCK.lock());
+        counting(fault)(list)
+    }
+}
+
+/// Sleeps for ever, and for no lock.
+fn sleep() -> i64 {
+    forever(|_| std::thread::park())
+}
+
 pub(crate) fn act(name: &str) -> Option<ExitCode> {
     use crate::act;
     let list = || Differential::of::<Vec<u8>>("list").reference(|list| list.len() as i64);
@@ -115,8 +130,16 @@ pub(crate) fn act(name: &str) -> Option<ExitCode> {
         "list-overflows" => act(list().subject(counting(|| descend(&[])))),
         "list-overflows-aloud" => act(list().subject(counting(descend_aloud))),
         "list-aborts" => act(list().subject(counting(|| abort()))),
-        "list-hangs" => act(list().subject(counting(|| forever(|_| std::thread::park())))),
+        "list-hangs" => act(list().subject(counting(sleep))),
         "list-fills" => act(list().subject(counting(|| forever(|it| it.extend([1; 4096]))))),
+        "locked-aborts" => act(list().subject(locking(|| abort()))),
+        "locked-loops" => act(list().subject(locking(|| forever(|_| {})))),
+        "locked-sleeps" => act(list().subject(locking(sleep))),
+        "locked-twice" => act(list().subject(locking(|| locking(|| 0)(&vec![10])))),
+        "locked-by-another-pair" => {
+            list().subject(locking(|| abort())).main();
+            act(list().subject(|list| locking(|| 0)(&vec![10]) - 1 + list.len() as i64))
+        }
         "list-aborts-once" => {
             static HAS_ABORTED: AtomicBool = AtomicBool::new(false);
             act(

@@ -14,7 +14,7 @@ use crate::judge::reference::Trusted;
 use crate::judge::timing::DEFAULT_TIMEOUT;
 use crate::problem::Problem;
 use crate::problem::name::check_name;
-use crate::subject::function::Function;
+use crate::subject::function::{Function, Watch};
 use crate::subject::watchdog::{Isolation, Watchdog};
 
 use super::texts::Texts;
@@ -94,7 +94,16 @@ impl Opening<'_> {
         role: &'static str,
         call: impl Fn(&Case) -> String + Send + Sync + 'static,
     ) -> Function {
-        Function::watched(call, role, Arc::clone(self.watchdog))
+        let watch = Watch {
+            role,
+            watchdog: Arc::clone(self.watchdog),
+            timeout: self.timeout(),
+        };
+        Function::watched(call, watch)
+    }
+
+    fn timeout(&self) -> Duration {
+        self.limits.timeout.unwrap_or(DEFAULT_TIMEOUT)
     }
 
     /// The problem and its reference, which prints its answers with `answer`.
@@ -110,7 +119,7 @@ impl Opening<'_> {
             Arc::new(self.function(REFERENCE, answer)),
             inputs.clone(),
             comparison.clone(),
-            self.limits.timeout.unwrap_or(DEFAULT_TIMEOUT),
+            self.timeout(),
             // A function takes no time to start.
             Some(Duration::ZERO),
         ));

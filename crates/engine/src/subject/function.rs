@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
+use super::blocked;
 use super::execution::{End, Execution, Mode};
 use super::panic::{self, Panic};
 use super::stopwatch::Stopwatch;
@@ -27,8 +28,28 @@ pub(super) const TICK: Duration = Duration::from_millis(10);
 #[derive(Clone)]
 pub struct Function {
     call: Arc<dyn Fn(&Case) -> String + Send + Sync>,
-    /// The name and the watchdog of a user's function.
-    watch: Option<(&'static str, Arc<Watchdog>)>,
+    watch: Option<Watch>,
+}
+
+/// How the calls of a user's function are watched.
+#[derive(Clone)]
+pub(crate) struct Watch {
+    /// The name of the function.
+    pub(crate) role: &'static str,
+    pub(crate) watchdog: Arc<Watchdog>,
+    /// A call that outlasts this is taken to hang.
+    pub(crate) timeout: Duration,
+}
+
+impl Watch {
+    /// Takes a call that has slept until its `limit`. Fails if that would be taken for a hang, while the
+    /// call may only have waited for another.
+    fn check_wait(&self, case: &Case, started: Instant, limit: Duration) -> Result<()> {
+        if limit >= self.timeout {
+            blocked::check(self.role, case, &Watchdog::open_calls(started))?;
+        }
+        Ok(())
+    }
 }
 
 impl Function {
@@ -43,51 +64,69 @@ impl Function {
     /// A function of the user's, which may hang or crash. The watchdog says where it is called.
     pub(crate) fn watched(
         call: impl Fn(&Case) -> String + Send + Sync + 'static,
-        role: &'static str,
-        watchdog: Arc<Watchdog>,
+        watch: Watch,
     ) -> Self {
         Self {
             call: Arc::new(call),
-            watch: Some((role, watchdog)),
+            watch: Some(watch),
         }
     }
 
     fn isolation(&self) -> Isolation {
-        (self.watch.as_ref()).map_or(Isolation::None, |it| it.1.isolation)
+        (self.watch.as_ref()).map_or(Isolation::None, |it| it.watchdog.isolation)
     }
 
     #[inline]
     fn call(&self, case: &Case, is_isolated: bool) -> Result<String, Panic> {
         let call = || panic::catch(|| (self.call)(case));
         match &self.watch {
-            Some((role, watchdog)) => watchdog.watch((role, case), is_isolated, call),
+            Some(it) => it.watchdog.watch((it.role, case), is_isolated, call),
             None => call(),
         }
     }
 
     #[cfg(unix)]
-    fn run_forked(&self, case: &Case, limit: Duration) -> Result<Execution> {
-        let watch = self.watch.as_ref();
-        let run = super::forked::run(&|| (self.call)(case), limit)?;
-        let known = watch.and_then(|(role, watchdog)| watchdog.known_crash(role, case));
-        Ok(match (known, &run.end) {
-            (Some(crash), End::Finished | End::TimedOut) => Execution {
-                end: End::Crashed(crash),
-                ..Execution::default()
-            },
-            _ => run,
+    fn run_forked(&self, watch: &Watch, case: &Case, limit: Duration) -> Result<Execution> {
+        use std::sync::atomic::Ordering::Relaxed;
+        let (watchdog, started) = (&watch.watchdog, Instant::now());
+        let is_locked_out = watchdog.is_locked_out.load(Relaxed);
+        if let Some(suspect) = watchdog.suspect.as_ref().filter(|_| is_locked_out)
+            && suspect.case.fingerprint() != case.fingerprint()
+        {
+            bail!(blocked::Blocked::new(&suspect.case, None));
+        }
+        let fork = || super::forked::run(&|| (self.call)(case), limit);
+        let Some(crash) = watchdog.known_crash(watch.role, case) else {
+            let run = fork()?;
+            if run.end == End::TimedOut && run.cpu < limit / 2 {
+                watch.check_wait(case, started, limit)?;
+            }
+            return Ok(run);
+        };
+        if !is_locked_out {
+            let (run, is_first) = (fork()?, !watchdog.has_told_crash.swap(true, Relaxed));
+            match run.end {
+                End::TimedOut => (watchdog.is_locked_out).store(limit >= watch.timeout, Relaxed),
+                // A crash that does not happen again is told once, and so is reported as flaky.
+                End::Finished if is_first => {}
+                _ => return Ok(run),
+            }
+        }
+        Ok(Execution {
+            end: End::Crashed(crash),
+            ..Execution::default()
         })
     }
 
     fn run_isolated(&self, case: &Case, limit: Duration) -> Result<Execution> {
-        let (function, case) = (self.clone(), case.clone());
+        let (function, own_case) = (self.clone(), case.clone());
         let id = Arc::new(OnceLock::new());
         let own_id = Arc::clone(&id);
         let (sender, result) = mpsc::channel();
         let (started, cancellation) = (Instant::now(), Cancellation::start());
         let task = move || {
             _ = own_id.set(Thread::current());
-            let result = function.call(&case, true);
+            let result = function.call(&own_case, true);
             _ = sender.send((result, thread::own_cpu()));
         };
         parallel::deep_thread()
@@ -110,6 +149,9 @@ impl Function {
             if stopwatch.remaining().is_zero() || cancellation.check().is_err() {
                 thread.lower_priority();
                 cancellation.check()?;
+                if let Some(watch) = self.watch.as_ref().filter(|_| stopwatch.has_mostly_slept()) {
+                    watch.check_wait(case, started, limit)?;
+                }
                 return Ok(Execution {
                     end: End::TimedOut,
                     elapsed,
@@ -125,7 +167,9 @@ impl Subject for Function {
     fn run(&self, case: &Case, mode: Mode, limit: Duration, _keep: usize) -> Result<Execution> {
         match self.isolation() {
             #[cfg(unix)]
-            Isolation::Processes => self.run_forked(case, limit),
+            Isolation::Processes if let Some(watch) = &self.watch => {
+                self.run_forked(watch, case, limit)
+            }
             Isolation::Large if mode != Mode::Fastest => self.run_isolated(case, limit),
             _ if self.is_timed(case) => self.run_isolated(case, limit),
             _ => execution(self.call(case, false), Duration::ZERO, Duration::ZERO),

@@ -1,6 +1,7 @@
 //! What is under test: a function or a program.
 
 mod assumption;
+pub(crate) mod blocked;
 pub mod execution;
 #[cfg(unix)]
 mod fatal;

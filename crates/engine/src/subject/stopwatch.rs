@@ -44,6 +44,10 @@ impl Stopwatch {
         self.cpu.min(self.elapsed)
     }
 
+    pub(super) fn has_mostly_slept(&self) -> bool {
+        self.asleep > self.cpu
+    }
+
     /// The least time from the last look until the limit is reached. It is zero once the limit has been
     /// reached.
     pub fn remaining(&self) -> Duration {

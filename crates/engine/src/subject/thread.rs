@@ -59,6 +59,17 @@ impl Thread {
         self.folder().is_some_and(|it| stopwatch::is_runnable(&it))
     }
 
+    /// The address of the lock that the thread sleeps on, as the kernel writes it.
+    pub(super) fn awaited_lock(self) -> Option<String> {
+        let call = fs::read_to_string(self.folder()?.join("syscall")).ok()?;
+        let mut words = call.split(' ');
+        #[cfg(target_os = "linux")]
+        words
+            .next()
+            .filter(|it| it.parse() == Ok(libc::SYS_futex))?;
+        words.next().map(str::to_owned)
+    }
+
     /// Keeps a thread that is left behind from slowing the others.
     pub(super) fn lower_priority(self) {
         #[cfg(target_os = "linux")]

@@ -10,9 +10,10 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed};
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU64};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, Weak};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{panic, thread};
 
+use super::blocked::OpenCall;
 use super::execution::Crash;
 #[cfg(unix)]
 use super::fatal;
@@ -54,7 +55,9 @@ pub(crate) struct Watchdog {
     pub(crate) isolation: Isolation,
     /// The call that has ended the last attempt.
     pub(crate) suspect: Option<Suspect>,
-    has_told_crash: AtomicBool,
+    pub(super) has_told_crash: AtomicBool,
+    /// Whether the suspect has crashed and now hangs, which shows that it has kept a lock.
+    pub(super) is_locked_out: AtomicBool,
     callers: Mutex<Vec<Arc<Caller>>>,
     has_given_up: AtomicBool,
 }
@@ -76,9 +79,13 @@ struct Caller {
 #[derive(Default)]
 struct Seen {
     count: u64,
+    since: Option<Instant>,
     time: Duration,
     memory: u64,
 }
+
+/// The watchdogs of all tests in the process, whose functions may share a lock.
+static ALL: Mutex<Vec<Weak<Watchdog>>> = Mutex::new(Vec::new());
 
 thread_local! {
     static CALLER: RefCell<Option<(Weak<Watchdog>, Arc<Caller>)>> = const { RefCell::new(None) };
@@ -88,13 +95,37 @@ pub(crate) type Task<T> = Arc<dyn Fn(Arc<Watchdog>) -> T + Send + Sync>;
 
 impl Watchdog {
     fn new(isolation: Isolation, suspect: Option<Suspect>) -> Arc<Self> {
-        Arc::new(Self {
+        let watchdog = Arc::new(Self {
             isolation,
             suspect,
             has_told_crash: AtomicBool::new(false),
+            is_locked_out: AtomicBool::new(false),
             callers: Mutex::default(),
             has_given_up: AtomicBool::new(false),
-        })
+        });
+        let mut all = lock(&ALL);
+        all.retain(|it| it.strong_count() > 0);
+        all.push(Arc::downgrade(&watchdog));
+        watchdog
+    }
+
+    /// The calls of the whole process that have not come back. The earlier ones were seen before `start`.
+    pub(super) fn open_calls(start: Instant) -> Vec<OpenCall> {
+        let open = |caller: &Arc<Caller>| {
+            let (count, seen) = (caller.count.load(Relaxed), lock(&caller.seen));
+            let (role, case) = lock(&caller.latest).clone().filter(|_| count % 2 == 1)?;
+            let thread = (caller.fault.load(Acquire) == 0).then_some(caller.thread);
+            let was_seen = count == seen.count && seen.since.is_some_and(|it| it < start);
+            Some(OpenCall {
+                role,
+                case,
+                thread,
+                is_earlier: was_seen || thread.is_none(),
+            })
+        };
+        let all = Vec::from_iter(lock(&ALL).iter().filter_map(Weak::upgrade));
+        let callers = all.iter().flat_map(|it| lock(&it.callers).clone());
+        callers.filter_map(|it| open(&it)).collect()
     }
 
     /// Runs a task on a new thread, and as often as it takes. Each thread of an attempt that is left
@@ -174,12 +205,13 @@ impl Watchdog {
         let suspects = callers.iter().filter_map(|caller| {
             let suspect = |crash, needs| {
                 let (role, case) = lock(&caller.latest).clone()?;
-                Some(Suspect {
+                let suspect = Suspect {
                     case,
                     role,
                     crash,
                     needs,
-                })
+                };
+                Some((suspect, caller.thread))
             };
             #[cfg(unix)]
             if let fault @ 1.. = caller.fault.load(Acquire) {
@@ -196,6 +228,7 @@ impl Watchdog {
             if count != seen.count {
                 *seen = Seen {
                     count,
+                    since: Some(Instant::now()),
                     time,
                     memory,
                 };
@@ -207,7 +240,10 @@ impl Watchdog {
             (has_just_outlasted && !caller.is_isolated)
                 .then(|| suspect(None, Isolation::Threads))?
         });
-        suspects.min_by_key(|it| it.needs != Isolation::Processes)
+        // A call that sleeps may only be waiting for one that computes.
+        let rank =
+            |it: &(Suspect, Thread)| (it.0.needs != Isolation::Processes, !it.1.is_runnable());
+        suspects.min_by_key(rank).map(|it| it.0)
     }
 
     /// Makes a call on this thread. It must not unwind.
@@ -250,12 +286,10 @@ impl Watchdog {
         caller
     }
 
-    /// The crash that has ended the last attempt, the first time that the same call is asked for. So a
-    /// crash that does not happen again is reported as flaky, and not lost.
+    /// The crash that has ended the last attempt, if it was in this call.
     pub(super) fn known_crash(&self, role: &'static str, case: &Case) -> Option<Crash> {
         let is_same =
             |it: &&Suspect| it.role == role && it.case.fingerprint() == case.fingerprint();
-        let crash = self.suspect.as_ref().filter(is_same)?.crash.clone();
-        crash.filter(|_| !self.has_told_crash.swap(true, Relaxed))
+        self.suspect.as_ref().filter(is_same)?.crash.clone()
     }
 }

@@ -17,6 +17,7 @@ use crate::input::Inputs;
 use crate::judge::{Ask, Reference, Timed};
 use crate::schedule::budget::{Budget, Mark};
 use crate::shrink::{Effort, shrink};
+use crate::subject::blocked::Blocked;
 use crate::subject::execution::Mode;
 use crate::system::{clock, deadline};
 use crate::text::{clip, seconds};
@@ -180,11 +181,15 @@ impl Examiner<'_> {
             .filter(|_| !self.shrinks_in_full);
         let mut shrunk = self.probe(case, waited, end)?;
         if is_smaller(&shrunk, case) {
-            let run = self.timer.run_in_full(&shrunk.case)?;
-            if never_ends(&run) && (!self.is_replay || run.verdict.is(Kind::Timeout)) {
-                return Ok((shrunk, run));
+            match self.timer.run_in_full(&shrunk.case) {
+                Ok(run)
+                    if never_ends(&run) && (!self.is_replay || run.verdict.is(Kind::Timeout)) =>
+                {
+                    return Ok((shrunk, run));
+                }
+                Err(error) if !error.is::<Blocked>() => return Err(error),
+                _ => shrunk = unshrunk(case),
             }
-            shrunk = unshrunk(case);
         }
         Ok((
             shrunk,
