@@ -97,9 +97,11 @@ pub(crate) fn a_lock_that_a_call_never_lets_go_puts_no_other_input_at_fault() {
 
 #[cfg(target_os = "linux")]
 pub(crate) fn calls_that_may_only_wait_for_a_lock_end_the_run_with_an_error() {
-    let error = "...\n    [10, 10]\none has waited on this input:\n...";
+    let error = "never came back from this input:\n    [10, 10]\none has waited on this input:\n";
     for pair in ["locked-twice", "locked-by-another-pair"] {
-        run(&locked_desk(), pair, LOCKED).code(2).stderr_eq(error);
+        let failed = run(&locked_desk(), pair, LOCKED).code(2);
+        let stderr = String::from_utf8_lossy(&failed.get_output().stderr);
+        assert!(stderr.contains(error), "{pair}: {stderr}");
     }
 }
 
