@@ -150,21 +150,15 @@ impl TestOptions {
     fn run(self, pair: Pair, isolation: Isolation, task: PairTask) -> Result<Status> {
         let json = self.common.json;
         let run = move |watchdog: Arc<Watchdog>| {
-            let (problem, own) = pair.open(&watchdog, &self.options.limits())?;
             let binary = std::env::args_os().next().unwrap_or_default();
             let replay = session::ReplayCommand {
                 start: command_line([&*binary.to_string_lossy()]),
                 subject: Vec::new(),
                 options: Vec::new(),
             };
-            let session =
-                (self.common).session(own.choice, own.label, replay, self.options.timeout);
-            let is_forking = watchdog.isolation == Isolation::Processes;
-            let session = Session {
-                suspect: own.suspect,
-                jobs: if is_forking { own.jobs } else { session.jobs },
-                ..session
-            };
+            let (limits, name) = (self.options.limits(), pair.name.clone());
+            let session_of = |choice| self.common.session(choice, name, replay, limits.timeout);
+            let (problem, session) = pair.open_with(&watchdog, &limits, session_of)?;
             task(&problem, &session)
         };
         report(json, || {

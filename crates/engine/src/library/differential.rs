@@ -32,7 +32,7 @@ use crate::report::text::render_plain;
 /// ```
 #[must_use = "nothing is tested until `main`, `test` or `fuzz` is called"]
 pub struct Differential<T = Described> {
-    pair: Pair,
+    pub(super) pair: Pair,
     budget: TestBudget,
     fuzzing: OnceLock<Fuzzing>,
     inputs: PhantomData<fn(&T)>,

@@ -55,6 +55,19 @@ impl Pair {
         watchdog: &Arc<Watchdog>,
         limits: &Limits,
     ) -> Result<(Problem, Session)> {
+        self.open_with(watchdog, limits, |choice| Session {
+            test_command: Some("cargo test".to_owned()),
+            ..Session::new(choice, &self.name)
+        })
+    }
+
+    /// Like [`Self::open`], with the session that `session_of` makes for the subject.
+    pub(super) fn open_with(
+        &self,
+        watchdog: &Arc<Watchdog>,
+        limits: &Limits,
+        session_of: impl FnOnce(Choice) -> Session,
+    ) -> Result<(Problem, Session)> {
         let name = &self.name;
         check_name(name).map_err(|cause| anyhow!("`{name}` cannot name a problem: {cause}"))?;
         let opening = Opening {
@@ -62,12 +75,11 @@ impl Pair {
             limits,
             watchdog,
         };
-        let (problem, choice): (_, Choice) = match &self.kind {
+        let (problem, choice) = match &self.kind {
             PairKind::Texts(texts) => texts.open(&opening)?,
             PairKind::Values(values) => values.open(&opening)?,
         };
-        let mut session = Session::new(choice, name);
-        session.test_command = Some("cargo test".to_owned());
+        let mut session = session_of(choice);
         session.suspect = watchdog.suspect.as_ref().map(|it| it.case.clone());
         // A process that is forked while another thread works may inherit one of its locks.
         if watchdog.isolation == Isolation::Processes {
