@@ -10,9 +10,6 @@ use crate::mistake::Cause;
 use crate::text::escape;
 use crate::verdict::{Failure, Identity, Kind};
 
-/// The variable that names the one entry which a test is to run.
-pub(crate) const REPLAY_VARIABLE: &str = "SHARKFUZZ_REPLAY";
-
 #[derive(Clone)]
 pub struct Finding {
     pub case: Case,

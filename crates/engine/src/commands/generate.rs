@@ -64,7 +64,7 @@ pub fn generate(problem: &Problem, request: &Generate) -> Result<()> {
         let Some(reference) = problem
             .reference
             .as_ref()
-            .filter(|_| !inputs.format.holds_values())
+            .filter(|_| problem.stores_answers)
         else {
             return save::create(&path(number, "in"), &*case.text());
         };

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use crate::case::Case;
 use crate::corpus::{Corpus, NewEntry, Sighting};
-use crate::finding::{Finding, REPLAY_VARIABLE};
+use crate::finding::Finding;
 use crate::guide::GuideSetup;
 use crate::input::source::CaseSource;
 use crate::judge::Judge;
@@ -28,6 +28,9 @@ use crate::text::{command_line, path_argument};
 use crate::triage::{EarlyTriage, Stage, Triage};
 use crate::verdict::compare::Rules;
 use crate::verdict::{Failure, Identity, Kind};
+
+/// The variable that names the one entry which a test is to run.
+pub(crate) const REPLAY_VARIABLE: &str = "SHARKFUZZ_REPLAY";
 
 #[derive(Clone)]
 pub struct Session {
@@ -264,7 +267,7 @@ impl Session {
             source: problem.source.clone(),
             input: &case.text(),
             answer: Some(&*failure.expected)
-                .filter(|_| !failure.is_unchecked && !problem.format().holds_values()),
+                .filter(|_| !failure.is_unchecked && problem.stores_answers),
         };
         let sighting = Sighting {
             subject: &self.label,

@@ -115,10 +115,7 @@ impl Stored {
 
     /// Brings the entries' answers up to date with those that the right program has just given.
     pub(super) fn update_answers(&self, problem: &Problem) -> Result<Vec<String>> {
-        let Some(reference) = problem
-            .trusted()
-            .filter(|_| !problem.format().holds_values())
-        else {
+        let Some(reference) = problem.trusted().filter(|_| problem.stores_answers) else {
             return Ok(Vec::new());
         };
         let (mut updated, mut remarks) = (Vec::new(), Vec::new());

@@ -74,8 +74,8 @@ pub trait Format: Send + Sync {
     /// The format's description, which is needed to mutate and enumerate inputs.
     fn described(&self) -> Option<&Described>;
 
-    /// Whether the inputs are values of a Rust type. Their answers are values too, so no text of an
-    /// answer is stored. The type may change, so an entry that cannot be read is an error.
+    /// Whether the inputs are values of a Rust type. The type may change, so an entry that cannot be
+    /// read is an error.
     fn holds_values(&self) -> bool {
         false
     }
@@ -227,6 +227,14 @@ impl Inputs {
     pub(crate) fn advice(&self, measure: usize) -> SizeAdvice {
         let advice = self.generator().map(|it| it.advice(measure));
         advice.unwrap_or_default()
+    }
+
+    /// How to get cases that are smaller than this one in its greatest size.
+    pub(crate) fn advice_to_shrink(&self, case: &Case) -> String {
+        let (measures, values) = (self.measures(), self.measure(case));
+        let greatest = (0..values.len()).max_by_key(|&it| (measures[it].is_size, values[it]));
+        let advice = greatest.map(|it| self.advice(it));
+        advice.unwrap_or_default().to_shrink
     }
 
     pub(crate) fn generator(&self) -> Option<&dyn Generator> {

@@ -60,24 +60,23 @@ impl Judge for ByValue {
     fn judge(&self, case: &Case, mode: Mode, limit: Duration, ask: Ask) -> Result<Timed> {
         let ask_reference = || self.reference.own_answer(case, ask);
         let is_timed = self.both.is_timed(case);
-        let mut answer = is_timed.then(ask_reference).transpose()?;
-        let mut run = match answer {
-            Some(None) => self.alone.run(case, mode, limit, 0)?,
-            _ => self.both.run(case, mode, limit, 0)?,
-        };
-        if run.end != End::Finished && answer.is_none() {
-            answer = Some(ask_reference()?);
-        } else if matches!((&answer, &run.end), (Some(Some(_)), End::TimedOut))
+        let mut answer = if is_timed { ask_reference()? } else { None };
+        let mut is_compared = !is_timed || answer.is_some();
+        let function = if is_compared { &self.both } else { &self.alone };
+        let mut run = function.run(case, mode, limit, 0)?;
+        if run.end != End::Finished && !is_timed {
+            answer = ask_reference()?;
+        } else if run.end == End::TimedOut
+            && is_compared
             && self.reference.subject.run(case, mode, limit / 4, 0)?.end != End::Finished
         {
             // The reference's time must not count against the subject.
-            run = self.alone.run(case, mode, limit, 0)?;
-            answer = answer.filter(|_| run.end != End::Finished).or(Some(None));
+            (run, is_compared) = (self.alone.run(case, mode, limit, 0)?, false);
         }
-        let verdict = match (&run.end, answer) {
-            (End::Finished, Some(None)) => Verdict::Unchecked,
-            (End::Finished, _) if run.stdout.head.is_empty() => Verdict::Pass,
-            (_, answer) => self.verdict(&run, answer.flatten().as_deref(), limit)?,
+        let verdict = match run.end {
+            End::Finished if !is_compared => Verdict::Unchecked,
+            End::Finished if run.stdout.head.is_empty() => Verdict::Pass,
+            _ => self.verdict(&run, answer.as_deref(), limit)?,
         };
         Ok(Timed {
             elapsed: run.elapsed,

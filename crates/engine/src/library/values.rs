@@ -209,12 +209,13 @@ impl Values {
             ..Source::default()
         };
         // The text of an output is only for show. That of a hash table differs from call to call.
-        let (problem, reference) = opening.problem(
+        let (mut problem, reference) = opening.problem(
             Typed::inputs(self.value_type, self.assumptions.clone()),
             source,
             Comparison::by(|_, _| true),
             call(|it, case| format!("{:?}\n", (it.reference)(&*value_of(case)))),
         );
+        problem.stores_answers = false;
         let subject = call(|it, case| {
             (it.subject)(&*value_of(case));
             String::new()

@@ -43,6 +43,8 @@ pub struct Problem {
     pub right_program: Option<String>,
     /// False if the user is content with what can be judged without right answers.
     pub needs_answers: bool,
+    /// False if the text of an answer is only for show, so that no file keeps one.
+    pub stores_answers: bool,
     pub comparison: Comparison,
     /// The judge's time limit.
     pub time_limit: Option<TimeLimit>,
@@ -78,6 +80,7 @@ impl Problem {
             reference: None,
             right_program: None,
             needs_answers: true,
+            stores_answers: true,
             comparison: Comparison::default(),
             time_limit: None,
             memory_limit: None,

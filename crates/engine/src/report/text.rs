@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use super::Run;
 use super::run::Report;
 use super::style::{BAD, DIM, GOOD, NOTE};
-use crate::finding::{Finding, Minimality, REPLAY_VARIABLE};
+use crate::finding::{Finding, Minimality};
 use crate::mistake::Cause;
 use crate::text::{clip, clip_lines, escape, escape_lines, listed, one_line};
 use crate::verdict::Kind;
@@ -167,10 +167,9 @@ fn write_finding(out: &mut String, label: &str, style: Style, finding: &Finding)
     for clue in &finding.clues {
         writeln!(out, "   in every failing case: {clue}")?;
     }
-    // A command of sharkfuzz's has the path as a word of its own, and one of Cargo's does not.
-    let has_path = |it: &String| !it.starts_with(REPLAY_VARIABLE);
-    if !finding.replay.as_ref().is_some_and(has_path) {
-        (finding.path.iter()).try_for_each(|it| writeln!(out, "   file: {}", escape(it)))?;
+    let words = Vec::from_iter(finding.replay.iter().flat_map(|it| it.split(' ')));
+    if let Some(path) = finding.path.as_deref().filter(|it| !words.contains(it)) {
+        writeln!(out, "   file: {}", escape(path))?;
     }
     (finding.replay.iter()).try_for_each(|it| writeln!(out, "   replay: {it}"))
 }

@@ -205,9 +205,9 @@ impl<'a> Drawer<'a> {
             let bounds = match slot.code {
                 Code::Plain if scalar.is_integer() && scalar.bytes() <= 8 => {
                     let mut write = tape.writer(count, flag, scalar.bytes());
-                    let give = move |it: u128| write((it as u64).to_le_bytes());
+                    let give = move |it: u128| write(it as u64);
                     primitives.integers(rng, spread, Bounds::of(scalar), count, give);
-                    tape.trim::<8>();
+                    tape.trim();
                     continue;
                 }
                 Code::Plain => Bounds::of(scalar),

@@ -47,6 +47,8 @@ pub(super) enum Code {
     Opaque { width: usize },
 }
 
+const WORD: usize = size_of::<u64>();
+
 /// A tape that is being written.
 #[derive(Default)]
 pub(super) struct Tape {
@@ -59,26 +61,21 @@ impl Tape {
     /// Makes room for some numbers, and gives a function that writes the next, the lowest byte first.
     /// With `flag`, an odd byte comes before each. [`Self::trim`] must follow.
     #[inline(always)]
-    pub(super) fn writer<const MOST: usize>(
-        &mut self,
-        count: usize,
-        flag: bool,
-        width: usize,
-    ) -> impl FnMut([u8; MOST]) {
+    pub(super) fn writer(&mut self, count: usize, flag: bool, width: usize) -> impl FnMut(u64) {
         let (mut at, flag) = (self.bytes.len(), usize::from(flag));
         // To write all the bytes of a number and then write over some is quicker than to count them.
-        self.bytes.resize(at + count * (flag + width) + MOST + 1, 0);
+        self.bytes.resize(at + count * (flag + width) + WORD + 1, 0);
         let bytes = &mut self.bytes[..];
         move |number| {
-            let item = &mut bytes[at..at + MOST + 1];
+            let item = &mut bytes[at..at + WORD + 1];
             item[0] = 1;
-            item[flag..flag + MOST].copy_from_slice(&number);
+            item[flag..flag + WORD].copy_from_slice(&number.to_le_bytes());
             at += flag + width;
         }
     }
 
-    pub(super) fn trim<const MOST: usize>(&mut self) {
-        self.bytes.truncate(self.bytes.len() - MOST - 1);
+    pub(super) fn trim(&mut self) {
+        self.bytes.truncate(self.bytes.len() - WORD - 1);
     }
 
     fn push_little_endian(&mut self, number: u128, width: usize) {

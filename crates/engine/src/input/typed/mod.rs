@@ -153,15 +153,10 @@ impl Format for Typed {
             return Vec::new();
         };
         let tree = sample.tree();
-        let mut passes = shrink::of_tree(layout, tree);
+        // If the layout does not know the value, an edit of its tree would give some other one.
         let again = || self.case(layout.encode(tree), false).ok().flatten();
         let is_editable = again().is_some_and(|it| it.get::<Sample>().tree() == tree);
-        if !is_editable {
-            // The layout does not know this value, so an edit of its tree would give some other one.
-            passes
-                .iter_mut()
-                .for_each(|it| *it = Pass::new(0, |_| None));
-        }
+        let mut passes = shrink::of_tree(layout, tree, is_editable);
         let tape = match &sample.origin {
             Origin::Tape(tape) if !(layout.is_exact && is_editable) => &tape[..],
             _ => &[],

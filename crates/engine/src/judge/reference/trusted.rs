@@ -122,13 +122,8 @@ impl Trusted {
                 if is_small(case) || case.file().is_some() {
                     return Err(error);
                 }
-                let means = match self.inputs.format.holds_values() {
-                    true => "`assume`",
-                    false => "--max or --profile tiny",
-                };
-                bail!(
-                    "{error}\nif it is only meant for smaller inputs, keep to those with {means}"
-                );
+                let advice = self.inputs.advice_to_shrink(case);
+                bail!("{error}\nif it is only meant for smaller inputs, {advice}");
             }
         };
         self.evidence.add_answer(&answer);

@@ -32,9 +32,15 @@ struct Passes<'a> {
     passes: Vec<Pass<'a, Vec<u8>>>,
 }
 
-/// The passes that edit the tree, boldest first.
-pub(crate) fn of_tree<'a>(layout: &'a Layout, tree: &'a Node) -> Vec<Pass<'a, Vec<u8>>> {
+/// The passes that edit the tree, boldest first. They are empty unless it `is_editable`, since every case
+/// must have the same list of passes.
+pub(crate) fn of_tree<'a>(
+    layout: &'a Layout,
+    tree: &'a Node,
+    is_editable: bool,
+) -> Vec<Pass<'a, Vec<u8>>> {
     let mut passes = Passes::new(layout, tree);
+    passes.nodes.retain(|_| is_editable);
     passes.cut_items();
     passes.lift_descendants();
     passes.clear_items();
@@ -42,7 +48,6 @@ pub(crate) fn of_tree<'a>(layout: &'a Layout, tree: &'a Node) -> Vec<Pass<'a, Ve
     passes.merge_numbers();
     passes.lower_scalars();
     if passes.nodes.len() > MOST_NODES {
-        // Every case must have the same list of passes.
         passes.nodes.clear();
     }
     passes.join_lists();
