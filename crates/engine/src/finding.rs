@@ -10,9 +10,6 @@ use crate::mistake::Cause;
 use crate::text::escape;
 use crate::verdict::{Failure, Identity, Kind};
 
-/// The variable that names the one entry which a test is to run.
-pub(crate) const REPLAY_VARIABLE: &str = "SHARKFUZZ_REPLAY";
-
 #[derive(Clone)]
 pub struct Finding {
     pub case: Case,
@@ -20,6 +17,8 @@ pub struct Finding {
     /// How many numbers the input had before it was shrunk.
     pub(crate) from: usize,
     pub(crate) minimality: Minimality,
+    /// Whether one of the problem's unread sentences may rule the input out.
+    pub(crate) may_be_illegal: bool,
     pub cause: Option<Cause>,
     /// What sets the failing cases apart from the passing ones, where no cause is known.
     pub(crate) clues: Vec<String>,
@@ -52,6 +51,7 @@ impl Finding {
             case,
             failure,
             minimality: Minimality::CutShort,
+            may_be_illegal: false,
             cause: None,
             clues: Vec::new(),
             sanitizer: None,

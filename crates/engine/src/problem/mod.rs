@@ -30,6 +30,9 @@ pub struct Problem {
     /// How to find the problem again, unless its name is enough.
     pub source: Option<Source>,
     pub inputs: Inputs,
+    /// The statement's sentences that may limit the input and were not understood. While there are
+    /// any, a generated input may be illegal, so nobody is blamed on one.
+    pub unread: Vec<String>,
     pub fixed_cases: FixedCases,
     /// Files of inputs to build on. Those that the problem lists are fixed cases too.
     pub samples: Vec<PathBuf>,
@@ -40,6 +43,8 @@ pub struct Problem {
     pub right_program: Option<String>,
     /// False if the user is content with what can be judged without right answers.
     pub needs_answers: bool,
+    /// False if the text of an answer is only for show, so that no file keeps one.
+    pub stores_answers: bool,
     pub comparison: Comparison,
     /// The judge's time limit.
     pub time_limit: Option<TimeLimit>,
@@ -68,12 +73,14 @@ impl Problem {
             name: name.to_owned(),
             source: None,
             inputs,
+            unread: Vec::new(),
             fixed_cases: Box::new(|_| Ok(Vec::new())),
             samples: Vec::new(),
             has_generator: false,
             reference: None,
             right_program: None,
             needs_answers: true,
+            stores_answers: true,
             comparison: Comparison::default(),
             time_limit: None,
             memory_limit: None,
