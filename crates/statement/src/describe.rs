@@ -1,11 +1,14 @@
 //! Makes the description of a page's input, and lists what it had to leave unread.
 
+use std::collections::BTreeSet;
+
 use sharkfuzz_describe::{Description, Text};
 
 use crate::Sample;
 use crate::expr::{Expr, call};
 use crate::facts::expand::expand;
-use crate::facts::{Fact, Model};
+use crate::facts::{Fact, Model, field};
+use crate::layout::prose::Meaning;
 use crate::layout::{Layout, ROOT, block, is_index, prose};
 use crate::page::Page;
 use crate::phrasing::Matcher;
@@ -19,6 +22,8 @@ pub(crate) struct Described {
     /// The description, unless no layout fits the samples.
     pub(crate) input: Option<String>,
     pub(crate) unread: Vec<String>,
+    /// The samples, where each answer that followed its input in one text is parted from it.
+    pub(crate) samples: Vec<Sample>,
 }
 
 /// What the sentences of a statement say.
@@ -26,13 +31,15 @@ pub(crate) struct Described {
 struct Said {
     texts: Vec<String>,
     /// The meanings, each with the number of its sentence.
-    meanings: Vec<(usize, Expr)>,
+    meanings: Vec<Meaning>,
     /// The groups of lines that draw a format.
     formats: Vec<Vec<Expr>>,
     /// The formats of queries that the story gives, for an input section that has none.
     queries: Vec<Expr>,
     /// The sentences that were not understood.
     unread: Vec<usize>,
+    /// The single letters that are quoted in the sections on the input, and in the story.
+    letters: [Vec<Expr>; 2],
     is_directed: bool,
 }
 
@@ -58,6 +65,7 @@ impl Said {
                 (_, meanings, _) => said.add(&sentence, meanings),
             }
         }
+        said.letters.swap(0, 1);
         for sentence in sentences(&page.story).iter().chain(&sentences(&page.output)) {
             let mut matcher = Matcher::new(&sentence.tokens);
             said.queries.extend(matcher.start("query-format").iter().filter_map(block::query));
@@ -76,9 +84,12 @@ impl Said {
     fn add(&mut self, sentence: &Sentence, meanings: Option<Vec<Expr>>) {
         let number = self.texts.len();
         self.texts.push(sentence.text.clone());
-        self.is_directed |= !Matcher::new(&sentence.tokens).find("direction").is_empty();
+        let mut matcher = Matcher::new(&sentence.tokens);
+        self.is_directed |= !matcher.find("direction").is_empty();
+        let quoted = matcher.find("quoted-letter").into_iter();
+        self.letters[1].extend(quoted.filter(|it| matches!(it, Expr::Text(text) if text.len() == 1)));
         // Of a sentence and its restatement, it is enough to understand one.
-        let is_restated = Matcher::new(&sentence.tokens).start("restatement").len() == 1 && number > 0;
+        let is_restated = matcher.start("restatement").len() == 1 && number > 0;
         if is_restated && meanings.is_some() {
             self.unread.retain(|it| it + 1 != number);
         } else if meanings.is_none() && (!is_restated || self.unread.contains(&(number - 1))) {
@@ -88,57 +99,96 @@ impl Said {
     }
 
     /// The layouts that the statement may mean, the likeliest first, each with what it says in passing.
-    fn layouts(&self) -> impl Iterator<Item = (Layout, Vec<(usize, Expr)>)> {
-        let with_queries = [&self.formats[..], std::slice::from_ref(&self.queries)].concat();
-        let drawn = [self.formats.clone(), with_queries].into_iter().filter_map(|it| Some((block::layout(&it)?, Vec::new())));
-        drawn.chain([false, true].into_iter().filter_map(|it| prose::layout(&self.meanings, &self.queries, it)))
+    fn layouts(&self) -> impl Iterator<Item = (Layout, Vec<Meaning>)> {
+        let endings = [&[][..], &self.queries].into_iter().take(1 + usize::from(!self.queries.is_empty()));
+        endings.flat_map(|queries| {
+            let drawn = block::layout(&[&self.formats[..], &[queries.to_vec()]].concat()).map(|it| (it, Vec::new()));
+            drawn.into_iter().chain([false, true].into_iter().filter_map(|it| prose::layout(&self.meanings, queries, it)))
+        })
     }
-}
 
-/// Where an answer follows its input in one text, this also parts the two.
-pub(crate) fn describe(page: &Page, samples: &mut [Sample]) -> Described {
-    let said = Said::new(page);
-    if std::env::var_os("DEBUG").is_some() { for it in &said.meanings { eprintln!("{it:?}"); } eprintln!("{:?}\n{}\n{}", said.formats, page.input, page.constraints); }
-    for (mut layout, in_passing) in said.layouts() {
-        let Some(ends) = layout.observe(samples.iter().map(|it| &*it.input)) else {
-            continue;
-        };
-        for (sample, end) in samples.iter_mut().zip(&ends).filter(|it| page.has_joined_samples && it.0.answer.is_none()) {
-            let answer = sample.input.split_off(*end);
-            (sample.answer, sample.input) = (Some(answer.trim_start().to_owned()), format!("{}\n", sample.input));
+    /// Describes the input by one layout, unless the samples refute that.
+    fn describe(&self, mut layout: Layout, in_passing: &[Meaning], mut samples: Vec<Sample>, are_joined: bool) -> Option<Described> {
+        let ends = layout.observe(samples.iter().map(|it| &*it.input))?;
+        for (sample, end) in samples.iter_mut().zip(ends) {
+            let rest = sample.input[end..].trim_start().to_owned();
+            if are_joined && sample.answer.is_none() {
+                *sample = Sample { input: format!("{}\n", &sample.input[..end]), answer: Some(rest) };
+            } else if !rest.is_empty() {
+                return None;
+            }
         }
-        let meanings = said.meanings.iter().chain(&in_passing).filter(|it| !prose::is_layout(&it.1));
+        let guesses = guesses(&layout, &self.letters);
+        let meanings = self.meanings.iter().chain(in_passing).chain(&guesses).filter(|it| !prose::is_layout(&it.1));
         let facts = meanings.flat_map(|(sentence, it)| expand(it).into_iter().map(|says| Fact { says, sentence: *sentence }));
         let mut facts: Vec<Fact> = facts.collect();
         define(&mut facts, &layout);
         facts.sort_by_key(Fact::stage);
-        let model = Model::new(&layout, said.is_directed);
+        let model = Model::new(&layout, self.is_directed);
         // Checking each fact against the samples takes longer, and is needed only if one of them is wrong.
-        let tries = [false, true].into_iter().map(|is_wary| apply(model.clone(), &facts, is_wary.then_some(samples)));
-        let Some((model, mut unread)) = tries.into_iter().find(|it| fits(&it.0, samples)) else {
-            continue;
-        };
-        unread.extend(&said.unread);
-        unread.sort_unstable();
-        unread.dedup();
+        let mut tries = [false, true].into_iter().map(|is_wary| apply(model.clone(), &facts, is_wary.then_some(&samples)));
+        let (model, mut unread) = tries.find(|it| fits(&it.0, &samples))?;
+        unread.extend(&self.unread);
         let written = write(&model);
-        let unread = unread.into_iter().map(|it| said.texts[it].clone()).chain(written.gaps);
-        return Described { input: Some(written.input), unread: unread.collect() };
+        Some(Described { input: Some(written.input), unread: [self.texts_of(unread), written.gaps].concat(), samples })
     }
-    let unread = said.unread.iter().map(|it| said.texts[*it].clone());
-    Described { input: None, unread: unread.collect() }
+
+    /// The sentences with these numbers, each once.
+    fn texts_of(&self, mut numbers: Vec<usize>) -> Vec<String> {
+        let mut texts = Vec::new();
+        numbers.sort_unstable();
+        for text in numbers.into_iter().filter_map(|it| self.texts.get(it)) {
+            if !texts.contains(text) {
+                texts.push(text.clone());
+            }
+        }
+        texts
+    }
+}
+
+pub(crate) fn describe(page: &Page) -> Described {
+    let said = Said::new(page);
+    if std::env::var_os("DEBUG").is_some() { for it in &said.meanings { eprintln!("{it:?}"); } eprintln!("{:?}\n{}\n{}", said.formats, page.input, page.constraints); }
+    let mut best: Option<Described> = None;
+    for (layout, in_passing) in said.layouts() {
+        let next = said.describe(layout, &in_passing, page.samples.clone(), page.has_joined_samples);
+        best = best.into_iter().chain(next).min_by_key(|it| it.unread.len());
+        if best.as_ref().is_some_and(|it| it.unread.is_empty()) {
+            break;
+        }
+    }
+    best.unwrap_or_else(|| Described { input: None, unread: said.texts_of(said.unread.clone()), samples: page.samples.clone() })
+}
+
+/// What a word may be like where the statement does not say so in a known way: as long as an earlier
+/// field says, and of the `letters` that the statement quotes. The samples must bear these out.
+fn guesses(layout: &Layout, letters: &[Vec<Expr>; 2]) -> Vec<Meaning> {
+    let mut guesses = Vec::new();
+    for id in layout.fields().filter(|it| !layout.nodes[*it].seen.is_empty()) {
+        let counts = layout.fields().rev().filter(|it| *it < id && layout.encloses(layout.parent(*it), id));
+        guesses.extend(counts.take(3).map(|it| call("=", [call("len", [field(id)]), field(it)])));
+        let seen: Vec<Expr> = layout.nodes[id].seen.concat().chars().collect::<BTreeSet<_>>().into_iter().map(|it| Expr::Text(it.into())).collect();
+        let covers = |quoted: &[Expr]| seen.iter().all(|it| quoted.contains(it));
+        // The story quotes other letters too, so there only those of the samples count.
+        if covers(&letters.concat()) {
+            let all = if covers(&letters[0]) { &letters[0] } else { &seen };
+            guesses.push(call("among", [&[call("letter", [field(id)])], &all[..]].concat()));
+        }
+    }
+    guesses.into_iter().map(|it| (usize::MAX, call("otherwise", [it]))).collect()
 }
 
 /// Where a fact such as `N = |s|` defines a name that is no field, puts the definition in its place.
 fn define(facts: &mut [Fact], layout: &Layout) {
     for place in 0..facts.len().min(MOST_FACTS) {
-        let ("=", [one, other]) = facts[place].says.parts() else {
+        let says = &facts[place].says;
+        let ("=", [one, other]) = says.children().first().filter(|_| says.is("otherwise")).unwrap_or(says).parts() else {
             continue;
         };
         let is_unknown = |it: &Expr| it.plain_name().is_some() && !is_index(it) && layout.resolve(it, ROOT) == *it;
-        let is_simple = |it: &Expr| it.all().count() <= 3 && !it.all().any(is_unknown);
-        if let Some((name, value)) = [(one, other), (other, one)].into_iter().find(|it| is_unknown(it.0) && is_simple(it.1)) {
-            let (name, value) = (name.clone(), value.clone());
+        let is_simple = |it: &Expr| it.all().count() <= 3 && !it.all().any(is_unknown) && it.constant().is_none();
+        let pairs = [(one.clone(), other.clone()), (other.clone(), one.clone())];
+        if let Some((name, value)) = pairs.into_iter().find(|it| is_unknown(&it.0) && is_simple(&it.1)) {
             facts.iter_mut().for_each(|it| it.says = it.says.replace(&name, &value));
             facts[place].says = call("nothing", []);
         }

@@ -65,7 +65,10 @@ impl<'a> Parser<'a> {
             let link = self.attempt(|parser| {
                 // A comma before a sign is a common slip.
                 parser.eat(",");
-                let sign = parser.eat_any(&RELATIONS)?;
+                // So is a missing sign beside dots.
+                let is_at_dots = parser.peek().is_some_and(|it| it.is("...")) || chain.last().is_some_and(|it| it.is("..."));
+                let before = RELATIONS.into_iter().find(|it| is_at_dots && chain.iter().nth_back(1) == Some(&Expr::Text((*it).to_owned())));
+                let sign = parser.eat_any(&RELATIONS).or(before)?;
                 Some([Expr::Text(sign.to_owned()), parser.operand(Some((&chain, sign)))?])
             });
             match link {

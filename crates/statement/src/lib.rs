@@ -54,7 +54,8 @@ impl Statement {
         let mut statement = Self { samples: page.samples.clone(), ..Self::default() };
         statement.read_limits(&page, source);
         statement.read_judging(&page);
-        let described = describe::describe(&page, &mut statement.samples);
+        let described = describe::describe(&page);
+        statement.samples = described.samples;
         (statement.input, statement.unread) = (described.input, described.unread);
         statement
     }

@@ -172,7 +172,7 @@ impl Lexer<'_> {
             "the" | "also" | "itself" | "respectively" => {}
             "an" => self.push(Kind::Word, "a"),
             "st" | "nd" | "rd" => self.push(Kind::Word, "th"),
-            _ if ending.ends_with('t') => [&run[..length - 1], "not"].iter().for_each(|it| self.push(Kind::Word, it)),
+            _ if ending.ends_with('t') => [if run == "won" { "will" } else { &run[..length - 1] }, "not"].iter().for_each(|it| self.push(Kind::Word, it)),
             "it" if !ending.is_empty() => ["it", "is"].iter().for_each(|it| self.push(Kind::Word, it)),
             _ => self.push(Kind::Word, run),
         }
@@ -181,7 +181,7 @@ impl Lexer<'_> {
 
     fn number(&mut self, rest: &str) -> usize {
         let pattern = regex!(
-            r"^(?:\d{1,3}(?:(?: ?\\[, ] ?|\{,\}|[\u{2009}\u{202f}~]|\\thinspace ?)\d{3}\b)+|\d{1,3}(?:[, \u{a0}]\d{3})*[, \u{a0}]000\b|\d{1,3}(?:,\d{3}){2,}\b|\d+(?:\.\d+)?(?:e-?\d+\b)?)"
+            r"^(?:\d{1,3}(?:(?: ?\\[,:; ] ?|\{,\}|[\u{2009}\u{202f}~]|\\thinspace ?)\d{3}\b)+|\d{1,3}(?:[, \u{a0}]\d{3})*[, \u{a0}]000\b|\d{1,3}(?:,\d{3}){2,}\b|\d+(?:\.\d+)?(?:e-?\d+\b)?)"
         );
         let written = pattern.find(rest).map_or(&rest[..1], |it| it.as_str());
         let digits = written.replace("\\thinspace", "").replace(|it: char| !it.is_ascii_digit() && !".e-".contains(it), "");
@@ -254,7 +254,7 @@ pub(crate) fn sentences(section: &str) -> Vec<Sentence> {
         for (place, token) in all.iter().enumerate() {
             let after = &paragraph[token.at..];
             let is_last = place + 1 == all.len();
-            let ends = token.is(".") && regex!(r"^\.\$?[\s\u{a0}]+(?:[A-Z$\d]|[a-z][_ -]|\([A-Z])").is_match(after);
+            let ends = token.is(".") && !regex!(r"\b(?:i\. ?e|e\. ?g)$").is_match(&paragraph[start..token.at]) && regex!(r"^\.\$?[\s\u{a0}]+(?:[A-Z$\d]|[a-z][_ -]|\([A-Z])").is_match(after);
             if ends || is_last {
                 let end = if is_last { paragraph.len() } else { token.at + 1 };
                 let text = paragraph[start..end].replace('$', "").split_whitespace().collect::<Vec<_>>().join(" ");

@@ -48,6 +48,10 @@ impl Model<'_> {
                 Expr::Call(op, sides) if op == "!=" => call("=", sides),
                 inner => call("not", [inner]),
             },
+            ("among" | "without", [subject, values @ ..]) if is_text(subject) => {
+                let values = self.texts(values)?.into_iter().map(Expr::Text);
+                self.plain(&as_condition(&fact.with_children([subject.clone()].into_iter().chain(values).collect()))?, others)?
+            }
             ("among" | "without", _) => self.plain(&as_condition(fact)?, others)?,
             (">", [high, low]) => self.plain(&call("<", [low.clone(), high.clone()]), others)?,
             (">=", [high, low]) => self.plain(&call("<=", [low.clone(), high.clone()]), others)?,

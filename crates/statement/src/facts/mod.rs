@@ -57,14 +57,15 @@ impl Fact {
     pub(crate) fn stage(&self) -> u8 {
         let has = |wanted: &dyn Fn(&Expr) -> bool| self.says.all().any(wanted);
         match self.says.parts().0 {
-            "perhaps" => 6,
-            "otherwise" => 5,
-            "graph" | "permutation" => 4,
+            "perhaps" => 7,
+            "otherwise" => 6,
+            "graph" | "permutation" => 5,
             "word" | "places" => 0,
             "among" if has(&|it| it.is("letter")) => 1,
             _ if has(&|it| values::digits_of(it).is_some()) => 1,
             "among" => 2,
-            _ => 3,
+            _ if self.says.children().iter().any(|it| it.constant().is_some()) && !has(&|it| it.is("*") && it.constant().is_none()) => 3,
+            _ => 4,
         }
     }
 }

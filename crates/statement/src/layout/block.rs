@@ -55,7 +55,7 @@ pub(crate) fn starts_with_constant(line: &Expr) -> bool {
 
 /// Makes the layout of the first group of lines. Each later group is the format of a test or a query.
 pub(crate) fn layout(groups: &[Vec<Expr>]) -> Option<Layout> {
-    let (main, rest) = groups.split_first()?;
+    let (main, rest) = groups.split_first().filter(|it| !it.0.is_empty())?;
     let (mut items, mut layout) = (folded(main)?, Layout::new());
     let rest = rest.concat();
     let mut tail = None;

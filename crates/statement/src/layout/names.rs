@@ -39,7 +39,12 @@ impl Layout {
             self.fields().filter_map(fits).collect()
         };
         let is_misspelt = |base: &str| base.eq_ignore_ascii_case(wanted) && !is_index(expr);
-        let tries = [fitting(&|it| it == wanted, true), fitting(&|it| it == wanted, false), fitting(&is_misspelt, true)];
+        let mut exact = fitting(&|it| it == wanted, true);
+        // `x_1` is the field of that name, and no item of `x`.
+        if exact.iter().any(|it| it.1.len() < given.len()) {
+            exact.retain(|it| it.1.len() < given.len());
+        }
+        let tries = [exact, fitting(&|it| it == wanted, false), fitting(&is_misspelt, true)];
         tries.into_iter().find(|it| !it.is_empty()).unwrap_or_default()
     }
 

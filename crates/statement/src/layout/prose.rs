@@ -5,6 +5,9 @@ use super::fold::{ACROSS, fold};
 use super::{Gap, Kind, Layout, ROOT, block, is_index};
 use crate::expr::{Expr, Id, call, name};
 
+/// A meaning, with the number of its sentence.
+pub(crate) type Meaning = (usize, Expr);
+
 /// The meanings that say where the next fields stand.
 const PLACES: [&str; 5] = ["next", "many", "each", "case", "part"];
 
@@ -13,136 +16,165 @@ pub(crate) fn is_layout(meaning: &Expr) -> bool {
     PLACES.into_iter().chain(["put", "option"]).any(|it| meaning.is(it))
 }
 
-/// Makes the layout of these meanings, each with the number of its sentence. What a `put` says of
-/// its fields is returned too. With `has_cases`, the first field counts tests, though no sentence may say so.
-pub(crate) fn layout(meanings: &[(usize, Expr)], queries: &[Expr], has_cases: bool) -> Option<(Layout, Vec<(usize, Expr)>)> {
-    let mut builder = Builder { layout: Layout::new(), block: ROOT, repeat: None, count: None, facts: Vec::new() };
+/// Makes the layout of these meanings, which ends with `queries` if there are any. What a `put` says
+/// of its fields is returned too. With `has_cases`, the first field counts tests, though no sentence
+/// may say so.
+pub(crate) fn layout(meanings: &[Meaning], queries: &[Expr], has_cases: bool) -> Option<(Layout, Vec<Meaning>)> {
+    let mut builder = Builder { layout: Layout::new(), block: ROOT, next: Next::Line, facts: Vec::new() };
     for (place, (sentence, meaning)) in meanings.iter().enumerate() {
-        let is_after_first = builder.layout.nodes.len() == 2 && PLACES.contains(&meaning.parts().0);
-        if has_cases && is_after_first {
-            builder.count = None;
+        if has_cases && builder.layout.nodes.len() == 2 && is_layout(meaning) {
+            builder.next = Next::Line;
             builder.open_block()?;
-            if meaning.is("many") || meaning.is("each") {
+            if meaning.is("many") {
                 continue;
             }
         }
+        let is_announced = matches!(builder.next, Next::Announced(_));
         match meaning.parts() {
-            ("many", [count]) => (builder.repeat, builder.count) = (None, Some(count.clone())),
-            ("case", _) if builder.block == ROOT => builder.open_block()?,
-            ("part", _) if builder.block == ROOT || builder.count.is_some() => builder.open_block()?,
-            ("case", _) if builder.count.is_some() => {}
-            ("next" | "case" | "part", _) => (builder.repeat, builder.count) = (None, None),
-            ("each", _) if builder.count.is_none() && builder.repeat.is_none() => {
-                builder.count = builder.layout.spare_count(builder.block);
-            }
-            ("put", [count, names, said @ ..]) => {
-                let later = meanings[place + 1..].iter().take_while(|it| it.1.is("each") || !PLACES.contains(&it.1.parts().0));
-                let later: Vec<_> = later.collect();
-                let is_named = |put: &Expr| !put.children()[1].children().is_empty();
-                let is_named_later = !is_named(meaning) && later.iter().any(|it| it.1.is("put") && is_named(&it.1) && it.1.children()[0] == *count);
-                if !is_named_later && !builder.has_just_put(names.children()) {
-                    let names = builder.names(count.children().first(), names.children(), said, &later)?;
-                    builder.put(&names, said, *sentence)?;
-                }
-            }
+            ("many", [count]) => builder.next = Next::Announced(count.clone()),
+            ("case" | "part", _) if builder.block == ROOT => builder.open_block()?,
+            ("part", _) if is_announced => builder.open_block()?,
+            ("case", _) if is_announced => {}
+            ("next" | "case" | "part", _) => builder.next = Next::Line,
+            ("each", _) if matches!(builder.next, Next::Line) => builder.next = Next::Each(*sentence),
+            ("put", _) => builder.put(&meanings[..place], *sentence, meaning, &meanings[place + 1..])?,
             ("option", _) => builder.option(&block::query(meaning)?, Some(*sentence))?,
             _ => {}
         }
     }
-    if builder.count.is_some() {
-        queries.iter().try_for_each(|it| builder.option(it, None))?;
-    }
-    let is_finished = builder.layout.fields().next().is_some() && builder.count.is_none();
-    is_finished.then_some((builder.layout, builder.facts))
+    queries.iter().try_for_each(|it| builder.option(it, None))?;
+    let has_field = builder.layout.fields().next().is_some();
+    has_field.then_some((builder.layout, builder.facts))
+}
+
+/// Where the next fields go.
+enum Next {
+    /// On a line of the present block.
+    Line,
+    /// Into a loop of so many lines, which does not exist yet.
+    Announced(Expr),
+    /// Into a loop whose count is not said, if they come in this sentence.
+    Each(usize),
+    Repeat(Id),
 }
 
 struct Builder {
     layout: Layout,
     /// The root, or the loop over tests.
     block: Id,
-    /// The loop of lines that is being described.
-    repeat: Option<Id>,
-    /// The count of lines that were announced, and are not described yet.
-    count: Option<Expr>,
-    facts: Vec<(usize, Expr)>,
+    next: Next,
+    facts: Vec<Meaning>,
 }
 
 impl Builder {
     fn open_block(&mut self) -> Option<()> {
         // Of "the next 2t lines", only the t counts tests.
-        let count = self.count.take().and_then(|it| it.all().find(|it| matches!(it, Expr::Name(..))).cloned());
-        let count = count.or_else(|| self.layout.spare_count(self.block));
-        if let Some(count) = count {
+        let announced = match std::mem::replace(&mut self.next, Next::Line) {
+            Next::Announced(count) => count.all().find(|it| matches!(it, Expr::Name(..))).cloned(),
+            _ => None,
+        };
+        if let Some(count) = announced.or_else(|| self.layout.spare_count(self.block)) {
             self.block = self.layout.push_loop(self.block, &Expr::Number(1), &count)?;
         }
-        self.repeat = None;
         Some(())
     }
 
-    fn parent(&mut self) -> Option<Id> {
-        if let Some(count) = self.count.take() {
-            self.repeat = Some(self.layout.push_loop(self.block, &Expr::Number(1), &count)?);
-        }
-        Some(self.repeat.unwrap_or(self.block))
+    /// The node for the next fields. This opens a loop that is due.
+    fn parent(&mut self, sentence: Option<usize>) -> Option<Id> {
+        let count = match &self.next {
+            Next::Repeat(id) => return Some(*id),
+            Next::Announced(count) => Some(count.clone()),
+            Next::Each(said_in) if sentence.is_none_or(|it| it == *said_in) => self.layout.spare_count(self.block),
+            _ => None,
+        };
+        let Some(count) = count else {
+            return Some(self.block);
+        };
+        let repeat = self.layout.push_loop(self.block, &Expr::Number(1), &count)?;
+        self.next = Next::Repeat(repeat);
+        Some(repeat)
     }
 
-    /// The items for so many things. If the sentence names none, its bounds or a later sentence may.
-    fn names(&self, count: Option<&Expr>, given: &[Expr], said: &[Expr], later: &[&(usize, Expr)]) -> Option<Vec<Expr>> {
+    /// Adds the fields of `put(count, names, what is said of them)`.
+    fn put(&mut self, before: &[Meaning], sentence: usize, put: &Expr, after: &[Meaning]) -> Option<()> {
+        let [count, names, said @ ..] = put.children() else {
+            return None;
+        };
+        let (mut count, names) = (count.children().first(), names.children());
+        let near = after.iter().take_while(|it| it.1.is("each") || !PLACES.contains(&it.1.parts().0));
+        let (puts, near): (Vec<&Meaning>, Vec<_>) = near.partition(|it| it.1.is("put"));
+        let count_of = |put: &Meaning| put.1.children()[0].children().first().cloned();
+        let is_named_later = puts.iter().any(|it| !it.1.children()[1].children().is_empty() && (count_of(it).as_ref() == count || it.0 > sentence && count.is_none_or(|it| it.constant().is_some())));
+        // After the fields of a sentence, a bare noun only says what they are.
+        let is_gloss = count.is_none() && before.iter().any(|it| it.0 == sentence && it.1.is("put"));
+        if names.is_empty() && (is_named_later || is_gloss) || self.has_already(names) {
+            return Some(());
+        }
+        // In "two integers n (n > 0) and k", the count is of this `put` and the next.
+        if !names.is_empty() && puts.first().is_some_and(|it| it.0 == sentence && count_of(it).is_none()) {
+            count = count.filter(|it| it.constant().is_none());
+        }
+        let mentioned = near.iter().filter(|it| !is_layout(&it.1)).flat_map(|it| it.1.all());
+        let items = self.items(count, names, said, mentioned)?;
+        let (parent, first) = (self.parent(Some(sentence))?, self.layout.nodes.len());
+        if let Some(&last) = self.layout.nodes[parent].children.last() {
+            let is_same_line = self.layout.nodes[first - 1].sentence == Some(sentence);
+            self.layout.nodes[last].gap = if is_same_line { Gap::Space } else { Gap::Line };
+        }
+        self.layout.add(parent, &call("line", items), Some(sentence))?;
+        let subject = |id| Expr::Field(id, Vec::from_iter((self.layout.parent(id) != parent).then(|| name(ACROSS))));
+        let subjects = call("list", self.layout.fields().filter(|it| *it >= first).map(subject).collect::<Vec<_>>());
+        self.facts.extend(said.iter().map(|it| (sentence, call("about", [subjects.clone(), it.clone()]))));
+        Some(())
+    }
+
+    /// The items for so many things. Those with no name get one that is `mentioned` later, or any.
+    fn items<'a>(&self, count: Option<&Expr>, given: &[Expr], said: &[Expr], mentioned: impl Iterator<Item = &'a Expr>) -> Option<Vec<Expr>> {
         let (few, mut names) = (count.and_then(Expr::constant), fold(given, ACROSS)?);
+        let is_unknown = |it: &Expr| self.layout.resolve(it, ROOT).fields().next().is_none();
         if names.is_empty() {
-            for part in later.iter().filter(|it| !is_layout(&it.1)).flat_map(|it| it.1.all()) {
-                let is_known = |it: &Expr| self.layout.resolve(it, ROOT).fields().next().is_some();
+            for part in mentioned.filter(|it| !is_index(it) && is_unknown(it)) {
                 let is_new = |base: &String| !names.iter().any(|it| matches!(it, Expr::Name(other, _) if other == base));
-                if matches!(part, Expr::Name(base, _) if is_new(base) && base.len() == 1) && !is_index(part) && !is_known(part) {
-                    names.push(part.clone());
+                if matches!(part, Expr::Name(base, _) if is_new(base) && base.len() == 1) {
+                    names.push(part.with_children(part.children().iter().filter(|it| is_index(it)).cloned().collect()));
                 }
             }
             names.truncate(few.filter(|it| *it <= names.len() as i128).map_or(1, |it| it as usize));
         }
         if names.is_empty() {
             let letters = if said.iter().any(|it| it.is("word")) { "stuvw" } else { "abcdxyz" };
-            let mut unused = letters.chars().map(|it| name(&it.to_string()));
-            names.push(unused.find(|it| self.layout.candidates(it).is_empty())?);
+            names.push(letters.chars().map(|it| name(&it.to_string())).find(is_unknown)?);
         }
-        let is_one = |it: &Expr| matches!(it, Expr::Name(..));
-        let is_spelt_out = few == Some(1) || few == Some(names.len() as i128) || !names.iter().all(is_one);
+        let is_spelt_out = few == Some(1) || few.is_some() && names.len() > 1 || names.iter().any(|it| it.is("run"));
         Some(match count {
-            Some(count) if !is_spelt_out && (few.is_none() || names.len() == 1) => {
-                vec![call("run", [vec![name(ACROSS), Expr::Number(1), count.clone()], names].concat())]
-            }
+            Some(count) if !is_spelt_out => vec![call("run", [vec![name(ACROSS), Expr::Number(1), count.clone()], names].concat())],
             _ => names,
         })
     }
 
-    /// Whether the names are those of fields that the present block or loop has already.
-    fn has_just_put(&self, names: &[Expr]) -> bool {
-        let (layout, parent) = (&self.layout, self.repeat.unwrap_or(self.block));
-        let is_here = |id: Id| layout.parent(id) == parent || layout.is_list(layout.parent(id)) && layout.parent(layout.parent(id)) == parent;
-        let has = |name: &Expr| layout.candidates(name).iter().any(|it| is_here(it.0) && matches!((name, &layout.nodes[it.0].kind), (Expr::Name(name, at), Kind::Field { base, subscripts }) if name == base && at.len() >= subscripts.len()));
-        self.count.is_none() && names.first().is_some_and(has)
-    }
-
-    fn put(&mut self, items: &[Expr], said: &[Expr], sentence: usize) -> Option<()> {
-        let (parent, first) = (self.parent()?, self.layout.nodes.len());
-        if let Some(&last) = self.layout.nodes[parent].children.last() {
-            let is_same_line = self.layout.nodes[first - 1].sentence == Some(sentence);
-            self.layout.nodes[last].gap = if is_same_line { Gap::Space } else { Gap::Line };
-        }
-        self.layout.add(parent, &call("line", items), Some(sentence))?;
-        let subject = |id| match self.layout.parent(id) == parent {
-            true => Expr::Field(id, Vec::new()),
-            false => Expr::Field(id, vec![name(ACROSS)]),
+    /// Whether the names are those of fields that the present line has already.
+    fn has_already(&self, names: &[Expr]) -> bool {
+        let (layout, Some(Expr::Name(wanted, at))) = (&self.layout, names.first()) else {
+            return false;
         };
-        let subjects = call("list", self.layout.fields().filter(|it| *it >= first).map(subject).collect::<Vec<_>>());
-        self.facts.extend(said.iter().map(|it| (sentence, call("about", [subjects.clone(), it.clone()]))));
-        Some(())
+        let parent = match self.next {
+            Next::Announced(_) => return false,
+            Next::Repeat(id) => id,
+            _ => self.block,
+        };
+        layout.fields().any(|id| {
+            let outer = if layout.is_list(layout.parent(id)) && layout.parent(id) != parent { layout.parent(id) } else { id };
+            let fits = |subscripts: &[Option<Expr>]| subscripts.len() == at.len() && subscripts.iter().zip(at).all(|(fixed, at)| fixed.as_ref().is_none_or(|it| it == at));
+            layout.parent(outer) == parent && matches!(&layout.nodes[id].kind, Kind::Field { base, subscripts } if base == wanted && fits(subscripts))
+        })
     }
 
+    /// Adds one kind of query.
     fn option(&mut self, line: &Expr, sentence: Option<usize>) -> Option<()> {
-        if self.repeat.is_none() && self.count.is_none() {
-            self.count = self.layout.spare_count(self.block);
+        if !matches!(self.next, Next::Announced(_) | Next::Repeat(_)) {
+            self.next = Next::Each(0);
         }
-        let parent = self.parent()?;
+        let parent = self.parent(None)?;
         let last = self.layout.nodes[parent].children.last().copied();
         let either = match last.filter(|it| matches!(self.layout.nodes[*it].kind, Kind::Either)) {
             Some(either) => either,

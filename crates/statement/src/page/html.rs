@@ -41,7 +41,7 @@ pub(super) fn from_markdown(text: &str) -> String {
         if let Some(sample) = regex!(r"^(in|out)put(\d*)").captures(label) {
             html += &format!("\nSample {}put {}", &sample[1], &sample[2]);
         }
-        html += &format!("<pre>{}</pre>", content.replace('<', "&lt;"));
+        html += &format!("<pre>{}</pre>", content.replace("<br>", "").replace('<', "&lt;"));
     }
     convert(&html, true)
 }
