@@ -8,7 +8,7 @@ use crate::Sample;
 use crate::expr::{Expr, call};
 use crate::facts::expand::expand;
 use crate::facts::{Fact, Model, field};
-use crate::layout::prose::Meaning;
+use crate::layout::prose::{Guess, Meaning};
 use crate::layout::{Layout, ROOT, block, is_index, prose};
 use crate::page::Page;
 use crate::phrasing::Matcher;
@@ -103,7 +103,7 @@ impl Said {
         let endings = [&[][..], &self.queries].into_iter().take(1 + usize::from(!self.queries.is_empty()));
         endings.flat_map(|queries| {
             let drawn = block::layout(&[&self.formats[..], &[queries.to_vec()]].concat()).map(|it| (it, Vec::new()));
-            drawn.into_iter().chain([false, true].into_iter().filter_map(|it| prose::layout(&self.meanings, queries, it)))
+            drawn.into_iter().chain([Guess::None, Guess::Cases, Guess::Bounded].into_iter().filter_map(|it| prose::layout(&self.meanings, queries, it)))
         })
     }
 

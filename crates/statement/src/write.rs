@@ -88,11 +88,15 @@ impl Writer<'_> {
         lines
     }
 
-    /// Whether a rule on edges or on a list follows from a stronger one.
+    /// Whether a rule follows from an alphabet, or from a stronger rule on edges.
     fn is_needless(&self, rule: &Expr) -> bool {
+        if let ("!=", [letter, Expr::Text(text)]) = rule.parts()
+            && let Some(letters) = letter.fields().next().and_then(|it| self.model.domains[it].letters.as_ref())
+        {
+            return !letters.iter().any(|it| text.starts_with(*it));
+        }
         let stronger: &[&str] = match rule.parts().0 {
-            "!=" => &["tree", "simple"],
-            "distinct" => &["tree", "simple"],
+            "!=" | "distinct" => &["tree", "simple"],
             "simple" | "connected" => &["tree"],
             _ => &[],
         };

@@ -93,26 +93,49 @@ impl Model<'_> {
         bounds.into_iter().any(|it| self.is_natural(&call("+", [without.clone(), call("*", [Expr::Number(*factor), it])]), steps))
     }
 
+    /// The greatest or least value that a term of values that are not negative can have.
+    fn extreme(&self, expr: &Expr, is_upper: bool) -> Option<Expr> {
+        let each = |all: &[Expr]| all.iter().filter_map(|it| self.extreme(it, is_upper)?.constant()).collect::<Vec<_>>();
+        Some(match (expr, expr.parts()) {
+            (Expr::Field(id, _), _) | (_, ("len", [Expr::Field(id, _)])) if is_upper => Expr::Number(each(&self.domains[*id].highs).into_iter().min()?),
+            (Expr::Field(id, _), _) | (_, ("len", [Expr::Field(id, _)])) => Expr::Number(each(&self.domains[*id].lows).into_iter().max()?),
+            (_, ("sum", [term])) => {
+                let count = self.layout.range(self.layout.parent(term.fields().max()?))?.1;
+                self.extreme(&call("*", [term.clone(), count.clone()]), is_upper)?
+            }
+            (_, (op, [left, right])) => call(op, [self.extreme(left, is_upper)?, self.extreme(right, is_upper != matches!(op, "-" | "/" | "//"))?]),
+            _ => Expr::Number(expr.constant()?),
+        })
+    }
+
+    /// Gives a field that lacks a bound the one that follows from a rule such as `sum(a) <= N`.
+    fn bound_by_rule(&mut self, rule: &Expr) {
+        let (op @ ("<" | "<=" | "="), [one, other]) = rule.parts() else {
+            return;
+        };
+        let sides = [(one, other, true), (other, one, false), (one, other, false), (other, one, true)];
+        for (side, limit, is_upper) in sides.into_iter().take(if op == "=" { 4 } else { 2 }) {
+            let (Some(id), Some(limit)) = (side.fields().next(), self.extreme(limit, is_upper).and_then(|it| it.constant())) else {
+                continue;
+            };
+            let mut limited = Vec::from_iter((*side == self.measure(id)).then_some(id));
+            // A limit on a sum is one on its terms, and on their number if each is at least 1.
+            if is_upper && (side.is("len") || side.is("sum") && side.children() == [field(id)]) {
+                let count = self.layout.range(self.layout.parent(id)).and_then(|it| it.1.fields().next());
+                limited.extend([id].into_iter().chain(count.filter(|_| self.is_at_most(&Expr::Number(1), &self.measure(id)))));
+            }
+            for id in limited {
+                if self.side(id, is_upper).is_empty() {
+                    self.side(id, is_upper).push(Expr::Number(limit));
+                }
+            }
+        }
+    }
+
     /// Adds the bounds that follow from others, and drops those that others make needless.
     /// From `r: l..N` follows `l <= N`.
     pub(crate) fn settle(&mut self) {
         let fields: Vec<Id> = self.layout.fields().collect();
-        for (_, rule) in self.rules.clone() {
-            // A limit on a sum is a limit on each of its terms.
-            if let ("<=", [sum, limit]) = rule.parts()
-                && let [id] = sum.fields().collect::<Vec<_>>()[..]
-                && (sum.is("len") || sum.is("sum") && sum.children() == [field(id)])
-            {
-                // Where each term is at least 1, it is a limit on their number too.
-                let is_positive = self.domains[id].is_word || self.is_at_most(&Expr::Number(1), &field(id));
-                let count = self.layout.range(self.layout.parent(id)).filter(|_| is_positive).and_then(|it| it.1.fields().next());
-                for id in [id].into_iter().chain(count) {
-                    if self.domains[id].highs.is_empty() && limit.fields().all(|it| it < id) {
-                        self.domains[id].highs.push(limit.clone());
-                    }
-                }
-            }
-        }
         for &id in fields.iter().rev() {
             let domain = &mut self.domains[id];
             if domain.is_word && domain.lows.is_empty() {
@@ -132,6 +155,7 @@ impl Model<'_> {
                 }
             }
         }
+        self.rules.clone().iter().for_each(|it| self.bound_by_rule(&it.1));
         for (id, is_upper) in fields.into_iter().flat_map(|id| [(id, false), (id, true)]) {
             let mut kept: Vec<Expr> = Vec::new();
             for bound in std::mem::take(self.side(id, is_upper)) {

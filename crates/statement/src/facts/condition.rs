@@ -9,9 +9,6 @@ use crate::layout::{ROOT, is_index};
 
 impl Model<'_> {
     pub(super) fn condition(&mut self, fact: &Expr, others: &[&Expr]) -> Option<()> {
-        if is_range_of_index(fact, others) {
-            return Some(());
-        }
         let fact = self.plain(fact, others)?;
         if let Some(done) = self.of_shape(&fact) {
             return done;
@@ -40,6 +37,10 @@ impl Model<'_> {
                 conditions.retain(|it| !is_range_of_index(it, others) || it.is("="));
                 let negated = conditions.iter().map(|it| call("not", [it.clone()]));
                 self.plain(&call("or", negated.chain([then.clone()]).collect::<Vec<_>>()), others)?
+            }
+            ("some", [condition]) => {
+                let found = call("if", [self.plain(condition, others)?, Expr::Number(1), Expr::Number(0)]);
+                call("<=", [Expr::Number(1), self.totals(&call("sum", [found]))?])
             }
             ("or" | "and", [one]) => self.plain(one, others)?,
             (op @ ("or" | "and"), all) => call(op, each(all)?),
@@ -321,7 +322,7 @@ fn outside_totals<'a>(expr: &'a Expr, parts: &mut Vec<&'a Expr>) {
 }
 
 /// Whether a relation only says what an index runs over, as `1 ≤ i`, `j ≤ K_i` and `i ≠ j` do.
-fn is_range_of_index(fact: &Expr, others: &[&Expr]) -> bool {
+pub(super) fn is_range_of_index(fact: &Expr, others: &[&Expr]) -> bool {
     let names = || others.iter().flat_map(|it| it.all()).filter(|it| matches!(it, Expr::Name(..)));
     let is_index = |it: &Expr| is_index(it) || it.plain_name().is_some() && names().any(|name| name.children().contains(it));
     let is_of = |index: &Expr, other: &Expr| {
@@ -330,6 +331,7 @@ fn is_range_of_index(fact: &Expr, others: &[&Expr]) -> bool {
     };
     match fact.parts() {
         ("among", [index, ..]) => is_index(index),
+        ("implies", [_, then]) => is_range_of_index(then, others),
         (op, [one, other]) if RELATIONS.contains(&op) => is_of(one, other) || is_of(other, one),
         _ => false,
     }

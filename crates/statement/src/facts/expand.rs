@@ -9,17 +9,18 @@ pub(crate) fn expand(meaning: &Expr) -> Vec<Expr> {
         ("about", [subjects, said @ ..]) => said.iter().flat_map(|it| about(subjects, it)).flat_map(|it| expand(&it)).collect(),
         (wrapper @ ("branch" | "implies"), [condition, all @ ..]) => {
             let condition = if wrapper == "implies" { conjunction(condition) } else { condition.clone() };
-            all.iter().flat_map(expand).map(|it| call(wrapper, [condition.clone(), it])).collect()
+            all.iter().flat_map(expand).flat_map(|it| spread(&call(wrapper, [condition.clone(), it]))).collect()
         }
         (wrapper @ ("perhaps" | "otherwise"), all) => all.iter().flat_map(expand).map(|it| call(wrapper, [it])).collect(),
         (_, [first, items]) if let ("items", [items]) = items.parts() => {
             let all = if items.is("tuple") || items.is("set") { items.children() } else { std::slice::from_ref(items) };
             spread(&meaning.with_children([std::slice::from_ref(first), all].concat()))
         }
+        ("some", [condition]) => vec![call("some", [conjunction(condition)])],
         ("or", [one]) => expand(one),
         ("or", all) => vec![call("or", all.iter().map(conjunction).collect::<Vec<_>>())],
         ("chain", links) => match chain(links) {
-            Some(pairs) => pairs.iter().flat_map(spread).collect(),
+            Some(pairs) => pairs.iter().flat_map(expand).collect(),
             None => vec![call("doubt", [])],
         },
         _ => spread(meaning),
@@ -75,7 +76,11 @@ fn chain(links: &[Expr]) -> Option<Vec<Expr>> {
     let operands: Vec<&Expr> = links.iter().step_by(2).collect();
     let signs = links.iter().skip(1).step_by(2).map(|it| if let Expr::Text(sign) = it { Some(&**sign) } else { None });
     let signs: Vec<&str> = signs.collect::<Option<_>>().filter(|it: &Vec<_>| it.len() + 1 == operands.len())?;
+    let is_lowercase = |it: &Expr| it.plain_name().is_some_and(|it| it.starts_with(char::is_lowercase));
     let pair = |place: usize| match (signs[place], operands[place + 1].parts()) {
+        ("=" | "∈", ("list" | "set", [low, .., dots, high])) if dots.is("...") && is_lowercase(operands[place]) => {
+            call("and", [call("<=", [low.clone(), operands[place].clone()]), call("<=", [operands[place].clone(), high.clone()])])
+        }
         ("∈" | "=", ("list", values)) | ("∈", ("set", values)) => call("among", [&[operands[place].clone()], values].concat()),
         ("∈", _) => call("among", [operands[place].clone(), operands[place + 1].clone()]),
         (sign, _) => call(sign, [operands[place].clone(), operands[place + 1].clone()]),

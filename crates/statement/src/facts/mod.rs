@@ -97,7 +97,8 @@ impl<'a> Model<'a> {
     /// Applies a fact whose names are resolved.
     fn state(&mut self, fact: &Expr, others: &[&Expr]) -> Option<()> {
         match fact.parts() {
-            ("nothing" | "restated", _) => Some(()),
+            _ if condition::is_range_of_index(fact, others) => Some(()),
+            ("nothing" | "mention", _) => Some(()),
             ("word" | "places" | "prime" | "among" | "without", [subject, rest @ ..]) => {
                 self.describe(fact.parts().0, subject, rest).or_else(|| self.condition(&values::as_condition(fact)?, others))
             }

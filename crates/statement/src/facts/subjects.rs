@@ -2,6 +2,7 @@
 
 use super::{Model, field};
 use crate::expr::{Expr, Id, call, name};
+use crate::layout::fold::two_subscripts;
 use crate::layout::{Kind, ROOT, is_index};
 
 impl Model<'_> {
@@ -58,24 +59,35 @@ impl Model<'_> {
         parting.is_some_and(|it| matches!(self.layout.nodes[self.layout.parent(*it.0)].kind, Kind::Either))
     }
 
-    /// The field that "the string", "the list" or "it" means: the last one that was brought in before.
+    /// The field that a noun such as "the string" means: the last that fits, of those brought in before.
     fn meant_by(&self, noun: &str, sentence: usize) -> Option<Expr> {
-        let layout = self.layout;
+        let (layout, nodes) = (self.layout, &self.layout.nodes);
+        let row = |id: Id| &nodes[layout.parent(id)].children;
+        let is_in_row = |id: Id| layout.range(layout.parent(id)).is_some() && row(id).len() <= 2 && row(id).iter().all(|it| nodes[*it].children.is_empty());
         let fits = |id: &Id| match noun {
             "word" => self.domains[*id].is_word,
-            "list" => layout.parent(*id) != ROOT && (self.domains[*id].is_word || layout.is_list(layout.parent(*id)) || layout.nodes[layout.parent(*id)].children.len() == 1),
-            "points" => layout.nodes[layout.parent(*id)].children.len() > 1 && layout.parent(*id) != ROOT,
+            "list" => is_in_row(*id) && row(*id).len() == 1,
+            "points" => layout.parent(*id) != ROOT && self.point(row(*id)).first() == Some(id),
+            "things" => is_in_row(*id) && row(*id).last() == Some(id),
+            "count" => layout.parent(*id) != ROOT && layout.is_count(*id),
             _ => true,
         };
-        let mut all = layout.fields().filter(|id| layout.nodes[*id].sentence <= Some(sentence)).filter(fits);
+        let mut all = layout.fields().filter(|id| nodes[*id].sentence <= Some(sentence)).filter(fits);
         let last = all.next_back()?;
-        if noun == "points" {
-            let row = &layout.nodes[layout.parent(last)].children;
-            let is_alone = all.all(|it| row.contains(&it)) || layout.nodes[last].sentence.is_some();
-            return (row.len() == 2 && is_alone).then(|| call("tuple", [field(row[0]), field(row[1])]));
-        }
-        // A drawn format has no order of mention, so there the noun must fit only one field.
-        (layout.nodes[last].sentence.is_some() || all.next().is_none()).then(|| field(last))
+        // With several to choose from, the field must have been brought in just now.
+        let is_recent = nodes[last].sentence.is_some_and(|it| it + 1 >= sentence || matches!(noun, "word" | "list"));
+        (is_recent || all.next().is_none()).then(|| match noun {
+            "points" => call("tuple", self.point(row(last)).into_iter().map(field).collect::<Vec<_>>()),
+            "things" if row(last).len() == 2 => call("tuple", [field(row(last)[0]), field(last)]),
+            _ => field(last),
+        })
+    }
+
+    /// The fields of a row that make a point: the only two, or those called x, y and z.
+    fn point(&self, row: &[Id]) -> Vec<Id> {
+        let is_axis = |id: &Id| matches!(&self.layout.nodes[*id].kind, Kind::Field { base, subscripts } if "xyzXYZ".contains(&**base) && subscripts.iter().all(Option::is_none));
+        let is_pair = row.len() == 2 && row.iter().all(|it| self.layout.nodes[*it].children.is_empty());
+        Some(row.iter().copied().filter(|it| is_pair || is_axis(it)).collect::<Vec<_>>()).filter(|it| it.len() > 1).unwrap_or_default()
     }
 
     /// Tells the letters of a word from the items of a list, and a length from an absolute value.
@@ -89,12 +101,12 @@ impl Model<'_> {
             let Kind::Field { subscripts: declared, .. } = &self.layout.nodes[*id].kind else {
                 return None;
             };
-            let running = declared.iter().filter(|it| it.is_none()).count();
+            let running = declared.iter().filter(|it| it.is_none()).count().max(self.layout.is_list(self.layout.parent(*id)).into());
             let loops = self.layout.loops(*id).len();
             let is_word = self.domains[*id].is_word || op.is_empty() && subscripts.len() > loops;
             let mut subscripts: Vec<Expr> = subscripts.iter().map(|it| self.with_letters(it)).collect();
-            if let [one] = &subscripts[..] && is_word && loops > 0 && one.plain_name() == Some("ij") {
-                subscripts = vec![name("i"), name("j")];
+            if let [one] = &subscripts[..] && loops + usize::from(is_word) > 1 && matches!(one.plain_name(), Some("ij" | "ji" | "ii")) {
+                subscripts = two_subscripts(one)?;
             }
             let place = (is_word && subscripts.len() > running).then(|| subscripts.pop()).flatten();
             let (word, list) = (Expr::Field(*id, subscripts), self.layout.parent(*id));

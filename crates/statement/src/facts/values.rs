@@ -147,7 +147,7 @@ impl Model<'_> {
             domain.letters.get_or_insert_with(|| ('0'..='9').collect());
             domain.highs.push(Expr::Number(digits));
         } else {
-            match value.filter(|_| domain.is_long_number && !is_upper)? {
+            match value.filter(|_| !is_upper && domain.letters.iter().flatten().any(char::is_ascii_digit))? {
                 0 => self.require(scope, call("or", [call("=", [call("len", [field(id)]), Expr::Number(1)]), is_no_zero])),
                 value => {
                     let length = value.to_string().len() + usize::from(!value.to_string().trim_end_matches('0').eq("1"));

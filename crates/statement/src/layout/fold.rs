@@ -143,7 +143,7 @@ pub(super) fn part_subscripts(units: &[Expr]) -> Vec<Expr> {
 }
 
 /// The two subscripts in `a_{12}`, `a_{1W}` or `a_{ij}`.
-pub(super) fn two_subscripts(subscript: &Expr) -> Option<Vec<Expr>> {
+pub(crate) fn two_subscripts(subscript: &Expr) -> Option<Vec<Expr>> {
     match subscript {
         Expr::Number(number @ 11..100) => Some(vec![Expr::Number(number / 10), Expr::Number(number % 10)]),
         Expr::Name(text, inner) if text.len() == 2 => Some(vec![name(&text[..1]), Expr::Name(text[1..].to_owned(), inner.clone())]),

@@ -148,10 +148,13 @@ impl Layout {
         outer == inner || self.nodes[inner].scope.contains(&outer)
     }
 
+    pub(crate) fn is_count(&self, field: Id) -> bool {
+        (0..self.nodes.len()).filter_map(|id| self.range(id)).any(|it| it.1.fields().any(|it| it == field))
+    }
+
     /// The last single field that could count a new loop in this block, and counts none yet.
     fn spare_count(&self, block: Id) -> Option<Expr> {
-        let counts = || (0..self.nodes.len()).filter_map(|id| self.range(id));
-        let is_spare = |id: &Id| self.parent(*id) == block && !counts().any(|it| it.1.fields().any(|it| it == *id));
+        let is_spare = |id: &Id| self.parent(*id) == block && !self.is_count(*id);
         self.fields().rfind(is_spare).map(|id| Expr::Field(id, Vec::new()))
     }
 }

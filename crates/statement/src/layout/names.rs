@@ -14,7 +14,7 @@ impl Layout {
         let Expr::Name(wanted, given) = expr else {
             return Vec::new();
         };
-        let fitting = |is_same: &dyn Fn(&str) -> bool, is_exact: bool| -> Vec<_> {
+        let fitting = |is_exact: bool| -> Vec<_> {
             let fits = |id: Id| {
                 let Kind::Field { base, subscripts } = &self.nodes[id].kind else {
                     return None;
@@ -34,18 +34,16 @@ impl Layout {
                         (None, given) => running.extend(given.cloned()),
                     }
                 }
-                is_same(base).then_some((id, running))
+                (base == wanted).then_some((id, running))
             };
             self.fields().filter_map(fits).collect()
         };
-        let is_misspelt = |base: &str| base.eq_ignore_ascii_case(wanted) && !is_index(expr);
-        let mut exact = fitting(&|it| it == wanted, true);
+        let mut exact = fitting(true);
         // `x_1` is the field of that name, and no item of `x`.
         if exact.iter().any(|it| it.1.len() < given.len()) {
             exact.retain(|it| it.1.len() < given.len());
         }
-        let tries = [exact, fitting(&|it| it == wanted, false), fitting(&is_misspelt, true)];
-        tries.into_iter().find(|it| !it.is_empty()).unwrap_or_default()
+        if exact.is_empty() { fitting(false) } else { exact }
     }
 
     /// Replaces each name by the field that is nearest to the node `anchor`. Other names stay.

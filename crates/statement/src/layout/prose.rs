@@ -13,16 +13,15 @@ const PLACES: [&str; 5] = ["next", "many", "each", "case", "part"];
 
 /// Whether a meaning speaks of the layout, and not of values.
 pub(crate) fn is_layout(meaning: &Expr) -> bool {
-    PLACES.into_iter().chain(["put", "option"]).any(|it| meaning.is(it))
+    PLACES.into_iter().chain(["put", "bounded", "option"]).any(|it| meaning.is(it))
 }
 
 /// Makes the layout of these meanings, which ends with `queries` if there are any. What a `put` says
-/// of its fields is returned too. With `has_cases`, the first field counts tests, though no sentence
-/// may say so.
-pub(crate) fn layout(meanings: &[Meaning], queries: &[Expr], has_cases: bool) -> Option<(Layout, Vec<Meaning>)> {
+/// of its fields is returned too.
+pub(crate) fn layout(meanings: &[Meaning], queries: &[Expr], guess: Guess) -> Option<(Layout, Vec<Meaning>)> {
     let mut builder = Builder { layout: Layout::new(), block: ROOT, next: Next::Line, facts: Vec::new() };
     for (place, (sentence, meaning)) in meanings.iter().enumerate() {
-        if has_cases && builder.layout.nodes.len() == 2 && is_layout(meaning) {
+        if guess == Guess::Cases && builder.layout.nodes.len() == 2 && is_layout(meaning) {
             builder.next = Next::Line;
             builder.open_block()?;
             if meaning.is("many") {
@@ -38,6 +37,9 @@ pub(crate) fn layout(meanings: &[Meaning], queries: &[Expr], has_cases: bool) ->
             ("next" | "case" | "part", _) => builder.next = Next::Line,
             ("each", _) if matches!(builder.next, Next::Line) => builder.next = Next::Each(*sentence),
             ("put", _) => builder.put(&meanings[..place], *sentence, meaning, &meanings[place + 1..])?,
+            ("bounded", [names]) if guess == Guess::Bounded && names.children().iter().all(|it| builder.is_unknown(it)) => {
+                builder.put(&[], *sentence, &call("put", [call("list", []), names.clone()]), &[])?;
+            }
             ("option", _) => builder.option(&block::query(meaning)?, Some(*sentence))?,
             _ => {}
         }
@@ -45,6 +47,16 @@ pub(crate) fn layout(meanings: &[Meaning], queries: &[Expr], has_cases: bool) ->
     queries.iter().try_for_each(|it| builder.option(it, None))?;
     let has_field = builder.layout.fields().next().is_some();
     has_field.then_some((builder.layout, builder.facts))
+}
+
+/// What to take for granted where the sentences alone make no layout that fits.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Guess {
+    None,
+    /// The first field counts tests.
+    Cases,
+    /// Each new name that has its bounds after it is a field.
+    Bounded,
 }
 
 /// Where the next fields go.
@@ -131,9 +143,8 @@ impl Builder {
     /// The items for so many things. Those with no name get one that is `mentioned` later, or any.
     fn items<'a>(&self, count: Option<&Expr>, given: &[Expr], said: &[Expr], mentioned: impl Iterator<Item = &'a Expr>) -> Option<Vec<Expr>> {
         let (few, mut names) = (count.and_then(Expr::constant), fold(given, ACROSS)?);
-        let is_unknown = |it: &Expr| self.layout.resolve(it, ROOT).fields().next().is_none();
         if names.is_empty() {
-            for part in mentioned.filter(|it| !is_index(it) && is_unknown(it)) {
+            for part in mentioned.filter(|it| self.is_unknown(it)) {
                 let is_new = |base: &String| !names.iter().any(|it| matches!(it, Expr::Name(other, _) if other == base));
                 if matches!(part, Expr::Name(base, _) if is_new(base) && base.len() == 1) {
                     names.push(part.with_children(part.children().iter().filter(|it| is_index(it)).cloned().collect()));
@@ -143,13 +154,17 @@ impl Builder {
         }
         if names.is_empty() {
             let letters = if said.iter().any(|it| it.is("word")) { "stuvw" } else { "abcdxyz" };
-            names.push(letters.chars().map(|it| name(&it.to_string())).find(is_unknown)?);
+            names.push(letters.chars().map(|it| name(&it.to_string())).find(|it| self.is_unknown(it))?);
         }
         let is_spelt_out = few == Some(1) || few.is_some() && names.len() > 1 || names.iter().any(|it| it.is("run"));
         Some(match count {
             Some(count) if !is_spelt_out => vec![call("run", [vec![name(ACROSS), Expr::Number(1), count.clone()], names].concat())],
             _ => names,
         })
+    }
+
+    fn is_unknown(&self, name: &Expr) -> bool {
+        !is_index(name) && self.layout.resolve(name, ROOT).fields().next().is_none()
     }
 
     /// Whether the names are those of fields that the present line has already.
