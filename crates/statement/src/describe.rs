@@ -51,15 +51,14 @@ impl Said {
             match &line {
                 Some(line) if is_in_format => said.formats.last_mut().into_iter().for_each(|it| it.push(line.clone())),
                 Some(line) if !block::starts_with_constant(line) || !said.formats.is_empty() => said.formats.push(vec![line.clone()]),
-                _ => said.add(&sentence, Matcher::new(&sentence.tokens).whole("input-sentence")),
+                _ => said.add(&sentence, Matcher::new(&sentence.tokens).loosely("input-sentence")),
             }
             is_in_format = line.is_some() && !said.formats.is_empty();
         }
         let mut kind_of_query = None;
         for sentence in sentences(&page.constraints) {
             let mut matcher = Matcher::new(&sentence.tokens);
-            let meanings = matcher.whole("constraint");
-            match (matcher.whole("heading-of-query"), meanings, &kind_of_query) {
+            match (matcher.whole("heading-of-query"), matcher.loosely("constraint"), &kind_of_query) {
                 (Some(kind), ..) => kind_of_query = Some(call("list", kind)),
                 (_, Some(all), Some(kind)) => said.add(&sentence, Some(vec![call("branch", [vec![kind.clone()], all].concat())])),
                 (_, meanings, _) => said.add(&sentence, meanings),

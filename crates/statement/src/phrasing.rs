@@ -89,17 +89,29 @@ struct Progress(usize, Vec<(usize, Rc<[Expr]>)>);
 pub(crate) struct Matcher<'a> {
     tokens: &'a [Token],
     known: HashMap<(&'static str, usize), Rc<[Reading]>>,
+    /// For each token, whether a pattern may pass over it.
+    is_filler: Vec<bool>,
 }
 
 impl<'a> Matcher<'a> {
     pub(crate) fn new(tokens: &'a [Token]) -> Self {
-        Self { tokens, known: HashMap::new() }
+        Self { tokens, known: HashMap::new(), is_filler: Vec::new() }
     }
 
     /// The meaning of all the tokens as this phrase.
     pub(crate) fn whole(&mut self, phrase: &'static str) -> Option<Vec<Expr>> {
         let end = Some(self.tokens.len()).filter(|it| *it <= MOST_TOKENS)?;
         self.readings(phrase, 0).first().filter(|it| it.0 == end).map(|it| it.1.to_vec())
+    }
+
+    /// Like [`Self::whole`], but failing that, words such as "all" and "given" may stand anywhere.
+    pub(crate) fn loosely(&mut self, phrase: &'static str) -> Option<Vec<Expr>> {
+        self.whole(phrase).or_else(|| {
+            let places = 0..self.tokens.len().min(MOST_TOKENS);
+            self.is_filler = places.map(|it| !self.readings("filler", it).is_empty()).collect();
+            self.known.clear();
+            self.whole(phrase)
+        })
     }
 
     /// The meaning of this phrase, if the tokens start with it.
@@ -167,6 +179,17 @@ impl<'a> Matcher<'a> {
         formula.map(|it| (parser.next, it))
     }
 
+    fn pass_fillers(&self, reached: &mut Vec<Progress>) {
+        let mut next = 0;
+        while let Some(Progress(at, parts)) = reached.get(next) {
+            if self.is_filler.get(*at) == Some(&true) {
+                let (end, parts) = (at + 1, parts.clone());
+                keep(reached, end, || parts);
+            }
+            next += 1;
+        }
+    }
+
     fn advance(&mut self, pattern: &Pattern, starts: &[Progress]) -> Vec<Progress> {
         let mut ends = Vec::new();
         let step = |is_wanted: &dyn Fn(&Token) -> bool| {
@@ -187,8 +210,14 @@ impl<'a> Matcher<'a> {
             Pattern::Choice(sequences) => {
                 for sequence in sequences {
                     let mut reached = starts.to_vec();
-                    for pattern in sequence {
-                        reached = if reached.is_empty() { break } else { self.advance(pattern, &reached) };
+                    for (place, pattern) in sequence.iter().enumerate() {
+                        if reached.is_empty() {
+                            break;
+                        }
+                        if place > 0 && !matches!(sequence[place - 1], Pattern::Not(_)) {
+                            self.pass_fillers(&mut reached);
+                        }
+                        reached = self.advance(pattern, &reached);
                     }
                     reached.into_iter().for_each(|it| keep(&mut ends, it.0, || it.1));
                 }

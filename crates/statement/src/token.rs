@@ -113,6 +113,8 @@ impl Lexer<'_> {
             '`' | '\\' if let Some(length) = self.literal(rest) => return length,
             '$' => (self.is_math, self.is_apart) = (!self.is_math, true),
             '~' => self.is_apart = true,
+            // The plural of a name, as in "the A_i's".
+            '\'' | '’' if self.recent().ends_with('$') && regex!(r"^.s\b").is_match(rest) => return first.len_utf8() + 1,
             '\u{200b}' | '\u{feff}' | '\u{2061}'..='\u{2064}' => {}
             _ if first.is_whitespace() => self.is_apart |= !self.is_math,
             '{' => {

@@ -20,6 +20,34 @@ impl Model<'_> {
         Some(())
     }
 
+    /// Makes `exception or low <= high` into a bound, if the exception is about earlier fields.
+    pub(super) fn bound_unless(&mut self, exception: &Expr, relation: &Expr) -> Option<()> {
+        let bounds = match relation.parts() {
+            ("=", [one, other]) => [self.solve(one, other, false)?, self.solve(other, one, false)?].concat(),
+            (op @ ("<" | "<="), [low, high]) => self.solve(low, high, op == "<")?,
+            _ => return None,
+        };
+        for (id, is_upper, bound) in bounds {
+            let is_before = exception.fields().max() < Some(id) && !self.domains[id].is_word;
+            is_before.then(|| self.domains[id].unless.push((exception.clone(), is_upper, bound)))?;
+        }
+        Some(())
+    }
+
+    /// Joins a field's bounds that have exceptions. Where none of them holds, the first still does.
+    fn join_exceptions(&mut self, id: Id) {
+        for (exception, is_upper, bound) in std::mem::take(&mut self.domains[id].unless) {
+            let side = self.side(id, is_upper);
+            let joined = match (side.pop(), exception.parts()) {
+                (Some(other), _) if other == bound => bound,
+                (Some(other), ("!=", sides)) => call("if", [call("=", sides), bound, other]),
+                (Some(other), _) => call("if", [exception.clone(), other, bound]),
+                (None, _) => bound,
+            };
+            side.push(joined);
+        }
+    }
+
     fn side(&mut self, id: Id, is_upper: bool) -> &mut Vec<Expr> {
         let domain = &mut self.domains[id];
         if is_upper { &mut domain.highs } else { &mut domain.lows }
@@ -137,6 +165,7 @@ impl Model<'_> {
     pub(crate) fn settle(&mut self) {
         let fields: Vec<Id> = self.layout.fields().collect();
         for &id in fields.iter().rev() {
+            self.join_exceptions(id);
             let domain = &mut self.domains[id];
             if domain.is_word && domain.lows.is_empty() {
                 domain.lows.push(Expr::Number(1));

@@ -152,7 +152,8 @@ impl Model<'_> {
         };
         let present = fact.rewrite(&|part| match part {
             Expr::Field(id, at) => {
-                let at: Vec<Expr> = at.iter().map(|it| it.rewrite(&counter)).collect();
+                let inner = |it: &Expr| if let Expr::Field(id, _) = it { Some(field(*id)) } else { counter(it) };
+                let at: Vec<Expr> = at.iter().map(|it| it.rewrite(&inner)).collect();
                 let item = self.item(*id, &at)?;
                 let mut loops = layout.loops(*id).into_iter().rev();
                 let is_present = item.children().iter().rev().all(|it| loops.next().map(Expr::Counter).as_ref() == Some(it));
@@ -197,6 +198,8 @@ impl Model<'_> {
                 let values: Vec<Expr> = all.iter().filter_map(value).collect();
                 match all.iter().filter(|it| value(it).is_none()).collect::<Vec<_>>()[..] {
                     [] => self.describe("among", &field(id), &values)?,
+                    [exception, relation] if all.len() == 2 => self.bound_unless(exception, relation)?,
+                    [exception] if all.len() == 2 && exception.fields().max() < Some(id) && exception == &all[0] => self.bound_unless(exception, &all[1])?,
                     [range] if range.is("and") && values.iter().all(|it| it.fields().next().is_none()) && range.children().iter().all(|it| it.fields().max() == Some(id)) => {
                         range.children().iter().try_for_each(|it| self.as_domain(it))?;
                         self.domains[id].extras.extend(values);
@@ -226,7 +229,7 @@ impl Model<'_> {
                 _ => Vec::new(),
             };
             for (at, low, high) in ranges {
-                let Some(index) = at.all().find(|it| it.plain_name().is_some()) else {
+                let Some(index) = at.all().find(|it| it.plain_name().is_some()).filter(|_| !at.all().any(|it| matches!(it, Expr::Field(_, at) if !at.is_empty()))) else {
                     continue;
                 };
                 let shift = at.minus(index);

@@ -52,7 +52,11 @@ fn about(subjects: &Expr, said: &Expr) -> Vec<Expr> {
         let spliced = said.children().iter().flat_map(|it| if *it == them { subjects.clone() } else { vec![it.clone()] });
         return vec![said.with_children(spliced.collect())];
     }
-    subjects.iter().map(|it| substitute(said, it)).collect()
+    let each: Vec<Expr> = subjects.iter().map(|it| substitute(said, it)).collect();
+    match said.is("some") && each.len() > 1 {
+        true => vec![call("or", each.iter().flat_map(Expr::children).cloned().collect::<Vec<_>>())],
+        false => each,
+    }
 }
 
 /// Puts the subject in place of `it`. Within an inner `about`, `it` is that one's own subject.

@@ -17,6 +17,8 @@ use crate::layout::Layout;
 pub(crate) struct Domain {
     pub(crate) lows: Vec<Expr>,
     pub(crate) highs: Vec<Expr>,
+    /// Bounds that hold unless a condition does, each with whether it is the upper one.
+    unless: Vec<(Expr, bool, Expr)>,
     /// Values that are legal besides the range, such as -1 for "none".
     pub(crate) extras: Vec<Expr>,
     /// The only numbers or words that are legal, if the statement lists them.
@@ -60,7 +62,7 @@ impl Fact {
             "perhaps" => 7,
             "otherwise" => 6,
             "graph" | "permutation" => 5,
-            "word" | "places" => 0,
+            "word" | "places" | "digits" => 0,
             "among" if has(&|it| it.is("letter")) => 1,
             _ if has(&|it| values::digits_of(it).is_some()) => 1,
             "among" => 2,
@@ -105,6 +107,7 @@ impl<'a> Model<'a> {
             ("distinct" | "ascending" | "descending" | "permutation" | "once" | "balanced" | "coprime", subjects) => {
                 self.of_lists(fact.parts().0, subjects)
             }
+            ("digits", [subject, count]) => self.digits(subject, count),
             ("graph", [property]) => self.graph(property.plain_name()?),
             ("asked", [which]) => match self.branch(which) {
                 Some(branch) => {

@@ -86,6 +86,11 @@ impl Model<'_> {
                     self.condition(&call("<=", ends), &[])?;
                 }
             }
+            ("among", [extra, span]) if let ("span", [_, _]) = span.parts() => {
+                self.describe(how, subject, std::slice::from_ref(span))?;
+                let extra = self.number(extra)?;
+                self.domains[id].extras.push(extra);
+            }
             ("among", [low, .., dots, high]) if dots.is("...") => return self.describe(how, subject, &[call("span", [low.clone(), high.clone()])]),
             ("among", _) => {
                 let numbers = values.iter().map(|it| self.number(it)?.constant()).collect::<Option<Vec<_>>>()?;
@@ -100,6 +105,20 @@ impl Model<'_> {
             _ => return None,
         }
         Some(())
+    }
+
+    /// Says that a number has so many digits. It is kept as a word if it may be too large for a field.
+    pub(super) fn digits(&mut self, subject: &Expr, count: &Expr) -> Option<()> {
+        let (id, _) = whole_field(subject)?;
+        let domain = &mut self.domains[id];
+        let mut ends = [count.clone(), count.clone()];
+        match count.constant().filter(|it| (1..19).contains(it) && !domain.is_word) {
+            Some(count) => ends = [10_i128.pow(count as u32 - 1), 10_i128.pow(count as u32) - 1].map(Expr::Number),
+            None => (domain.is_word, domain.letters) = (true, Some(('0'..='9').collect())),
+        }
+        let ([low, high], measure) = (ends, self.measure(id));
+        self.bound(&low, &measure, false).and_then(|()| self.bound(&measure, &high, false))?;
+        if self.domains[id].is_word { self.bound_digits(&Expr::Number(1), subject, false) } else { Some(()) }
     }
 
     /// A value as a number, though it may be written as a literal.
