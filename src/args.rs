@@ -18,10 +18,12 @@ use sharkfuzz_programs::problem::options::HelperOptions;
     about,
     after_help = "\
 Examples:
-  sharkfuzz stress blizzard my.py       find the smallest input that breaks my.py
+  sharkfuzz stress task.html my.py --ref accepted.cpp
+                                        find the smallest input that breaks my.py
+  sharkfuzz stress blizzard my.py       the same for a built-in problem
   sharkfuzz fix blizzard my.py          look for the small edit that mends it
   sharkfuzz explain blizzard case.in    see the right play on that input
-  sharkfuzz stress problem.toml my.cpp  the same for a problem of your own (see `init`)
+  sharkfuzz stress problem.toml my.cpp  test on a problem file (see `init`)
   sharkfuzz stress                      compare the built-in solvers with each other
 
 Exit codes: 0 nothing found, 1 a finding, 2 could not tell, 130 interrupted."
@@ -36,6 +38,7 @@ pub(super) enum Command {
     /// Search for failing inputs, shrink them and save them
     #[command(after_help = "\
 Examples:
+  sharkfuzz stress task.html my.py --ref accepted.cpp
   sharkfuzz stress blizzard my.py
   sharkfuzz stress 21609 Main.java --time 1m --first
   sharkfuzz stress firestorm --cmd 'ruby my.rb'
@@ -136,12 +139,19 @@ Examples:
         json: bool,
     },
 
-    /// Write a starter problem file
-    #[command(after_help = "Example:\n  sharkfuzz init range-sums.toml")]
+    /// Write a problem file, from a statement or as a starter
+    #[command(after_help = "\
+Examples:
+  sharkfuzz init --from task.html
+  sharkfuzz init --from task.txt --from test/
+  sharkfuzz init range-sums.toml")]
     Init {
         /// Where to write it
         #[arg(default_value = "problem.toml")]
         file: PathBuf,
+        /// A statement; `-` is stdin. Repeat it to add a cph .prob file, Competitive Companion's JSON or an oj folder
+        #[arg(long, value_name = "FILE", value_hint = ValueHint::AnyPath)]
+        from: Vec<PathBuf>,
     },
 
     /// Print a completion script for a shell
@@ -154,7 +164,7 @@ Examples:
 
 #[derive(Args)]
 pub(super) struct ProblemArgs {
-    /// An id, a name or a Korean title from `list`, a problem file, or a problem folder
+    /// An id, a name or a Korean title from `list`, a statement, a problem file, or a problem folder
     #[arg(value_hint = ValueHint::AnyPath)]
     pub(super) problem: String,
     #[command(flatten)]
@@ -163,7 +173,7 @@ pub(super) struct ProblemArgs {
 
 #[derive(Args)]
 pub(super) struct StressArgs {
-    /// An id, a name or a Korean title from `list`, a problem file, or a problem folder [default: all built in]
+    /// An id, a name or a Korean title from `list`, a statement, a problem file, or a problem folder [default: all built in]
     #[arg(value_hint = ValueHint::AnyPath)]
     pub(super) problem: Option<String>,
     /// The source file or executable to test [default: the solver `core`]
@@ -177,7 +187,7 @@ pub(super) struct StressArgs {
 
 #[derive(Args)]
 pub(super) struct FixArgs {
-    /// An id, a name or a Korean title from `list`, a problem file, or a problem folder; left out with --ref
+    /// An id, a name or a Korean title from `list`, a statement, a problem file, or a problem folder; left out with --ref
     #[arg(value_hint = ValueHint::AnyPath)]
     pub(super) problem: String,
     /// The source file, which is never changed
@@ -205,7 +215,7 @@ pub(super) struct FixArgs {
 
 #[derive(Args)]
 pub(super) struct ShrinkArgs {
-    /// An id, a name or a Korean title from `list`, a problem file, or a problem folder; left out with --ref
+    /// An id, a name or a Korean title from `list`, a statement, a problem file, or a problem folder; left out with --ref
     #[arg(value_hint = ValueHint::AnyPath)]
     pub(super) problem: String,
     /// The failing input; `-` is stdin
@@ -231,7 +241,7 @@ pub(super) struct ReplayArgs {
 
 #[derive(Args)]
 pub(super) struct VerifyArgs {
-    /// An id, a name or a Korean title from `list`, or a problem file
+    /// An id, a name or a Korean title from `list`, a statement, or a problem file
     #[arg(value_hint = ValueHint::AnyPath)]
     pub(super) problem: String,
     /// The source file or executable to test [default: the solver `core`]

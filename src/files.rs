@@ -1,7 +1,7 @@
-//! `gen`, `solve`, `validate`, `init` and `completions`: the commands that read or write files.
+//! `gen`, `solve`, `validate` and `completions`: the commands that read or write files.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -12,9 +12,8 @@ use sharkfuzz_engine::cli::exit::{Status, print_json, tell};
 use sharkfuzz_engine::commands;
 use sharkfuzz_engine::input::file::read;
 use sharkfuzz_engine::problem::Problem;
-use sharkfuzz_engine::system::{save, signal};
-use sharkfuzz_engine::text::{command_line, escape};
-use sharkfuzz_programs::problem::file::STARTER;
+use sharkfuzz_engine::system::signal;
+use sharkfuzz_engine::text::escape;
 
 use crate::args::{Cli, GenArgs, ProblemArgs};
 
@@ -96,17 +95,6 @@ pub(super) fn validate(problem: &ProblemArgs, files: &[PathBuf], json: bool) -> 
         print_json(&json!({ "format": 1, "inputs": results }))?;
     }
     Ok(status)
-}
-
-pub(super) fn init(file: &Path) -> Result<()> {
-    save::create(file, STARTER)?;
-    let name = file.display().to_string();
-    let next = command_line(["sharkfuzz", "stress", &name, "my.cpp"]);
-    Ok(writeln!(
-        io::stdout(),
-        "Wrote {}. Describe the input there, name a right program, and run:\n  {next}",
-        escape(&name)
-    )?)
 }
 
 pub(super) fn completions(shell: clap_complete::Shell) -> Result<()> {

@@ -4,6 +4,7 @@
 mod args;
 mod files;
 mod fix;
+mod init;
 mod list;
 mod replay;
 mod search;
@@ -61,7 +62,7 @@ fn run(command: Command) -> Result<Status> {
         }
         Command::Gen(args) => files::generate(args),
         Command::List { json } => list::list(json),
-        Command::Init { file } => files::init(&file),
+        Command::Init { file, from } => init::init(&file, &from),
         Command::Completions { shell } => files::completions(shell),
     }?;
     Ok(Status::Clean)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sharkfuzz_describe::{Description, Text};
+use sharkfuzz_describe::{Description, InputError, Text};
 
 use crate::Sample;
 use crate::expr::{Expr, call};
@@ -11,8 +11,7 @@ use crate::facts::{Fact, Model, field};
 use crate::layout::prose::{Guess, Meaning};
 use crate::layout::{Layout, ROOT, block, is_index, prose};
 use crate::page::Page;
-use crate::phrasing::Matcher;
-use crate::token::{Sentence, sentences};
+use crate::said::Said;
 use crate::write::write;
 
 /// More facts than this are not applied, which bounds the time that a statement takes.
@@ -26,77 +25,7 @@ pub(crate) struct Described {
     pub(crate) samples: Vec<Sample>,
 }
 
-/// What the sentences of a statement say.
-#[derive(Default)]
-struct Said {
-    texts: Vec<String>,
-    /// The meanings, each with the number of its sentence.
-    meanings: Vec<Meaning>,
-    /// The groups of lines that draw a format.
-    formats: Vec<Vec<Expr>>,
-    /// The formats of queries that the story gives, for an input section that has none.
-    queries: Vec<Expr>,
-    /// The sentences that were not understood.
-    unread: Vec<usize>,
-    /// The single letters that are quoted in the sections on the input, and in the story.
-    letters: [Vec<Expr>; 2],
-    is_directed: bool,
-}
-
 impl Said {
-    fn new(page: &Page) -> Self {
-        let (mut said, mut is_in_format) = (Self::default(), false);
-        for sentence in sentences(&page.input) {
-            let line = block::line(&sentence);
-            match &line {
-                Some(line) if is_in_format => said.formats.last_mut().into_iter().for_each(|it| it.push(line.clone())),
-                Some(line) if !block::starts_with_constant(line) || !said.formats.is_empty() => said.formats.push(vec![line.clone()]),
-                _ => said.add(&sentence, Matcher::new(&sentence.tokens).loosely("input-sentence")),
-            }
-            is_in_format = line.is_some() && !said.formats.is_empty();
-        }
-        let mut kind_of_query = None;
-        for sentence in sentences(&page.constraints) {
-            let mut matcher = Matcher::new(&sentence.tokens);
-            match (matcher.whole("heading-of-query"), matcher.loosely("constraint"), &kind_of_query) {
-                (Some(kind), ..) => kind_of_query = Some(call("list", kind)),
-                (_, Some(all), Some(kind)) => said.add(&sentence, Some(vec![call("branch", [vec![kind.clone()], all].concat())])),
-                (_, meanings, _) => said.add(&sentence, meanings),
-            }
-        }
-        said.letters.swap(0, 1);
-        for sentence in sentences(&page.story).iter().chain(&sentences(&page.output)) {
-            let mut matcher = Matcher::new(&sentence.tokens);
-            said.queries.extend(matcher.start("query-format").iter().filter_map(block::query));
-            let mut found = matcher.find("promise");
-            // A promise that reads as a constraint need not stay a doubt.
-            if found.iter().any(|it| it.is("proven")) {
-                found.retain(|it| !it.is("doubt") && !it.is("proven"));
-            } else if found.iter().any(|it| it.is("doubt")) {
-                found = matcher.whole("constraint").unwrap_or(found);
-            }
-            said.add(sentence, Some(found));
-        }
-        said
-    }
-
-    fn add(&mut self, sentence: &Sentence, meanings: Option<Vec<Expr>>) {
-        let number = self.texts.len();
-        self.texts.push(sentence.text.clone());
-        let mut matcher = Matcher::new(&sentence.tokens);
-        self.is_directed |= !matcher.find("direction").is_empty();
-        let quoted = matcher.find("quoted-letter").into_iter();
-        self.letters[1].extend(quoted.filter(|it| matches!(it, Expr::Text(text) if text.len() == 1)));
-        // Of a sentence and its restatement, it is enough to understand one.
-        let is_restated = matcher.start("restatement").len() == 1 && number > 0;
-        if is_restated && meanings.is_some() {
-            self.unread.retain(|it| it + 1 != number);
-        } else if meanings.is_none() && (!is_restated || self.unread.contains(&(number - 1))) {
-            self.unread.push(number);
-        }
-        self.meanings.extend(meanings.into_iter().flatten().map(|it| (number, it)));
-    }
-
     /// The layouts that the statement may mean, the likeliest first, each with what it says in passing.
     fn layouts(&self) -> impl Iterator<Item = (Layout, Vec<Meaning>)> {
         let endings = [&[][..], &self.queries].into_iter().take(1 + usize::from(!self.queries.is_empty()));
@@ -147,7 +76,6 @@ impl Said {
 
 pub(crate) fn describe(page: &Page) -> Described {
     let said = Said::new(page);
-    if std::env::var_os("DEBUG").is_some() { for it in &said.meanings { eprintln!("{it:?}"); } eprintln!("{:?}\n{}\n{}", said.formats, page.input, page.constraints); }
     let mut best: Option<Described> = None;
     for (layout, in_passing) in said.layouts() {
         let next = said.describe(layout, &in_passing, page.samples.clone(), page.has_joined_samples);
@@ -206,7 +134,6 @@ fn apply<'a>(mut model: Model<'a>, facts: &[Fact], samples: Option<&[Sample]>) -
         let others: Vec<&Expr> = facts.iter().filter(|it| it.sentence == fact.sentence).map(|it| &it.says).collect();
         let mut next = model.clone();
         if next.apply(fact, &others).is_none() {
-            if std::env::var_os("DEBUG").is_some() { eprintln!("FAIL {:?}", fact.says); }
             unread.push(fact.sentence);
         } else if samples.is_none_or(|it| fits(&next, it)) {
             model = next;
@@ -219,6 +146,13 @@ fn apply<'a>(mut model: Model<'a>, facts: &[Fact], samples: Option<&[Sample]>) -
 
 /// Whether the model makes a description by which every sample is legal.
 fn fits(model: &Model<'_>, samples: &[Sample]) -> bool {
-    let is_legal = |description: &Description, sample: &Sample| Text::new("", &sample.input).and_then(|it| description.read(&it)).inspect_err(|e| if std::env::var_os("DEBUG").is_some() { eprintln!("ILLEGAL {e}\n{}", write(model).input) }).is_ok();
-    Description::new("", &write(model).input).inspect_err(|e| if std::env::var_os("DEBUG").is_some() { eprintln!("BAD {e}") }).is_ok_and(|description| samples.iter().all(|it| is_legal(&description, it)))
+    accepts(&write(model).input, samples)
+}
+
+pub(crate) fn accepts(input: &str, samples: &[Sample]) -> bool {
+    Description::new("input", input).is_ok_and(|it| samples.iter().all(|sample| check(&it, sample).is_ok()))
+}
+
+pub(crate) fn check(description: &Description, sample: &Sample) -> Result<(), InputError> {
+    description.read(&Text::new("", &sample.input)?).map(drop)
 }

@@ -1,5 +1,7 @@
 //! Writes a model in the description language, as a person would.
 
+use std::collections::BTreeSet;
+
 use crate::expr::{Expr, Id, call};
 use crate::facts::{Domain, Model};
 use crate::layout::{Gap, Kind, ROOT};
@@ -161,7 +163,8 @@ impl Writer<'_> {
         }
         let letters = domain.letters.take().unwrap_or_else(|| {
             self.gaps.push(format!("The letters of {name} were not found, so they are those of the samples."));
-            seen.concat().chars().collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+            let letters: BTreeSet<char> = seen.concat().chars().collect();
+            if letters.is_empty() { ('a'..='z').collect() } else { letters.into_iter().collect() }
         });
         format!("{name}[{}]: {}", self.range(id, &domain), symbols(&letters.into_iter().map(String::from).collect::<Vec<_>>(), ""))
     }

@@ -58,22 +58,23 @@ pub(super) fn load(path: &Path) -> Result<ProblemParts> {
     let mut parts = parse(path, &file::load_part(path, SIZE_LIMIT)?)?;
     let fixed = |path: &PathBuf| FixedCase {
         path: path.clone(),
+        content: None,
         is_program: false,
         answer: Some(path.with_extension("out")).filter(|it| it.is_file() && it != path),
     };
     match &parts.samples {
         Some(listed) => parts.fixed = listed.iter().map(fixed).collect(),
-        None if path.ends_with("problem.toml") => parts.samples = Some(inputs_beside(path)),
+        None if path.ends_with("problem.toml") => parts.samples = Some(inputs_in(path.parent().unwrap_or(path))),
         None => {}
     }
     Ok(parts)
 }
 
-fn inputs_beside(path: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(path.with_file_name(".")).into_iter().flatten();
+pub(super) fn inputs_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder.join(".")).into_iter().flatten();
     let names = entries.flatten().map(|it| it.file_name());
     let names = names.filter(|it| !it.as_encoded_bytes().starts_with(b"."));
-    let mut paths: Vec<PathBuf> = names.map(|it| path.with_file_name(it)).collect();
+    let mut paths: Vec<PathBuf> = names.map(|it| folder.join(it)).collect();
     paths.retain(|it| it.extension().is_some_and(|it| it == "in") && it.is_file());
     paths.sort();
     paths

@@ -136,6 +136,7 @@ fn fixed(folder: &Path, name: &str) -> Option<FixedCase> {
         .filter(|answer| answer.is_file());
     Some(FixedCase {
         path,
+        content: None,
         is_program,
         answer,
     })

@@ -6,6 +6,7 @@ use std::time::Duration;
 use sharkfuzz_describe::Description;
 use sharkfuzz_engine::online_judge::OnlineJudge;
 use sharkfuzz_engine::verdict::compare::Rules;
+use sharkfuzz_statement::Sample;
 
 #[derive(Default)]
 pub(crate) struct ProblemParts {
@@ -33,6 +34,8 @@ pub(crate) struct ProblemParts {
 pub(super) struct FixedCase {
     /// The input, or a program that prints it.
     pub(super) path: PathBuf,
+    /// The input and its answer, if they are in no file. The path then only names the case.
+    pub(super) content: Option<Sample>,
     pub(super) is_program: bool,
     pub(super) answer: Option<PathBuf>,
 }

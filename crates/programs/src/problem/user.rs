@@ -1,4 +1,4 @@
-//! Makes a problem of what the user brings: a problem file, a testcase.ac folder, or loose scripts.
+//! Makes a problem of what the user brings: a problem file, a statement, a testcase.ac folder, or loose scripts.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -23,7 +23,7 @@ use super::name::name_of_file;
 use super::options::HelperOptions;
 use super::parts::{FixedCase, ProblemParts};
 use super::plain_format::PlainFormat;
-use super::{file, folder};
+use super::{file, folder, statement};
 use crate::helpers::checker::CheckerProgram;
 use crate::helpers::generator::{GeneratorPrograms, read_or_blame};
 use crate::helpers::helper::{Helper, HelperRole};
@@ -149,6 +149,7 @@ pub fn stored(name: &str) -> Problem {
 fn gather(path: Option<&Path>, given: &HelperOptions, rules: Rules) -> Result<ProblemParts> {
     let mut parts = match path {
         Some(path) if path.is_dir() => folder::read(path, given, rules)?,
+        Some(path) if statement::is_statement(path) => statement::parts(path, given, rules)?,
         Some(path) => file::load(path)?,
         None => ProblemParts::default(),
     };
@@ -199,7 +200,9 @@ fn load_fixed(
 ) -> Result<Case> {
     let load = |path: &Path| load_part(path, SIZE_LIMIT);
     let path = fixed.path.clone();
-    let text = if fixed.is_program {
+    let text = if let Some(sample) = &fixed.content {
+        sample.input.clone()
+    } else if fixed.is_program {
         let program = Helper::new(HelperRole::Generator, path.clone(), options, timeout);
         let run = program.execute(&program.job(""), Mode::Fresh)?;
         run.output(&program, "when run", None)?
@@ -214,6 +217,6 @@ fn load_fixed(
         was_slow: false,
         path,
         origin: FileOrigin::Problem,
-        answer: answer.map(|it| answer_in(inputs, &it)),
+        answer: (answer.map(|it| answer_in(inputs, &it))).or_else(|| fixed.content.as_ref()?.answer.clone()),
     }))
 }
