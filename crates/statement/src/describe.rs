@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use sharkfuzz_describe::{Description, InputError, Text};
 
 use crate::Sample;
-use crate::expr::{Expr, call};
+use crate::expr::{Expr, call, name};
 use crate::facts::expand::expand;
 use crate::facts::{Fact, Model, field};
 use crate::layout::prose::{Guess, Meaning};
@@ -16,6 +16,9 @@ use crate::write::write;
 
 /// More facts than this are not applied, which bounds the time that a statement takes.
 const MOST_FACTS: usize = 300;
+
+/// For the same reason, only so many phrases are tried as the one that spoils a layout.
+const MOST_MENDS: usize = 40;
 
 pub(crate) struct Described {
     /// The description, unless no layout fits the samples.
@@ -31,7 +34,18 @@ impl Said {
         let endings = [&[][..], &self.queries].into_iter().take(1 + usize::from(!self.queries.is_empty()));
         endings.flat_map(|queries| {
             let drawn = block::layout(&[&self.formats[..], &[queries.to_vec()]].concat()).map(|it| (it, Vec::new()));
-            drawn.into_iter().chain([Guess::None, Guess::Cases, Guess::Bounded].into_iter().filter_map(|it| prose::layout(&self.meanings, queries, it)))
+            let told = [Guess::None, Guess::Cases, Guess::Bounded].into_iter().filter_map(|it| prose::layout(&self.meanings, queries, it));
+            drawn.into_iter().chain(told)
+        })
+    }
+
+    /// The layouts that result if one phrase only seemed to speak of the layout, as "two integers"
+    /// may in an explanation.
+    fn mended_layouts(&self) -> impl Iterator<Item = (Layout, Vec<Meaning>)> {
+        let places = (0..self.meanings.len()).rev().filter(|it| prose::is_layout(&self.meanings[*it].1));
+        places.take(MOST_MENDS).flat_map(|place| {
+            let rest = [&self.meanings[..place], &self.meanings[place + 1..]].concat();
+            [Guess::None, Guess::Cases].map(|it| prose::layout(&rest, &[], it)).into_iter().flatten()
         })
     }
 
@@ -52,7 +66,7 @@ impl Said {
         let mut facts: Vec<Fact> = facts.collect();
         define(&mut facts, &layout);
         facts.sort_by_key(Fact::stage);
-        let model = Model::new(&layout, self.is_directed);
+        let model = Model::new(&layout, self.direction());
         // Checking each fact against the samples takes longer, and is needed only if one of them is wrong.
         let mut tries = [false, true].into_iter().map(|is_wary| apply(model.clone(), &facts, is_wary.then_some(&samples)));
         let (model, mut unread) = tries.find(|it| fits(&it.0, &samples))?;
@@ -76,19 +90,29 @@ impl Said {
 
 pub(crate) fn describe(page: &Page) -> Described {
     let said = Said::new(page);
-    let mut best: Option<Described> = None;
-    for (layout, in_passing) in said.layouts() {
-        let next = said.describe(layout, &in_passing, page.samples.clone(), page.has_joined_samples);
-        best = best.into_iter().chain(next).min_by_key(|it| it.unread.len());
-        if best.as_ref().is_some_and(|it| it.unread.is_empty()) {
-            break;
-        }
-    }
+    let describe = |(layout, in_passing): (Layout, Vec<Meaning>)| said.describe(layout, &in_passing, page.samples.clone(), page.has_joined_samples);
+    // Only samples can show that a mended layout is right.
+    let best = best_of(said.layouts().filter_map(describe));
+    let best = best.or_else(|| best_of(said.mended_layouts().filter(|_| !page.samples.is_empty()).filter_map(describe).take(2)));
     best.unwrap_or_else(|| Described { input: None, unread: said.texts_of(said.unread.clone()), samples: page.samples.clone() })
 }
 
-/// What a word may be like where the statement does not say so in a known way: as long as an earlier
-/// field says, and of the `letters` that the statement quotes. The samples must bear these out.
+/// The first with nothing unread, or else the one with the least.
+fn best_of(all: impl Iterator<Item = Described>) -> Option<Described> {
+    let mut best = None::<Described>;
+    for next in all {
+        best = best.into_iter().chain([next]).min_by_key(|it| it.unread.len());
+        if best.as_ref()?.unread.is_empty() {
+            break;
+        }
+    }
+    best
+}
+
+/// What may hold though the statement does not say so in a known way. A word may be as long as an
+/// earlier field says, and of the `letters` that are quoted. There may be at least one test, and N-1 edges
+/// may be a tree. The samples
+/// must bear these out.
 fn guesses(layout: &Layout, letters: &[Vec<Expr>; 2]) -> Vec<Meaning> {
     let mut guesses = Vec::new();
     for id in layout.fields().filter(|it| !layout.nodes[*it].seen.is_empty()) {
@@ -102,6 +126,8 @@ fn guesses(layout: &Layout, letters: &[Vec<Expr>; 2]) -> Vec<Meaning> {
             guesses.push(call("among", [&[call("letter", [field(id)])], &all[..]].concat()));
         }
     }
+    guesses.extend(layout.fields().next().filter(|it| layout.is_count(*it)).map(|it| call("<=", [Expr::Number(1), field(it)])));
+    guesses.push(call("graph", [name("tree")]));
     guesses.into_iter().map(|it| (usize::MAX, call("otherwise", [it]))).collect()
 }
 

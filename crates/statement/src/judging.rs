@@ -27,7 +27,8 @@ impl Judging {
         let sections = [(&page.story, "judging"), (&page.input, "judging"), (&page.output, "output-judging")];
         for (section, phrase) in sections {
             for sentence in sentences(section) {
-                let meanings = Matcher::new(&sentence.tokens).find(phrase);
+                let mut matcher = Matcher::new(&sentence.tokens);
+                let meanings = [matcher.start("opening"), matcher.find(phrase)].concat();
                 meanings.iter().for_each(|it| judging.take(it, &sentence.text));
             }
         }

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
+use foldhash::fast::FixedState;
+
 use crate::regex;
 
 use crate::expr::{Expr, call};
@@ -31,8 +33,8 @@ struct Phrasing {
     meaning: Option<Vec<Expr>>,
 }
 
-static TABLE: LazyLock<HashMap<&str, Vec<Phrasing>>> = LazyLock::new(|| {
-    let (mut table, mut phrase) = (HashMap::<_, Vec<_>>::new(), "");
+static TABLE: LazyLock<HashMap<&str, Vec<Phrasing>, FixedState>> = LazyLock::new(|| {
+    let (mut table, mut phrase) = (HashMap::<_, Vec<_>, _>::default(), "");
     for line in include_str!("phrasings.txt").lines().filter(|it| !it.is_empty() && !it.trim().starts_with('#')) {
         if !line.starts_with(' ') {
             phrase = line.trim_end_matches(':');
@@ -88,14 +90,14 @@ struct Progress(usize, Vec<(usize, Rc<[Expr]>)>);
 
 pub(crate) struct Matcher<'a> {
     tokens: &'a [Token],
-    known: HashMap<(&'static str, usize), Rc<[Reading]>>,
+    known: HashMap<(&'static str, usize), Rc<[Reading]>, FixedState>,
     /// For each token, whether a pattern may pass over it.
     is_filler: Vec<bool>,
 }
 
 impl<'a> Matcher<'a> {
     pub(crate) fn new(tokens: &'a [Token]) -> Self {
-        Self { tokens, known: HashMap::new(), is_filler: Vec::new() }
+        Self { tokens, known: HashMap::default(), is_filler: Vec::new() }
     }
 
     /// The meaning of all the tokens as this phrase.
@@ -143,6 +145,9 @@ impl<'a> Matcher<'a> {
             None => readings.extend(self.built_in(phrase, start).map(|it| (it.0, [it.1].into()))),
             Some(phrasings) => {
                 for phrasing in phrasings {
+                    if !self.may_start(Some(&phrasing.pattern), start) {
+                        continue;
+                    }
                     for Progress(end, parts) in self.advance(&phrasing.pattern, &[Progress(start, Vec::new())]) {
                         if readings.iter().all(|it| it.0 != end) {
                             readings.push((end, meaning(phrasing, &parts).into()));
@@ -168,6 +173,7 @@ impl<'a> Matcher<'a> {
             "relation" => parser.relation(),
             "equation" => parser.relation().filter(|it| it.children().iter().skip(1).step_by(2).all(|it| *it == Expr::Text("=".into()))),
             "name" => parser.power().filter(|it| matches!(it, Expr::Name(..))),
+            "definite" => return single(token.is_definite),
             "token" => return single(true),
             "literal" => return single(token.kind == Kind::Literal),
             "template" => return single(token.kind == Kind::Literal && token.text.contains(' ')),
@@ -177,6 +183,17 @@ impl<'a> Matcher<'a> {
             _ => panic!("the table has no phrase `{phrase}`"),
         };
         formula.map(|it| (parser.next, it))
+    }
+
+    /// A quick look at a pattern's first word, which spares most patterns any further work.
+    fn may_start(&mut self, pattern: Option<&Pattern>, at: usize) -> bool {
+        match pattern {
+            Some(Pattern::Word(words)) => self.tokens.get(at).is_some_and(|token| words.iter().any(|it| is_word(token, it))),
+            Some(Pattern::Sign(sign)) => self.tokens.get(at).is_some_and(|it| it.is(sign)),
+            Some(Pattern::Phrase(phrase, _)) => !self.readings(phrase, at).is_empty(),
+            Some(Pattern::Choice(sequences)) => sequences.iter().any(|it| self.may_start(it.first(), at)),
+            _ => true,
+        }
     }
 
     fn pass_fillers(&self, reached: &mut Vec<Progress>) {
@@ -209,6 +226,9 @@ impl<'a> Matcher<'a> {
             }
             Pattern::Choice(sequences) => {
                 for sequence in sequences {
+                    if !starts.iter().any(|it| self.may_start(sequence.first(), it.0)) {
+                        continue;
+                    }
                     let mut reached = starts.to_vec();
                     for (place, pattern) in sequence.iter().enumerate() {
                         if reached.is_empty() {

@@ -1,6 +1,7 @@
 //! Finds the meaning of each sentence of a statement.
 
 use crate::expr::{Expr, call};
+use crate::facts::Direction;
 use crate::layout::block;
 use crate::layout::prose::Meaning;
 use crate::page::Page;
@@ -21,7 +22,8 @@ pub(crate) struct Said {
     pub(crate) unread: Vec<usize>,
     /// The single letters that are quoted in the sections on the input, and in the story.
     pub(crate) letters: [Vec<Expr>; 2],
-    pub(crate) is_directed: bool,
+    /// What the sentences say of the direction of edges.
+    directions: Vec<Expr>,
 }
 
 impl Said {
@@ -61,11 +63,20 @@ impl Said {
         said
     }
 
+    pub(crate) fn direction(&self) -> Direction {
+        let says = |what| self.directions.iter().any(|it| it.is(what));
+        match (says("undirected"), says("directed"), says("ordered")) {
+            (false, true, _) => Direction::Directed,
+            (false, _, true) => Direction::Unsure,
+            _ => Direction::Undirected,
+        }
+    }
+
     fn add(&mut self, sentence: &Sentence, meanings: Option<Vec<Expr>>) {
         let number = self.texts.len();
         self.texts.push(sentence.text.clone());
         let mut matcher = Matcher::new(&sentence.tokens);
-        self.is_directed |= !matcher.find("direction").is_empty();
+        self.directions.extend(matcher.find("direction"));
         let quoted = matcher.find("quoted-letter").into_iter();
         self.letters[1].extend(quoted.filter(|it| matches!(it, Expr::Text(text) if text.len() == 1)));
         // Of a sentence and its restatement, it is enough to understand one.

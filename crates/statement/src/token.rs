@@ -21,6 +21,8 @@ pub(crate) struct Token {
     pub(crate) is_math: bool,
     /// Whether a visible space, or the edge of a formula, comes before the token.
     pub(crate) is_apart: bool,
+    /// Whether "the" comes before the token.
+    pub(crate) is_definite: bool,
     /// The byte offset in the paragraph.
     at: usize,
 }
@@ -85,6 +87,7 @@ struct Lexer<'a> {
     tokens: Vec<Token>,
     is_math: bool,
     is_apart: bool,
+    is_definite: bool,
     /// For each open brace, whether it became a token. Those that only carry a style do not.
     braces: Vec<bool>,
 }
@@ -96,6 +99,7 @@ impl Lexer<'_> {
             text: text.to_owned(),
             is_math: self.is_math,
             is_apart: std::mem::take(&mut self.is_apart),
+            is_definite: std::mem::take(&mut self.is_definite),
             at: self.at,
         });
     }
@@ -171,7 +175,8 @@ impl Lexer<'_> {
         // Phrasings leave out the words that carry nothing, and have one spelling for the others.
         let ending = regex!(r"^['’][st]\b").find(after).map_or("", |it| it.as_str());
         match &*run.to_lowercase() {
-            "the" | "also" | "itself" | "respectively" => {}
+            "the" => self.is_definite = true,
+            "also" | "itself" | "respectively" => {}
             "an" => self.push(Kind::Word, "a"),
             "st" | "nd" | "rd" => self.push(Kind::Word, "th"),
             _ if ending.ends_with('t') => [if run == "won" { "will" } else { &run[..length - 1] }, "not"].iter().for_each(|it| self.push(Kind::Word, it)),

@@ -232,6 +232,9 @@ impl Writer<'_> {
             (_, ("and", all)) => (2, each(all, 2).join(" and ")),
             (_, ("not", [inner])) => (2, format!("not {}", self.at_level(inner, 7))),
             (_, ("=", sides)) => (3, each(sides, 4).join(" == ")),
+            (_, (op @ ("<" | "<="), [limit, other])) if limit.constant().is_some() => {
+                (3, format!("{} {} {}", self.at_level(other, 4), op.replace('<', ">"), self.at_level(limit, 4)))
+            }
             (_, (op @ ("<" | "<=" | "!="), sides)) => (3, each(sides, 4).join(&format!(" {op} "))),
             (_, ("*", [Expr::Number(-1), other]) | ("-", [Expr::Number(0), other])) => (4, format!("-{}", self.at_level(other, 5))),
             (_, (op @ ("+" | "-" | "*" | "/" | "//" | "%" | "^"), [left, right])) => {
@@ -261,7 +264,7 @@ fn number(value: i128) -> String {
         let digits = text.trim_end_matches('0');
         if offset > 0 && value < 0 {
             break;
-        } else if text.len() - digits.len() >= 4 + 2 * offset as usize {
+        } else if text.len() - digits.len() >= 4 + 2 * offset as usize && (digits.len() == 1 || text.len() > 7) {
             return format!("{sign}{digits}e{}{suffix}", text.len() - digits.len());
         } else if round.is_power_of_two() && round >= 1 << 16 {
             return format!("{sign}2^{}{suffix}", round.ilog2());

@@ -107,9 +107,17 @@ impl Model<'_> {
         let (op, [one, other]) = fact.parts() else {
             return None;
         };
+        let indices = |side: &Expr| side.all().filter(|it| is_index(it)).take(1).cloned().collect::<Vec<_>>();
+        let are_unrelated = matches!((&indices(one)[..], &indices(other)[..]), ([i], [j]) if i != j);
+        let is_distinct = |side: &Expr| self.rules.iter().any(|it| it.1.is("distinct") && it.1.fields().eq(side.fields()));
         let is_word = |it: &Expr| whole_field(it).is_some_and(|(id, is_letter)| is_letter || self.domains[id].is_word);
         let is_long = other.all().any(|it| digits_of(it).is_some());
         match (op, one, other) {
+            ("=", ..) if one == other || matches!((one, other), (Expr::Field(id, at), Expr::Field(same, _)) if id == same && at.is_empty()) => Some(Some(())),
+            ("!=", ..) if are_unrelated && is_distinct(one) && is_distinct(other) => {
+                self.rules.retain(|it| !it.1.is("distinct") || !fact.children().iter().any(|side| it.1.fields().eq(side.fields())));
+                Some(self.of_lists("distinct", fact.children()))
+            }
             ("<" | "<=", ..) if is_word(one) || is_word(other) || is_long && whole_field(one).is_some() => Some(self.bound_digits(one, other, op == "<")),
             ("<" | "<=", Expr::Field(id, at), Expr::Field(same, next)) if id == same && at.len() == next.len() && !at.is_empty() => {
                 let (place, next) = (&at[at.len() - 1], &next[at.len() - 1]);
@@ -271,7 +279,7 @@ impl Model<'_> {
         outside_totals(&fact, &mut uses);
         // Two indices that no item has together would make the rule take quadratic time.
         let has_all = |item: &&Expr| indices.iter().all(|index| item.all().any(|it| *it == index.name));
-        uses.iter().copied().find(has_all)?;
+        uses.iter().copied().filter(|it| matches!(it, Expr::Field(..)) || it.is("letter")).find(has_all)?;
         let outside = |it: &&Expr| match it {
             Expr::Field(id, at) => Some(layout.loops(*id).iter().rev().take(at.len()).next_back().map_or(layout.parent(*id), |it| layout.parent(*it))),
             _ => None,

@@ -3,6 +3,15 @@
 use super::{Model, field};
 use crate::expr::{Expr, Id, call};
 
+/// Whether the order of an edge's two ends matters.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Direction {
+    Undirected,
+    Directed,
+    /// An edge goes "from" one end "to" the other.
+    Unsure,
+}
+
 struct Edges {
     ends: [Id; 2],
     first: Expr,
@@ -21,7 +30,8 @@ impl Edges {
 impl Model<'_> {
     /// The loops that have two fields side by side whose values are vertices.
     fn edges(&self) -> Vec<Edges> {
-        let layout = self.layout;
+        let (layout, mut settled) = (self.layout, self.clone());
+        settled.settle();
         let of_loop = |within: Id| {
             let count = layout.range(within)?.1.clone();
             let of_pair = |pair: &[Id]| {
@@ -29,8 +39,6 @@ impl Model<'_> {
                 let is_outer = |it: &&Expr| it.fields().next().is_some() && it.fields().all(|it| it < within);
                 let last = other.highs.iter().chain(&one.highs).find(is_outer)?.clone();
                 let first = one.lows.iter().chain(&other.lows).find(|it| it.constant().is_some())?.clone();
-                let mut settled = self.clone();
-                settled.settle();
                 let is_vertex = |id: &Id| !self.domains[*id].is_word && settled.is_at_most(&field(*id), &last);
                 pair.iter().all(is_vertex).then(|| Edges { ends: [pair[0], pair[1]], first, last, count: count.clone(), within })
             };
@@ -69,16 +77,17 @@ impl Model<'_> {
         let (scope, span) = (self.layout.parent(edges.within), call("span", [edges.first.clone(), edges.last.clone()]));
         let is_tree = edges.count == vertices.plus(-1);
         match property {
-            "tree" => self.require(scope, call("tree", [u, v, span])),
-            "connected" if is_tree => self.require(scope, call("tree", [u, v, span])),
-            "connected" if !self.is_directed => {
+            // No rule of the language can make the edges point away from a root.
+            "tree" | "connected" if self.direction != Direction::Undirected => return None,
+            "tree" | "connected" if is_tree => self.require(scope, call("tree", [u, v, span])),
+            "connected" => {
                 // These bounds follow from the rules, and save the generator many draws.
                 self.bound(&vertices.plus(-1), &edges.count, false);
                 self.require(scope, call("connected", [u, v, span]));
             }
             "loopless" if self.is_at_most(&u.plus(1), &v) => {}
             "loopless" => self.condition(&call("!=", [u, v]), &[])?,
-            "single" if self.is_directed => self.require(scope, call("distinct", [u, v])),
+            "single" if self.direction == Direction::Directed => self.require(scope, call("distinct", [u, v])),
             "single" => {
                 let pairs = call("*", [vertices.clone(), vertices.plus(-1)]);
                 self.bound(&edges.count, &call("//", [pairs, Expr::Number(2)]), false);
@@ -96,7 +105,7 @@ impl Model<'_> {
                 let is_tree = property.plain_name() == Some("tree");
                 let is_applied = self.graph(property.plain_name()?).is_some();
                 let has_tree = self.rules.iter().any(|it| it.1.is("tree"));
-                (is_applied || has_tree || if is_tree { self.parents().next().is_none() } else { self.edges().is_empty() }).then_some(())
+                (is_applied || has_tree || if is_tree { self.parents().next().is_none() && self.edges().iter().all(|it| it.count != it.vertices().plus(-1)) } else { self.edges().is_empty() }).then_some(())
             }
             ("permutation", []) => {
                 let is_own = |id: &Id| self.layout.nodes[*id].sentence == Some(sentence);

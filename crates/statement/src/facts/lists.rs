@@ -49,6 +49,7 @@ impl Model<'_> {
                 let span = call("span", [low?.simplified(), high?.simplified()]);
                 if rule == "permutation" {
                     self.describe("among", &field(id), std::slice::from_ref(&span))?;
+                    self.rules.retain(|it| it.1 != call("distinct", [field(id)]));
                 }
                 self.require(scope?, call("once", [field(id), span]));
             }

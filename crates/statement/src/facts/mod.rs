@@ -11,6 +11,7 @@ mod values;
 
 use crate::expr::{Expr, Id, call};
 use crate::layout::Layout;
+pub(crate) use graph::Direction;
 
 /// The values of a field. For a word, the bounds and the step are those of its length.
 #[derive(Clone, Default)]
@@ -44,7 +45,7 @@ pub(crate) struct Model<'a> {
     pub(crate) rules: Vec<(Id, Expr)>,
     /// The branches that an input must take at least once.
     pub(crate) taken: Vec<Id>,
-    pub(crate) is_directed: bool,
+    direction: Direction,
 }
 
 /// One thing that a sentence says.
@@ -73,9 +74,9 @@ impl Fact {
 }
 
 impl<'a> Model<'a> {
-    pub(crate) fn new(layout: &'a Layout, is_directed: bool) -> Self {
+    pub(crate) fn new(layout: &'a Layout, direction: Direction) -> Self {
         let domains = layout.nodes.iter().map(values::first_domain).collect();
-        Self { layout, domains, rules: Vec::new(), taken: Vec::new(), is_directed }
+        Self { layout, domains, rules: Vec::new(), taken: Vec::new(), direction }
     }
 
     /// Applies a fact. `others` are the facts of its sentence, which may say what its indices run over.
@@ -123,14 +124,21 @@ impl<'a> Model<'a> {
         }
     }
 
-    /// Applies what the story says of a word, if nothing else gives its letters or its length.
+    /// Applies a guess, or what the story says of a word, where no other fact has settled the matter.
     fn fill_gap(&mut self, says: &Expr, sentence: usize) -> Option<()> {
+        if says.is("graph") {
+            return self.state(says, &[]);
+        }
         let [reading] = &self.readings(says, sentence, None)?[..] else {
             return None;
         };
         let domain = &self.domains[reading.fields().max()?];
-        let is_open = if says.is("among") { domain.letters.is_none() && domain.listed.is_none() } else { domain.highs.is_empty() };
-        (domain.is_word && is_open).then(|| self.state(reading, &[]))?
+        let is_open = match reading.parts() {
+            ("among", _) => domain.is_word && domain.letters.is_none() && domain.listed.is_none(),
+            ("<=", [Expr::Number(1), Expr::Field(..)]) => domain.lows.is_empty(),
+            _ => domain.is_word && domain.highs.is_empty(),
+        };
+        is_open.then(|| self.state(reading, &[]))?
     }
 
     fn require(&mut self, scope: Id, rule: Expr) {

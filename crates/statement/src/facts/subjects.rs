@@ -29,7 +29,8 @@ impl Model<'_> {
             }
             all
         };
-        let names = fact.all().filter(|it| !is_index(it) || fact.children().contains(it));
+        let is_subscript = |index: &Expr| fact.all().any(|it| matches!(it, Expr::Name(_, at) if at.iter().flat_map(Expr::all).any(|it| it == index)));
+        let names = fact.all().filter(|it| !is_index(it) || !is_subscript(it));
         let anchors = names.map(choices).max_by_key(|it| (it.len(), it.last().copied())).unwrap_or_default();
         if fact.is("distinct") && fact.children().len() == 1 && anchors.iter().filter(|it| layout.parent(**it) == layout.parent(anchors[0])).count() > 1 {
             return Some(vec![call("distinct", anchors.into_iter().map(field).collect::<Vec<_>>())]);

@@ -161,7 +161,7 @@ impl Model<'_> {
             let (value, letters) = (value.filter(|_| domain.is_word || is_letter)?, domain.letters.get_or_insert_with(|| ('0'..='9').collect()));
             letters.retain(|it| it.to_digit(10).is_some_and(|it| if is_upper { i128::from(it) <= value } else { i128::from(it) >= value }));
             domain.is_word = true;
-        } else if let Some(digits) = digits {
+        } else if let Some(digits) = digits.filter(|_| domain.letters.as_ref().is_none_or(|it| it.contains(&'9'))) {
             (domain.is_word, domain.is_long_number) = (true, true);
             domain.letters.get_or_insert_with(|| ('0'..='9').collect());
             domain.highs.push(Expr::Number(digits));

@@ -56,7 +56,9 @@ impl Layout {
                 let shared = self.nodes[it.0].scope.iter().filter(|it| self.encloses(**it, anchor)).count();
                 (it.0 == anchor, shared, it.0 < anchor, it.0)
             };
-            if let Some((id, running)) = self.candidates(part).into_iter().max_by_key(nearness) {
+            // A field called `i` does not make a field of every `i`.
+            let is_meant = |it: &(Id, Vec<Expr>)| !is_index(part) || self.encloses(self.parent(it.0), anchor);
+            if let Some((id, running)) = self.candidates(part).into_iter().filter(is_meant).max_by_key(nearness) {
                 let subscript = |it: &Expr| it.rewrite(&|it| match it {
                     _ if is_index(it) => Some(it.clone()),
                     Expr::Name(..) => Some(self.resolve(it, anchor)),

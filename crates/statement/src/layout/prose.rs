@@ -30,6 +30,7 @@ pub(crate) fn layout(meanings: &[Meaning], queries: &[Expr], guess: Guess) -> Op
         }
         let is_announced = matches!(builder.next, Next::Announced(_));
         match meaning.parts() {
+            ("many", [Expr::Number(1)]) => builder.next = Next::Line,
             ("many", [count]) => builder.next = Next::Announced(count.clone()),
             ("case" | "part", _) if builder.block == ROOT => builder.open_block()?,
             ("part", _) if is_announced => builder.open_block()?,
@@ -190,6 +191,14 @@ impl Builder {
             self.next = Next::Each(0);
         }
         let parent = self.parent(None)?;
+        // A lone field before the kinds of query is the constant that each of them starts with. It
+        // leaves the input, but stays a field, so that its bounds are understood.
+        if let [only] = self.layout.nodes[parent].children[..]
+            && parent != self.block
+            && matches!(self.layout.nodes[only].kind, Kind::Field { .. })
+        {
+            self.layout.nodes[parent].children.clear();
+        }
         let last = self.layout.nodes[parent].children.last().copied();
         let either = match last.filter(|it| matches!(self.layout.nodes[*it].kind, Kind::Either)) {
             Some(either) => either,

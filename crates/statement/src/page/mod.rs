@@ -83,7 +83,7 @@ impl Page {
                 Heading::Interaction => page.is_interactive = true,
                 Heading::SampleInput | Heading::SampleTable => page.add_sample(heading, &body),
                 Heading::Input if in_samples => page.add_sample(heading, &body),
-                Heading::Output | Heading::SampleOutput if in_samples => page.add_answer(&body),
+                Heading::Output | Heading::SampleOutput if in_samples => page.add_answer(heading, &body),
                 Heading::Constraints => page.constraints += &prose(),
                 _ if in_samples => {}
                 Heading::Input => page.input = prose(),
@@ -96,11 +96,11 @@ impl Page {
 
     fn add_sample(&mut self, heading: Heading, body: &str) {
         self.has_joined_samples |= heading == Heading::SampleTable;
-        let input = blocks(body).next().unwrap_or_else(|| unfenced(body, |_| false));
+        let input = blocks(body).next().unwrap_or_else(|| unfenced(body, |it| heading == Heading::SampleTable && is_prose(it)));
         self.samples.push(Sample { input, answer: None });
     }
 
-    fn add_answer(&mut self, body: &str) {
+    fn add_answer(&mut self, heading: Heading, body: &str) {
         let mut blocks = blocks(body);
         let Some(sample) = self.samples.iter_mut().find(|it| it.answer.is_none()) else {
             return;
@@ -109,9 +109,10 @@ impl Page {
         if sample.input.is_empty() {
             sample.input = blocks.next().unwrap_or_default();
         }
-        // With no fence, only its look tells an explanation from the answer before it.
-        let explanation = regex!(r"^$|\S $|[a-z]{2}[,.:]( |$)|( [a-z]+\b.*){3}|[\u{80}-\u{ffff}\\]");
-        sample.answer = blocks.next().or_else(|| Some(unfenced(body, |it| explanation.is_match(it))));
+        // At AtCoder an explanation follows right away, and with no fence only its look tells it apart.
+        let explanation = regex!(r"^$|\S $|[a-z]{2}[,:]( |$)|[\w)]\.$|[\u{80}-\u{ffff}\\]");
+        let ends = |line: &str| heading == Heading::SampleOutput && explanation.is_match(line) && !regex!(r"^[#.\w]+$").is_match(line);
+        sample.answer = blocks.next().or_else(|| Some(unfenced(body, |it| is_prose(it) || ends(it))));
     }
 }
 
@@ -139,6 +140,10 @@ fn sections(text: &str) -> Vec<(Heading, String)> {
     sections
 }
 
+fn is_prose(line: &str) -> bool {
+    regex!(r"^[A-Z].*( [a-z]+\b.*){3}|Copyright").is_match(line)
+}
+
 /// The preformatted blocks of a section.
 fn blocks(body: &str) -> impl Iterator<Item = String> {
     let blocks = body.split("```\n").skip(1).step_by(2);
@@ -147,9 +152,8 @@ fn blocks(body: &str) -> impl Iterator<Item = String> {
 
 /// The lines of a sample: from the first that has text, up to one for which `ends` holds.
 fn unfenced(body: &str, ends: impl Fn(&str) -> bool) -> String {
-    let mut lines = body.lines().skip_while(|it| matches!(it.trim(), "" | "Copy"));
-    let first = lines.next();
-    let lines = first.into_iter().chain(lines.take_while(|it| !ends(it)));
+    let lines = body.lines().skip_while(|it| matches!(it.trim(), "" | "Copy"));
+    let lines = lines.take_while(|it| !ends(it));
     let text = lines.map(|it| it.trim_end().replace('\u{a0}', " ")).collect::<Vec<_>>().join("\n");
     let text = text.trim_end();
     if text.is_empty() { String::new() } else { format!("{text}\n") }
@@ -159,7 +163,7 @@ fn unfenced(body: &str, ends: impl Fn(&str) -> bool) -> String {
 fn paragraphs(body: &str, heading: Heading) -> String {
     let (mut text, mut is_open) = (String::new(), false);
     for line in body.lines().filter(|it| *it != FENCE) {
-        let line = line.replace("**", "").replace("$$$", "$");
+        let line = line.replace('\u{a0}', " ").replace("**", "").replace("$$$", "$");
         let content = regex!(r"^(?:\s*(?:[-*•>]|\\item)(?:\s|$))*\s*").replace(&line, "");
         let goes_on = match heading {
             Heading::Constraints => regex!(r"^\s*[a-z]{2,} "),

@@ -16,12 +16,14 @@ pub(super) enum Paste {
 impl Paste {
     /// How the text's formulas were damaged, if they were.
     pub(super) fn of(text: &str) -> Option<Self> {
-        if regex!(r"\\le|[\w}]\^[\d{]|\$[^$\n]*≤").is_match(text) {
+        if regex!(r"\S \n\S+\n\u{200b}\n |\d \n\d+\n |\n\d+ points\n").is_match(text) {
+            Some(Self::Stacked)
+        } else if regex!(r"\\le|[\w}]\^[\d{]|\$[^$\n]*≤|[⁰¹²³⁴-⁹]").is_match(text) {
             None
-        } else if regex!(r"\S \n\S+\n\u{200b}?\n? |[a-z] \n[A-Z]\b[^\n]* \n").is_match(text) {
+        } else if regex!(r"[a-z]{2} \n\w\b[^\n]*\.\n").is_match(text) {
             Some(Self::Stacked)
         } else {
-            (text.contains('≤') && !regex!(r"[⁰¹²³⁴-⁹]").is_match(text)).then_some(Self::Flattened)
+            text.contains('≤').then_some(Self::Flattened)
         }
     }
 
@@ -37,10 +39,10 @@ fn unstack(text: &str) -> String {
     let steps = [
         (regex!(r"\n\u{e020}?\n="), "≠"),
         (regex!(r" \n′\n "), "'"),
-        (regex!(r"([A-Za-z∑]) \n(\S+)\n(\S+)\n\u{200b}?\n "), "${1}_{$2}^{$3}"),
+        (regex!(r"([A-Za-z∑]) \n(\S+)\n([^\s\u{200b}]+)\n\u{200b}?\n "), "${1}_{$2}^{$3}"),
         (regex!(r" \n(\S+)\n\u{200b}?\n "), "_{$1}"),
-        (regex!(r" \n(\S+)\n(\S+)\n\u{200b}?\n "), "\\frac{$2}{$1}"),
-        (regex!(r" \n([^\s\u{200b}]+)\n "), "^{$1}"),
+        (regex!(r"(?m)(?: \n|^)([^\s\u{200b}]+)\n([^\s\u{200b}]+)\n\u{200b}?\n "), "\\frac{$2}{$1}"),
+        (regex!(r"([^}\s]) \n([^\s\u{200b}]+)\n "), "$1^{$2}"),
     ];
     let mut text = text.to_owned();
     // Each round restores the innermost scripts, and few formulas have them more than three deep.
@@ -49,7 +51,8 @@ fn unstack(text: &str) -> String {
             text = pattern.replace_all(&text, replacement).into_owned();
         }
     }
-    regex!(r"([ (\[-])\n([^\n])").replace_all(&text, "$1$2").into_owned()
+    // A line end comes before each formula too. It is a true one after two spaces, or beside dots that stand for lines.
+    regex!(r"((?:[ ⋮]|\n:) \n| ?\n[⋮\n]| \n: *\n)|([ (\[-])\n").replace_all(&text, "$1$2").into_owned()
 }
 
 fn unflatten(text: &str) -> String {
@@ -57,13 +60,15 @@ fn unflatten(text: &str) -> String {
     let chunk = regex!(r"([^ \n\u{a0}]+)(\n[ \u{a0})\],.;:'\x22-])?");
     let restore = |found: &Captures<'_>| {
         let (chunk, next) = (&found[1], found.get(2).map(|it| &it.as_str()[1..]));
-        let shape = regex!(r"[≤≥≠…⋅∈<>=]|^\(?(?:[a-z][ij\d]|10\d+)[,.)]*$");
+        let shape = regex!(r"[≤≥≠…⋅∈<>=]|^\(?(?:[a-zA-Z][ij\d]|10\d+)[,.)]*$");
         if next.is_none() && !shape.is_match(chunk) {
             return chunk.to_owned();
         }
         format!("${}${}", raise_scripts(chunk), next.unwrap_or(""))
     };
-    chunk.replace_all(text, restore).into_owned()
+    // The item after dots has a subscript too, whatever that looks like.
+    let text = chunk.replace_all(text, restore);
+    regex!(r"((?:…|\.\.\.)\$?,? \$[a-zA-Z])([\w+−⋅]+)\$").replace_all(&text, "${1}_{$2}$$").into_owned()
 }
 
 fn raise_scripts(formula: &str) -> String {
@@ -71,12 +76,13 @@ fn raise_scripts(formula: &str) -> String {
         (regex!(r"\b10(1[0-8]|[2-9]|[1-9]00+|−\d+)\b"), "10^{$1}"),
         (regex!(r"\b2(1[0-9]|2[0-9]|3[0-2]|6[0-4])\b"), "2^{$1}"),
         (regex!(r"\b([a-z])⋅?\((\w[−+]1)\)2"), "$1($2)/2"),
+        (regex!(r"([⌊⌈][a-z])2([⌋⌉])"), "$1/2$2"),
         // The first item of a list shows what the last one's subscript is.
-        (regex!(r"\b([a-z])(\d)(.*(?:…|⋯|\.\.\.)[,<≤]?)([a-z])([\w+−⋅]+)"), "$1$2$3${4}_{$5}"),
-        (regex!(r"\b([a-z])([ij]),([jk1-9nm])\b"), "${1}_{$2,$3}"),
+        (regex!(r"\b([a-zA-Z])(\d)(.*(?:…|⋯|\.\.\.)[,<≤>≥+]?)([a-zA-Z])([\w+−⋅]+)"), "$1$2$3${4}_{$5}"),
+        (regex!(r"\b([a-zA-Z])([ij]),([jk1-9nm])\b"), "${1}_{$2,$3}"),
         (regex!(r"\b([a-z])i([+−]1)([<≤≠>≥])([a-z])i\b"), "${1}_{i$2}$3${4}_i"),
         (regex!(r"\b([a-z])i([<≤≠>≥])([a-z])i([+−]1)"), "${1}_i$2${3}_{i$4}"),
-        (regex!(r"\b([a-z])(ij|i[1-9nm]|[ij]|\d)\b"), "${1}_{$2}"),
+        (regex!(r"\b([a-zA-Z]{1,2}?)(ij|i[1-9nm]|[ij]|\d)\b"), "${1}_{$2}"),
     ];
     let mut formula = formula.replace("min", "\\MIN");
     for (pattern, replacement) in steps {
