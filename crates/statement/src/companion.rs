@@ -45,10 +45,15 @@ impl Extras {
     /// Adds the content of a file, and says whether it was JSON at all.
     pub fn add_json(&mut self, bytes: &[u8]) -> Result<bool> {
         let text = decode(bytes);
-        if !text.trim_start().strip_prefix('{').is_some_and(|it| it.trim_start().starts_with('"')) {
+        if !text
+            .trim_start()
+            .strip_prefix('{')
+            .is_some_and(|it| it.trim_start().starts_with('"'))
+        {
             return Ok(false);
         }
-        let task: Task = serde_json::from_str(&text).context("this is JSON, but not that of Competitive Companion or cph")?;
+        let task: Task = serde_json::from_str(&text)
+            .context("this is JSON, but not that of Competitive Companion or cph")?;
         // For a problem that came from no judge, cph makes up the limits.
         if task.group != "local" {
             self.seconds = task.time_limit.map(|it| it / 1000.0).or(self.seconds);
@@ -56,8 +61,15 @@ impl Extras {
             self.judge = judge_named_in(&task.url).or(self.judge);
         }
         self.is_interactive |= task.interactive;
-        let as_file = |text: &str| Some(format!("{}\n", text.replace("\r\n", "\n").trim_end())).filter(|it| it != "\n");
-        let samples = task.tests.iter().filter_map(|it| Some(Sample { input: as_file(&it.input)?, answer: as_file(&it.output) }));
+        let as_file = |text: &str| {
+            Some(format!("{}\n", text.replace("\r\n", "\n").trim_end())).filter(|it| it != "\n")
+        };
+        let samples = task.tests.iter().filter_map(|it| {
+            Some(Sample {
+                input: as_file(&it.input)?,
+                answer: as_file(&it.output),
+            })
+        });
         self.samples.extend(samples);
         Ok(true)
     }
@@ -66,12 +78,25 @@ impl Extras {
 impl Statement {
     /// Adds the legal samples from other files. Their answers win, since pasted text blurs where one ends.
     pub(crate) fn add_samples(&mut self, samples: Vec<Sample>) {
-        let description = self.input.as_ref().and_then(|it| Description::new("input", it).ok());
+        let description = self
+            .input
+            .as_ref()
+            .and_then(|it| Description::new("input", it).ok());
         for (number, sample) in (1..).zip(samples) {
-            let is_same = |it: &&mut Sample| it.input.split_whitespace().eq(sample.input.split_whitespace());
-            match (self.samples.iter_mut().find(is_same), description.as_ref().map(|it| check(it, &sample))) {
+            let is_same = |it: &&mut Sample| {
+                it.input
+                    .split_whitespace()
+                    .eq(sample.input.split_whitespace())
+            };
+            match (
+                self.samples.iter_mut().find(is_same),
+                description.as_ref().map(|it| check(it, &sample)),
+            ) {
                 (Some(known), _) => known.answer = sample.answer.or(known.answer.take()),
-                (None, Some(Err(illegal))) => self.left_out.push(format!("test {number} was left out, since {}", illegal.cause)),
+                (None, Some(Err(illegal))) => self.left_out.push(format!(
+                    "test {number} was left out, since {}",
+                    illegal.cause
+                )),
                 (None, _) => self.samples.push(sample),
             }
         }

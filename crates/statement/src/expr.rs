@@ -40,7 +40,9 @@ impl Expr {
 
     pub(crate) fn children(&self) -> &[Self] {
         match self {
-            Self::Name(_, children) | Self::Field(_, children) | Self::Call(_, children) => children,
+            Self::Name(_, children) | Self::Field(_, children) | Self::Call(_, children) => {
+                children
+            }
             _ => &[],
         }
     }
@@ -66,7 +68,14 @@ impl Expr {
 
     /// Replaces the outermost parts for which `change` gives something.
     pub(crate) fn rewrite(&self, change: &impl Fn(&Self) -> Option<Self>) -> Self {
-        change(self).unwrap_or_else(|| self.with_children(self.children().iter().map(|it| it.rewrite(change)).collect()))
+        change(self).unwrap_or_else(|| {
+            self.with_children(
+                self.children()
+                    .iter()
+                    .map(|it| it.rewrite(change))
+                    .collect(),
+            )
+        })
     }
 
     pub(crate) fn replace(&self, old: &Self, new: &Self) -> Self {
@@ -82,7 +91,13 @@ impl Expr {
     }
 
     pub(crate) fn fields(&self) -> impl Iterator<Item = Id> {
-        self.all().filter_map(|it| if let Self::Field(id, _) = it { Some(*id) } else { None })
+        self.all().filter_map(|it| {
+            if let Self::Field(id, _) = it {
+                Some(*id)
+            } else {
+                None
+            }
+        })
     }
 
     pub(crate) fn plus(&self, number: i128) -> Self {
@@ -96,7 +111,14 @@ impl Expr {
     /// The exact value as a numerator and a positive denominator. `leaf` gives those of the fields.
     pub(crate) fn ratio(&self, leaf: &impl Fn(&Self) -> Option<i128>) -> Option<(i128, i128)> {
         let (op, [left, right]) = self.parts() else {
-            return Some((if let Self::Number(it) = self { *it } else { leaf(self)? }, 1));
+            return Some((
+                if let Self::Number(it) = self {
+                    *it
+                } else {
+                    leaf(self)?
+                },
+                1,
+            ));
         };
         let ((a, b), (c, d)) = (left.ratio(leaf)?, right.ratio(leaf)?);
         let (ad, cb, bd) = (a.checked_mul(d)?, c.checked_mul(b)?, b.checked_mul(d)?);
@@ -151,12 +173,24 @@ impl Linear {
         match expr.parts() {
             (op @ ("+" | "-"), [left, right]) => {
                 self.add(left, times)?;
-                self.add(right, if op == "+" { times } else { times.checked_neg()? })
+                self.add(
+                    right,
+                    if op == "+" {
+                        times
+                    } else {
+                        times.checked_neg()?
+                    },
+                )
             }
-            ("*", [factor, other]) if let Some(factor) = factor.constant() => self.add(other, times.checked_mul(factor)?),
-            ("*", [other, factor]) if let Some(factor) = factor.constant() => self.add(other, times.checked_mul(factor)?),
+            ("*", [factor, other]) if let Some(factor) = factor.constant() => {
+                self.add(other, times.checked_mul(factor)?)
+            }
+            ("*", [other, factor]) if let Some(factor) = factor.constant() => {
+                self.add(other, times.checked_mul(factor)?)
+            }
             _ => {
-                let term = expr.with_children(expr.children().iter().map(Expr::simplified).collect());
+                let term =
+                    expr.with_children(expr.children().iter().map(Expr::simplified).collect());
                 match self.terms.iter_mut().find(|it| it.0 == term) {
                     Some(known) => known.1 = known.1.checked_add(times)?,
                     None => self.terms.push((term, times)),
@@ -173,7 +207,11 @@ impl Linear {
         terms.sort_by_key(|it| it.1 < 0);
         let mut sum = None;
         for (term, times) in terms {
-            let size = if sum.is_some() { times.saturating_abs() } else { times };
+            let size = if sum.is_some() {
+                times.saturating_abs()
+            } else {
+                times
+            };
             let term = match (term, size) {
                 (Expr::Number(1), _) => Expr::Number(size),
                 (term, 1) => term,

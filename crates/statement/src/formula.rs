@@ -20,12 +20,20 @@ pub(crate) struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub(crate) fn new(tokens: &'a [Token], next: usize) -> Self {
-        Self { tokens, next, nesting: 0, is_meaning: false }
+        Self {
+            tokens,
+            next,
+            nesting: 0,
+            is_meaning: false,
+        }
     }
 
     /// Parses all of the tokens as the meaning of a phrasing.
     pub(crate) fn meaning(tokens: &'a [Token]) -> Option<Vec<Expr>> {
-        let mut parser = Self { is_meaning: true, ..Self::new(tokens, 0) };
+        let mut parser = Self {
+            is_meaning: true,
+            ..Self::new(tokens, 0)
+        };
         parser.arguments().filter(|_| parser.next == tokens.len())
     }
 
@@ -45,7 +53,11 @@ impl<'a> Parser<'a> {
     fn attempt<T>(&mut self, parse: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let start = self.next;
         self.nesting += 1;
-        let result = if self.nesting > 6 * MOST_NESTING { None } else { parse(self) };
+        let result = if self.nesting > 6 * MOST_NESTING {
+            None
+        } else {
+            parse(self)
+        };
         self.nesting -= 1;
         if result.is_none() {
             self.next = start;
@@ -66,10 +78,16 @@ impl<'a> Parser<'a> {
                 // A comma before a sign is a common slip.
                 parser.eat(",");
                 // So is a missing sign beside dots.
-                let is_at_dots = parser.peek().is_some_and(|it| it.is("...")) || chain.last().is_some_and(|it| it.is("..."));
-                let before = RELATIONS.into_iter().find(|it| is_at_dots && chain.iter().nth_back(1) == Some(&Expr::Text((*it).to_owned())));
+                let is_at_dots = parser.peek().is_some_and(|it| it.is("..."))
+                    || chain.last().is_some_and(|it| it.is("..."));
+                let before = RELATIONS.into_iter().find(|it| {
+                    is_at_dots && chain.iter().nth_back(1) == Some(&Expr::Text((*it).to_owned()))
+                });
                 let sign = parser.eat_any(&RELATIONS).or(before)?;
-                Some([Expr::Text(sign.to_owned()), parser.operand(Some((&chain, sign)))?])
+                Some([
+                    Expr::Text(sign.to_owned()),
+                    parser.operand(Some((&chain, sign)))?,
+                ])
             });
             match link {
                 Some(link) => chain.extend(link),
@@ -84,7 +102,11 @@ impl<'a> Parser<'a> {
     fn operand(&mut self, after: Option<(&[Expr], &str)>) -> Option<Expr> {
         let mut terms = vec![self.term()?];
         let end = self.next;
-        while let Some(term) = self.attempt(|it| it.eat(",").filter(|()| !it.is_meaning).and_then(|()| it.term())) {
+        while let Some(term) = self.attempt(|it| {
+            it.eat(",")
+                .filter(|()| !it.is_meaning)
+                .and_then(|()| it.term())
+        }) {
             terms.push(term);
         }
         let goes_on = self.attempt(|it| {
@@ -95,11 +117,22 @@ impl<'a> Parser<'a> {
             sign
         });
         let is_one_operand = after.is_none_or(|(chain, sign)| {
-            let is_variable = |it: &Expr| it.all().any(|it| matches!(it, Expr::Name(..)) || it.is("..."));
+            let is_variable = |it: &Expr| {
+                it.all()
+                    .any(|it| matches!(it, Expr::Name(..)) || it.is("..."))
+            };
             let is_middle = chain.len() == 1 && (!is_variable(&chain[0]) || chain[0].is("-"));
             match goes_on {
-                Some(next) => is_middle && terms.iter().all(is_variable) && next[..].starts_with(|it| sign.starts_with(it)),
-                None => sign == "∈" && !terms[0].is("set") || sign == "=" && terms.len() > 2 || is_middle && terms.iter().all(is_variable),
+                Some(next) => {
+                    is_middle
+                        && terms.iter().all(is_variable)
+                        && next[..].starts_with(|it| sign.starts_with(it))
+                }
+                None => {
+                    sign == "∈" && !terms[0].is("set")
+                        || sign == "=" && terms.len() > 2
+                        || is_middle && terms.iter().all(is_variable)
+                }
             }
         });
         if terms.len() > 1 && is_one_operand {
@@ -114,7 +147,8 @@ impl<'a> Parser<'a> {
         let argument = |it: &mut Self| if it.is_meaning { it.chain() } else { it.term() };
         while let Some(next) = self.attempt(argument) {
             arguments.push(next);
-            let beside_dots = arguments.last().is_some_and(|it| it.is("...")) || self.peek().is_some_and(|it| it.is("..."));
+            let beside_dots = arguments.last().is_some_and(|it| it.is("..."))
+                || self.peek().is_some_and(|it| it.is("..."));
             if self.eat(",").is_none() && !beside_dots {
                 break;
             }
@@ -124,10 +158,16 @@ impl<'a> Parser<'a> {
 
     pub(crate) fn term(&mut self) -> Option<Expr> {
         let mut sum = self.attempt(Self::product)?;
-        while let Some((op, next)) = self.attempt(|it| Some((it.eat_any(&["+", "-"])?, it.product()?))) {
+        while let Some((op, next)) =
+            self.attempt(|it| Some((it.eat_any(&["+", "-"])?, it.product()?)))
+        {
             // `a_1 + ... + a_N` is the sum of its last term.
             let has_dots = matches!(sum.parts(), ("+", [_, last]) if last.is("..."));
-            sum = if has_dots { call("sum", [next]) } else { call(op, [sum, next]) };
+            sum = if has_dots {
+                call("sum", [next])
+            } else {
+                call(op, [sum, next])
+            };
         }
         Some(sum)
     }
@@ -148,7 +188,8 @@ impl<'a> Parser<'a> {
             return Some((op, self.power()?));
         }
         let next = self.peek()?;
-        let is_factor = next.kind == Kind::Name || ["(", "frac", "⌊", "⌈"].iter().any(|it| next.is(it));
+        let is_factor =
+            next.kind == Kind::Name || ["(", "frac", "⌊", "⌈"].iter().any(|it| next.is(it));
         if next.is_apart || !is_factor || product.is("...") || matches!(product, Expr::Text(_)) {
             return None;
         }
@@ -158,11 +199,13 @@ impl<'a> Parser<'a> {
     /// Parses one item of a format, where names side by side are no product.
     pub(crate) fn power(&mut self) -> Option<Expr> {
         let base = self.atom()?;
-        Some(match self.attempt(|it| it.eat("^").and_then(|()| it.script())) {
-            Some(mut exponent) if exponent.len() == 1 => call("^", [base, exponent.remove(0)]),
-            Some(_) => return None,
-            None => base,
-        })
+        Some(
+            match self.attempt(|it| it.eat("^").and_then(|()| it.script())) {
+                Some(mut exponent) if exponent.len() == 1 => call("^", [base, exponent.remove(0)]),
+                Some(_) => return None,
+                None => base,
+            },
+        )
     }
 
     /// Parses what follows `_` or `^`.
@@ -189,7 +232,8 @@ impl<'a> Parser<'a> {
     fn atom(&mut self) -> Option<Expr> {
         let token = self.peek()?;
         self.next += 1;
-        let closed = |parser: &mut Self, closing| parser.term().filter(|_| parser.eat(closing).is_some());
+        let closed =
+            |parser: &mut Self, closing| parser.term().filter(|_| parser.eat(closing).is_some());
         match (token.kind, &*token.text) {
             (Kind::Number, text) => number(text),
             (Kind::Literal, text) => Some(Expr::Text(text.to_owned())),
@@ -234,7 +278,11 @@ impl<'a> Parser<'a> {
         let subscripts = self.attempt(|it| it.eat("_").and_then(|()| it.script()));
         let mut subscripts = subscripts.unwrap_or_default();
         while self.peek().is_some_and(|it| !it.is_apart)
-            && let Some(inner) = self.attempt(|it| it.eat("[").and_then(|()| it.term()).filter(|_| it.eat("]").is_some()))
+            && let Some(inner) = self.attempt(|it| {
+                it.eat("[")
+                    .and_then(|()| it.term())
+                    .filter(|_| it.eat("]").is_some())
+            })
         {
             subscripts.push(inner);
         }
@@ -248,7 +296,11 @@ impl<'a> Parser<'a> {
     /// Parses what follows a summation sign. Its limits are taken to be those of the list.
     fn sigma(&mut self) -> Option<Expr> {
         while self.eat_any(&["_", "^"]).is_some() {
-            let braced = self.attempt(|it| it.eat("{").and_then(|()| it.chain()).and_then(|_| it.eat("}")));
+            let braced = self.attempt(|it| {
+                it.eat("{")
+                    .and_then(|()| it.chain())
+                    .and_then(|_| it.eat("}"))
+            });
             braced.or_else(|| self.script().map(drop))?;
         }
         Some(call("sum", [self.attempt(Self::product)?]))
@@ -260,7 +312,10 @@ fn rounded(quotient: &Expr, is_up: bool) -> Option<Expr> {
         return None;
     };
     let raised = call("+", [top.clone(), bottom.plus(-1)]);
-    Some(call("//", [if is_up { raised } else { top.clone() }, bottom.clone()]))
+    Some(call(
+        "//",
+        [if is_up { raised } else { top.clone() }, bottom.clone()],
+    ))
 }
 
 /// A number such as `12`, `0.5` or `1e-6`, exactly.
@@ -270,5 +325,9 @@ fn number(text: &str) -> Option<Expr> {
     let exponent = i128::from(exponent.parse::<i32>().ok()?) - places as i128;
     let digits = Expr::Number(digits.replace('.', "").parse().ok()?);
     let scale = call("^", [Expr::Number(10), Expr::Number(exponent)]);
-    Some(if exponent == 0 { digits } else { call("*", [digits, scale]) })
+    Some(if exponent == 0 {
+        digits
+    } else {
+        call("*", [digits, scale])
+    })
 }

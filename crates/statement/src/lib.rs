@@ -21,6 +21,7 @@ mod describe;
 mod expr;
 mod facts;
 mod formula;
+mod guesses;
 mod judging;
 mod layout;
 mod page;
@@ -78,26 +79,58 @@ pub struct Statement {
 impl Statement {
     /// Reads a statement. `extras` add samples and limits from other files.
     pub fn read(bytes: &[u8], extras: Extras) -> Result<Self> {
-        ensure!(bytes.len() as u64 <= SIZE_LIMIT, "this is over the size limit of {} MiB", SIZE_LIMIT >> 20);
-        ensure!(!bytes.starts_with(b"%PDF"), "this is a PDF; copy its text into a file, or save the web page");
+        ensure!(
+            bytes.len() as u64 <= SIZE_LIMIT,
+            "this is over the size limit of {} MiB",
+            SIZE_LIMIT >> 20
+        );
+        ensure!(
+            !bytes.starts_with(b"%PDF"),
+            "this is a PDF; copy its text into a file, or save the web page"
+        );
         let source = decode(bytes);
-        ensure!(!source.contains('\0'), "this is binary data; save the page as HTML, or its text as UTF-8");
+        ensure!(
+            !source.contains('\0'),
+            "this is binary data; save the page as HTML, or its text as UTF-8"
+        );
         let mut page = Page::new(&source);
-        let sections = [&page.story, &page.constraints, &page.input, &page.output].map(String::len).iter().sum();
+        let sections = [&page.story, &page.constraints, &page.input, &page.output]
+            .map(String::len)
+            .iter()
+            .sum();
         let sizes: [usize; 2] = [sections, page.samples.iter().map(|it| it.input.len()).sum()];
-        ensure!(sizes[0] <= TEXT_LIMITS[0] && sizes[1] <= TEXT_LIMITS[1], "this is over the limit of {} KiB of text and {} MiB of samples", TEXT_LIMITS[0] >> 10, TEXT_LIMITS[1] >> 20);
+        ensure!(
+            sizes[0] <= TEXT_LIMITS[0] && sizes[1] <= TEXT_LIMITS[1],
+            "this is over the limit of {} KiB of text and {} MiB of samples",
+            TEXT_LIMITS[0] >> 10,
+            TEXT_LIMITS[1] >> 20
+        );
         let judging = Judging::read(&page, &source, &extras)?;
         ensure!(
             !page.input.is_empty(),
             "this has no section called Input, so it is no English statement; save the problem's page, or copy all of its text"
         );
         if page.samples.is_empty() {
-            let small = extras.samples.iter().filter(|it| it.input.len() <= TEXT_LIMITS[0]);
-            page.samples = small.take(TEXT_LIMITS[1] / TEXT_LIMITS[0]).cloned().collect();
+            let small = extras
+                .samples
+                .iter()
+                .filter(|it| it.input.len() <= TEXT_LIMITS[0]);
+            page.samples = small
+                .take(TEXT_LIMITS[1] / TEXT_LIMITS[0])
+                .cloned()
+                .collect();
         }
         let described = describe::describe(&page);
-        let mut statement = Self { input: described.input, unread: described.unread, samples: described.samples, left_out: Vec::new(), judging };
-        statement.unread.extend(statement.judging.doubt(&statement.samples));
+        let mut statement = Self {
+            input: described.input,
+            unread: described.unread,
+            samples: described.samples,
+            left_out: Vec::new(),
+            judging,
+        };
+        statement
+            .unread
+            .extend(statement.judging.doubt(&statement.samples));
         statement.add_samples(extras.samples);
         Ok(statement)
     }
@@ -105,7 +138,11 @@ impl Statement {
     /// The samples and limits of other files, with no statement.
     pub fn of_extras(extras: Extras) -> Result<Self> {
         let judging = Judging::read(&Page::default(), "", &extras)?;
-        Ok(Self { samples: extras.samples, judging, ..Self::default() })
+        Ok(Self {
+            samples: extras.samples,
+            judging,
+            ..Self::default()
+        })
     }
 
     /// The sentence that allows several right answers, if there is one.

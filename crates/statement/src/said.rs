@@ -32,25 +32,49 @@ impl Said {
         for sentence in sentences(&page.input) {
             let line = block::line(&sentence);
             match &line {
-                Some(line) if is_in_format => said.formats.last_mut().into_iter().for_each(|it| it.push(line.clone())),
-                Some(line) if !block::starts_with_constant(line) || !said.formats.is_empty() => said.formats.push(vec![line.clone()]),
-                _ => said.add(&sentence, Matcher::new(&sentence.tokens).loosely("input-sentence")),
+                Some(line) if is_in_format => said
+                    .formats
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|it| it.push(line.clone())),
+                Some(line) if !block::starts_with_constant(line) || !said.formats.is_empty() => {
+                    said.formats.push(vec![line.clone()])
+                }
+                _ => said.add(
+                    &sentence,
+                    Matcher::new(&sentence.tokens).loosely("input-sentence"),
+                ),
             }
             is_in_format = line.is_some() && !said.formats.is_empty();
         }
         let mut kind_of_query = None;
         for sentence in sentences(&page.constraints) {
             let mut matcher = Matcher::new(&sentence.tokens);
-            match (matcher.whole("heading-of-query"), matcher.loosely("constraint"), &kind_of_query) {
+            match (
+                matcher.whole("heading-of-query"),
+                matcher.loosely("constraint"),
+                &kind_of_query,
+            ) {
                 (Some(kind), ..) => kind_of_query = Some(call("list", kind)),
-                (_, Some(all), Some(kind)) => said.add(&sentence, Some(vec![call("branch", [vec![kind.clone()], all].concat())])),
+                (_, Some(all), Some(kind)) => said.add(
+                    &sentence,
+                    Some(vec![call("branch", [vec![kind.clone()], all].concat())]),
+                ),
                 (_, meanings, _) => said.add(&sentence, meanings),
             }
         }
         said.letters.swap(0, 1);
-        for sentence in sentences(&page.story).iter().chain(&sentences(&page.output)) {
+        for sentence in sentences(&page.story)
+            .iter()
+            .chain(&sentences(&page.output))
+        {
             let mut matcher = Matcher::new(&sentence.tokens);
-            said.queries.extend(matcher.start("query-format").iter().filter_map(block::query));
+            said.queries.extend(
+                matcher
+                    .start("query-format")
+                    .iter()
+                    .filter_map(block::query),
+            );
             let mut found = matcher.find("promise");
             // A promise that reads as a constraint need not stay a doubt.
             if found.iter().any(|it| it.is("proven")) {
@@ -78,7 +102,8 @@ impl Said {
         let mut matcher = Matcher::new(&sentence.tokens);
         self.directions.extend(matcher.find("direction"));
         let quoted = matcher.find("quoted-letter").into_iter();
-        self.letters[1].extend(quoted.filter(|it| matches!(it, Expr::Text(text) if text.len() == 1)));
+        self.letters[1]
+            .extend(quoted.filter(|it| matches!(it, Expr::Text(text) if text.len() == 1)));
         // Of a sentence and its restatement, it is enough to understand one.
         let is_restated = matcher.start("restatement").len() == 1 && number > 0;
         if is_restated && meanings.is_some() {
@@ -86,6 +111,7 @@ impl Said {
         } else if meanings.is_none() && (!is_restated || self.unread.contains(&(number - 1))) {
             self.unread.push(number);
         }
-        self.meanings.extend(meanings.into_iter().flatten().map(|it| (number, it)));
+        self.meanings
+            .extend(meanings.into_iter().flatten().map(|it| (number, it)));
     }
 }

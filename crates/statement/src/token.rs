@@ -50,13 +50,19 @@ const SIGNS: [(&str, &str); 22] = [
     ("*", "× · ⋅ ∗ \\times \\cdot \\ast"),
     ("-", "−"),
     ("—", "– --- --"),
-    ("...", "… ... ⋯ ⋮ ︙ \\dots \\ldots \\cdots \\vdots \\dotsc \\dotsb \\ddots"),
+    (
+        "...",
+        "… ... ⋯ ⋮ ︙ \\dots \\ldots \\cdots \\vdots \\dotsc \\dotsb \\ddots",
+    ),
     ("|", "∣ \\vert \\lvert \\rvert \\mid \\|"),
     ("{", "\\{ \\lbrace"),
     ("}", "\\} \\rbrace"),
     ("∈", "\\in"),
     ("∑", "Σ \\sum \\Sigma"),
-    ("⇒", "⟹ → \\to \\implies \\Rightarrow \\rightarrow \\Longrightarrow"),
+    (
+        "⇒",
+        "⟹ → \\to \\implies \\Rightarrow \\rightarrow \\Longrightarrow",
+    ),
     ("⌊", "\\lfloor"),
     ("⌋", "\\rfloor"),
     ("⌈", "\\lceil"),
@@ -70,10 +76,15 @@ const STYLES: &str = "left right big Big bigl bigr Bigl Bigr displaystyle textst
     mathrm mathbf mathit mathsf mathcal boldsymbol bm operatorname text textrm textbf textit emph underline mbox";
 
 /// Words that may stand inside a formula, or right beside one of its signs.
-const CONNECTIVES: [&str; 11] = ["and", "or", "if", "for", "all", "is", "mod", "th", "then", "where", "of"];
+const CONNECTIVES: [&str; 11] = [
+    "and", "or", "if", "for", "all", "is", "mod", "th", "then", "where", "of",
+];
 
 pub(crate) fn tokens(text: &str) -> Vec<Token> {
-    let mut lexer = Lexer { text, ..Lexer::default() };
+    let mut lexer = Lexer {
+        text,
+        ..Lexer::default()
+    };
     while lexer.at < text.len() {
         lexer.at += lexer.step(&text[lexer.at..]);
     }
@@ -105,7 +116,9 @@ impl Lexer<'_> {
     }
 
     fn follows(&self, signs: &[&str]) -> bool {
-        self.tokens.last().is_some_and(|last| signs.iter().any(|it| last.is(it)))
+        self.tokens
+            .last()
+            .is_some_and(|last| signs.iter().any(|it| last.is(it)))
     }
 
     /// Reads what comes next, and returns its length.
@@ -118,13 +131,16 @@ impl Lexer<'_> {
             '$' => (self.is_math, self.is_apart) = (!self.is_math, true),
             '~' => self.is_apart = true,
             // The plural of a name, as in "the A_i's".
-            '\'' | '’' if self.recent().ends_with('$') && regex!(r"^.s\b").is_match(rest) => return first.len_utf8() + 1,
+            '\'' | '’' if self.recent().ends_with('$') && regex!(r"^.s\b").is_match(rest) => {
+                return first.len_utf8() + 1;
+            }
             '\u{200b}' | '\u{feff}' | '\u{2061}'..='\u{2064}' => {}
             _ if first.is_whitespace() => self.is_apart |= !self.is_math,
             '{' => {
                 let after_command = regex!(r"\\[a-z]+$").is_match(self.recent());
                 let matters = self.follows(&["_", "^", "frac", "}", "\\sqrt", "\\pmod"]);
-                self.braces.push(matters || !self.is_math && !after_command && !rest.starts_with("{\\"));
+                self.braces
+                    .push(matters || !self.is_math && !after_command && !rest.starts_with("{\\"));
                 if self.braces.last() == Some(&true) {
                     self.push(Kind::Sign, "{");
                 }
@@ -145,11 +161,14 @@ impl Lexer<'_> {
 
     fn is_hyphen(&self, rest: &str) -> bool {
         let after_word = self.tokens.last().is_some_and(|it| it.kind == Kind::Word);
-        after_word && !self.is_apart || regex!(r"^-[a-z]{2}").is_match(rest) && !rest.starts_with("-min")
+        after_word && !self.is_apart
+            || regex!(r"^-[a-z]{2}").is_match(rest) && !rest.starts_with("-min")
     }
 
     fn letters(&mut self, rest: &str) -> usize {
-        let mut length = rest.find(|it: char| !it.is_ascii_alphabetic()).unwrap_or(rest.len());
+        let mut length = rest
+            .find(|it: char| !it.is_ascii_alphabetic())
+            .unwrap_or(rest.len());
         if self.follows(&["_", "^"]) {
             length = 1;
         }
@@ -167,20 +186,34 @@ impl Lexer<'_> {
         let is_article = run.eq_ignore_ascii_case("a")
             && regex!(r"^\s+[\w$`(]").is_match(after)
             && !regex!(r"^\s+(?:is|are|and|or|of|in|to|has|have|does|do|occurs?|consists?|consisting|contains?|[A-Za-z])\b").is_match(after);
-        let is_name = is_in_formula || length == 1 && !is_article || length == 2 && run == run.to_uppercase();
+        let is_name =
+            is_in_formula || length == 1 && !is_article || length == 2 && run == run.to_uppercase();
         if is_name && !CONNECTIVES.contains(&run) {
             self.push(Kind::Name, run);
             return length;
         }
         // Phrasings leave out the words that carry nothing, and have one spelling for the others.
-        let ending = regex!(r"^['’][st]\b").find(after).map_or("", |it| it.as_str());
+        let ending = regex!(r"^['’][st]\b")
+            .find(after)
+            .map_or("", |it| it.as_str());
         match &*run.to_lowercase() {
             "the" => self.is_definite = true,
             "also" | "itself" | "respectively" => {}
             "an" => self.push(Kind::Word, "a"),
             "st" | "nd" | "rd" => self.push(Kind::Word, "th"),
-            _ if ending.ends_with('t') => [if run == "won" { "will" } else { &run[..length - 1] }, "not"].iter().for_each(|it| self.push(Kind::Word, it)),
-            "it" if !ending.is_empty() => ["it", "is"].iter().for_each(|it| self.push(Kind::Word, it)),
+            _ if ending.ends_with('t') => [
+                if run == "won" {
+                    "will"
+                } else {
+                    &run[..length - 1]
+                },
+                "not",
+            ]
+            .iter()
+            .for_each(|it| self.push(Kind::Word, it)),
+            "it" if !ending.is_empty() => {
+                ["it", "is"].iter().for_each(|it| self.push(Kind::Word, it))
+            }
             _ => self.push(Kind::Word, run),
         }
         length + ending.len()
@@ -191,15 +224,20 @@ impl Lexer<'_> {
             r"^(?:\d{1,3}(?:(?: ?\\[,:; ] ?|\{,\}|[\u{2009}\u{202f}~]|\\thinspace ?)\d{3}\b)+|\d{1,3}(?:[, \u{a0}]\d{3})*[, \u{a0}]000\b|\d{1,3}(?:,\d{3}){2,}\b|\d+(?:\.\d+)?(?:e-?\d+\b)?)"
         );
         let written = pattern.find(rest).map_or(&rest[..1], |it| it.as_str());
-        let digits = written.replace("\\thinspace", "").replace(|it: char| !it.is_ascii_digit() && !".e-".contains(it), "");
+        let digits = written
+            .replace("\\thinspace", "")
+            .replace(|it: char| !it.is_ascii_digit() && !".e-".contains(it), "");
         self.push(Kind::Number, &digits);
         written.len()
     }
 
     fn literal(&mut self, rest: &str) -> Option<usize> {
-        let found = regex!(r"^(?:`([^`]{1,200})`|\\(?:texttt|mathtt|tt|t) ?\{([^{}]{1,200})\})").captures(rest)?;
+        let found = regex!(r"^(?:`([^`]{1,200})`|\\(?:texttt|mathtt|tt|t) ?\{([^{}]{1,200})\})")
+            .captures(rest)?;
         let content = found.get(1).or(found.get(2))?.as_str();
-        let content = regex!(r#"^['"](.+)['"]$"#).replace(content.trim(), "$1").replace(['\\', '$'], "");
+        let content = regex!(r#"^['"](.+)['"]$"#)
+            .replace(content.trim(), "$1")
+            .replace(['\\', '$'], "");
         self.is_apart = true;
         self.push(Kind::Literal, &content);
         Some(found[0].len())
@@ -208,7 +246,9 @@ impl Lexer<'_> {
     /// Reads raised or lowered characters, such as those of `10⁵`.
     fn scripts(&mut self, rest: &str) -> usize {
         let level = rest.chars().next().and_then(script).map_or('^', |it| it.0);
-        let run = rest.chars().map_while(|it| Some((it.len_utf8(), script(it).filter(|it| it.0 == level)?.1)));
+        let run = rest
+            .chars()
+            .map_while(|it| Some((it.len_utf8(), script(it).filter(|it| it.0 == level)?.1)));
         let (lengths, content): (Vec<usize>, String) = run.unzip();
         for token in tokens(&format!("${level}{{{content}}}")) {
             self.push(token.kind, &token.text);
@@ -217,25 +257,43 @@ impl Lexer<'_> {
     }
 
     fn sign(&mut self, rest: &str) -> usize {
-        let pattern = regex!(r"^(?:\\(?:hspace|color|textcolor|label) ?\{[^}]*\}|\\not ?=|\\[A-Za-z]+|\\.|[<>!]=|\.\.+|---?|(?s:.))");
+        let pattern = regex!(
+            r"^(?:\\(?:hspace|color|textcolor|label) ?\{[^}]*\}|\\not ?=|\\[A-Za-z]+|\\.|[<>!]=|\.\.+|---?|(?s:.))"
+        );
         let written = pattern.find(rest).map_or(rest, |it| it.as_str());
         // At the end of a sentence, two dots are a letter of the input and a full stop.
-        let written = if rest.trim_end() == ".." { "." } else { written };
-        let spelling = if written.starts_with("..") { "...".to_owned() } else { written.replace(' ', "") };
+        let written = if rest.trim_end() == ".." {
+            "."
+        } else {
+            written
+        };
+        let spelling = if written.starts_with("..") {
+            "...".to_owned()
+        } else {
+            written.replace(' ', "")
+        };
         let command = written.strip_prefix('\\').unwrap_or("");
-        let known = SIGNS.iter().find(|it| it.1.split(' ').any(|it| it == spelling));
+        let known = SIGNS
+            .iter()
+            .find(|it| it.1.split(' ').any(|it| it == spelling));
         match (known, command) {
             (Some((sign, _)), _) => self.push(Kind::Sign, sign),
-            (_, "(" | ")" | "[" | "]") => (self.is_math, self.is_apart) = (matches!(command, "(" | "["), true),
-            (_, "" ) => self.push(Kind::Sign, &written.replace(['′', '’'], "'")),
-            (_, " " | "," | ";" | ":" | "!" | "\\" | "quad" | "qquad" | "space" | "enspace") => self.is_apart = true,
+            (_, "(" | ")" | "[" | "]") => {
+                (self.is_math, self.is_apart) = (matches!(command, "(" | "["), true)
+            }
+            (_, "") => self.push(Kind::Sign, &written.replace(['′', '’'], "'")),
+            (_, " " | "," | ";" | ":" | "!" | "\\" | "quad" | "qquad" | "space" | "enspace") => {
+                self.is_apart = true
+            }
             _ if command.contains('{') => self.is_apart = true,
             _ if STYLES.split(' ').any(|it| it == command) => {}
             (_, "mod" | "bmod" | "pmod") => self.push(Kind::Word, "mod"),
             (_, "land" | "wedge") => self.push(Kind::Word, "and"),
             (_, "lor" | "vee") => self.push(Kind::Word, "or"),
             (_, "ell") => self.push(Kind::Name, "l"),
-            (_, "min" | "max" | "gcd" | "alpha" | "beta" | "gamma" | "theta" | "pi" | "lambda") => self.push(Kind::Name, command),
+            (_, "min" | "max" | "gcd" | "alpha" | "beta" | "gamma" | "theta" | "pi" | "lambda") => {
+                self.push(Kind::Name, command)
+            }
             (_, "%") => self.push(Kind::Sign, command),
             (_, "#" | "&" | "_") => self.push(Kind::Literal, command),
             _ => self.push(Kind::Sign, written),
@@ -246,7 +304,10 @@ impl Lexer<'_> {
 
 /// For a raised or lowered character, `^` or `_` and the plain character.
 fn script(character: char) -> Option<(char, char)> {
-    let sets = [('^', "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-"), ('_', "₀₁₂₃₄₅₆₇₈₉₋₊ᵢⱼₖₘₙ", "0123456789-+ijkmn")];
+    let sets = [
+        ('^', "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-"),
+        ('_', "₀₁₂₃₄₅₆₇₈₉₋₊ᵢⱼₖₘₙ", "0123456789-+ijkmn"),
+    ];
     sets.iter().find_map(|(level, scripts, plain)| {
         let place = scripts.chars().position(|it| it == character)?;
         Some((*level, plain.chars().nth(place)?))
@@ -261,11 +322,24 @@ pub(crate) fn sentences(section: &str) -> Vec<Sentence> {
         for (place, token) in all.iter().enumerate() {
             let after = &paragraph[token.at..];
             let is_last = place + 1 == all.len();
-            let ends = token.is(".") && !regex!(r"\b(?:i\. ?e|e\. ?g)$").is_match(&paragraph[start..token.at]) && regex!(r"^\.\$?[\s\u{a0}]+(?:[A-Z$\d]|[a-z][_ -]|\([A-Z])").is_match(after);
+            let ends = token.is(".")
+                && !regex!(r"\b(?:i\. ?e|e\. ?g)$").is_match(&paragraph[start..token.at])
+                && regex!(r"^\.\$?[\s\u{a0}]+(?:[A-Z$\d]|[a-z][_ -]|\([A-Z])").is_match(after);
             if ends || is_last {
-                let end = if is_last { paragraph.len() } else { token.at + 1 };
-                let text = paragraph[start..end].replace('$', "").split_whitespace().collect::<Vec<_>>().join(" ");
-                sentences.push(Sentence { text, tokens: all[first..=place].to_vec() });
+                let end = if is_last {
+                    paragraph.len()
+                } else {
+                    token.at + 1
+                };
+                let text = paragraph[start..end]
+                    .replace('$', "")
+                    .split_whitespace()
+                    .collect::<Vec<_>>()
+                    .join(" ");
+                sentences.push(Sentence {
+                    text,
+                    tokens: all[first..=place].to_vec(),
+                });
                 (start, first) = (end, place + 1);
             }
         }

@@ -64,7 +64,9 @@ pub(super) fn load(path: &Path) -> Result<ProblemParts> {
     };
     match &parts.samples {
         Some(listed) => parts.fixed = listed.iter().map(fixed).collect(),
-        None if path.ends_with("problem.toml") => parts.samples = Some(inputs_in(path.parent().unwrap_or(path))),
+        None if path.ends_with("problem.toml") => {
+            parts.samples = Some(inputs_in(path.parent().unwrap_or(path)))
+        }
         None => {}
     }
     Ok(parts)

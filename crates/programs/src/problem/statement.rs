@@ -19,9 +19,13 @@ use super::parts::{FixedCase, ProblemParts};
 
 /// Whether a file that names a problem is a statement, and no problem file.
 pub(super) fn is_statement(path: &Path) -> bool {
-    let has_key = |bytes: Vec<u8>| regex!(r#"(?m)^\s*["']?(?:format|input)["']?\s*="#).is_match(&decode(&bytes));
+    let has_key = |bytes: Vec<u8>| {
+        regex!(r#"(?m)^\s*["']?(?:format|input)["']?\s*="#).is_match(&decode(&bytes))
+    };
     // A pipe can be read only once, so it is taken for a problem file.
-    path.extension().is_none_or(|it| it != "toml") && path.is_file() && !load(path).is_ok_and(has_key)
+    path.extension().is_none_or(|it| it != "toml")
+        && path.is_file()
+        && !load(path).is_ok_and(has_key)
 }
 
 /// The bytes of a file, or of stdin for `-`, up to just past the limit.
@@ -31,7 +35,10 @@ fn load(path: &Path) -> Result<Vec<u8>> {
         true => Box::new(io::stdin()),
         false => Box::new(File::open(path).with_context(cannot)?),
     };
-    stream.take(SIZE_LIMIT + 1).read_to_end(&mut bytes).with_context(cannot)?;
+    stream
+        .take(SIZE_LIMIT + 1)
+        .read_to_end(&mut bytes)
+        .with_context(cannot)?;
     Ok(bytes)
 }
 
@@ -39,7 +46,13 @@ fn load(path: &Path) -> Result<Vec<u8>> {
 /// there was a statement among them is returned too.
 pub fn read(paths: &[PathBuf]) -> Result<(Statement, bool)> {
     let (mut extras, mut page) = (Extras::default(), None);
-    let name = |path: &Path| if path == Path::new("-") { "stdin".to_owned() } else { path.display().to_string() };
+    let name = |path: &Path| {
+        if path == Path::new("-") {
+            "stdin".to_owned()
+        } else {
+            path.display().to_string()
+        }
+    };
     for path in paths {
         if path.is_dir() {
             extras.samples.extend(samples_in(path)?);
@@ -49,7 +62,11 @@ pub fn read(paths: &[PathBuf]) -> Result<(Statement, bool)> {
         if !extras.add_json(&bytes).with_context(|| name(path))?
             && let Some((first, _)) = page.replace((path, bytes))
         {
-            bail!("{} and {} are both statements, and a problem has only one", name(first), name(path));
+            bail!(
+                "{} and {} are both statements, and a problem has only one",
+                name(first),
+                name(path)
+            );
         }
     }
     let statement = match &page {
@@ -57,19 +74,31 @@ pub fn read(paths: &[PathBuf]) -> Result<(Statement, bool)> {
         None => Statement::of_extras(extras)?,
     };
     let names: Vec<String> = paths.iter().map(|it| name(it)).collect();
-    tell(&format!("read from {}", escape(&names.join(", "))), &statement.summary());
+    tell(
+        &format!("read from {}", escape(&names.join(", "))),
+        &statement.summary(),
+    );
     statement.left_out.iter().for_each(|it| tell("note", it));
     Ok((statement, page.is_some()))
 }
 
 /// The samples of a folder as `oj download` makes it, or of the folder `test` in it.
 fn samples_in(folder: &Path) -> Result<Vec<Sample>> {
-    let inputs = [folder.to_owned(), folder.join("test")].into_iter().map(|it| file::inputs_in(&it)).find(|it| !it.is_empty());
-    let inputs = inputs.with_context(|| format!("{} holds no test, such as sample-1.in", folder.display()))?;
-    let text = |path: &Path| load_part(path, sharkfuzz_describe::SIZE_LIMIT).map(|it| it.as_str().to_owned());
+    let inputs = [folder.to_owned(), folder.join("test")]
+        .into_iter()
+        .map(|it| file::inputs_in(&it))
+        .find(|it| !it.is_empty());
+    let inputs = inputs
+        .with_context(|| format!("{} holds no test, such as sample-1.in", folder.display()))?;
+    let text = |path: &Path| {
+        load_part(path, sharkfuzz_describe::SIZE_LIMIT).map(|it| it.as_str().to_owned())
+    };
     let sample = |path: &PathBuf| {
         let answer = Some(path.with_extension("out")).filter(|it| fs::exists(it).unwrap_or(false));
-        Ok(Sample { input: text(path)?, answer: answer.as_deref().map(text).transpose()? })
+        Ok(Sample {
+            input: text(path)?,
+            answer: answer.as_deref().map(text).transpose()?,
+        })
     };
     inputs.iter().map(sample).collect()
 }
@@ -78,7 +107,10 @@ fn samples_in(folder: &Path) -> Result<Vec<Sample>> {
 pub(super) fn parts(path: &Path, given: &HelperOptions, rules: Rules) -> Result<ProblemParts> {
     let (statement, has_page) = read(&[path.to_owned()])?;
     let name = path.display();
-    ensure!(has_page, "{name} has only samples and limits; `sharkfuzz init --from STATEMENT --from {name}` adds them to a statement");
+    ensure!(
+        has_page,
+        "{name} has only samples and limits; `sharkfuzz init --from STATEMENT --from {name}` adds them to a statement"
+    );
     ensure!(
         statement.input.is_some(),
         "{name}: the input's format was not understood; `sharkfuzz init --from {name}` writes the rest, for you to add a description"
@@ -86,7 +118,9 @@ pub(super) fn parts(path: &Path, given: &HelperOptions, rules: Rules) -> Result<
     let text = Text::new(&name.to_string(), &statement.problem_file(&[]))?;
     let mut parts = file::parse(path, &text)?;
     parts.checker = None;
-    let several = statement.several_answers().filter(|_| given.checker.is_none() && rules == Rules::default());
+    let several = statement
+        .several_answers()
+        .filter(|_| given.checker.is_none() && rules == Rules::default());
     if let Some(sentence) = several.filter(|_| given.reference.is_some()) {
         bail!(
             "{name} allows several right answers (`{}`), so comparing outputs could blame a right program. \
@@ -96,7 +130,10 @@ pub(super) fn parts(path: &Path, given: &HelperOptions, rules: Rules) -> Result<
     }
     let fixed = |(number, sample): (usize, &Sample)| FixedCase {
         path: format!("sample {number} of {name}").into(),
-        content: Some(Sample { answer: sample.answer.clone().filter(|_| several.is_none()), ..sample.clone() }),
+        content: Some(Sample {
+            answer: sample.answer.clone().filter(|_| several.is_none()),
+            ..sample.clone()
+        }),
         is_program: false,
         answer: None,
     };

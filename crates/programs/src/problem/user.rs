@@ -217,6 +217,7 @@ fn load_fixed(
         was_slow: false,
         path,
         origin: FileOrigin::Problem,
-        answer: (answer.map(|it| answer_in(inputs, &it))).or_else(|| fixed.content.as_ref()?.answer.clone()),
+        answer: (answer.map(|it| answer_in(inputs, &it)))
+            .or_else(|| fixed.content.as_ref()?.answer.clone()),
     }))
 }

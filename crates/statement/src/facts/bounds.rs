@@ -9,7 +9,11 @@ type Bound = (Id, bool, Expr);
 impl Model<'_> {
     /// What a field's bounds limit: its value, or the length of a word.
     pub(crate) fn measure(&self, id: Id) -> Expr {
-        if self.domains[id].is_word { call("len", [field(id)]) } else { field(id) }
+        if self.domains[id].is_word {
+            call("len", [field(id)])
+        } else {
+            field(id)
+        }
     }
 
     /// Makes `low <= high`, or `low < high`, into bounds of its last field, if that can be done.
@@ -23,53 +27,77 @@ impl Model<'_> {
     /// Makes `exception or low <= high` into a bound, if the exception is about earlier fields.
     pub(super) fn bound_unless(&mut self, exception: &Expr, relation: &Expr) -> Option<()> {
         let bounds = match relation.parts() {
-            ("=", [one, other]) => [self.solve(one, other, false)?, self.solve(other, one, false)?].concat(),
+            ("=", [one, other]) => [
+                self.solve(one, other, false)?,
+                self.solve(other, one, false)?,
+            ]
+            .concat(),
             (op @ ("<" | "<="), [low, high]) => self.solve(low, high, op == "<")?,
             _ => return None,
         };
         for (id, is_upper, bound) in bounds {
             let is_before = exception.fields().max() < Some(id) && !self.domains[id].is_word;
-            is_before.then(|| self.domains[id].unless.push((exception.clone(), is_upper, bound)))?;
+            is_before.then(|| {
+                self.domains[id]
+                    .unless
+                    .push((exception.clone(), is_upper, bound))
+            })?;
         }
         Some(())
     }
 
-    /// Joins a field's bounds that have exceptions. Where none of them holds, the first still does.
-    fn join_exceptions(&mut self, id: Id) {
-        for (exception, is_upper, bound) in std::mem::take(&mut self.domains[id].unless) {
-            let side = self.side(id, is_upper);
-            let joined = match (side.pop(), exception.parts()) {
-                (Some(other), _) if other == bound => bound,
-                (Some(other), ("!=", sides)) => call("if", [call("=", sides), bound, other]),
-                (Some(other), _) => call("if", [exception.clone(), other, bound]),
-                (None, _) => bound,
-            };
-            side.push(joined);
+    pub(super) fn side(&mut self, id: Id, is_upper: bool) -> &mut Vec<Expr> {
+        let domain = &mut self.domains[id];
+        if is_upper {
+            &mut domain.highs
+        } else {
+            &mut domain.lows
         }
     }
 
-    fn side(&mut self, id: Id, is_upper: bool) -> &mut Vec<Expr> {
-        let domain = &mut self.domains[id];
-        if is_upper { &mut domain.highs } else { &mut domain.lows }
-    }
-
-    fn solve(&self, low: &Expr, high: &Expr, is_strict: bool) -> Option<Vec<Bound>> {
+    pub(super) fn solve(&self, low: &Expr, high: &Expr, is_strict: bool) -> Option<Vec<Bound>> {
         let times = |one: &Expr, other: &Expr| call("*", [one.clone(), other.clone()]);
-        let each = |pairs: Vec<[Expr; 2]>| Some(pairs.iter().map(|[low, high]| self.solve(low, high, is_strict)).collect::<Option<Vec<_>>>()?.concat());
+        let each = |pairs: Vec<[Expr; 2]>| {
+            Some(
+                pairs
+                    .iter()
+                    .map(|[low, high]| self.solve(low, high, is_strict))
+                    .collect::<Option<Vec<_>>>()?
+                    .concat(),
+            )
+        };
         let id = low.fields().chain(high.fields()).max()?;
         let (places, wanted) = (self.domains[id].places, self.measure(id));
         match (low.parts(), high.parts()) {
-            (("max", all), _) if all.len() > 1 => return each(all.iter().map(|it| [it.clone(), high.clone()]).collect()),
-            (_, ("min", all)) if all.len() > 1 => return each(all.iter().map(|it| [low.clone(), it.clone()]).collect()),
-            (("abs", [inner]), _) => return each(vec![[inner.clone(), high.clone()], [Expr::Number(0).minus(high), inner.clone()]]),
+            (("max", all), _) if all.len() > 1 => {
+                return each(all.iter().map(|it| [it.clone(), high.clone()]).collect());
+            }
+            (_, ("min", all)) if all.len() > 1 => {
+                return each(all.iter().map(|it| [low.clone(), it.clone()]).collect());
+            }
+            (("abs", [inner]), _) => {
+                return each(vec![
+                    [inner.clone(), high.clone()],
+                    [Expr::Number(0).minus(high), inner.clone()],
+                ]);
+            }
             _ if places > 0 => {
                 let is_upper = *low == wanted;
-                let scaled = times(if is_upper { high } else { low }, &Expr::Number(10_i128.pow(places))).constant()?;
-                let bound = Expr::Number(scaled).plus(i128::from(is_strict) * if is_upper { -1 } else { 1 });
+                let scaled = times(
+                    if is_upper { high } else { low },
+                    &Expr::Number(10_i128.pow(places)),
+                )
+                .constant()?;
+                let bound = Expr::Number(scaled)
+                    .plus(i128::from(is_strict) * if is_upper { -1 } else { 1 });
                 return (is_upper || *high == wanted).then(|| vec![(id, is_upper, bound)]);
             }
-            (("/", [top, bottom]), _) if bottom.constant() > Some(0) => return each(vec![[top.clone(), times(high, bottom)]]),
-            (_, (op @ ("/" | "//"), [top, bottom])) if self.is_at_most(&Expr::Number(1), bottom) && (op == "/" || !is_strict) => {
+            (("/", [top, bottom]), _) if bottom.constant() > Some(0) => {
+                return each(vec![[top.clone(), times(high, bottom)]]);
+            }
+            (_, (op @ ("/" | "//"), [top, bottom]))
+                if self.is_at_most(&Expr::Number(1), bottom) && (op == "/" || !is_strict) =>
+            {
                 if let Some(bounds) = each(vec![[times(low, bottom), top.clone()]]) {
                     return Some(bounds);
                 }
@@ -80,17 +108,37 @@ impl Model<'_> {
         let mut rest = Linear::of(&call("-", [high.clone(), low.plus(i128::from(is_strict))]))?;
         let has_field = |it: &(Expr, i128)| it.0.fields().any(|it| it == id);
         let (term, factor) = rest.terms.remove(rest.terms.iter().position(has_field)?);
-        if rest.terms.iter().any(has_field) || low.fields().chain(high.fields()).any(|it| self.domains[it].places > 0) {
+        if rest.terms.iter().any(has_field)
+            || low
+                .fields()
+                .chain(high.fields())
+                .any(|it| self.domains[it].places > 0)
+        {
             return None;
         }
         let (rest, size) = (rest.to_expr(), Expr::Number(factor.checked_abs()?));
         let divisor = match term.parts() {
             _ if term == wanted => size,
-            ("*", [one, other] | [other, one]) if *one == wanted && factor < 0 && other.fields().all(|it| it < id) && self.is_at_most(&Expr::Number(1), other) => times(&size, other).simplified(),
+            ("*", [one, other] | [other, one])
+                if *one == wanted
+                    && factor < 0
+                    && other.fields().all(|it| it < id)
+                    && self.is_at_most(&Expr::Number(1), other) =>
+            {
+                times(&size, other).simplified()
+            }
             _ => return None,
         };
-        let top = if factor < 0 { rest } else { divisor.plus(-1).minus(&rest) };
-        let bound = if divisor == Expr::Number(1) { top } else { call("//", [top, divisor]).simplified() };
+        let top = if factor < 0 {
+            rest
+        } else {
+            divisor.plus(-1).minus(&rest)
+        };
+        let bound = if divisor == Expr::Number(1) {
+            top
+        } else {
+            call("//", [top, divisor]).simplified()
+        };
         Some(vec![(id, factor < 0, bound)])
     }
 
@@ -105,7 +153,13 @@ impl Model<'_> {
             return false;
         };
         *steps -= 1;
-        let last = |it: &&(Expr, i128)| if let Expr::Counter(id) = it.0 { Some(id) } else { it.0.fields().max() };
+        let last = |it: &&(Expr, i128)| {
+            if let Expr::Counter(id) = it.0 {
+                Some(id)
+            } else {
+                it.0.fields().max()
+            }
+        };
         let Some(entry @ (term, factor)) = sum.terms.iter().max_by_key(last) else {
             return sum.constant >= 0;
         };
@@ -113,88 +167,26 @@ impl Model<'_> {
             (Expr::Counter(_), _) if *factor > 0 => vec![Expr::Number(1)],
             (Expr::Counter(id), _) => Vec::from_iter(self.layout.range(*id).map(|it| it.1.clone())),
             (_, Some(id)) if *term == self.measure(id) && self.domains[id].extras.is_empty() => {
-                if *factor > 0 { self.domains[id].lows.clone() } else { self.domains[id].highs.clone() }
+                if *factor > 0 {
+                    self.domains[id].lows.clone()
+                } else {
+                    self.domains[id].highs.clone()
+                }
             }
             _ => Vec::new(),
         };
-        let without = sum.to_expr().minus(&call("*", [Expr::Number(*factor), term.clone()]));
-        bounds.into_iter().any(|it| self.is_natural(&call("+", [without.clone(), call("*", [Expr::Number(*factor), it])]), steps))
-    }
-
-    /// The greatest or least value that a term of values that are not negative can have.
-    fn extreme(&self, expr: &Expr, is_upper: bool) -> Option<Expr> {
-        let each = |all: &[Expr]| all.iter().filter_map(|it| self.extreme(it, is_upper)?.constant()).collect::<Vec<_>>();
-        Some(match (expr, expr.parts()) {
-            (Expr::Field(id, _), _) | (_, ("len", [Expr::Field(id, _)])) if is_upper => Expr::Number(each(&self.domains[*id].highs).into_iter().min()?),
-            (Expr::Field(id, _), _) | (_, ("len", [Expr::Field(id, _)])) => Expr::Number(each(&self.domains[*id].lows).into_iter().max()?),
-            (_, ("sum", [term])) => {
-                let count = self.layout.range(self.layout.parent(term.fields().max()?))?.1;
-                self.extreme(&call("*", [term.clone(), count.clone()]), is_upper)?
-            }
-            (_, (op, [left, right])) => call(op, [self.extreme(left, is_upper)?, self.extreme(right, is_upper != matches!(op, "-" | "/" | "//"))?]),
-            _ => Expr::Number(expr.constant()?),
+        let without = sum
+            .to_expr()
+            .minus(&call("*", [Expr::Number(*factor), term.clone()]));
+        bounds.into_iter().any(|it| {
+            self.is_natural(
+                &call(
+                    "+",
+                    [without.clone(), call("*", [Expr::Number(*factor), it])],
+                ),
+                steps,
+            )
         })
     }
 
-    /// Gives a field that lacks a bound the one that follows from a rule such as `sum(a) <= N`.
-    fn bound_by_rule(&mut self, rule: &Expr) {
-        let (op @ ("<" | "<=" | "="), [one, other]) = rule.parts() else {
-            return;
-        };
-        let sides = [(one, other, true), (other, one, false), (one, other, false), (other, one, true)];
-        for (side, limit, is_upper) in sides.into_iter().take(if op == "=" { 4 } else { 2 }) {
-            let (Some(id), Some(limit)) = (side.fields().next(), self.extreme(limit, is_upper).and_then(|it| it.constant())) else {
-                continue;
-            };
-            let mut limited = Vec::from_iter((*side == self.measure(id)).then_some(id));
-            // A limit on a sum is one on its terms, and on their number if each is at least 1.
-            if is_upper && (side.is("len") || side.is("sum") && side.children() == [field(id)]) {
-                let count = self.layout.range(self.layout.parent(id)).and_then(|it| it.1.fields().next());
-                limited.extend([id].into_iter().chain(count.filter(|_| self.is_at_most(&Expr::Number(1), &self.measure(id)))));
-            }
-            for id in limited {
-                if self.side(id, is_upper).is_empty() {
-                    self.side(id, is_upper).push(Expr::Number(limit));
-                }
-            }
-        }
-    }
-
-    /// Adds the bounds that follow from others, and drops those that others make needless.
-    /// From `r: l..N` follows `l <= N`.
-    pub(crate) fn settle(&mut self) {
-        let fields: Vec<Id> = self.layout.fields().collect();
-        for &id in fields.iter().rev() {
-            self.join_exceptions(id);
-            let domain = &mut self.domains[id];
-            if domain.is_word && domain.lows.is_empty() {
-                domain.lows.push(Expr::Number(1));
-            }
-            let (lows, highs, is_plain) = (domain.lows.clone(), domain.highs.clone(), domain.extras.is_empty() && domain.places == 0);
-            for (low, high) in lows.iter().flat_map(|low| highs.iter().map(move |high| (low, high))).filter(|_| is_plain) {
-                let [low, high] = [low, high].map(|it| it.rewrite(&|it| if let Expr::Field(id, _) = it { Some(field(*id)) } else { None }));
-                let implied = self.solve(&low, &high, false).filter(|_| !self.is_at_most(&low, &high));
-                for (other, is_upper, bound) in implied.into_iter().flatten() {
-                    // A loop may run no time at all, so its bounds prove nothing of the fields before it.
-                    let is_sure = self.layout.parent(other) == self.layout.parent(id);
-                    let is_known = !bound.all().any(|it| matches!(it, Expr::Counter(id) if !self.layout.encloses(*id, other)));
-                    if is_known && (is_sure || self.side(other, is_upper).is_empty()) {
-                        self.side(other, is_upper).push(bound);
-                    }
-                }
-            }
-        }
-        self.rules.clone().iter().for_each(|it| self.bound_by_rule(&it.1));
-        for (id, is_upper) in fields.into_iter().flat_map(|id| [(id, false), (id, true)]) {
-            let mut kept: Vec<Expr> = Vec::new();
-            for bound in std::mem::take(self.side(id, is_upper)) {
-                let is_tighter = |one: &Expr, other: &Expr| if is_upper { self.is_at_most(one, other) } else { self.is_at_most(other, one) };
-                if !kept.iter().any(|it| is_tighter(it, &bound)) {
-                    kept.retain(|it| !is_tighter(&bound, it));
-                    kept.push(bound);
-                }
-            }
-            *self.side(id, is_upper) = kept;
-        }
-    }
 }

@@ -16,11 +16,27 @@ impl Model<'_> {
         let is_lone_word = self.domains[id].is_word && (subject.is("letter") || scope.is_none());
         match rule {
             "balanced" => {
-                self.domains[id].letters.get_or_insert_with(|| vec!['(', ')']);
+                let is_of_pairs = self.domains[id]
+                    .letters
+                    .get_or_insert_with(|| vec!['(', ')'])
+                    .len()
+                    == 2;
+                // With an odd length, the generator would have to draw again.
+                if let Some(Expr::Field(length, _)) = self.domains[id]
+                    .lows
+                    .first()
+                    .filter(|it| is_of_pairs && self.domains[id].highs.contains(it))
+                    .cloned()
+                {
+                    self.domains[length].step.get_or_insert((2, 0));
+                }
                 self.require(self.layout.parent(id), call(rule, all));
             }
             "distinct" if is_lone_word => {
-                let letters = self.domains[id].letters.clone().filter(|it| it.len() <= 26)?;
+                let letters = self.domains[id]
+                    .letters
+                    .clone()
+                    .filter(|it| it.len() <= 26)?;
                 for letter in letters {
                     let count = call("count", [field(id), Expr::Text(letter.into())]);
                     self.require(self.layout.parent(id), call("<=", [count, Expr::Number(1)]));
@@ -34,22 +50,30 @@ impl Model<'_> {
                 if rule == "permutation" {
                     self.describe("among", subject, values)?;
                 }
-                let scope = scope.filter(|_| self.domains[id].listed.is_some() || subject.is("letter"));
+                let scope =
+                    scope.filter(|_| self.domains[id].listed.is_some() || subject.is("letter"));
                 let letters = call("|", letters.into_iter().map(Expr::Text).collect::<Vec<_>>());
-                self.require(scope.unwrap_or(self.layout.parent(id)), call("once", [field(id), letters]));
+                self.require(
+                    scope.unwrap_or(self.layout.parent(id)),
+                    call("once", [field(id), letters]),
+                );
             }
             _ => {
                 let (low, high) = match values {
                     [] => self.numbering(id)?,
-                    [span] if span.is("span") => (span.children()[0].clone(), span.children()[1].clone()),
+                    [span] if span.is("span") => {
+                        (span.children()[0].clone(), span.children()[1].clone())
+                    }
                     [low, .., high] => (low.clone(), high.clone()),
                     _ => return None,
                 };
-                let [low, high] = [low, high].map(|it| self.number(&it).filter(|it| it.fields().all(|it| it < id)));
+                let [low, high] = [low, high]
+                    .map(|it| self.number(&it).filter(|it| it.fields().all(|it| it < id)));
                 let span = call("span", [low?.simplified(), high?.simplified()]);
                 if rule == "permutation" {
                     self.describe("among", &field(id), std::slice::from_ref(&span))?;
-                    self.rules.retain(|it| it.1 != call("distinct", [field(id)]));
+                    self.rules
+                        .retain(|it| it.1 != call("distinct", [field(id)]));
                 }
                 self.require(scope?, call("once", [field(id), span]));
             }
@@ -66,10 +90,20 @@ impl Model<'_> {
 
     /// The block within which a subject's values are taken together, or `None` if it has one value.
     fn outside(&self, subject: &Expr) -> Option<Id> {
-        let (id, subscripts) = subject.all().find_map(|it| if let Expr::Field(id, at) = it { Some((*id, at)) } else { None })?;
+        let (id, subscripts) = subject.all().find_map(|it| {
+            if let Expr::Field(id, at) = it {
+                Some((*id, at))
+            } else {
+                None
+            }
+        })?;
         let is_row = subscripts.last().and_then(Expr::plain_name) == Some(ACROSS);
         let loops = self.layout.loops(id);
-        let outermost = loops.iter().rev().take(if is_row { 1 } else { subscripts.len().max(1) }).next_back()?;
+        let outermost = loops
+            .iter()
+            .rev()
+            .take(if is_row { 1 } else { subscripts.len().max(1) })
+            .next_back()?;
         Some(self.layout.parent(*outermost))
     }
 
@@ -81,15 +115,32 @@ impl Model<'_> {
         if keys.iter().all(|it| *it == keys[0]) {
             return self.of_lists(rule, &subjects[..1]);
         }
-        let are_single = !subjects.iter().any(is_run) && keys.iter().flatten().all(|it| self.layout.encloses(self.layout.parent(*it), last));
-        let sides = keys.iter().map(|key| call("tuple", key.iter().copied().map(field).collect::<Vec<_>>()));
+        let are_single = !subjects.iter().any(is_run)
+            && keys
+                .iter()
+                .flatten()
+                .all(|it| self.layout.encloses(self.layout.parent(*it), last));
+        let sides = keys
+            .iter()
+            .map(|key| call("tuple", key.iter().copied().map(field).collect::<Vec<_>>()));
         match rule {
             "coprime" => self.condition(&call("=", [call("gcd", subjects), Expr::Number(1)]), &[]),
-            _ if are_single && subjects.len() == 2 && !self.domains[last].is_word => self.condition(&call("!=", subjects), &[]),
+            _ if are_single && subjects.len() == 2 && !self.domains[last].is_word => {
+                self.condition(&call("!=", subjects), &[])
+            }
             _ => {
-                let scopes = subjects.iter().map(|it| self.outside(it).unwrap_or(crate::layout::ROOT));
-                let scope = if are_single { self.layout.parent(last) } else { scopes.max()? };
-                self.require(scope, call("distinct", [call("|", sides.collect::<Vec<_>>())]));
+                let scopes = subjects
+                    .iter()
+                    .map(|it| self.outside(it).unwrap_or(crate::layout::ROOT));
+                let scope = if are_single {
+                    self.layout.parent(last)
+                } else {
+                    scopes.max()?
+                };
+                self.require(
+                    scope,
+                    call("distinct", [call("|", sides.collect::<Vec<_>>())]),
+                );
                 Some(())
             }
         }
@@ -101,7 +152,11 @@ fn fields_of(subject: &Expr) -> Option<Vec<Id>> {
     match (subject, subject.parts()) {
         (Expr::Field(id, _), _) | (_, ("letter", [Expr::Field(id, _), _])) => Some(vec![*id]),
         (_, ("tuple", all)) => {
-            let mut fields = all.iter().map(fields_of).collect::<Option<Vec<_>>>()?.concat();
+            let mut fields = all
+                .iter()
+                .map(fields_of)
+                .collect::<Option<Vec<_>>>()?
+                .concat();
             fields.dedup();
             Some(fields)
         }

@@ -5,7 +5,10 @@ mod bounds;
 mod condition;
 pub(crate) mod expand;
 mod graph;
+mod items;
 mod lists;
+mod settle;
+mod shapes;
 mod subjects;
 mod values;
 
@@ -62,12 +65,20 @@ impl Fact {
         match self.says.parts().0 {
             "perhaps" => 7,
             "otherwise" => 6,
-            "graph" | "permutation" => 5,
+            "graph" | "permutation" | "balanced" => 5,
             "word" | "places" | "digits" => 0,
             "among" if has(&|it| it.is("letter")) => 1,
             _ if has(&|it| values::digits_of(it).is_some()) => 1,
             "among" => 2,
-            _ if self.says.children().iter().any(|it| it.constant().is_some()) && !has(&|it| it.is("*") && it.constant().is_none()) => 3,
+            _ if self
+                .says
+                .children()
+                .iter()
+                .any(|it| it.constant().is_some())
+                && !has(&|it| it.is("*") && it.constant().is_none()) =>
+            {
+                3
+            }
             _ => 4,
         }
     }
@@ -76,7 +87,13 @@ impl Fact {
 impl<'a> Model<'a> {
     pub(crate) fn new(layout: &'a Layout, direction: Direction) -> Self {
         let domains = layout.nodes.iter().map(values::first_domain).collect();
-        Self { layout, domains, rules: Vec::new(), taken: Vec::new(), direction }
+        Self {
+            layout,
+            domains,
+            rules: Vec::new(),
+            taken: Vec::new(),
+            direction,
+        }
     }
 
     /// Applies a fact. `others` are the facts of its sentence, which may say what its indices run over.
@@ -89,7 +106,16 @@ impl<'a> Model<'a> {
             }
             ("branch", [which, says]) => match self.branch(which) {
                 Some(branch) => (says.clone(), Some(branch)),
-                None => (call("implies", [call("=", [self.kind_of_query()?, which.clone()]), says.clone()]), None),
+                None => (
+                    call(
+                        "implies",
+                        [
+                            call("=", [self.kind_of_query()?, which.clone()]),
+                            says.clone(),
+                        ],
+                    ),
+                    None,
+                ),
             },
             _ => (fact.says.clone(), None),
         };
@@ -100,14 +126,16 @@ impl<'a> Model<'a> {
     /// Applies a fact whose names are resolved.
     fn state(&mut self, fact: &Expr, others: &[&Expr]) -> Option<()> {
         match fact.parts() {
-            _ if condition::is_range_of_index(fact, others) => Some(()),
+            _ if items::is_range_of_index(fact, others) => Some(()),
             ("nothing" | "mention", _) => Some(()),
-            ("word" | "places" | "prime" | "among" | "without", [subject, rest @ ..]) => {
-                self.describe(fact.parts().0, subject, rest).or_else(|| self.condition(&values::as_condition(fact)?, others))
-            }
-            ("distinct" | "ascending" | "descending" | "permutation" | "once" | "balanced" | "coprime", subjects) => {
-                self.of_lists(fact.parts().0, subjects)
-            }
+            ("word" | "places" | "prime" | "among" | "without", [subject, rest @ ..]) => self
+                .describe(fact.parts().0, subject, rest)
+                .or_else(|| self.condition(&values::as_condition(fact)?, others)),
+            (
+                "distinct" | "ascending" | "descending" | "permutation" | "once" | "balanced"
+                | "coprime",
+                subjects,
+            ) => self.of_lists(fact.parts().0, subjects),
             ("digits", [subject, count]) => self.digits(subject, count),
             ("graph", [property]) => self.graph(property.plain_name()?),
             ("asked", [which]) => match self.branch(which) {

@@ -8,7 +8,11 @@ use crate::regex;
 /// What the samples show of a field: whether it is a word, or a decimal.
 pub(super) fn first_domain(node: &Node) -> Domain {
     let is_number = |text: &String| regex!(r"^-?(?:0|[1-9]\d{0,19})(?:\.\d+)?$").is_match(text);
-    let places = node.seen.iter().filter_map(|it| it.split_once('.')).map(|it| it.1.len() as u32);
+    let places = node
+        .seen
+        .iter()
+        .filter_map(|it| it.split_once('.'))
+        .map(|it| it.1.len() as u32);
     let is_word = node.length.is_some() || !node.seen.iter().all(is_number);
     Domain {
         is_word,
@@ -34,17 +38,29 @@ pub(super) fn as_condition(fact: &Expr) -> Option<Expr> {
         return None;
     };
     let is = |value: &Expr| match value.parts() {
-        ("span", [low, high]) => call("and", [call("<=", [low.clone(), subject.clone()]), call("<=", [subject.clone(), high.clone()])]),
+        ("span", [low, high]) => call(
+            "and",
+            [
+                call("<=", [low.clone(), subject.clone()]),
+                call("<=", [subject.clone(), high.clone()]),
+            ],
+        ),
         _ => call("=", [subject.clone(), value.clone()]),
     };
     let any = call("or", values.iter().map(is).collect::<Vec<_>>());
-    Some(if op == "among" { any } else { call("not", [any]) })
+    Some(if op == "among" {
+        any
+    } else {
+        call("not", [any])
+    })
 }
 
 /// The field, if this means all of its values or all of its letters, and whether it is the letters.
 pub(super) fn whole_field(subject: &Expr) -> Option<(Id, bool)> {
     let is_any = |subscripts: &[Expr]| {
-        let is_free = |(place, it): (usize, &Expr)| it.plain_name().is_some() && !subscripts[..place].contains(it);
+        let is_free = |(place, it): (usize, &Expr)| {
+            it.plain_name().is_some() && !subscripts[..place].contains(it)
+        };
         subscripts.iter().enumerate().all(is_free)
     };
     match (subject, subject.parts()) {
@@ -62,27 +78,52 @@ impl Model<'_> {
         match (how, values) {
             ("word", _) => self.domains[id].is_word = true,
             ("prime", _) if !self.domains[id].is_word => self.domains[id].is_prime = true,
-            ("places", [places]) => self.domains[id].places = u32::try_from(places.constant()?).ok().filter(|it| *it <= 18)?,
-            ("among" | "without", _) if is_letter || self.domains[id].is_word || self.layout.nodes[id].seen.is_empty() && values.iter().any(|it| matches!(it, Expr::Text(_))) => {
+            ("places", [places]) => {
+                self.domains[id].places = u32::try_from(places.constant()?)
+                    .ok()
+                    .filter(|it| *it <= 18)?
+            }
+            ("among" | "without", _)
+                if is_letter
+                    || self.domains[id].is_word
+                    || self.layout.nodes[id].seen.is_empty()
+                        && values.iter().any(|it| matches!(it, Expr::Text(_))) =>
+            {
                 let texts = self.texts(values)?;
                 // What is said of `s_i` is said of whole words, if no one letter could be among them.
                 let is_of_words = texts.iter().any(|it| it.chars().count() > 1);
-                let is_of_letters = is_letter || !is_of_words && self.layout.nodes[id].seen.iter().any(|it| it.len() > 1);
+                let is_of_letters = is_letter
+                    || !is_of_words && self.layout.nodes[id].seen.iter().any(|it| it.len() > 1);
                 let domain = &mut self.domains[id];
                 domain.is_word = true;
-                if !is_of_letters || is_of_words && self.layout.nodes[id].seen.iter().all(|it| texts.contains(it)) {
+                if !is_of_letters
+                    || is_of_words
+                        && self.layout.nodes[id]
+                            .seen
+                            .iter()
+                            .all(|it| texts.contains(it))
+                {
                     domain.listed = Some(texts).filter(|_| how == "among");
                     return domain.listed.as_ref().map(drop);
                 }
                 let mut letters: Vec<char> = texts.iter().flat_map(|it| it.chars()).collect();
                 if how == "without" || domain.letters.is_some() {
-                    let known = domain.letters.clone().unwrap_or_else(|| ('0'..='9').collect());
-                    letters = known.into_iter().filter(|it| letters.contains(it) == (how == "among")).collect();
+                    let known = domain
+                        .letters
+                        .clone()
+                        .unwrap_or_else(|| ('0'..='9').collect());
+                    letters = known
+                        .into_iter()
+                        .filter(|it| letters.contains(it) == (how == "among"))
+                        .collect();
                 }
                 domain.letters = Some(letters);
             }
             ("among", [span]) if let ("span", [low, high]) = span.parts() => {
-                for ends in [[self.number(low)?, subject.clone()], [subject.clone(), self.number(high)?]] {
+                for ends in [
+                    [self.number(low)?, subject.clone()],
+                    [subject.clone(), self.number(high)?],
+                ] {
                     self.condition(&call("<=", ends), &[])?;
                 }
             }
@@ -91,9 +132,14 @@ impl Model<'_> {
                 let extra = self.number(extra)?;
                 self.domains[id].extras.push(extra);
             }
-            ("among", [low, .., dots, high]) if dots.is("...") => return self.describe(how, subject, &[call("span", [low.clone(), high.clone()])]),
+            ("among", [low, .., dots, high]) if dots.is("...") => {
+                return self.describe(how, subject, &[call("span", [low.clone(), high.clone()])]);
+            }
             ("among", _) => {
-                let numbers = values.iter().map(|it| self.number(it)?.constant()).collect::<Option<Vec<_>>>()?;
+                let numbers = values
+                    .iter()
+                    .map(|it| self.number(it)?.constant())
+                    .collect::<Option<Vec<_>>>()?;
                 let (low, high) = (*numbers.iter().min()?, *numbers.iter().max()?);
                 let domain = &mut self.domains[id];
                 domain.lows.push(Expr::Number(low));
@@ -112,13 +158,24 @@ impl Model<'_> {
         let (id, _) = whole_field(subject)?;
         let domain = &mut self.domains[id];
         let mut ends = [count.clone(), count.clone()];
-        match count.constant().filter(|it| (1..19).contains(it) && !domain.is_word) {
-            Some(count) => ends = [10_i128.pow(count as u32 - 1), 10_i128.pow(count as u32) - 1].map(Expr::Number),
+        match count
+            .constant()
+            .filter(|it| (1..19).contains(it) && !domain.is_word)
+        {
+            Some(count) => {
+                ends =
+                    [10_i128.pow(count as u32 - 1), 10_i128.pow(count as u32) - 1].map(Expr::Number)
+            }
             None => (domain.is_word, domain.letters) = (true, Some(('0'..='9').collect())),
         }
         let ([low, high], measure) = (ends, self.measure(id));
-        self.bound(&low, &measure, false).and_then(|()| self.bound(&measure, &high, false))?;
-        if self.domains[id].is_word { self.bound_digits(&Expr::Number(1), subject, false) } else { Some(()) }
+        self.bound(&low, &measure, false)
+            .and_then(|()| self.bound(&measure, &high, false))?;
+        if self.domains[id].is_word {
+            self.bound_digits(&Expr::Number(1), subject, false)
+        } else {
+            Some(())
+        }
     }
 
     /// A value as a number, though it may be written as a literal.
@@ -141,11 +198,23 @@ impl Model<'_> {
                     continue;
                 }
             };
-            let [low, high] = ends.map(|it| self.text_of(it)?.parse::<char>().ok().filter(char::is_ascii));
+            let [low, high] = ends.map(|it| {
+                self.text_of(it)?
+                    .parse::<char>()
+                    .ok()
+                    .filter(char::is_ascii)
+            });
             texts.extend((low?..=high?).map(String::from));
         }
         let is_new = |it: &(usize, &String)| !texts[..it.0].contains(it.1);
-        Some(texts.iter().enumerate().filter(is_new).map(|it| it.1.clone()).collect())
+        Some(
+            texts
+                .iter()
+                .enumerate()
+                .filter(is_new)
+                .map(|it| it.1.clone())
+                .collect(),
+        )
     }
 
     /// Applies a relation between a constant and a number that is kept as a word, or one of its digits.
@@ -154,22 +223,58 @@ impl Model<'_> {
         let (subject, bound) = if is_upper { (low, high) } else { (high, low) };
         let (id, is_letter) = whole_field(subject)?;
         let digits = bound.all().find_map(digits_of).filter(|_| is_upper);
-        let value = bound.constant().map(|it| it.saturating_add(i128::from(is_strict) * if is_upper { -1 } else { 1 }));
-        let (domain, first) = (&mut self.domains[id], call("letter", [field(id), Expr::Number(1)]));
-        let (scope, is_no_zero) = (self.layout.parent(id), call("!=", [first, Expr::Text("0".into())]));
-        if is_letter || subject.children().last().is_some_and(is_index) && self.layout.nodes[id].length.is_some() {
-            let (value, letters) = (value.filter(|_| domain.is_word || is_letter)?, domain.letters.get_or_insert_with(|| ('0'..='9').collect()));
-            letters.retain(|it| it.to_digit(10).is_some_and(|it| if is_upper { i128::from(it) <= value } else { i128::from(it) >= value }));
+        let value = bound
+            .constant()
+            .map(|it| it.saturating_add(i128::from(is_strict) * if is_upper { -1 } else { 1 }));
+        let (domain, first) = (
+            &mut self.domains[id],
+            call("letter", [field(id), Expr::Number(1)]),
+        );
+        let (scope, is_no_zero) = (
+            self.layout.parent(id),
+            call("!=", [first, Expr::Text("0".into())]),
+        );
+        if is_letter
+            || subject.children().last().is_some_and(is_index)
+                && self.layout.nodes[id].length.is_some()
+        {
+            let (value, letters) = (
+                value.filter(|_| domain.is_word || is_letter)?,
+                domain.letters.get_or_insert_with(|| ('0'..='9').collect()),
+            );
+            letters.retain(|it| {
+                it.to_digit(10).is_some_and(|it| {
+                    if is_upper {
+                        i128::from(it) <= value
+                    } else {
+                        i128::from(it) >= value
+                    }
+                })
+            });
             domain.is_word = true;
-        } else if let Some(digits) = digits.filter(|_| domain.letters.as_ref().is_none_or(|it| it.contains(&'9'))) {
+        } else if let Some(digits) =
+            digits.filter(|_| domain.letters.as_ref().is_none_or(|it| it.contains(&'9')))
+        {
             (domain.is_word, domain.is_long_number) = (true, true);
             domain.letters.get_or_insert_with(|| ('0'..='9').collect());
             domain.highs.push(Expr::Number(digits));
         } else {
-            match value.filter(|_| !is_upper && domain.letters.iter().flatten().any(char::is_ascii_digit))? {
-                0 => self.require(scope, call("or", [call("=", [call("len", [field(id)]), Expr::Number(1)]), is_no_zero])),
+            match value.filter(|_| {
+                !is_upper && domain.letters.iter().flatten().any(char::is_ascii_digit)
+            })? {
+                0 => self.require(
+                    scope,
+                    call(
+                        "or",
+                        [
+                            call("=", [call("len", [field(id)]), Expr::Number(1)]),
+                            is_no_zero,
+                        ],
+                    ),
+                ),
                 value => {
-                    let length = value.to_string().len() + usize::from(!value.to_string().trim_end_matches('0').eq("1"));
+                    let length = value.to_string().len()
+                        + usize::from(!value.to_string().trim_end_matches('0').eq("1"));
                     domain.lows.push(Expr::Number(length as i128));
                     self.require(scope, is_no_zero);
                 }

@@ -11,13 +11,21 @@ use crate::token::{Kind, Sentence, sentences};
 pub(crate) fn line(sentence: &Sentence) -> Option<Expr> {
     let tokens = &sentence.tokens;
     let (mut parser, mut items) = (Parser::new(tokens, 0), Vec::new());
-    if tokens.iter().all(|it| it.is(":") || it.is(".") || it.is("...")) {
+    if tokens
+        .iter()
+        .all(|it| it.is(":") || it.is(".") || it.is("..."))
+    {
         return Some(call("line", [call("...", [])]));
     }
     while let Some(token) = tokens.get(parser.next) {
-        let is_lone_word = token.kind == Kind::Word && tokens.iter().filter(|it| it.kind == Kind::Word).count() == 1;
+        let is_lone_word = token.kind == Kind::Word
+            && tokens.iter().filter(|it| it.kind == Kind::Word).count() == 1;
         if is_lone_word || token.kind == Kind::Sign && "?!+".contains(&token.text) {
-            items.push(if is_lone_word { name(&token.text) } else { Expr::Text(token.text.clone()) });
+            items.push(if is_lone_word {
+                name(&token.text)
+            } else {
+                Expr::Text(token.text.clone())
+            });
             parser.next += 1;
         } else {
             items.push(parser.power().filter(|it| it.is("") || it.is("..."))?);
@@ -39,18 +47,34 @@ pub(crate) fn query(option: &Expr) -> Option<Expr> {
             items.push(item.clone());
             continue;
         };
-        let (head, rest) = if items.is_empty() { text.split_once(' ').unwrap_or((text, "")) } else { ("", &**text) };
+        let (head, rest) = if items.is_empty() {
+            text.split_once(' ').unwrap_or((text, ""))
+        } else {
+            ("", &**text)
+        };
         items.extend((!head.is_empty()).then(|| Expr::Text(head.to_owned())));
         for sentence in sentences(&format!("${rest}$")) {
-            let words = sentence.text.split(' ').flat_map(|it| sentences(&format!("${it}$")));
-            items.extend(words.map(|it| line(&it)).collect::<Option<Vec<_>>>()?.iter().flat_map(|it| it.children().to_vec()));
+            let words = sentence
+                .text
+                .split(' ')
+                .flat_map(|it| sentences(&format!("${it}$")));
+            items.extend(
+                words
+                    .map(|it| line(&it))
+                    .collect::<Option<Vec<_>>>()?
+                    .iter()
+                    .flat_map(|it| it.children().to_vec()),
+            );
         }
     }
     Some(call("line", items))
 }
 
 pub(crate) fn starts_with_constant(line: &Expr) -> bool {
-    matches!(line.children().first(), Some(Expr::Number(_) | Expr::Text(_)))
+    matches!(
+        line.children().first(),
+        Some(Expr::Number(_) | Expr::Text(_))
+    )
 }
 
 /// Makes the layout of the first group of lines. Each later group is the format of a test or a query.
@@ -79,8 +103,15 @@ pub(crate) fn layout(groups: &[Vec<Expr>]) -> Option<Layout> {
         let head = [name(DOWN), Expr::Number(1), layout.spare_count(ROOT)?];
         layout.add(ROOT, &call("run", [&head[..], &inner].concat()), None)?;
     }
-    let joined = groups.iter().flatten().filter(|it| it.is("joined")).filter_map(|it| it.children().first());
-    for (id, _) in joined.flat_map(|it| layout.candidates(it)).collect::<Vec<_>>() {
+    let joined = groups
+        .iter()
+        .flatten()
+        .filter(|it| it.is("joined"))
+        .filter_map(|it| it.children().first());
+    for (id, _) in joined
+        .flat_map(|it| layout.candidates(it))
+        .collect::<Vec<_>>()
+    {
         if layout.is_list(layout.parent(id)) {
             layout.nodes[id].gap = Gap::None;
         }
@@ -94,5 +125,11 @@ fn folded(lines: &[Expr]) -> Option<Vec<Expr>> {
         true => Some(line.clone()),
         false => Some(call("line", fold(line.children(), ACROSS)?)),
     };
-    fold(&part_subscripts(&lines).iter().map(across).collect::<Option<Vec<_>>>()?, DOWN)
+    fold(
+        &part_subscripts(&lines)
+            .iter()
+            .map(across)
+            .collect::<Option<Vec<_>>>()?,
+        DOWN,
+    )
 }

@@ -11,7 +11,9 @@ pub(crate) const DOWN: &str = "#i";
 /// The names in an item or a line.
 fn leaves(unit: &Expr) -> Vec<&Expr> {
     match unit.parts() {
-        ("run", [_, _, _, inner @ ..]) | ("line" | "tuple", inner) => inner.iter().flat_map(leaves).collect(),
+        ("run", [_, _, _, inner @ ..]) | ("line" | "tuple", inner) => {
+            inner.iter().flat_map(leaves).collect()
+        }
         _ => vec![unit],
     }
 }
@@ -19,16 +21,27 @@ fn leaves(unit: &Expr) -> Vec<&Expr> {
 /// What two repetitions have in common.
 fn bases(group: &[Expr]) -> Vec<Vec<&str>> {
     fn base(leaf: &Expr) -> &str {
-        if let Expr::Name(base, _) = leaf { base } else { "" }
+        if let Expr::Name(base, _) = leaf {
+            base
+        } else {
+            ""
+        }
     }
-    let mut bases: Vec<Vec<&str>> = group.iter().map(|it| leaves(it).into_iter().map(base).collect()).collect();
+    let mut bases: Vec<Vec<&str>> = group
+        .iter()
+        .map(|it| leaves(it).into_iter().map(base).collect())
+        .collect();
     bases.iter_mut().for_each(Vec::dedup);
     bases
 }
 
 /// The place of the subscript that tells two repetitions apart, and its value in each.
 fn difference<'a>(one: &'a [Expr], other: &'a [Expr]) -> Option<(usize, &'a Expr, &'a Expr)> {
-    let [mine, theirs] = [one, other].map(|it| leaves(&it[0]).into_iter().find(|it| matches!(it, Expr::Name(..))));
+    let [mine, theirs] = [one, other].map(|it| {
+        leaves(&it[0])
+            .into_iter()
+            .find(|it| matches!(it, Expr::Name(..)))
+    });
     let pairs = mine?.children().iter().zip(theirs?.children());
     let (place, pair) = pairs.enumerate().find(|it| it.1.0 != it.1.1)?;
     (bases(one) == bases(other)).then_some((place, pair.0, pair.1))
@@ -46,29 +59,53 @@ pub(crate) fn fold(units: &[Expr], mark: &str) -> Option<Vec<Expr>> {
     units.dedup_by(|one, other| is_dots(one) && is_dots(other));
     while let Some(dots) = units.iter().position(is_dots) {
         units.remove(dots);
-        let around = |period: usize| Some((units.get(dots.checked_sub(period)?..dots)?, units.get(dots..dots + period)?));
-        let periods = (1..=dots).filter(|it| around(*it).is_some_and(|(one, other)| difference(one, other).is_some()));
+        let around = |period: usize| {
+            Some((
+                units.get(dots.checked_sub(period)?..dots)?,
+                units.get(dots..dots + period)?,
+            ))
+        };
+        let periods = (1..=dots)
+            .filter(|it| around(*it).is_some_and(|(one, other)| difference(one, other).is_some()));
         // In `a_{1,1} a_{1,2} ... a_{N,1} a_{N,2}`, only the longer period reaches back to the start.
         let starts_at = |period: &usize| {
             let mut start = dots - period;
-            while start >= *period && follows(&units[start - period..start], &units[start..start + period]) {
+            while start >= *period
+                && follows(&units[start - period..start], &units[start..start + period])
+            {
                 start -= period;
             }
             start
         };
         let period = periods.min_by_key(starts_at)?;
         let (start, mut end) = (starts_at(&period), dots + period);
-        while units.get(end..end + period).is_some_and(|it| follows(&units[end - period..end], it)) {
+        while units
+            .get(end..end + period)
+            .is_some_and(|it| follows(&units[end - period..end], it))
+        {
             end += period;
         }
-        let run = run(&units[start..start + period], &units[end - period..end], mark)?;
+        let run = run(
+            &units[start..start + period],
+            &units[end - period..end],
+            mark,
+        )?;
         units.splice(start..end, [run]);
     }
     // Three or more repetitions are a run even with no dots.
     let mut start = 0;
     while start < units.len() {
-        let more = units[start..].windows(2).take_while(|it| follows(&it[..1], &it[1..])).count();
-        if more >= 2 && let Some(run) = run(&units[start..=start], &units[start + more..=start + more], mark) {
+        let more = units[start..]
+            .windows(2)
+            .take_while(|it| follows(&it[..1], &it[1..]))
+            .count();
+        if more >= 2
+            && let Some(run) = run(
+                &units[start..=start],
+                &units[start + more..=start + more],
+                mark,
+            )
+        {
             units.splice(start..=start + more, [run]);
         }
         start += 1;
@@ -82,7 +119,11 @@ fn run(first: &[Expr], last: &[Expr], mark: &str) -> Option<Expr> {
     let marked = |unit: &Expr| unit.rewrite(&|it| mark_subscript(it, place, [from, to], &mark));
     let mut body = Vec::new();
     for (first, last) in first.iter().zip(last) {
-        let template = if first.all().any(|it| it.is("run")) { first } else { last };
+        let template = if first.all().any(|it| it.is("run")) {
+            first
+        } else {
+            last
+        };
         let (Some((_, early)), Some((inner, late))) = (row(first), row(last)) else {
             body.push(marked(template));
             continue;
@@ -92,7 +133,10 @@ fn run(first: &[Expr], last: &[Expr], mark: &str) -> Option<Expr> {
         let length = match () {
             () if growth == Expr::Number(0) => early.clone(),
             () if growth == count.plus(-1) => call("+", [early.minus(from), mark.clone()]),
-            () if growth == Expr::Number(1).minus(&count) => call("-", [call("+", [early.clone(), from.clone()]), mark.clone()]),
+            () if growth == Expr::Number(1).minus(&count) => call(
+                "-",
+                [call("+", [early.clone(), from.clone()]), mark.clone()],
+            ),
             () if marked(&early) == marked(&late) => marked(&early),
             () => return None,
         };
@@ -100,12 +144,20 @@ fn run(first: &[Expr], last: &[Expr], mark: &str) -> Option<Expr> {
         body.push(template.rewrite(&|it| match it.parts() {
             ("run", [across, start, _, items @ ..]) if Some(it) == inner => {
                 let head = [across.clone(), start.clone(), length.simplified()];
-                Some(call("run", head.into_iter().chain(items.iter().map(marked)).collect::<Vec<_>>()))
+                Some(call(
+                    "run",
+                    head.into_iter()
+                        .chain(items.iter().map(marked))
+                        .collect::<Vec<_>>(),
+                ))
             }
             _ => mark_subscript(it, place, [from, to], &mark),
         }));
     }
-    Some(call("run", [vec![mark, from.clone(), count], body].concat()))
+    Some(call(
+        "run",
+        [vec![mark, from.clone(), count], body].concat(),
+    ))
 }
 
 /// For a line, its first run if it has one, and how many items that run or the line holds.
@@ -114,7 +166,12 @@ fn row(unit: &Expr) -> Option<(Option<&Expr>, Expr)> {
         return None;
     };
     let run = items.iter().find(|it| it.is("run"));
-    Some((run, run.map_or(Expr::Number(items.len() as i128), |it| it.children()[2].clone())))
+    Some((
+        run,
+        run.map_or(Expr::Number(items.len() as i128), |it| {
+            it.children()[2].clone()
+        }),
+    ))
 }
 
 fn mark_subscript(expr: &Expr, place: usize, ends: [&Expr; 2], mark: &Expr) -> Option<Expr> {
@@ -122,7 +179,11 @@ fn mark_subscript(expr: &Expr, place: usize, ends: [&Expr; 2], mark: &Expr) -> O
         return None;
     };
     // A slip in one name's subscript, as in `a_N b_M`, should not leave that name out of the loop.
-    let place = subscripts.iter().skip(place).position(|it| ends.contains(&it)).map_or(place, |it| it + place);
+    let place = subscripts
+        .iter()
+        .skip(place)
+        .position(|it| ends.contains(&it))
+        .map_or(place, |it| it + place);
     let mut subscripts = subscripts.clone();
     *subscripts.get_mut(place.min(expr.children().len().checked_sub(1)?))? = mark.clone();
     Some(Expr::Name(base.clone(), subscripts))
@@ -132,11 +193,20 @@ fn mark_subscript(expr: &Expr, place: usize, ends: [&Expr; 2], mark: &Expr) -> O
 pub(super) fn part_subscripts(units: &[Expr]) -> Vec<Expr> {
     let all = call("line", units);
     let starts_grid = |it: &&Expr| matches!(it, Expr::Name(_, subscripts) if subscripts[..] == [Expr::Number(11)]);
-    let has_base = |leaf: &Expr, other: &Expr| bases(std::slice::from_ref(leaf)) == bases(std::slice::from_ref(other));
+    let has_base = |leaf: &Expr, other: &Expr| {
+        bases(std::slice::from_ref(leaf)) == bases(std::slice::from_ref(other))
+    };
     let leaves = leaves(&all);
-    let is_grid = |leaf: &Expr| leaves.iter().find(|it| has_base(leaf, it)).is_some_and(|it| starts_grid(it) || it.children().len() == 2);
+    let is_grid = |leaf: &Expr| {
+        leaves
+            .iter()
+            .find(|it| has_base(leaf, it))
+            .is_some_and(|it| starts_grid(it) || it.children().len() == 2)
+    };
     let parted = all.rewrite(&|it| match it {
-        Expr::Name(_, subscripts) if subscripts.len() == 1 && is_grid(it) => Some(it.with_children(two_subscripts(&subscripts[0])?)),
+        Expr::Name(_, subscripts) if subscripts.len() == 1 && is_grid(it) => {
+            Some(it.with_children(two_subscripts(&subscripts[0])?))
+        }
         _ => None,
     });
     parted.children().to_vec()
@@ -145,8 +215,13 @@ pub(super) fn part_subscripts(units: &[Expr]) -> Vec<Expr> {
 /// The two subscripts in `a_{12}`, `a_{1W}` or `a_{ij}`.
 pub(crate) fn two_subscripts(subscript: &Expr) -> Option<Vec<Expr>> {
     match subscript {
-        Expr::Number(number @ 11..100) => Some(vec![Expr::Number(number / 10), Expr::Number(number % 10)]),
-        Expr::Name(text, inner) if text.len() == 2 => Some(vec![name(&text[..1]), Expr::Name(text[1..].to_owned(), inner.clone())]),
+        Expr::Number(number @ 11..100) => {
+            Some(vec![Expr::Number(number / 10), Expr::Number(number % 10)])
+        }
+        Expr::Name(text, inner) if text.len() == 2 => Some(vec![
+            name(&text[..1]),
+            Expr::Name(text[1..].to_owned(), inner.clone()),
+        ]),
         _ => subscript.is("*").then(|| subscript.children().to_vec()),
     }
 }

@@ -32,9 +32,15 @@ pub(crate) enum Kind {
     Block,
     Constant(String),
     /// A subscript is `None` where it runs with a loop. `x_1` has a fixed one, and `x_i` does not.
-    Field { base: String, subscripts: Vec<Option<Expr>> },
+    Field {
+        base: String,
+        subscripts: Vec<Option<Expr>>,
+    },
     /// `first` is the subscript of the first repetition.
-    Loop { first: Expr, count: Expr },
+    Loop {
+        first: Expr,
+        count: Expr,
+    },
     Either,
 }
 
@@ -61,7 +67,9 @@ pub(crate) struct Layout {
 
 impl Layout {
     fn new() -> Self {
-        Self { nodes: vec![Node::new(Kind::Block, Vec::new(), None)] }
+        Self {
+            nodes: vec![Node::new(Kind::Block, Vec::new(), None)],
+        }
     }
 
     fn push(&mut self, parent: Id, kind: Kind, sentence: Option<usize>) -> Option<Id> {
@@ -75,7 +83,9 @@ impl Layout {
     fn push_loop(&mut self, parent: Id, first: &Expr, count: &Expr) -> Option<Id> {
         let id = self.push(parent, Kind::Block, None)?;
         // A count that is no field is a slip, as `case_N` is after `T`.
-        let count = self.resolve_count(count, id).or_else(|| self.spare_count(parent))?;
+        let count = self
+            .resolve_count(count, id)
+            .or_else(|| self.spare_count(parent))?;
         let first = self.resolve_count(first, id)?;
         self.nodes[id].kind = Kind::Loop { first, count };
         Some(id)
@@ -85,18 +95,39 @@ impl Layout {
     fn add(&mut self, parent: Id, item: &Expr, sentence: Option<usize>) -> Option<()> {
         let (inner, items) = match (item, item.parts()) {
             (Expr::Name(base, subscripts), _) => {
-                let is_fixed = |it: &Expr| self.loops_within(parent).is_empty() || !it.all().any(is_index);
-                let subscripts = subscripts.iter().map(|it| is_fixed(it).then(|| it.simplified())).collect();
-                return self.push(parent, Kind::Field { base: base.clone(), subscripts }, sentence).map(drop);
+                let is_fixed =
+                    |it: &Expr| self.loops_within(parent).is_empty() || !it.all().any(is_index);
+                let subscripts = subscripts
+                    .iter()
+                    .map(|it| is_fixed(it).then(|| it.simplified()))
+                    .collect();
+                return self
+                    .push(
+                        parent,
+                        Kind::Field {
+                            base: base.clone(),
+                            subscripts,
+                        },
+                        sentence,
+                    )
+                    .map(drop);
             }
-            (Expr::Text(text), _) => return self.push(parent, Kind::Constant(text.clone()), sentence).map(drop),
+            (Expr::Text(text), _) => {
+                return self
+                    .push(parent, Kind::Constant(text.clone()), sentence)
+                    .map(drop);
+            }
             (_, ("line" | "tuple", items)) => (parent, items),
-            (_, ("run", [_, first, count, items @ ..])) => (self.push_loop(parent, first, count)?, items),
+            (_, ("run", [_, first, count, items @ ..])) => {
+                (self.push_loop(parent, first, count)?, items)
+            }
             (_, ("either", items)) => (self.push(parent, Kind::Either, sentence)?, items),
             (_, ("branch", items)) => (self.push(parent, Kind::Block, sentence)?, items),
             _ => return self.add(parent, &Expr::Text(item.constant()?.to_string()), sentence),
         };
-        items.iter().try_for_each(|it| self.add(inner, it, sentence))?;
+        items
+            .iter()
+            .try_for_each(|it| self.add(inner, it, sentence))?;
         if item.is("line") {
             self.end_line(parent);
         }
@@ -127,18 +158,28 @@ impl Layout {
 
     /// The loops around a node, from the outermost in.
     pub(crate) fn loops(&self, id: Id) -> Vec<Id> {
-        self.nodes[id].scope.iter().copied().filter(|it| self.range(*it).is_some()).collect()
+        self.nodes[id]
+            .scope
+            .iter()
+            .copied()
+            .filter(|it| self.range(*it).is_some())
+            .collect()
     }
 
     fn loops_within(&self, id: Id) -> Vec<Id> {
-        self.loops(id).into_iter().chain(self.range(id).map(|_| id)).collect()
+        self.loops(id)
+            .into_iter()
+            .chain(self.range(id).map(|_| id))
+            .collect()
     }
 
     /// Whether the node is a loop whose repetitions share one line.
     pub(crate) fn is_list(&self, id: Id) -> bool {
         let is_on_line = |it: &Id| {
             let node = &self.nodes[*it];
-            node.gap != Gap::Line && !matches!(node.kind, Kind::Either) && (node.children.is_empty() || self.is_list(*it))
+            node.gap != Gap::Line
+                && !matches!(node.kind, Kind::Either)
+                && (node.children.is_empty() || self.is_list(*it))
         };
         self.range(id).is_some() && self.nodes[id].children.iter().all(is_on_line)
     }
@@ -149,18 +190,30 @@ impl Layout {
     }
 
     pub(crate) fn is_count(&self, field: Id) -> bool {
-        (0..self.nodes.len()).filter_map(|id| self.range(id)).any(|it| it.1.fields().any(|it| it == field))
+        (0..self.nodes.len())
+            .filter_map(|id| self.range(id))
+            .any(|it| it.1.fields().any(|it| it == field))
     }
 
     /// The last single field that could count a new loop in this block, and counts none yet.
     fn spare_count(&self, block: Id) -> Option<Expr> {
         let is_spare = |id: &Id| self.parent(*id) == block && !self.is_count(*id);
-        self.fields().rfind(is_spare).map(|id| Expr::Field(id, Vec::new()))
+        self.fields()
+            .rfind(is_spare)
+            .map(|id| Expr::Field(id, Vec::new()))
     }
 }
 
 impl Node {
     fn new(kind: Kind, scope: Vec<Id>, sentence: Option<usize>) -> Self {
-        Self { kind, scope, sentence, children: Vec::new(), gap: Gap::Space, seen: Vec::new(), length: None }
+        Self {
+            kind,
+            scope,
+            sentence,
+            children: Vec::new(),
+            gap: Gap::Space,
+            seen: Vec::new(),
+            length: None,
+        }
     }
 }

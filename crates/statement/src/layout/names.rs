@@ -5,7 +5,9 @@ use crate::expr::{Expr, Id, call, name};
 
 /// Whether this is a letter that numbers repetitions, or the mark that folding leaves in its place.
 pub(crate) fn is_index(expr: &Expr) -> bool {
-    expr.plain_name().is_some_and(|it| matches!(it.trim_end_matches('\''), "i" | "j" | "k") || it.starts_with('#'))
+    expr.plain_name().is_some_and(|it| {
+        matches!(it.trim_end_matches('\''), "i" | "j" | "k") || it.starts_with('#')
+    })
 }
 
 impl Layout {
@@ -20,16 +22,25 @@ impl Layout {
                     return None;
                 };
                 let given = match &given[..] {
-                    [one] if subscripts.len() > 1 || self.nodes[id].length.is_some() && !subscripts.is_empty() => {
-                        super::fold::two_subscripts(one).filter(|_| one.constant().is_none()).unwrap_or(given.clone())
+                    [one]
+                        if subscripts.len() > 1
+                            || self.nodes[id].length.is_some() && !subscripts.is_empty() =>
+                    {
+                        super::fold::two_subscripts(one)
+                            .filter(|_| one.constant().is_none())
+                            .unwrap_or(given.clone())
                     }
                     _ => given.clone(),
                 };
                 let mut running = Vec::new();
                 for place in 0..given.len().max(subscripts.len()) {
-                    match (subscripts.get(place).and_then(Option::as_ref), given.get(place)) {
+                    match (
+                        subscripts.get(place).and_then(Option::as_ref),
+                        given.get(place),
+                    ) {
                         (Some(fixed), Some(given)) if *fixed == given.simplified() => {}
-                        (Some(_), given) if !is_exact && given.is_none_or(|it| it.plain_name().is_some()) => {}
+                        (Some(_), given)
+                            if !is_exact && given.is_none_or(|it| it.plain_name().is_some()) => {}
                         (Some(_), _) => return None,
                         (None, given) => running.extend(given.cloned()),
                     }
@@ -43,7 +54,11 @@ impl Layout {
         if exact.iter().any(|it| it.1.len() < given.len()) {
             exact.retain(|it| it.1.len() < given.len());
         }
-        if exact.is_empty() { fitting(false) } else { exact }
+        if exact.is_empty() {
+            fitting(false)
+        } else {
+            exact
+        }
     }
 
     /// Replaces each name by the field that is nearest to the node `anchor`. Other names stay.
@@ -53,23 +68,39 @@ impl Layout {
                 return None;
             };
             let nearness = |it: &(Id, Vec<Expr>)| {
-                let shared = self.nodes[it.0].scope.iter().filter(|it| self.encloses(**it, anchor)).count();
+                let shared = self.nodes[it.0]
+                    .scope
+                    .iter()
+                    .filter(|it| self.encloses(**it, anchor))
+                    .count();
                 (it.0 == anchor, shared, it.0 < anchor, it.0)
             };
             // A field called `i` does not make a field of every `i`.
-            let is_meant = |it: &(Id, Vec<Expr>)| !is_index(part) || self.encloses(self.parent(it.0), anchor);
-            if let Some((id, running)) = self.candidates(part).into_iter().filter(is_meant).max_by_key(nearness) {
-                let subscript = |it: &Expr| it.rewrite(&|it| match it {
-                    _ if is_index(it) => Some(it.clone()),
-                    Expr::Name(..) => Some(self.resolve(it, anchor)),
-                    _ => None,
-                });
+            let is_meant =
+                |it: &(Id, Vec<Expr>)| !is_index(part) || self.encloses(self.parent(it.0), anchor);
+            if let Some((id, running)) = self
+                .candidates(part)
+                .into_iter()
+                .filter(is_meant)
+                .max_by_key(nearness)
+            {
+                let subscript = |it: &Expr| {
+                    it.rewrite(&|it| match it {
+                        _ if is_index(it) => Some(it.clone()),
+                        Expr::Name(..) => Some(self.resolve(it, anchor)),
+                        _ => None,
+                    })
+                };
                 return Some(Expr::Field(id, running.iter().map(subscript).collect()));
             }
             // `HW` is a product if no field has that name.
-            let (first, rest) = text.split_at_checked(1).filter(|it| (1..=2).contains(&it.1.len()))?;
-            let factors = [name(first), Expr::Name(rest.to_owned(), subscripts.clone())].map(|it| self.resolve(&it, anchor));
-            Some(call("*", factors)).filter(|it| it.children().iter().all(|it| !matches!(it, Expr::Name(..))))
+            let (first, rest) = text
+                .split_at_checked(1)
+                .filter(|it| (1..=2).contains(&it.1.len()))?;
+            let factors = [name(first), Expr::Name(rest.to_owned(), subscripts.clone())]
+                .map(|it| self.resolve(&it, anchor));
+            Some(call("*", factors))
+                .filter(|it| it.children().iter().all(|it| !matches!(it, Expr::Name(..))))
         })
     }
 
@@ -77,15 +108,24 @@ impl Layout {
     pub(super) fn resolve_count(&self, count: &Expr, id: Id) -> Option<Expr> {
         let outer = self.loops(id).pop();
         let count = self.resolve(count, id).rewrite(&|part| match part {
-            Expr::Field(field, _) if self.encloses(self.parent(*field), id) => Some(Expr::Field(*field, Vec::new())),
+            Expr::Field(field, _) if self.encloses(self.parent(*field), id) => {
+                Some(Expr::Field(*field, Vec::new()))
+            }
             Expr::Field(field, subscripts) if !subscripts.is_empty() => {
                 Some(Expr::Field(*field, vec![Expr::Counter(outer?)]))
             }
-            _ if is_index(part) => Some(call("+", [Expr::Counter(outer?), self.range(outer?)?.0.plus(-1)])),
-            _ if part.is("abs") => Some(call("len", [self.resolve_count(&part.children()[0], id)?])),
+            _ if is_index(part) => Some(call(
+                "+",
+                [Expr::Counter(outer?), self.range(outer?)?.0.plus(-1)],
+            )),
+            _ if part.is("abs") => {
+                Some(call("len", [self.resolve_count(&part.children()[0], id)?]))
+            }
             _ => None,
         });
-        let is_known = !count.all().any(|it| matches!(it, Expr::Name(..) | Expr::Text(_)));
+        let is_known = !count
+            .all()
+            .any(|it| matches!(it, Expr::Name(..) | Expr::Text(_)));
         is_known.then(|| count.simplified())
     }
 }

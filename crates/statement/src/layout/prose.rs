@@ -13,13 +13,25 @@ const PLACES: [&str; 5] = ["next", "many", "each", "case", "part"];
 
 /// Whether a meaning speaks of the layout, and not of values.
 pub(crate) fn is_layout(meaning: &Expr) -> bool {
-    PLACES.into_iter().chain(["put", "bounded", "option"]).any(|it| meaning.is(it))
+    PLACES
+        .into_iter()
+        .chain(["put", "bounded", "option"])
+        .any(|it| meaning.is(it))
 }
 
 /// Makes the layout of these meanings, which ends with `queries` if there are any. What a `put` says
 /// of its fields is returned too.
-pub(crate) fn layout(meanings: &[Meaning], queries: &[Expr], guess: Guess) -> Option<(Layout, Vec<Meaning>)> {
-    let mut builder = Builder { layout: Layout::new(), block: ROOT, next: Next::Line, facts: Vec::new() };
+pub(crate) fn layout(
+    meanings: &[Meaning],
+    queries: &[Expr],
+    guess: Guess,
+) -> Option<(Layout, Vec<Meaning>)> {
+    let mut builder = Builder {
+        layout: Layout::new(),
+        block: ROOT,
+        next: Next::Line,
+        facts: Vec::new(),
+    };
     for (place, (sentence, meaning)) in meanings.iter().enumerate() {
         if guess == Guess::Cases && builder.layout.nodes.len() == 2 && is_layout(meaning) {
             builder.next = Next::Line;
@@ -36,10 +48,25 @@ pub(crate) fn layout(meanings: &[Meaning], queries: &[Expr], guess: Guess) -> Op
             ("part", _) if is_announced => builder.open_block()?,
             ("case", _) if is_announced => {}
             ("next" | "case" | "part", _) => builder.next = Next::Line,
-            ("each", _) if matches!(builder.next, Next::Line) => builder.next = Next::Each(*sentence),
-            ("put", _) => builder.put(&meanings[..place], *sentence, meaning, &meanings[place + 1..])?,
-            ("bounded", [names]) if guess == Guess::Bounded && names.children().iter().all(|it| builder.is_unknown(it)) => {
-                builder.put(&[], *sentence, &call("put", [call("list", []), names.clone()]), &[])?;
+            ("each", _) if matches!(builder.next, Next::Line) => {
+                builder.next = Next::Each(*sentence)
+            }
+            ("put", _) => builder.put(
+                &meanings[..place],
+                *sentence,
+                meaning,
+                &meanings[place + 1..],
+            )?,
+            ("bounded", [names])
+                if guess == Guess::Bounded
+                    && names.children().iter().all(|it| builder.is_unknown(it)) =>
+            {
+                builder.put(
+                    &[],
+                    *sentence,
+                    &call("put", [call("list", []), names.clone()]),
+                    &[],
+                )?;
             }
             ("option", _) => builder.option(&block::query(meaning)?, Some(*sentence))?,
             _ => {}
@@ -87,7 +114,9 @@ impl Builder {
             _ => None,
         };
         if let Some(count) = announced.or_else(|| self.layout.spare_count(self.block)) {
-            self.block = self.layout.push_loop(self.block, &Expr::Number(1), &count)?;
+            self.block = self
+                .layout
+                .push_loop(self.block, &Expr::Number(1), &count)?;
         }
         Some(())
     }
@@ -97,69 +126,144 @@ impl Builder {
         let count = match &self.next {
             Next::Repeat(id) => return Some(*id),
             Next::Announced(count) => Some(count.clone()),
-            Next::Each(said_in) if sentence.is_none_or(|it| it == *said_in) => self.layout.spare_count(self.block),
+            Next::Each(said_in) if sentence.is_none_or(|it| it == *said_in) => {
+                self.layout.spare_count(self.block)
+            }
             _ => None,
         };
         let Some(count) = count else {
             return Some(self.block);
         };
-        let repeat = self.layout.push_loop(self.block, &Expr::Number(1), &count)?;
+        let repeat = self
+            .layout
+            .push_loop(self.block, &Expr::Number(1), &count)?;
         self.next = Next::Repeat(repeat);
         Some(repeat)
     }
 
     /// Adds the fields of `put(count, names, what is said of them)`.
-    fn put(&mut self, before: &[Meaning], sentence: usize, put: &Expr, after: &[Meaning]) -> Option<()> {
+    fn put(
+        &mut self,
+        before: &[Meaning],
+        sentence: usize,
+        put: &Expr,
+        after: &[Meaning],
+    ) -> Option<()> {
         let [count, names, said @ ..] = put.children() else {
             return None;
         };
         let (mut count, names) = (count.children().first(), names.children());
-        let near = after.iter().take_while(|it| it.1.is("each") || !PLACES.contains(&it.1.parts().0));
+        let near = after
+            .iter()
+            .take_while(|it| it.1.is("each") || !PLACES.contains(&it.1.parts().0));
         let (puts, near): (Vec<&Meaning>, Vec<_>) = near.partition(|it| it.1.is("put"));
         let count_of = |put: &Meaning| put.1.children()[0].children().first().cloned();
-        let is_named_later = puts.iter().any(|it| !it.1.children()[1].children().is_empty() && (count_of(it).as_ref() == count || it.0 > sentence && count.is_none_or(|it| it.constant().is_some())));
+        let is_named_later = puts.iter().any(|it| {
+            !it.1.children()[1].children().is_empty()
+                && (count_of(it).as_ref() == count
+                    || it.0 > sentence && count.is_none_or(|it| it.constant().is_some()))
+        });
         // After the fields of a sentence, a bare noun only says what they are.
-        let is_gloss = count.is_none() && before.iter().any(|it| it.0 == sentence && it.1.is("put"));
+        let is_gloss =
+            count.is_none() && before.iter().any(|it| it.0 == sentence && it.1.is("put"));
         if names.is_empty() && (is_named_later || is_gloss) || self.has_already(names) {
             return Some(());
         }
         // In "two integers n (n > 0) and k", the count is of this `put` and the next.
-        if !names.is_empty() && puts.first().is_some_and(|it| it.0 == sentence && count_of(it).is_none()) {
+        if !names.is_empty()
+            && puts
+                .first()
+                .is_some_and(|it| it.0 == sentence && count_of(it).is_none())
+        {
             count = count.filter(|it| it.constant().is_none());
         }
-        let mentioned = near.iter().filter(|it| !is_layout(&it.1)).flat_map(|it| it.1.all());
+        let mentioned = near
+            .iter()
+            .filter(|it| !is_layout(&it.1))
+            .flat_map(|it| it.1.all());
         let items = self.items(count, names, said, mentioned)?;
         let (parent, first) = (self.parent(Some(sentence))?, self.layout.nodes.len());
         if let Some(&last) = self.layout.nodes[parent].children.last() {
             let is_same_line = self.layout.nodes[first - 1].sentence == Some(sentence);
             self.layout.nodes[last].gap = if is_same_line { Gap::Space } else { Gap::Line };
         }
-        self.layout.add(parent, &call("line", items), Some(sentence))?;
-        let subject = |id| Expr::Field(id, Vec::from_iter((self.layout.parent(id) != parent).then(|| name(ACROSS))));
-        let subjects = call("list", self.layout.fields().filter(|it| *it >= first).map(subject).collect::<Vec<_>>());
-        self.facts.extend(said.iter().map(|it| (sentence, call("about", [subjects.clone(), it.clone()]))));
+        self.layout
+            .add(parent, &call("line", items), Some(sentence))?;
+        let subject = |id| {
+            Expr::Field(
+                id,
+                Vec::from_iter((self.layout.parent(id) != parent).then(|| name(ACROSS))),
+            )
+        };
+        let subjects = call(
+            "list",
+            self.layout
+                .fields()
+                .filter(|it| *it >= first)
+                .map(subject)
+                .collect::<Vec<_>>(),
+        );
+        self.facts.extend(
+            said.iter()
+                .map(|it| (sentence, call("about", [subjects.clone(), it.clone()]))),
+        );
         Some(())
     }
 
     /// The items for so many things. Those with no name get one that is `mentioned` later, or any.
-    fn items<'a>(&self, count: Option<&Expr>, given: &[Expr], said: &[Expr], mentioned: impl Iterator<Item = &'a Expr>) -> Option<Vec<Expr>> {
+    fn items<'a>(
+        &self,
+        count: Option<&Expr>,
+        given: &[Expr],
+        said: &[Expr],
+        mentioned: impl Iterator<Item = &'a Expr>,
+    ) -> Option<Vec<Expr>> {
         let (few, mut names) = (count.and_then(Expr::constant), fold(given, ACROSS)?);
         if names.is_empty() {
             for part in mentioned.filter(|it| self.is_unknown(it)) {
-                let is_new = |base: &String| !names.iter().any(|it| matches!(it, Expr::Name(other, _) if other == base));
+                let is_new = |base: &String| {
+                    !names
+                        .iter()
+                        .any(|it| matches!(it, Expr::Name(other, _) if other == base))
+                };
                 if matches!(part, Expr::Name(base, _) if is_new(base) && base.len() == 1) {
-                    names.push(part.with_children(part.children().iter().filter(|it| is_index(it)).cloned().collect()));
+                    names.push(
+                        part.with_children(
+                            part.children()
+                                .iter()
+                                .filter(|it| is_index(it))
+                                .cloned()
+                                .collect(),
+                        ),
+                    );
                 }
             }
-            names.truncate(few.filter(|it| *it <= names.len() as i128).map_or(1, |it| it as usize));
+            names.truncate(
+                few.filter(|it| *it <= names.len() as i128)
+                    .map_or(1, |it| it as usize),
+            );
         }
         if names.is_empty() {
-            let letters = if said.iter().any(|it| it.is("word")) { "stuvw" } else { "abcdxyz" };
-            names.push(letters.chars().map(|it| name(&it.to_string())).find(|it| self.is_unknown(it))?);
+            let letters = if said.iter().any(|it| it.is("word")) {
+                "stuvw"
+            } else {
+                "abcdxyz"
+            };
+            names.push(
+                letters
+                    .chars()
+                    .map(|it| name(&it.to_string()))
+                    .find(|it| self.is_unknown(it))?,
+            );
         }
-        let is_spelt_out = few == Some(1) || few.is_some() && names.len() > 1 || names.iter().any(|it| it.is("run"));
+        let is_spelt_out = few == Some(1)
+            || few.is_some() && names.len() > 1
+            || names.iter().any(|it| it.is("run"));
         Some(match count {
-            Some(count) if !is_spelt_out => vec![call("run", [vec![name(ACROSS), Expr::Number(1), count.clone()], names].concat())],
+            Some(count) if !is_spelt_out => vec![call(
+                "run",
+                [vec![name(ACROSS), Expr::Number(1), count.clone()], names].concat(),
+            )],
             _ => names,
         })
     }
@@ -204,6 +308,10 @@ impl Builder {
             Some(either) => either,
             None => self.layout.push(parent, Kind::Either, sentence)?,
         };
-        self.layout.add(either, &call("branch", [call("line", fold(line.children(), ACROSS)?)]), sentence)
+        self.layout.add(
+            either,
+            &call("branch", [call("line", fold(line.children(), ACROSS)?)]),
+            sentence,
+        )
     }
 }

@@ -6,7 +6,10 @@ use crate::expr::{Expr, Id};
 
 impl Layout {
     /// Fits the layout to the samples, and returns where each of them ends.
-    pub(crate) fn observe<'a>(&mut self, samples: impl Iterator<Item = &'a str>) -> Option<Vec<usize>> {
+    pub(crate) fn observe<'a>(
+        &mut self,
+        samples: impl Iterator<Item = &'a str>,
+    ) -> Option<Vec<usize>> {
         let count = self.nodes.len();
         let mut walk = Walk {
             layout: self,
@@ -23,7 +26,10 @@ impl Layout {
         }
         let (gaps, seen) = (walk.gaps, walk.seen);
         for ((node, gap), seen) in self.nodes.iter_mut().zip(gaps).zip(seen) {
-            (node.gap, node.seen) = (gap.unwrap_or(node.gap), seen.into_iter().map(str::to_owned).collect());
+            (node.gap, node.seen) = (
+                gap.unwrap_or(node.gap),
+                seen.into_iter().map(str::to_owned).collect(),
+            );
         }
         self.join_letters();
         Some(ends)
@@ -31,7 +37,11 @@ impl Layout {
 
     /// Makes one word of each list whose items have nothing between them.
     fn join_letters(&mut self) {
-        for id in self.fields().filter(|it| self.nodes[*it].gap == Gap::None).collect::<Vec<_>>() {
+        for id in self
+            .fields()
+            .filter(|it| self.nodes[*it].gap == Gap::None)
+            .collect::<Vec<_>>()
+        {
             let list = self.parent(id);
             let mut letter = self.nodes[id].clone();
             if let Kind::Field { subscripts, .. } = &mut letter.kind {
@@ -41,7 +51,11 @@ impl Layout {
             letter.scope.pop();
             letter.gap = self.nodes[list].gap;
             let parent = self.parent(list);
-            self.nodes[parent].children.iter_mut().filter(|it| **it == list).for_each(|it| *it = id);
+            self.nodes[parent]
+                .children
+                .iter_mut()
+                .filter(|it| **it == list)
+                .for_each(|it| *it = id);
             (self.nodes[id], self.nodes[list].kind) = (letter, Kind::Block);
         }
     }
@@ -78,7 +92,8 @@ impl<'a> Walk<'a, '_> {
             let before = self.rest.len();
             self.node(child)?;
             if self.rest.len() < before && !(is_last && children.last() == Some(&child)) {
-                let ends_line = self.rest.trim_start_matches([' ', '\t']).starts_with('\n') || self.peek().is_none();
+                let ends_line = self.rest.trim_start_matches([' ', '\t']).starts_with('\n')
+                    || self.peek().is_none();
                 self.note(child, if ends_line { Gap::Line } else { Gap::Space });
             }
         }
@@ -109,7 +124,8 @@ impl<'a> Walk<'a, '_> {
                 for repetition in 1..=count {
                     let before = self.rest.len();
                     self.repetitions[id] = repetition;
-                    self.children(id, repetition == count).filter(|()| self.rest.len() < before)?;
+                    self.children(id, repetition == count)
+                        .filter(|()| self.rest.len() < before)?;
                 }
                 Some(())
             }
@@ -118,7 +134,13 @@ impl<'a> Walk<'a, '_> {
 
     /// Whether a list's items come next as one word, which ends its line.
     fn is_word_of(&self, count: i128, item: Id) -> bool {
-        let line = self.rest.trim_start().lines().next().unwrap_or("").trim_end();
+        let line = self
+            .rest
+            .trim_start()
+            .lines()
+            .next()
+            .unwrap_or("")
+            .trim_end();
         let is_field = matches!(self.layout.nodes[item].kind, Kind::Field { .. });
         is_field && count > 1 && line.chars().count() as i128 == count && !line.contains(' ')
     }
@@ -132,7 +154,11 @@ impl<'a> Walk<'a, '_> {
                     Some(place) => self.repetitions[self.layout.parent(*id)] - self.value(place)?,
                     None => 0,
                 };
-                self.seen[*id].iter().nth_back(usize::try_from(back).ok()?)?.parse().ok()
+                self.seen[*id]
+                    .iter()
+                    .nth_back(usize::try_from(back).ok()?)?
+                    .parse()
+                    .ok()
             }
             (_, ("len", [Expr::Field(id, _)])) => Some(self.seen[*id].last()?.len() as i128),
             _ => None,

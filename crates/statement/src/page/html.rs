@@ -10,8 +10,26 @@ use crate::regex;
 pub(super) const FENCE: &str = "```";
 
 const BLOCKS: [&str; 20] = [
-    "blockquote", "body", "center", "dd", "div", "dt", "h1", "h2", "h3", "h4", "h5", "li", "ol",
-    "p", "section", "td", "th", "title", "tr", "ul",
+    "blockquote",
+    "body",
+    "center",
+    "dd",
+    "div",
+    "dt",
+    "h1",
+    "h2",
+    "h3",
+    "h4",
+    "h5",
+    "li",
+    "ol",
+    "p",
+    "section",
+    "td",
+    "th",
+    "title",
+    "tr",
+    "ul",
 ];
 
 /// Elements whose text a reader does not take for the statement.
@@ -21,8 +39,15 @@ const HIDDEN_TAGS: [&str; 10] = [
 
 /// The same by class: rendered copies of formulas, other languages, and buttons.
 const HIDDEN_CLASSES: [&str; 9] = [
-    "MathJax", "MathJax_CHTML", "MathJax_Preview", "MathJax_SVG", "btn", "btn-copy",
-    "input-output-copier", "katex-html", "lang-ja",
+    "MathJax",
+    "MathJax_CHTML",
+    "MathJax_Preview",
+    "MathJax_SVG",
+    "btn",
+    "btn-copy",
+    "input-output-copier",
+    "katex-html",
+    "lang-ja",
 ];
 
 /// Markdown may hold HTML, so it is made into HTML that keeps its line ends.
@@ -34,14 +59,19 @@ pub(super) fn from_markdown(text: &str) -> String {
     for (place, part) in regex!(r"(?m)^ *```").split(text).enumerate() {
         if place % 2 == 0 {
             let escape = |it: &Captures<'_>| it.get(1).map_or(&it[0], |_| "&lt;").to_owned();
-            html += &tag_or_less.replace_all(part, escape).replace("-   - ", "\n- ");
+            html += &tag_or_less
+                .replace_all(part, escape)
+                .replace("-   - ", "\n- ");
             continue;
         }
         let (label, content) = part.split_once('\n').unwrap_or(("", part));
         if let Some(sample) = regex!(r"^(in|out)put(\d*)").captures(label) {
             html += &format!("\nSample {}put {}", &sample[1], &sample[2]);
         }
-        html += &format!("<pre>{}</pre>", content.replace("<br>", "").replace('<', "&lt;"));
+        html += &format!(
+            "<pre>{}</pre>",
+            content.replace("<br>", "").replace('<', "&lt;")
+        );
     }
     convert(&html, true)
 }
@@ -74,7 +104,10 @@ fn convert(html: &str, keeps_line_ends: bool) -> String {
         match token {
             Token::StartTag(tag) => {
                 let element = start(&tag, open.last_mut(), &mut text);
-                let is_void = matches!(&*element.name, "br" | "hr" | "img" | "input" | "link" | "meta");
+                let is_void = matches!(
+                    &*element.name,
+                    "br" | "hr" | "img" | "input" | "link" | "meta"
+                );
                 if !is_void && !tag.self_closing {
                     open.push(element);
                 }
@@ -103,7 +136,10 @@ fn convert(html: &str, keeps_line_ends: bool) -> String {
 
 /// Adds a mark. Two blocks that meet share one line end.
 fn append(text: &mut String, mark: &str) {
-    *text += mark.strip_prefix('\n').filter(|_| text.ends_with('\n')).unwrap_or(mark);
+    *text += mark
+        .strip_prefix('\n')
+        .filter(|_| text.ends_with('\n'))
+        .unwrap_or(mark);
 }
 
 /// Writes what the start of an element stands for.
@@ -125,7 +161,10 @@ fn start(tag: &StartTag<()>, parent: Option<&mut Element>, text: &mut String) ->
             || HIDDEN_CLASSES.into_iter().any(has_class)
             // MathML of this kind has the formula's LaTeX too, which is read in its place.
             || within == "semantics" && name != "annotation",
-        is_math: outer.is_math || is_source || matches!(&*name, "var" | "math") || has_class("tex-span"),
+        is_math: outer.is_math
+            || is_source
+            || matches!(&*name, "var" | "math")
+            || has_class("tex-span"),
         is_literal: outer.is_literal
             || matches!(&*name, "code" | "pre" | "tt")
             || has_class("tex-font-style-tt"),

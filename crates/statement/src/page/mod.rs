@@ -49,12 +49,16 @@ fn heading(line: &str) -> Option<Heading> {
     let words = words.filter(|it| !matches!(*it, "" | "copy" | "format" | "specification"));
     let words: Vec<&str> = words.map(|it| it.trim_end_matches('s')).collect();
     Some(match words[..] {
-        ["problem"] | ["problem", "statement"] | ["statement" | "description" | "note" | "scoring"] => Heading::Story,
+        ["problem"]
+        | ["problem", "statement"]
+        | ["statement" | "description" | "note" | "scoring"] => Heading::Story,
         ["partial", "score"] => Heading::Story,
         ["constraint" | "limit"] | ["input", "constraint"] => Heading::Constraints,
         ["input"] | ["input", "style"] => Heading::Input,
         ["output"] | ["output", "style"] => Heading::Output,
-        ["interaction"] | ["interaction", "protocol"] | ["input", "and", "output"] => Heading::Interaction,
+        ["interaction"] | ["interaction", "protocol"] | ["input", "and", "output"] => {
+            Heading::Interaction
+        }
         ["example" | "sample"] => Heading::Examples,
         ["sample" | "example", "input"] | ["input", "example"] => Heading::SampleInput,
         ["sample" | "example", "output"] | ["output", "example"] => Heading::SampleOutput,
@@ -78,12 +82,17 @@ impl Page {
         let (mut page, mut in_samples) = (Self::default(), false);
         for (heading, body) in sections(&text) {
             let prose = || paragraphs(&paste.map_or(body.clone(), |it| it.restore(&body)), heading);
-            in_samples |= matches!(heading, Heading::Examples | Heading::SampleInput | Heading::SampleTable);
+            in_samples |= matches!(
+                heading,
+                Heading::Examples | Heading::SampleInput | Heading::SampleTable
+            );
             match heading {
                 Heading::Interaction => page.is_interactive = true,
                 Heading::SampleInput | Heading::SampleTable => page.add_sample(heading, &body),
                 Heading::Input if in_samples => page.add_sample(heading, &body),
-                Heading::Output | Heading::SampleOutput if in_samples => page.add_answer(heading, &body),
+                Heading::Output | Heading::SampleOutput if in_samples => {
+                    page.add_answer(heading, &body)
+                }
                 Heading::Constraints => page.constraints += &prose(),
                 _ if in_samples => {}
                 Heading::Input => page.input = prose(),
@@ -96,8 +105,13 @@ impl Page {
 
     fn add_sample(&mut self, heading: Heading, body: &str) {
         self.has_joined_samples |= heading == Heading::SampleTable;
-        let input = blocks(body).next().unwrap_or_else(|| unfenced(body, |it| heading == Heading::SampleTable && is_prose(it)));
-        self.samples.push(Sample { input, answer: None });
+        let input = blocks(body).next().unwrap_or_else(|| {
+            unfenced(body, |it| heading == Heading::SampleTable && is_prose(it))
+        });
+        self.samples.push(Sample {
+            input,
+            answer: None,
+        });
     }
 
     fn add_answer(&mut self, heading: Heading, body: &str) {
@@ -111,8 +125,14 @@ impl Page {
         }
         // At AtCoder an explanation follows right away, and with no fence only its look tells it apart.
         let explanation = regex!(r"^$|\S $|[a-z]{2}[,:]( |$)|[\w)]\.$|[\u{80}-\u{ffff}\\]");
-        let ends = |line: &str| heading == Heading::SampleOutput && explanation.is_match(line) && !regex!(r"^[#.\w]+$").is_match(line);
-        sample.answer = blocks.next().or_else(|| Some(unfenced(body, |it| is_prose(it) || ends(it))));
+        let ends = |line: &str| {
+            heading == Heading::SampleOutput
+                && explanation.is_match(line)
+                && !regex!(r"^[#.\w]+$").is_match(line)
+        };
+        sample.answer = blocks
+            .next()
+            .or_else(|| Some(unfenced(body, |it| is_prose(it) || ends(it))));
     }
 }
 
@@ -121,7 +141,11 @@ fn upright(letter: char) -> char {
     match u32::from(letter) {
         code @ 0x1d400..0x1d6a4 => {
             let place = ((code - 0x1d400) % 52) as u8;
-            char::from(if place < 26 { b'A' + place } else { b'a' + place - 26 })
+            char::from(if place < 26 {
+                b'A' + place
+            } else {
+                b'a' + place - 26
+            })
         }
         0x210e => 'h',
         _ => letter,
@@ -152,18 +176,30 @@ fn blocks(body: &str) -> impl Iterator<Item = String> {
 
 /// The lines of a sample: from the first that has text, up to one for which `ends` holds.
 fn unfenced(body: &str, ends: impl Fn(&str) -> bool) -> String {
-    let lines = body.lines().skip_while(|it| matches!(it.trim(), "" | "Copy"));
+    let lines = body
+        .lines()
+        .skip_while(|it| matches!(it.trim(), "" | "Copy"));
     let lines = lines.take_while(|it| !ends(it));
-    let text = lines.map(|it| it.trim_end().replace('\u{a0}', " ")).collect::<Vec<_>>().join("\n");
+    let text = lines
+        .map(|it| it.trim_end().replace('\u{a0}', " "))
+        .collect::<Vec<_>>()
+        .join("\n");
     let text = text.trim_end();
-    if text.is_empty() { String::new() } else { format!("{text}\n") }
+    if text.is_empty() {
+        String::new()
+    } else {
+        format!("{text}\n")
+    }
 }
 
 /// Drops the marks of lists and quotes, and joins the lines of a paragraph that was wrapped.
 fn paragraphs(body: &str, heading: Heading) -> String {
     let (mut text, mut is_open) = (String::new(), false);
     for line in body.lines().filter(|it| *it != FENCE) {
-        let line = line.replace('\u{a0}', " ").replace("**", "").replace("$$$", "$");
+        let line = line
+            .replace('\u{a0}', " ")
+            .replace("**", "")
+            .replace("$$$", "$");
         let content = regex!(r"^(?:\s*(?:[-*•>]|\\item)(?:\s|$))*\s*").replace(&line, "");
         let goes_on = match heading {
             Heading::Constraints => regex!(r"^\s*[a-z]{2,} "),

@@ -39,9 +39,15 @@ fn unstack(text: &str) -> String {
     let steps = [
         (regex!(r"\n\u{e020}?\n="), "≠"),
         (regex!(r" \n′\n "), "'"),
-        (regex!(r"([A-Za-z∑]) \n(\S+)\n([^\s\u{200b}]+)\n\u{200b}?\n "), "${1}_{$2}^{$3}"),
+        (
+            regex!(r"([A-Za-z∑]) \n(\S+)\n([^\s\u{200b}]+)\n\u{200b}?\n "),
+            "${1}_{$2}^{$3}",
+        ),
         (regex!(r" \n(\S+)\n\u{200b}?\n "), "_{$1}"),
-        (regex!(r"(?m)(?: \n|^)([^\s\u{200b}]+)\n([^\s\u{200b}]+)\n\u{200b}?\n "), "\\frac{$2}{$1}"),
+        (
+            regex!(r"(?m)(?: \n|^)([^\s\u{200b}]+)\n([^\s\u{200b}]+)\n\u{200b}?\n "),
+            "\\frac{$2}{$1}",
+        ),
         (regex!(r"([^}\s]) \n([^\s\u{200b}]+)\n "), "$1^{$2}"),
     ];
     let mut text = text.to_owned();
@@ -52,7 +58,9 @@ fn unstack(text: &str) -> String {
         }
     }
     // A line end comes before each formula too. It is a true one after two spaces, or beside dots that stand for lines.
-    regex!(r"((?:[ ⋮]|\n:) \n| ?\n[⋮\n]| \n: *\n)|([ (\[-])\n").replace_all(&text, "$1$2").into_owned()
+    regex!(r"((?:[ ⋮]|\n:) \n| ?\n[⋮\n]| \n: *\n)|([ (\[-])\n")
+        .replace_all(&text, "$1$2")
+        .into_owned()
 }
 
 fn unflatten(text: &str) -> String {
@@ -68,7 +76,9 @@ fn unflatten(text: &str) -> String {
     };
     // The item after dots has a subscript too, whatever that looks like.
     let text = chunk.replace_all(text, restore);
-    regex!(r"((?:…|\.\.\.)\$?,? \$[a-zA-Z])([\w+−⋅]+)\$").replace_all(&text, "${1}_{$2}$$").into_owned()
+    regex!(r"((?:…|\.\.\.)\$?,? \$[a-zA-Z])([\w+−⋅]+)\$")
+        .replace_all(&text, "${1}_{$2}$$")
+        .into_owned()
 }
 
 fn raise_scripts(formula: &str) -> String {
@@ -78,11 +88,23 @@ fn raise_scripts(formula: &str) -> String {
         (regex!(r"\b([a-z])⋅?\((\w[−+]1)\)2"), "$1($2)/2"),
         (regex!(r"([⌊⌈][a-z])2([⌋⌉])"), "$1/2$2"),
         // The first item of a list shows what the last one's subscript is.
-        (regex!(r"\b([a-zA-Z])(\d)(.*(?:…|⋯|\.\.\.)[,<≤>≥+]?)([a-zA-Z])([\w+−⋅]+)"), "$1$2$3${4}_{$5}"),
+        (
+            regex!(r"\b([a-zA-Z])(\d)(.*(?:…|⋯|\.\.\.)[,<≤>≥+]?)([a-zA-Z])([\w+−⋅]+)"),
+            "$1$2$3${4}_{$5}",
+        ),
         (regex!(r"\b([a-zA-Z])([ij]),([jk1-9nm])\b"), "${1}_{$2,$3}"),
-        (regex!(r"\b([a-z])i([+−]1)([<≤≠>≥])([a-z])i\b"), "${1}_{i$2}$3${4}_i"),
-        (regex!(r"\b([a-z])i([<≤≠>≥])([a-z])i([+−]1)"), "${1}_i$2${3}_{i$4}"),
-        (regex!(r"\b([a-zA-Z]{1,2}?)(ij|i[1-9nm]|[ij]|\d)\b"), "${1}_{$2}"),
+        (
+            regex!(r"\b([a-z])i([+−]1)([<≤≠>≥])([a-z])i\b"),
+            "${1}_{i$2}$3${4}_i",
+        ),
+        (
+            regex!(r"\b([a-z])i([<≤≠>≥])([a-z])i([+−]1)"),
+            "${1}_i$2${3}_{i$4}",
+        ),
+        (
+            regex!(r"\b([a-zA-Z]{1,2}?)(ij|i[1-9nm]|[ij]|\d)\b"),
+            "${1}_{$2}",
+        ),
     ];
     let mut formula = formula.replace("min", "\\MIN");
     for (pattern, replacement) in steps {

@@ -1,85 +1,19 @@
 //! Translates sentences into meanings, by the table in `phrasings.txt`, which explains its own notation.
 
+mod table;
+
 use std::collections::HashMap;
 use std::rc::Rc;
-use std::sync::LazyLock;
 
 use foldhash::fast::FixedState;
 
-use crate::regex;
-
 use crate::expr::{Expr, call};
 use crate::formula::Parser;
-use crate::token::{Kind, Token, tokens};
+use crate::token::{Kind, Token};
+use table::{Pattern, Phrasing, TABLE};
 
 /// A longer sentence is not understood, which bounds the time that one takes.
 const MOST_TOKENS: usize = 300;
-
-enum Pattern {
-    /// One of these words, or its plural.
-    Word(Vec<&'static str>),
-    Sign(&'static str),
-    /// A phrase, and the number by which the meaning refers to it.
-    Phrase(&'static str, Option<usize>),
-    /// One of several sequences.
-    Choice(Vec<Vec<Pattern>>),
-    Repeated(Box<Pattern>),
-    Not(Box<Pattern>),
-}
-
-struct Phrasing {
-    pattern: Pattern,
-    /// With none, the phrasing means what its parts do.
-    meaning: Option<Vec<Expr>>,
-}
-
-static TABLE: LazyLock<HashMap<&str, Vec<Phrasing>, FixedState>> = LazyLock::new(|| {
-    let (mut table, mut phrase) = (HashMap::<_, Vec<_>, _>::default(), "");
-    for line in include_str!("phrasings.txt").lines().filter(|it| !it.is_empty() && !it.trim().starts_with('#')) {
-        if !line.starts_with(' ') {
-            phrase = line.trim_end_matches(':');
-            continue;
-        }
-        let (pattern, meaning) = line.split_once(" => ").map_or((line, None), |it| (it.0, Some(it.1)));
-        let mut pieces = regex!(r"'[^ ][^ ']*'|[{<][a-z-]+[}>]|[\w/]+|\S").find_iter(pattern).map(|it| it.as_str());
-        let meaning = meaning.map(|it| Parser::meaning(&tokens(&format!("${it}"))).unwrap_or_else(|| panic!("a meaning in `{line}`")));
-        let pattern = Pattern::Choice(choices(&mut pieces, &mut 0));
-        table.entry(phrase).or_default().push(Phrasing { pattern, meaning });
-    }
-    table
-});
-
-/// Parses patterns up to a closing bracket. `captured` counts the phrases in braces so far.
-fn choices(pieces: &mut dyn Iterator<Item = &'static str>, captured: &mut usize) -> Vec<Vec<Pattern>> {
-    let (mut all, mut sequence, mut is_negated) = (Vec::new(), Vec::new(), false);
-    while let Some(piece) = pieces.next().filter(|it| !matches!(*it, ")" | "]")) {
-        let inside = || &piece[1..piece.len() - 1];
-        let pattern = match piece.as_bytes()[0] {
-            b'|' => {
-                all.push(std::mem::take(&mut sequence));
-                continue;
-            }
-            b'!' => {
-                is_negated = true;
-                continue;
-            }
-            b'*' => Pattern::Repeated(Box::new(sequence.pop().expect("something before `*`"))),
-            b'(' => Pattern::Choice(choices(pieces, captured)),
-            b'[' => Pattern::Choice(choices(pieces, captured).into_iter().chain([Vec::new()]).collect()),
-            b'\'' => Pattern::Sign(inside()),
-            b'<' => Pattern::Phrase(inside(), None),
-            b'{' => {
-                *captured += 1;
-                Pattern::Phrase(inside(), Some(*captured))
-            }
-            letter if letter.is_ascii_alphabetic() => Pattern::Word(piece.split('/').collect()),
-            _ => Pattern::Sign(piece),
-        };
-        sequence.push(if std::mem::take(&mut is_negated) { Pattern::Not(Box::new(pattern)) } else { pattern });
-    }
-    all.push(sequence);
-    all
-}
 
 /// A way to read some tokens: where it ends, and what it means.
 type Reading = (usize, Rc<[Expr]>);
@@ -97,20 +31,29 @@ pub(crate) struct Matcher<'a> {
 
 impl<'a> Matcher<'a> {
     pub(crate) fn new(tokens: &'a [Token]) -> Self {
-        Self { tokens, known: HashMap::default(), is_filler: Vec::new() }
+        Self {
+            tokens,
+            known: HashMap::default(),
+            is_filler: Vec::new(),
+        }
     }
 
     /// The meaning of all the tokens as this phrase.
     pub(crate) fn whole(&mut self, phrase: &'static str) -> Option<Vec<Expr>> {
         let end = Some(self.tokens.len()).filter(|it| *it <= MOST_TOKENS)?;
-        self.readings(phrase, 0).first().filter(|it| it.0 == end).map(|it| it.1.to_vec())
+        self.readings(phrase, 0)
+            .first()
+            .filter(|it| it.0 == end)
+            .map(|it| it.1.to_vec())
     }
 
     /// Like [`Self::whole`], but failing that, words such as "all" and "given" may stand anywhere.
     pub(crate) fn loosely(&mut self, phrase: &'static str) -> Option<Vec<Expr>> {
         self.whole(phrase).or_else(|| {
             let places = 0..self.tokens.len().min(MOST_TOKENS);
-            self.is_filler = places.map(|it| !self.readings("filler", it).is_empty()).collect();
+            self.is_filler = places
+                .map(|it| !self.readings("filler", it).is_empty())
+                .collect();
             self.known.clear();
             self.whole(phrase)
         })
@@ -119,7 +62,9 @@ impl<'a> Matcher<'a> {
     /// The meaning of this phrase, if the tokens start with it.
     pub(crate) fn start(&mut self, phrase: &'static str) -> Vec<Expr> {
         self.tokens = &self.tokens[..self.tokens.len().min(MOST_TOKENS)];
-        self.readings(phrase, 0).first().map_or_else(Vec::new, |it| it.1.to_vec())
+        self.readings(phrase, 0)
+            .first()
+            .map_or_else(Vec::new, |it| it.1.to_vec())
     }
 
     /// The meanings of this phrase wherever it occurs.
@@ -148,7 +93,9 @@ impl<'a> Matcher<'a> {
                     if !self.may_start(Some(&phrasing.pattern), start) {
                         continue;
                     }
-                    for Progress(end, parts) in self.advance(&phrasing.pattern, &[Progress(start, Vec::new())]) {
+                    for Progress(end, parts) in
+                        self.advance(&phrasing.pattern, &[Progress(start, Vec::new())])
+                    {
                         if readings.iter().all(|it| it.0 != end) {
                             readings.push((end, meaning(phrasing, &parts).into()));
                         }
@@ -169,9 +116,18 @@ impl<'a> Matcher<'a> {
         let single = |holds: bool| holds.then(|| (start + 1, Expr::Text(token.text.clone())));
         let formula = match phrase {
             "term" => parser.term(),
-            "fraction" => parser.term().filter(|it| it.ratio(&|_| None).is_some_and(|it| 0 < it.0 && it.0 < it.1)),
+            "fraction" => parser.term().filter(|it| {
+                it.ratio(&|_| None)
+                    .is_some_and(|it| 0 < it.0 && it.0 < it.1)
+            }),
             "relation" => parser.relation(),
-            "equation" => parser.relation().filter(|it| it.children().iter().skip(1).step_by(2).all(|it| *it == Expr::Text("=".into()))),
+            "equation" => parser.relation().filter(|it| {
+                it.children()
+                    .iter()
+                    .skip(1)
+                    .step_by(2)
+                    .all(|it| *it == Expr::Text("=".into()))
+            }),
             "name" => parser.power().filter(|it| matches!(it, Expr::Name(..))),
             "definite" => return single(token.is_definite),
             "token" => return single(true),
@@ -179,7 +135,11 @@ impl<'a> Matcher<'a> {
             "template" => return single(token.kind == Kind::Literal && token.text.contains(' ')),
             "numeral" => return single(token.kind == Kind::Number),
             "symbol" => return single(token.kind == Kind::Sign && token.text.len() == 1),
-            "capitalized" => return single(token.kind != Kind::Sign && token.text.starts_with(char::is_uppercase)),
+            "capitalized" => {
+                return single(
+                    token.kind != Kind::Sign && token.text.starts_with(char::is_uppercase),
+                );
+            }
             _ => panic!("the table has no phrase `{phrase}`"),
         };
         formula.map(|it| (parser.next, it))
@@ -188,10 +148,15 @@ impl<'a> Matcher<'a> {
     /// A quick look at a pattern's first word, which spares most patterns any further work.
     fn may_start(&mut self, pattern: Option<&Pattern>, at: usize) -> bool {
         match pattern {
-            Some(Pattern::Word(words)) => self.tokens.get(at).is_some_and(|token| words.iter().any(|it| is_word(token, it))),
+            Some(Pattern::Word(words)) => self
+                .tokens
+                .get(at)
+                .is_some_and(|token| words.iter().any(|it| is_word(token, it))),
             Some(Pattern::Sign(sign)) => self.tokens.get(at).is_some_and(|it| it.is(sign)),
             Some(Pattern::Phrase(phrase, _)) => !self.readings(phrase, at).is_empty(),
-            Some(Pattern::Choice(sequences)) => sequences.iter().any(|it| self.may_start(it.first(), at)),
+            Some(Pattern::Choice(sequences)) => {
+                sequences.iter().any(|it| self.may_start(it.first(), at))
+            }
             _ => true,
         }
     }
@@ -210,23 +175,32 @@ impl<'a> Matcher<'a> {
     fn advance(&mut self, pattern: &Pattern, starts: &[Progress]) -> Vec<Progress> {
         let mut ends = Vec::new();
         let step = |is_wanted: &dyn Fn(&Token) -> bool| {
-            let wanted = starts.iter().filter(|it| self.tokens.get(it.0).is_some_and(is_wanted));
+            let wanted = starts
+                .iter()
+                .filter(|it| self.tokens.get(it.0).is_some_and(is_wanted));
             wanted.map(|it| Progress(it.0 + 1, it.1.clone())).collect()
         };
         match pattern {
-            Pattern::Word(words) => return step(&|token| words.iter().any(|it| is_word(token, it))),
+            Pattern::Word(words) => {
+                return step(&|token| words.iter().any(|it| is_word(token, it)));
+            }
             Pattern::Sign(sign) => return step(&|token| token.is(sign)),
             Pattern::Phrase(phrase, number) => {
                 for start in starts {
                     for (end, meaning) in self.readings(phrase, start.0).iter() {
                         let part = number.map(|it| (it, Rc::clone(meaning)));
-                        keep(&mut ends, *end, || start.1.iter().cloned().chain(part).collect());
+                        keep(&mut ends, *end, || {
+                            start.1.iter().cloned().chain(part).collect()
+                        });
                     }
                 }
             }
             Pattern::Choice(sequences) => {
                 for sequence in sequences {
-                    if !starts.iter().any(|it| self.may_start(sequence.first(), it.0)) {
+                    if !starts
+                        .iter()
+                        .any(|it| self.may_start(sequence.first(), it.0))
+                    {
                         continue;
                     }
                     let mut reached = starts.to_vec();
@@ -239,7 +213,9 @@ impl<'a> Matcher<'a> {
                         }
                         reached = self.advance(pattern, &reached);
                     }
-                    reached.into_iter().for_each(|it| keep(&mut ends, it.0, || it.1));
+                    reached
+                        .into_iter()
+                        .for_each(|it| keep(&mut ends, it.0, || it.1));
                 }
             }
             Pattern::Repeated(pattern) => {
@@ -249,11 +225,15 @@ impl<'a> Matcher<'a> {
                 while done < ends.len() {
                     let reached = self.advance(pattern, &ends[done..]);
                     done = ends.len();
-                    reached.into_iter().for_each(|it| keep(&mut ends, it.0, || it.1));
+                    reached
+                        .into_iter()
+                        .for_each(|it| keep(&mut ends, it.0, || it.1));
                 }
             }
             Pattern::Not(pattern) => {
-                let clear = starts.iter().filter(|it| self.advance(pattern, std::slice::from_ref(it)).is_empty());
+                let clear = starts
+                    .iter()
+                    .filter(|it| self.advance(pattern, std::slice::from_ref(it)).is_empty());
                 ends = clear.cloned().collect();
             }
         }
@@ -271,7 +251,11 @@ fn keep(ends: &mut Vec<Progress>, end: usize, parts: impl FnOnce() -> Vec<(usize
 fn is_word(token: &Token, word: &str) -> bool {
     let is_text = token.kind == Kind::Word || token.kind == Kind::Name && !token.is_math;
     let split = token.text.split_at_checked(word.len());
-    is_text && split.is_some_and(|(stem, ending)| stem.eq_ignore_ascii_case(word) && (ending.is_empty() || word.len() > 2 && matches!(ending, "s" | "es")))
+    is_text
+        && split.is_some_and(|(stem, ending)| {
+            stem.eq_ignore_ascii_case(word)
+                && (ending.is_empty() || word.len() > 2 && matches!(ending, "s" | "es"))
+        })
 }
 
 fn meaning(phrasing: &Phrasing, parts: &[(usize, Rc<[Expr]>)]) -> Vec<Expr> {

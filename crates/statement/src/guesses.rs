@@ -1,0 +1,63 @@
+//! What a statement may mean without saying so in a known way.
+
+use std::collections::BTreeSet;
+
+use crate::expr::{Expr, call, name};
+use crate::facts::field;
+use crate::layout::Layout;
+use crate::layout::prose::Meaning;
+
+/// What may hold though the statement does not say so in a known way. A word may be as long as an
+/// earlier field says, and of the `letters` that are quoted. There may be at least one test, and N-1 edges
+/// may be a tree. The samples
+/// must bear these out.
+pub(crate) fn guesses(layout: &Layout, letters: &[Vec<Expr>; 2]) -> Vec<Meaning> {
+    let mut guesses = Vec::new();
+    for id in layout
+        .fields()
+        .filter(|it| !layout.nodes[*it].seen.is_empty())
+    {
+        let counts = layout
+            .fields()
+            .rev()
+            .filter(|it| *it < id && layout.encloses(layout.parent(*it), id));
+        guesses.extend(
+            counts
+                .take(3)
+                .map(|it| call("=", [call("len", [field(id)]), field(it)])),
+        );
+        let seen: Vec<Expr> = layout.nodes[id]
+            .seen
+            .concat()
+            .chars()
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .map(|it| Expr::Text(it.into()))
+            .collect();
+        let covers = |quoted: &[Expr]| seen.iter().all(|it| quoted.contains(it));
+        // The story quotes other letters too, so there only those of the samples count.
+        if covers(&letters.concat()) {
+            let all = if covers(&letters[0]) {
+                &letters[0]
+            } else {
+                &seen
+            };
+            guesses.push(call(
+                "among",
+                [&[call("letter", [field(id)])], &all[..]].concat(),
+            ));
+        }
+    }
+    guesses.extend(
+        layout
+            .fields()
+            .next()
+            .filter(|it| layout.is_count(*it))
+            .map(|it| call("<=", [Expr::Number(1), field(it)])),
+    );
+    guesses.push(call("graph", [name("tree")]));
+    guesses
+        .into_iter()
+        .map(|it| (usize::MAX, call("otherwise", [it])))
+        .collect()
+}
