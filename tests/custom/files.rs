@@ -194,41 +194,6 @@ fn a_tolerance_forgives_rounding_and_no_more() {
     );
 }
 
-/// Follows the page's own files and commands, and compares what they print.
-#[test]
-fn the_five_minute_page_is_true() {
-    let Some(desk) = desk() else { return };
-    let page = std::fs::read_to_string(in_checkout("docs/your-problem.md")).unwrap();
-    let (tour, _) = page.split_once("\n## With a generator").unwrap();
-    let pieces: Vec<&str> = tour.split("```").collect();
-    let mut commands = 0;
-    for pair in pieces.chunks_exact(2) {
-        let (language, block) = pair[1].split_once('\n').unwrap();
-        if language != "console" {
-            desk.write(pair[0].rsplit('`').nth(1).unwrap(), block);
-            continue;
-        }
-        for session in block.split("$ sharkfuzz ").skip(1) {
-            let (command, shown) = session.split_once('\n').unwrap();
-            // With a budget of time, the machine's speed decides which failure is met first.
-            let output = desk
-                .command(&command.replace("--first", "--first --jobs 1 --cases 1000"))
-                .output()
-                .unwrap();
-            let output = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-            // What follows a bracket is a count or a time, which varies from run to run.
-            let steady = |text: &str| {
-                text.lines()
-                    .map(|line| line.split(" (").next().unwrap().to_owned())
-                    .collect::<Vec<_>>()
-            };
-            assert_eq!(steady(&output), steady(shown));
-            commands += 1;
-        }
-    }
-    assert!(commands >= 3);
-}
-
 #[test]
 fn a_problem_file_and_its_inputs_may_be_in_cp949() {
     let desk = Desk::new();

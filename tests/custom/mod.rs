@@ -13,6 +13,7 @@ mod outputs;
 mod overflow;
 mod runtimes;
 mod safety;
+mod statements;
 mod unread;
 mod verify;
 mod warm;

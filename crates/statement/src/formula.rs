@@ -7,13 +7,13 @@ use crate::token::{Kind, Token};
 
 pub(crate) const RELATIONS: [&str; 8] = ["<", "<=", ">", ">=", "=", "!=", "==", "∈"];
 
-/// How deep brackets may nest.
-const MOST_NESTING: usize = 8;
+/// How often one formula may try a part. This bounds the time, and the depth of the recursion.
+const MOST_ATTEMPTS: usize = 400;
 
 pub(crate) struct Parser<'a> {
     tokens: &'a [Token],
     pub(crate) next: usize,
-    nesting: usize,
+    attempts: usize,
     /// Whether this is a meaning from the table of phrasings, which has holes and any functions.
     is_meaning: bool,
 }
@@ -23,7 +23,7 @@ impl<'a> Parser<'a> {
         Self {
             tokens,
             next,
-            nesting: 0,
+            attempts: 0,
             is_meaning: false,
         }
     }
@@ -52,13 +52,12 @@ impl<'a> Parser<'a> {
     /// Parses something, and takes no token if that fails.
     fn attempt<T>(&mut self, parse: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let start = self.next;
-        self.nesting += 1;
-        let result = if self.nesting > 6 * MOST_NESTING {
+        self.attempts += 1;
+        let result = if self.attempts > MOST_ATTEMPTS {
             None
         } else {
             parse(self)
         };
-        self.nesting -= 1;
         if result.is_none() {
             self.next = start;
         }

@@ -130,6 +130,7 @@ impl Lexer<'_> {
             '`' | '\\' if let Some(length) = self.literal(rest) => return length,
             '$' => (self.is_math, self.is_apart) = (!self.is_math, true),
             '~' => self.is_apart = true,
+            '\'' if rest[1..].starts_with("th ") => self.is_apart = true,
             // The plural of a name, as in "the A_i's".
             '\'' | '’' if self.recent().ends_with('$') && regex!(r"^.s\b").is_match(rest) => {
                 return first.len_utf8() + 1;
@@ -232,15 +233,22 @@ impl Lexer<'_> {
     }
 
     fn literal(&mut self, rest: &str) -> Option<usize> {
-        let found = regex!(r"^(?:`([^`]{1,200})`|\\(?:texttt|mathtt|tt|t) ?\{([^{}]{1,200})\})")
+        let found = regex!(r"^(?:``?([^`'\\ ]{1,40})''?(?:\W|$)|`([^`]{1,200})`|\\(?:texttt|mathtt|tt|t) ?\{([^{}]{1,200})\})")
             .captures(rest)?;
-        let content = found.get(1).or(found.get(2))?.as_str();
+        let content = found.iter().skip(1).flatten().next()?.as_str();
         let content = regex!(r#"^['"](.+)['"]$"#)
             .replace(content.trim(), "$1")
             .replace(['\\', '$'], "");
         self.is_apart = true;
         self.push(Kind::Literal, &content);
-        Some(found[0].len())
+        // What follows quotes in the style of LaTeX was only looked at.
+        Some(found.get(1).map_or(found[0].len(), |it| {
+            it.end()
+                + rest[it.end()..]
+                    .bytes()
+                    .take_while(|it| *it == b'\'')
+                    .count()
+        }))
     }
 
     /// Reads raised or lowered characters, such as those of `10⁵`.

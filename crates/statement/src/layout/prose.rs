@@ -59,7 +59,10 @@ pub(crate) fn layout(
             )?,
             ("bounded", [names])
                 if guess == Guess::Bounded
-                    && names.children().iter().all(|it| builder.is_unknown(it)) =>
+                    && names
+                        .children()
+                        .iter()
+                        .all(|it| builder.is_out_of_sight(it)) =>
             {
                 builder.put(
                     &[],
@@ -169,12 +172,11 @@ impl Builder {
         if names.is_empty() && (is_named_later || is_gloss) || self.has_already(names) {
             return Some(());
         }
-        // In "two integers n (n > 0) and k", the count is of this `put` and the next.
-        if !names.is_empty()
-            && puts
-                .first()
-                .is_some_and(|it| it.0 == sentence && count_of(it).is_none())
-        {
+        // In "two integers n (n > 0) and k", the count is of these names and the next.
+        let goes_on = |it: &&Meaning| {
+            it.0 == sentence && (it.1.is("bounded") || it.1.is("put") && count_of(it).is_none())
+        };
+        if !names.is_empty() && puts.first().into_iter().chain(&near).any(goes_on) {
             count = count.filter(|it| it.constant().is_none());
         }
         let mentioned = near
@@ -266,6 +268,21 @@ impl Builder {
             )],
             _ => names,
         })
+    }
+
+    /// Whether a name is that of no field, or only of fields in loops that have ended.
+    fn is_out_of_sight(&self, name: &Expr) -> bool {
+        let is_in_sight = |id: Id| {
+            self.layout.loops(id).iter().all(|it| {
+                self.layout.is_list(*it) || self.layout.encloses(*it, self.layout.nodes.len() - 1)
+            })
+        };
+        !is_index(name)
+            && !self
+                .layout
+                .candidates(name)
+                .iter()
+                .any(|it| is_in_sight(it.0))
     }
 
     fn is_unknown(&self, name: &Expr) -> bool {

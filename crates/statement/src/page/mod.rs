@@ -200,7 +200,8 @@ fn paragraphs(body: &str, heading: Heading) -> String {
             .replace('\u{a0}', " ")
             .replace("**", "")
             .replace("$$$", "$");
-        let content = regex!(r"^(?:\s*(?:[-*•>]|\\item)(?:\s|$))*\s*").replace(&line, "");
+        let content = regex!(r"^(?:\s*(?:[-*•>]|\\item|\\(?:begin|end)\{\w+\})(?:\s|$))*\s*")
+            .replace(&line, "");
         let goes_on = match heading {
             Heading::Constraints => regex!(r"^\s*[a-z]{2,} "),
             _ => regex!(r"^\s*(?:[a-z]{2,}\b[^_]|\(|[\w$].*[ (][a-z]{2}|\$.*[.,]$)"),

@@ -246,7 +246,6 @@ impl Writer<'_> {
                 .map(|it| crate::expr::name(&it.1))
         }))
     }
-
 }
 
 fn braced(head: &str, lines: &[String]) -> Vec<String> {
@@ -261,4 +260,3 @@ fn braced(head: &str, lines: &[String]) -> Vec<String> {
         .chain(["}".to_owned()])
         .collect()
 }
-
