@@ -129,7 +129,7 @@ impl<'a> Parser<'a> {
                 }
                 None => {
                     sign == "∈" && !terms[0].is("set")
-                        || sign == "=" && terms.len() > 2
+                        || sign == "=" && (terms.len() > 2 || !terms.iter().any(is_variable))
                         || is_middle && terms.iter().all(is_variable)
                 }
             }

@@ -78,7 +78,7 @@ impl Said {
             let mut found = matcher.find("promise");
             // A promise that reads as a constraint need not stay a doubt.
             if found.iter().any(|it| it.is("proven")) {
-                found.retain(|it| !it.is("doubt") && !it.is("proven"));
+                found.retain(|it| it.is("perhaps") || it.is("otherwise"));
             } else if found.iter().any(|it| it.is("doubt")) {
                 found = matcher.whole("constraint").unwrap_or(found);
             }

@@ -189,7 +189,10 @@ impl Lexer<'_> {
             && !regex!(r"^\s+(?:is|are|and|or|of|in|to|has|have|does|do|occurs?|consists?|consisting|contains?|[A-Za-z])\b").is_match(after);
         let is_name =
             is_in_formula || length == 1 && !is_article || length == 2 && run == run.to_uppercase();
-        if is_name && !CONNECTIVES.contains(&run) {
+        if is_name
+            && (!CONNECTIVES.contains(&run)
+                || run == "mod" && !self.recent().ends_with(' ') && !after.starts_with(' '))
+        {
             self.push(Kind::Name, run);
             return length;
         }

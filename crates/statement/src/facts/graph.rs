@@ -90,6 +90,12 @@ impl Model<'_> {
             .try_for_each(|edges| self.of_edges(property, edges))
     }
 
+    /// Limits the number of edges at each vertex.
+    pub(super) fn degree(&mut self, times: &Expr) -> Option<()> {
+        let edges = self.edges().into_iter().next()?;
+        self.occurs(&edges.ends, [&edges.first, &edges.last], times)
+    }
+
     fn of_edges(&mut self, property: &str, edges: &Edges) -> Option<()> {
         let ([u, v], vertices) = (edges.ends.map(field), edges.vertices());
         let (scope, span) = (

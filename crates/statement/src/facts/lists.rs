@@ -1,7 +1,7 @@
 //! Facts about all the values of a field together: distinct, sorted, a permutation.
 
 use super::{Model, field};
-use crate::expr::{Expr, Id, call};
+use crate::expr::{Expr, Id, call, name};
 use crate::layout::fold::ACROSS;
 
 impl Model<'_> {
@@ -46,9 +46,20 @@ impl Model<'_> {
             "ascending" => self.require(scope?, call("sorted", all)),
             "coprime" => self.require(scope?, call("=", [call("gcd", all), Expr::Number(1)])),
             "once" | "permutation" if self.domains[id].is_word => {
-                let letters = self.texts(values)?;
+                let mut letters = self.texts(values)?;
+                if let ([word], "permutation") = (&letters[..], rule) {
+                    letters = word.chars().map(String::from).collect();
+                    self.condition(
+                        &call("=", [self.measure(id), Expr::Number(letters.len() as i128)]),
+                        &[],
+                    )?;
+                }
                 if rule == "permutation" {
-                    self.describe("among", subject, values)?;
+                    self.describe(
+                        "among",
+                        subject,
+                        &letters.iter().cloned().map(Expr::Text).collect::<Vec<_>>(),
+                    )?;
                 }
                 let scope =
                     scope.filter(|_| self.domains[id].listed.is_some() || subject.is("letter"));
@@ -78,6 +89,40 @@ impl Model<'_> {
                 self.require(scope?, call("once", [field(id), span]));
             }
         }
+        Some(())
+    }
+
+    /// Says how often each value of a range occurs in these lists together. `times` is a relation
+    /// between `it` and a number.
+    pub(super) fn occurs(
+        &mut self,
+        lists: &[Id],
+        [low, high]: [&Expr; 2],
+        times: &Expr,
+    ) -> Option<()> {
+        let ("chain", [_, Expr::Text(sign), limit]) = times.parts() else {
+            return None;
+        };
+        let counts = lists
+            .iter()
+            .map(|it| call("count", [field(*it), name(ACROSS)]));
+        let count = counts.reduce(|sum, next| call("+", [sum, next]))?;
+        let holds = if sign == ">=" {
+            call("<=", [limit.clone(), count])
+        } else {
+            call(sign, [count, limit.clone()])
+        };
+        let scope = self.layout.parent(*self.layout.loops(lists[0]).last()?);
+        self.require(
+            scope,
+            call(
+                "all",
+                [
+                    call("index", [name(ACROSS), low.clone(), high.clone()]),
+                    holds,
+                ],
+            ),
+        );
         Some(())
     }
 

@@ -65,7 +65,7 @@ impl Fact {
         match self.says.parts().0 {
             "perhaps" => 7,
             "otherwise" => 6,
-            "graph" | "permutation" | "balanced" => 5,
+            "graph" | "degree" | "powers" | "permutation" | "balanced" => 5,
             "word" | "places" | "digits" => 0,
             "among" if has(&|it| it.is("letter")) => 1,
             _ if has(&|it| values::digits_of(it).is_some()) => 1,
@@ -137,6 +137,11 @@ impl<'a> Model<'a> {
                 subjects,
             ) => self.of_lists(fact.parts().0, subjects),
             ("digits", [subject, count]) => self.digits(subject, count),
+            ("occurs", [list, low, high, times]) => {
+                self.occurs(&list.fields().collect::<Vec<_>>(), [low, high], times)
+            }
+            ("powers", [subject, base @ ..]) => self.powers(subject, base.first()),
+            ("degree", [times]) => self.degree(times),
             ("graph", [property]) => self.graph(property.plain_name()?),
             ("asked", [which]) => match self.branch(which) {
                 Some(branch) => {

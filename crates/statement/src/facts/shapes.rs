@@ -27,6 +27,33 @@ impl Model<'_> {
                 &[call("tuple", keys.concat())],
             ));
         }
+        // `a_i ≠ a_j` unless they are -1, or 0.
+        if let [exceptions @ .., last] = &differences[..]
+            && let ("!=", [one, other]) = last.parts()
+            && let Some([Expr::Field(id, _)]) = same_key(one, other).as_deref()
+            && let Some(("=", [_, blank @ Expr::Number(..=0)])) = exceptions
+                .first()
+                .map(|it| it.rewrite(&|it| it.constant().map(Expr::Number)))
+                .as_ref()
+                .map(Expr::parts)
+            && exceptions.iter().all(|it| {
+                it.is("=")
+                    && it.fields().eq([*id])
+                    && it.children()[1].constant() == blank.constant()
+            })
+        {
+            let (high, at_most_once) = (
+                self.domains[*id].highs.first().cloned(),
+                [name("it"), Expr::Text("<=".into()), Expr::Number(1)],
+            );
+            return Some(high.and_then(|high| {
+                self.occurs(
+                    &[*id],
+                    [&blank.plus(1), &high],
+                    &call("chain", at_most_once),
+                )
+            }));
+        }
         if let ("!=", [one, other]) = fact.parts()
             && let ("tuple", [second, first]) = other.parts()
             && let Some(ends) = same_key(one, &call("tuple", [first.clone(), second.clone()]))

@@ -153,6 +153,21 @@ impl Model<'_> {
         Some(())
     }
 
+    /// Lists the powers of a base, or of 2, that lie within a field's constant bounds.
+    pub(super) fn powers(&mut self, subject: &Expr, base: Option<&Expr>) -> Option<()> {
+        let base = base
+            .map_or(Some(2), |it| self.number(it)?.constant())
+            .filter(|it| *it > 1)?;
+        let domain = &mut self.domains[whole_field(subject)?.0];
+        let [lows, highs] = [&domain.lows, &domain.highs]
+            .map(|all| all.iter().map(Expr::constant).collect::<Option<Vec<_>>>());
+        let range = lows?.into_iter().max()?..=highs?.into_iter().min()?;
+        let powers = std::iter::successors(Some(1), |it: &i128| it.checked_mul(base))
+            .filter(|it| range.contains(it));
+        domain.listed = Some(powers.map(|it| it.to_string()).collect());
+        Some(())
+    }
+
     /// Says that a number has so many digits. It is kept as a word if it may be too large for a field.
     pub(super) fn digits(&mut self, subject: &Expr, count: &Expr) -> Option<()> {
         let (id, _) = whole_field(subject)?;

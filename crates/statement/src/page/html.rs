@@ -55,6 +55,8 @@ pub(super) fn from_markdown(text: &str) -> String {
     let tag_or_less = regex!(
         r#"</?(?:a|b|br|center|code|del|details|div|em|font|h\d|hr|i|img|li|ol|p|pre|s|span|strong|sub|summary|sup|table|tbody|td|th|tr|tt|u|ul|var)(?: +[a-z-]+=[^<>]*)? ?/?>|(<)"#
     );
+    // Some converters escape what is escaped already.
+    let text = &regex!("&amp;([lg]t;)").replace_all(text, "&$1");
     let mut html = String::new();
     for (place, part) in regex!(r"(?m)^ *```").split(text).enumerate() {
         if place % 2 == 0 {

@@ -18,6 +18,7 @@ pub(crate) struct Page {
     pub(crate) input: String,
     pub(crate) output: String,
     pub(crate) is_interactive: bool,
+    pub(crate) is_flattened: bool,
     pub(crate) samples: Vec<Sample>,
     /// Whether each sample's answer follows its input, with nothing to show where.
     pub(crate) has_joined_samples: bool,
@@ -55,7 +56,7 @@ fn heading(line: &str) -> Option<Heading> {
         ["partial", "score"] => Heading::Story,
         ["constraint" | "limit"] | ["input", "constraint"] => Heading::Constraints,
         ["input"] | ["input", "style"] => Heading::Input,
-        ["output"] | ["output", "style"] => Heading::Output,
+        ["output" | "print"] | ["output", "style"] => Heading::Output,
         ["interaction"] | ["interaction", "protocol"] | ["input", "and", "output"] => {
             Heading::Interaction
         }
@@ -69,17 +70,19 @@ fn heading(line: &str) -> Option<Heading> {
 }
 
 impl Page {
-    pub(crate) fn new(source: &str) -> Self {
+    /// `has_powers` says how to read the formulas of pasted text, where they are in doubt.
+    pub(crate) fn new(source: &str, has_powers: bool) -> Self {
         let source = source.replace("\r\n", "\n").replace('\r', "\n");
         let is_page = regex!(r"(?i)<(?:html|body|h[1-4])\b|section-title").is_match(&source);
         let (text, paste) = match is_page {
             true => (html::from_page(&source), None),
             false => {
                 let source: String = source.chars().map(upright).collect();
-                (html::from_markdown(&source), Paste::of(&source))
+                (html::from_markdown(&source), Paste::of(&source, has_powers))
             }
         };
         let (mut page, mut in_samples) = (Self::default(), false);
+        page.is_flattened = matches!(paste, Some(Paste::Flattened { .. }));
         for (heading, body) in sections(&text) {
             let prose = || paragraphs(&paste.map_or(body.clone(), |it| it.restore(&body)), heading);
             in_samples |= matches!(
@@ -92,6 +95,14 @@ impl Page {
                 Heading::Input if in_samples => page.add_sample(heading, &body),
                 Heading::Output | Heading::SampleOutput if in_samples => {
                     page.add_answer(heading, &body)
+                }
+                // A second heading of this name, after the input's, is a slip.
+                Heading::Constraints
+                    if !page.constraints.is_empty()
+                        && !page.input.is_empty()
+                        && page.output.is_empty() =>
+                {
+                    page.output = prose()
                 }
                 Heading::Constraints => page.constraints += &prose(),
                 _ if in_samples => {}
@@ -124,7 +135,7 @@ impl Page {
             sample.input = blocks.next().unwrap_or_default();
         }
         // At AtCoder an explanation follows right away, and with no fence only its look tells it apart.
-        let explanation = regex!(r"^$|\S $|[a-z]{2}[,:]( |$)|[\w)]\.$|[\u{80}-\u{ffff}\\]");
+        let explanation = regex!(r"^$|[^\d] $|[a-z]{2}[,:]( |$)|[\w)]\.$|[\u{80}-\u{ffff}\\]");
         let ends = |line: &str| {
             heading == Heading::SampleOutput
                 && explanation.is_match(line)
@@ -199,7 +210,8 @@ fn paragraphs(body: &str, heading: Heading) -> String {
         let line = line
             .replace('\u{a0}', " ")
             .replace("**", "")
-            .replace("$$$", "$");
+            .replace("$$$", "$")
+            .replace("$ $000", " 000");
         let content = regex!(r"^(?:\s*(?:[-*•>]|\\item|\\(?:begin|end)\{\w+\})(?:\s|$))*\s*")
             .replace(&line, "");
         let goes_on = match heading {

@@ -10,12 +10,15 @@ use crate::regex;
 #[derive(Clone, Copy)]
 pub(super) enum Paste {
     Stacked,
-    Flattened,
+    /// `2k` and `n2` may have been 2·k and n/2, or else the larger 2ᵏ and n².
+    Flattened {
+        has_powers: bool,
+    },
 }
 
 impl Paste {
     /// How the text's formulas were damaged, if they were.
-    pub(super) fn of(text: &str) -> Option<Self> {
+    pub(super) fn of(text: &str, has_powers: bool) -> Option<Self> {
         if regex!(r"\S \n\S+\n\u{200b}\n |\d \n\d+\n |\n\d+ points\n").is_match(text) {
             Some(Self::Stacked)
         } else if regex!(r"\\le|[\w}]\^[\d{]|\$[^$\n]*≤|[⁰¹²³⁴-⁹]").is_match(text) {
@@ -23,14 +26,14 @@ impl Paste {
         } else if regex!(r"[a-z]{2} \n\w\b[^\n]*\.\n").is_match(text) {
             Some(Self::Stacked)
         } else {
-            text.contains('≤').then_some(Self::Flattened)
+            text.contains('≤').then_some(Self::Flattened { has_powers })
         }
     }
 
     pub(super) fn restore(self, text: &str) -> String {
         match self {
             Self::Stacked => unstack(text),
-            Self::Flattened => unflatten(text),
+            Self::Flattened { has_powers } => unflatten(text, has_powers),
         }
     }
 }
@@ -63,7 +66,7 @@ fn unstack(text: &str) -> String {
         .into_owned()
 }
 
-fn unflatten(text: &str) -> String {
+fn unflatten(text: &str, has_powers: bool) -> String {
     // A line end may follow each formula. Without one, a formula is known by its signs or its shape.
     let chunk = regex!(r"([^ \n\u{a0}]+)(\n[ \u{a0})\],.;:'\x22-])?");
     let restore = |found: &Captures<'_>| {
@@ -72,21 +75,34 @@ fn unflatten(text: &str) -> String {
         if next.is_none() && !shape.is_match(chunk) {
             return chunk.to_owned();
         }
-        format!("${}${}", raise_scripts(chunk), next.unwrap_or(""))
+        format!(
+            "${}${}",
+            raise_scripts(chunk, has_powers),
+            next.unwrap_or("")
+        )
     };
     // The item after dots has a subscript too, whatever that looks like.
     let text = chunk.replace_all(text, restore);
-    regex!(r"((?:…|\.\.\.)\$?,? \$[a-zA-Z])([\w+−⋅]+)\$")
+    regex!(r"((?:…|\.\.\.)[$, ]+[a-zA-Z])([a-zA-Z\d+−⋅]+)\$")
         .replace_all(&text, "${1}_{$2}$$")
         .into_owned()
 }
 
-fn raise_scripts(formula: &str) -> String {
+fn raise_scripts(formula: &str, has_powers: bool) -> String {
     let steps = [
         (regex!(r"\b10(1[0-8]|[2-9]|[1-9]00+|−\d+)\b"), "10^{$1}"),
         (regex!(r"\b2(1[0-9]|2[0-9]|3[0-2]|6[0-4])\b"), "2^{$1}"),
         (regex!(r"\b([a-z])⋅?\((\w[−+]1)\)2"), "$1($2)/2"),
         (regex!(r"([⌊⌈][a-z])2([⌋⌉])"), "$1/2$2"),
+        (
+            regex!(r"([<≤][nm])2\b"),
+            if has_powers { "$1^2" } else { "$1/2" },
+        ),
+        (
+            regex!(r"([<≤]2)([a-z])\b"),
+            if has_powers { "$1^$2" } else { "$1$2" },
+        ),
+        (regex!(r"∑[a-z]=[01][a-z]"), "∑"),
         // The first item of a list shows what the last one's subscript is.
         (
             regex!(r"\b([a-zA-Z])(\d)(.*(?:…|⋯|\.\.\.)[,<≤>≥+]?)([a-zA-Z])([\w+−⋅]+)"),

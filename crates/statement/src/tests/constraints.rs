@@ -28,6 +28,11 @@ fn a_sentence_on_numbers_becomes_a_bound_or_a_rule() {
             "$A_i$ is $1$, $2$, $3$, $4$ or $7$.",
             "A[N]: 1 | 2 | 3 | 4 | 7",
         ),
+        ("$K$ is a power of $2$.", "K: 1 | 2 | 4 | 8 | 16 | 32 | 64;"),
+        (
+            "Each integer from $1$ to $K$ occurs at least once.",
+            "require all(i: 1..K, count(A, i) >= 1)",
+        ),
         ("$A_1 = 1$", "require A[1] == 1"),
         ("$A_i \\neq A_j \\ (i \\neq j)$", "require distinct(A)"),
         (

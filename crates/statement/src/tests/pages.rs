@@ -83,6 +83,16 @@ fn a_rendered_formula_is_read_from_its_source() {
 }
 
 #[test]
+fn a_flattened_bound_is_a_power_only_if_a_sample_needs_that() {
+    for (sample, bound) in [("3 6", "x: 0..2*k"), ("3 8", "x: 0..2^k")] {
+        let text = format!(
+            "Input\nThe only line contains two integers k and x (1≤k≤105, 0≤x≤2k).\nSample Input\n{sample}"
+        );
+        assert_eq!(whole(&read(&text)), format!("k: 1..1e5, {bound}"));
+    }
+}
+
+#[test]
 fn a_table_of_samples_is_parted_into_input_and_answer() {
     let cells = "<table><tr><th>Sample Input 1</th><th>Sample Output 1</th></tr><tr><td><pre>3</pre></td><td><pre>6</pre></td></tr></table>";
     let page = format!(
@@ -117,6 +127,7 @@ fn the_output_section_says_how_to_compare() {
             "If there are multiple answers, print any of them.",
             "checker =",
         ),
+        ("Provide any example.", "checker ="),
         ("Print the caves in any order.", "checker ="),
         ("Construct a route and print it.", "checker ="),
         ("If there are multiple answers, print the smallest.", ""),
