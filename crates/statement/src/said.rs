@@ -106,7 +106,7 @@ impl Said {
             .extend(quoted.filter(|it| matches!(it, Expr::Text(text) if text.len() == 1)));
         // Of a sentence and its restatement, it is enough to understand one.
         let is_restated = matcher.start("restatement").len() == 1 && number > 0;
-        if is_restated && meanings.is_some() {
+        if is_restated && meanings.iter().flatten().any(|it| !it.is("nothing")) {
             self.unread.retain(|it| it + 1 != number);
         } else if meanings.is_none() && (!is_restated || self.unread.contains(&(number - 1))) {
             self.unread.push(number);

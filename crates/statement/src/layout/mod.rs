@@ -24,6 +24,7 @@ pub(crate) enum Gap {
     None,
     Space,
     Line,
+    BlankLine,
 }
 
 #[derive(Clone, Debug)]
@@ -177,7 +178,7 @@ impl Layout {
     pub(crate) fn is_list(&self, id: Id) -> bool {
         let is_on_line = |it: &Id| {
             let node = &self.nodes[*it];
-            node.gap != Gap::Line
+            node.gap < Gap::Line
                 && !matches!(node.kind, Kind::Either)
                 && (node.children.is_empty() || self.is_list(*it))
         };

@@ -92,9 +92,13 @@ impl<'a> Walk<'a, '_> {
             let before = self.rest.len();
             self.node(child)?;
             if self.rest.len() < before && !(is_last && children.last() == Some(&child)) {
-                let ends_line = self.rest.trim_start_matches([' ', '\t']).starts_with('\n')
-                    || self.peek().is_none();
-                self.note(child, if ends_line { Gap::Line } else { Gap::Space });
+                let space = self.rest.chars().take_while(|it| it.is_whitespace());
+                let gap = match (self.peek(), space.filter(|it| *it == '\n').count()) {
+                    (Some(_), 0) => Gap::Space,
+                    (None, _) | (_, 1) => Gap::Line,
+                    _ => Gap::BlankLine,
+                };
+                self.note(child, gap);
             }
         }
         Some(())

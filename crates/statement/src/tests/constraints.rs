@@ -117,6 +117,9 @@ fn a_sentence_of_the_input_section_is_unread_unless_it_only_explains() {
     for (sentence, is_unread) in [
         ("The number is triangular.", true),
         ("It is guaranteed that n can be split.", true),
+        ("It is guaranteed that each shark has a friend.", true),
+        ("Each test case has a solution.", true),
+        ("If the sea is calm, then n < x.", true),
         ("This number is a Fibonacci one.", true),
         ("Here n is the number of sharks.", false),
         ("If n is large, the sharks leave.", false),

@@ -79,6 +79,12 @@ fn a_format_in_prose_is_read_with_its_bounds() {
             r#"n: 2..99 step 2; s[n]: "()"; require balanced(s)"#,
         ),
         (
+            "The first line contains $t$ ($1 \\le t \\le 9$). There is an empty line before each test case. \
+             Each test case consists of one integer $n$ ($1 \\le n \\le 9$).",
+            "2\n\n5\n\n6",
+            r#"t: 1..9; ""; repeat t { n: 1..9; "" }"#,
+        ),
+        (
             "The only line contains a real number $x$ ($0 < x \\le 2.5$) with at most two digits after the decimal point.",
             "1.25",
             "x: 0.01..2.50",

@@ -114,10 +114,13 @@ impl Writer<'_> {
             let is_inline = layout.is_list(child) || layout.nodes[child].children.is_empty();
             line.extend(is_inline.then(|| self.item(child)));
             let is_last = layout.nodes[id].children.last() == Some(&child);
-            if !line.is_empty() && (!is_inline || is_last || layout.nodes[child].gap == Gap::Line) {
+            if !line.is_empty() && (!is_inline || is_last || layout.nodes[child].gap >= Gap::Line) {
                 lines.push(std::mem::take(&mut line).join(", "));
             }
+            // A program that reads line by line counts on a blank line that all samples have.
+            let blank = (layout.nodes[child].gap == Gap::BlankLine).then(|| "\"\"".to_owned());
             if is_inline {
+                lines.extend(blank);
                 continue;
             }
             if layout.range(child).is_some() {
@@ -131,6 +134,7 @@ impl Writer<'_> {
                     &format!("repeat {}", self.count(child)),
                     &self.block(child),
                 ));
+                lines.extend(blank);
                 continue;
             }
             for (place, &branch) in layout.nodes[child].children.iter().enumerate() {
