@@ -4,7 +4,7 @@ use encoding_rs::EUC_KR;
 use snapbox::str;
 
 use super::{PROBLEM, RIGHT, SMALLEST, assert_says, desk, found, printed, replay_command};
-use crate::support::{BINARY, Desk, in_checkout};
+use crate::support::{BINARY, Desk};
 
 #[test]
 fn a_failure_is_shrunk_saved_and_replayed() {

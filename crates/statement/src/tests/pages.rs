@@ -127,6 +127,7 @@ fn the_output_section_says_how_to_compare() {
             "If there are multiple answers, print any of them.",
             "checker =",
         ),
+        ("If there is one, print such an integer.", "checker ="),
         ("Provide any example.", "checker ="),
         ("Print the caves in any order.", "checker ="),
         ("Construct a route and print it.", "checker ="),
