@@ -6,7 +6,7 @@ use crate::Sample;
 use crate::expr::{Expr, call};
 use crate::facts::expand::expand;
 use crate::facts::{Fact, Model};
-use crate::guesses::guesses;
+use crate::guesses::{guesses, of_all_words};
 use crate::layout::prose::{Guess, Meaning};
 use crate::layout::{Layout, ROOT, block, is_index, prose};
 use crate::page::Page;
@@ -92,6 +92,7 @@ impl Said {
             })
         });
         let mut facts: Vec<Fact> = facts.collect();
+        facts.splice(0..0, of_all_words(&layout, &facts));
         define(&mut facts, &layout);
         facts.sort_by_key(Fact::stage);
         let model = Model::new(&layout, self.direction());

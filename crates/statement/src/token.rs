@@ -215,8 +215,8 @@ impl Lexer<'_> {
             ]
             .iter()
             .for_each(|it| self.push(Kind::Word, it)),
-            "it" if !ending.is_empty() => {
-                ["it", "is"].iter().for_each(|it| self.push(Kind::Word, it))
+            "it" | "there" if !ending.is_empty() => {
+                [run, "is"].iter().for_each(|it| self.push(Kind::Word, it))
             }
             _ => self.push(Kind::Word, run),
         }

@@ -173,6 +173,23 @@ impl Model<'_> {
                     self.domains[id].highs.clone()
                 }
             }
+            // A quotient grows with what is divided, as in `N/2`.
+            (_, Some(id))
+                if matches!(term.parts(), ("/" | "//", [it, Expr::Number(1..)]) if *it == self.measure(id))
+                    && self.domains[id].extras.is_empty() =>
+            {
+                let domain = &self.domains[id];
+                let sides = if *factor > 0 {
+                    &domain.lows
+                } else {
+                    &domain.highs
+                };
+                let (op, divisor) = (term.parts().0, &term.children()[1]);
+                sides
+                    .iter()
+                    .map(|it| call(op, [it.clone(), divisor.clone()]))
+                    .collect()
+            }
             _ => Vec::new(),
         };
         let without = sum

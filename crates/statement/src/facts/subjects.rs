@@ -112,7 +112,7 @@ impl Model<'_> {
                 && row(id).iter().all(|it| nodes[*it].children.is_empty())
         };
         let fits = |id: &Id| match noun {
-            "word" => self.domains[*id].is_word,
+            "word" | "words" => self.domains[*id].is_word,
             "list" => is_in_row(*id) && row(*id).len() == 1,
             "points" => layout.parent(*id) != ROOT && self.point(row(*id)).first() == Some(id),
             "things" => is_in_row(*id) && row(*id).last() == Some(id),
@@ -127,7 +127,7 @@ impl Model<'_> {
         // With several to choose from, the field must have been brought in just now.
         let is_recent = nodes[last]
             .sentence
-            .is_some_and(|it| it + 1 >= sentence || matches!(noun, "word" | "list"));
+            .is_some_and(|it| it + 1 >= sentence || matches!(noun, "word" | "words" | "list"));
         (is_recent || all.next().is_none()).then(|| match noun {
             "points" => call(
                 "tuple",

@@ -1,6 +1,6 @@
 //! Finds the field that a name in a formula stands for.
 
-use super::{Kind, Layout};
+use super::{Kind, Layout, ROOT};
 use crate::expr::{Expr, Id, call, name};
 
 /// Whether this is a letter that numbers repetitions, or the mark that folding leaves in its place.
@@ -97,8 +97,10 @@ impl Layout {
             let (first, rest) = text
                 .split_at_checked(1)
                 .filter(|it| (1..=2).contains(&it.1.len()))?;
-            let factors = [name(first), Expr::Name(rest.to_owned(), subscripts.clone())]
-                .map(|it| self.resolve(&it, anchor));
+            let first = self.resolve(&name(first), anchor);
+            let beside = first.fields().max().filter(|_| anchor == ROOT);
+            let rest = Expr::Name(rest.to_owned(), subscripts.clone());
+            let factors = [first, self.resolve(&rest, beside.unwrap_or(anchor))];
             Some(call("*", factors))
                 .filter(|it| it.children().iter().all(|it| !matches!(it, Expr::Name(..))))
         })

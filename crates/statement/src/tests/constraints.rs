@@ -18,6 +18,14 @@ fn a_sentence_on_numbers_becomes_a_bound_or_a_rule() {
             "N: 1..50, K: 1..min(99, 50/N); A[N]: -9..99",
         ),
         ("$2K \\le N$", "N: 2..99, K: 1..N/2; A[N]: -9..99"),
+        (
+            "$A_i \\ge 1$ for each $i$ such that $N = 4$.",
+            "A[N]: if(N == 4, 1, -9)..99",
+        ),
+        (
+            "There's at least one $i$ such that $A_i = 3$.",
+            "require count(A, 3) >= 1",
+        ),
         ("$N$ is even.", "N: 2..99 step 2,"),
         ("$K$ is a prime number.", "K: 1..99 prime;"),
         ("$A_i \\neq 0$", "A[N]: -9..-1 | 1..99"),

@@ -85,6 +85,18 @@ fn a_format_in_prose_is_read_with_its_bounds() {
             r#"t: 1..9; ""; repeat t { n: 1..9; "" }"#,
         ),
         (
+            "The first line contains a string $s$ ($1 \\le |s| \\le 9$). The second line contains a string $t$ \
+             ($1 \\le |t| \\le 9$). Both strings consist of lowercase Latin letters.",
+            "ab\nc",
+            r#"s[1..9]: "a".."z"; t[1..9]: "a".."z""#,
+        ),
+        (
+            "The first line contains $t$ ($1 \\le t \\le 9$). Each test case consists of two integers $n$ and $k$ \
+             ($1 \\le n, k \\le 9$). The sum of $nk$ over all ponds does not exceed $99$.",
+            "1\n2 3",
+            "t: 1..9; repeat t { n: 1..9, k: 1..9 }; require sum(n*k) <= 99",
+        ),
+        (
             "The only line contains a real number $x$ ($0 < x \\le 2.5$) with at most two digits after the decimal point.",
             "1.25",
             "x: 0.01..2.50",
