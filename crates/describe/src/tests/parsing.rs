@@ -12,6 +12,20 @@ fn a_mistake_is_shown_in_its_line() {
 }
 
 #[test]
+fn an_item_that_is_never_there_is_no_mistake_if_the_rule_can_do_without_it() {
+    for rule in [
+        "a[1] > 0 or a[0] > 0",
+        "a[0] > 0 or a[1] > 0",
+        "not a[0] > 0",
+    ] {
+        assert!(
+            parsed(&format!("a[2]: 0..9; require {rule}")).is_ok(),
+            "{rule}"
+        );
+    }
+}
+
+#[test]
 fn each_mistake_in_a_description_has_a_place_and_a_cause() {
     let deep_blocks = "repeat 1 { ".repeat(17) + "a: 1";
     let deep_brackets = format!("a: {}1", "(".repeat(500));

@@ -121,13 +121,25 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Whether the present line may hold though one of its comparisons is false.
+    fn line_has_a_choice(&self) -> bool {
+        let (before, after) = self.tokens.split_at(self.next);
+        let in_line = |it: &&Token<'_>| it.kind != TokenKind::Break;
+        let mut line = before
+            .iter()
+            .rev()
+            .take_while(in_line)
+            .chain(after.iter().take_while(in_line));
+        line.any(|it| matches!(it.text, "or" | "not" | "if"))
+    }
+
     /// Parses what follows the name in `cell[r][c]`. The subscripts belong to the innermost loops
     /// around the field.
     pub(crate) fn item(&mut self, name: Token<'a>) -> Result<Typed<'a>, Diagnostic> {
         let (values, mut numbers) = (self.resolve(name)?.0, Vec::new());
         while self.eat("[") {
             let (start, number) = (self.peek(), self.number()?.scaled(0)?);
-            if matches!(number, Expr::Number(..1)) {
+            if matches!(number, Expr::Number(..1)) && !self.line_has_a_choice() {
                 return start.error(format!(
                     "items are counted from 1, as in `{}[1]`",
                     name.text
