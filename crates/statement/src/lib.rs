@@ -93,7 +93,7 @@ impl Statement {
             !source.contains('\0'),
             "this is binary data; save the page as HTML, or its text as UTF-8"
         );
-        let mut page = Page::new(&source, false);
+        let mut page = Page::new(&source, false)?;
         let sections = [&page.story, &page.constraints, &page.input, &page.output]
             .map(String::len)
             .iter()
@@ -125,7 +125,7 @@ impl Statement {
         if page.is_flattened && !described.unread.is_empty() {
             let larger = describe::describe(&Page {
                 samples: page.samples,
-                ..Page::new(&source, true)
+                ..Page::new(&source, true)?
             });
             if larger.input.is_some() && larger.unread.len() < described.unread.len() {
                 described = larger;

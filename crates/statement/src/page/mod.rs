@@ -3,9 +3,9 @@
 mod html;
 mod paste;
 
-use crate::regex;
+use anyhow::{Result, ensure};
 
-use crate::Sample;
+use crate::{Sample, regex};
 use html::FENCE;
 use paste::Paste;
 
@@ -71,13 +71,17 @@ fn heading(line: &str) -> Option<Heading> {
 
 impl Page {
     /// `has_powers` says how to read the formulas of pasted text, where they are in doubt.
-    pub(crate) fn new(source: &str, has_powers: bool) -> Self {
+    pub(crate) fn new(source: &str, has_powers: bool) -> Result<Self> {
         let source = source.replace("\r\n", "\n").replace('\r', "\n");
         let is_page = regex!(r"(?i)<(?:html|body|h[1-4])\b|section-title").is_match(&source);
         let (text, paste) = match is_page {
             true => (html::from_page(&source), None),
             false => {
-                let source: String = source.chars().map(upright).collect();
+                let source: String = paste::unpadded(&source).chars().map(upright).collect();
+                ensure!(
+                    !paste::is_trimmed(&source),
+                    "this pasted text has lost the spaces at its line ends, which its formulas need; save the web page, or paste into `sharkfuzz init --from -`"
+                );
                 (html::from_markdown(&source), Paste::of(&source, has_powers))
             }
         };
@@ -111,7 +115,7 @@ impl Page {
                 _ => page.story += &prose(),
             }
         }
-        page
+        Ok(page)
     }
 
     fn add_sample(&mut self, heading: Heading, body: &str) {

@@ -16,6 +16,25 @@ pub(super) enum Paste {
     },
 }
 
+/// The text without the spaces that every line ends with, which are padding.
+pub(super) fn unpadded(text: &str) -> String {
+    let spaces = |line: &str| line.len() - line.trim_end_matches(' ').len();
+    let lines = text.rsplit('\n').skip(1).filter(|it| !it.is_empty());
+    let padding = " ".repeat(lines.map(spaces).min().unwrap_or(0));
+    text.replace(&format!("{padding}\n"), "\n")
+}
+
+/// Whether this is stacked text whose line ends an editor has trimmed. Only the spaces there tell
+/// a script, or a formula within a line, from a line of its own.
+pub(super) fn is_trimmed(text: &str) -> bool {
+    let script = regex!(r"\n\u{200b}\n|\n\d+ points\n|[≤≦×]10\n\d+\n");
+    let name_after_break = regex!(r"[a-z] [a-z]{2,}\n[A-Z\d]\b");
+    !text.contains(" \n")
+        && text.contains(['≤', '≦'])
+        && (script.is_match(text)
+            || text.contains("from Standard Input") && name_after_break.find_iter(text).count() > 2)
+}
+
 impl Paste {
     /// How the text's formulas were damaged, if they were.
     pub(super) fn of(text: &str, has_powers: bool) -> Option<Self> {

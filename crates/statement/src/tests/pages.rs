@@ -165,6 +165,22 @@ fn what_is_no_statement_is_refused_with_the_reason() {
 }
 
 #[test]
+fn pasted_text_may_be_padded_but_is_refused_if_its_formulas_are_trimmed() {
+    for page in [
+        include_str!("pages/reef.txt"),
+        include_str!("pages/fins.txt"),
+    ] {
+        let padded = read(&page.replace('\n', "  \n"));
+        assert_eq!(padded.problem_file(&[]), read(page).problem_file(&[]));
+    }
+    let trimmed: Vec<&str> = include_str!("pages/reef.txt")
+        .lines()
+        .map(str::trim_end)
+        .collect();
+    assert!(error(trimmed.join("\n").as_bytes()).contains("lost the spaces"));
+}
+
+#[test]
 fn damaged_pages_give_a_result_or_an_error() {
     let (mut rng, pages) = (Rng::new(1, 0), [&REEF[..], &FINS].concat());
     for round in 0..300 {
