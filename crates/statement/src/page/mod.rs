@@ -139,15 +139,17 @@ impl Page {
             sample.input = blocks.next().unwrap_or_default();
         }
         // At AtCoder an explanation follows right away, and with no fence only its look tells it apart.
-        let explanation = regex!(r"^$|[^\d] $|[a-z]{2}[,:]( |$)|[\w)]\.$|[\u{80}-\u{ffff}\\]");
+        let explanation = regex!(r"^$|[^\d] $|[a-z]{2}[,:]( |$)|[\w)}]\.$|[\u{80}-\u{ffff}\\]");
         let ends = |line: &str| {
             heading == Heading::SampleOutput
                 && explanation.is_match(line)
                 && !regex!(r"^[#.\w]+$").is_match(line)
         };
+        // A pasted fraction is two lines that look like an answer, and then a mark.
+        let body = regex!(r"\n\S+\n\S+\n\u{200b}").replace(body, "\n\u{200b}");
         sample.answer = blocks
             .next()
-            .or_else(|| Some(unfenced(body, |it| is_prose(it) || ends(it))));
+            .or_else(|| Some(unfenced(&body, |it| is_prose(it) || ends(it))));
     }
 }
 

@@ -181,6 +181,12 @@ fn pasted_text_may_be_padded_but_is_refused_if_its_formulas_are_trimmed() {
 }
 
 #[test]
+fn a_pasted_answer_ends_before_an_explanation_that_starts_with_a_fraction() {
+    let page = "Input\nN\nSample Input 1\n2\nSample Output 1\n7\n10\n1\n\u{200b}\n  is left.\n";
+    assert_eq!(read(page).samples[0].answer.as_deref(), Some("7\n"));
+}
+
+#[test]
 fn damaged_pages_give_a_result_or_an_error() {
     let (mut rng, pages) = (Rng::new(1, 0), [&REEF[..], &FINS].concat());
     for round in 0..300 {
