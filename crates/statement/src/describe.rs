@@ -36,7 +36,7 @@ impl Said {
         endings.flat_map(|queries| {
             let drawn = block::layout(&[&self.formats[..], &[queries.to_vec()]].concat())
                 .map(|it| (it, Vec::new()));
-            let told = [Guess::None, Guess::Cases, Guess::Bounded]
+            let told = [Guess::None, Guess::Cases, Guess::Bounded, Guess::Words]
                 .into_iter()
                 .filter_map(|it| prose::layout(&self.meanings, queries, it));
             drawn.into_iter().chain(told)
@@ -79,10 +79,9 @@ impl Said {
             }
         }
         let guesses = guesses(&layout, &self.letters);
-        let meanings = self
-            .meanings
+        let meanings = in_passing
             .iter()
-            .chain(in_passing)
+            .chain(&self.meanings)
             .chain(&guesses)
             .filter(|it| !prose::is_layout(&it.1));
         let facts = meanings.flat_map(|(sentence, it)| {

@@ -22,6 +22,14 @@ impl Model<'_> {
         if fact.all().any(|it| it.is("the") || it.is("doubt")) {
             return None;
         }
+        // A rule on neighbours may go on from a list to a later field, as from `t_n` to `t_{n+1}`.
+        let is_split = |part: &Expr| {
+            let is_step = |it: &Expr| !is_index(it) && it.all().any(is_index);
+            matches!(part, Expr::Name(base, at) if at.iter().any(is_step) && layout.namesakes(base) > 1)
+        };
+        if fact.all().any(is_split) {
+            return None;
+        }
         let choices = |part: &Expr| {
             let mut all: Vec<Id> = layout.candidates(part).into_iter().map(|it| it.0).collect();
             let narrowings: [&dyn Fn(Id) -> bool; 3] = [

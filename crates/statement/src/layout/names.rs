@@ -61,6 +61,14 @@ impl Layout {
         }
     }
 
+    /// How many fields have this name, whatever their subscripts.
+    pub(crate) fn namesakes(&self, wanted: &str) -> usize {
+        let kinds = self.fields().map(|id| &self.nodes[id].kind);
+        kinds
+            .filter(|it| matches!(it, Kind::Field { base, .. } if base == wanted))
+            .count()
+    }
+
     /// Replaces each name by the field that is nearest to the node `anchor`. Other names stay.
     pub(crate) fn resolve(&self, expr: &Expr, anchor: Id) -> Expr {
         expr.rewrite(&|part| {

@@ -31,6 +31,7 @@ pub(crate) fn layout(
         block: ROOT,
         next: Next::Line,
         facts: Vec::new(),
+        announced_in: 0,
     };
     for (place, (sentence, meaning)) in meanings.iter().enumerate() {
         if guess == Guess::Cases && builder.layout.nodes.len() == 2 && is_layout(meaning) {
@@ -40,10 +41,15 @@ pub(crate) fn layout(
                 continue;
             }
         }
+        if guess == Guess::Words && (meaning.is("next") || meaning.is("many")) {
+            builder.fill_with_word()?;
+        }
         let is_announced = matches!(builder.next, Next::Announced(_));
         match meaning.parts() {
             ("many", [Expr::Number(1)]) => builder.next = Next::Line,
-            ("many", [count]) => builder.next = Next::Announced(count.clone()),
+            ("many", [count]) => {
+                (builder.next, builder.announced_in) = (Next::Announced(count.clone()), *sentence)
+            }
             ("case" | "part", _) if builder.block == ROOT => builder.open_block()?,
             ("part", _) if is_announced => builder.open_block()?,
             ("case", _) if is_announced => {}
@@ -75,6 +81,9 @@ pub(crate) fn layout(
             _ => {}
         }
     }
+    if guess == Guess::Words {
+        builder.fill_with_word()?;
+    }
     queries.iter().try_for_each(|it| builder.option(it, None))?;
     let has_field = builder.layout.fields().next().is_some();
     has_field.then_some((builder.layout, builder.facts))
@@ -88,6 +97,8 @@ pub(crate) enum Guess {
     Cases,
     /// Each new name that has its bounds after it is a field.
     Bounded,
+    /// Lines that are announced, and never described, hold a word each.
+    Words,
 }
 
 /// Where the next fields go.
@@ -107,9 +118,24 @@ struct Builder {
     block: Id,
     next: Next,
     facts: Vec<Meaning>,
+    /// The sentence that last announced lines.
+    announced_in: usize,
 }
 
 impl Builder {
+    fn fill_with_word(&mut self) -> Option<()> {
+        if !matches!(self.next, Next::Announced(_)) {
+            return Some(());
+        }
+        let (nothing, word) = (call("list", []), call("word", [name("it")]));
+        self.put(
+            &[],
+            self.announced_in,
+            &call("put", [nothing.clone(), nothing, word]),
+            &[],
+        )
+    }
+
     fn open_block(&mut self) -> Option<()> {
         // Of "the next 2t lines", only the t counts tests.
         let announced = match std::mem::replace(&mut self.next, Next::Line) {
@@ -166,9 +192,11 @@ impl Builder {
                 && (count_of(it).as_ref() == count
                     || it.0 > sentence && count.is_none_or(|it| it.constant().is_some()))
         });
-        // After the fields of a sentence, a bare noun only says what they are.
-        let is_gloss =
-            count.is_none() && before.iter().any(|it| it.0 == sentence && it.1.is("put"));
+        // Beside the fields of a sentence, a bare noun only says what they are.
+        let is_before_fields = said.iter().all(|it| it.is("nothing"))
+            && near.iter().any(|it| it.0 == sentence && it.1.is("bounded"));
+        let is_gloss = count.is_none()
+            && (is_before_fields || before.iter().any(|it| it.0 == sentence && it.1.is("put")));
         if names.is_empty() && (is_named_later || is_gloss) || self.has_already(names) {
             return Some(());
         }

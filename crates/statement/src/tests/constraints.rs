@@ -188,3 +188,13 @@ fn the_samples_stand_in_for_a_missing_bound_and_that_is_said() {
         ["No upper bound was found for N, so it is that of the samples."]
     );
 }
+
+#[test]
+fn a_rule_on_neighbours_is_unread_if_the_list_goes_on_in_another_field() {
+    let rule = "It is guaranteed that $t_i < t_{i+1}$.";
+    let input = "The first line contains $n$ ($1 \\le n \\le 9$). \
+        Each of the next $n$ lines contains two integers $t_i$ and $p_i$ ($0 \\le t_i, p_i \\le 9$). \
+        The last line contains an integer $t_{n+1}$ ($0 \\le t_{n+1} \\le 9$).";
+    let read = statement("", "", &format!("{input} {rule}"), "1\n1 2\n3");
+    assert_eq!(read.unread, [rule]);
+}

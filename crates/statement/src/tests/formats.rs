@@ -97,6 +97,18 @@ fn a_format_in_prose_is_read_with_its_bounds() {
             "t: 1..9; repeat t { n: 1..9, k: 1..9 }; require sum(n*k) <= 99",
         ),
         (
+            "The first line contains $n$ and $m$ ($1 \\le n, m \\le 9$). The next $n$ lines describe the sea. \
+             Each character of the grid is `o` or `x`.",
+            "1 2\nox",
+            r#"n: 1..9, m: 1..9; repeat n { s[m]: "ox" }"#,
+        ),
+        (
+            "The first line contains the integer $n$ ($1 \\le n \\le 9$), the number of sharks to form a ring. \
+             The next $n$ lines contain the coordinates of the sharks $x_i$ and $y_i$ ($0 \\le x_i, y_i \\le 5$).",
+            "1\n2 3",
+            "n: 1..9; repeat n { x: 0..5, y: 0..5 }",
+        ),
+        (
             "The only line contains a real number $x$ ($0 < x \\le 2.5$) with at most two digits after the decimal point.",
             "1.25",
             "x: 0.01..2.50",
