@@ -196,5 +196,5 @@ fn a_rule_on_neighbours_is_unread_if_the_list_goes_on_in_another_field() {
         Each of the next $n$ lines contains two integers $t_i$ and $p_i$ ($0 \\le t_i, p_i \\le 9$). \
         The last line contains an integer $t_{n+1}$ ($0 \\le t_{n+1} \\le 9$).";
     let read = statement("", "", &format!("{input} {rule}"), "1\n1 2\n3");
-    assert_eq!(read.unread, [rule]);
+    assert_eq!(read.unread, [rule.replace('$', "")]);
 }
