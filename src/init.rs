@@ -78,7 +78,7 @@ fn from_statement(file: &Path, from: &[PathBuf]) -> Result<Vec<String>> {
     }
     if let Some(sentence) = statement.several_answers() {
         to_do.push(format!(
-            "Several answers are right, so write a checker, checker.py:\n   - {sentence}"
+            "Several answers seem to be right, so write a checker, checker.py:\n   - {sentence}"
         ));
     }
     to_do.push("With a right program, run:".to_owned());

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use crate::expr::Expr;
+use crate::expr::{Expr, call};
 use crate::page::Page;
 use crate::phrasing::Matcher;
 use crate::token::sentences;
@@ -17,6 +17,10 @@ pub(crate) struct Judging {
     pub(crate) ignore_case: bool,
     /// The sentence that allows several right answers.
     pub(crate) several_answers: Option<String>,
+    /// The sentence that asks for a thing, such as a path, of which there may be several.
+    witness: Option<String>,
+    /// Whether the output section tells which one to print.
+    is_unique: bool,
     is_interactive: bool,
 }
 
@@ -37,6 +41,19 @@ impl Judging {
                     .iter()
                     .for_each(|it| judging.take(it, &sentence.text));
             }
+        }
+        // The table cannot say this, since its words leave out "also".
+        let other_output = regex!(
+            r"[^.]{0,80}\b(?:(?:also|other|any)\b[^.]{0,60}(?:accepted|(?:considered|judged)(?: as)? correct)|also (?:correct|OK)\b|other (?:possible|valid|correct) output)[^.]{0,80}"
+        );
+        if let Some(found) = other_output
+            .find(&page.explanations)
+            .filter(|_| !judging.ignore_case)
+        {
+            judging.take(&call("witness", []), found.as_str().trim());
+        }
+        if !judging.is_unique && judging.tolerance.is_none() {
+            judging.several_answers = judging.several_answers.or(judging.witness.take());
         }
         ensure!(
             !(judging.is_interactive || page.is_interactive || extras.is_interactive),
@@ -81,6 +98,8 @@ impl Judging {
         match meaning.parts() {
             ("interactive", _) => self.is_interactive = true,
             ("anycase", _) => self.ignore_case = true,
+            ("unique", _) => self.is_unique = true,
+            ("witness", _) => _ = self.witness.get_or_insert_with(|| sentence.to_owned()),
             ("several", _) => {
                 _ = self
                     .several_answers

@@ -123,7 +123,7 @@ pub(super) fn parts(path: &Path, given: &HelperOptions, rules: Rules) -> Result<
         .filter(|_| given.checker.is_none() && rules == Rules::default());
     if let Some(sentence) = several.filter(|_| given.reference.is_some()) {
         bail!(
-            "{name} allows several right answers (`{}`), so comparing outputs could blame a right program. \
+            "{name} seems to allow several right answers (`{}`), so comparing outputs could blame a right program. \
              Name a checker with --checker, or give `--compare tokens` if only one answer is right",
             excerpt(sentence)
         );

@@ -17,6 +17,8 @@ pub(crate) struct Page {
     pub(crate) constraints: String,
     pub(crate) input: String,
     pub(crate) output: String,
+    /// What is said of the samples.
+    pub(crate) explanations: String,
     pub(crate) is_interactive: bool,
     pub(crate) is_flattened: bool,
     pub(crate) samples: Vec<Sample>,
@@ -93,6 +95,13 @@ impl Page {
                 heading,
                 Heading::Examples | Heading::SampleInput | Heading::SampleTable
             );
+            if in_samples {
+                page.explanations.extend(
+                    body.lines()
+                        .filter(|it| it.contains(char::is_lowercase))
+                        .flat_map(|it| [it, " "]),
+                );
+            }
             match heading {
                 Heading::Interaction => page.is_interactive = true,
                 Heading::SampleInput | Heading::SampleTable => page.add_sample(heading, &body),

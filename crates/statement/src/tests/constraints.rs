@@ -129,6 +129,7 @@ fn a_sentence_of_the_input_section_is_unread_unless_it_only_explains() {
         ("Each test case has a solution.", true),
         ("If the sea is calm, then n < x.", true),
         ("This number is a Fibonacci one.", true),
+        ("In this version, n is equal to the number of sharks.", true),
         ("Here n is the number of sharks.", false),
         ("If n is large, the sharks leave.", false),
     ] {

@@ -109,6 +109,12 @@ fn a_format_in_prose_is_read_with_its_bounds() {
             "n: 1..9; repeat n { x: 0..5, y: 0..5 }",
         ),
         (
+            "The first line contains $n$ ($1 \\le n \\le 9$). The second line contains a sequence of \
+             pairwise distinct integers $d_1, \\dots, d_n$ ($0 \\le d_i \\le 9$).",
+            "2\n2 3",
+            "n: 1..9; d[n]: 0..9; require distinct(d)",
+        ),
+        (
             "The only line contains a real number $x$ ($0 < x \\le 2.5$) with at most two digits after the decimal point.",
             "1.25",
             "x: 0.01..2.50",

@@ -58,3 +58,18 @@ fn each_phrase_of_the_table_is_defined_and_used() {
         );
     }
 }
+
+#[test]
+fn a_meaning_uses_every_phrase_that_its_pattern_keeps() {
+    let lines = include_str!("../phrasing/phrasings.txt").lines();
+    for (pattern, meaning) in lines
+        .filter(|it| it.starts_with(' '))
+        .filter_map(|it| it.split_once(" => "))
+    {
+        let kept = crate::regex!(r"\{[a-z-]+\}").find_iter(pattern).count();
+        assert!(
+            (1..=kept).all(|it| meaning.contains(&format!("#{it}"))),
+            "{pattern}"
+        );
+    }
+}

@@ -187,6 +187,40 @@ fn a_pasted_answer_ends_before_an_explanation_that_starts_with_a_fraction() {
 }
 
 #[test]
+fn an_output_that_is_chosen_and_not_worked_out_may_have_several_answers() {
+    for (output, explanation, has_several) in [
+        (
+            "Print k. Then print k integers, the sharks to feed.",
+            "",
+            true,
+        ),
+        (
+            "Print k. Then print k integers in increasing order.",
+            "",
+            false,
+        ),
+        ("Print YES. In the next line, print the route.", "", true),
+        ("In the second line print the maximum depth.", "", false),
+        ("Print a good path.", "", true),
+        ("Print it.", "The output 5 is also accepted.", true),
+        (
+            "An error of $10^{-6}$ is allowed.",
+            "The output 5.0 is also accepted.",
+            false,
+        ),
+    ] {
+        let page = format!(
+            "Input\nN\nOutput\n{output}\nSample Input 1\n2\nSample Output 1\n7\n\n{explanation}\n"
+        );
+        assert_eq!(
+            read(&page).several_answers().is_some(),
+            has_several,
+            "{output}"
+        );
+    }
+}
+
+#[test]
 fn damaged_pages_give_a_result_or_an_error() {
     let (mut rng, pages) = (Rng::new(1, 0), [&REEF[..], &FINS].concat());
     for round in 0..300 {
