@@ -123,13 +123,13 @@ impl Statement {
         let mut described = describe::describe(&page);
         // The smaller reading of a flattened bound is the safe one, unless the samples refute it.
         if page.is_flattened && !described.unread.is_empty() {
-            let larger = describe::describe(&Page {
-                samples: page.samples,
-                ..Page::new(&source, true)?
-            });
-            if larger.input.is_some() && larger.unread.len() < described.unread.len() {
-                described = larger;
-            }
+            let mut other = Page::new(&source, true)?;
+            other.samples = page.samples;
+            let larger = (other.input != page.input || other.constraints != page.constraints)
+                .then(|| describe::describe(&other));
+            described = larger
+                .filter(|it| it.input.is_some() && it.unread.len() < described.unread.len())
+                .unwrap_or(described);
         }
         let mut statement = Self {
             input: described.input,
