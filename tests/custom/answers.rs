@@ -16,6 +16,19 @@ fn doubling() -> Desk {
 }
 
 #[test]
+fn sizes_that_share_a_name_are_reported_as_one() {
+    let desk = doubling();
+    let input = "either { 1, N: 1..9; a[N]: 0..9 } or { 2, N: 1..3; a[N]: 0..9 }";
+    desk.write("p.toml", format!("format = 1\ninput = '{input}'\n"))
+        .write_script("quiet", "true");
+    let run = desk.report("stress p.toml quiet --no-ref --seed 1 --cases 200", 0);
+    assert_eq!(
+        run["reach"]["sizes"]["N"],
+        json!({"limit": 9, "run": 9, "compared": null})
+    );
+}
+
+#[test]
 fn a_crash_needs_no_right_program() {
     let desk = doubling();
     assert_says(

@@ -20,11 +20,15 @@ pub struct Reach {
 impl Reach {
     /// `drivers` are the measures that a slow right program's time grows with. They count as sizes.
     pub(crate) fn new(inputs: &Inputs, tally: &Tally, drivers: &[usize]) -> Self {
-        let mut sizes = Map::new();
-        for (number, measure) in inputs.measures().iter().enumerate() {
+        let (mut sizes, measures) = (Map::new(), inputs.measures());
+        for (number, measure) in measures.iter().enumerate() {
             if measure.is_size || drivers.contains(&number) {
-                let (run, compared) = (tally.run[number], tally.compared[number]);
-                let size = json!({ "limit": measure.limit, "run": run, "compared": compared });
+                // Fields in the branches of an `either` may share a name.
+                let named = || (0..measures.len()).filter(|&it| measures[it].name == measure.name);
+                let greatest = |values: &[Option<u64>]| named().filter_map(|it| values[it]).max();
+                let limit = named().try_fold(0, |most, it| Some(measures[it].limit?.max(most)));
+                let (run, compared) = (greatest(&tally.run), greatest(&tally.compared));
+                let size = json!({ "limit": limit, "run": run, "compared": compared });
                 sizes.insert(measure.name.clone(), size);
             }
         }
