@@ -39,10 +39,14 @@ pub(super) fn replay(args: ReplayArgs) -> Result<Vec<Run>> {
         .iter()
         .any(|it| testing.running.builtin(it).is_some());
     let groups = match given {
-        Some(problem) => vec![(
-            Arc::clone(&problem),
-            without_other_problems(inputs, &problem, |it| problem_of(it, is_built_in))?,
-        )],
+        Some(problem) => {
+            let inputs =
+                without_other_problems(inputs, &problem, |it| problem_of(it, is_built_in))?;
+            if args.problem.is_none() {
+                inputs.iter().try_for_each(ensure_legal_alone)?;
+            }
+            vec![(problem, inputs)]
+        }
         None => group_by_problem(inputs, &testing)?,
     };
     // A program solves only one problem, so it is built for the judge of the first.
@@ -51,6 +55,19 @@ pub(super) fn replay(args: ReplayArgs) -> Result<Vec<Run>> {
     groups
         .map(|(problem, inputs)| replay::replay(problem, &session, inputs))
         .collect()
+}
+
+/// Refuses an entry that may break one of its problem's unread sentences, for a run without that problem.
+fn ensure_legal_alone(input: &InputFile) -> Result<()> {
+    let source = Record::beside(&input.path)?.and_then(|it| it.source);
+    match source.filter(|it| it.has_unread) {
+        Some(source) => bail!(
+            "{} may be illegal, since its problem has `unread` sentences; add {}",
+            input.path.display(),
+            command_line(source.arguments.iter().map(String::as_str))
+        ),
+        None => Ok(()),
+    }
 }
 
 /// The problem that an input's record or folder names, and that problem's source if it is a user's.

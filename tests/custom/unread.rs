@@ -63,9 +63,9 @@ fn no_command_blames_a_program_on_a_generated_input() {
         }
     }
 
-    // The stored answer alone says nothing of whether the input is legal.
-    for rules in ["", "--ignore-case"] {
-        let bare = format!("replay --program wrong {rules}");
+    // Neither the stored answer nor a right program says whether the input is legal.
+    for options in ["", "--ignore-case", &format!("{entry} --ref right")] {
+        let bare = format!("replay --program wrong {options}");
         assert_says(&desk, &bare, 2, &["add --problem p.toml"]);
     }
     std::fs::remove_file(desk.path(entry).with_extension("json")).unwrap();
