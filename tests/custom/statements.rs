@@ -114,14 +114,17 @@ fn a_statement_leads_to_a_counterexample_and_only_that_is_written() {
 #[test]
 fn a_sample_is_tested_and_checks_the_right_program() {
     let Some(desk) = desk() else { return };
-    desk.write("task.txt", STATEMENT)
+    let stress = "stress task.txt right.py --ref least.py --jobs 1 --seed 1 --cases 200";
+    // With no sample, the right program is believed. Its entry then fails before the sample is run.
+    desk.write("task.txt", STATEMENT.split("Sample").next().unwrap())
         .write("least.py", RIGHT.replace("max", "min"));
-    assert_says(
-        &desk,
-        "stress task.txt wrong.py --ref least.py",
-        2,
-        &["prints `-1` for sample 1 of task.txt"],
-    );
+    desk.run(stress).code(1);
+
+    desk.write("task.txt", STATEMENT);
+    let run = desk.report(stress, 2);
+    let error = run["error"].as_str().unwrap();
+    assert!(error.contains("prints `-1` for sample 1 of task.txt"));
+    assert!(kinds(&run).concat().is_empty());
 }
 
 #[test]

@@ -60,10 +60,13 @@ pub(crate) fn prepare_audit(oracle: &Oracle<'_>, finding: &Finding) {
     }
 }
 
-/// Fails if the sanitizer shows that a wrong answer may be the right program's fault. `passes` are
-/// cases on which the two programs agree.
+/// Fails if the right program's other runs, or the sanitizer, show that a wrong answer may be its
+/// fault. `passes` are cases on which the two programs agree.
 fn audit_right_program(oracle: &Oracle<'_>, finding: &Finding, passes: &[Case]) -> Result<()> {
     let (case, right) = (&finding.case, sole_witness(oracle, finding));
+    if let Some(trusted) = right.and(oracle.reference.trusted()) {
+        trusted.audit()?;
+    }
     let Some(program) = right.filter(|it| it.inspector().sanitizer(true).is_some()) else {
         return Ok(());
     };

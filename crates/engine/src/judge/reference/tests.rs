@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
+use crate::case::{CaseFile, FileOrigin};
 use crate::fake::{FOREVER, FakeSubject, Fixture, kinds, millis, sum};
+use crate::judge::Ask;
 use crate::report::Run;
 use crate::verdict::Kind;
 
@@ -229,4 +231,25 @@ fn one_that_is_slow_on_most_large_values_is_still_asked_about_the_others() {
     fixture.trust(FakeSubject::taking(time));
     let run = fixture.stress_cases(2000);
     assert_eq!(kinds(&run.findings), [Kind::WrongAnswer]);
+}
+
+#[test]
+fn a_remembered_answer_is_checked_against_a_fixed_case_too() {
+    let mut fixture = Fixture::of(LONG_LISTS, right());
+    fixture.trust(right());
+    let reference = fixture.problem.reference.as_ref().unwrap();
+    let drawn = fixture.case(&[1, 2]);
+    assert!(reference.answer(&drawn, Ask::Limited).unwrap().is_some());
+
+    let fixed = fixture.case(&[1, 2]).with_file(CaseFile {
+        path: "1.in".into(),
+        origin: FileOrigin::Problem,
+        answer: Some("4\n".into()),
+        was_slow: false,
+    });
+    let error = reference.answer_some(&[drawn, fixed]).unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "brute prints `3` for 1.in, but the answer stored with it is `4`"
+    );
 }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
@@ -37,6 +37,8 @@ pub struct Trusted {
     pub(crate) record: AnswerRecord,
     memo: Mutex<Memo>,
     evidence: Evidence,
+    /// The error for the first fixed case that it has got wrong. After that its word blames nobody.
+    refutation: OnceLock<String>,
     /// How many of its runs went past their time, and how many out of memory or stack.
     failures: [AtomicU64; 2],
 }
@@ -74,6 +76,7 @@ impl Trusted {
             timeout,
             memo: Mutex::default(),
             evidence: Evidence::default(),
+            refutation: OnceLock::new(),
             failures: Default::default(),
         }
     }
@@ -127,17 +130,32 @@ impl Trusted {
             }
         };
         self.evidence.add_answer(&answer);
+        self.check_against_stored(case, &answer)?;
+        Ok(Some(answer))
+    }
+
+    fn check_against_stored(&self, case: &Case, answer: &str) -> Result<()> {
         if let Some(file) = case.file().filter(|it| it.origin == FileOrigin::Problem)
             && let Some(stored) = &file.answer
-            && !self.comparison.accepts(case, stored, &answer)?
+            && !self.comparison.accepts(case, stored, answer)?
         {
-            let [answer, stored] = [&answer, stored].map(|it| excerpt(it));
+            let [answer, stored] = [answer, stored].map(excerpt);
             let (name, path) = (&self.name, file.path.display());
-            bail!(
+            let error = format!(
                 "{name} prints `{answer}` for {path}, but the answer stored with it is `{stored}`"
             );
+            bail!(self.refutation.get_or_init(|| error).clone());
         }
-        Ok(Some(answer))
+        Ok(())
+    }
+
+    /// What is remembered of the case. A fixed case may have been met before without its answer.
+    fn recall(&self, case: &Case) -> Result<Option<Known>> {
+        let known = lock(&self.memo).get(case.fingerprint());
+        if let Some(Known::Answer(answer) | Known::Confirmed(answer)) = &known {
+            self.check_against_stored(case, answer)?;
+        }
+        Ok(known)
     }
 
     fn run(&self, case: &Case, mode: Mode) -> Result<Option<String>> {
@@ -151,9 +169,8 @@ impl Trusted {
         if !self.subject.is_timed(case) {
             return self.run(case, Mode::Fastest);
         }
-        let (key, in_full) = (case.fingerprint(), ask == Ask::InFull);
-        let known = lock(&self.memo).get(key);
-        match known {
+        let in_full = ask == Ask::InFull;
+        match self.recall(case)? {
             Some(Known::NoAnswer { in_full: false }) if in_full => {}
             Some(known) => return Ok(known.answer()),
             None if ask == Ask::Known => return Ok(None),
@@ -230,11 +247,11 @@ impl Reference for Trusted {
         let is_batched = self.subject.is_warm() && self.waits.quickest().is_some();
         let mut answers = Vec::new();
         for (place, case) in cases.iter().enumerate() {
-            let known = || lock(&self.memo).get(case.fingerprint()).map(Known::answer);
             answers.push(match place {
                 _ if !self.subject.is_timed(case) => Some(self.answer(case, Ask::Limited)?),
                 0 if !is_batched => Some(self.answer(case, Ask::Limited)?),
-                _ => known().or_else(|| (is_batched && !self.waits.admits(case)).then_some(None)),
+                _ => (self.recall(case)?.map(Known::answer))
+                    .or_else(|| (is_batched && !self.waits.admits(case)).then_some(None)),
             });
         }
         let open = Vec::from_iter((0..cases.len()).filter(|&it| answers[it].is_none()));
@@ -296,6 +313,9 @@ impl Reference for Trusted {
 impl Trusted {
     /// Fails if the right program's runs so far, taken together, show it to be faulty.
     pub(crate) fn audit(&self) -> Result<()> {
+        if let Some(error) = self.refutation.get() {
+            bail!(error.clone());
+        }
         self.auditor().check_it_prints()
     }
 
