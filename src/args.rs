@@ -43,7 +43,9 @@ Examples:
   sharkfuzz stress 21609 Main.java --time 1m --first
   sharkfuzz stress firestorm --cmd 'ruby my.rb'
   sharkfuzz stress blizzard --solver blog-first
-  sharkfuzz stress --gen gen.py --ref brute.py my.cpp")]
+  sharkfuzz stress --gen gen.py --ref brute.py my.cpp
+  sharkfuzz stress problem.toml class/
+  sharkfuzz stress package/")]
     Stress(StressArgs),
 
     /// Look for a small edit that mends a program, and check it
@@ -119,13 +121,18 @@ Examples:
     },
 
     /// Check that inputs are legal, and say why not
-    #[command(after_help = "Example:\n  sharkfuzz validate blizzard tests/*.in")]
+    #[command(
+        after_help = "Examples:\n  sharkfuzz validate blizzard case.in\n  sharkfuzz validate --strict problem.toml tests/"
+    )]
     Validate {
         #[command(flatten)]
         problem: ProblemArgs,
-        /// The inputs; `-` is stdin
-        #[arg(value_name = "FILE", required = true)]
+        /// The inputs, or folders of them; `-` is stdin
+        #[arg(value_name = "PATH", required = true)]
         files: Vec<PathBuf>,
+        /// Accept only the exact form that a judge's test has, byte for byte
+        #[arg(long)]
+        strict: bool,
         /// Print JSON
         #[arg(long)]
         json: bool,
@@ -173,12 +180,12 @@ pub(super) struct ProblemArgs {
 
 #[derive(Args)]
 pub(super) struct StressArgs {
-    /// An id, a name or a Korean title from `list`, a statement, a problem file, or a problem folder [default: all built in]
+    /// An id, a name or a Korean title from `list`, a statement, a problem file, a folder or a package [default: all built in]
     #[arg(value_hint = ValueHint::AnyPath)]
     pub(super) problem: Option<String>,
-    /// The source file or executable to test [default: the solver `core`]
+    /// The source files or executables to test, or a folder of them [default: the solver `core`, or a package's submissions]
     #[arg(value_name = "SUBJECT", group = "tested")]
-    pub(super) subject: Option<PathBuf>,
+    pub(super) subjects: Vec<PathBuf>,
     #[command(flatten)]
     pub(super) search: SearchOptions,
     #[command(flatten)]

@@ -2,6 +2,7 @@
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
+use std::slice;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -10,26 +11,28 @@ use serde_json::json;
 use sharkfuzz_describe::InputError;
 use sharkfuzz_engine::cli::exit::{Status, print_json, tell};
 use sharkfuzz_engine::commands;
-use sharkfuzz_engine::input::file::read;
+use sharkfuzz_engine::commands::replay::collect_inputs;
+use sharkfuzz_engine::input::file::{read, read_exact};
 use sharkfuzz_engine::problem::Problem;
 use sharkfuzz_engine::system::signal;
 use sharkfuzz_engine::text::escape;
+use sharkfuzz_programs::problem::user::Purpose;
 
 use crate::args::{Cli, GenArgs, ProblemArgs};
 
 impl ProblemArgs {
     /// Opens the problem, and starts to catch signals if it may start a process. A built-in problem
     /// starts none, so Ctrl-C then ends sharkfuzz at once, even while it waits for stdin.
-    fn open(&self) -> Result<Arc<Problem>> {
+    fn open(&self, purpose: Purpose) -> Result<Arc<Problem>> {
         if self.running.builtin(&self.problem).is_none() {
             signal::listen()?;
         }
-        self.running.open(Some(&self.problem))
+        self.running.open_for(purpose, Some(&self.problem))
     }
 }
 
 pub(super) fn generate(args: GenArgs) -> Result<()> {
-    let problem = args.problem.open()?;
+    let problem = args.problem.open(Purpose::Generate)?;
     commands::generate::generate(&problem, &args.drawing)
 }
 
@@ -39,7 +42,7 @@ pub(super) fn solve(
     solver: Option<&str>,
     json: bool,
 ) -> Result<()> {
-    let problem = problem.open()?;
+    let problem = problem.open(Purpose::Read)?;
     if files.is_empty() {
         files.push("-".into());
     }
@@ -65,10 +68,27 @@ pub(super) fn solve(
     }
 }
 
-pub(super) fn validate(problem: &ProblemArgs, files: &[PathBuf], json: bool) -> Result<Status> {
-    let problem = problem.open()?;
+pub(super) fn validate(
+    problem: &ProblemArgs,
+    paths: &[PathBuf],
+    strict: bool,
+    json: bool,
+) -> Result<Status> {
+    let problem = problem.open(Purpose::Read)?;
     let (mut status, mut results) = (Status::Clean, Vec::new());
-    for file in files {
+    let mut files = Vec::new();
+    for path in paths {
+        match path.is_dir() {
+            true => files.extend(
+                collect_inputs(slice::from_ref(path))?
+                    .into_iter()
+                    .map(|it| it.path),
+            ),
+            false => files.push(path.clone()),
+        }
+    }
+    let read = if strict { read_exact } else { read };
+    for file in &files {
         let path = file.display().to_string();
         let error = match read(&*problem.inputs.format, file)
             .map_err(anyhow::Error::downcast::<InputError>)

@@ -15,6 +15,7 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use clap::Parser;
 use sharkfuzz_engine::cli::exit::{Status, exit_code, report};
+use sharkfuzz_programs::problem::user::Purpose;
 use sharkfuzz_sharks::explain::command::{Medium, explain};
 
 use args::{Cli, Command, Running};
@@ -33,8 +34,9 @@ fn run(command: Command) -> Result<Status> {
         Command::Validate {
             problem,
             files,
+            strict,
             json,
-        } => return files::validate(&problem, &files, json),
+        } => return files::validate(&problem, &files, strict, json),
         Command::Solve {
             problem,
             files,
@@ -55,7 +57,7 @@ fn run(command: Command) -> Result<Status> {
             let Some(builtin) = running.builtin(&problem) else {
                 bail!(
                     "explain needs a built-in problem, and {} is not one",
-                    running.open(Some(&problem))?.name
+                    running.open_for(Purpose::Read, Some(&problem))?.name
                 );
             };
             explain(builtin, &file, form)

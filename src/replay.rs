@@ -7,6 +7,7 @@ use anyhow::{Result, bail, ensure};
 use sharkfuzz_engine::cli::exit::tell;
 use sharkfuzz_engine::commands::replay::{self, InputFile, collect_inputs, without_other_problems};
 use sharkfuzz_engine::corpus::{Home, Record, Source};
+use sharkfuzz_engine::input::file::answer_beside;
 use sharkfuzz_engine::problem::name::is_reserved;
 use sharkfuzz_engine::problem::{DEFAULT_SOLVER, Problem};
 use sharkfuzz_engine::report::Run;
@@ -103,10 +104,7 @@ fn group_by_problem(inputs: Vec<InputFile>, testing: &Testing) -> Result<Vec<Pro
     let mut groups = BTreeMap::<(String, bool), ProblemInputs>::new();
     let mut passed_over = Vec::new();
     for input in inputs {
-        let (path, has_answer) = (
-            input.path.display(),
-            input.path.with_extension("out").is_file(),
-        );
+        let (path, has_answer) = (input.path.display(), answer_beside(&input.path).is_some());
         let can_stand_alone = is_users_subject && (has_answer || no_ref);
         let (problem, is_users) = match problem_of(&input, !can_stand_alone)? {
             Some((name, None)) if let Some(builtin) = registry::find(&name) => {

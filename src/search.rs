@@ -6,20 +6,29 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use sharkfuzz_engine::commands;
+use sharkfuzz_engine::commands::many::{Field, stress_many};
 use sharkfuzz_engine::problem::Problem;
 use sharkfuzz_engine::report::Run;
 use sharkfuzz_engine::system::interrupt;
+use sharkfuzz_programs::is_source;
+use sharkfuzz_programs::problem::is_package;
 use sharkfuzz_sharks::registry;
 
 use crate::args::{ShrinkArgs, StressArgs, VerifyArgs};
 use crate::fix;
+use crate::setup::programs_among;
 
 pub(super) fn stress(args: StressArgs) -> Result<Vec<Run>> {
-    let (testing, mut name, mut subject) = (&args.testing, args.problem, args.subject);
+    let (testing, mut name, mut subjects) = (&args.testing, args.problem, args.subjects);
     let has_scripts = testing.running.helpers.names_scripts();
-    let names_subject = subject.is_some() || testing.program.is_some() || testing.cmd.is_some();
-    if has_scripts && !names_subject {
-        subject = name.take().map(PathBuf::from);
+    let has_option = testing.program.is_some() || testing.cmd.is_some();
+    let names_subject = !subjects.is_empty() || has_option;
+    let is_program = |name: &mut String| match names_subject {
+        true => !has_option && is_source(name.as_ref()),
+        false => !is_package(name.as_ref()),
+    };
+    if let Some(program) = name.take_if(|it| has_scripts && is_program(it)) {
+        subjects.insert(0, program.into());
     }
     let problems: Vec<Arc<Problem>> = if name.is_some() || has_scripts {
         vec![testing.running.open(name.as_deref())?]
@@ -48,7 +57,29 @@ pub(super) fn stress(args: StressArgs) -> Result<Vec<Run>> {
         !problems.is_empty(),
         "no problem has that solver and profile; `sharkfuzz list` shows what there is"
     );
-    let session = testing.session(subject, Some(&problems[0]))?;
+    let are_labelled = subjects.is_empty() && !has_option && !problems[0].submissions.is_empty();
+    if are_labelled || subjects.len() > 1 || subjects.iter().any(|it| it.is_dir()) {
+        let problem = &problems[0];
+        let programs = match are_labelled {
+            true => problem
+                .submissions
+                .iter()
+                .map(|it| it.path.clone())
+                .collect(),
+            false => programs_among(&subjects)?,
+        };
+        let field = Field {
+            programs: &programs,
+            open: &|path| testing.quiet_session(path, problem),
+            corpus: testing.common.corpus(),
+            are_labelled,
+        };
+        let request = args
+            .search
+            .request_for_many(&testing.common, programs.len());
+        return stress_many(problem, &field, &request);
+    }
+    let session = testing.session(subjects.pop(), Some(&problems[0]))?;
     let request = args.search.request(&session, problems.len());
     let mut runs: Vec<Run> = Vec::new();
     for problem in problems {

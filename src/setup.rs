@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
+use sharkfuzz_engine::commands::replay::files_under;
 use sharkfuzz_engine::commands::session::{Choice, ReplayCommand, Session};
 use sharkfuzz_engine::online_judge::OnlineJudge;
 use sharkfuzz_engine::problem::name::is_reserved;
@@ -11,7 +12,7 @@ use sharkfuzz_engine::problem::{DEFAULT_SOLVER, Problem};
 use sharkfuzz_engine::progress::Progress;
 use sharkfuzz_engine::text::{command_line, option};
 use sharkfuzz_programs::problem::folder::may_be_problem;
-use sharkfuzz_programs::problem::user;
+use sharkfuzz_programs::problem::user::{self, Purpose};
 use sharkfuzz_programs::{Options, Program, ProgramOrigin, is_source};
 use sharkfuzz_sharks::registry::{self, Builtin};
 
@@ -24,7 +25,8 @@ impl Running {
             judge: self.judge.or(problem.and_then(|it| it.judge)),
             memory_limit: problem.and_then(|it| it.memory_limit),
             isolate: self.isolate,
-            python: self.python.clone(),
+            python: (self.python.clone()).or_else(|| problem?.python.clone()),
+            include_dirs: problem.map_or(Vec::new(), |it| it.include_dirs.clone()),
             ..Options::default()
         }
     }
@@ -33,9 +35,14 @@ impl Running {
         resolve(name, !self.helpers.is_empty())
     }
 
+    /// Opens a problem to judge programs on.
+    pub(super) fn open(&self, name: Option<&str>) -> Result<Arc<Problem>> {
+        self.open_for(Purpose::Judge, name)
+    }
+
     /// Opens a built-in problem, a problem file or a folder. With no name, the scripts that the
     /// options name make up the problem.
-    pub(super) fn open(&self, name: Option<&str>) -> Result<Arc<Problem>> {
+    pub(super) fn open_for(&self, purpose: Purpose, name: Option<&str>) -> Result<Arc<Problem>> {
         if let Some(name) = name
             && let Some(builtin) = self.builtin(name)
         {
@@ -65,7 +72,15 @@ impl Running {
             );
         }
         let (path, options) = (name.map(Path::new), self.options(None));
-        user::open(path, &self.helpers, self.rules, options, self.timeout).map(Arc::new)
+        user::open(
+            path,
+            purpose,
+            &self.helpers,
+            self.rules,
+            options,
+            self.timeout,
+        )
+        .map(Arc::new)
     }
 
     /// The given options that affect a program's verdict, spelled for a command that repeats the
@@ -97,10 +112,26 @@ impl Testing {
         Ok(self.session_and_program(bare, problem)?.0)
     }
 
+    /// The session of one program among many, whose build is not shown.
+    pub(super) fn quiet_session(&self, path: &Path, problem: &Problem) -> Result<Session> {
+        Ok(self
+            .prepare(Some(path.to_owned()), Some(problem), |_| Progress::hidden())?
+            .0)
+    }
+
     pub(super) fn session_and_program(
         &self,
         bare: Option<PathBuf>,
         problem: Option<&Problem>,
+    ) -> Result<(Session, Option<Arc<Program>>)> {
+        self.prepare(bare, problem, Progress::new)
+    }
+
+    fn prepare(
+        &self,
+        bare: Option<PathBuf>,
+        problem: Option<&Problem>,
+        progress: fn(&str) -> Progress,
     ) -> Result<(Session, Option<Arc<Program>>)> {
         let named = [
             bare.is_some(),
@@ -133,7 +164,11 @@ impl Testing {
         let program = match source {
             None => None,
             Some(origin) => {
-                let progress = Progress::new(&label);
+                if let Some(cause) = problem.and_then(|it| it.submission(&label)?.refusal.as_ref())
+                {
+                    bail!("{label}: {cause}");
+                }
+                let progress = progress(&label);
                 progress.doing("compiling");
                 let options = Options {
                     sanitize: true,
@@ -164,6 +199,26 @@ impl Testing {
         };
         Ok((session, program))
     }
+}
+
+/// The files among `paths`, and the source files in the folders among them, each once.
+pub(super) fn programs_among(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut programs: Vec<PathBuf> = Vec::new();
+    for path in paths {
+        let found = match path.is_dir() {
+            true => files_under(path, &is_source)?,
+            false => vec![path.clone()],
+        };
+        ensure!(
+            !found.is_empty(),
+            "{} is a folder, and holds no source file in a known language",
+            path.display()
+        );
+        programs.extend(Vec::from_iter(
+            found.into_iter().filter(|it| !programs.contains(it)),
+        ));
+    }
+    Ok(programs)
 }
 
 /// The built-in problem that a word on the command line stands for, if any. A user's file or folder

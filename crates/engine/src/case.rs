@@ -80,7 +80,7 @@ pub enum FileOrigin {
 // As a single byte it would leave padding in `Case`, which makes every move of a case slow.
 #[repr(usize)]
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Grown {
+pub enum Grown {
     /// At a small size, the pattern reached a greater index or depth than any that was grown before.
     ForOverflow,
     /// The pattern stood out in its work or its answer, or was drawn in spare time.
@@ -117,7 +117,7 @@ impl Case {
         }
     }
 
-    pub(crate) fn with_grown(self, grown: Option<Grown>) -> Self {
+    pub fn with_grown(self, grown: Option<Grown>) -> Self {
         Self { grown, ..self }
     }
 

@@ -71,6 +71,8 @@ pub enum TimeLimit {
     Flat(Duration),
     /// Slower languages get the judge's usual extra time.
     Extended(Duration),
+    /// The limit is not stated, and follows from the time of the accepted submissions.
+    Derived(Duration),
 }
 
 impl Default for Extra {

@@ -206,7 +206,8 @@ impl<'a> Oracle<'a> {
 
     /// What the user should know about a run whose findings have these cases.
     pub(crate) fn remarks(&self, cases: &[&Case]) -> Vec<String> {
-        [self.problem.remarks(cases), self.subject().remarks()].concat()
+        let (problem, reference) = (self.problem.remarks(cases), self.reference.remarks());
+        [problem, reference, self.subject().remarks()].concat()
     }
 }
 

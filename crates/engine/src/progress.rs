@@ -58,7 +58,7 @@ impl Progress {
         progress
     }
 
-    pub(crate) fn hidden() -> Self {
+    pub fn hidden() -> Self {
         Self::with_bar(None)
     }
 

@@ -31,6 +31,8 @@ pub struct Options {
     pub include_dirs: Vec<PathBuf>,
     /// How many arguments a warm run has.
     pub arguments: usize,
+    /// The names and targets of links to lay in the program's working directory.
+    pub links: &'static [(&'static str, &'static str)],
 }
 
 impl Options {

@@ -50,17 +50,29 @@ fn print_report(json: bool, report: Report) -> Result<Status> {
     if !printed.as_ref().is_err_and(is_closed_pipe) {
         printed?;
     }
-    for error in report.runs.iter().flat_map(|run| &run.error) {
-        tell("error", error);
-    }
+    tell_errors(&report.runs);
 
     let any = |holds: fn(&Run) -> bool| report.runs.iter().any(holds);
     Ok(match () {
         () if interrupt::requested() => Status::Interrupted,
-        () if any(|run| !run.findings.is_empty()) => Status::Finding,
+        () if any(Run::is_bad) => Status::Finding,
         () if any(|run| run.error.is_some()) => Status::Trouble,
         () => Status::Clean,
     })
+}
+
+/// Writes the errors of the runs. Among many programs, each error comes once, with those that had it.
+pub fn tell_errors(runs: &[Run]) {
+    for (place, run) in runs.iter().enumerate() {
+        let Some(error) = &run.error else { continue };
+        let is_alike = |it: &&Run| it.error == run.error;
+        if run.standing.is_none() {
+            tell("error", error);
+        } else if !runs[..place].iter().any(|it| is_alike(&it)) {
+            let subjects = Vec::from_iter(runs.iter().filter(is_alike).map(|it| &*it.subject));
+            tell("error", &format!("{}: {error}", subjects.join(", ")));
+        }
+    }
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {

@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 
 use crate::commands::generate::random_seed;
+use crate::commands::many::TIME_PER_PROGRAM;
 use crate::commands::session::{Choice, ReplayCommand, Session};
 use crate::commands::stress::Stress;
 use crate::corpus::Corpus;
@@ -64,6 +65,19 @@ pub struct Common {
 }
 
 impl Common {
+    pub fn corpus(&self) -> Corpus {
+        let root = self.corpus.clone();
+        Corpus { root }
+    }
+
+    pub fn plan(&self) -> Plan {
+        Plan {
+            strict: self.strict,
+            jobs: self.jobs.map_or_else(all_cores, usize::from),
+            ..Plan::default()
+        }
+    }
+
     pub fn session(
         &self,
         choice: Choice,
@@ -82,10 +96,8 @@ impl Common {
         Session {
             command: Some(command),
             shows_progress: true,
-            corpus: Corpus {
-                root: self.corpus.clone(),
-            },
-            jobs: self.jobs.map_or_else(all_cores, usize::from),
+            corpus: self.corpus(),
+            jobs: self.plan().jobs,
             strict: self.strict,
             timeout,
             ..Session::new(choice, &label)
@@ -96,7 +108,18 @@ impl Common {
 impl SearchOptions {
     /// The request for one problem, when this many `problems` share the time.
     pub fn request(&self, session: &Session, problems: usize) -> Stress {
-        let time = self.time.or(self.cases.is_none().then_some(DEFAULT_BUDGET));
+        let mut request = self.request_with(DEFAULT_BUDGET, session.plan());
+        request.plan.time = request.plan.time.map(|it| it / problems as u32);
+        request
+    }
+
+    /// The request for this many `programs` in one run.
+    pub fn request_for_many(&self, common: &Common, programs: usize) -> Stress {
+        let time = DEFAULT_BUDGET + TIME_PER_PROGRAM * (programs as u32 - 1);
+        self.request_with(time, common.plan())
+    }
+
+    fn request_with(&self, default_time: Duration, plan: Plan) -> Stress {
         Stress {
             seed: self.seed.unwrap_or_else(random_seed),
             profile: self.profile.clone(),
@@ -104,7 +127,7 @@ impl SearchOptions {
             starts: Vec::new(),
             plan: Plan {
                 cases: self.cases,
-                time: time.map(|time| time / problems as u32),
+                time: self.time.or(self.cases.is_none().then_some(default_time)),
                 overtime: Some(if self.time.is_some() {
                     Duration::ZERO
                 } else {
@@ -112,7 +135,7 @@ impl SearchOptions {
                 }),
                 first: self.first,
                 shard: self.shard,
-                ..session.plan()
+                ..plan
             },
         }
     }

@@ -31,7 +31,7 @@ pub struct Fuzzing {
 impl Fuzzing {
     pub fn new(problem: Arc<Problem>, session: Session) -> Result<Self> {
         Ok(Self {
-            judge: session.judge(&problem)?,
+            judge: session.oracle(&problem)?.timer.judge,
             problem,
             session,
         })

@@ -2,6 +2,7 @@
 
 pub mod fuzz;
 pub mod generate;
+pub mod many;
 pub mod replay;
 pub mod session;
 pub mod solve;

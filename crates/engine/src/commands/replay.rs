@@ -10,7 +10,7 @@ use super::session::{Choice, Session};
 use crate::case::{Case, FileOrigin};
 use crate::corpus::{Record, Source, is_input, is_same_problem, sorted_files};
 use crate::finding::Finding;
-use crate::input::file::{self, is_artifact};
+use crate::input::file::{self, answer_beside, is_artifact};
 use crate::judge::Ask;
 use crate::judge::helpers::audit_helpers;
 use crate::oracle::Oracle;
@@ -35,31 +35,35 @@ pub struct InputFile {
     pub is_named: bool,
 }
 
+/// The wanted files in a folder and in those below it, in order.
+pub fn files_under(folder: &Path, is_wanted: &dyn Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
+    let (mut files, mut pending) = (Vec::new(), vec![(folder.to_owned(), 0)]);
+    while let Some((path, depth)) = pending.pop() {
+        if path.is_dir() && depth < DEEPEST {
+            let entries = sorted_files(&path)?.into_iter().rev();
+            pending.extend(entries.map(|it| (it, depth + 1)));
+        } else if is_wanted(&path) {
+            files.push(path);
+        }
+    }
+    Ok(files)
+}
+
 /// The files among `paths`, and the inputs and libFuzzer artifacts in the folders among them.
 pub fn collect_inputs(paths: &[PathBuf]) -> Result<Vec<InputFile>> {
-    fn walk(folder: &Path, depth: usize, inputs: &mut Vec<InputFile>) -> Result<()> {
-        for path in sorted_files(folder)? {
-            if path.is_dir() && depth < DEEPEST {
-                walk(&path, depth + 1, inputs)?;
-            } else if is_input(&path) || is_artifact(&path) {
-                inputs.push(InputFile {
-                    path,
-                    is_named: false,
-                });
-            }
-        }
-        Ok(())
-    }
     let mut inputs = Vec::new();
     for path in paths {
         if path.is_dir() {
-            walk(path, 1, &mut inputs)?;
+            let found = files_under(path, &|it| is_input(it) || is_artifact(it))?;
+            let is_named = false;
+            inputs.extend(found.into_iter().map(|path| InputFile { path, is_named }));
             continue;
         }
         path.metadata()
             .with_context(|| format!("cannot read {}", path.display()))?;
         // Any file of an entry stands for the entry, since a shell's `*` lists all three.
-        let is_companion = (path.extension()).is_some_and(|it| it == "out" || it == "json");
+        let is_companion =
+            (path.extension()).is_some_and(|it| it == "out" || it == "ans" || it == "json");
         let path = Some(path.with_extension("in"))
             .filter(|input| is_companion && input.is_file())
             .unwrap_or(path.clone());
@@ -89,7 +93,7 @@ pub(super) struct Replayed {
 /// Replays each input in a search of its own, so that no verdict depends on the other inputs.
 pub fn replay(problem: &Problem, session: &Session, files: &[InputFile]) -> Result<Run> {
     let (oracle, progress) = (session.oracle(problem)?, session.progress(problem));
-    let has_answer = |it: &InputFile| it.path.with_extension("out").is_file();
+    let has_answer = |it: &InputFile| answer_beside(&it.path).is_some();
     if !files.iter().any(has_answer) {
         problem.check_answers()?;
     }
@@ -207,7 +211,7 @@ pub(super) fn search_one(oracle: &Oracle<'_>, case: Case) -> Result<Replayed> {
     })
 }
 
-/// Compares the `.out` beside an input with the right answer. That is how a problem's own solvers
+/// Compares the answer beside an input with the right answer. That is how a problem's own solvers
 /// are checked, but it is never a reason to blame the user's subject.
 fn check_stored_answer(
     oracle: &Oracle<'_>,
@@ -225,7 +229,7 @@ fn check_stored_answer(
         return Ok(replayed);
     };
     let [shown, wanted] = [stored, &right].map(|answer| clip(&one_line(answer), 60));
-    let path = file.path.with_extension("out");
+    let path = answer_beside(&file.path).unwrap_or_default();
     let path = path.display();
     let message = format!("{path} holds {shown}, but the right answer is {wanted}");
     if matches!(session.choice, Choice::Solver(_)) {

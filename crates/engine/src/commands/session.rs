@@ -15,8 +15,10 @@ use crate::judge::Judge;
 use crate::judge::comparison::Comparison;
 use crate::judge::helpers::audit_helpers;
 use crate::judge::output::ByOutput;
+use crate::online_judge::TimeLimit;
 use crate::oracle::Oracle;
 use crate::problem::Problem;
+use crate::problem::submission::Expectation;
 use crate::progress::Progress;
 use crate::report::{Caveats, Reach, Run};
 use crate::schedule::budget::Budget;
@@ -99,19 +101,20 @@ impl Session {
         }
     }
 
-    pub(crate) fn judge(&self, problem: &Problem) -> Result<Arc<dyn Judge>> {
-        let comparison = self.comparison(problem);
-        let by_output = |it| ByOutput::new(Arc::clone(it), problem.answers(), comparison);
-        Ok(match &self.choice {
+    pub fn oracle<'a>(&self, problem: &'a Problem) -> Result<Oracle<'a>> {
+        let (answers, comparison) = (problem.answers(), self.comparison(problem));
+        let reference = answers.for_subject(&self.label).unwrap_or(answers);
+        let by_output = |it| ByOutput::new(Arc::clone(it), Arc::clone(&reference), comparison);
+        let judge: Arc<dyn Judge> = match &self.choice {
             Choice::Solver(name) => Arc::clone(&problem.solver(name)?.judge),
             Choice::Program(it) => Arc::new(by_output(it).lenient(problem.inputs.clone())),
             Choice::Function(it) => Arc::new(by_output(it)),
             Choice::Judged(judge) => Arc::clone(judge),
+        };
+        Ok(Oracle {
+            reference,
+            ..Oracle::new(problem, judge, self.timeout)
         })
-    }
-
-    pub fn oracle<'a>(&self, problem: &'a Problem) -> Result<Oracle<'a>> {
-        Ok(Oracle::new(problem, self.judge(problem)?, self.timeout))
     }
 
     pub fn plan(&self) -> Plan {
@@ -143,6 +146,7 @@ impl Session {
         let progress = self.progress(oracle.problem);
         progress.doing("warming up");
         oracle.problem.warm_up(plan.jobs)?;
+        oracle.reference.warm_up(plan.jobs)?;
         oracle.subject().warm_up(plan.jobs)?;
 
         let budget = Budget::start(plan.time);
@@ -168,8 +172,7 @@ impl Session {
         let retained = outcome.retained;
         let is_report = |it: &Identity| it.kind == Kind::UndefinedBehavior && !it.is_note;
         let has_stopped_at_report = plan.first && retained.identities().any(is_report);
-        let audit = || oracle.problem.trusted()?.audit().err();
-        let error = outcome.error.or_else(audit);
+        let error = outcome.error.or_else(|| oracle.reference.audit().err());
         let error = error.filter(|error| !error.is::<Interrupted>());
         let passes = Vec::from_iter(retained.passes().filter(|_| error.is_none()).cloned());
         let mut run = Run {
@@ -257,6 +260,11 @@ impl Session {
     pub(super) fn add(&self, problem: &Problem, mut finding: Finding, run: &mut Run) {
         finding.may_be_illegal =
             !problem.unread.is_empty() && !self.is_known_legal(problem, &finding.case);
+        // A limit that follows from the accepted submissions would rise if this input were a test.
+        let sets_limit = matches!(problem.time_limit, Some(TimeLimit::Derived(_)))
+            && (problem.submission(&self.label))
+                .is_some_and(|it| it.expectation == Expectation::Pass);
+        finding.failure.identity.is_note |= sets_limit && finding.kind() == Kind::Slow;
         run.add(finding, self.strict);
     }
 

@@ -108,7 +108,7 @@ impl Stored {
         });
         cases.extend_from_slice(&self.entries);
         let mut seen = HashSet::new();
-        cases.retain(|case| seen.insert(case.to_string()));
+        cases.retain(|case| seen.insert(case.fingerprint()));
         sort::by_key(&mut cases, Case::weight);
         cases
     }
@@ -127,7 +127,7 @@ impl Stored {
             // Only this problem's own entries are changed. Any other answer was written by the user, or
             // may belong to another problem.
             let (path, record) = (
-                file.path.with_extension("out"),
+                file::answer_beside(&file.path).unwrap_or(file.path.with_extension("out")),
                 Record::if_readable(&file.path),
             );
             let is_ours = !path.is_symlink()

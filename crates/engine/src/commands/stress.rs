@@ -10,7 +10,9 @@ use super::generate::checked_profile;
 use super::session::{Choice, Session};
 use super::stored::{Stored, starting_cases};
 use crate::case::Case;
+use crate::corpus::Corpus;
 use crate::guide::{GuideSetup, SignalFilter};
+use crate::input::source::CaseSource;
 use crate::input::{DEFAULT_PROFILE, file};
 use crate::judge::Ask;
 use crate::judge::timing::SMALL_CASE;
@@ -34,24 +36,47 @@ pub struct Stress {
 }
 
 pub fn stress(problem: &Problem, session: &Session, request: &Stress) -> Result<Run> {
-    let (inputs, mut plan) = (&problem.inputs, request.plan);
     let profile = checked_profile(problem, request.profile.as_deref())?;
     let oracle = session.oracle(problem)?;
+    let stored = load_stored(problem, &session.corpus, request)?;
+    let source = problem.inputs.source(profile, request.seed);
+    stress_on(
+        &oracle,
+        session,
+        request,
+        &stored,
+        session.suspect.as_slice(),
+        &source,
+    )
+}
+
+pub(super) fn load_stored(problem: &Problem, corpus: &Corpus, request: &Stress) -> Result<Stored> {
     // Reading the stored cases takes the validator, and the other helpers are best built beside it.
     problem.warm_up(1)?;
     // Only one shard tries the stored cases, so that no case is run twice.
-    let is_first_shard = plan.shard.is_none_or(|shard| shard.index == 0);
-    let stored = match request.use_corpus && request.profile.is_none() && is_first_shard {
-        true => Stored::load(problem, &session.corpus)?,
-        false => Stored::default(),
-    };
-    let cases = Vec::from_iter(session.suspect.iter().cloned().chain(stored.cases()));
+    let is_first_shard = request.plan.shard.is_none_or(|shard| shard.index == 0);
+    match request.use_corpus && request.profile.is_none() && is_first_shard {
+        true => Stored::load(problem, corpus),
+        false => Ok(Stored::default()),
+    }
+}
+
+/// Searches the `given` cases, the stored ones, and those of the source and the guide.
+pub(super) fn stress_on(
+    oracle: &Oracle<'_>,
+    session: &Session,
+    request: &Stress,
+    stored: &Stored,
+    given: &[Case],
+    source: &dyn CaseSource,
+) -> Result<Run> {
+    let (problem, inputs, mut plan) = (oracle.problem, oracle.inputs(), request.plan);
+    let cases = [given, &stored.cases()].concat();
     if inputs.generator.is_none() && !cases.is_empty() {
         plan.cases = Some(0);
     } else {
         problem.check_answers()?;
     }
-    let source = inputs.source(profile, request.seed);
     // The events of a built-in problem already steer the search of its own solvers.
     let is_guided = request.profile.is_none() && !matches!(session.choice, Choice::Solver(_));
     let editable = (inputs.described()).filter(|_| is_guided && !problem.has_generator);
@@ -64,7 +89,7 @@ pub fn stress(problem: &Problem, session: &Session, request: &Stress) -> Result<
         seed: request.seed,
     });
     let (mut run, tally) =
-        session.find_failures(&oracle, &cases, &source, guide, &plan, Some(request.seed))?;
+        session.find_failures(oracle, &cases, source, guide, &plan, Some(request.seed))?;
     run.remarks.splice(..0, stored.remarks.clone());
     run.error = run.error.or(stored.error());
     if run.error.is_some() || run.interrupted {
@@ -78,10 +103,12 @@ pub fn stress(problem: &Problem, session: &Session, request: &Stress) -> Result<
         let caveats = Caveats::new(problem, &tally);
         caveats.add_to_pass(&mut run, request.profile.as_deref());
         (run.remarks).extend(caveats.on_slow_cases().filter(|_| plan.cases.is_none()));
-    } else if matches!(session.choice, Choice::Program(_) | Choice::Function(_)) {
+    } else if matches!(session.choice, Choice::Program(_) | Choice::Function(_))
+        && plan.cases != Some(0)
+    {
         let time = plan.time.filter(|_| !plan.first);
         let time = time.map_or(3 * SMALL_CASE, |time| time / 20);
-        (run.caveats).extend(on_failing_throughout(&oracle, &tally, request.seed, time));
+        (run.caveats).extend(on_failing_throughout(oracle, &tally, request.seed, time));
     }
     Ok(run)
 }
@@ -98,7 +125,7 @@ fn on_failing_throughout(
     let is_nearly_all = |failed: u64, all: u64| 10 * failed >= 9 * all;
     let started = clock::now();
     let missing = ENOUGH_CASES.saturating_sub(all) as usize;
-    let is_quick = |it| matches!(it, Lane::Least | Lane::Printed);
+    let is_quick = |it| matches!(it, Lane::Least | Lane::Printed | Lane::Edited);
     let cases = oracle.inputs().block_of(DEFAULT_PROFILE, seed, 1, is_quick);
     for case in cases.take(missing).map_while(Result::ok) {
         if !is_nearly_all(failed + 2, all) || clock::since(started) > time {

@@ -11,9 +11,10 @@ const MOST_TOKENS: usize = 500;
 const SMALL: f64 = 12.0;
 
 #[derive(Clone, Copy)]
-pub(crate) struct AnswerSummary {
+pub struct AnswerSummary {
     pub(super) fingerprint: u64,
-    pub(super) kind: u64,
+    /// A hash that is equal for answers of one kind.
+    pub kind: u64,
     /// The greatest absolute value of a number in the answer.
     pub(super) magnitude: f64,
 }
@@ -29,7 +30,7 @@ enum TokenClass<'a> {
 }
 
 impl AnswerSummary {
-    pub(crate) fn new(input: &str, answer: &str) -> Self {
+    pub fn new(input: &str, answer: &str) -> Self {
         let words: Vec<&str> = answer.split_whitespace().take(MOST_TOKENS).collect();
         let small = if words.len() == 1 { SMALL } else { 1.0 };
         let mut magnitude = 0.0_f64;

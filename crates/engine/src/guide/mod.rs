@@ -21,6 +21,7 @@ mod pool;
 mod probe;
 mod signal;
 
+pub use answer::AnswerSummary;
 pub(crate) use chooser::{Guide, GuideSetup, GuidedCase};
 pub(crate) use large::Large;
 pub(crate) use observe::{Interest, Observation, observe};

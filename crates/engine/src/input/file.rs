@@ -14,19 +14,22 @@ use crate::corpus::Record;
 use crate::regex;
 use crate::system::save;
 
+/// The bytes of stdin, up to just past the limit. A command may start over, and stdin can be read only once.
+fn stdin(limit: u64) -> Result<&'static [u8]> {
+    static STDIN: OnceLock<Vec<u8>> = OnceLock::new();
+    let mut bytes = Vec::new();
+    if STDIN.get().is_none() {
+        let read = io::stdin().take(limit + 1).read_to_end(&mut bytes);
+        read.context("cannot read -")?;
+    }
+    Ok(STDIN.get_or_init(|| bytes))
+}
+
 /// The text of a file, or of stdin for `-`.
 pub(crate) fn load(file: &Path, limit: u64) -> Result<Text> {
-    let loaded = if file == Path::new("-") {
-        // A command may start over, and stdin can be read only once.
-        static STDIN: OnceLock<Vec<u8>> = OnceLock::new();
-        let mut bytes = Vec::new();
-        if STDIN.get().is_none() {
-            let read = io::stdin().take(limit + 1).read_to_end(&mut bytes);
-            read.context("cannot read -")?;
-        }
-        Text::read_from("stdin", &STDIN.get_or_init(|| bytes)[..], limit)
-    } else {
-        Text::load(file, limit)
+    let loaded = match file == Path::new("-") {
+        true => Text::read_from("stdin", stdin(limit)?, limit),
+        false => Text::load(file, limit),
     };
     Ok(loaded.with_context(|| format!("cannot read {}", file.display()))??)
 }
@@ -43,6 +46,44 @@ pub fn read(format: &dyn Format, path: &Path) -> Result<Case> {
     Ok(chosen(format.read(&text)?, text.origin().as_ref()))
 }
 
+/// Like [`read`], but the file must hold just the bytes that a program would get.
+pub fn read_exact(format: &dyn Format, path: &Path) -> Result<Case> {
+    let (mut bytes, mut name) = (Vec::new(), path.display().to_string());
+    if path == Path::new("-") {
+        (bytes, name) = (stdin(SIZE_LIMIT)?.to_vec(), "stdin".to_owned());
+    } else {
+        let read = File::open(path).and_then(|it| it.take(SIZE_LIMIT + 1).read_to_end(&mut bytes));
+        read.with_context(|| format!("cannot read {name}"))?;
+    }
+    let text = Text::read_from(&name, &bytes[..], SIZE_LIMIT)??;
+    let case = format.read(&text)?;
+    let clean = case.text();
+    let mut found = bytes.split_inclusive(|&it| it == b'\n');
+    for (number, wanted) in (1..).zip(clean.split_inclusive('\n').chain([""])) {
+        let found = found.next().unwrap_or_default();
+        if found != wanted.as_bytes() {
+            // Only the part of a long line that differs is shown.
+            let same = found
+                .iter()
+                .zip(wanted.bytes())
+                .take_while(|it| *it.0 == it.1)
+                .count();
+            let show = |line: &[u8]| {
+                let part = &line[same.saturating_sub(20)..];
+                format!("\"{}\"", part[..part.len().min(40)].escape_ascii())
+            };
+            let (found, wanted) = (show(found), show(wanted.as_bytes()));
+            return Err(text
+                .error(
+                    number,
+                    format!("found {found} where the exact form has {wanted}"),
+                )
+                .into());
+        }
+    }
+    Ok(chosen(case.clone(), name.as_ref()))
+}
+
 /// The case in a text file or in a libFuzzer artifact.
 pub(crate) fn read_or_decode(format: &dyn Format, path: &Path) -> Result<Case> {
     if !is_artifact(path) {
@@ -56,7 +97,15 @@ pub(crate) fn read_or_decode(format: &dyn Format, path: &Path) -> Result<Case> {
     Ok(chosen(case, path))
 }
 
-/// The case that was read from `path`, with the answer in the `.out` beside it if there is one.
+/// The file that holds the answer to an input: the `.out` beside it, or else the `.ans`.
+pub fn answer_beside(input: &Path) -> Option<PathBuf> {
+    let mut paths = ["out", "ans"]
+        .into_iter()
+        .map(|it| input.with_extension(it));
+    paths.find(|it| it.is_file() && it != input)
+}
+
+/// The case that was read from `path`, with the answer beside it if there is one.
 pub(crate) fn with_answer(
     format: &dyn Format,
     case: Case,
@@ -70,11 +119,10 @@ pub(crate) fn with_answer(
             .with_context(|| format!("cannot read {}", out.display()))?),
         None => load(&out, SIZE_LIMIT).map(|it| answer_in(format, &it)),
     };
-    let out = Some(path.with_extension("out")).filter(|out| out.is_file() && out != path);
     Ok(case.with_file(CaseFile {
         path: path.to_owned(),
         origin,
-        answer: out.map(read).transpose()?,
+        answer: answer_beside(path).map(read).transpose()?,
         was_slow: record.is_some_and(|it| it.was_slow()),
     }))
 }

@@ -6,6 +6,7 @@
 pub mod described;
 pub mod drawn;
 pub mod file;
+pub(crate) mod shared;
 pub mod small_cases;
 pub(crate) mod source;
 #[cfg(test)]

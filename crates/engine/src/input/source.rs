@@ -50,7 +50,7 @@ pub(crate) struct Generated<'a> {
 }
 
 impl<'a> Generated<'a> {
-    fn of_lane(self, lane: usize, block: u64) -> (Vec<u64>, Cases<'a>) {
+    pub(super) fn of_lane(self, lane: usize, block: u64) -> (Vec<u64>, Cases<'a>) {
         let Some(generator) = self.generator else {
             let error = anyhow!("the problem has no generator; name one with --gen");
             return (vec![0], Box::new(std::iter::once(Err(error))));

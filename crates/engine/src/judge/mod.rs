@@ -77,6 +77,26 @@ pub trait Reference: Send + Sync {
         None
     }
 
+    /// The reference for the subject with this name, if it has to keep that subject apart.
+    fn for_subject(&self, _subject: &str) -> Option<Arc<dyn Reference>> {
+        None
+    }
+
+    /// Gets ready to answer on this many threads, unless the problem's helpers include the right program.
+    fn warm_up(&self, _jobs: usize) -> Result<()> {
+        Ok(())
+    }
+
+    /// Fails if the answers so far, taken together, cannot be relied on.
+    fn audit(&self) -> Result<()> {
+        self.trusted().map_or(Ok(()), Trusted::audit)
+    }
+
+    /// What the user should know about the answers of this run.
+    fn remarks(&self) -> Vec<String> {
+        Vec::from_iter(self.trusted().and_then(Trusted::remark))
+    }
+
     /// Where the statement can be read in two ways: the other answer, and a sentence on why.
     fn other_reading(&self, _case: &Case) -> Option<(String, &'static str)> {
         None

@@ -1,6 +1,7 @@
 //! A problem is a value: its inputs, its right answers, and whatever else it happens to have.
 
 pub mod name;
+pub mod submission;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use crate::mistake::{Mistake, OfCase};
 use crate::online_judge::{OnlineJudge, TimeLimit};
 use crate::subject::Subject;
 use crate::system::parallel;
+use submission::{Submission, is_file_of};
 
 /// The solver that is tested when no subject is named.
 pub const DEFAULT_SOLVER: &str = "core";
@@ -53,6 +55,13 @@ pub struct Problem {
     pub judge: Option<OnlineJudge>,
     /// The user's programs that the problem runs: its generator, validator, checker and right program.
     pub helpers: Vec<Arc<dyn Subject>>,
+    /// The Python interpreter that the judge uses, and the folders of the headers that it provides.
+    pub python: Option<String>,
+    pub include_dirs: Vec<PathBuf>,
+    /// What the user should know about how the problem was read.
+    pub remarks: Vec<String>,
+    /// The programs that come with a package.
+    pub submissions: Vec<Submission>,
     pub solvers: Vec<Solver>,
     /// A function that names the events in the right simulation of a case.
     pub events: Option<OfCase<Vec<&'static str>>>,
@@ -86,6 +95,10 @@ impl Problem {
             memory_limit: None,
             judge: None,
             helpers: Vec::new(),
+            python: None,
+            include_dirs: Vec::new(),
+            remarks: Vec::new(),
+            submissions: Vec::new(),
             solvers: Vec::new(),
             events: None,
             mistakes: Vec::new(),
@@ -122,6 +135,11 @@ impl Problem {
         }
     }
 
+    /// The submission that the subject with this name is, if it is one.
+    pub fn submission(&self, subject: &str) -> Option<&Submission> {
+        (self.submissions.iter()).find(|it| is_file_of(subject, &it.path))
+    }
+
     pub fn solver(&self, wanted: &str) -> Result<&Solver> {
         let name = &self.name;
         let solver = self.solvers.iter().find(|solver| solver.name == wanted);
@@ -139,8 +157,8 @@ impl Problem {
 
     /// What the user should know about how the problem did in a run with these findings.
     pub(crate) fn remarks(&self, cases: &[&Case]) -> Vec<String> {
-        let mut remarks: Vec<String> = self.helpers.iter().flat_map(|it| it.remarks()).collect();
-        remarks.extend(self.trusted().and_then(Trusted::remark));
+        let mut remarks = self.remarks.clone();
+        remarks.extend(self.helpers.iter().flat_map(|it| it.remarks()));
         if let Comparison::Checker(checker) = &self.comparison {
             remarks.extend(checker.remark().filter(|_| self.reference.is_none()));
         }

@@ -4,10 +4,11 @@ mod caveats;
 mod reach;
 mod run;
 pub mod style;
+mod table;
 #[cfg(test)]
 mod tests;
 pub(crate) mod text;
 
 pub(crate) use caveats::Caveats;
 pub(crate) use reach::Reach;
-pub use run::{Report, Run, Sequel};
+pub use run::{Report, Run, Sequel, Standing};

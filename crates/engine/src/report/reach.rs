@@ -18,6 +18,19 @@ pub struct Reach {
 }
 
 impl Reach {
+    /// Adds how far another search got. The two may have shared inputs, so the greater counts are kept.
+    pub(crate) fn absorb(&mut self, other: &Self) {
+        self.distinct_inputs = self.distinct_inputs.max(other.distinct_inputs);
+        self.distinct_answers = self.distinct_answers.max(other.distinct_answers);
+        self.unchecked += other.unchecked;
+        for (name, size) in &other.sizes {
+            let own = self.sizes.entry(name).or_insert(size.clone());
+            for key in ["run", "compared"] {
+                own[key] = own[key].as_u64().max(size[key].as_u64()).into();
+            }
+        }
+    }
+
     /// `drivers` are the measures that a slow right program's time grows with. They count as sizes.
     pub(crate) fn new(inputs: &Inputs, tally: &Tally, drivers: &[usize]) -> Self {
         let (mut sizes, measures) = (Map::new(), inputs.measures());

@@ -5,6 +5,7 @@ use sharkfuzz_describe::{Limits, counted};
 
 use super::reach::Reach;
 use crate::finding::Finding;
+use crate::problem::submission::Expectation;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -33,7 +34,7 @@ impl Report {
 #[derive(Default, Serialize)]
 pub struct Run {
     pub(crate) problem: String,
-    pub(crate) subject: String,
+    pub subject: String,
     pub(crate) seed: Option<u64>,
     pub(crate) shard: Option<String>,
     /// How many cases were run, less the stored ones that a search tries first.
@@ -67,6 +68,9 @@ pub struct Run {
     pub remarks: Vec<String>,
     #[serde(flatten)]
     pub sequel: Option<Sequel>,
+    /// How the subject did beside others, if it was one of many.
+    #[serde(flatten)]
+    pub standing: Option<Standing>,
     /// The `fix` command for this run, if it has anything to mend.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fix_command: Option<String>,
@@ -104,6 +108,52 @@ impl Run {
         }
     }
 
+    /// Adds what another search of the same subject has done and found.
+    pub(crate) fn absorb(&mut self, other: Self) {
+        self.cases += other.cases;
+        self.stored += other.stored;
+        self.skipped += other.skipped;
+        self.seconds += other.seconds;
+        self.interrupted |= other.interrupted;
+        self.error = self.error.take().or(other.error);
+        self.reach.absorb(&other.reach);
+        if self.findings.is_empty() && !other.findings.is_empty() {
+            (self.caveats, self.is_weak) = (other.caveats, false);
+        }
+        for (own, more) in [
+            (&mut self.findings, other.findings),
+            (&mut self.notes, other.notes),
+        ] {
+            let keys = Vec::from_iter(own.iter().map(Finding::key));
+            own.extend(more.into_iter().filter(|it| !keys.contains(&it.key())));
+        }
+        let remarks = Vec::from_iter(
+            other
+                .remarks
+                .into_iter()
+                .filter(|it| !self.remarks.contains(it)),
+        );
+        self.remarks.extend(remarks);
+    }
+
+    /// Whether the run is what exit code 1 stands for: a finding, or with a label a result against it.
+    pub(crate) fn is_bad(&self) -> bool {
+        match self.standing.as_ref().and_then(|it| it.must) {
+            Some(_) => self.is_mislabelled(),
+            None => !self.findings.is_empty(),
+        }
+    }
+
+    pub(crate) fn is_mislabelled(&self) -> bool {
+        match self.standing.as_ref().and_then(|it| it.must) {
+            Some(Expectation::Pass) => !self.findings.is_empty(),
+            Some(Expectation::Fail) => {
+                self.findings.is_empty() && self.error.is_none() && !self.interrupted
+            }
+            Some(Expectation::Either) | None => false,
+        }
+    }
+
     pub fn findings_and_notes(&self) -> impl Iterator<Item = &Finding> {
         self.findings.iter().chain(&self.notes)
     }
@@ -116,6 +166,21 @@ impl Run {
         };
         list.push(finding);
     }
+}
+
+/// What a run of many programs adds to each one's own.
+#[derive(Clone, Default, Serialize)]
+pub struct Standing {
+    /// The label of a submission that is held against it, and what that label asks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) label: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) must: Option<Expectation>,
+    /// The files of those findings, of any of the programs, on whose inputs this one fails.
+    pub(crate) fails_on: Vec<String>,
+    /// The fingerprints of those inputs.
+    #[serde(skip)]
+    pub failing: Vec<u64>,
 }
 
 /// What a command did about the findings of its search, as `fix` does.

@@ -6,9 +6,9 @@ use anstyle::Style;
 use sharkfuzz_describe::{counted, grouped};
 use unicode_width::UnicodeWidthStr;
 
-use super::Run;
 use super::run::Report;
 use super::style::{BAD, DIM, GOOD, NOTE};
+use super::{Run, table};
 use crate::finding::{Finding, Minimality};
 use crate::mistake::Cause;
 use crate::text::{clip, clip_lines, escape, escape_lines, listed, one_line};
@@ -21,6 +21,10 @@ const OUTPUT_LINES: usize = 6;
 /// The report with colour codes, which the output stream drops where they are not wanted.
 pub(crate) fn render(report: &Report) -> String {
     let mut text = String::new();
+    if report.runs.iter().any(|it| it.standing.is_some()) {
+        _ = table::write(&mut text, &report.runs);
+        return text;
+    }
     let mut was_long = false;
     for run in &report.runs {
         if was_long {
@@ -50,20 +54,7 @@ fn write_run(out: &mut String, run: &Run, name_problem: bool) -> fmt::Result {
         0 => String::new(),
         count => format!(", with {}", counted(count as u64, "note")),
     };
-    let is_replayed = |it: &Finding| it.minimality == Minimality::AsGiven && it.path.is_some();
-    let (style, outcome) = match run.findings.len() {
-        0 if run.may_fail => (NOTE, "may fail".into()),
-        0 if run.error.is_some() => (NOTE, "could not be tested to the end".into()),
-        0 if run.interrupted => (NOTE, "had not failed".into()),
-        0 if run.notes.iter().any(is_of_speed) => (NOTE, "may be too slow".into()),
-        0 if run.is_weak => (NOTE, "passes only a weak test".into()),
-        0 if !run.caveats.is_empty() => (NOTE, "passes".into()),
-        0 => (GOOD, "passes".into()),
-        count if run.findings.iter().all(is_replayed) => {
-            (BAD, format!("fails on {}", counted(count as u64, "input")))
-        }
-        count => (BAD, format!("fails in {}", counted(count as u64, "way"))),
-    };
+    let (style, outcome) = outcome(run);
     let (subject, effort) = (escape(&run.subject), effort(run));
     writeln!(out, "{subject} {style}{outcome}{style:#}{notes} ({effort})")?;
     for caveat in &run.caveats {
@@ -86,12 +77,7 @@ fn write_run(out: &mut String, run: &Run, name_problem: bool) -> fmt::Result {
         }
     }
     if run.may_fail {
-        let advice = "Turn each into a rule of the problem file, or delete it if it does not limit the input.";
-        writeln!(
-            out,
-            "\nA generated input may break these sentences of the statement, which are in `unread`:\n{}\n{advice}",
-            listed(&run.unread)
-        )?;
+        write_unread(out, run)?;
     }
     if !run.remarks.is_empty() && run.findings_and_notes().next().is_some() {
         writeln!(out)?;
@@ -104,6 +90,34 @@ fn write_run(out: &mut String, run: &Run, name_problem: bool) -> fmt::Result {
         writeln!(out, "\nTo look for a small edit that mends it: {command}")?;
     }
     Ok(())
+}
+
+/// How the run came out, in a few words.
+pub(super) fn outcome(run: &Run) -> (Style, String) {
+    let is_replayed = |it: &Finding| it.minimality == Minimality::AsGiven && it.path.is_some();
+    match run.findings.len() {
+        0 if run.may_fail => (NOTE, "may fail".into()),
+        0 if run.error.is_some() => (NOTE, "could not be tested to the end".into()),
+        0 if run.interrupted => (NOTE, "had not failed".into()),
+        0 if run.notes.iter().any(is_of_speed) => (NOTE, "may be too slow".into()),
+        0 if run.is_weak => (NOTE, "passes only a weak test".into()),
+        0 if !run.caveats.is_empty() => (NOTE, "passes".into()),
+        0 => (GOOD, "passes".into()),
+        count if run.findings.iter().all(is_replayed) => {
+            (BAD, format!("fails on {}", counted(count as u64, "input")))
+        }
+        count => (BAD, format!("fails in {}", counted(count as u64, "way"))),
+    }
+}
+
+pub(super) fn write_unread(out: &mut String, run: &Run) -> fmt::Result {
+    let advice =
+        "Turn each into a rule of the problem file, or delete it if it does not limit the input.";
+    writeln!(
+        out,
+        "\nA generated input may break these sentences of the statement, which are in `unread`:\n{}\n{advice}",
+        listed(&run.unread)
+    )
 }
 
 fn is_of_speed(finding: &Finding) -> bool {
@@ -127,7 +141,12 @@ fn effort(run: &Run) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-fn write_finding(out: &mut String, label: &str, style: Style, finding: &Finding) -> fmt::Result {
+pub(super) fn write_finding(
+    out: &mut String,
+    label: &str,
+    style: Style,
+    finding: &Finding,
+) -> fmt::Result {
     let (failure, input) = (&finding.failure, finding.case.shown());
     writeln!(out, "\n{}", finding.first_line(label, style))?;
     if finding.kind() == Kind::JudgeDependent && input.is_empty() {

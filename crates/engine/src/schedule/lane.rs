@@ -32,10 +32,12 @@ pub enum Lane {
     Limits,
     /// What a generator program prints, at any scale.
     Printed,
+    /// Small edits of other inputs, which a validator has accepted.
+    Edited,
     Guided,
     /// The guide's patterns of a few thousand values.
     Patterned,
-    /// The guide's patterns at the limits.
+    /// The guide's patterns, or edited inputs, at the limits.
     Grown,
 }
 
@@ -52,7 +54,7 @@ impl Lane {
             Self::Values => 32.0,
             Self::Patterned => 24.0,
             Self::Grown => 60.0,
-            Self::Guided | Self::Printed => 100.0,
+            Self::Guided | Self::Printed | Self::Edited => 100.0,
             // These lanes soon run out of cases.
             Self::Stored | Self::Special | Self::Limits => 120.0,
         }
@@ -64,7 +66,7 @@ impl Lane {
         match self {
             Self::Stored | Self::Least | Self::Values | Self::Printed => 0,
             Self::Small => 1,
-            Self::Medium | Self::Guided => 2,
+            Self::Medium | Self::Guided | Self::Edited => 2,
             Self::Special => 3,
             Self::Large | Self::Limits | Self::Patterned | Self::Grown => 10,
         }
@@ -79,7 +81,7 @@ impl Lane {
 
     /// Whether the scale of a case is known only once the case is made.
     pub(crate) fn has_any_scale(self) -> bool {
-        matches!(self, Self::Guided | Self::Printed)
+        matches!(self, Self::Guided | Self::Printed | Self::Edited)
     }
 }
 
@@ -159,6 +161,9 @@ impl Turns {
 
     fn price(&self, lane: Lane, time: Duration) -> f64 {
         let is_guided = self.lanes.iter().any(|it| it.lane == Lane::Guided);
-        time.as_secs_f64() / lane.share(self.cases < FIRST_CASES, is_guided)
+        // However many generators there are, they have one share between them.
+        let is_sharer = |it: &&Usage| lane == Lane::Printed && it.lane == lane;
+        let sharers = self.lanes.iter().filter(is_sharer).count().max(1);
+        time.as_secs_f64() * sharers as f64 / lane.share(self.cases < FIRST_CASES, is_guided)
     }
 }

@@ -14,7 +14,7 @@ pub(crate) fn deep_thread() -> thread::Builder {
     thread::Builder::new().stack_size(STACK)
 }
 
-pub(crate) fn all_cores() -> usize {
+pub fn all_cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
 }
 

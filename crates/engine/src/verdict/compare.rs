@@ -10,6 +10,10 @@ pub enum Unit {
     Tokens,
     /// Only space at the end of a line, and blank lines at the end, are ignored
     Lines,
+    /// Every space must be equal too, as a Kattis package may ask.
+    #[value(skip)]
+    #[serde(skip)]
+    Spaces,
     /// The texts must be equal byte for byte, as those of a pair of functions must.
     #[value(skip)]
     #[serde(skip)]
@@ -29,6 +33,9 @@ pub struct Rules {
     /// Let numbers differ by this much, absolutely or relatively, as in 1e-6
     #[arg(long, value_name = "E", value_parser = tolerance)]
     pub tolerance: Option<f64>,
+    /// An absolute and a relative tolerance, for a Kattis package that sets them apart.
+    #[arg(skip)]
+    pub tolerances: Option<[f64; 2]>,
 }
 
 fn tolerance(text: &str) -> Result<f64, &'static str> {
@@ -46,12 +53,19 @@ impl Rules {
             unit: self.unit.or(others.unit),
             ignore_case: self.ignore_case || others.ignore_case,
             tolerance: self.tolerance.or(others.tolerance),
+            tolerances: self.tolerances.or(others.tolerances),
         }
     }
 
     /// Whether the rules just ask for equal tokens.
     pub(crate) fn are_plain(self) -> bool {
-        self.unit != Some(Unit::Lines) && !self.ignore_case && self.tolerance.is_none()
+        !matches!(self.unit, Some(Unit::Lines | Unit::Spaces))
+            && !self.ignore_case
+            && self.absolute_and_relative().is_none()
+    }
+
+    fn absolute_and_relative(self) -> Option<[f64; 2]> {
+        self.tolerance.map(|it| [it; 2]).or(self.tolerances)
     }
 
     /// The command-line options that give these rules.
@@ -95,6 +109,11 @@ impl Rules {
         match self.unit? {
             Unit::Tokens => None,
             Unit::Lines => first_other_space(expected, actual, Gap::eq),
+            Unit::Spaces => {
+                let mut pairs = spaces(expected).zip(spaces(actual));
+                let (wanted, got) = pairs.find(|(wanted, got)| wanted.0 != got.0)?;
+                Some([wanted.1, got.1])
+            }
             Unit::Bytes => {
                 let pairs = expected.bytes().zip(actual.bytes());
                 let same = pairs.take_while(|(a, b)| a == b).count();
@@ -108,12 +127,12 @@ impl Rules {
         if wanted == got || (self.ignore_case && wanted.to_lowercase() == got.to_lowercase()) {
             return true;
         }
-        let Some(tolerance) = self.tolerance else {
+        let Some([absolute, relative]) = self.absolute_and_relative() else {
             return false;
         };
         // The slack keeps an error of exactly the tolerance from failing by rounding.
         (number(wanted).zip(number(got))).is_some_and(|(wanted, got)| {
-            (wanted - got).abs() <= tolerance * wanted.abs().max(1.0) * (1.0 + 1e-9)
+            (wanted - got).abs() <= absolute.max(relative * wanted.abs()) * (1.0 + 1e-9)
         })
     }
 }
@@ -177,6 +196,12 @@ fn tokens(text: &str) -> impl Iterator<Item = OutputToken<'_>> {
     })
 }
 
+/// The space before each token and after the last, with the offset at which it ends.
+fn spaces(text: &str) -> impl Iterator<Item = (&str, usize)> {
+    let ends = tokens(text).map(|it| it.offset).chain([text.len()]);
+    ends.map(|end| (&text[text[..end].trim_ascii_end().len()..end], end))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -233,11 +258,27 @@ mod tests {
     }
 
     #[test]
+    fn a_package_may_ask_for_one_kind_of_tolerance_and_for_every_space() {
+        let with = |tolerances| Rules {
+            unit: Some(Unit::Spaces),
+            tolerances: Some(tolerances),
+            ..Rules::default()
+        };
+        let (absolute, relative) = (with([0.1, 0.0]), with([0.0, 0.1]));
+        assert!(absolute.accept("0.1 50\n", "0.15 50\n") && !absolute.accept("50\n", "51\n"));
+        assert!(relative.accept("50\n", "51\n") && !relative.accept("0.1\n", "0.15\n"));
+        for other in ["1 2", "1 2 \n", "1\n2\n", " 1 2\n"] {
+            assert!(!absolute.accept("1 2\n", other), "{other:?}");
+        }
+    }
+
+    #[test]
     fn the_rules_combine() {
         let rules = Rules {
             unit: Some(Unit::Lines),
             ignore_case: true,
             tolerance: Some(1e-6),
+            tolerances: None,
         };
         assert!(rules.accept("YES É\n0.5\n", "Yes é\n0.5000001"));
         assert!(!rules.accept("YES\n0.5\n", "Yes 0.5"));

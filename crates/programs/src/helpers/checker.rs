@@ -1,4 +1,4 @@
-//! Asks a checker in testlib's conventions.
+//! Asks a checker, by the contract of testlib or by that of ICPC and Kattis.
 
 use std::sync::{Arc, OnceLock};
 
@@ -6,31 +6,87 @@ use anyhow::{Result, bail};
 use sharkfuzz_describe::excerpt;
 use sharkfuzz_engine::case::Case;
 use sharkfuzz_engine::judge::comparison::Checker;
+use sharkfuzz_engine::regex;
 use sharkfuzz_engine::subject::execution::{End, Execution, Mode};
 use sharkfuzz_engine::text::indented;
 
-use super::helper::{Helper, last_words};
+use super::helper::{Contract, Helper, ICPC_ACCEPTS, last_words};
 use crate::process::job::Job;
 
-/// The exit codes for a wrong answer, a presentation error, extra output and missing output.
+/// testlib's exit codes for a wrong answer, a presentation error, extra output and missing output.
 /// Code 3 means that the checker itself has failed.
-const REJECTIONS: [i32; 4] = [1, 2, 4, 8];
+const TESTLIB_REJECTIONS: [i32; 4] = [1, 2, 4, 8];
+const ICPC_REJECTS: i32 = 43;
 
 const NONSENSE: &str = "?! nonsense -987654321";
 
 const FILES: [&str; 3] = ["case.in", "actual.out", "expected.out"];
 
+/// An ICPC checker gets the input, the answer and a folder for feedback. The output comes on stdin.
+const ICPC_ARGUMENTS: [&str; 3] = [FILES[0], FILES[2], "./"];
+
+/// Which scores are better, where a checker gives any.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Objective {
+    Max,
+    Min,
+}
+
 pub(crate) struct CheckerProgram {
     helper: Arc<Helper>,
+    /// The arguments that follow those of the contract.
+    flags: Vec<String>,
+    /// Whether an ICPC checker writes a score, and which is better.
+    objective: Option<Objective>,
     /// What the checker said when it first could not judge without a right answer.
     first_abstention: OnceLock<String>,
 }
 
+/// What the checker has made of one output.
+enum Ruling {
+    Accepted,
+    Scored(f64),
+    Rejected,
+    /// The checker itself has failed.
+    Failed,
+}
+
 impl CheckerProgram {
-    pub(crate) fn new(helper: Arc<Helper>) -> Self {
+    pub(crate) const ARGUMENTS: usize = FILES.len();
+
+    pub(crate) fn new(
+        helper: Arc<Helper>,
+        flags: Vec<String>,
+        objective: Option<Objective>,
+    ) -> Self {
         Self {
             helper,
+            flags,
+            objective,
             first_abstention: OnceLock::new(),
+        }
+    }
+
+    fn ruling(&self, run: &Execution) -> Ruling {
+        let is_icpc = self.helper.contract.get() == Some(&Contract::Icpc);
+        let score = match is_icpc {
+            true => (run.stdout.head.split_whitespace().next_back())
+                .filter(|_| self.objective.is_some() && run.end == End::Finished),
+            false => regex!(r"(?m)^(?:points |partially correct \()([-+.\deE]+)")
+                .captures(&run.stderr_tail)
+                .and_then(|it| Some(it.get(1)?.as_str())),
+        };
+        let rejections: &[i32] = match is_icpc {
+            true => &[ICPC_REJECTS],
+            false => &TESTLIB_REJECTIONS,
+        };
+        match (score.and_then(|it| it.parse().ok()), &run.end) {
+            (Some(score), _) => Ruling::Scored(score),
+            (_, End::Finished) => Ruling::Accepted,
+            (_, End::Crashed(it)) if it.exit_code.is_some_and(|it| rejections.contains(&it)) => {
+                Ruling::Rejected
+            }
+            _ => Ruling::Failed,
         }
     }
 
@@ -42,25 +98,37 @@ impl CheckerProgram {
         mode: Mode,
     ) -> Result<Option<String>> {
         let (input, checker) = (case.text(), &self.helper);
-        let rejection = |output: &str| match self.run([&input, output, expected], mode)? {
-            run if run.end == End::Finished => Ok(None),
-            run if is_rejection(&run) => Ok(Some(run)),
-            run => {
-                let on = format!("on the output `{}` for this input", excerpt(output));
-                Err(run.error(checker, &on, Some(&input)))
+        let judge = |output: &str| {
+            let run = self.run([&input, output, expected], mode)?;
+            match self.ruling(&run) {
+                Ruling::Failed => {
+                    let on = format!("on the output `{}` for this input", excerpt(output));
+                    Err(run.error(checker, &on, Some(&input)))
+                }
+                ruling => Ok((ruling, run)),
             }
         };
-        let Some(run) = rejection(actual)? else {
+        let (ruling, run) = judge(actual)?;
+        if let Ruling::Accepted = ruling {
             return Ok(None);
-        };
-        // A checker that rejects everything would condemn any program.
-        if let Some(own) = rejection(expected)? {
-            let (input, quote) = (indented(&input), own.quote());
-            bail!(
-                "{checker} rejects the right program's own output on this input:\n{input}{quote}"
-            );
         }
-        Ok(Some(last_words(&run).unwrap_or_default()))
+        Ok(match (ruling, judge(expected)?) {
+            // A checker that rejects everything would condemn any program.
+            (_, (Ruling::Rejected, own)) => {
+                let (input, quote) = (indented(&input), own.quote());
+                bail!(
+                    "{checker} rejects the right program's own output on this input:\n{input}{quote}"
+                );
+            }
+            (Ruling::Scored(score), (Ruling::Scored(best), _)) => {
+                let is_worse = match self.objective {
+                    Some(Objective::Min) => score > best,
+                    _ => score < best,
+                };
+                is_worse.then(|| format!("it scores {score}, and the right answer {best}"))
+            }
+            _ => Some(last_words(&run).unwrap_or_default()),
+        })
     }
 
     /// Judges with an empty answer file. Many checkers need an answer, and reject anything
@@ -68,25 +136,55 @@ impl CheckerProgram {
     fn objection_alone(&self, case: &Case, actual: &str, mode: Mode) -> Result<Option<String>> {
         let input = case.text();
         let alone = self.run([&input, actual, ""], mode)?;
-        if alone.end == End::Finished {
+        if let Ruling::Accepted = self.ruling(&alone) {
             return Ok(None);
         }
         let with_itself = self.run([&input, actual, actual], mode)?;
-        if is_rejection(&with_itself) {
+        if let Ruling::Rejected = self.ruling(&with_itself) {
             return Ok(Some(last_words(&with_itself).unwrap_or_default()));
         }
         self.first_abstention.get_or_init(|| alone.quote());
         Ok(None)
     }
 
-    fn job<'a>(&self, files: &'a [(&str, &str)]) -> Job<'a> {
-        let job = self.helper.job("").with_args(&FILES);
+    /// The checker's contract. If none is stated, one run by that of ICPC shows whether it is kept.
+    fn contract(&self, texts: [&str; 3]) -> Result<Contract> {
+        if let Some(&known) = self.helper.contract.get() {
+            return Ok(known);
+        }
+        let (files, args) = (files(texts), self.arguments(Contract::Icpc));
+        let code = self
+            .helper
+            .exit_code(&self.job(Contract::Icpc, &files, &args))?;
+        Ok(*self.helper.contract.get_or_init(|| match code {
+            Some(ICPC_ACCEPTS | ICPC_REJECTS) => Contract::Icpc,
+            _ => Contract::Testlib,
+        }))
+    }
+
+    fn arguments(&self, contract: Contract) -> Vec<&str> {
+        let own = match contract {
+            Contract::Testlib => FILES,
+            Contract::Icpc => ICPC_ARGUMENTS,
+        };
+        let flags = self.flags.iter().map(String::as_str);
+        own.into_iter().chain(flags).collect()
+    }
+
+    fn job<'a>(&self, contract: Contract, files: &'a Files<'a>, args: &'a [&'a str]) -> Job<'a> {
+        let stdin = match contract {
+            Contract::Testlib => "",
+            Contract::Icpc => files[1].1,
+        };
+        let job = self.helper.job(stdin).with_args(args);
         Job { files, ..job }
     }
 
     /// Runs the checker on these texts of the [`FILES`].
     fn run(&self, texts: [&str; 3], mode: Mode) -> Result<Execution> {
-        self.helper.run_confirmed(&self.job(&files(texts)), mode)
+        let contract = self.contract(texts)?;
+        let (files, args) = (files(texts), self.arguments(contract));
+        (self.helper).run_confirmed(&self.job(contract, &files, &args), mode)
     }
 }
 
@@ -118,24 +216,35 @@ impl Checker for CheckerProgram {
                 files([input, &run.stdout.head, answer.as_deref().unwrap_or("")])
             })
             .collect();
-        let jobs: Vec<_> = files.iter().map(|it| self.job(it)).collect();
-        let verdicts = self.helper.run_ahead(&jobs)?;
-        Ok(verdicts.iter().map(|it| it.end == End::Finished).collect())
+        let Some(first) = files.first() else {
+            return Ok(Vec::new());
+        };
+        let contract = self.contract(first.map(|it| it.1))?;
+        let args = self.arguments(contract);
+        let jobs = Vec::from_iter(files.iter().map(|it| self.job(contract, it, &args)));
+        let is_accepted = |run| matches!(self.ruling(run), Ruling::Accepted);
+        Ok(Vec::from_iter(
+            self.helper.run_ahead(&jobs)?.iter().map(is_accepted),
+        ))
     }
 
     fn audit(&self, passes: &[(&Case, String)]) -> Result<()> {
         let nonsense = format!("{NONSENSE}\n");
         for (case, expected) in passes {
             let run = self.run([&case.text(), &nonsense, expected], Mode::Fastest)?;
-            if run.end != End::Finished {
+            if !matches!(self.ruling(&run), Ruling::Accepted) {
                 return Ok(());
             }
         }
         let Some((case, _)) = passes.last() else {
             return Ok(());
         };
+        let code = match self.helper.contract.get() {
+            Some(Contract::Icpc) => ICPC_REJECTS,
+            _ => TESTLIB_REJECTIONS[0],
+        };
         bail!(
-            "{} accepts even the output `{NONSENSE}`, so no pass can rest on it; it must exit with 1 to reject. The input was:\n{}",
+            "{} accepts even the output `{NONSENSE}`, so no pass can rest on it; it must exit with {code} to reject. The input was:\n{}",
             self.helper,
             indented(&case.text())
         )
@@ -153,13 +262,9 @@ impl Checker for CheckerProgram {
     }
 }
 
-fn files(texts: [&str; 3]) -> [(&'static str, &str); 3] {
-    std::array::from_fn(|index| (FILES[index], texts[index]))
-}
+/// The name and the text of each of the [`FILES`].
+type Files<'a> = [(&'a str, &'a str); 3];
 
-fn is_rejection(run: &Execution) -> bool {
-    let End::Crashed(crash) = &run.end else {
-        return false;
-    };
-    crash.exit_code.is_some_and(|it| REJECTIONS.contains(&it))
+fn files(texts: [&str; 3]) -> Files<'_> {
+    std::array::from_fn(|index| (FILES[index], texts[index]))
 }

@@ -1,6 +1,7 @@
 //! Inputs that the user's generators print.
 
 use std::collections::VecDeque;
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, bail, ensure};
@@ -15,8 +16,8 @@ use sharkfuzz_engine::subject::execution::{Execution, Mode};
 use sharkfuzz_engine::system::interrupt::Interrupted;
 use sharkfuzz_engine::text::indented;
 
-use super::helper::Helper;
-use super::validator::ValidatorProgram;
+use super::helper::{Helper, HelperRole, HelperSet, borrowed};
+use super::validator::Validators;
 use crate::plain::tokens::Tokens;
 
 /// The profile `tiny` takes the smallest of this many generated cases, and `max` the largest.
@@ -25,21 +26,46 @@ const CHOICE: u64 = 8;
 /// Generators that print the same case for this many seeds are taken to ignore their seed.
 const MOST_REPEATS: u64 = 48;
 
+/// The argument that stands for the seed. Without it, the seed is the last argument.
+const SEED: &str = "{seed}";
+
+/// A generator with its arguments.
+pub(crate) struct GeneratorCall {
+    helper: Arc<Helper>,
+    args: Vec<String>,
+}
+
+impl GeneratorCall {
+    pub(crate) fn new(helpers: &mut HelperSet, path: &Path, args: &[String]) -> Self {
+        let mut args = args.to_vec();
+        if !args.iter().any(|it| it.contains(SEED)) {
+            args.push(SEED.to_owned());
+        }
+        let helper = helpers.get(HelperRole::Generator, path, args.len());
+        Self { helper, args }
+    }
+
+    fn arguments(&self, seed: u32) -> Vec<String> {
+        let seed = seed.to_string();
+        self.args.iter().map(|it| it.replace(SEED, &seed)).collect()
+    }
+}
+
 pub(crate) struct GeneratorPrograms {
     /// The generators, which take turns. There is at least one.
-    generators: Vec<Arc<Helper>>,
+    generators: Vec<GeneratorCall>,
     /// The format that reads, checks and shrinks what the generators print.
     format: Arc<dyn Format>,
     /// The validator that `format` asks. It is kept here too, to check many inputs in one batch.
-    validator: Option<Arc<ValidatorProgram>>,
+    validator: Option<Arc<Validators>>,
     small_cases: OnceLock<Vec<Case>>,
 }
 
 impl GeneratorPrograms {
     pub(crate) fn new(
-        generators: Vec<Arc<Helper>>,
+        generators: Vec<GeneratorCall>,
         format: Arc<dyn Format>,
-        validator: Option<Arc<ValidatorProgram>>,
+        validator: Option<Arc<Validators>>,
     ) -> Self {
         Self {
             generators,
@@ -50,7 +76,7 @@ impl GeneratorPrograms {
     }
 
     fn generator(&self, seed: u32) -> &Helper {
-        &self.generators[self.turn(seed)]
+        &self.generators[self.turn(seed)].helper
     }
 
     fn turn(&self, seed: u32) -> usize {
@@ -59,8 +85,11 @@ impl GeneratorPrograms {
 
     /// What a generator prints for the seed, not yet checked.
     fn run(&self, seed: u32, mode: Mode) -> Result<Case> {
-        let (generator, argument) = (self.generator(seed), seed.to_string());
-        let run = generator.run_confirmed(&generator.job("").with_args(&[&argument]), mode)?;
+        let (generator, args) = (
+            self.generator(seed),
+            self.generators[self.turn(seed)].arguments(seed),
+        );
+        let run = generator.run_confirmed(&generator.job("").with_args(&borrowed(&args)), mode)?;
         self.printed(seed, run)
     }
 
@@ -69,11 +98,11 @@ impl GeneratorPrograms {
         let mut runs = Vec::new();
         for (number, generator) in self.generators.iter().enumerate() {
             let own = seeds.iter().filter(|&&seed| self.turn(seed) == number);
-            let arguments: Vec<String> = own.map(u32::to_string).collect();
-            let arguments: Vec<[&str; 1]> = arguments.iter().map(|it| [&**it]).collect();
-            let job = generator.job("");
+            let arguments = Vec::from_iter(own.map(|&it| generator.arguments(it)));
+            let arguments = Vec::from_iter(arguments.iter().map(|it| borrowed(it)));
+            let job = generator.helper.job("");
             let jobs: Vec<_> = arguments.iter().map(|it| job.with_args(it)).collect();
-            runs.push(generator.run_ahead(&jobs)?.into_iter());
+            runs.push(generator.helper.run_ahead(&jobs)?.into_iter());
         }
         let printed = |&seed: &u32| self.printed(seed, runs[self.turn(seed)].next()?).ok();
         Ok(seeds.iter().map_while(printed).collect())

@@ -2,7 +2,7 @@
 //! it fails.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
@@ -11,11 +11,12 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use sharkfuzz_describe::first_letters;
 use sharkfuzz_engine::case::Case;
-use sharkfuzz_engine::subject::execution::{End, Execution, Mode, OUTPUT_LIMIT};
+use sharkfuzz_engine::subject::execution::{Crash, End, Execution, Mode, OUTPUT_LIMIT};
 use sharkfuzz_engine::subject::{Inspector, Opaque, Overhead, Subject};
 use sharkfuzz_engine::system::deadline;
 use sharkfuzz_engine::system::interrupt::Interrupted;
 
+use crate::build::key::Key;
 use crate::options::Options;
 use crate::process::job::Job;
 use crate::program::{Program, ProgramOrigin};
@@ -26,7 +27,19 @@ const LEAST_TIMEOUT: Duration = Duration::from_secs(10);
 /// A warm run that takes longer is not repeated just as a check.
 const LONGEST_CHECKED: Duration = Duration::from_millis(100);
 
-#[derive(Clone, Copy)]
+/// The exit code with which a validator or a checker accepts in the packages of ICPC and Kattis.
+pub(super) const ICPC_ACCEPTS: i32 = 42;
+
+/// An ICPC checker writes its messages and its score to files in a folder. These links turn them
+/// into its output, which warm and fresh runs capture alike.
+const FEEDBACK_LINKS: [(&str, &str); 4] = [
+    ("judgemessage.txt", "/dev/stderr"),
+    ("judgeerror.txt", "/dev/stderr"),
+    ("teammessage.txt", "/dev/stderr"),
+    ("score.txt", "/dev/stdout"),
+];
+
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum HelperRole {
     Reference,
     Validator,
@@ -34,50 +47,69 @@ pub(crate) enum HelperRole {
     Generator,
 }
 
-impl HelperRole {
-    /// A checker gets three files, and a generator its seed.
-    fn arguments(self) -> usize {
-        match self {
-            Self::Reference | Self::Validator => 0,
-            Self::Generator => 1,
-            Self::Checker => 3,
-        }
-    }
+/// How a validator or a checker is called, and how it accepts.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Contract {
+    /// It accepts by exiting with 0.
+    Testlib,
+    /// It accepts by exiting with 42.
+    Icpc,
 }
 
 pub(crate) struct Helper {
     role: HelperRole,
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     options: Options,
     pub(crate) timeout: Duration,
+    /// Unless a package states it, the first run that accepts shows which contract is kept.
+    pub(crate) contract: OnceLock<Contract>,
     /// The program, once built. An error is kept as its text, or as `None` for an interrupt.
     program: OnceLock<Result<Program, Option<String>>>,
     batches: AtomicU64,
 }
 
-impl Helper {
-    pub(crate) fn new(
-        role: HelperRole,
-        path: PathBuf,
-        options: &Options,
-        timeout: Duration,
-    ) -> Arc<Self> {
+/// Makes the helpers of one problem, each only once.
+pub(crate) struct HelperSet {
+    pub(crate) options: Options,
+    pub(crate) timeout: Duration,
+    pub(crate) all: Vec<Arc<Helper>>,
+}
+
+impl HelperSet {
+    /// The helper in this role. Only runs with as many `arguments` as its first can be warm.
+    pub(crate) fn get(&mut self, role: HelperRole, path: &Path, arguments: usize) -> Arc<Helper> {
+        let known = (self.all.iter()).find(|it| it.role == role && it.path == path);
+        known.cloned().unwrap_or_else(|| {
+            self.all.push(self.apart(role, path, arguments));
+            Arc::clone(&self.all[self.all.len() - 1])
+        })
+    }
+
+    /// A helper that is not built with the others, since it may never be needed.
+    pub(crate) fn apart(&self, role: HelperRole, path: &Path, arguments: usize) -> Arc<Helper> {
         let options = Options {
             sanitize: false,
             is_helper: true,
-            arguments: role.arguments(),
-            ..options.clone()
+            arguments,
+            links: match role {
+                HelperRole::Checker => &FEEDBACK_LINKS,
+                _ => &[],
+            },
+            ..self.options.clone()
         };
-        Arc::new(Self {
+        Arc::new(Helper {
             role,
-            path,
+            path: path.to_owned(),
             options,
-            timeout: timeout.max(LEAST_TIMEOUT),
+            timeout: self.timeout.max(LEAST_TIMEOUT),
+            contract: OnceLock::new(),
             program: OnceLock::new(),
             batches: AtomicU64::new(0),
         })
     }
+}
 
+impl Helper {
     fn program(&self) -> Result<&Program> {
         let prepared = self.program.get_or_init(|| {
             let origin = ProgramOrigin::File(self.path.clone());
@@ -103,6 +135,12 @@ impl Helper {
         !self.path.exists() && self.path.to_string_lossy().contains(is_trace)
     }
 
+    /// Adds what the program's speed depends on to a key of the cache.
+    pub(crate) fn add_to(&self, key: Key) -> Key {
+        let python = self.options.python.as_deref().unwrap_or_default();
+        key.with_file(&self.path).with(python)
+    }
+
     /// A job with this input, and with no arguments or files.
     pub(crate) fn job<'a>(&self, stdin: &'a str) -> Job<'a> {
         Job::new(stdin, self.timeout, OUTPUT_LIMIT / 2)
@@ -113,7 +151,36 @@ impl Helper {
     }
 
     pub(crate) fn execute(&self, job: &Job<'_>, mode: Mode) -> Result<Execution> {
-        self.program()?.execute(job, mode)
+        Ok(self.by_contract(self.program()?.execute(job, mode)?))
+    }
+
+    /// The run with [`End::Finished`] if and only if it accepts, whichever contract is kept.
+    fn by_contract(&self, mut run: Execution) -> Execution {
+        let shown = match (self.role, &run.end) {
+            (HelperRole::Reference | HelperRole::Generator, _) => return run,
+            (_, End::Finished) => Contract::Testlib,
+            (_, End::Crashed(crash)) if crash.exit_code == Some(ICPC_ACCEPTS) => Contract::Icpc,
+            _ => return run,
+        };
+        if *self.contract.get_or_init(|| shown) == Contract::Icpc {
+            run.end = match shown {
+                Contract::Icpc => End::Finished,
+                Contract::Testlib => End::Crashed(Crash {
+                    error: format!("exit code 0, where {ICPC_ACCEPTS} accepts"),
+                    exit_code: Some(0),
+                    ..Crash::default()
+                }),
+            };
+        }
+        run
+    }
+
+    /// Runs a job afresh, and gives its exit code as it is.
+    pub(super) fn exit_code(&self, job: &Job<'_>) -> Result<Option<i32>> {
+        Ok(match self.program()?.execute(job, Mode::Fresh)?.end {
+            End::Crashed(crash) => crash.exit_code,
+            _ => None,
+        })
     }
 
     /// Like [`Self::execute`], but a warm run that fails is repeated in a fresh process, since the
@@ -137,7 +204,8 @@ impl Helper {
         if jobs.is_empty() || !self.is_warm() {
             return Ok(Vec::new());
         }
-        let runs = self.program()?.execute_some(jobs)?;
+        let runs = self.program()?.execute_some(jobs)?.into_iter();
+        let runs = Vec::from_iter(runs.map(|it| self.by_contract(it)));
         // Ever more rarely, fresh runs check the last job of a batch, which the most others may
         // have disturbed.
         let batches = self.batches.fetch_add(1, Relaxed) + 1;
@@ -161,6 +229,11 @@ impl Helper {
         let fresh = self.execute(job, Mode::Fresh)?;
         Ok(!is_alike(warm, &fresh) && is_alike(&fresh, &self.execute(job, Mode::Fresh)?))
     }
+}
+
+/// Arguments in the form that a [`Job`] takes.
+pub(crate) fn borrowed(args: &[String]) -> Vec<&str> {
+    args.iter().map(String::as_str).collect()
 }
 
 /// The last message of a run on stderr, or else its last line on stdout.

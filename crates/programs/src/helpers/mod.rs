@@ -2,6 +2,7 @@
 //! checker.
 
 pub(crate) mod checker;
+mod checktestdata;
 pub(crate) mod generator;
 pub(crate) mod helper;
 pub(crate) mod validator;

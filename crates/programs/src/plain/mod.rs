@@ -1,4 +1,5 @@
-//! Inputs that nothing describes: their cases, their measures and their shrinking passes.
+//! Inputs that nothing describes: their cases, their measures, their edits and their shrinking passes.
 
+pub(crate) mod edit;
 pub(crate) mod infer;
 pub(crate) mod tokens;

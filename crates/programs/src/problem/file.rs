@@ -13,7 +13,7 @@ use sharkfuzz_engine::problem::name::check_name;
 use sharkfuzz_engine::verdict::compare::{Rules, Unit};
 use toml::Spanned;
 
-use super::parts::{FixedCase, ProblemParts};
+use super::parts::{FixedCase, Invocation, ProblemParts};
 
 /// What `sharkfuzz init` writes.
 pub const STARTER: &str = include_str!("starter.toml");
@@ -43,7 +43,7 @@ struct Keys {
     reference: Option<PathBuf>,
     validator: Option<PathBuf>,
     checker: Option<PathBuf>,
-    generator: Option<PathBuf>,
+    generator: Option<Spanned<toml::Value>>,
     samples: Option<Vec<PathBuf>>,
     tolerance: Option<Spanned<f64>>,
     compare: Option<Spanned<Unit>>,
@@ -56,12 +56,7 @@ struct Keys {
 /// Reads the problem file at a path, and looks for its samples.
 pub(super) fn load(path: &Path) -> Result<ProblemParts> {
     let mut parts = parse(path, &file::load_part(path, SIZE_LIMIT)?)?;
-    let fixed = |path: &PathBuf| FixedCase {
-        path: path.clone(),
-        content: None,
-        is_program: false,
-        answer: Some(path.with_extension("out")).filter(|it| it.is_file() && it != path),
-    };
+    let fixed = |path: &PathBuf| FixedCase::file(path, file::answer_beside(path));
     match &parts.samples {
         Some(listed) => parts.fixed = listed.iter().map(fixed).collect(),
         None if path.ends_with("problem.toml") => {
@@ -82,7 +77,7 @@ pub(super) fn inputs_in(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// Parses the text of the problem file at `path`, and opens no other file.
+/// Parses the text of the problem file at `path`, and reads no other file.
 pub(crate) fn parse(path: &Path, text: &Text) -> Result<ProblemParts> {
     ProblemFile { path, text }
         .parts()
@@ -113,9 +108,10 @@ impl ProblemFile<'_> {
             description: self.description(&keys)?,
             unread: keys.unread.clone(),
             reference: beside(&keys.reference),
-            validator: beside(&keys.validator),
-            checker: beside(&keys.checker),
-            generators: beside(&keys.generator).into_iter().collect(),
+            validators: Vec::from_iter(beside(&keys.validator).map(Invocation::from)),
+            checker: beside(&keys.checker).map(Invocation::from),
+            generators: (keys.generator.as_ref())
+                .map_or(Ok(Vec::new()), |it| generators(it, folder))?,
             samples: (keys.samples.as_ref())
                 .map(|paths| paths.iter().map(|it| folder.join(it)).collect()),
             rules: rules(&keys)?,
@@ -177,6 +173,27 @@ impl ProblemFile<'_> {
     }
 }
 
+/// The generators in a string or a list of strings. Each is a path, or a path and its arguments.
+fn generators(value: &Spanned<toml::Value>, folder: &Path) -> Result<Vec<Invocation>, Diagnostic> {
+    let call = |item: &toml::Value| {
+        // A path may have spaces, quotes or backslashes of its own.
+        let line = item.as_str()?;
+        let mut words = match folder.join(line).exists() || !line.contains(' ') {
+            true => vec![line.to_owned()],
+            false => shlex::split(line).filter(|it| !it.is_empty())?,
+        };
+        Some(Invocation {
+            args: words.split_off(1),
+            ..folder.join(&words[0]).into()
+        })
+    };
+    let one = std::slice::from_ref(value.get_ref());
+    let items = value.get_ref().as_array().map_or(one, |it| it);
+    let calls = Option::<Vec<_>>::from_iter(items.iter().map(call));
+    let cause = "`generator` is a program with any arguments, or a list of those, as in [\"gen.py\", \"tree.cpp 1000\"]";
+    (calls.filter(|it| !it.is_empty())).ok_or_else(|| Diagnostic::new(value.span().start, cause))
+}
+
 fn rules(keys: &Keys) -> Result<Rules, Diagnostic> {
     let spans = [
         ("tolerance", keys.tolerance.as_ref().map(Spanned::span)),
@@ -192,6 +209,7 @@ fn rules(keys: &Keys) -> Result<Rules, Diagnostic> {
         unit: keys.compare.as_ref().map(|it| *it.get_ref()),
         ignore_case: keys.ignore_case.as_ref().is_some_and(|it| *it.get_ref()),
         tolerance: between(&keys.tolerance, 0.0, 1.0, "`tolerance` must be from 0 to 1")?,
+        tolerances: None,
     })
 }
 

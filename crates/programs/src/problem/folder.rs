@@ -1,4 +1,4 @@
-//! Reads a problem folder in the layout of testcase.ac.
+//! Tells what kind of problem a folder holds, and reads one in the layout of testcase.ac.
 
 use std::fs;
 use std::path::Path;
@@ -6,13 +6,16 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use sharkfuzz_describe::{decode, excerpt};
+use sharkfuzz_engine::input::file::answer_beside;
 use sharkfuzz_engine::online_judge::OnlineJudge;
 use sharkfuzz_engine::verdict::compare::Rules;
+use sharkfuzz_statement::Sample;
 
-use super::file;
 use super::name::name_from;
 use super::options::HelperOptions;
-use super::parts::{FixedCase, ProblemParts};
+use super::parts::{FixedCase, FixedInput, Invocation, ProblemParts};
+use super::{file, package};
+use crate::languages;
 
 /// The extensions of programs that can be run. Of several right programs, the fastest kind is
 /// taken.
@@ -25,6 +28,10 @@ pub(super) fn read(folder: &Path, options: &HelperOptions, rules: Rules) -> Resu
         parts.name.get_or_insert_with(|| name_of(folder));
         return Ok(parts);
     }
+    if let Some(parts) = package::read(folder) {
+        let name = Some(name_of(folder));
+        return Ok(ProblemParts { name, ..parts? });
+    }
     let names = file_names(folder).with_context(|| format!("cannot read {}", folder.display()))?;
     let programs = |prefix: &'static str| {
         let names = names.iter().filter(move |name| name.starts_with(prefix));
@@ -33,8 +40,19 @@ pub(super) fn read(folder: &Path, options: &HelperOptions, rules: Rules) -> Resu
             .filter(|path| language(path).is_some())
     };
     let reference = programs("correct").min_by_key(|path| language(path));
-    let fixed: Vec<FixedCase> = names.iter().filter_map(|it| fixed(folder, it)).collect();
-    let generators: Vec<_> = programs("generator").collect();
+    let mut fixed: Vec<FixedCase> = names.iter().filter_map(|it| fixed(folder, it)).collect();
+    let mut generators = Vec::from_iter(programs("generator").map(Invocation::from));
+    let mut validators = Vec::from_iter(programs("validator.").take(1).map(Invocation::from));
+    let metadata = fs::read(folder.join("metadata.yaml")).unwrap_or_default();
+    let metadata = decode(&metadata);
+    if value(&metadata, "outputOnly") == Some("true") {
+        let (input, answer) = (String::new(), None);
+        fixed = vec![FixedCase::given(
+            "the empty input".to_owned(),
+            Sample { input, answer },
+        )];
+        (generators, validators) = (Vec::new(), Vec::new());
+    }
     let has_own_answers = generators.is_empty() && fixed.iter().any(|it| it.answer.is_some());
     let can_do_without =
         has_own_answers || (options.no_ref && !(generators.is_empty() && fixed.is_empty()));
@@ -44,13 +62,14 @@ pub(super) fn read(folder: &Path, options: &HelperOptions, rules: Rules) -> Resu
             Some(name) => bail!(
                 "{folder}: {name} is in a language that sharkfuzz cannot run; build it, and name the executable with --ref"
             ),
+            None if generators.is_empty() && fixed.is_empty() => bail!(
+                "{folder} is not a problem folder: it holds no problem.toml, no package, and no right program `correct*`"
+            ),
             None => bail!(
-                "{folder} is not a problem folder: it holds no problem.toml, and no right program `correct*`"
+                "{folder} holds no right program `correct*`; name one with --ref, or test only what needs none, with --no-ref"
             ),
         }
     }
-    let metadata = fs::read(folder.join("metadata.yaml")).unwrap_or_default();
-    let metadata = decode(&metadata);
     let checker = programs("checker.").next();
     if value(&metadata, "isSpecialJudge") == Some("true")
         && checker.is_none()
@@ -80,8 +99,8 @@ pub(super) fn read(folder: &Path, options: &HelperOptions, rules: Rules) -> Resu
         name: Some(name_of(folder)),
         reference,
         is_testcase_ac: true,
-        validator: programs("validator.").next(),
-        checker,
+        validators,
+        checker: checker.map(Invocation::from),
         generators,
         fixed,
         time_limit: limit("timeLimitMs")?.map(Duration::from_millis),
@@ -97,10 +116,11 @@ pub fn may_be_problem(path: &Path) -> bool {
     let Ok(names) = file_names(path) else {
         return fs::read(path).is_ok_and(|bytes| !bytes.starts_with(b"\x7fELF"));
     };
-    names.iter().any(|name| {
-        let starts = ["problem.toml", "correct", "generator"];
-        starts.iter().any(|it| name.starts_with(it)) || fixed(path, name).is_some()
-    })
+    package::is_package(path)
+        || names.iter().any(|name| {
+            let starts = ["problem.toml", "correct", "generator"];
+            starts.iter().any(|it| name.starts_with(it)) || fixed(path, name).is_some()
+        })
 }
 
 fn file_names(folder: &Path) -> std::io::Result<Vec<String>> {
@@ -116,8 +136,9 @@ fn file_names(folder: &Path) -> std::io::Result<Vec<String>> {
 }
 
 /// The rank of a program's language, fastest first.
-fn language(path: &Path) -> Option<usize> {
-    let extension = path.extension().unwrap_or_default();
+pub(super) fn language(path: &Path) -> Option<usize> {
+    let usual = languages::of(path).map(|it| it.extensions[0].as_ref());
+    let extension = usual.or(path.extension()).unwrap_or_default();
     RUNNABLE.iter().position(|&known| extension == known)
 }
 
@@ -125,7 +146,9 @@ fn fixed(folder: &Path, name: &str) -> Option<FixedCase> {
     let parts: Vec<&str> = name.split('.').skip(1).collect();
     let (path, is_program) = (folder.join(name), name.starts_with("singlegen"));
     let answer = match name {
-        _ if name.starts_with('.') || parts.contains(&"out") => return None,
+        _ if name.starts_with('.') || parts.contains(&"out") || parts.contains(&"ans") => {
+            return None;
+        }
         _ if is_program => language(&path).map(|_| Some(format!("{name}.out")))?,
         _ if parts.contains(&"in") => Some(name.replacen(".in", ".out", 1)),
         _ if name.starts_with("testcase") => None,
@@ -134,12 +157,14 @@ fn fixed(folder: &Path, name: &str) -> Option<FixedCase> {
     let answer = answer
         .map(|answer| folder.join(answer))
         .filter(|answer| answer.is_file());
-    Some(FixedCase {
-        path,
-        content: None,
-        is_program,
-        answer,
-    })
+    let mut case = FixedCase::file(
+        &path,
+        answer.or_else(|| answer_beside(&path).filter(|_| !is_program)),
+    );
+    if is_program {
+        case.input = FixedInput::Printed(path.into());
+    }
+    Some(case)
 }
 
 /// The value of a top-level scalar in `metadata.yaml`. Nothing else of YAML is needed.

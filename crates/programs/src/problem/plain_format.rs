@@ -10,13 +10,13 @@ use sharkfuzz_engine::case::{Case, FileOrigin};
 use sharkfuzz_engine::input::described::Described;
 use sharkfuzz_engine::input::{Format, Inputs, Validator};
 
-use crate::helpers::validator::ValidatorProgram;
+use crate::helpers::validator::Validators;
 use crate::plain::infer;
 use crate::plain::tokens::{MEASURES, Tokens};
 
 #[derive(Default)]
 pub(crate) struct PlainFormat {
-    pub(crate) validator: Option<Arc<ValidatorProgram>>,
+    pub(crate) validator: Option<Arc<Validators>>,
     /// Whether to drop space at the end of each line and of the input. Such space may mean
     /// something, so it is dropped only for a validator that refuses it, as those of testcase.ac
     /// do.

@@ -1,13 +1,13 @@
 //! Makes a problem of a statement, and of the samples and limits that other tools have saved.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use sharkfuzz_describe::{Text, decode, excerpt};
 use sharkfuzz_engine::cli::exit::tell;
-use sharkfuzz_engine::input::file::load_part;
+use sharkfuzz_engine::input::file::{answer_beside, load_part};
 use sharkfuzz_engine::regex;
 use sharkfuzz_engine::text::escape;
 use sharkfuzz_engine::verdict::compare::Rules;
@@ -94,10 +94,9 @@ fn samples_in(folder: &Path) -> Result<Vec<Sample>> {
         load_part(path, sharkfuzz_describe::SIZE_LIMIT).map(|it| it.as_str().to_owned())
     };
     let sample = |path: &PathBuf| {
-        let answer = Some(path.with_extension("out")).filter(|it| fs::exists(it).unwrap_or(false));
         Ok(Sample {
             input: text(path)?,
-            answer: answer.as_deref().map(text).transpose()?,
+            answer: answer_beside(path).as_deref().map(text).transpose()?,
         })
     };
     inputs.iter().map(sample).collect()
@@ -128,14 +127,12 @@ pub(super) fn parts(path: &Path, given: &HelperOptions, rules: Rules) -> Result<
             excerpt(sentence)
         );
     }
-    let fixed = |(number, sample): (usize, &Sample)| FixedCase {
-        path: format!("sample {number} of {name}").into(),
-        content: Some(Sample {
+    let fixed = |(number, sample): (usize, &Sample)| {
+        let sample = Sample {
             answer: sample.answer.clone().filter(|_| several.is_none()),
             ..sample.clone()
-        }),
-        is_program: false,
-        answer: None,
+        };
+        FixedCase::given(format!("sample {number} of {name}"), sample)
     };
     parts.fixed = (1..).zip(&statement.samples).map(fixed).collect();
     Ok(parts)

@@ -1,103 +1,136 @@
-//! Makes a problem of what the user brings: a problem file, a statement, a testcase.ac folder, or loose scripts.
+//! Makes a problem of what the user brings: a problem file, a statement, a folder, a package or loose scripts.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use sharkfuzz_describe::SIZE_LIMIT;
-use sharkfuzz_engine::case::{Case, CaseFile, FileOrigin};
 use sharkfuzz_engine::corpus::{Home, Source};
-use sharkfuzz_engine::input::described::{Described, OverCap};
-use sharkfuzz_engine::input::file::{answer_in, load_part};
-use sharkfuzz_engine::input::{Format, Inputs};
+use sharkfuzz_engine::input::Inputs;
+use sharkfuzz_engine::judge::Reference;
 use sharkfuzz_engine::judge::comparison::Comparison;
-use sharkfuzz_engine::judge::reference::Trusted;
+use sharkfuzz_engine::judge::reference::{Jury, Trusted};
 use sharkfuzz_engine::judge::timing::helper_timeout;
 use sharkfuzz_engine::online_judge::TimeLimit;
 use sharkfuzz_engine::problem::Problem;
-use sharkfuzz_engine::subject::execution::Mode;
 use sharkfuzz_engine::verdict::compare::Rules;
 
+use super::inputs::UserInputs;
 use super::name::name_of_file;
 use super::options::HelperOptions;
-use super::parts::{FixedCase, ProblemParts};
+use super::package::{Package, time_limit};
+use super::parts::ProblemParts;
 use super::plain_format::PlainFormat;
 use super::{file, folder, statement};
 use crate::helpers::checker::CheckerProgram;
-use crate::helpers::generator::{GeneratorPrograms, read_or_blame};
-use crate::helpers::helper::{Helper, HelperRole};
-use crate::helpers::validator::ValidatorProgram;
+use crate::helpers::helper::{Helper, HelperRole, HelperSet};
 use crate::options::Options;
 use crate::terms::{JudgeTerms, Runtime};
+
+/// What a problem is opened for. Each purpose takes more work on a package than the one before.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// Inputs are read, and perhaps answered.
+    Read,
+    /// New inputs are made too.
+    Generate,
+    /// Programs are judged too.
+    Judge,
+}
 
 /// Opens a problem file or folder, or with no path the scripts that `given` names. Helpers are
 /// compiled when they are first needed.
 pub fn open(
     path: Option<&Path>,
+    purpose: Purpose,
     given: &HelperOptions,
     rules: Rules,
     mut options: Options,
     timeout: Option<Duration>,
 ) -> Result<Problem> {
-    let parts = gather(path, given, rules)?;
+    let mut parts = gather(path, given, rules)?;
+    let name = (parts.name.take()).context("name a problem, or a right program with --ref")?;
+    let package = parts.package.take();
+    let no_package = Package::default();
+    let Package {
+        python,
+        include_dirs,
+        submissions,
+        ..
+    } = package.as_ref().unwrap_or(&no_package);
+    let (python, include_dirs, submissions) =
+        (python.clone(), include_dirs.clone(), submissions.clone());
     (options.judge, options.memory_limit) = (options.judge.or(parts.judge), parts.memory_limit);
+    options.python = options.python.or(python.clone());
+    options
+        .include_dirs
+        .extend(find_testlib(given.testlib.as_deref(), &parts)?);
+    options.include_dirs.extend(include_dirs.clone());
     let judge = options.judge;
     // A right program may be in the slowest language.
     let slowest = JudgeTerms::of(judge).extra(Runtime::PyPy);
     let timeout = timeout.unwrap_or(helper_timeout(parts.time_limit.map(|it| slowest.time(it))));
-    let testlib = find_testlib(given.testlib.as_deref(), &parts)?;
-    options.include_dirs.extend(testlib);
-    let name = (parts.name).context("name a problem, or a right program with --ref")?;
-    let mut helpers = Vec::new();
-    let mut helper = |role, path| {
-        let helper = Helper::new(role, path, &options, timeout);
-        helpers.push(Arc::clone(&helper) as _);
-        helper
-    };
-    let right_program = parts.reference.as_ref().map(|it| it.display().to_string());
-    let reference = parts
-        .reference
-        .map(|path| helper(HelperRole::Reference, path));
-    let validator = (parts.validator)
-        .map(|path| Arc::new(ValidatorProgram(helper(HelperRole::Validator, path))));
-    let generators: Vec<_> = (parts.generators.into_iter())
-        .map(|path| helper(HelperRole::Generator, path))
-        .collect();
-    ensure!(
-        parts.checker.is_none() || rules == Rules::default(),
-        "a checker decides alone, so leave out {}",
-        rules.words().first().map_or("", String::as_str)
-    );
-    let comparison = match parts.checker {
-        Some(path) => Comparison::Checker(Arc::new(CheckerProgram::new(helper(
-            HelperRole::Checker,
-            path,
-        )))),
-        None => Comparison::Rules(rules.or(parts.rules)),
+    let mut helpers = HelperSet {
+        options,
+        timeout,
+        all: Vec::new(),
     };
 
-    let drawn = parts.description.as_ref().filter(|_| generators.is_empty());
-    ensure!(
-        given.caps.is_empty() || drawn.is_some(),
-        "--max caps the fields of a problem file, but these cases come from a generator; try --profile tiny"
-    );
-    let mut inputs = match parts.description {
-        Some(description) => {
-            let caps = description.caps(&given.caps)?;
-            let validator = validator.clone().map(|it| it as _);
-            Inputs::from(Described::new(description, caps, validator))
-        }
-        None => PlainFormat {
-            trims: (parts.is_testcase_ac && validator.is_some()).into(),
-            validator: validator.clone(),
-        }
-        .into(),
+    let own = (parts.reference.as_ref()).map(|it| helpers.get(HelperRole::Reference, it, 0));
+    let accepted = package.iter().flat_map(Package::accepted);
+    let accepted = Vec::from_iter(accepted.map(|it| helpers.apart(HelperRole::Reference, it, 0)));
+    let jurors = match own.is_some() || given.no_ref {
+        true => &[],
+        false => &accepted[..],
     };
-    let has_generator = !generators.is_empty();
-    if has_generator {
-        let generated = GeneratorPrograms::new(generators, Arc::clone(&inputs.format), validator);
-        inputs.generator = Some(Arc::new(generated));
+    let comparison = comparison(&parts, rules, &mut helpers)?;
+    let can_judge_new = own.is_some() || !jurors.is_empty() || given.no_ref;
+    let made = UserInputs::new(
+        &mut parts,
+        package.as_ref(),
+        given,
+        purpose,
+        can_judge_new,
+        &mut helpers,
+    )?;
+    let (inputs, mut remarks) = (made.inputs.clone(), made.remarks.clone());
+
+    let trusted = |helper: &Arc<Helper>| trusted(helper, &inputs, &comparison, &parts.unread);
+    let reference: Option<Arc<dyn Reference>> = match &own {
+        Some(own) => Some(Arc::new(trusted(own))),
+        None if jurors.is_empty() => None,
+        None => {
+            let jurors = jurors.iter().map(|it| (it.path.clone(), trusted(it)));
+            Some(Arc::new(Jury::new(jurors.collect(), comparison.clone())))
+        }
+    };
+    if let (Some(edited), Some(reference)) = (&made.edited, &reference) {
+        edited.reference.get_or_init(|| Arc::downgrade(reference));
+    }
+
+    let mut time_limit = parts.time_limit.map(TimeLimit::Extended);
+    if let Some(package) = package
+        .as_ref()
+        .filter(|_| purpose == Purpose::Judge && time_limit.is_none())
+        && let Some(multiplier) = package.time_multiplier.filter(|_| !accepted.is_empty())
+    {
+        let count = if package.has_secret_tests || inputs.generator.is_none() {
+            0
+        } else {
+            3
+        };
+        let largest = || inputs.block("max", 0, 0).take(count).collect();
+        let limit = time_limit::derive(
+            &accepted,
+            multiplier,
+            made.fixed.get(&*inputs.format)?,
+            largest,
+        )?;
+        remarks.push(format!(
+            "the package states no time limit, so it is {} s: {multiplier} times that of the slowest accepted submission here, rounded up",
+            limit.as_secs()
+        ));
+        time_limit = Some(TimeLimit::Derived(limit));
     }
 
     Ok(Problem {
@@ -107,33 +140,65 @@ pub fn open(
             has_unread: !parts.unread.is_empty(),
             home: named_after(path, given).map_or(Home::Unknown, Home::at),
         }),
-        fixed_cases: Box::new(move |inputs| {
-            let load = |fixed| load_fixed(fixed, inputs, &options, timeout);
-            let is_over_cap = |it: &Result<Case>| it.as_ref().is_err_and(|it| it.is::<OverCap>());
-            (parts.fixed.iter().map(load).filter(|it| !is_over_cap(it))).collect()
+        has_generator: made.has_generator,
+        fixed_cases: Box::new(move |format| {
+            // The package may hold a temporary folder that its helpers are built from.
+            let _ = &package;
+            made.fixed.get(format)
         }),
         samples: parts.samples.unwrap_or_default(),
-        has_generator,
-        reference: reference.map(|helper| {
-            let (name, timeout) = (helper.to_string(), helper.timeout);
-            let has_rules = inputs.description().is_some() || !parts.unread.is_empty();
-            let (inputs, comparison) = (inputs.clone(), comparison.clone());
-            let trusted = Trusted::new(name, helper, inputs, comparison, timeout, None);
-            Arc::new(match has_rules {
-                true => trusted.suspecting_description(&parts.unread),
-                false => trusted,
-            }) as _
-        }),
+        reference,
         unread: parts.unread,
-        right_program,
+        right_program: (own.as_ref().or(jurors.first())).map(|it| it.path.display().to_string()),
         needs_answers: !given.no_ref,
         comparison,
-        time_limit: parts.time_limit.map(TimeLimit::Extended),
+        time_limit,
         judge,
         memory_limit: parts.memory_limit,
-        helpers,
+        helpers: helpers.all.into_iter().map(|it| it as _).collect(),
+        python,
+        include_dirs,
+        remarks,
+        submissions,
         ..Problem::new(&name, inputs)
     })
+}
+
+fn comparison(parts: &ProblemParts, rules: Rules, helpers: &mut HelperSet) -> Result<Comparison> {
+    let Some(call) = &parts.checker else {
+        return Ok(Comparison::Rules(rules.or(parts.rules)));
+    };
+    ensure!(
+        rules == Rules::default(),
+        "a checker decides alone, so leave out {}",
+        rules.words().first().map_or("", String::as_str)
+    );
+    let arguments = CheckerProgram::ARGUMENTS + call.args.len();
+    let helper = helpers.get(HelperRole::Checker, &call.path, arguments);
+    call.contract.inspect(|&it| _ = helper.contract.set(it));
+    let checker = CheckerProgram::new(helper, call.args.clone(), parts.objective);
+    Ok(Comparison::Checker(Arc::new(checker)))
+}
+
+fn trusted(
+    helper: &Arc<Helper>,
+    inputs: &Inputs,
+    comparison: &Comparison,
+    unread: &[String],
+) -> Trusted {
+    let (name, timeout) = (helper.to_string(), helper.timeout);
+    let trusted = Trusted::new(
+        name,
+        Arc::clone(helper) as _,
+        inputs.clone(),
+        comparison.clone(),
+        timeout,
+        None,
+    );
+    match inputs.description().is_some() || !unread.is_empty() {
+        true => trusted.suspecting_description(unread),
+        false => trusted,
+    }
 }
 
 /// A user's problem of which only stored inputs and answers are known. A corpus entry may come from
@@ -148,6 +213,12 @@ pub fn stored(name: &str) -> Problem {
 /// Reads the problem's parts. A helper on the command line replaces the problem's own.
 fn gather(path: Option<&Path>, given: &HelperOptions, rules: Rules) -> Result<ProblemParts> {
     let mut parts = match path {
+        Some(path) if path.extension().is_some_and(|it| it == "zip") => {
+            bail!(
+                "{}: an archive is not read; unpack it, and name its folder",
+                path.display()
+            )
+        }
         Some(path) if path.is_dir() => folder::read(path, given, rules)?,
         Some(path) if statement::is_statement(path) => statement::parts(path, given, rules)?,
         Some(path) => file::load(path)?,
@@ -155,10 +226,13 @@ fn gather(path: Option<&Path>, given: &HelperOptions, rules: Rules) -> Result<Pr
     };
     let reference = given.reference.clone().or(parts.reference);
     parts.reference = reference.filter(|_| !given.no_ref);
-    parts.validator = given.validator.clone().or(parts.validator);
-    parts.checker = given.checker.clone().or(parts.checker);
+    if let Some(validator) = &given.validator {
+        (parts.validators, parts.validator_arguments) =
+            (vec![validator.clone().into()], Vec::new());
+    }
+    parts.checker = given.checker.clone().map(Into::into).or(parts.checker);
     if let Some(generator) = &given.generator {
-        parts.generators = vec![generator.clone()];
+        parts.generators = vec![generator.clone().into()];
     }
     parts.name = parts
         .name
@@ -186,38 +260,12 @@ fn find_testlib(given: Option<&Path>, parts: &ProblemParts) -> Result<Option<Pat
         };
         return Ok(Some(found));
     }
-    let others = [&parts.reference, &parts.validator, &parts.checker];
-    let helpers = parts.generators.iter().chain(others.into_iter().flatten());
+    let calls = parts
+        .generators
+        .iter()
+        .chain(&parts.validators)
+        .chain(&parts.checker);
+    let helpers = calls.map(|it| &it.path).chain(&parts.reference);
     let mut helpers = helpers.filter_map(|helper| helper.canonicalize().ok());
     Ok(helpers.find_map(|helper| helper.ancestors().skip(1).flat_map(places).find(holds_it)))
-}
-
-fn load_fixed(
-    fixed: &FixedCase,
-    inputs: &dyn Format,
-    options: &Options,
-    timeout: Duration,
-) -> Result<Case> {
-    let load = |path: &Path| load_part(path, SIZE_LIMIT);
-    let path = fixed.path.clone();
-    let text = if let Some(sample) = &fixed.content {
-        sample.input.clone()
-    } else if fixed.is_program {
-        let program = Helper::new(HelperRole::Generator, path.clone(), options, timeout);
-        let run = program.execute(&program.job(""), Mode::Fresh)?;
-        run.output(&program, "when run", None)?
-    } else {
-        load(&path)?.as_written().to_owned()
-    };
-    let case = read_or_blame(inputs, &text, || {
-        format!("the fixed case {} is illegal", path.display())
-    })?;
-    let answer = fixed.answer.as_deref().map(load).transpose()?;
-    Ok(case.with_file(CaseFile {
-        was_slow: false,
-        path,
-        origin: FileOrigin::Problem,
-        answer: (answer.map(|it| answer_in(inputs, &it)))
-            .or_else(|| fixed.content.as_ref()?.answer.clone()),
-    }))
 }

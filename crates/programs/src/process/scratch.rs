@@ -65,6 +65,15 @@ impl LaidFile {
 }
 
 impl ScratchLayout {
+    pub(crate) fn with_links(mut self, links: &[(&str, &str)]) -> Self {
+        self.files
+            .extend(links.iter().map(|&(name, target)| LaidFile::Link {
+                name: name.to_owned(),
+                target: target.into(),
+            }));
+        self
+    }
+
     /// How far above the working directory a name may reach.
     fn levels_up(&self) -> usize {
         let is_up = |part: &Component<'_>| *part == Component::ParentDir;

@@ -26,10 +26,13 @@ pub(super) fn executable(path: &Path, options: &Options) -> Result<Launch> {
     let name = path.display();
     let file = fs::metadata(path).with_context(|| format!("cannot read {name}"))?;
     ensure!(!file.is_dir(), "{name} is a folder, not a program");
+    let advice = match options.is_helper {
+        true => "name an executable script that runs it",
+        false => "use --cmd to say how it is run",
+    };
     ensure!(
         os::is_executable(path),
-        "{name} is neither an executable nor a source file of a known kind ({}); \
-         use --cmd to say how it is run",
+        "{name} is neither an executable nor a source file of a known kind ({}); {advice}",
         languages::extensions().join(", "),
     );
     shebang::check(path)?;

@@ -92,6 +92,7 @@ impl Program {
         };
         Ok(Self {
             extra,
+            layout: ScratchLayout::default().with_links(options.links),
             ..Self::bare(Recipe::new(fresh, None))
         })
     }
@@ -174,7 +175,7 @@ impl Program {
         let lazy = |compile| LazyBuild::new(compile, &build, layout);
         Self {
             hosts: recipe.hosts(options),
-            layout: recipe.layout(layout),
+            layout: recipe.layout(layout).with_links(options.links),
             runtime,
             extra: options.terms().extra(runtime),
             sanitizer: (language.sanitized).map(|it| Sanitizer::new(lazy(it), options)),

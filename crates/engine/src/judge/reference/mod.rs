@@ -2,11 +2,13 @@
 
 mod audit;
 pub(crate) mod driver;
+mod jury;
 mod memo;
 mod stored;
 #[cfg(test)]
 mod tests;
 mod trusted;
 
+pub use jury::Jury;
 pub(crate) use stored::StoredAnswers;
 pub use trusted::Trusted;

@@ -39,7 +39,7 @@ impl Timer {
         limit: Option<TimeLimit>,
     ) -> Self {
         let judge_limit = limit.map(|limit| match limit {
-            TimeLimit::Flat(limit) => limit,
+            TimeLimit::Flat(limit) | TimeLimit::Derived(limit) => limit,
             TimeLimit::Extended(limit) => judge.subject().inspector().facts().extra.time(limit),
         });
         Self {

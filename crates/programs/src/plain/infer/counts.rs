@@ -12,24 +12,24 @@ const WIDEST_HEADER: usize = 8;
 const MOST_HEADERS: usize = 24;
 
 /// One reading of a number. Readings of the same number exclude one another.
-pub(super) struct GuessedCount {
-    pub(super) spot: Spot,
-    pub(super) value: usize,
+pub(crate) struct GuessedCount {
+    pub(crate) spot: Spot,
+    pub(crate) value: usize,
     /// What must get shorter with the number. That is nothing for the number of a graph's vertices,
     /// say.
-    pub(super) targets: Vec<CountedPart>,
+    pub(crate) targets: Vec<CountedPart>,
     /// Whether the reading is unlikely to fit by chance.
-    pub(super) is_likely: bool,
+    pub(crate) is_likely: bool,
 }
 
 impl GuessedCount {
-    pub(super) fn is_of_tests(&self) -> bool {
+    pub(crate) fn is_of_tests(&self) -> bool {
         matches!(self.targets[..], [CountedPart::Tests(_)])
     }
 }
 
 #[derive(Clone, PartialEq)]
-pub(super) enum CountedPart {
+pub(crate) enum CountedPart {
     Lines {
         first: usize,
         formula: Formula,
@@ -51,7 +51,7 @@ pub(super) enum CountedPart {
 
 /// How a length follows from a count.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Formula {
+pub(crate) enum Formula {
     Times(usize),
     OneLess,
     OneMore,
@@ -70,12 +70,12 @@ const RARE: [Formula; 6] = [
 ];
 
 impl Formula {
-    pub(super) fn of(self, count: usize) -> usize {
+    pub(crate) fn of(self, count: usize) -> usize {
         match self {
-            Self::Times(factor) => count * factor,
+            Self::Times(factor) => count.saturating_mul(factor),
             Self::OneLess => count.saturating_sub(1),
-            Self::OneMore => count + 1,
-            Self::Square => count * count,
+            Self::OneMore => count.saturating_add(1),
+            Self::Square => count.saturating_mul(count),
             Self::PowerOfTwo => 1 << count.min(40),
         }
     }
@@ -91,7 +91,7 @@ struct LineStructure<'a> {
     runs: Vec<Range<usize>>,
 }
 
-pub(super) fn find(page: &TokenPage<'_>) -> Vec<GuessedCount> {
+pub(crate) fn find(page: &TokenPage<'_>) -> Vec<GuessedCount> {
     let mut runs: Vec<Range<usize>> = Vec::new();
     for run in page
         .lines

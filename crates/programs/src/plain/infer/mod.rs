@@ -3,10 +3,10 @@
 //! Cutting lines or numbers alone breaks any input that says how many there are. So [`counts`]
 //! looks for numbers that equal the length of something after them, and lowers both together.
 
-mod counts;
+pub(super) mod counts;
 mod cut;
 mod graph;
-mod page;
+pub(super) mod page;
 mod passes;
 #[cfg(test)]
 mod tests;

@@ -5,15 +5,21 @@ use sharkfuzz_engine::case::Case;
 use crate::plain::tokens::Tokens;
 
 /// A line's number and a token's number in it, both from 0.
-pub(super) type Spot = (usize, usize);
+pub(crate) type Spot = (usize, usize);
 
 /// The tokens of an input, line by line.
-pub(super) struct TokenPage<'a> {
-    pub(super) lines: Vec<Vec<&'a str>>,
+pub(crate) struct TokenPage<'a> {
+    pub(crate) lines: Vec<Vec<&'a str>>,
 }
 
 impl<'a> TokenPage<'a> {
-    pub(super) fn spots(&self) -> impl Iterator<Item = (Spot, &'a str)> {
+    pub(crate) fn new(text: &'a str) -> Self {
+        let tokens = |line: &'a str| line.split_ascii_whitespace().collect();
+        let lines = text.lines().map(tokens).collect();
+        Self { lines }
+    }
+
+    pub(crate) fn spots(&self) -> impl Iterator<Item = (Spot, &'a str)> {
         let lines = self.lines.iter().enumerate();
         lines.flat_map(|(line, tokens)| {
             tokens
@@ -24,7 +30,7 @@ impl<'a> TokenPage<'a> {
     }
 
     /// The case in which `edit` has written each token anew. A line that loses them all is dropped.
-    pub(super) fn rewritten(&self, mut edit: impl FnMut(Spot, &str, &mut String)) -> Case {
+    pub(crate) fn rewritten(&self, mut edit: impl FnMut(Spot, &str, &mut String)) -> Case {
         let mut text = String::new();
         for (line, tokens) in self.lines.iter().enumerate() {
             let start = text.len();
@@ -46,7 +52,7 @@ impl<'a> TokenPage<'a> {
     }
 
     /// The case in which the numbers at `spots`, which are in order, have the `new` values.
-    pub(super) fn with_numbers(&self, spots: &[Spot], new: Vec<i128>) -> Case {
+    pub(crate) fn with_numbers(&self, spots: &[Spot], new: Vec<i128>) -> Case {
         let mut changes = spots.iter().zip(new).peekable();
         self.rewritten(|spot, token, text| {
             match changes.next_if(|(changed, _)| **changed == spot) {

@@ -12,11 +12,7 @@ use crate::plain::tokens::{Tokens, integer};
 
 /// The passes for a text. Every text gets the same passes, in the same order.
 pub(crate) fn passes(text: &str) -> Vec<Pass<'_, Case>> {
-    let lines = text
-        .lines()
-        .map(|line| line.split_ascii_whitespace().collect())
-        .collect();
-    let page = Rc::new(TokenPage { lines });
+    let page = Rc::new(TokenPage::new(text));
     let counts = counts::find(&page);
     let mut count_spots: Vec<Spot> = counts
         .iter()
