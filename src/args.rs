@@ -56,6 +56,14 @@ Examples:
   sharkfuzz fix --gen gen.py --ref brute.py Main.java")]
     Fix(FixArgs),
 
+    /// Write a small set of tests that rejects wrong programs
+    #[command(after_help = "\
+Examples:
+  sharkfuzz suite problem.toml --out tests
+  sharkfuzz suite problem.toml class/ --out tests --count 10
+  sharkfuzz suite package/ --out package/ --format kattis")]
+    Suite(SuiteArgs),
+
     /// Shrink a failing input that you already have
     #[command(after_help = "Example:\n  sharkfuzz shrink blizzard big.in my.py")]
     Shrink(ShrinkArgs),
@@ -214,6 +222,22 @@ pub(super) struct FixArgs {
     /// Don't try stored cases; findings are still saved
     #[arg(long)]
     pub(super) no_corpus: bool,
+    #[command(flatten)]
+    pub(super) common: Common,
+    #[command(flatten)]
+    pub(super) running: Running,
+}
+
+#[derive(Args)]
+pub(super) struct SuiteArgs {
+    /// An id, a name or a Korean title from `list`, a statement, a problem file, a folder or a package; left out with --ref
+    #[arg(value_hint = ValueHint::AnyPath)]
+    pub(super) problem: Option<String>,
+    /// Programs that may be wrong, or a folder of them [default: a package's submissions that must fail]
+    #[arg(value_name = "PROGRAM")]
+    pub(super) programs: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(super) request: sharkfuzz_suite::Request,
     #[command(flatten)]
     pub(super) common: Common,
     #[command(flatten)]

@@ -14,13 +14,7 @@ use sharkfuzz_programs::{Rebuilder, is_source};
 use crate::args::{FixArgs, Running, Testing};
 
 pub(super) fn fix(args: FixArgs) -> Result<Vec<Run>> {
-    let testing = Testing {
-        solver: None,
-        program: None,
-        cmd: None,
-        common: args.common,
-        running: args.running,
-    };
+    let testing = Testing::of(args.common, args.running);
     let (name, program) = match args.program {
         None if testing.running.helpers.names_scripts() => (None, Some(args.problem.into())),
         program => (Some(args.problem), program),

@@ -9,6 +9,7 @@ mod list;
 mod replay;
 mod search;
 mod setup;
+mod suite;
 
 use std::process::ExitCode;
 
@@ -28,6 +29,7 @@ fn run(command: Command) -> Result<Status> {
     match command {
         Command::Stress(args) => return report(args.testing.common.json, || search::stress(args)),
         Command::Fix(args) => return report(args.common.json, || fix::fix(args)),
+        Command::Suite(args) => return suite::suite(args),
         Command::Shrink(args) => return report(args.testing.common.json, || search::shrink(args)),
         Command::Replay(args) => return report(args.testing.common.json, || replay::replay(args)),
         Command::Verify(args) => return report(args.testing.common.json, || search::verify(args)),

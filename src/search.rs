@@ -10,8 +10,6 @@ use sharkfuzz_engine::commands::many::{Field, stress_many};
 use sharkfuzz_engine::problem::Problem;
 use sharkfuzz_engine::report::Run;
 use sharkfuzz_engine::system::interrupt;
-use sharkfuzz_programs::is_source;
-use sharkfuzz_programs::problem::is_package;
 use sharkfuzz_sharks::registry;
 
 use crate::args::{ShrinkArgs, StressArgs, VerifyArgs};
@@ -23,13 +21,9 @@ pub(super) fn stress(args: StressArgs) -> Result<Vec<Run>> {
     let has_scripts = testing.running.helpers.names_scripts();
     let has_option = testing.program.is_some() || testing.cmd.is_some();
     let names_subject = !subjects.is_empty() || has_option;
-    let is_program = |name: &mut String| match names_subject {
-        true => !has_option && is_source(name.as_ref()),
-        false => !is_package(name.as_ref()),
-    };
-    if let Some(program) = name.take_if(|it| has_scripts && is_program(it)) {
-        subjects.insert(0, program.into());
-    }
+    testing
+        .running
+        .move_program(&mut name, &mut subjects, has_option);
     let problems: Vec<Arc<Problem>> = if name.is_some() || has_scripts {
         vec![testing.running.open(name.as_deref())?]
     } else {

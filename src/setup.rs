@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
+use sharkfuzz_engine::cli::options::Common;
 use sharkfuzz_engine::commands::replay::files_under;
 use sharkfuzz_engine::commands::session::{Choice, ReplayCommand, Session};
 use sharkfuzz_engine::online_judge::OnlineJudge;
@@ -33,6 +34,24 @@ impl Running {
 
     pub(super) fn builtin(&self, name: &str) -> Option<&'static Builtin> {
         resolve(name, !self.helpers.is_empty())
+    }
+
+    /// Where scripts make up the problem, the first argument is no `name` of one but the first of the
+    /// `programs`, and this moves it there. `has_option` says whether an option names a program.
+    pub(super) fn move_program(
+        &self,
+        name: &mut Option<String>,
+        programs: &mut Vec<PathBuf>,
+        has_option: bool,
+    ) {
+        let is_program = |name: &mut String| {
+            let path = Path::new(name);
+            let is_no_problem = !may_be_problem(path) && (programs.is_empty() || path.is_file());
+            !has_option && self.helpers.names_scripts() && (is_source(path) || is_no_problem)
+        };
+        if let Some(program) = name.take_if(is_program) {
+            programs.insert(0, program.into());
+        }
     }
 
     /// Opens a problem to judge programs on.
@@ -102,6 +121,17 @@ impl Running {
 }
 
 impl Testing {
+    /// The options of a command that names its programs in other ways.
+    pub(super) fn of(common: Common, running: Running) -> Self {
+        Self {
+            solver: None,
+            program: None,
+            cmd: None,
+            common,
+            running,
+        }
+    }
+
     /// Makes the session, and compiles the subject if it is a program. `bare` is the positional
     /// SUBJECT.
     pub(super) fn session(

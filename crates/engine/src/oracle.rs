@@ -79,6 +79,48 @@ impl<'a> Oracle<'a> {
         Ok(self.timer.run(case, Mode::Fastest, limit, ask)?.verdict)
     }
 
+    /// Whether a judge that had this case as a test would reject the subject.
+    pub fn is_rejected_by(&self, case: &Case) -> Result<bool> {
+        let run = self
+            .timer
+            .run(case, Mode::Fresh, self.timer.too_slow(), Ask::InFull)?;
+        let is_over_memory = self.memory_limit.is_some_and(|it| run.memory > it);
+        Ok(run.verdict.identity().is_some_and(|it| !it.is_note)
+            || (is_over_memory && self.memory_failure(case, 0)?.is_some()))
+    }
+
+    /// The right answer, checked as well as that of a finding is, or else why it is in doubt.
+    pub fn vouched_answer(&self, case: &Case) -> Result<Result<String, String>> {
+        self.reference.answer(case, Ask::InFull)?;
+        let Some(answer) = self.reference.confirmed_answer(case)? else {
+            let fault = self.reference.audit().err().map(|it| format!("{it:#}"));
+            return Ok(Err(fault.unwrap_or(
+                "the right program gives no answer in time".to_owned(),
+            )));
+        };
+        let right = self
+            .right_program()
+            .filter(|it| it.inspector().sanitizer(true).is_some());
+        let reports = right.map(|program| {
+            HarmlessReports::default().on(
+                SanitizedProgram {
+                    program,
+                    ..self.sanitized()
+                },
+                case,
+                false,
+            )
+        });
+        let report = reports
+            .transpose()?
+            .into_iter()
+            .flatten()
+            .find(|it| !it.identity.is_note);
+        Ok(report.map_or(Ok(answer), |it| {
+            Err(format!("the right program has {}", it.detail))
+        }))
+    }
+
     /// Tests a small case on a subject that is known to fill the memory. That takes seconds, so a case
     /// that runs far too long is taken to fill it too. The verdict still needs [`Self::confirm`].
     pub(crate) fn runs_away(&self, case: &Case) -> Result<Verdict> {

@@ -23,6 +23,7 @@
 //! | `edit` | Represents an edit, and applies it. |
 //! | `catalogue` | Lists the edits of each kind. |
 //! | `draft` | Writes, builds and runs drafts. |
+//! | `copies` | Makes edited copies of a right program, for `suite`. |
 //! | `job`, `schedule` | Hold the options, and share out the time. |
 //! | `cases`, `targets` | Draw quick cases, and tell findings apart. |
 //! | `revision` | Builds and searches the program as the user would build it. |
@@ -35,6 +36,7 @@ mod cases;
 mod catalogue;
 mod check;
 mod command;
+mod copies;
 mod draft;
 mod edit;
 mod fix_loop;
@@ -47,5 +49,6 @@ mod syntax;
 mod targets;
 
 pub use command::{check_problem, fix};
+pub use copies::{EditedCopy, edited_copies};
 pub use job::Request;
 pub use targets::has_mendable;

@@ -35,6 +35,45 @@ impl Measure {
     }
 }
 
+fn name_of(column: &Column) -> String {
+    match (column.role, &*column.name) {
+        (Role::OpenLength, "") => "repetitions".to_owned(),
+        (Role::OpenLength, name) => format!("len({name})"),
+        (_, name) => name.to_owned(),
+    }
+}
+
+impl Description {
+    /// The columns of the sizes, and then those of the other whole numbers.
+    fn quantity_ids(&self) -> impl Iterator<Item = Id> {
+        let is_number = |it: &Column| {
+            it.size.is_none() && it.is_field() && it.symbols.is_empty() && it.notation.places == 0
+        };
+        self.ids(|it| it.size.is_some()).chain(self.ids(is_number))
+    }
+
+    /// The name and the bounds of each size and each field of whole numbers. A rule may keep every input
+    /// from a bound.
+    pub fn quantities(&self) -> Vec<(String, [i128; 2])> {
+        let intervals = self.intervals();
+        let quantity = |id: Id| (name_of(&self.columns[id]), intervals[id].into());
+        self.quantity_ids().map(quantity).collect()
+    }
+}
+
+impl Instance {
+    /// The least and the greatest value of each of the [quantities](Description::quantities), if it has any.
+    pub fn ranges(&self) -> Vec<Option<[i128; 2]>> {
+        let range = |id: Id| {
+            Some([
+                *self.columns[id].iter().min()?,
+                *self.columns[id].iter().max()?,
+            ])
+        };
+        self.description.quantity_ids().map(range).collect()
+    }
+}
+
 pub struct Measures {
     pub all: Vec<Measure>,
     /// For each measure, its column, and whether it is the sum of the column's values or their
@@ -44,22 +83,15 @@ pub struct Measures {
 
 impl Measures {
     pub fn new(description: &Description) -> Self {
-        let is_number = |it: &Column| {
-            it.size.is_none() && it.is_field() && it.symbols.is_empty() && it.notation.places == 0
-        };
         let is_summed = |it: &Column| it.size == Some(Size::Count) && it.depth > 0;
-        let greatest = (description.ids(|it| it.size.is_some())).chain(description.ids(is_number));
+        let greatest = description.quantity_ids();
         let sums = description.ids(is_summed).map(|id| (id, true));
         let sources: Vec<_> = greatest.map(|id| (id, false)).chain(sums).collect();
 
         let intervals = description.intervals();
         let measure = |&(id, is_sum): &(Id, bool)| {
             let (column, (low, high)) = (&description.columns[id], intervals[id]);
-            let name = match (column.role, &*column.name) {
-                (Role::OpenLength, "") => "repetitions".to_owned(),
-                (Role::OpenLength, name) => format!("len({name})"),
-                (_, name) => name.to_owned(),
-            };
+            let name = name_of(column);
             if is_sum {
                 return Measure::new(&format!("sum({name})"));
             }

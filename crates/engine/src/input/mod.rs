@@ -186,7 +186,7 @@ impl Inputs {
     }
 
     /// The case's value in each of the [measures](Format::measures).
-    pub(crate) fn measure(&self, case: &Case) -> Vec<u64> {
+    pub fn measure(&self, case: &Case) -> Vec<u64> {
         let mut values = vec![0; self.measures().len()];
         self.format.measure(case, &mut values);
         values

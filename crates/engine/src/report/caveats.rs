@@ -77,7 +77,11 @@ impl<'a> Caveats<'a> {
     /// Adds the caveats for a search that found nothing. `profile` is the one that the user named.
     pub(crate) fn add_to_pass(&self, run: &mut Run, profile: Option<&str>) {
         let mut weaknesses = Vec::from_iter(self.on_stored_cases());
-        if weaknesses.is_empty() {
+        // A problem that has no input has just the one case.
+        if self.problem.inputs.generator.is_none() && self.tally.run.iter().all(|it| *it == Some(0))
+        {
+            weaknesses.clear();
+        } else if weaknesses.is_empty() {
             weaknesses.extend(self.on_few_inputs());
             weaknesses.extend(self.on_one_answer());
             weaknesses.extend(self.on_limits(profile));

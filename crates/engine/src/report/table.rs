@@ -29,8 +29,9 @@ pub(super) fn write(out: &mut String, runs: &[Run]) -> fmt::Result {
             inputs.extend(is_new.then_some((*run, finding)));
         }
     }
+    let folder = common_folder(&runs);
     write_headline(out, &runs)?;
-    write_rows(out, &runs, &inputs)?;
+    write_rows(out, &runs, &inputs, folder)?;
     for (number, (run, finding)) in (1..).zip(&inputs) {
         write_finding(
             out,

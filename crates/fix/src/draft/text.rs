@@ -10,7 +10,7 @@ use super::site::SwitchSite;
 use super::traps::Traps;
 use crate::edit::{CodeEdit, apply};
 use crate::syntax::LanguageId::{C, Cpp, Java, JavaScript, Python, Rust};
-use crate::syntax::Tree;
+use crate::syntax::{LanguageId, Tree};
 
 /// The exit code of a run that has ended itself at its time limit.
 pub(super) const OUT_OF_TIME: i32 = 124;
@@ -31,6 +31,23 @@ fn sharkfuzz_edit() -> usize {
 pub(crate) struct DraftVariant {
     pub(crate) edit: CodeEdit,
     pub(crate) site: SwitchSite,
+}
+
+impl DraftVariant {
+    /// About how many bytes the variant adds to a draft.
+    pub(crate) fn copied_bytes(&self) -> usize {
+        self.site.range().map_or(0, |it| it.len()) + 30
+    }
+}
+
+/// The most variants in one draft, and the most bytes that they may add. Copied code slows the build,
+/// and a method of Java may have 64 KiB.
+pub(crate) fn draft_room(language: LanguageId) -> [usize; 2] {
+    match language {
+        Python => [100, usize::MAX],
+        Java => [250, 24 << 10],
+        _ => [500, 48 << 10],
+    }
 }
 
 pub(super) struct DraftText {

@@ -14,7 +14,7 @@ use sharkfuzz_engine::system::parallel::lock;
 use super::grade::Grade;
 use super::suite::{Suite, TrialResult};
 use crate::catalogue::EditKind;
-use crate::draft::{DraftSubject, DraftVariant, Drafter};
+use crate::draft::{DraftSubject, DraftVariant, Drafter, draft_room};
 use crate::job::FixJob;
 use crate::syntax::LanguageId;
 
@@ -61,22 +61,16 @@ impl<'a> Trials<'a> {
         job: &'a FixJob<'a>,
         is_thorough: bool,
     ) -> Self {
-        // Copied code is limited too, since it slows the build and a method of Java may have 64
-        // KiB.
-        let (most, most_bytes) = match language {
-            LanguageId::Python => (100, usize::MAX),
-            LanguageId::Java => (250, 24 << 10),
-            _ => (500, 48 << 10),
-        };
+        let [most, most_bytes] = draft_room(language);
         let per_core = candidates.len().div_ceil(job.session.jobs);
         let most = per_core.clamp(30, most);
         let (mut batches, mut open, mut size) = (Vec::new(), EditBatch::new(), 0);
         for candidate in candidates {
-            let Some(range) = candidate.variant.site.range() else {
+            if candidate.variant.site.range().is_none() {
                 batches.push(EditBatch::from([(candidate, None)]));
                 continue;
-            };
-            let bytes = range.len() + 30;
+            }
+            let bytes = candidate.variant.copied_bytes();
             if !open.is_empty() && (open.len() == most || size + bytes > most_bytes) {
                 batches.push(std::mem::take(&mut open));
                 size = 0;

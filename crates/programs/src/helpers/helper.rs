@@ -72,6 +72,8 @@ pub(crate) struct Helper {
 pub(crate) struct HelperSet {
     pub(crate) options: Options,
     pub(crate) timeout: Duration,
+    /// The judge's interpreter for solutions. PyPy is slow on small cases, so no other helper gets it.
+    pub(crate) python: Option<String>,
     pub(crate) all: Vec<Arc<Helper>>,
 }
 
@@ -91,6 +93,10 @@ impl HelperSet {
             sanitize: false,
             is_helper: true,
             arguments,
+            python: (self.options.python.clone()).or(self
+                .python
+                .clone()
+                .filter(|_| role == HelperRole::Reference)),
             links: match role {
                 HelperRole::Checker => &FEEDBACK_LINKS,
                 _ => &[],

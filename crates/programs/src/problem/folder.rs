@@ -110,11 +110,12 @@ pub(super) fn read(folder: &Path, options: &HelperOptions, rules: Rules) -> Resu
     })
 }
 
-/// Whether a path may be a problem file or folder. A folder of solutions and a compiled solution
+/// Whether a path may be a problem file or folder. A folder of solutions and an executable
 /// are not, though they are often named after their problem.
 pub fn may_be_problem(path: &Path) -> bool {
     let Ok(names) = file_names(path) else {
-        return fs::read(path).is_ok_and(|bytes| !bytes.starts_with(b"\x7fELF"));
+        return fs::read(path)
+            .is_ok_and(|bytes| !bytes.starts_with(b"\x7fELF") && !bytes.starts_with(b"#!"));
     };
     package::is_package(path)
         || names.iter().any(|name| {

@@ -13,5 +13,3 @@ pub mod statement;
 #[cfg(test)]
 mod tests;
 pub mod user;
-
-pub use package::is_package;

@@ -88,7 +88,7 @@ impl Format for PlainFormat {
     }
 
     fn remarks(&self, shrunk: &[&Case]) -> Vec<String> {
-        if self.validator.is_some() || shrunk.is_empty() {
+        if self.validator.is_some() || shrunk.iter().all(|it| it.text().is_empty()) {
             return Vec::new();
         }
         let unedited = "with no validator an edited input might be illegal, so only the generator's own were tried; \

@@ -61,7 +61,6 @@ pub fn open(
     let (python, include_dirs, submissions) =
         (python.clone(), include_dirs.clone(), submissions.clone());
     (options.judge, options.memory_limit) = (options.judge.or(parts.judge), parts.memory_limit);
-    options.python = options.python.or(python.clone());
     options
         .include_dirs
         .extend(find_testlib(given.testlib.as_deref(), &parts)?);
@@ -73,6 +72,7 @@ pub fn open(
     let mut helpers = HelperSet {
         options,
         timeout,
+        python: python.clone(),
         all: Vec::new(),
     };
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{DEFAULT_PATIENCE, DEFAULT_TIMEOUT, SMALL_CASE, default_timeout};
+use super::{DEFAULT_PATIENCE, DEFAULT_TIMEOUT, SMALL_CASE, TOO_SLOW, default_timeout};
 use crate::case::Case;
 use crate::judge::{Ask, Judge, Timed};
 use crate::online_judge::TimeLimit;
@@ -84,6 +84,12 @@ impl Timer {
     /// and must not cost the whole timeout.
     pub fn candidate_limit(&self, case: &Case) -> Duration {
         self.ample_time(case).max(SMALL_CASE.min(self.timeout))
+    }
+
+    /// The time after which a run is too slow on any judge.
+    pub(crate) fn too_slow(&self) -> Duration {
+        self.judge_limit
+            .map_or(self.timeout, |it| (it * TOO_SLOW).min(self.timeout))
     }
 
     /// The most CPU time of a run that has ended.

@@ -60,7 +60,7 @@ impl Package {
     }
 }
 
-pub fn is_package(folder: &Path) -> bool {
+pub(super) fn is_package(folder: &Path) -> bool {
     FORMATS.iter().any(|it| folder.join(it.0).is_file())
 }
 

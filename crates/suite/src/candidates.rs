@@ -1,0 +1,195 @@
+//! Gathers the inputs that a test set is chosen from, by a search in which nothing is under test.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use sharkfuzz_engine::case::{Case, fingerprint};
+use sharkfuzz_engine::guide::AnswerSummary;
+use sharkfuzz_engine::input::Inputs;
+use sharkfuzz_engine::judge::{Ask, Judge, Reference, Timed};
+use sharkfuzz_engine::subject::execution::{Execution, Mode};
+use sharkfuzz_engine::subject::{Overhead, Subject};
+use sharkfuzz_engine::system::clock;
+use sharkfuzz_engine::system::parallel::lock;
+use sharkfuzz_engine::verdict::Verdict;
+
+/// A case with more work than this is large: too dear to try hundreds of programs on.
+const LARGE: u64 = 4096;
+
+/// How many cases of one scale and one kind of answer are kept, if they are small and if they are large.
+const KEPT: [usize; 2] = [150, 2];
+
+/// The large cases that are kept for their kind of answer add up to no more work than this.
+const MOST_WORK: u64 = 32 << 20;
+
+/// How many of the cases that took the right program longest are kept.
+pub(crate) const COSTLIEST: usize = 3;
+
+#[derive(Clone)]
+pub(crate) struct Candidate {
+    pub(crate) case: Case,
+    pub(crate) answer: Arc<str>,
+    pub(crate) kind: u64,
+    /// About how long the right program took.
+    pub(crate) time: Duration,
+    /// The least and the greatest value of each of the problem's quantities, where the case has any.
+    pub(crate) ranges: Vec<Option<[i128; 2]>>,
+}
+
+impl Candidate {
+    pub(crate) fn new(case: Case, answer: &str, time: Duration, inputs: &Inputs) -> Self {
+        let ranges = match inputs.description() {
+            Some(_) => case.instance().ranges(),
+            None => Vec::from_iter(inputs.measure(&case).iter().map(|&it| Some([it.into(); 2]))),
+        };
+        Self {
+            kind: AnswerSummary::new(&case.text(), answer).kind,
+            answer: answer.into(),
+            case,
+            time,
+            ranges,
+        }
+    }
+
+    pub(crate) fn is_large(&self) -> bool {
+        self.case.work() > LARGE
+    }
+
+    /// The order of magnitude of the case's size.
+    pub(crate) fn scale(&self) -> u32 {
+        self.case.work().max(1).ilog(4)
+    }
+}
+
+/// What a case is kept for.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Shelf {
+    /// It is one of a fair choice among the cases of this scale and this kind of answer.
+    Like(u32, u64),
+    /// It has the least or the greatest value of the quantity with this number.
+    Extreme(usize, bool),
+    Costly,
+}
+
+/// The judge of the search. It asks for each case's answer, keeps the case if it adds to the variety, and
+/// passes it.
+pub(crate) struct Collector {
+    inputs: Inputs,
+    reference: Arc<dyn Reference>,
+    /// The cases on each shelf, by a rank of which the lowest stay.
+    shelves: Mutex<BTreeMap<Shelf, BTreeMap<(i128, u64), Arc<Candidate>>>>,
+}
+
+impl Collector {
+    pub(crate) fn new(inputs: Inputs, reference: Arc<dyn Reference>) -> Self {
+        Self {
+            inputs,
+            reference,
+            shelves: Mutex::default(),
+        }
+    }
+
+    fn offer(&self, case: &Case, answer: Option<String>, time: Duration) -> Timed {
+        let Some(answer) = answer else {
+            return Verdict::Unchecked.into();
+        };
+        let candidate = Arc::new(Candidate::new(case.clone(), &answer, time, &self.inputs));
+        let (id, is_large, shelves) = (
+            case.fingerprint(),
+            candidate.is_large(),
+            &mut *lock(&self.shelves),
+        );
+        let has_room = !is_large || {
+            let kept = shelves
+                .values()
+                .flat_map(BTreeMap::values)
+                .filter(|it| it.is_large());
+            kept.map(|it| it.case.work()).sum::<u64>() < MOST_WORK
+        };
+        let mut put = |shelf, room: usize, rank| {
+            let kept = shelves.entry(shelf).or_default();
+            kept.entry(rank).or_insert_with(|| Arc::clone(&candidate));
+            if kept.len() > room {
+                kept.pop_last();
+            }
+        };
+        if has_room {
+            put(
+                Shelf::Like(candidate.scale(), candidate.kind),
+                KEPT[usize::from(is_large)],
+                (0, id),
+            );
+        }
+        // Of the cases with one extreme the smallest stays, since the scale leads the tie's key.
+        let tie = u64::from(candidate.scale()) << 56 | id >> 8;
+        for (number, &[least, greatest]) in (0..)
+            .zip(&candidate.ranges)
+            .filter_map(|(at, it)| Some((at, it.as_ref()?)))
+        {
+            put(Shelf::Extreme(number, false), 1, (least, tie));
+            put(Shelf::Extreme(number, true), 1, (-greatest, tie));
+        }
+        put(Shelf::Costly, COSTLIEST, (-(time.as_micros() as i128), id));
+        Timed {
+            answer: Some(fingerprint(&answer)),
+            ..Verdict::Pass.into()
+        }
+    }
+
+    /// The cases that were kept. Each shelf gives one in turn, so that any first few are varied.
+    pub(crate) fn take(&self) -> Vec<Candidate> {
+        let shelves = std::mem::take(&mut *lock(&self.shelves));
+        let mut kept = Vec::from_iter(
+            shelves
+                .into_values()
+                .flat_map(|it| it.into_values().enumerate()),
+        );
+        kept.sort_by_cached_key(|(turn, it)| (it.case.fingerprint(), *turn));
+        kept.dedup_by_key(|it| it.1.case.fingerprint());
+        kept.sort_by_key(|it| it.0);
+        kept.into_iter()
+            .map(|it| Arc::unwrap_or_clone(it.1))
+            .collect()
+    }
+}
+
+impl Judge for Collector {
+    fn subject(&self) -> &dyn Subject {
+        self
+    }
+
+    fn judge(&self, case: &Case, _: Mode, _: Duration, ask: Ask) -> Result<Timed> {
+        let started = clock::now();
+        let answer = self.reference.answer(case, ask)?;
+        Ok(self.offer(case, answer, clock::since(started)))
+    }
+
+    fn judge_some(&self, cases: &[Case], _: Duration) -> Result<Vec<Timed>> {
+        let started = clock::now();
+        let answers = self.reference.answer_some(cases)?;
+        let time = clock::since(started) / answers.len().max(1) as u32;
+        Ok(Vec::from_iter(
+            cases
+                .iter()
+                .zip(answers)
+                .map(|(case, answer)| self.offer(case, answer, time)),
+        ))
+    }
+
+    fn confirm(&self, _: &Case, seen: &Verdict, _: Duration) -> Result<Verdict> {
+        Ok(seen.clone())
+    }
+}
+
+/// The search paces itself as for a warm program, which the right program mostly is.
+impl Subject for Collector {
+    fn run(&self, _: &Case, _: Mode, _: Duration, _: usize) -> Result<Execution> {
+        bail!("no program is under test while cases are gathered")
+    }
+
+    fn overhead(&self) -> Overhead {
+        Overhead::Warm
+    }
+}

@@ -1,0 +1,439 @@
+//! The command from start to end.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::value_parser;
+use sharkfuzz_describe::counted;
+use sharkfuzz_engine::cli::exit::tell_errors;
+use sharkfuzz_engine::cli::options::duration;
+use sharkfuzz_engine::commands::generate::random_seed;
+use sharkfuzz_engine::commands::many::{Field, TIME_PER_PROGRAM, counterexample, stress_many};
+use sharkfuzz_engine::commands::session::{Choice, Session};
+use sharkfuzz_engine::commands::stress::{Stress, stress};
+use sharkfuzz_engine::oracle::Oracle;
+use sharkfuzz_engine::problem::Problem;
+use sharkfuzz_engine::progress::Progress;
+use sharkfuzz_engine::report::Run;
+use sharkfuzz_engine::search::Plan;
+use sharkfuzz_engine::subject::observation::BasicBlock;
+use sharkfuzz_engine::system::interrupt::{self, Interrupted};
+use sharkfuzz_engine::system::{clock, deadline, parallel};
+use sharkfuzz_fix::{EditedCopy, edited_copies};
+use sharkfuzz_programs::{Program, Rebuilder};
+
+use crate::candidates::{Candidate, Collector};
+use crate::choose::choose;
+use crate::files::{Destination, Layout};
+use crate::goals::{Goal, Goals};
+use crate::programs::Programs;
+use crate::report::{self, Bounds, EditedCopies, Report, TestFiles};
+use crate::right_program::{Copies, add_branches};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(30);
+
+/// The hundredths of the time that each step gets.
+const FOR_GATHERING: u32 = 35;
+const FOR_BRANCHES: u32 = 8;
+const FOR_COPIES: u32 = 32;
+const FOR_COMPARING: u32 = 12;
+
+const MOST_COPIES: usize = 400;
+
+/// A case that takes the right program longer is too dear to try hundreds of copies on.
+const QUICK: Duration = Duration::from_millis(20);
+
+#[derive(clap::Args)]
+pub struct Request {
+    /// The folder to write the tests in
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The most tests to write
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u16).range(1..=1000))]
+    count: u16,
+    /// Take about this long; builds and a last check of the programs come on top [default: 30s, and 2s for each program]
+    #[arg(long, value_parser = duration)]
+    time: Option<Duration>,
+    /// How the files are named
+    #[arg(long, value_name = "FORMAT", default_value = "plain")]
+    format: Layout,
+    /// Seed of the generated cases [default: random]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Choose among this many generated cases, and take as long as that needs unless --time is given
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    cases: Option<u64>,
+}
+
+/// What all steps of one run share.
+struct Job<'a> {
+    problem: &'a Problem,
+    request: &'a Request,
+    plan: Plan,
+    seed: u64,
+    /// The time for all but the search of the given programs.
+    time: Option<Duration>,
+    progress: Progress,
+}
+
+/// Writes the tests. `right` is the right program, unless the problem is built in.
+pub fn suite(
+    problem: &Problem,
+    field: &Field<'_>,
+    right: Option<&Program>,
+    plan: Plan,
+    request: &Request,
+) -> Result<Report> {
+    let reference = problem.reference().context("a test needs its answer")?;
+    ensure!(
+        problem.unread.is_empty(),
+        "{} has `unread` sentences, so a test might be illegal; first turn each into a rule, or delete it",
+        problem.name
+    );
+    let destination = Destination::new(&request.out, request.format, request.count.into())?;
+    let for_programs = TIME_PER_PROGRAM * field.programs.len() as u32;
+    let default = DEFAULT_TIME + for_programs;
+    let total = request.time.or(request.cases.is_none().then_some(default));
+    let share = |part: Duration| total.map(|it| it.mul_f64(part.div_duration_f64(default)));
+    let mut job = Job {
+        problem,
+        request,
+        plan,
+        seed: request.seed.unwrap_or_else(random_seed),
+        time: share(DEFAULT_TIME),
+        progress: Progress::hidden(),
+    };
+    let runs = match field.programs {
+        [] => Vec::new(),
+        _ => stress_many(problem, field, &job.search(share(for_programs), true))?,
+    };
+    tell_errors(&runs);
+
+    job.progress = Progress::new(&problem.name);
+    let collector = Arc::new(Collector::new(
+        problem.inputs.clone(),
+        Arc::clone(reference),
+    ));
+    let session = Session {
+        corpus: field.corpus.clone(),
+        jobs: plan.jobs,
+        ..Session::new(Choice::Judged(Arc::clone(&collector) as _), "")
+    };
+    let oracle = session.oracle(problem)?;
+    let mut report = Report {
+        format: 1,
+        problem: problem.name.clone(),
+        seed: job.seed,
+        folder: destination.folder.display().to_string(),
+        right_program: problem.right_program.clone().unwrap_or_default(),
+        ..Report::default()
+    };
+    let candidates = job.gather(&session, &collector, &runs, &mut report)?;
+    let mut goals = Goals::of(&candidates);
+    let is_quick = |&it: &usize| !candidates[it].is_large() && candidates[it].time < QUICK;
+    let quick = Vec::from_iter((0..candidates.len()).filter(is_quick));
+
+    job.progress.doing("tracing the right program");
+    let observer = oracle
+        .right_program()
+        .and_then(|it| it.inspector().observer(true));
+    if let Some(observer) = observer {
+        job.within(FOR_BRANCHES, || {
+            add_branches(observer, &candidates, &quick, &mut goals, plan.jobs)
+        })?;
+    }
+    let blocks = observer.map_or(&[][..], |it| it.blocks());
+    job.progress
+        .doing("trying edited copies of the right program");
+    let first = quick.first().map(|&it| &candidates[it]);
+    let copies = job.copies(right, blocks, &goals, first, &mut report)?;
+    let copies = Copies::new(copies, &candidates, &problem.comparison, plan.jobs);
+    job.within(FOR_COPIES, || copies.search(&quick, &mut goals))?;
+    job.within(FOR_COMPARING, || copies.compare_best(&mut goals))?;
+    let programs = Programs {
+        problem,
+        field,
+        runs: &runs,
+        candidates: &candidates,
+        jobs: plan.jobs,
+    };
+    job.within(FOR_COMPARING, || programs.add_goals(&quick, &mut goals))?;
+
+    job.progress.doing("checking the tests");
+    let (tests, answers, are_rejected) =
+        job.settle(&oracle, &programs, &copies, &mut goals, &mut report)?;
+    if let Some(observer) = observer {
+        job.within(FOR_BRANCHES, || {
+            add_branches(observer, &candidates, &tests, &mut goals, plan.jobs)
+        })?;
+        report.unreached_lines = Some(unreached_lines(blocks, &goals, &tests));
+    }
+    ensure!(!interrupt::requested(), Interrupted);
+    for (number, test) in (1..).zip(&tests) {
+        let paths = destination.write(number, &candidates[*test].case.text(), &answers[test])?;
+        let [input, answer] = paths.map(|it| it.display().to_string());
+        report.tests.push(TestFiles { input, answer });
+    }
+    report.programs = sorted_programs(&runs, &are_rejected);
+    report.edited_copies = (!copies.all.is_empty()).then(|| edited(&copies.all, &goals, &tests));
+    report.bounds = bounds(
+        problem,
+        &Vec::from_iter(tests.iter().map(|&it| &candidates[it])),
+    );
+    let kinds = |numbers: &mut dyn Iterator<Item = usize>| {
+        BTreeSet::from_iter(numbers.map(|it| candidates[it].kind)).len()
+    };
+    report.answer_kinds = [
+        kinds(&mut tests.iter().copied()),
+        kinds(&mut (0..candidates.len())),
+    ];
+    Ok(report)
+}
+
+impl Job<'_> {
+    fn search(&self, time: Option<Duration>, use_corpus: bool) -> Stress {
+        Stress {
+            seed: self.seed,
+            profile: None,
+            use_corpus,
+            starts: Vec::new(),
+            plan: Plan {
+                cases: self.request.cases,
+                time,
+                overtime: use_corpus.then_some(Duration::ZERO),
+                ..self.plan
+            },
+        }
+    }
+
+    /// Works for at most this many hundredths of the time.
+    fn within(&self, hundredths: u32, work: impl FnOnce() -> Result<()>) -> Result<()> {
+        deadline::within(
+            self.time.map(|it| clock::now() + it * hundredths / 100),
+            work,
+        )?;
+        ensure!(!interrupt::requested(), Interrupted);
+        Ok(())
+    }
+
+    /// The cases that a search has kept, and then the inputs of the programs' findings.
+    fn gather(
+        &self,
+        session: &Session,
+        collector: &Collector,
+        runs: &[Run],
+        report: &mut Report,
+    ) -> Result<Vec<Candidate>> {
+        self.progress.doing("gathering cases");
+        // The problem's own tests are no news to it, unless there is nothing else.
+        let (inputs, time) = (
+            &self.problem.inputs,
+            self.time.map(|it| it * FOR_GATHERING / 100),
+        );
+        let run = stress(
+            self.problem,
+            session,
+            &self.search(time, inputs.generator.is_none()),
+        )?;
+        ensure!(!run.interrupted, Interrupted);
+        if let Some(error) = run.error {
+            bail!(error);
+        }
+        report.remarks = run.remarks;
+        let mut candidates = collector.take();
+        for finding in runs.iter().flat_map(|it| &it.findings) {
+            let case = counterexample(finding);
+            if candidates
+                .iter()
+                .all(|it| it.case.fingerprint() != case.fingerprint())
+            {
+                // How long it takes is not known, so no copy is tried on it.
+                candidates.push(Candidate::new(
+                    case,
+                    &finding.failure.expected,
+                    QUICK,
+                    inputs,
+                ));
+            }
+        }
+        Ok(candidates)
+    }
+
+    /// Edited copies of the right program, with edits only where some candidate has run.
+    fn copies(
+        &self,
+        right: Option<&Program>,
+        blocks: &[BasicBlock],
+        goals: &Goals,
+        first: Option<&Candidate>,
+        report: &mut Report,
+    ) -> Result<Vec<EditedCopy>> {
+        let (Some(rebuilder), Some(first)) = (right.and_then(Rebuilder::new), first) else {
+            let remark = "the right program has no source or no quick case, so no edited copy of it was tried";
+            report.remarks.push(remark.to_owned());
+            return Ok(Vec::new());
+        };
+        let lines = |has_run: bool| {
+            let blocks = (0..)
+                .zip(blocks)
+                .filter(|it| goals.met_by(Goal::Branch(it.0)).is_empty() != has_run);
+            BTreeSet::from_iter(blocks.flat_map(|it| &it.1.lines).map(|&it| it as usize))
+        };
+        let dead = &lines(false) - &lines(true);
+        let copies = edited_copies(
+            &rebuilder,
+            &|line| !dead.contains(&line),
+            MOST_COPIES,
+            &first.case,
+            self.plan.jobs,
+        );
+        copies.or_else(|error| {
+            ensure!(!error.is::<Interrupted>(), Interrupted);
+            report.remarks.push(format!(
+                "no edited copy of the right program was tried: {error:#}"
+            ));
+            Ok(Vec::new())
+        })
+    }
+
+    /// Chooses the tests, and chooses anew for as long as a check refutes what the choice rested on. It
+    /// gives the tests with the smallest first, their answers, and whether they reject each program.
+    fn settle(
+        &self,
+        oracle: &Oracle<'_>,
+        programs: &Programs<'_>,
+        copies: &Copies<'_>,
+        goals: &mut Goals,
+        report: &mut Report,
+    ) -> Result<(Vec<usize>, HashMap<usize, String>, Vec<bool>)> {
+        let (candidates, count) = (programs.candidates, usize::from(self.request.count));
+        let mut usable = Vec::from_iter(0..candidates.len());
+        usable.sort_by_key(|&it| candidates[it].case.weight());
+        let (mut answers, mut doubts) = (HashMap::new(), Vec::new());
+        loop {
+            copies.try_tests(&choose(goals, &usable, count), goals)?;
+            let mut tests = choose(goals, &usable, count);
+            tests.sort_by_key(|&it| candidates[it].case.weight());
+            let new = Vec::from_iter(tests.iter().copied().filter(|it| !answers.contains_key(it)));
+            let vouch = |&it: &usize| oracle.vouched_answer(&candidates[it].case);
+            for (&test, answer) in new.iter().zip(parallel::map(&new, self.plan.jobs, vouch)) {
+                match answer? {
+                    Ok(answer) => _ = answers.insert(test, answer),
+                    Err(doubt) => {
+                        usable.retain(|&it| it != test);
+                        doubts.push(doubt);
+                    }
+                }
+            }
+            let doubt = doubts
+                .first()
+                .map_or("no case was answered", String::as_str);
+            ensure!(
+                !usable.is_empty() && doubts.len() <= 4 * count,
+                "too few inputs have an answer that can be relied on: {doubt}"
+            );
+            if !tests.iter().all(|it| answers.contains_key(it)) {
+                continue;
+            }
+            let was_met = Vec::from_iter(
+                (0..programs.runs.len()).map(|it| goals.is_met(Goal::Program(it), &tests)),
+            );
+            let are_rejected = programs.judge(&tests, goals)?;
+            if was_met.iter().zip(&are_rejected).all(|(was, is)| is >= was) {
+                copies.try_tests(&tests, goals)?;
+                let inputs = counted(doubts.len() as u64, "input");
+                (report.remarks).extend(
+                    (!doubts.is_empty()).then(|| format!("{inputs} had to be left out: {doubt}")),
+                );
+                return Ok((tests, answers, are_rejected));
+            }
+        }
+    }
+}
+
+fn sorted_programs(runs: &[Run], are_rejected: &[bool]) -> report::Programs {
+    let mut programs = report::Programs::default();
+    for (run, &is_rejected) in runs.iter().zip(are_rejected) {
+        let list = match () {
+            () if is_rejected => &mut programs.rejected,
+            () if !run.findings.is_empty() => &mut programs.missed,
+            () if run.error.is_some() => &mut programs.untested,
+            () => &mut programs.passing,
+        };
+        list.push(run.subject.clone());
+    }
+    programs
+}
+
+fn edited(copies: &[EditedCopy], goals: &Goals, tests: &[usize]) -> EditedCopies {
+    let wrong =
+        Vec::from_iter((0..copies.len()).filter(|&it| !goals.met_by(Goal::Copy(it)).is_empty()));
+    let missed = Vec::from_iter(
+        wrong
+            .iter()
+            .filter(|&&it| !goals.is_met(Goal::Copy(it), tests)),
+    );
+    EditedCopies {
+        wrong: wrong.len(),
+        rejected: wrong.len() - missed.len(),
+        missed_lines: missed.into_iter().map(|&it| copies[it].line).collect(),
+    }
+}
+
+/// The lines on which no block has run in a test, within the functions that any candidate has called.
+fn unreached_lines(blocks: &[BasicBlock], goals: &Goals, tests: &[usize]) -> BTreeSet<u32> {
+    let numbered = || {
+        blocks
+            .iter()
+            .enumerate()
+            .map(|(number, block)| (Goal::Branch(number), block))
+    };
+    let called = BTreeSet::from_iter(
+        numbered()
+            .filter(|it| !goals.met_by(it.0).is_empty())
+            .map(|it| it.1.function),
+    );
+    let lines = |has_run: bool| {
+        let blocks = numbered()
+            .filter(|it| called.contains(&it.1.function) && goals.is_met(it.0, tests) == has_run);
+        BTreeSet::from_iter(blocks.flat_map(|it| it.1.lines.iter().copied()))
+    };
+    &lines(false) - &lines(true)
+}
+
+fn bounds(problem: &Problem, tests: &[&Candidate]) -> Vec<Bounds> {
+    let quantities = match problem.inputs.description() {
+        Some(description) => Vec::from_iter(
+            description
+                .quantities()
+                .into_iter()
+                .map(|it| (it.0, Some(it.1))),
+        ),
+        None => Vec::from_iter(
+            problem
+                .inputs
+                .format
+                .measures()
+                .iter()
+                .filter(|it| it.is_size)
+                .map(|it| (it.name.clone(), None)),
+        ),
+    };
+    let bounds = |(number, (name, limits)): (usize, (String, _))| {
+        let ranges = tests.iter().filter_map(|it| it.ranges[number]);
+        let reached = ranges.reduce(|all, it| [all[0].min(it[0]), all[1].max(it[1])])?;
+        Some(Bounds {
+            name,
+            reached,
+            limits,
+        })
+    };
+    quantities
+        .into_iter()
+        .enumerate()
+        .filter_map(bounds)
+        .collect()
+}
