@@ -68,9 +68,39 @@ impl Candidate {
 enum Shelf {
     /// It is one of a fair choice among the cases of this scale and this kind of answer.
     Like(u32, u64),
-    /// It has the least or the greatest value of the quantity with this number.
-    Extreme(usize, bool),
+    /// It goes furthest toward this extreme of the quantity with this number.
+    Extreme(usize, Extreme),
     Costly,
+    Smallest,
+    /// The guide has kept it.
+    Rare,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Extreme {
+    SomeLeast,
+    AllLeast,
+    SomeGreatest,
+    AllGreatest,
+}
+
+impl Extreme {
+    pub(crate) const ALL: [Self; 4] = [
+        Self::SomeLeast,
+        Self::AllLeast,
+        Self::SomeGreatest,
+        Self::AllGreatest,
+    ];
+
+    /// A number that is lowest for the values that go furthest.
+    pub(crate) fn rank(self, [least, greatest]: [i128; 2]) -> i128 {
+        match self {
+            Self::SomeLeast => least,
+            Self::AllLeast => greatest,
+            Self::SomeGreatest => -greatest,
+            Self::AllGreatest => -least,
+        }
+    }
 }
 
 /// The judge of the search. It asks for each case's answer, keeps the case if it adds to the variety, and
@@ -89,6 +119,22 @@ impl Collector {
             reference,
             shelves: Mutex::default(),
         }
+    }
+
+    /// Keeps those of the guide's cases whose answers are still known. They come with the rarest first.
+    pub(crate) fn add_rare(&self, cases: &[Case]) -> Result<()> {
+        for (place, case) in (0..).zip(cases.iter().take(KEPT[0] * 4)) {
+            let started = clock::now();
+            let Some(answer) = self.reference.answer(case, Ask::Known)? else {
+                continue;
+            };
+            let known = Candidate::new(case.clone(), &answer, clock::since(started), &self.inputs);
+            lock(&self.shelves)
+                .entry(Shelf::Rare)
+                .or_default()
+                .insert((place, 0), Arc::new(known));
+        }
+        Ok(())
     }
 
     fn offer(&self, case: &Case, answer: Option<String>, time: Duration) -> Timed {
@@ -124,13 +170,27 @@ impl Collector {
         }
         // Of the cases with one extreme the smallest stays, since the scale leads the tie's key.
         let tie = u64::from(candidate.scale()) << 56 | id >> 8;
-        for (number, &[least, greatest]) in (0..)
-            .zip(&candidate.ranges)
-            .filter_map(|(at, it)| Some((at, it.as_ref()?)))
-        {
-            put(Shelf::Extreme(number, false), 1, (least, tie));
-            put(Shelf::Extreme(number, true), 1, (-greatest, tie));
+        for (number, range) in candidate.ranges.iter().enumerate() {
+            for (extreme, range) in Extreme::ALL
+                .into_iter()
+                .filter_map(|it| Some((it, (*range)?)))
+            {
+                put(
+                    Shelf::Extreme(number, extreme),
+                    1,
+                    (extreme.rank(range), tie),
+                );
+            }
         }
+        let weight = case.weight();
+        put(
+            Shelf::Smallest,
+            KEPT[0],
+            (
+                ((weight.numbers as i128) << 64) + weight.sum.min(1 << 63) as i128,
+                id,
+            ),
+        );
         put(Shelf::Costly, COSTLIEST, (-(time.as_micros() as i128), id));
         Timed {
             answer: Some(fingerprint(&answer)),
@@ -138,16 +198,27 @@ impl Collector {
         }
     }
 
-    /// The cases that were kept. Each shelf gives one in turn, so that any first few are varied.
+    /// The cases that were kept. The shelves take turns, so that any first few are varied.
     pub(crate) fn take(&self) -> Vec<Candidate> {
         let shelves = std::mem::take(&mut *lock(&self.shelves));
-        let mut kept = Vec::from_iter(
-            shelves
-                .into_values()
-                .flat_map(|it| it.into_values().enumerate()),
-        );
+        let mut kept = Vec::from_iter(shelves.into_iter().flat_map(|(shelf, cases)| {
+            // These two hold most of the corner cases, so they give more at each turn.
+            let pace = if matches!(shelf, Shelf::Smallest | Shelf::Rare) {
+                8
+            } else {
+                1
+            };
+            (0..).map(move |it| it / pace).zip(cases.into_values())
+        }));
         kept.sort_by_cached_key(|(turn, it)| (it.case.fingerprint(), *turn));
-        kept.dedup_by_key(|it| it.1.case.fingerprint());
+        kept.dedup_by(|next, first| {
+            let is_same = next.1.case.fingerprint() == first.1.case.fingerprint();
+            // An answer that was only looked up has taken no time.
+            if is_same && next.1.time > first.1.time {
+                first.1 = Arc::clone(&next.1);
+            }
+            is_same
+        });
         kept.sort_by_key(|it| it.0);
         kept.into_iter()
             .map(|it| Arc::unwrap_or_clone(it.1))

@@ -30,20 +30,17 @@ impl Family {
         match goal {
             Goal::Program(_) => Self::Programs,
             Goal::Copy(_) => Self::Copies,
-            Goal::Bound(..) => Self::Bounds,
+            Goal::Bound(..) | Goal::Smallest => Self::Bounds,
             Goal::Answer(_) => Self::Answers,
             Goal::Branch(_) => Self::Branches,
             Goal::Cost(_) => Self::Cost,
         }
     }
 
-    /// What it is worth to meet a goal that has been met this many times. A real bug is only like an
-    /// edit, so a second test against that edit may be the one to catch it.
-    fn worth(self, times: i32) -> f64 {
-        match self {
-            Self::Programs | Self::Copies | Self::Answers => 0.25_f64.powi(times),
-            _ => f64::from(times == 0),
-        }
+    /// Whether a goal is worth meeting again. A real bug is only like an edit, so a second test against
+    /// that edit may be the one to catch it.
+    fn repeats(self) -> bool {
+        matches!(self, Self::Copies | Self::Bounds | Self::Answers)
     }
 }
 
@@ -52,7 +49,8 @@ pub(crate) fn choose(goals: &Goals, usable: &[usize], count: usize) -> Vec<usize
     let mut tests = fewest_for_programs(goals, usable);
     tests.truncate(count);
     let candidates = usable.iter().max().map_or(0, |it| it + 1);
-    let mut idle = 0;
+    // Once no family has a goal that was met only `level` times, the level rises.
+    let (mut level, mut idle) = (0, 0);
     for family in TURNS.into_iter().cycle() {
         if tests.len() == count.min(usable.len()) {
             break;
@@ -65,9 +63,11 @@ pub(crate) fn choose(goals: &Goals, usable: &[usize], count: usize) -> Vec<usize
                 .filter(|it| known.binary_search(it).is_ok())
                 .count();
             // A goal that few candidates meet is unlikely to be met in passing.
-            let worth = Family::of(goal).worth(times as i32) / (known.len() as f64).sqrt();
+            let worth = 0.25_f64.powi(times as i32) / (known.len() as f64).sqrt();
+            let is_due =
+                Family::of(goal) == family && (times == 0 || (family.repeats() && times <= level));
             for &number in known.iter().filter(|&&it| it < candidates) {
-                gains[number].0 += worth * f64::from(Family::of(goal) == family);
+                gains[number].0 += worth * f64::from(is_due);
                 gains[number].1 += worth;
             }
         }
@@ -75,9 +75,11 @@ pub(crate) fn choose(goals: &Goals, usable: &[usize], count: usize) -> Vec<usize
         // The bits of a positive number are in the order of its values.
         let best = open.min_by_key(|&&it| Reverse((gains[it].0.to_bits(), gains[it].1.to_bits())));
         idle += 1;
-        if let Some(&best) = best.filter(|&&it| gains[it].0 > 0.0 || idle > TURNS.len()) {
+        if let Some(&best) = best.filter(|&&it| gains[it].0 > 0.0 || level > tests.len()) {
             tests.push(best);
             idle = 0;
+        } else if idle == TURNS.len() {
+            (level, idle) = (level + 1, 0);
         }
     }
     tests
@@ -178,7 +180,7 @@ mod tests {
         [0, 1, 2]
             .iter()
             .for_each(|&it| goals.add(Goal::Copy(0), it));
-        goals.add(Goal::Bound(0, true), 3);
+        goals.add(Goal::Smallest, 3);
         goals.add(Goal::Cost(0), 4);
         let usable = [0, 1, 2, 3, 4, 5];
         assert_eq!(choose(&goals, &usable, 1), [5]);

@@ -242,6 +242,7 @@ impl Job<'_> {
         if let Some(error) = run.error {
             bail!(error);
         }
+        collector.add_rare(&run.rare)?;
         report.remarks = run.remarks;
         let mut candidates = collector.take();
         for finding in runs.iter().flat_map(|it| &it.findings) {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::candidates::{COSTLIEST, Candidate};
+use crate::candidates::{COSTLIEST, Candidate, Extreme};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Goal {
@@ -11,8 +11,10 @@ pub(crate) enum Goal {
     Program(usize),
     /// To reject the edited copy of the right program with this number.
     Copy(usize),
-    /// To hold the least or the greatest value that the quantity with this number has in any candidate.
-    Bound(usize, bool),
+    /// To go as far as any candidate toward this extreme of the quantity with this number.
+    Bound(usize, Extreme),
+    /// To be the smallest candidate.
+    Smallest,
     /// To have an answer of this kind.
     Answer(u64),
     /// To run the block of the right program with this number.
@@ -33,19 +35,18 @@ impl Goals {
             goals.add(Goal::Answer(candidate.kind), number);
         }
         for quantity in 0..candidates.first().map_or(0, |it| it.ranges.len()) {
-            for is_greatest in [false, true] {
-                let value = |it: &Candidate| Some(it.ranges[quantity]?[usize::from(is_greatest)]);
-                let values = candidates.iter().filter_map(value);
-                let extreme = if is_greatest {
-                    values.max()
-                } else {
-                    values.min()
-                };
+            for extreme in Extreme::ALL {
+                let rank = |it: &Candidate| Some(extreme.rank(it.ranges[quantity]?));
+                let best = candidates.iter().filter_map(rank).min();
                 let holders = (0..candidates.len())
-                    .filter(|&it| extreme.is_some() && value(&candidates[it]) == extreme);
-                holders.for_each(|it| goals.add(Goal::Bound(quantity, is_greatest), it));
+                    .filter(|&it| best.is_some() && rank(&candidates[it]) == best);
+                holders.for_each(|it| goals.add(Goal::Bound(quantity, extreme), it));
             }
         }
+        let smallest = (0..candidates.len()).min_by_key(|&it| candidates[it].case.weight());
+        smallest
+            .into_iter()
+            .for_each(|it| goals.add(Goal::Smallest, it));
         let mut by_time = Vec::from_iter(0..candidates.len());
         by_time.sort_by_key(|&it| Reverse(candidates[it].time));
         // The time of a quick run is mostly chance.

@@ -62,7 +62,8 @@ impl Description {
 }
 
 impl Instance {
-    /// The least and the greatest value of each of the [quantities](Description::quantities), if it has any.
+    /// The least and the greatest value of each of the [quantities](Description::quantities), if it has
+    /// any. The other fields follow, with letters and words by their numbers.
     pub fn ranges(&self) -> Vec<Option<[i128; 2]>> {
         let range = |id: Id| {
             Some([
@@ -70,7 +71,13 @@ impl Instance {
                 *self.columns[id].iter().max()?,
             ])
         };
-        self.description.quantity_ids().map(range).collect()
+        let mut ids = Vec::from_iter(self.description.quantity_ids());
+        ids.extend(Vec::from_iter(
+            self.description
+                .ids(Column::is_field)
+                .filter(|it| !ids.contains(it)),
+        ));
+        ids.into_iter().map(range).collect()
     }
 }
 

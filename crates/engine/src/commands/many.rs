@@ -276,6 +276,7 @@ impl Turn<'_, '_> {
             plan: Plan { cases, ..self.plan },
         };
         let mut run = stress_on(&self.oracle, &self.session, &request, stored, given, source)?;
+        run.rare = Vec::new();
         // What a pass does not show is best told by the search that went furthest.
         if cases != Some(0) {
             std::mem::swap(&mut run, &mut self.entrant.run);

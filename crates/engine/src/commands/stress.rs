@@ -100,6 +100,7 @@ pub(super) fn stress_on(
         Err(error) => run.remarks.push(format!("{error:#}")),
     }
     if run.findings.is_empty() {
+        run.rare.clone_from(&tally.rare);
         let caveats = Caveats::new(problem, &tally);
         caveats.add_to_pass(&mut run, request.profile.as_deref());
         (run.remarks).extend(caveats.on_slow_cases().filter(|_| plan.cases.is_none()));

@@ -42,7 +42,10 @@ impl AnswerSummary {
                     false => TokenClass::Number(number < 0.0, number.abs().log10() as i32),
                 }
             }
-            _ if word.len() > 20 || word.chars().all(|it| input.contains(it)) => {
+            _ if word.len() > 20
+                || !word.contains(char::is_alphabetic)
+                || word.chars().all(|it| input.contains(it)) =>
+            {
                 TokenClass::Word(word.len().ilog2())
             }
             _ => TokenClass::Exactly(word),

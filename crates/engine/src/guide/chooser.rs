@@ -259,6 +259,10 @@ impl<'a> Guide<'a> {
             .then(|| (self.growth).next(&self.editor, &mut self.climb, may_grow, &mut self.rng))
     }
 
+    pub(crate) fn rare_cases(&self) -> Vec<Case> {
+        self.kept.rare()
+    }
+
     /// Learns from a case that was run. `seen` is `None` unless the case has passed.
     pub(crate) fn learn(&mut self, candidate: GuidedCase, seen: Option<Observation>) {
         self.probes_under_way -= usize::from(matches!(candidate.purpose, Purpose::Probe(_)));

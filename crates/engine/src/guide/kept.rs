@@ -50,6 +50,17 @@ impl Kept {
         }
     }
 
+    /// A case for each kind of answer and each way that a comparison went, the rarest first.
+    pub(super) fn rare(&self) -> Vec<Case> {
+        let mut cases = Vec::from_iter(
+            self.answers
+                .one_of_each()
+                .chain(self.comparisons.one_of_each()),
+        );
+        cases.sort_by_key(|it| it.0);
+        cases.into_iter().map(|it| it.1).collect()
+    }
+
     /// A case from a random pool. It is `None` now and then, so that a search also builds on new cases.
     pub(super) fn pick(&mut self, rng: &mut Rng) -> Option<Case> {
         for _ in 0..3 {

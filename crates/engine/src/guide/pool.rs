@@ -75,6 +75,11 @@ impl<K: Copy + Eq + Hash, T: Copy> CasePool<K, T> {
         self.slots.entry(key).and_modify(|slot| slot.uses += 1);
     }
 
+    /// One case for each key, with how often that key has been used.
+    pub(super) fn one_of_each(&self) -> impl Iterator<Item = (u64, Case)> {
+        (self.slots.values()).filter_map(|it| Some((it.uses, it.cases.first()?.0.clone())))
+    }
+
     /// A random case. Keys that are rare and have seldom been picked are likelier.
     pub(super) fn pick(&mut self, rng: &mut Rng) -> Option<(K, Case, T)> {
         let weights = self.slots.values().map(|it| 1.0 / (it.uses + 8) as f64);

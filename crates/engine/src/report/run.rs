@@ -4,6 +4,7 @@ use serde::Serialize;
 use sharkfuzz_describe::{Limits, counted};
 
 use super::reach::Reach;
+use crate::case::Case;
 use crate::finding::Finding;
 use crate::problem::submission::Expectation;
 
@@ -56,6 +57,9 @@ pub struct Run {
     /// Whether a note would be a finding if its input were known to be legal.
     #[serde(skip)]
     pub(crate) may_fail: bool,
+    /// The cases that the guide of a pass has kept, the rarest first.
+    #[serde(skip)]
+    pub rare: Vec<Case>,
     /// What `verify` proved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) proved: Option<Limits>,

@@ -35,7 +35,7 @@ pub(super) fn write(out: &mut String, runs: &[Run]) -> fmt::Result {
     for (number, (run, finding)) in (1..).zip(&inputs) {
         write_finding(
             out,
-            &format!("{number}. {}:", escape(&run.subject)),
+            &format!("{number}. {}:", name(run, folder)),
             BAD,
             finding,
         )?;
@@ -43,7 +43,20 @@ pub(super) fn write(out: &mut String, runs: &[Run]) -> fmt::Result {
     if let Some((run, _)) = runs.iter().find(|it| it.0.may_fail) {
         write_unread(out, run)?;
     }
-    write_remarks(out, &runs)
+    write_remarks(out, &runs, folder)
+}
+
+/// The start that all programs' paths share, up to a slash.
+fn common_folder<'a>(runs: &[(&'a Run, &Standing)]) -> &'a str {
+    let first = runs.first().map_or("", |it| &it.0.subject);
+    let mut folders = first.rmatch_indices('/').map(|it| &first[..=it.0]);
+    folders
+        .find(|folder| runs.iter().all(|it| it.0.subject.starts_with(folder)))
+        .unwrap_or("")
+}
+
+fn name(run: &Run, folder: &str) -> String {
+    escape(&run.subject[folder.len()..])
 }
 
 fn write_headline(out: &mut String, runs: &[(&Run, &Standing)]) -> fmt::Result {
@@ -101,6 +114,7 @@ fn write_rows(
     out: &mut String,
     runs: &[(&Run, &Standing)],
     inputs: &[(&Run, &Finding)],
+    folder: &str,
 ) -> fmt::Result {
     let mut rows: Vec<([String; 2], &Run, Vec<String>)> = Vec::new();
     for &(run, standing) in runs {
@@ -121,8 +135,8 @@ fn write_rows(
             .iter_mut()
             .find(|it| it.0 == cells && label(it.1) == label(run))
         {
-            Some(row) => row.2.push(escape(&run.subject)),
-            None => rows.push((cells, run, vec![escape(&run.subject)])),
+            Some(row) => row.2.push(name(run, folder)),
+            None => rows.push((cells, run, vec![name(run, folder)])),
         }
     }
     rows.sort_by_key(|it| it.1.findings.is_empty());
@@ -158,7 +172,7 @@ fn write_rows(
 }
 
 /// Writes each note, caveat and remark once, with the programs that it is about unless that is most.
-fn write_remarks(out: &mut String, runs: &[(&Run, &Standing)]) -> fmt::Result {
+fn write_remarks(out: &mut String, runs: &[(&Run, &Standing)], folder: &str) -> fmt::Result {
     let mut lines: Vec<(String, Vec<String>)> = Vec::new();
     for (run, _) in runs {
         let notes = run
@@ -174,8 +188,8 @@ fn write_remarks(out: &mut String, runs: &[(&Run, &Standing)]) -> fmt::Result {
         });
         for line in notes.map(|it| it.first_line("Note.", NOTE)).chain(others) {
             match lines.iter_mut().find(|it| it.0 == line) {
-                Some(known) => known.1.push(escape(&run.subject)),
-                None => lines.push((line, vec![escape(&run.subject)])),
+                Some(known) => known.1.push(name(run, folder)),
+                None => lines.push((line, vec![name(run, folder)])),
             }
         }
     }

@@ -199,14 +199,15 @@ impl<'a> GuidedRounds<'a> {
         Ok(())
     }
 
-    /// What the subject has reached in all rounds.
-    pub(super) fn coverage(&self) -> Coverage {
+    /// What the subject has reached in all rounds, and the rare cases that the guide has kept.
+    pub(super) fn finish(&self) -> (Coverage, Vec<Case>) {
         let RoundsState { guide, open, .. } = std::mem::take(&mut *lock(&self.state));
         let Some(mut guide) = guide else {
-            return Coverage::default();
+            return Default::default();
         };
         open.into_iter().for_each(|round| round.teach(&mut guide));
-        guide.coverage
+        let rare = guide.rare_cases();
+        (guide.coverage, rare)
     }
 }
 

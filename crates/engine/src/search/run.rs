@@ -176,7 +176,9 @@ impl Searcher<'_> {
         let is_pass = error.is_none() && retained.identities().all(|it| it.is_note && !plan.strict);
         if let Some(rounds) = self.rounds.filter(|_| is_pass && !self.is_stopped()) {
             let subject = self.context.oracle.subject();
-            match unreached(subject, rounds.coverage(), stored, &retained, &budget) {
+            let coverage;
+            (coverage, all.tally.rare) = rounds.finish();
+            match unreached(subject, coverage, stored, &retained, &budget) {
                 Ok(unreached) => all.tally.unreached = unreached,
                 Err(cause) => error = Some(cause),
             }

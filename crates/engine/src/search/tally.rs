@@ -41,6 +41,8 @@ pub(crate) struct Tally {
     pub(crate) run: Vec<Option<u64>>,
     pub(crate) compared: Vec<Option<u64>>,
     pub(crate) unreached: UnreachedLines,
+    /// The cases that the guide has kept, the rarest first.
+    pub(crate) rare: Vec<Case>,
     /// The fingerprints of the stored cases that were run.
     pub(super) stored_inputs: HashSet<u64>,
     /// The most CPU time of a run, and the most memory in bytes if that is worth a caveat.
