@@ -1,6 +1,7 @@
 //! Problems that the user brings, through the binary.
 
 mod answers;
+mod edited;
 mod examples;
 mod files;
 mod fix;
@@ -9,11 +10,14 @@ mod guided;
 mod helpers;
 mod judges;
 mod luck;
+mod many;
 mod outputs;
 mod overflow;
+mod packages;
 mod runtimes;
 mod safety;
 mod statements;
+mod suite;
 mod unread;
 mod verify;
 mod warm;
@@ -146,4 +150,11 @@ fn replay_command(report: &str) -> &str {
         .lines()
         .find_map(|line| line.trim().strip_prefix("replay: sharkfuzz "))
         .unwrap()
+}
+
+/// The JSON that a command prints, after checking its exit code.
+#[track_caller]
+fn json(desk: &Desk, arguments: &str, code: i32) -> Value {
+    let run = desk.run(&format!("{arguments} --json")).code(code);
+    serde_json::from_slice(&run.get_output().stdout).unwrap()
 }

@@ -1,5 +1,6 @@
 //! Asks a checker, by the contract of testlib or by that of ICPC and Kattis.
 
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, bail};
@@ -38,6 +39,8 @@ pub(crate) struct CheckerProgram {
     flags: Vec<String>,
     /// Whether an ICPC checker writes a score, and which is better.
     objective: Option<Objective>,
+    /// Whether outputs lose the space at their line ends first, as the checkers of testcase.ac expect.
+    trims: bool,
     /// What the checker said when it first could not judge without a right answer.
     first_abstention: OnceLock<String>,
 }
@@ -58,11 +61,13 @@ impl CheckerProgram {
         helper: Arc<Helper>,
         flags: Vec<String>,
         objective: Option<Objective>,
+        trims: bool,
     ) -> Self {
         Self {
             helper,
             flags,
             objective,
+            trims,
             first_abstention: OnceLock::new(),
         }
     }
@@ -180,8 +185,18 @@ impl CheckerProgram {
         Job { files, ..job }
     }
 
+    fn as_judged<'a>(&self, output: &'a str) -> Cow<'a, str> {
+        let lines = output.trim_ascii_end().lines();
+        match self.trims {
+            true => String::from_iter(lines.flat_map(|it| [it.trim_ascii_end(), "\n"])).into(),
+            false => output.into(),
+        }
+    }
+
     /// Runs the checker on these texts of the [`FILES`].
     fn run(&self, texts: [&str; 3], mode: Mode) -> Result<Execution> {
+        let [actual, expected] = [texts[1], texts[2]].map(|it| self.as_judged(it));
+        let texts = [texts[0], &actual, &expected];
         let contract = self.contract(texts)?;
         let (files, args) = (files(texts), self.arguments(contract));
         (self.helper).run_confirmed(&self.job(contract, &files, &args), mode)
@@ -208,14 +223,17 @@ impl Checker for CheckerProgram {
         answers: &[Option<String>],
         runs: &[Execution],
     ) -> Result<Vec<bool>> {
-        let inputs: Vec<_> = cases.iter().take(runs.len()).map(Case::text).collect();
-        let all = (inputs.iter().zip(answers).zip(runs))
+        let all = (cases.iter().zip(answers).zip(runs))
             .take_while(|(_, run)| run.end == End::Finished && run.stdout.omitted == 0);
-        let files: Vec<_> = all
-            .map(|((input, answer), run)| {
-                files([input, &run.stdout.head, answer.as_deref().unwrap_or("")])
-            })
-            .collect();
+        let texts = Vec::from_iter(all.map(|((case, answer), run)| {
+            let outputs = [&*run.stdout.head, answer.as_deref().unwrap_or("")];
+            (case.text(), outputs.map(|it| self.as_judged(it)))
+        }));
+        let files = Vec::from_iter(
+            texts
+                .iter()
+                .map(|(input, it)| files([input, &it[0], &it[1]])),
+        );
         let Some(first) = files.first() else {
             return Ok(Vec::new());
         };

@@ -9,9 +9,11 @@ use sharkfuzz_describe::Text;
 use sharkfuzz_engine::case::Case;
 use sharkfuzz_engine::input::Validator;
 use sharkfuzz_engine::input::file::load_part;
+use sharkfuzz_engine::regex;
 use sharkfuzz_engine::schedule::account::{self, Part};
 use sharkfuzz_engine::subject::Subject;
 use sharkfuzz_engine::subject::execution::{End, Execution, Mode};
+use sharkfuzz_engine::subject::observation::Constants;
 
 use super::checktestdata::{self, Script};
 use super::helper::{Helper, ICPC_ACCEPTS, borrowed, last_words};
@@ -56,7 +58,7 @@ impl Validators {
                 let text = load_part(path, checktestdata::SIZE_LIMIT)?;
                 scripts.push(Script::parse(&text)?);
                 let as_python = text.as_str().replace('^', "**");
-                script_constants.extend(constants(&as_python, Syntax::Python).numbers);
+                script_constants.extend(numbers_in(constants(&as_python, Syntax::Python)));
             } else {
                 programs.push(helper(path, argument_sets[0].len()));
             }
@@ -72,7 +74,7 @@ impl Validators {
     /// The numbers in the validators' sources, among which are the problem's limits.
     pub(crate) fn constants(&self) -> Vec<i128> {
         let programs = self.programs.iter();
-        let numbers = programs.flat_map(|it| it.inspector().constants().numbers);
+        let numbers = programs.flat_map(|it| numbers_in(it.inspector().constants()));
         numbers.chain(self.script_constants.clone()).collect()
     }
 
@@ -161,6 +163,16 @@ impl Validator for Validators {
     fn objection(&self, case: &Case) -> Result<Option<String>> {
         Ok(self.objection_to(case, false)?.map(|it| it.0))
     }
+}
+
+/// A limit may also stand in a pattern, as in `[a-z]{1,1000}`.
+fn numbers_in(constants: Constants) -> Vec<i128> {
+    let counts = constants
+        .strings
+        .iter()
+        .flat_map(|it| regex!(r"(\d+)\}").captures_iter(it));
+    let counts = Vec::from_iter(counts.filter_map(|it| it[1].parse::<u32>().ok().map(i128::from)));
+    [constants.numbers, counts].concat()
 }
 
 /// Nearly any crash is a rejection, so that `assert` will do for a validator.

@@ -176,7 +176,12 @@ fn comparison(parts: &ProblemParts, rules: Rules, helpers: &mut HelperSet) -> Re
     let arguments = CheckerProgram::ARGUMENTS + call.args.len();
     let helper = helpers.get(HelperRole::Checker, &call.path, arguments);
     call.contract.inspect(|&it| _ = helper.contract.set(it));
-    let checker = CheckerProgram::new(helper, call.args.clone(), parts.objective);
+    let checker = CheckerProgram::new(
+        helper,
+        call.args.clone(),
+        parts.objective,
+        parts.is_testcase_ac,
+    );
     Ok(Comparison::Checker(Arc::new(checker)))
 }
 

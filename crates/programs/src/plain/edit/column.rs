@@ -153,9 +153,9 @@ impl Column {
             letters => [0, letters as i128 - 1],
         };
         let (low, span) = (low.min(high), (high - low).max(0) + 1);
-        let below = |rng: &mut Rng, limit: i128| {
-            let bits = (i128::from(rng.word()) << 32) ^ i128::from(rng.word());
-            bits % limit.max(1)
+        let below = |rng: &mut Rng, limit: i128| match usize::try_from(limit) {
+            Ok(limit) => rng.below(limit) as i128,
+            Err(_) => ((i128::from(rng.word()) << 32) ^ i128::from(rng.word())) % limit,
         };
         let (few, mut run) = ([(); 3].map(|()| below(rng, span)), below(rng, span));
         let (stratum, run_length) = (span / count as i128, 1 + rng.below(count.isqrt()));
@@ -195,7 +195,7 @@ impl Column {
     }
 }
 
-/// How two neighbouring columns of the same lines belong together.
+/// How two columns of the same lines belong together.
 #[derive(Clone, Copy)]
 pub(super) enum Pairing {
     /// They are the ends of a range, the lesser first.

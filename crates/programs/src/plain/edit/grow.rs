@@ -5,10 +5,12 @@
 
 use std::collections::HashMap;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use sharkfuzz_describe::Rng;
 use sharkfuzz_engine::case::Case;
 use sharkfuzz_engine::input::Format;
+use sharkfuzz_engine::system::deadline;
+use sharkfuzz_engine::system::interrupt::Interrupted;
 
 use super::column::{Bound, Shape};
 use super::outline::Outline;
@@ -21,15 +23,10 @@ pub(super) const MOST_VALUES: usize = 3_000_000;
 /// The sizes at which shapes are tried, one after another. Many a rule holds by chance at the first.
 const TRIAL_SIZES: [usize; 3] = [8, 20, 50];
 const TRIALS_AT_EACH: usize = 16;
+const GUESSES: usize = 4;
 
-/// What earlier inputs have shown of the limits.
-#[derive(Default)]
-pub(super) struct Records {
-    /// The greatest value that each size has had in a legal input, by the size's spot.
-    sizes: HashMap<Option<Spot>, usize>,
-    /// Whether some input has been grown with nothing but the validator to stop it.
-    are_limits: bool,
-}
+/// The greatest value that each size has had in a legal input, by the size's spot.
+pub(super) type Records = HashMap<Option<Spot>, usize>;
 
 struct Growth<'a> {
     material: &'a Material,
@@ -60,13 +57,16 @@ pub(super) fn grow(
         rng,
         most,
     };
-    growth.choose_outline()?;
-    growth.raise_bounds()?;
-    if !growth.try_records()? {
-        // Even if the time runs out on the way, the next input is better off with these records.
-        growth.records.are_limits |= most == MOST_VALUES;
+    // If the time runs out, the input is as large as it has got by then.
+    let finished = deadline::attempt(None, || {
+        growth.choose_outline()?;
+        growth.drop_pairings()?;
+        growth.raise_bounds()?;
+        growth.try_records()?;
         growth.raise_sizes(usize::MAX)?;
-    }
+        growth.lower_parameters()
+    })?;
+    ensure!(finished.is_some() || growth.case.is_some(), Interrupted);
     Ok(growth.case)
 }
 
@@ -80,19 +80,18 @@ impl<'a> Growth<'a> {
             return Ok(false);
         };
         for (number, &size) in outline.sizes.iter().enumerate() {
-            let record = self.records.sizes.entry(outline.spot(number)).or_default();
+            let record = self.records.entry(outline.spot(number)).or_default();
             *record = size.max(*record);
         }
         (self.outline, self.case) = (outline, Some(case));
         Ok(true)
     }
 
-    /// Tries shapes, and then other guesses at the outline for as long as the input will not grow.
+    /// Tries shapes on a few guesses at an outline, and takes the one whose sizes grow best.
     fn choose_outline(&mut self) -> Result<()> {
-        let material = self.material;
-        for _ in 0..4 {
-            let start = material.start(self.rng);
-            self.outline = Outline::guess(start, self.rng);
+        let (material, mut tried) = (self.material, Vec::new());
+        for _ in 0..GUESSES {
+            (self.outline, self.case) = (Outline::guess(material.start(self.rng), self.rng), None);
             for size in TRIAL_SIZES {
                 for _ in 0..TRIALS_AT_EACH {
                     self.attempt(|it, rng| {
@@ -101,13 +100,16 @@ impl<'a> Growth<'a> {
                 }
                 self.raise_sizes(size)?;
             }
-            if self
-                .case
-                .as_ref()
-                .is_some_and(|it| it.text().len() > 2 * start.len())
-            {
-                break;
+            let sizes = &self.outline.sizes;
+            let grown = |it: &usize| self.outline.is_count(*it) && sizes[*it] > TRIAL_SIZES[1];
+            let score = (0..sizes.len()).filter(grown).count();
+            if score > 0 && sizes.iter().all(|&it| it > TRIAL_SIZES[1]) {
+                return Ok(());
             }
+            tried.push((score, self.outline.clone(), self.case.take()));
+        }
+        if let Some(best) = tried.into_iter().max_by_key(|it| (it.2.is_some(), it.0)) {
+            (_, self.outline, self.case) = best;
         }
         Ok(())
     }
@@ -128,6 +130,19 @@ impl<'a> Growth<'a> {
         Ok(())
     }
 
+    /// Loose rules accept any pairing, so most inputs would be graphs even where that means nothing.
+    fn drop_pairings(&mut self) -> Result<()> {
+        let before = (self.outline.clone(), self.case.clone());
+        // A rule for pairs often holds once by chance.
+        for _ in 0..if self.rng.chance(70) { 6 } else { 0 } {
+            if !self.attempt(|it, _| it.drop_pairings())? {
+                (self.outline, self.case) = before;
+                break;
+            }
+        }
+        Ok(())
+    }
+
     fn raise_bounds(&mut self) -> Result<()> {
         for number in 0..self.outline.columns.len() {
             let (column, sizes) = (&self.outline.columns[number], &self.outline.sizes);
@@ -139,7 +154,10 @@ impl<'a> Growth<'a> {
             let mut highs = Vec::from_iter(fixed.chain(Bound::of_sizes(sizes.len())));
             highs.sort_by_key(|it| it.value(sizes));
             // Only this shape is sure to reach its bounds.
-            let shape = column.shape.unwrap_or(Shape::Uniform);
+            let shape = column
+                .shape
+                .filter(|_| self.rng.chance(60))
+                .unwrap_or(Shape::Uniform);
             let reaching = match shape {
                 Shape::Distinct => Shape::Distinct,
                 _ if self.outline.is_single(number) => Shape::Greatest,
@@ -159,13 +177,30 @@ impl<'a> Growth<'a> {
     }
 
     /// Mostly, one run of the validator shows that the sizes of earlier inputs suit this one too.
-    fn try_records(&mut self) -> Result<bool> {
-        let record = |number| self.records.sizes.get(&self.outline.spot(number)).copied();
+    fn try_records(&mut self) -> Result<()> {
+        let record = |number| self.records.get(&self.outline.spot(number)).copied();
         let sizes = Option::<Vec<usize>>::from_iter((0..self.outline.sizes.len()).map(record));
-        match sizes.filter(|_| self.records.are_limits && self.rng.chance(75)) {
-            Some(sizes) => self.attempt(|it, _| it.sizes = sizes),
-            None => Ok(false),
+        sizes
+            .map_or(Ok(false), |sizes| self.attempt(|it, _| it.sizes = sizes))
+            .map(drop)
+    }
+
+    /// A size that counts nothing, such as the K of "choose K", is often easiest at its limit.
+    fn lower_parameters(&mut self) -> Result<()> {
+        let mut sizes = self.outline.sizes.clone();
+        for (_, size) in sizes
+            .iter_mut()
+            .enumerate()
+            .filter(|it| !self.outline.is_count(it.0))
+        {
+            *size = self
+                .rng
+                .pick(&[*size, *size, size.div_ceil(2), size.isqrt()]);
         }
+        if sizes != self.outline.sizes {
+            self.attempt(|it, _| it.sizes = sizes)?;
+        }
+        Ok(())
     }
 
     /// Raises each size in turn, to at most `top`. One may bound another, so that takes several rounds.
@@ -193,22 +228,25 @@ impl<'a> Growth<'a> {
             if !self.attempt(|it, _| it.sizes[number] = old + step)? {
                 continue;
             }
-            let others = self
-                .outline
-                .sizes
-                .iter()
-                .flat_map(|&it| [it.saturating_sub(1), it, it + 1]);
-            let limits = material
-                .limits
-                .iter()
-                .filter_map(|&it| usize::try_from(it).ok());
-            let mut sizes =
-                Vec::from_iter(limits.chain(others).filter(|it| (old..=top).contains(it)));
-            sizes.iter_mut().for_each(|it| *it -= (*it - old) % step);
-            sizes.retain(|&it| it > old + step);
-            sizes.sort_unstable();
-            sizes.dedup();
-            return self.bisect(&sizes, |it, size| it.sizes[number] = size);
+            let others = self.outline.sizes.iter().map(|&it| it as i128);
+            let stated = others
+                .flat_map(|it| [it - 1, it, it + 1])
+                .chain(material.stated.clone());
+            // A limit is nearly always a number that is stated, and those take few steps to bisect.
+            for limits in [Vec::from_iter(stated), material.limits.clone()] {
+                let mut sizes =
+                    Vec::from_iter(limits.into_iter().filter_map(|it| usize::try_from(it).ok()));
+                sizes.retain(|it| (old..=top).contains(it));
+                sizes.iter_mut().for_each(|it| *it -= (*it - old) % step);
+                sizes.retain(|&it| it > self.outline.sizes[number]);
+                sizes.sort_unstable();
+                sizes.dedup();
+                self.bisect(&sizes, |it, size| it.sizes[number] = size)?;
+                if self.outline.sizes[number] > 2 * (old + step) && step == 1 {
+                    break;
+                }
+            }
+            break;
         }
         Ok(())
     }

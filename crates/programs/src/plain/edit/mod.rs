@@ -31,7 +31,9 @@ pub(crate) use generator::EditedInputs;
 struct Material {
     /// The texts of some small inputs. There is at least one.
     starts: Vec<String>,
-    /// The numbers that may be a limit, in order. A validator that checks only the form would accept
+    /// The numbers in the validator's source, and the greatest in each of the problem's inputs.
+    stated: Vec<i128>,
+    /// Those and the round numbers, in order. A validator that checks only the form would accept
     /// any number, so none is greater than those which its source or the problem's inputs hold.
     limits: Vec<i128>,
     /// The least number that an edit may write.
@@ -39,11 +41,14 @@ struct Material {
 }
 
 impl Material {
-    /// `known` are the numbers in the validator's source, and the sizes and values of the inputs.
-    fn new(starts: Vec<String>, known: Vec<i128>, format: &dyn Format) -> Result<Self> {
-        let ceiling = known.iter().copied().max().unwrap_or(0).max(1);
+    fn new(starts: Vec<String>, stated: Vec<i128>, format: &dyn Format) -> Result<Self> {
+        let ceiling = stated.iter().copied().max().unwrap_or(0).max(1);
         let round = (0..19).flat_map(|power| (1..10).map(move |it| it * 10_i128.pow(power)));
-        let mut limits = Vec::from_iter(round.chain(known).filter(|it| (1..=ceiling).contains(it)));
+        let mut limits = Vec::from_iter(
+            round
+                .chain(stated.clone())
+                .filter(|it| (1..=ceiling).contains(it)),
+        );
         limits.sort_unstable();
         limits.dedup();
 
@@ -62,6 +67,7 @@ impl Material {
         }
         Ok(Self {
             starts,
+            stated,
             limits,
             floor,
         })

@@ -12,6 +12,9 @@ use super::column::{Column, Pairing, Shape, decimal};
 use crate::plain::infer::counts::{self, CountedPart, Formula};
 use crate::plain::infer::page::{Spot, TokenPage};
 
+/// Lines with more tokens than this are taken for lists, whose widths differ by chance.
+const WIDEST_ROW: usize = 8;
+
 #[derive(Clone)]
 pub(super) struct Outline<'a> {
     layout: Arc<Layout<'a>>,
@@ -42,12 +45,12 @@ struct Table {
     formula: Formula,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 struct Filling {
     /// The old row that all new rows are modelled on. With none, each has its own.
     model: Option<usize>,
-    /// The first of two columns that belong together, and how they do.
-    pair: Option<(usize, Pairing)>,
+    /// Pairs of columns that belong together, and how they do.
+    pairs: Vec<([usize; 2], Pairing)>,
 }
 
 impl Layout<'_> {
@@ -98,14 +101,14 @@ impl Layout<'_> {
         }
     }
 
-    /// A key that is equal for the tokens of one column.
-    fn column_key(&self, (line, place): Spot) -> Spot {
+    /// A key that is equal for the tokens of one column. Rows of another width are of another kind.
+    fn column_key(&self, (line, place): Spot, width: usize) -> [usize; 3] {
         let first_like = self.table_of(line).map_or(line, |table| {
             let row = table.starts.partition_point(|&it| it <= line) - 1;
             table.starts[0] + (line - table.starts[row]).min(1)
         });
         let skip = self.lists.get(&line).map_or(usize::MAX, |it| it.0);
-        (first_like, place.min(skip))
+        [first_like, place.min(skip), width.min(WIDEST_ROW)]
     }
 }
 
@@ -166,7 +169,7 @@ impl<'a> Outline<'a> {
             let column = match layout.spots.contains(&Some(spot)) {
                 true => usize::MAX,
                 false => *numbers
-                    .entry(layout.column_key(spot))
+                    .entry(layout.column_key(spot, page.lines[spot.0].len()))
                     .or_insert(members.len()),
             };
             members.extend((column == members.len()).then(|| (Vec::new(), spot.0)));
@@ -202,11 +205,25 @@ impl<'a> Outline<'a> {
         self.layout.spots[size]
     }
 
+    /// Whether the size with this number is that of some rows, list or word.
+    pub(super) fn is_count(&self, size: usize) -> bool {
+        self.layout.tables.iter().any(|it| it.size == size)
+            || self.layout.lists.values().any(|it| it.1 == size)
+            || self
+                .columns
+                .iter()
+                .any(|it| it.length.is_some_and(|it| it.0 == size))
+    }
+
     /// Whether the column with this number has just one token, whatever the sizes are.
     pub(super) fn is_single(&self, column: usize) -> bool {
         let layout = &*self.layout;
         let line = layout.columns.iter().position(|it| it.contains(&column));
         line.is_some_and(|it| layout.table_of(it).is_none() && !layout.lists.contains_key(&it))
+    }
+
+    pub(super) fn drop_pairings(&mut self) {
+        self.fillings.iter_mut().for_each(|it| it.pairs.clear());
     }
 
     /// Changes how one column or one table is filled.
@@ -225,25 +242,34 @@ impl<'a> Outline<'a> {
         ) else {
             return;
         };
-        let are_numbers = |pair: &&[usize]| {
-            let is_number =
-                |&it: &usize| self.columns.get(it).is_some_and(|it| it.letters.is_empty());
-            pair[1] == pair[0].wrapping_add(1) && pair.iter().all(is_number)
-        };
-        let pairs = self.layout.columns[table.starts[0]].windows(2);
-        let pairs = Vec::from_iter(pairs.filter(are_numbers).map(|it| it[0]));
-        if pairs.is_empty() || rng.chance(25) {
+        let row = filling.model.unwrap_or(rng.below(table.starts.len() - 1));
+        let mut numbers = self.layout.columns[table.starts[row]].clone();
+        numbers.retain(|&it| self.columns.get(it).is_some_and(|it| it.letters.is_empty()));
+        numbers.dedup();
+        if numbers.len() < 2 || rng.chance(25) {
             filling.model = rng.chance(70).then(|| rng.below(table.starts.len() - 1));
             return;
         }
-        let first = if rng.chance(60) {
-            pairs[0]
+        // The columns of one pair are neighbours, and those of two interleave, as a rectangle's corners do.
+        let count = if numbers.len() >= 4 && rng.chance(40) {
+            2
         } else {
-            rng.pick(&pairs)
+            1
         };
-        filling.pair = Some((first, Pairing::random(sizes, rng)));
-        for column in &mut self.columns[first..first + 2] {
-            column.shape.get_or_insert(Shape::Uniform);
+        let first = if rng.chance(50) {
+            0
+        } else {
+            rng.below(numbers.len() + 1 - 2 * count)
+        };
+        let pairing = if count == 2 {
+            Pairing::Range
+        } else {
+            Pairing::random(sizes, rng)
+        };
+        let pairs = (first..first + count).map(|it| ([numbers[it], numbers[it + count]], pairing));
+        filling.pairs = pairs.collect();
+        for &number in &numbers[first..first + 2 * count] {
+            self.columns[number].shape.get_or_insert(Shape::Uniform);
         }
     }
 
@@ -321,12 +347,8 @@ impl<'a> Outline<'a> {
         })?;
         let fill = |(column, count): (&Column, _)| column.values(count, &self.sizes, material, rng);
         let mut values = Vec::from_iter(self.columns.iter().zip(counts).map(fill));
-        for (first, pairing) in self.fillings.iter().filter_map(|it| it.pair) {
-            pairing.apply(
-                values.get_disjoint_mut([first, first + 1]).ok()?,
-                &self.sizes,
-                rng,
-            );
+        for &(columns, pairing) in self.fillings.iter().flat_map(|it| &it.pairs) {
+            pairing.apply(values.get_disjoint_mut(columns).ok()?, &self.sizes, rng);
         }
 
         let (mut values, mut text) = (
@@ -351,7 +373,7 @@ impl<'a> Outline<'a> {
                     text.extend(old.chars().cycle().take(length))
                 }
                 Some(column) if column.letters.is_empty() => {
-                    write!(text, "{}", values[number].next()?).ok()?;
+                    text += itoa::Buffer::new().format(*values[number].next()?);
                     let decimals = decimal(old)?.1;
                     let is_whole = decimals == 0 || rng.chance(10);
                     let digit = || {
