@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use crate::candidates::Extreme;
 use crate::goals::{Goal, Goals};
 
 /// The search for a smaller cover gives up after this many steps.
@@ -62,8 +63,13 @@ pub(crate) fn choose(goals: &Goals, usable: &[usize], count: usize) -> Vec<usize
                 .iter()
                 .filter(|it| known.binary_search(it).is_ok())
                 .count();
-            // A goal that few candidates meet is unlikely to be met in passing.
-            let worth = 0.25_f64.powi(times as i32) / (known.len() as f64).sqrt();
+            // A goal that few candidates meet is unlikely to be met in passing. A limit counts in full
+            // all the same, since a setter expects each to be reached.
+            let holders = match goal {
+                Goal::Bound(_, Extreme::SomeLeast | Extreme::SomeGreatest) => 1,
+                _ => known.len(),
+            };
+            let worth = 0.25_f64.powi(times as i32) / (holders as f64).sqrt();
             let is_due =
                 Family::of(goal) == family && (times == 0 || (family.repeats() && times <= level));
             for &number in known.iter().filter(|&&it| it < candidates) {

@@ -14,19 +14,25 @@ use sharkfuzz_engine::system::interrupt::Interrupted;
 
 use super::column::{Bound, Shape};
 use super::outline::Outline;
-use super::{Material, legal, shuffle};
+use super::{Material, shuffle};
 use crate::plain::infer::page::Spot;
 
 /// The most numbers and letters in a grown input.
-pub(super) const MOST_VALUES: usize = 3_000_000;
+pub(super) const MOST_VALUES: usize = 5_000_000;
 
 /// The sizes at which shapes are tried, one after another. Many a rule holds by chance at the first.
 const TRIAL_SIZES: [usize; 3] = [8, 20, 50];
 const TRIALS_AT_EACH: usize = 16;
-const GUESSES: usize = 4;
+const GUESSES: usize = 6;
 
-/// The greatest value that each size has had in a legal input, by the size's spot.
-pub(super) type Records = HashMap<Option<Spot>, usize>;
+/// What the earlier inputs have shown.
+#[derive(Default)]
+pub(super) struct Records {
+    /// The greatest value that each size has had in a legal input, by the size's spot.
+    sizes: HashMap<Option<Spot>, usize>,
+    /// The seeds of the guesses at an outline whose counts all grew.
+    guesses: Vec<u64>,
+}
 
 struct Growth<'a> {
     material: &'a Material,
@@ -76,11 +82,11 @@ impl<'a> Growth<'a> {
         let mut outline = self.outline.clone();
         change(&mut outline, self.rng);
         let text = outline.write(self.most, self.material, self.rng);
-        let Some(case) = text.map_or(Ok(None), |it| legal(self.format, &it))? else {
+        let Some(case) = text.map_or(Ok(None), |it| self.material.legal(self.format, &it))? else {
             return Ok(false);
         };
         for (number, &size) in outline.sizes.iter().enumerate() {
-            let record = self.records.entry(outline.spot(number)).or_default();
+            let record = self.records.sizes.entry(outline.spot(number)).or_default();
             *record = size.max(*record);
         }
         (self.outline, self.case) = (outline, Some(case));
@@ -91,7 +97,14 @@ impl<'a> Growth<'a> {
     fn choose_outline(&mut self) -> Result<()> {
         let (material, mut tried) = (self.material, Vec::new());
         for _ in 0..GUESSES {
-            (self.outline, self.case) = (Outline::guess(material.start(self.rng), self.rng), None);
+            let known = &self.records.guesses;
+            let seed = if known.is_empty() || self.rng.chance(30) {
+                self.rng.word()
+            } else {
+                self.rng.pick(known)
+            };
+            let rng = &mut Rng::new(seed, 0);
+            (self.outline, self.case) = (Outline::guess(material.start(rng), rng), None);
             for size in TRIAL_SIZES {
                 for _ in 0..TRIALS_AT_EACH {
                     self.attempt(|it, rng| {
@@ -100,10 +113,18 @@ impl<'a> Growth<'a> {
                 }
                 self.raise_sizes(size)?;
             }
-            let sizes = &self.outline.sizes;
-            let grown = |it: &usize| self.outline.is_count(*it) && sizes[*it] > TRIAL_SIZES[1];
-            let score = (0..sizes.len()).filter(grown).count();
-            if score > 0 && sizes.iter().all(|&it| it > TRIAL_SIZES[1]) {
+            let (outline, all) = (&self.outline, 0..self.outline.sizes.len());
+            let has_grown = |it: &usize| outline.sizes[*it] > TRIAL_SIZES[1];
+            let score = all
+                .clone()
+                .filter(|it| outline.is_count(*it) && has_grown(it))
+                .count();
+            if score > 0
+                && all
+                    .filter(|&it| outline.spot(it).is_some())
+                    .all(|it| has_grown(&it))
+            {
+                self.records.guesses.push(seed);
                 return Ok(());
             }
             tried.push((score, self.outline.clone(), self.case.take()));
@@ -178,7 +199,7 @@ impl<'a> Growth<'a> {
 
     /// Mostly, one run of the validator shows that the sizes of earlier inputs suit this one too.
     fn try_records(&mut self) -> Result<()> {
-        let record = |number| self.records.get(&self.outline.spot(number)).copied();
+        let record = |number| self.records.sizes.get(&self.outline.spot(number)).copied();
         let sizes = Option::<Vec<usize>>::from_iter((0..self.outline.sizes.len()).map(record));
         sizes
             .map_or(Ok(false), |sizes| self.attempt(|it, _| it.sizes = sizes))

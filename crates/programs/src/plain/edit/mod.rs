@@ -38,6 +38,9 @@ struct Material {
     limits: Vec<i128>,
     /// The least number that an edit may write.
     floor: i128,
+    /// Whether the validator lets some number exceed all limits. It is then no guard against an edit that
+    /// takes digits for letters.
+    is_lax: bool,
 }
 
 impl Material {
@@ -52,25 +55,44 @@ impl Material {
         limits.sort_unstable();
         limits.dedup();
 
-        // A source does not show its lower limits so plainly, so the validator is asked for them.
-        let (first, far) = (&starts[0], (-2 * ceiling - 2).to_string());
-        let numbers = first.split_ascii_whitespace();
-        let mut floor = -ceiling;
-        for token in numbers.filter(|it| integer(it).is_some()).take(32) {
-            let at = token.as_ptr() as usize - first.as_ptr() as usize;
-            let text = [&first[..at], &far, &first[at + token.len()..]].concat();
-            if legal(format, &text)?.is_some() {
-                let all = starts.iter().flat_map(|it| it.split_ascii_whitespace());
-                floor = all.filter_map(integer).min().unwrap_or(0);
-                break;
+        let first = &starts[0];
+        let accepts_anywhere = |far: i128| {
+            let numbers = first
+                .split_ascii_whitespace()
+                .filter(|it| integer(it).is_some());
+            for token in numbers.take(32) {
+                let at = token.as_ptr() as usize - first.as_ptr() as usize;
+                let text = format!("{}{far}{}", &first[..at], &first[at + token.len()..]);
+                if legal(format, &text)?.is_some() {
+                    return Ok(true);
+                }
             }
-        }
+            anyhow::Ok(false)
+        };
+        let tokens = || starts.iter().flat_map(|it| it.split_ascii_whitespace());
+        // Digits that are too many for a number, or that start with 0, are a word of the problem's.
+        let has_digit_words = tokens().any(|it| is_digits(it) && integer(it).is_none());
         Ok(Self {
+            // A source does not show its lower limits so plainly, so the validator is asked for them.
+            floor: match accepts_anywhere(-2 * ceiling - 2)? {
+                true => tokens().filter_map(integer).min().unwrap_or(0),
+                false => -ceiling,
+            },
+            is_lax: !has_digit_words && accepts_anywhere(2 * ceiling + 2)?,
             starts,
             stated,
             limits,
-            floor,
         })
+    }
+
+    /// The case with this edited text, if that is known to be legal.
+    fn legal(&self, format: &dyn Format, text: &str) -> Result<Option<Case>> {
+        let is_far =
+            |token: &str| is_digits(token) && integer(token).is_none_or(|it| it != self.clamp(it));
+        match self.is_lax && text.split_ascii_whitespace().any(is_far) {
+            true => Ok(None),
+            false => legal(format, text),
+        }
     }
 
     fn start(&self, rng: &mut Rng) -> &str {
@@ -98,6 +120,12 @@ fn legal(format: &dyn Format, text: &str) -> Result<Option<Case>> {
         Some(case) if format.admits(&case)? => Ok(Some(case)),
         _ => Ok(None),
     }
+}
+
+/// Whether the token has only digits, after any sign.
+fn is_digits(token: &str) -> bool {
+    let digits = token.strip_prefix('-').unwrap_or(token);
+    !digits.is_empty() && digits.bytes().all(|it| it.is_ascii_digit())
 }
 
 fn shuffle<T>(items: &mut [T], rng: &mut Rng) {

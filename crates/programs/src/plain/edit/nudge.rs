@@ -16,12 +16,6 @@ pub(super) fn nudge(text: &str, material: &Material, rng: &mut Rng) -> Option<St
         Some(number) => material.clamp(near(number, material, rng)).to_string(),
         None => respelled(old, other, rng),
     };
-    // A new digit may have taken a number out of range.
-    if integer(&new).is_some_and(|it| it != material.clamp(it))
-        && integer(old).is_some_and(|it| it == material.clamp(it))
-    {
-        return None;
-    }
     let lines = &mut page.lines;
     match rng.below(16) {
         0 => lines.swap(line, other_line),

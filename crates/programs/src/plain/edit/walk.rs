@@ -8,9 +8,9 @@ use sharkfuzz_engine::case::{Case, fingerprint};
 use sharkfuzz_engine::guide::AnswerSummary;
 use sharkfuzz_engine::input::Format;
 
+use super::Material;
 use super::nudge::nudge;
 use super::outline::Outline;
-use super::{Material, legal};
 
 /// The most numbers and letters in an input of a walk, unless the one before it had more.
 const MOST_VALUES: usize = 400;
@@ -57,7 +57,7 @@ impl Walk {
             };
             if let Some(text) =
                 edited.filter(|it| it != parent && self.seen.insert(fingerprint(it)))
-                && let Some(case) = legal(format, &text)?
+                && let Some(case) = material.legal(format, &text)?
             {
                 return Ok(Some(case));
             }
