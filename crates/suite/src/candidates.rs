@@ -24,14 +24,16 @@ const KEPT: [usize; 2] = [150, 2];
 /// The large cases that are kept for their kind of answer add up to no more work than this.
 const MOST_WORK: u64 = 32 << 20;
 
-/// How many of the cases that took the right program longest are kept.
-pub(crate) const COSTLIEST: usize = 3;
+/// How many of the cases that took the right program longest are kept, and of those with the greatest answers.
+pub(crate) const RECORDS: usize = 2;
 
 #[derive(Clone)]
 pub(crate) struct Candidate {
     pub(crate) case: Case,
     pub(crate) answer: Arc<str>,
     pub(crate) kind: u64,
+    /// How great the numbers in the answer are. A wrong program's arithmetic overflows where they are greatest.
+    pub(crate) magnitude: i128,
     /// About how long the right program took.
     pub(crate) time: Duration,
     /// The least and the greatest value of each of the problem's quantities, where the case has any.
@@ -44,8 +46,12 @@ impl Candidate {
             Some(_) => case.instance().ranges(),
             None => Vec::from_iter(inputs.measure(&case).iter().map(|&it| Some([it.into(); 2]))),
         };
+        // A test for each small number would fill the set, and only the first few are corner cases.
+        let is_plain = answer.trim().parse().is_ok_and(|it: u8| it > 2);
+        let summary = AnswerSummary::new(&case.text(), answer);
         Self {
-            kind: AnswerSummary::new(&case.text(), answer).kind,
+            kind: if is_plain { 0 } else { summary.kind },
+            magnitude: summary.magnitude as i128,
             answer: answer.into(),
             case,
             time,
@@ -71,6 +77,7 @@ enum Shelf {
     /// It goes furthest toward this extreme of the quantity with this number.
     Extreme(usize, Extreme),
     Costly,
+    GreatestAnswer,
     Smallest,
     /// The guide has kept it.
     Rare,
@@ -191,7 +198,8 @@ impl Collector {
                 id,
             ),
         );
-        put(Shelf::Costly, COSTLIEST, (-(time.as_micros() as i128), id));
+        put(Shelf::GreatestAnswer, RECORDS, (-candidate.magnitude, tie));
+        put(Shelf::Costly, RECORDS, (-(time.as_micros() as i128), id));
         Timed {
             answer: Some(fingerprint(&answer)),
             ..Verdict::Pass.into()

@@ -17,13 +17,13 @@ enum Family {
     Bounds,
     Answers,
     Branches,
-    Cost,
+    Records,
 }
 
 /// Whose turn it is to choose a test, over and over. The copies stand for most unseen programs.
 const TURNS: [Family; 7] = {
     use Family::*;
-    [Copies, Bounds, Cost, Copies, Answers, Branches, Copies]
+    [Copies, Bounds, Records, Copies, Answers, Branches, Copies]
 };
 
 impl Family {
@@ -34,7 +34,7 @@ impl Family {
             Goal::Bound(..) | Goal::Smallest => Self::Bounds,
             Goal::Answer(_) => Self::Answers,
             Goal::Branch(_) => Self::Branches,
-            Goal::Cost(_) => Self::Cost,
+            Goal::Cost(_) | Goal::GreatAnswer(_) => Self::Records,
         }
     }
 

@@ -273,7 +273,7 @@ impl Job<'_> {
         report: &mut Report,
     ) -> Result<Vec<EditedCopy>> {
         let (Some(rebuilder), Some(first)) = (right.and_then(Rebuilder::new), first) else {
-            let remark = "the right program has no source or no quick case, so no edited copy of it was tried";
+            let remark = "edited copies of the right program need its source and some quick cases, so none was tried";
             report.remarks.push(remark.to_owned());
             return Ok(Vec::new());
         };

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::candidates::{COSTLIEST, Candidate, Extreme};
+use crate::candidates::{Candidate, Extreme, RECORDS};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Goal {
@@ -21,6 +21,8 @@ pub(crate) enum Goal {
     Branch(usize),
     /// To be the candidate with this place among those that took the right program longest.
     Cost(usize),
+    /// Likewise, among those with the greatest answers.
+    GreatAnswer(usize),
 }
 
 /// For each goal, the numbers of the candidates that are known to meet it.
@@ -57,8 +59,14 @@ impl Goals {
             candidates[it].is_large()
                 || usual.is_some_and(|usual| candidates[it].time > 100 * usual)
         });
-        for (place, number) in by_time.into_iter().take(COSTLIEST).enumerate() {
+        for (place, number) in by_time.into_iter().take(RECORDS).enumerate() {
             goals.add(Goal::Cost(place), number);
+        }
+        let mut by_answer = Vec::from_iter(0..candidates.len());
+        by_answer.retain(|&it| candidates[it].magnitude > 0);
+        by_answer.sort_by_key(|&it| Reverse(candidates[it].magnitude));
+        for (place, number) in by_answer.into_iter().take(RECORDS).enumerate() {
+            goals.add(Goal::GreatAnswer(place), number);
         }
         goals
     }

@@ -16,7 +16,7 @@ pub struct AnswerSummary {
     /// A hash that is equal for answers of one kind.
     pub kind: u64,
     /// The greatest absolute value of a number in the answer.
-    pub(super) magnitude: f64,
+    pub magnitude: f64,
 }
 
 #[derive(Hash)]
