@@ -110,13 +110,15 @@ impl Extreme {
     }
 }
 
+/// The cases on one shelf, by a rank of which the lowest stay.
+type Ranked = BTreeMap<(i128, u64), Arc<Candidate>>;
+
 /// The judge of the search. It asks for each case's answer, keeps the case if it adds to the variety, and
 /// passes it.
 pub(crate) struct Collector {
     inputs: Inputs,
     reference: Arc<dyn Reference>,
-    /// The cases on each shelf, by a rank of which the lowest stay.
-    shelves: Mutex<BTreeMap<Shelf, BTreeMap<(i128, u64), Arc<Candidate>>>>,
+    shelves: Mutex<BTreeMap<Shelf, Ranked>>,
 }
 
 impl Collector {

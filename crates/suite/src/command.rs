@@ -27,10 +27,11 @@ use sharkfuzz_programs::{Program, Rebuilder};
 
 use crate::candidates::{Candidate, Collector};
 use crate::choose::choose;
+use crate::coverage::{bounds, edited, sorted_programs, unreached_lines};
 use crate::files::{Destination, Layout};
 use crate::goals::{Goal, Goals};
 use crate::programs::Programs;
-use crate::report::{self, Bounds, EditedCopies, Report, TestFiles};
+use crate::report::{Report, TestFiles};
 use crate::right_program::{Copies, add_branches};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
@@ -77,6 +78,15 @@ struct Job<'a> {
     /// The time for all but the search of the given programs.
     time: Option<Duration>,
     progress: Progress,
+}
+
+/// The tests, once they have passed every check.
+struct Settled {
+    /// The numbers of the candidates, the smallest first.
+    tests: Vec<usize>,
+    answers: HashMap<usize, String>,
+    /// For each given program, whether some test rejects it.
+    are_rejected: Vec<bool>,
 }
 
 /// Writes the tests. `right` is the right program, unless the problem is built in.
@@ -163,8 +173,11 @@ pub fn suite(
     job.within(FOR_COMPARING, || programs.add_goals(&quick, &mut goals))?;
 
     job.progress.doing("checking the tests");
-    let (tests, answers, are_rejected) =
-        job.settle(&oracle, &programs, &copies, &mut goals, &mut report)?;
+    let Settled {
+        tests,
+        answers,
+        are_rejected,
+    } = job.settle(&oracle, &programs, &copies, &mut goals, &mut report)?;
     if let Some(observer) = observer {
         job.within(FOR_BRANCHES, || {
             add_branches(observer, &candidates, &tests, &mut goals, plan.jobs)
@@ -300,8 +313,7 @@ impl Job<'_> {
         })
     }
 
-    /// Chooses the tests, and chooses anew for as long as a check refutes what the choice rested on. It
-    /// gives the tests with the smallest first, their answers, and whether they reject each program.
+    /// Chooses the tests, and chooses anew for as long as a check refutes what the choice rested on.
     fn settle(
         &self,
         oracle: &Oracle<'_>,
@@ -309,7 +321,7 @@ impl Job<'_> {
         copies: &Copies<'_>,
         goals: &mut Goals,
         report: &mut Report,
-    ) -> Result<(Vec<usize>, HashMap<usize, String>, Vec<bool>)> {
+    ) -> Result<Settled> {
         let (candidates, count) = (programs.candidates, usize::from(self.request.count));
         let mut usable = Vec::from_iter(0..candidates.len());
         usable.sort_by_key(|&it| candidates[it].case.weight());
@@ -349,92 +361,12 @@ impl Job<'_> {
                 (report.remarks).extend(
                     (!doubts.is_empty()).then(|| format!("{inputs} had to be left out: {doubt}")),
                 );
-                return Ok((tests, answers, are_rejected));
+                return Ok(Settled {
+                    tests,
+                    answers,
+                    are_rejected,
+                });
             }
         }
     }
-}
-
-fn sorted_programs(runs: &[Run], are_rejected: &[bool]) -> report::Programs {
-    let mut programs = report::Programs::default();
-    for (run, &is_rejected) in runs.iter().zip(are_rejected) {
-        let list = match () {
-            () if is_rejected => &mut programs.rejected,
-            () if !run.findings.is_empty() => &mut programs.missed,
-            () if run.error.is_some() => &mut programs.untested,
-            () => &mut programs.passing,
-        };
-        list.push(run.subject.clone());
-    }
-    programs
-}
-
-fn edited(copies: &[EditedCopy], goals: &Goals, tests: &[usize]) -> EditedCopies {
-    let wrong =
-        Vec::from_iter((0..copies.len()).filter(|&it| !goals.met_by(Goal::Copy(it)).is_empty()));
-    let missed = Vec::from_iter(
-        wrong
-            .iter()
-            .filter(|&&it| !goals.is_met(Goal::Copy(it), tests)),
-    );
-    EditedCopies {
-        wrong: wrong.len(),
-        rejected: wrong.len() - missed.len(),
-        missed_lines: missed.into_iter().map(|&it| copies[it].line).collect(),
-    }
-}
-
-/// The lines on which no block has run in a test, within the functions that any candidate has called.
-fn unreached_lines(blocks: &[BasicBlock], goals: &Goals, tests: &[usize]) -> BTreeSet<u32> {
-    let numbered = || {
-        blocks
-            .iter()
-            .enumerate()
-            .map(|(number, block)| (Goal::Branch(number), block))
-    };
-    let called = BTreeSet::from_iter(
-        numbered()
-            .filter(|it| !goals.met_by(it.0).is_empty())
-            .map(|it| it.1.function),
-    );
-    let lines = |has_run: bool| {
-        let blocks = numbered()
-            .filter(|it| called.contains(&it.1.function) && goals.is_met(it.0, tests) == has_run);
-        BTreeSet::from_iter(blocks.flat_map(|it| it.1.lines.iter().copied()))
-    };
-    &lines(false) - &lines(true)
-}
-
-fn bounds(problem: &Problem, tests: &[&Candidate]) -> Vec<Bounds> {
-    let quantities = match problem.inputs.description() {
-        Some(description) => Vec::from_iter(
-            description
-                .quantities()
-                .into_iter()
-                .map(|it| (it.0, Some(it.1))),
-        ),
-        None => Vec::from_iter(
-            problem
-                .inputs
-                .format
-                .measures()
-                .iter()
-                .filter(|it| it.is_size)
-                .map(|it| (it.name.clone(), None)),
-        ),
-    };
-    let bounds = |(number, (name, limits)): (usize, (String, _))| {
-        let ranges = tests.iter().filter_map(|it| it.ranges[number]);
-        let reached = ranges.reduce(|all, it| [all[0].min(it[0]), all[1].max(it[1])])?;
-        Some(Bounds {
-            name,
-            reached,
-            limits,
-        })
-    };
-    quantities
-        .into_iter()
-        .enumerate()
-        .filter_map(bounds)
-        .collect()
 }

@@ -12,12 +12,13 @@
 //! | `programs` | Adds the given programs to reject, and tries all of them on the chosen tests. |
 //! | `choose` | Chooses the tests. |
 //! | `files` | Writes them. |
-//! | `report` | Says what they cover, and what they do not. |
+//! | `coverage`, `report` | Say what they cover, and what they do not. |
 //! | `command` | Goes from the options to the report. |
 
 mod candidates;
 mod choose;
 mod command;
+mod coverage;
 mod files;
 mod goals;
 mod programs;

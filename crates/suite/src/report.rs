@@ -176,8 +176,11 @@ impl fmt::Display for Report {
             limits,
         } in short
         {
-            let limits = limits.map_or(String::new(), |it| format!(", of {}", range(it)));
-            writeln!(f, "  reach {} in {}{limits}", range(*reached), escape(name))?;
+            let (name, reached) = (escape(name), range(*reached));
+            match limits {
+                Some(limits) => writeln!(f, "  reach {reached} in {name}, of {}", range(*limits))?,
+                None => writeln!(f, "  have {reached} {name}")?,
+            }
         }
         match &self.unreached_lines {
             Some(unreached) if unreached.is_empty() => {

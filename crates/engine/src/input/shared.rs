@@ -20,9 +20,11 @@ const OVERHEAD: u64 = 100;
 pub(crate) struct SharedSource<'a> {
     source: Generated<'a>,
     /// The blocks by the numbers of their lane and their own.
-    blocks: Mutex<HashMap<(usize, u64), Arc<Mutex<Block<'a>>>>>,
+    blocks: Mutex<HashMap<(usize, u64), SharedBlock<'a>>>,
     work: AtomicU64,
 }
+
+type SharedBlock<'a> = Arc<Mutex<Block<'a>>>;
 
 struct Block<'a> {
     made: Vec<Case>,

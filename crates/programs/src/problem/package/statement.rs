@@ -40,7 +40,8 @@ pub(crate) fn description(
     };
     // For a sentence that was not understood, only the validator can stand in. The reader then guesses
     // narrow bounds, which only secret tests can refute.
-    if !is_whole && !(validators.is_some() && package.has_secret_tests) {
+    let can_be_checked = validators.is_some() && package.has_secret_tests;
+    if !is_whole && !can_be_checked {
         return Ok(None);
     }
     let fits = |test: &Case| {
