@@ -7,7 +7,7 @@ use std::process::{Command, Output};
 use snapbox::assert_data_eq;
 
 use super::trial::{FEW, Trial, fixture, or_skip};
-use crate::support::BINARY;
+use crate::support::{BINARY, Desk};
 
 /// Runs a stress test from a shell that has first run `setup`.
 fn after(setup: &str, trial: &Trial) -> Output {
@@ -115,15 +115,15 @@ fn a_missing_interpreter_is_named_however_the_script_is_started() {
 }
 
 #[test]
-fn a_validator_that_accepts_with_42_is_told_so() {
-    let mut trial = script("");
-    trial.desk.write("p.toml", "format = 1\ninput = 'N: 1..2'");
-    trial.desk.write_script("validator", "exit 42");
-    trial.target = "p.toml --ref src/a --validator ./validator src/a".into();
-    let text = trial.text("--cases 1", 2);
-    assert!(
-        text.contains("exits with 42, which accepts an input at ICPC"),
-        "{text}"
-    );
-    assert!(!text.contains("rejects"), "{text}");
+fn a_validator_accepts_with_0_or_with_42_but_not_with_both() {
+    let desk = Desk::new();
+    desk.write("p.toml", "format = 1\ninput = 'N: 0..99'");
+    desk.write_script("validator", "read n; exit $n");
+    for code in ["0", "42", "43"] {
+        desk.write(code, code);
+    }
+    for (inputs, code) in [("0", 0), ("42", 0), ("42 43", 1), ("42 0", 1), ("0 42", 2)] {
+        desk.run(&format!("validate p.toml --validator ./validator {inputs}"))
+            .code(code);
+    }
 }
