@@ -21,9 +21,9 @@ pub(super) fn stress(args: StressArgs) -> Result<Vec<Run>> {
     let has_scripts = testing.running.helpers.names_scripts();
     let has_option = testing.program.is_some() || testing.cmd.is_some();
     let names_subject = !subjects.is_empty() || has_option;
-    testing
-        .running
-        .move_program(&mut name, &mut subjects, has_option);
+    if !has_option {
+        testing.running.move_program(&mut name, &mut subjects, true);
+    }
     let problems: Vec<Arc<Problem>> = if name.is_some() || has_scripts {
         vec![testing.running.open(name.as_deref())?]
     } else {

@@ -37,17 +37,18 @@ impl Running {
     }
 
     /// Where scripts make up the problem, the first argument is no `name` of one but the first of the
-    /// `programs`, and this moves it there. `has_option` says whether an option names a program.
+    /// `programs`, and this moves it there. If the command `needs_program`, a lone file is one.
     pub(super) fn move_program(
         &self,
         name: &mut Option<String>,
         programs: &mut Vec<PathBuf>,
-        has_option: bool,
+        needs_program: bool,
     ) {
         let is_program = |name: &mut String| {
             let path = Path::new(name);
-            let is_no_problem = !may_be_problem(path) && (programs.is_empty() || path.is_file());
-            !has_option && self.helpers.names_scripts() && (is_source(path) || is_no_problem)
+            let is_only_file = needs_program && programs.is_empty() && !path.is_dir();
+            let is_no_problem = !may_be_problem(path) && (programs.is_empty() || path.exists());
+            self.helpers.names_scripts() && (is_source(path) || is_only_file || is_no_problem)
         };
         if let Some(program) = name.take_if(is_program) {
             programs.insert(0, program.into());

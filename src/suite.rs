@@ -1,6 +1,6 @@
 //! Starts `suite` from its options.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use anyhow::Result;
 use sharkfuzz_engine::cli::exit::{Status, print_json};
@@ -42,7 +42,7 @@ pub(super) fn suite(args: SuiteArgs) -> Result<Status> {
     let report = sharkfuzz_suite::suite(&problem, &field, right.as_deref(), plan, &args.request)?;
     match testing.common.json {
         true => print_json(&report)?,
-        false => write!(io::stdout(), "{report}")?,
+        false => write!(anstream::stdout(), "{report}")?,
     }
     Ok(report.status())
 }

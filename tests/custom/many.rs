@@ -82,6 +82,19 @@ fn a_counterexample_is_tried_on_the_programs_whose_own_search_missed_it() {
 }
 
 #[test]
+fn where_scripts_make_the_problem_the_first_word_is_a_program() {
+    let Some(desk) = class() else { return };
+    desk.write("other/ed.py", RIGHT).write("my.rb", "puts 1");
+    let command = "stress --gen ./gen --ref right.py --seed 1 --cases 20";
+    let report = json(&desk, &format!("{command} other class/di.py"), 0);
+    assert_eq!(
+        each(&report["runs"], "subject"),
+        ["other/ed.py", "class/di.py"]
+    );
+    assert_says(&desk, &format!("{command} my.rb"), 2, &["--cmd"]);
+}
+
+#[test]
 fn each_case_is_made_and_answered_once() {
     let Some(mut desk) = class() else { return };
     desk.unconfine();

@@ -98,24 +98,14 @@ impl<'a> Oracle<'a> {
                 "the right program gives no answer in time".to_owned(),
             )));
         };
-        let right = self
-            .right_program()
-            .filter(|it| it.inspector().sanitizer(true).is_some());
-        let reports = right.map(|program| {
-            HarmlessReports::default().on(
-                SanitizedProgram {
-                    program,
-                    ..self.sanitized()
-                },
-                case,
-                false,
-            )
-        });
-        let report = reports
-            .transpose()?
-            .into_iter()
-            .flatten()
-            .find(|it| !it.identity.is_note);
+        let fault = |program| {
+            SanitizedProgram {
+                program,
+                ..self.sanitized()
+            }
+            .fault(case)
+        };
+        let report = self.right_program().map_or(Ok(None), fault)?;
         Ok(report.map_or(Ok(answer), |it| {
             Err(format!("the right program has {}", it.detail))
         }))

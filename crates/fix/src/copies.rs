@@ -10,7 +10,7 @@ use sharkfuzz_engine::system::{clock, parallel};
 use sharkfuzz_programs::{Rebuilder, is_confined};
 
 use crate::catalogue::{self, Hints};
-use crate::draft::{DraftVariant, Drafter, SwitchSite, Traps, draft_room};
+use crate::draft::{DraftVariant, Drafter, SwitchSite, Traps, per_draft};
 use crate::syntax::{LanguageSpec, Node, Tree, Variables, cancel};
 
 /// Listing the edits of an unusual source is given up after this long.
@@ -65,14 +65,7 @@ pub fn edited_copies(
     let variants = cancel::cancellable(Some(clock::now() + FOR_LISTING), list)
         .context("its source is too long")?;
 
-    let (room, mut size) = (draft_room(tree.language.id), [0, 0]);
-    let fits = |_: &DraftVariant, next: &DraftVariant| {
-        size = [size[0] + 1, size[1] + next.copied_bytes()];
-        let fits = size[0] < room[0] && size[1] <= room[1];
-        size = if fits { size } else { [0, 0] };
-        fits
-    };
-    let batches = Vec::from_iter(variants.chunk_by(fits));
+    let batches = per_draft(variants, |it| it, tree.language.id, most);
     let drafter = Drafter {
         rebuilder,
         tree: Arc::clone(&tree),
@@ -81,7 +74,7 @@ pub fn edited_copies(
         warm_up: Some(warm_up.clone()),
         traps: Traps::default(),
     };
-    let build = |batch: &&[DraftVariant]| drafter.build_most(&Vec::from_iter(*batch));
+    let build = |batch: &Vec<DraftVariant>| drafter.build_most(&Vec::from_iter(batch));
     let mut copies = Vec::new();
     for (batch, draft) in batches.iter().zip(parallel::map(&batches, jobs, build)) {
         for (variant, subject) in batch.iter().zip(draft?.variants) {

@@ -1,6 +1,6 @@
 //! Gathers the inputs that a test set is chosen from, by a search in which nothing is under test.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -46,11 +46,9 @@ impl Candidate {
             Some(_) => case.instance().ranges(),
             None => Vec::from_iter(inputs.measure(&case).iter().map(|&it| Some([it.into(); 2]))),
         };
-        // A test for each small number would fill the set, and only the first few are corner cases.
-        let is_plain = answer.trim().parse().is_ok_and(|it: u8| it > 2);
-        let summary = AnswerSummary::new(&case.text(), answer);
+        let summary = AnswerSummary::coarse(&case.text(), answer);
         Self {
-            kind: if is_plain { 0 } else { summary.kind },
+            kind: summary.kind,
             magnitude: summary.magnitude as i128,
             answer: answer.into(),
             case,
@@ -119,6 +117,8 @@ pub(crate) struct Collector {
     inputs: Inputs,
     reference: Arc<dyn Reference>,
     shelves: Mutex<BTreeMap<Shelf, Ranked>>,
+    /// How long each case took, if that was a millisecond or more. A second look at its answer takes no time.
+    times: Mutex<HashMap<u64, Duration>>,
 }
 
 impl Collector {
@@ -127,17 +127,17 @@ impl Collector {
             inputs,
             reference,
             shelves: Mutex::default(),
+            times: Mutex::default(),
         }
     }
 
     /// Keeps those of the guide's cases whose answers are still known. They come with the rarest first.
     pub(crate) fn add_rare(&self, cases: &[Case]) -> Result<()> {
         for (place, case) in (0..).zip(cases.iter().take(KEPT[0] * 4)) {
-            let started = clock::now();
             let Some(answer) = self.reference.answer(case, Ask::Known)? else {
                 continue;
             };
-            let known = Candidate::new(case.clone(), &answer, clock::since(started), &self.inputs);
+            let known = self.candidate(case, &answer, Duration::ZERO);
             lock(&self.shelves)
                 .entry(Shelf::Rare)
                 .or_default()
@@ -146,11 +146,19 @@ impl Collector {
         Ok(())
     }
 
+    fn candidate(&self, case: &Case, answer: &str, mut time: Duration) -> Candidate {
+        let (id, mut times) = (case.fingerprint(), lock(&self.times));
+        time = times.get(&id).copied().unwrap_or(time);
+        times.extend((time.as_millis() > 0).then_some((id, time)));
+        drop(times);
+        Candidate::new(case.clone(), answer, time, &self.inputs)
+    }
+
     fn offer(&self, case: &Case, answer: Option<String>, time: Duration) -> Timed {
         let Some(answer) = answer else {
             return Verdict::Unchecked.into();
         };
-        let candidate = Arc::new(Candidate::new(case.clone(), &answer, time, &self.inputs));
+        let candidate = Arc::new(self.candidate(case, &answer, time));
         let (id, is_large, shelves) = (
             case.fingerprint(),
             candidate.is_large(),
@@ -221,14 +229,7 @@ impl Collector {
             (0..).map(move |it| it / pace).zip(cases.into_values())
         }));
         kept.sort_by_cached_key(|(turn, it)| (it.case.fingerprint(), *turn));
-        kept.dedup_by(|next, first| {
-            let is_same = next.1.case.fingerprint() == first.1.case.fingerprint();
-            // An answer that was only looked up has taken no time.
-            if is_same && next.1.time > first.1.time {
-                first.1 = Arc::clone(&next.1);
-            }
-            is_same
-        });
+        kept.dedup_by_key(|it| it.1.case.fingerprint());
         kept.sort_by_key(|it| it.0);
         kept.into_iter()
             .map(|it| Arc::unwrap_or_clone(it.1))

@@ -1,6 +1,6 @@
 //! The command from start to end.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
 use sharkfuzz_describe::counted;
+use sharkfuzz_engine::case::Case;
 use sharkfuzz_engine::cli::exit::tell_errors;
 use sharkfuzz_engine::cli::options::duration;
 use sharkfuzz_engine::commands::generate::random_seed;
@@ -27,7 +28,7 @@ use sharkfuzz_programs::{Program, Rebuilder};
 
 use crate::candidates::{Candidate, Collector};
 use crate::choose::choose;
-use crate::coverage::{bounds, edited, sorted_programs, unreached_lines};
+use crate::coverage::{answer_kinds, bounds, edited, idle_lines, sorted_programs, unreached_lines};
 use crate::files::{Destination, Layout};
 use crate::goals::{Goal, Goals};
 use crate::programs::Programs;
@@ -80,15 +81,6 @@ struct Job<'a> {
     progress: Progress,
 }
 
-/// The tests, once they have passed every check.
-struct Settled {
-    /// The numbers of the candidates, the smallest first.
-    tests: Vec<usize>,
-    answers: HashMap<usize, String>,
-    /// For each given program, whether some test rejects it.
-    are_rejected: Vec<bool>,
-}
-
 /// Writes the tests. `right` is the right program, unless the problem is built in.
 pub fn suite(
     problem: &Problem,
@@ -121,18 +113,7 @@ pub fn suite(
         _ => stress_many(problem, field, &job.search(share(for_programs), true))?,
     };
     tell_errors(&runs);
-
     job.progress = Progress::new(&problem.name);
-    let collector = Arc::new(Collector::new(
-        problem.inputs.clone(),
-        Arc::clone(reference),
-    ));
-    let session = Session {
-        corpus: field.corpus.clone(),
-        jobs: plan.jobs,
-        ..Session::new(Choice::Judged(Arc::clone(&collector) as _), "")
-    };
-    let oracle = session.oracle(problem)?;
     let mut report = Report {
         format: 1,
         problem: problem.name.clone(),
@@ -141,72 +122,86 @@ pub fn suite(
         right_program: problem.right_program.clone().unwrap_or_default(),
         ..Report::default()
     };
-    let candidates = job.gather(&session, &collector, &runs, &mut report)?;
-    let mut goals = Goals::of(&candidates);
-    let is_quick = |&it: &usize| !candidates[it].is_large() && candidates[it].time < QUICK;
-    let quick = Vec::from_iter((0..candidates.len()).filter(is_quick));
-
-    job.progress.doing("tracing the right program");
-    let observer = oracle
-        .right_program()
-        .and_then(|it| it.inspector().observer(true));
-    if let Some(observer) = observer {
-        job.within(FOR_BRANCHES, || {
-            add_branches(observer, &candidates, &quick, &mut goals, plan.jobs)
-        })?;
-    }
-    let blocks = observer.map_or(&[][..], |it| it.blocks());
-    job.progress
-        .doing("trying edited copies of the right program");
-    let first = quick.first().map(|&it| &candidates[it]);
-    let copies = job.copies(right, blocks, &goals, first, &mut report)?;
-    let copies = Copies::new(copies, &candidates, &problem.comparison, plan.jobs);
-    job.within(FOR_COPIES, || copies.search(&quick, &mut goals))?;
-    job.within(FOR_COMPARING, || copies.compare_best(&mut goals))?;
-    let programs = Programs {
-        problem,
-        field,
-        runs: &runs,
-        candidates: &candidates,
-        jobs: plan.jobs,
-    };
-    job.within(FOR_COMPARING, || programs.add_goals(&quick, &mut goals))?;
-
-    job.progress.doing("checking the tests");
-    let Settled {
-        tests,
-        answers,
-        are_rejected,
-    } = job.settle(&oracle, &programs, &copies, &mut goals, &mut report)?;
-    if let Some(observer) = observer {
-        job.within(FOR_BRANCHES, || {
-            add_branches(observer, &candidates, &tests, &mut goals, plan.jobs)
-        })?;
-        report.unreached_lines = Some(unreached_lines(blocks, &goals, &tests));
-    }
+    let collector = Collector::new(problem.inputs.clone(), Arc::clone(reference));
+    let tests = job.tests(Arc::new(collector), field, &runs, right, &mut report)?;
     ensure!(!interrupt::requested(), Interrupted);
-    for (number, test) in (1..).zip(&tests) {
-        let paths = destination.write(number, &candidates[*test].case.text(), &answers[test])?;
+    for (number, (case, answer)) in (1..).zip(tests) {
+        let paths = destination.write(number, &case.text(), &answer)?;
         let [input, answer] = paths.map(|it| it.display().to_string());
         report.tests.push(TestFiles { input, answer });
     }
-    report.programs = sorted_programs(&runs, &are_rejected);
-    report.edited_copies = (!copies.all.is_empty()).then(|| edited(&copies.all, &goals, &tests));
-    report.bounds = bounds(
-        problem,
-        &Vec::from_iter(tests.iter().map(|&it| &candidates[it])),
-    );
-    let kinds = |numbers: &mut dyn Iterator<Item = usize>| {
-        BTreeSet::from_iter(numbers.map(|it| candidates[it].kind)).len()
-    };
-    report.answer_kinds = [
-        kinds(&mut tests.iter().copied()),
-        kinds(&mut (0..candidates.len())),
-    ];
     Ok(report)
 }
 
 impl Job<'_> {
+    /// The tests with their answers. What they cover goes in the report.
+    fn tests(
+        &self,
+        collector: Arc<Collector>,
+        field: &Field<'_>,
+        runs: &[Run],
+        right: Option<&Program>,
+        report: &mut Report,
+    ) -> Result<Vec<(Case, String)>> {
+        let (problem, jobs) = (self.problem, self.plan.jobs);
+        let session = Session {
+            corpus: field.corpus.clone(),
+            jobs,
+            ..Session::new(Choice::Judged(Arc::clone(&collector) as _), "")
+        };
+        let oracle = session.oracle(problem)?;
+        let candidates = &self.gather(&session, &collector, runs, report)?;
+        let goals = &mut Goals::of(candidates);
+        let is_quick = |&it: &usize| !candidates[it].is_large() && candidates[it].time < QUICK;
+        let quick = Vec::from_iter((0..candidates.len()).filter(is_quick));
+
+        self.progress.doing("tracing the right program");
+        let observer = oracle
+            .right_program()
+            .and_then(|it| it.inspector().observer(true));
+        let trace = |numbers: &[usize], goals: &mut Goals| match observer {
+            Some(it) => self.within(FOR_BRANCHES, || {
+                add_branches(it, candidates, numbers, goals, jobs)
+            }),
+            None => Ok(()),
+        };
+        trace(&quick, goals)?;
+        let blocks = observer.map_or(&[][..], |it| it.blocks());
+
+        self.progress
+            .doing("trying edited copies of the right program");
+        let first = quick.first().map(|&it| &candidates[it]);
+        let copies = self.copies(right, blocks, goals, first, report)?;
+        let copies = Copies::new(copies, candidates, &problem.comparison, jobs);
+        self.within(FOR_COPIES, || copies.search(&quick, goals))?;
+        self.within(FOR_COMPARING, || copies.compare_best(goals))?;
+        let programs = Programs {
+            problem,
+            field,
+            runs,
+            candidates,
+            jobs,
+        };
+        self.within(FOR_COMPARING, || programs.add_goals(&quick, goals))?;
+
+        self.progress.doing("checking the tests");
+        let (tests, answers) = self.settle(&oracle, &programs, &copies, goals, report)?;
+        trace(&tests, goals)?;
+        let chosen = Vec::from_iter(tests.iter().map(|&it| &candidates[it]));
+        report.unreached_lines = observer.map(|_| unreached_lines(blocks, goals, &tests));
+        report.edited_copies = (!copies.all.is_empty()).then(|| edited(&copies.all, goals, &tests));
+        report.bounds = bounds(problem, &chosen);
+        report.answer_kinds = [
+            answer_kinds(chosen.iter().copied()),
+            answer_kinds(candidates),
+        ];
+        Ok(chosen
+            .iter()
+            .map(|it| it.case.clone())
+            .zip(answers)
+            .collect())
+    }
+
     fn search(&self, time: Option<Duration>, use_corpus: bool) -> Stress {
         Stress {
             seed: self.seed,
@@ -290,16 +285,10 @@ impl Job<'_> {
             report.remarks.push(remark.to_owned());
             return Ok(Vec::new());
         };
-        let lines = |has_run: bool| {
-            let blocks = (0..)
-                .zip(blocks)
-                .filter(|it| goals.met_by(Goal::Branch(it.0)).is_empty() != has_run);
-            BTreeSet::from_iter(blocks.flat_map(|it| &it.1.lines).map(|&it| it as usize))
-        };
-        let dead = &lines(false) - &lines(true);
+        let dead = idle_lines(blocks, |it| !goals.met_by(Goal::Branch(it)).is_empty());
         let copies = edited_copies(
             &rebuilder,
-            &|line| !dead.contains(&line),
+            &|line| !dead.contains(&(line as u32)),
             MOST_COPIES,
             &first.case,
             self.plan.jobs,
@@ -314,6 +303,7 @@ impl Job<'_> {
     }
 
     /// Chooses the tests, and chooses anew for as long as a check refutes what the choice rested on.
+    /// Gives the numbers of the candidates, the smallest first, and their answers.
     fn settle(
         &self,
         oracle: &Oracle<'_>,
@@ -321,7 +311,7 @@ impl Job<'_> {
         copies: &Copies<'_>,
         goals: &mut Goals,
         report: &mut Report,
-    ) -> Result<Settled> {
+    ) -> Result<(Vec<usize>, Vec<String>)> {
         let (candidates, count) = (programs.candidates, usize::from(self.request.count));
         let mut usable = Vec::from_iter(0..candidates.len());
         usable.sort_by_key(|&it| candidates[it].case.weight());
@@ -361,11 +351,9 @@ impl Job<'_> {
                 (report.remarks).extend(
                     (!doubts.is_empty()).then(|| format!("{inputs} had to be left out: {doubt}")),
                 );
-                return Ok(Settled {
-                    tests,
-                    answers,
-                    are_rejected,
-                });
+                report.programs = sorted_programs(programs.runs, &are_rejected);
+                let answers = tests.iter().filter_map(|it| answers.remove(it)).collect();
+                return Ok((tests, answers));
             }
         }
     }

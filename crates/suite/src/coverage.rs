@@ -40,29 +40,31 @@ pub(crate) fn edited(copies: &[EditedCopy], goals: &Goals, tests: &[usize]) -> E
     }
 }
 
-/// The lines on which no block has run in a test, within the functions that any candidate has called.
+/// The lines on which no block has run, by the word of `has_run`.
+pub(crate) fn idle_lines(blocks: &[BasicBlock], has_run: impl Fn(usize) -> bool) -> BTreeSet<u32> {
+    let lines = |wanted: bool| {
+        let numbers = (0..blocks.len()).filter(|&it| has_run(it) == wanted);
+        BTreeSet::from_iter(numbers.flat_map(|it| blocks[it].lines.iter().copied()))
+    };
+    &lines(false) - &lines(true)
+}
+
+/// The lines that no test reaches, within the functions that any candidate has called.
 pub(crate) fn unreached_lines(
     blocks: &[BasicBlock],
     goals: &Goals,
     tests: &[usize],
 ) -> BTreeSet<u32> {
-    let numbered = || {
-        blocks
-            .iter()
-            .enumerate()
-            .map(|(number, block)| (Goal::Branch(number), block))
-    };
-    let called = BTreeSet::from_iter(
-        numbered()
-            .filter(|it| !goals.met_by(it.0).is_empty())
-            .map(|it| it.1.function),
-    );
-    let lines = |has_run: bool| {
-        let blocks = numbered()
-            .filter(|it| called.contains(&it.1.function) && goals.is_met(it.0, tests) == has_run);
-        BTreeSet::from_iter(blocks.flat_map(|it| it.1.lines.iter().copied()))
-    };
-    &lines(false) - &lines(true)
+    let reached = (0..blocks.len()).filter(|&it| !goals.met_by(Goal::Branch(it)).is_empty());
+    let called = BTreeSet::from_iter(reached.map(|it| blocks[it].function));
+    let in_called = blocks.iter().filter(|it| called.contains(&it.function));
+    let lines = BTreeSet::from_iter(in_called.flat_map(|it| it.lines.iter().copied()));
+    &idle_lines(blocks, |it| goals.is_met(Goal::Branch(it), tests)) & &lines
+}
+
+/// How many kinds of answer these candidates have.
+pub(crate) fn answer_kinds<'a>(candidates: impl IntoIterator<Item = &'a Candidate>) -> usize {
+    BTreeSet::from_iter(candidates.into_iter().map(|it| it.kind)).len()
 }
 
 pub(crate) fn bounds(problem: &Problem, tests: &[&Candidate]) -> Vec<Bounds> {

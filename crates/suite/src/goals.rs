@@ -78,11 +78,8 @@ impl Goals {
         }
     }
 
-    /// Forgets that the candidate meets those goals which `is_meant`.
-    pub(crate) fn remove(&mut self, candidate: usize, is_meant: impl Fn(Goal) -> bool) {
-        for (_, known) in self.0.iter_mut().filter(|it| is_meant(*it.0)) {
-            known.retain(|&it| it != candidate);
-        }
+    pub(crate) fn remove(&mut self, goal: Goal, candidates: &[usize]) {
+        (self.0.entry(goal)).and_modify(|known| known.retain(|it| !candidates.contains(it)));
     }
 
     pub(crate) fn met_by(&self, goal: Goal) -> &[usize] {

@@ -98,8 +98,7 @@ impl Programs<'_> {
         let mut are_rejected = vec![false; self.runs.len()];
         for (program, (is_rejected, passed)) in numbers.into_iter().zip(results) {
             are_rejected[program] = is_rejected;
-            (passed.into_iter())
-                .for_each(|it| goals.remove(it, |goal| goal == Goal::Program(program)));
+            goals.remove(Goal::Program(program), &passed);
         }
         Ok(are_rejected)
     }

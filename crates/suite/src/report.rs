@@ -6,6 +6,7 @@ use std::fmt;
 use serde::Serialize;
 use sharkfuzz_describe::{counted, grouped};
 use sharkfuzz_engine::cli::exit::Status;
+use sharkfuzz_engine::report::remark_line;
 use sharkfuzz_engine::text::escape;
 
 /// A list in the text has at most this many items. The JSON has them all.
@@ -199,9 +200,6 @@ impl fmt::Display for Report {
             "  have {had} of the {} of answer that the search met",
             counted(met as u64, "kind")
         )?;
-        (self.remarks.iter()).try_for_each(|it| {
-            let lines = Vec::from_iter(it.lines().map(escape));
-            writeln!(f, "remark: {}", lines.join("\n   "))
-        })
+        (self.remarks.iter()).try_for_each(|it| writeln!(f, "{}", remark_line(it)))
     }
 }

@@ -97,7 +97,7 @@ impl<'a> Copies<'a> {
         while !numbers.is_empty() {
             let batch;
             (batch, numbers) = numbers.split_at(size.min(numbers.len()));
-            self.try_on(batch, goals, &|_, it| {
+            self.try_on(batch, goals, &|it| {
                 it.rejecting.len() < ENOUGH_REJECTIONS && !it.has_hung
             })?;
             size = (2 * size).min(SHORTLIST);
@@ -115,14 +115,14 @@ impl<'a> Copies<'a> {
         let mut best = Vec::from_iter((0..worth.len()).filter(|&it| worth[it] > 0.0));
         best.sort_by(|&one, &other| worth[other].total_cmp(&worth[one]));
         let is_hard =
-            |_, it: &Trial| !it.has_hung && (1..it.tried.len() / 3).contains(&it.rejecting.len());
+            |it: &Trial| !it.has_hung && (1..it.tried.len() / 3).contains(&it.rejecting.len());
         (best.chunks(FIRST_BATCH).take(SHORTLIST / FIRST_BATCH))
             .try_for_each(|it| self.try_on(it, goals, &is_hard))
     }
 
     /// Tries the tests on each copy that some candidate rejects, but none of them is known to.
     pub(crate) fn try_tests(&self, tests: &[usize], goals: &mut Goals) -> Result<()> {
-        let is_open = |_, it: &Trial| {
+        let is_open = |it: &Trial| {
             !it.rejecting.is_empty() && !it.rejecting.iter().any(|it| tests.contains(it))
         };
         let mut small = tests.iter().filter(|&&it| !self.candidates[it].is_large());
@@ -133,10 +133,9 @@ impl<'a> Copies<'a> {
         &self,
         numbers: &[usize],
         goals: &mut Goals,
-        is_due: &(dyn Fn(usize, &Trial) -> bool + Sync),
+        is_due: &(dyn Fn(&Trial) -> bool + Sync),
     ) -> Result<()> {
-        let due =
-            Vec::from_iter((0..self.all.len()).filter(|&it| is_due(it, &lock(&self.trials[it]))));
+        let due = Vec::from_iter((0..self.all.len()).filter(|&it| is_due(&lock(&self.trials[it]))));
         let try_one = |&it: &usize| {
             deadline::attempt(None, || {
                 self.try_copy(&self.all[it].subject, &mut lock(&self.trials[it]), numbers)

@@ -8,7 +8,7 @@ use sharkfuzz_describe::{InputError, counted};
 
 use super::session::{Choice, Session};
 use crate::case::{Case, FileOrigin};
-use crate::corpus::{Record, Source, is_input, is_same_problem, sorted_files};
+use crate::corpus::{DEEPEST, Record, Source, is_input, is_same_problem, sorted_files};
 use crate::finding::Finding;
 use crate::input::file::{self, answer_beside, is_artifact};
 use crate::judge::Ask;
@@ -24,9 +24,6 @@ use crate::system::{clock, parallel};
 use crate::text::{clip, one_line};
 use crate::verdict::Failure;
 use crate::verdict::compare::Rules;
-
-/// Folders are searched no deeper than this, which also ends a loop of links.
-const DEEPEST: usize = 8;
 
 /// A file to replay.
 pub struct InputFile {

@@ -245,6 +245,9 @@ pub(crate) fn is_input(path: &Path) -> bool {
         .is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
 }
 
+/// Folders are searched no deeper than this, which also ends a loop of links.
+pub const DEEPEST: usize = 8;
+
 /// What a folder holds, less hidden files such as the `._*` that macOS leaves.
 pub fn sorted_files(folder: &Path) -> Result<Vec<PathBuf>> {
     let list = || {

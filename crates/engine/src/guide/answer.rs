@@ -31,8 +31,17 @@ enum TokenClass<'a> {
 
 impl AnswerSummary {
     pub fn new(input: &str, answer: &str) -> Self {
+        Self::with(input, answer, SMALL, |_| true)
+    }
+
+    /// A summary with fewer kinds, for a test set. Small numbers or the rows of a grid would fill one.
+    pub fn coarse(input: &str, answer: &str) -> Self {
+        Self::with(input, answer, 2.0, |it| it.contains(char::is_alphabetic))
+    }
+
+    fn with(input: &str, answer: &str, small: f64, may_be_verdict: fn(&str) -> bool) -> Self {
         let words: Vec<&str> = answer.split_whitespace().take(MOST_TOKENS).collect();
-        let small = if words.len() == 1 { SMALL } else { 1.0 };
+        let small = if words.len() == 1 { small } else { 1.0 };
         let mut magnitude = 0.0_f64;
         let tokens = words.iter().map(|&word| match word.parse::<f64>() {
             Ok(number) if number.is_finite() => {
@@ -43,7 +52,7 @@ impl AnswerSummary {
                 }
             }
             _ if word.len() > 20
-                || !word.contains(char::is_alphabetic)
+                || !may_be_verdict(word)
                 || word.chars().all(|it| input.contains(it)) =>
             {
                 TokenClass::Word(word.len().ilog2())
@@ -86,5 +95,12 @@ mod tests {
         for (one, other) in [("50", "71"), ("ab", "ca"), ("5 6 7 8", "50 6 700 8")] {
             assert_eq!(kind(one), kind(other), "{one}");
         }
+    }
+
+    #[test]
+    fn coarse_kinds_keep_only_the_verdicts_and_the_least_numbers_apart() {
+        let kind = |answer| AnswerSummary::coarse("abc\n", answer).kind;
+        assert_eq!([kind("3"), kind("#..")], [kind("9"), kind(".#.")]);
+        assert!(kind("2") != kind("3") && kind("YES") != kind("NO"));
     }
 }

@@ -45,6 +45,15 @@ impl SanitizedProgram<'_> {
         Ok(run.reports.into_iter().map(failure).collect())
     }
 
+    /// The first report that counts against the program's answer, if it has a sanitized build.
+    pub(crate) fn fault(self, case: &Case) -> Result<Option<Failure>> {
+        if self.program.inspector().sanitizer(true).is_none() {
+            return Ok(None);
+        }
+        let reports = HarmlessReports::default().on(self, case, false)?;
+        Ok(reports.into_iter().find(|it| !it.identity.is_note))
+    }
+
     /// Whether the overflows on the case bear on its answer. With no wider build, they are taken to.
     fn is_changed_by_widening(self, case: &Case) -> Result<bool> {
         let Some(wide) = self.program.inspector().run_widened(case, self.limit)? else {

@@ -12,3 +12,4 @@ pub(crate) mod text;
 pub(crate) use caveats::Caveats;
 pub(crate) use reach::Reach;
 pub use run::{Report, Run, Sequel, Standing};
+pub use text::remark_line;

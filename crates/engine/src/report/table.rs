@@ -6,11 +6,11 @@ use sharkfuzz_describe::counted;
 use unicode_width::UnicodeWidthStr;
 
 use super::style::{BAD, DIM, GOOD, NOTE};
-use super::text::{outcome, write_finding, write_unread};
+use super::text::{outcome, remark_line, write_finding, write_unread};
 use super::{Run, Standing};
 use crate::finding::Finding;
 use crate::problem::submission::Expectation;
-use crate::text::{escape, escape_lines};
+use crate::text::escape;
 
 pub(super) fn write(out: &mut String, runs: &[Run]) -> fmt::Result {
     // An accepted submission that fails matters most, so its input comes first.
@@ -180,12 +180,7 @@ fn write_remarks(out: &mut String, runs: &[(&Run, &Standing)], folder: &str) -> 
             .iter()
             .filter(|it| !it.may_be_illegal && run.findings.is_empty());
         let others = run.caveats.iter().chain(&run.remarks);
-        let others = others.map(|it| {
-            format!(
-                "{DIM}remark:{DIM:#} {}",
-                escape_lines(it).replace('\n', "\n   ")
-            )
-        });
+        let others = others.map(|it| remark_line(it));
         for line in notes.map(|it| it.first_line("Note.", NOTE)).chain(others) {
             match lines.iter_mut().find(|it| it.0 == line) {
                 Some(known) => known.1.push(name(run, folder)),

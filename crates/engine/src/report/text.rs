@@ -83,8 +83,7 @@ fn write_run(out: &mut String, run: &Run, name_problem: bool) -> fmt::Result {
         writeln!(out)?;
     }
     for remark in &run.remarks {
-        let remark = escape_lines(remark).replace('\n', "\n   ");
-        writeln!(out, "{DIM}remark:{DIM:#} {remark}")?;
+        writeln!(out, "{}", remark_line(remark))?;
     }
     if let Some(command) = &run.fix_command {
         writeln!(out, "\nTo look for a small edit that mends it: {command}")?;
@@ -291,4 +290,9 @@ fn write_cause(out: &mut String, finding: &Finding, cause: &Cause) -> fmt::Resul
     writeln!(out, "   the rule: {}", mistake.rule)?;
     let lines = (mistake.divergence)(&finding.case);
     lines.iter().try_for_each(|it| writeln!(out, "   {it}"))
+}
+
+pub fn remark_line(remark: &str) -> String {
+    let remark = escape_lines(remark).replace('\n', "\n   ");
+    format!("{DIM}remark:{DIM:#} {remark}")
 }

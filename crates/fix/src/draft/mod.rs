@@ -9,5 +9,5 @@ mod traps;
 pub(crate) use build::Drafter;
 pub(crate) use site::{SwitchSite, is_switchable};
 pub(crate) use subject::DraftSubject;
-pub(crate) use text::{DraftVariant, draft_room};
+pub(crate) use text::{DraftVariant, per_draft};
 pub(crate) use traps::{Traps, exit_statement};

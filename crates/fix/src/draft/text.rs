@@ -33,21 +33,35 @@ pub(crate) struct DraftVariant {
     pub(crate) site: SwitchSite,
 }
 
-impl DraftVariant {
-    /// About how many bytes the variant adds to a draft.
-    pub(crate) fn copied_bytes(&self) -> usize {
-        self.site.range().map_or(0, |it| it.len()) + 30
+/// Deals the items out to drafts, in order, with at most `most` in each. Copied code is limited too,
+/// since it slows the build and a method of Java may have 64 KiB.
+pub(crate) fn per_draft<T>(
+    items: Vec<T>,
+    variant: fn(&T) -> &DraftVariant,
+    language: LanguageId,
+    most: usize,
+) -> Vec<Vec<T>> {
+    let (room, most_bytes) = match language {
+        Python => (100, usize::MAX),
+        Java => (250, 24 << 10),
+        _ => (500, 48 << 10),
+    };
+    let (mut drafts, mut open, mut size) = (Vec::new(), Vec::new(), 0);
+    for item in items {
+        let Some(range) = variant(&item).site.range() else {
+            drafts.push(vec![item]);
+            continue;
+        };
+        let bytes = range.len() + 30;
+        if !open.is_empty() && (open.len() == most.min(room) || size + bytes > most_bytes) {
+            drafts.push(std::mem::take(&mut open));
+            size = 0;
+        }
+        size += bytes;
+        open.push(item);
     }
-}
-
-/// The most variants in one draft, and the most bytes that they may add. Copied code slows the build,
-/// and a method of Java may have 64 KiB.
-pub(crate) fn draft_room(language: LanguageId) -> [usize; 2] {
-    match language {
-        Python => [100, usize::MAX],
-        Java => [250, 24 << 10],
-        _ => [500, 48 << 10],
-    }
+    drafts.extend((!open.is_empty()).then_some(open));
+    drafts
 }
 
 pub(super) struct DraftText {

@@ -14,7 +14,7 @@ use sharkfuzz_engine::system::parallel::lock;
 use super::grade::Grade;
 use super::suite::{Suite, TrialResult};
 use crate::catalogue::EditKind;
-use crate::draft::{DraftSubject, DraftVariant, Drafter, draft_room};
+use crate::draft::{DraftSubject, DraftVariant, Drafter, per_draft};
 use crate::job::FixJob;
 use crate::syntax::LanguageId;
 
@@ -61,24 +61,10 @@ impl<'a> Trials<'a> {
         job: &'a FixJob<'a>,
         is_thorough: bool,
     ) -> Self {
-        let [most, most_bytes] = draft_room(language);
-        let per_core = candidates.len().div_ceil(job.session.jobs);
-        let most = per_core.clamp(30, most);
-        let (mut batches, mut open, mut size) = (Vec::new(), EditBatch::new(), 0);
-        for candidate in candidates {
-            if candidate.variant.site.range().is_none() {
-                batches.push(EditBatch::from([(candidate, None)]));
-                continue;
-            }
-            let bytes = candidate.variant.copied_bytes();
-            if !open.is_empty() && (open.len() == most || size + bytes > most_bytes) {
-                batches.push(std::mem::take(&mut open));
-                size = 0;
-            }
-            size += bytes;
-            open.push_back((candidate, None));
-        }
-        batches.extend((!open.is_empty()).then_some(open));
+        let per_core = candidates.len().div_ceil(job.session.jobs).max(30);
+        let drafts = per_draft(candidates, |it| &it.variant, language, per_core).into_iter();
+        let mut batches =
+            Vec::from_iter(drafts.map(|it| it.into_iter().map(|it| (it, None)).collect()));
         // All builds take about as long, so the batch that is likeliest to hold the fix comes
         // first.
         let weight = |batch: &EditBatch| batch.iter().map(|it| it.0.weight()).sum::<f64>();

@@ -4,11 +4,12 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use sharkfuzz_describe::{Measure, Weight};
-use sharkfuzz_engine::case::{Case, Content};
+use sharkfuzz_engine::case::{Case, Content, fingerprint};
 
 pub(crate) struct Tokens {
     pub(crate) text: String,
     weight: Weight,
+    fingerprint: u64,
 }
 
 impl Tokens {
@@ -32,6 +33,7 @@ impl Tokens {
             weight.sum += size;
         }
         Case::new(Self {
+            fingerprint: fingerprint(&clean),
             text: clean,
             weight,
         })
@@ -74,6 +76,10 @@ impl Content for Tokens {
 
     fn weight(&self) -> Weight {
         self.weight
+    }
+
+    fn fingerprint(&self) -> u64 {
+        self.fingerprint
     }
 }
 

@@ -12,6 +12,7 @@ use sharkfuzz_engine::input::file::{answer_in, load_part};
 use sharkfuzz_engine::subject::execution::Mode;
 use sharkfuzz_engine::system::parallel::{self, lock};
 
+use super::package::Package;
 use super::parts::{FixedCase, FixedInput};
 use crate::helpers::generator::read_or_blame;
 use crate::helpers::helper::{Helper, HelperRole, HelperSet, borrowed};
@@ -19,16 +20,21 @@ use crate::helpers::helper::{Helper, HelperRole, HelperSet, borrowed};
 pub(super) struct FixedCases {
     /// Each case, with the program that prints it if there is one.
     listed: Vec<(FixedCase, Option<Arc<Helper>>)>,
-    /// Whether the cases are a judge's tests. Those are legal by its word, and may take long to validate.
-    are_official: bool,
+    /// The package whose tests these are. They are legal by its word, and may take long to validate.
+    /// It also keeps the headers that its programs are built with.
+    package: Option<Arc<Package>>,
     loaded: Mutex<Option<Vec<Case>>>,
 }
 
 impl FixedCases {
-    pub(super) fn new(cases: Vec<FixedCase>, are_official: bool, helpers: &mut HelperSet) -> Self {
+    pub(super) fn new(
+        cases: Vec<FixedCase>,
+        package: Option<Arc<Package>>,
+        helpers: &mut HelperSet,
+    ) -> Self {
         let with_program = |case: FixedCase| {
             let program = match &case.input {
-                FixedInput::Printed(it) if are_official => {
+                FixedInput::Printed(it) if package.is_some() => {
                     Some(helpers.get(HelperRole::Generator, &it.path, it.args.len()))
                 }
                 FixedInput::Printed(it) => Some(helpers.apart(HelperRole::Generator, &it.path, 0)),
@@ -38,7 +44,7 @@ impl FixedCases {
         };
         Self {
             listed: cases.into_iter().map(with_program).collect(),
-            are_official,
+            package,
             loaded: Mutex::default(),
         }
     }
@@ -95,7 +101,7 @@ impl FixedCases {
             _ => load(&path)?.as_written().to_owned(),
         };
         let blame = || format!("the fixed case {} is illegal", path.display());
-        let case = match self.are_official {
+        let case = match self.package.is_some() {
             true => format
                 .read_unchecked(&Text::new("", &text).with_context(blame)?)
                 .with_context(blame)?,

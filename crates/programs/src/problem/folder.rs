@@ -119,7 +119,14 @@ pub fn may_be_problem(path: &Path) -> bool {
     };
     package::is_package(path)
         || names.iter().any(|name| {
-            let starts = ["problem.toml", "correct", "generator"];
+            let starts = [
+                "problem.toml",
+                "metadata.yaml",
+                "correct",
+                "generator",
+                "validator.",
+                "checker.",
+            ];
             starts.iter().any(|it| name.starts_with(it)) || fixed(path, name).is_some()
         })
 }

@@ -32,7 +32,7 @@ impl UserInputs {
     /// Without `can_judge_new`, nothing could answer an input that the problem does not bring itself.
     pub(super) fn new(
         parts: &mut ProblemParts,
-        package: Option<&Package>,
+        package: Option<&Arc<Package>>,
         given: &HelperOptions,
         purpose: Purpose,
         can_judge_new: bool,
@@ -43,11 +43,10 @@ impl UserInputs {
             trims: (parts.is_testcase_ac && validators.is_some()).into(),
             validator: validators.clone(),
         };
-        let call = |it: &Invocation| GeneratorCall::new(helpers, &it.path, &it.args);
-        let mut generators = Vec::from_iter(parts.generators.iter().map(call));
+        let mut generators = &parts.generators[..];
         let fixed = Arc::new(FixedCases::new(
             take(&mut parts.fixed),
-            package.is_some(),
+            package.cloned(),
             helpers,
         ));
         let (mut description, mut remarks) = (parts.description.take(), Vec::new());
@@ -64,7 +63,7 @@ impl UserInputs {
             }
             // A package's generators were written for a few seeds, so only a validator can vouch for others.
             if description.is_some() || !makes_new || validators.is_none() {
-                generators.clear();
+                generators = &[];
             }
             if makes_new && description.is_none() && validators.is_none() {
                 let remark = "the package has no validator, and its statement was not understood in full, so no new input is known to be legal";
@@ -87,8 +86,12 @@ impl UserInputs {
         };
         let (format, has_programs) = (Arc::clone(&inputs.format), !generators.is_empty());
         if has_programs {
-            let printed =
-                GeneratorPrograms::new(generators, Arc::clone(&format), validators.clone());
+            let call = |it: &Invocation| GeneratorCall::new(helpers, &it.path, &it.args);
+            let printed = GeneratorPrograms::new(
+                generators.iter().map(call).collect(),
+                Arc::clone(&format),
+                validators.clone(),
+            );
             inputs.generator = Some(Arc::new(printed));
         }
         let has_starts = has_programs || (makes_new && !fixed.is_empty());

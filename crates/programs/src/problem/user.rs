@@ -18,7 +18,7 @@ use sharkfuzz_engine::verdict::compare::Rules;
 use super::inputs::UserInputs;
 use super::name::name_of_file;
 use super::options::HelperOptions;
-use super::package::{Package, time_limit};
+use super::package::time_limit;
 use super::parts::ProblemParts;
 use super::plain_format::PlainFormat;
 use super::{file, folder, statement};
@@ -50,16 +50,9 @@ pub fn open(
 ) -> Result<Problem> {
     let mut parts = gather(path, given, rules)?;
     let name = (parts.name.take()).context("name a problem, or a right program with --ref")?;
-    let package = parts.package.take();
-    let no_package = Package::default();
-    let Package {
-        python,
-        include_dirs,
-        submissions,
-        ..
-    } = package.as_ref().unwrap_or(&no_package);
-    let (python, include_dirs, submissions) =
-        (python.clone(), include_dirs.clone(), submissions.clone());
+    let package = parts.package.take().map(Arc::new);
+    let python = package.as_ref().and_then(|it| it.python.clone());
+    let include_dirs = Vec::from_iter(package.iter().flat_map(|it| it.include_dirs.clone()));
     (options.judge, options.memory_limit) = (options.judge.or(parts.judge), parts.memory_limit);
     options
         .include_dirs
@@ -77,7 +70,7 @@ pub fn open(
     };
 
     let own = (parts.reference.as_ref()).map(|it| helpers.get(HelperRole::Reference, it, 0));
-    let accepted = package.iter().flat_map(Package::accepted);
+    let accepted = package.iter().flat_map(|it| it.accepted());
     let accepted = Vec::from_iter(accepted.map(|it| helpers.apart(HelperRole::Reference, it, 0)));
     let jurors = match own.is_some() || given.no_ref {
         true => &[],
@@ -112,25 +105,9 @@ pub fn open(
     if let Some(package) = package
         .as_ref()
         .filter(|_| purpose == Purpose::Judge && time_limit.is_none())
-        && let Some(multiplier) = package.time_multiplier.filter(|_| !accepted.is_empty())
     {
-        let count = if package.has_secret_tests || inputs.generator.is_none() {
-            0
-        } else {
-            3
-        };
-        let largest = || inputs.block("max", 0, 0).take(count).collect();
-        let limit = time_limit::derive(
-            &accepted,
-            multiplier,
-            made.fixed.get(&*inputs.format)?,
-            largest,
-        )?;
-        remarks.push(format!(
-            "the package states no time limit, so it is {} s: {multiplier} times that of the slowest accepted submission here, rounded up",
-            limit.as_secs()
-        ));
-        time_limit = Some(TimeLimit::Derived(limit));
+        time_limit =
+            time_limit::derive(package, &accepted, &made, &mut remarks)?.map(TimeLimit::Derived);
     }
 
     Ok(Problem {
@@ -141,11 +118,7 @@ pub fn open(
             home: named_after(path, given).map_or(Home::Unknown, Home::at),
         }),
         has_generator: made.has_generator,
-        fixed_cases: Box::new(move |format| {
-            // The package may hold a temporary folder that its helpers are built from.
-            let _ = &package;
-            made.fixed.get(format)
-        }),
+        fixed_cases: Box::new(move |format| made.fixed.get(format)),
         samples: parts.samples.unwrap_or_default(),
         reference,
         unread: parts.unread,
@@ -159,7 +132,7 @@ pub fn open(
         python,
         include_dirs,
         remarks,
-        submissions,
+        submissions: package.map_or(Vec::new(), |it| it.submissions.clone()),
         ..Problem::new(&name, inputs)
     })
 }

@@ -15,7 +15,7 @@ use sharkfuzz_describe::{Weight, excerpt};
 use super::Trusted;
 use crate::case::{Case, FileOrigin};
 use crate::judge::comparison::Comparison;
-use crate::judge::sanitizer::{HarmlessReports, SanitizedProgram};
+use crate::judge::sanitizer::SanitizedProgram;
 use crate::judge::timing::DEFAULT_TIMEOUT;
 use crate::judge::{Ask, Reference};
 use crate::problem::submission::is_file_of;
@@ -64,33 +64,28 @@ impl Jury {
         }
     }
 
-    /// The jurors, with the lead first.
-    fn in_order(&self) -> Vec<&Juror> {
-        let mut numbers = Vec::from_iter(0..self.jurors.len());
-        numbers.sort_by_key(|&it| {
+    /// The first juror that is sound and is not the subject, as far as there is one.
+    fn lead(&self) -> &Juror {
+        let rank = |&it: &usize| {
             (
                 self.jurors[it].is_faulty.load(Relaxed),
                 Some(it) == self.subject,
             )
-        });
-        numbers.into_iter().map(|it| &self.jurors[it]).collect()
+        };
+        &self.jurors[(0..self.jurors.len()).min_by_key(rank).unwrap_or(0)]
     }
 
-    /// Asks the lead, and the next in line for as long as they fail.
+    /// Asks the lead, and the others for as long as they fail. If all do, the error is the lead's.
     fn ask<T>(&self, ask: impl Fn(&Trusted) -> Result<T>) -> Result<T> {
-        let jurors = self.in_order();
-        let error = match ask(&jurors[0].trusted) {
+        let lead = self.lead();
+        let error = match ask(&lead.trusted) {
             Err(error) if !error.is::<Interrupted>() => error,
             result => return result,
         };
-        for (place, juror) in jurors.iter().enumerate().skip(1) {
-            match ask(&juror.trusted) {
-                Ok(answer) => {
-                    (jurors[..place].iter()).for_each(|it| it.is_faulty.store(true, Relaxed));
-                    return Ok(answer);
-                }
-                Err(error) if error.is::<Interrupted>() => return Err(error),
-                Err(_) => {}
+        for other in self.jurors.iter().filter(|it| it.path != lead.path) {
+            match ask(&other.trusted) {
+                Err(error) if !error.is::<Interrupted>() => {}
+                result => return result.inspect(|_| lead.is_faulty.store(true, Relaxed)),
             }
         }
         Err(error)
@@ -110,11 +105,7 @@ impl Jury {
             comparison: &self.comparison,
             limit: DEFAULT_TIMEOUT,
         };
-        if program.program.inspector().sanitizer(true).is_none() {
-            return Ok(false);
-        }
-        let reports = HarmlessReports::default().on(program, case, false)?;
-        let Some(report) = reports.into_iter().find(|it| !it.identity.is_note) else {
+        let Some(report) = program.fault(case)? else {
             return Ok(false);
         };
         juror.report.get_or_init(|| report.detail);
@@ -186,7 +177,7 @@ impl Reference for Jury {
     }
 
     fn trusted(&self) -> Option<&Trusted> {
-        Some(&self.in_order()[0].trusted)
+        Some(&self.lead().trusted)
     }
 
     fn for_subject(&self, subject: &str) -> Option<Arc<dyn Reference>> {
@@ -208,7 +199,7 @@ impl Reference for Jury {
     fn audit(&self) -> Result<()> {
         match &*lock(&self.dispute) {
             Some((_, text)) => bail!(text.clone()),
-            None => self.in_order()[0].trusted.audit(),
+            None => self.lead().trusted.audit(),
         }
     }
 
@@ -226,7 +217,7 @@ impl Reference for Jury {
         };
         others
             .filter_map(remark)
-            .chain(self.in_order()[0].trusted.remark())
+            .chain(self.lead().trusted.remark())
             .collect()
     }
 }

@@ -13,21 +13,27 @@ use sharkfuzz_engine::subject::execution::{End, Mode};
 use sharkfuzz_engine::system::interrupt::Interrupted;
 use sharkfuzz_engine::system::parallel;
 
+use super::Package;
 use crate::build::cache::Cache;
 use crate::build::key::Key;
 use crate::helpers::helper::Helper;
+use crate::problem::inputs::UserInputs;
 
 /// A submission is timed for about this long, on the largest tests first. If that is not enough for all,
 /// some slow ones have been among them.
 const TIMING: Duration = Duration::from_secs(3);
 
-/// The limit, in whole seconds. `largest` gives more inputs to time, for a package that has too few.
-pub(crate) fn derive(
+/// The limit in whole seconds, if the package's judge would work one out. A remark says how.
+pub(in crate::problem) fn derive(
+    package: &Package,
     accepted: &[Arc<Helper>],
-    multiplier: f64,
-    mut tests: Vec<Case>,
-    largest: impl FnOnce() -> Result<Vec<Case>>,
-) -> Result<Duration> {
+    UserInputs { inputs, fixed, .. }: &UserInputs,
+    remarks: &mut Vec<String>,
+) -> Result<Option<Duration>> {
+    let Some(multiplier) = package.time_multiplier.filter(|_| !accepted.is_empty()) else {
+        return Ok(None);
+    };
+    let mut tests = fixed.get(&*inputs.format)?;
     let (cache, mut key) = (Cache::open()?, Key::new("slowest accepted"));
     key = accepted.iter().fold(key, |key, it| it.add_to(key));
     key = tests
@@ -38,7 +44,12 @@ pub(crate) fn derive(
         None => {
             let progress = Progress::new("the package");
             progress.doing("timing the accepted submissions");
-            tests.extend(largest()?);
+            if !package.has_secret_tests && inputs.generator.is_some() {
+                // Samples are far too small to time.
+                tests.extend(Result::<Vec<_>>::from_iter(
+                    inputs.block("max", 0, 0).take(3),
+                )?);
+            }
             tests.sort_by_key(|it| Reverse(it.work()));
             let times = parallel::map(accepted, parallel::all_cores(), |it| {
                 longest_run(it, &tests)
@@ -49,8 +60,11 @@ pub(crate) fn derive(
             slowest
         }
     };
-    Ok(Duration::from_secs((slowest * multiplier).ceil() as u64)
-        .clamp(Duration::from_secs(1), Duration::from_secs(3600)))
+    let seconds = ((slowest * multiplier).ceil() as u64).clamp(1, 3600);
+    remarks.push(format!(
+        "the package states no time limit, so it is {seconds} s: {multiplier} times that of the slowest accepted submission here, rounded up"
+    ));
+    Ok(Some(Duration::from_secs(seconds)))
 }
 
 fn longest_run(program: &Helper, tests: &[Case]) -> Result<Duration> {
