@@ -45,6 +45,36 @@ fn a_tree_grows_with_its_labels() {
     assert!(inputs.iter().all(|it| it.starts_with("500\n")));
 }
 
+/// The texts of 32 inputs that are grown from this one.
+fn grown(input: &str, validator: &str) -> Option<[String; 32]> {
+    let desk = folder(input, validator, "print(0)")?;
+    desk.run("gen p --profile max --seed 1 --count 32 --out g")
+        .code(0);
+    Some(std::array::from_fn(|it| {
+        desk.read(&format!("g/{:02}.in", it + 1))
+    }))
+}
+
+#[test]
+fn one_of_several_tests_grows() {
+    let tests = "[t], *rest = rows\nassert 1 <= t <= 5 and len(rest) == 2 * t\n\
+                 for [n], a in zip(rest[::2], rest[1::2]):\n  assert 1 <= n == len(a) <= 700\n";
+    if let Some(inputs) = grown("3\n2\n7 8\n3\n7 9 8\n4\n9 9 7 8\n", tests) {
+        assert!(inputs.iter().any(|it| it.starts_with("1\n700\n")));
+    }
+}
+
+#[test]
+fn a_size_grows_though_another_fits_the_sample_by_chance() {
+    let labels = "[n, m], a = rows\nassert n <= 100 and 1 <= m == len(a) <= 2000\n\
+                  assert 1 <= min(a) <= max(a) <= n\n";
+    // The sample's list also fits `n - 1`, and its labels also fit `m`.
+    if let Some(inputs) = grown("5 4\n1 2 3 1\n", labels) {
+        let is_longest = |it: &&String| it.split_whitespace().nth(1) == Some("2000");
+        assert!(inputs.iter().filter(is_longest).count() > 24);
+    }
+}
+
 #[test]
 fn a_validator_that_checks_only_the_form_lets_no_number_leave_the_known_range() {
     let Some(desk) = folder(

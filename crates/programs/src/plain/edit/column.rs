@@ -202,8 +202,7 @@ pub(super) enum Pairing {
     Range,
     /// They are the edges of a simple graph, the first of which make a tree.
     Graph {
-        /// The number of the size that counts the vertices.
-        size: usize,
+        vertices: Bound,
         /// What the first vertex is called.
         base: i128,
         /// How far before a vertex its parent may be. With 1 the tree is a path, and with 0 a star.
@@ -217,7 +216,7 @@ impl Pairing {
         match sizes == 0 || rng.chance(30) {
             true => Self::Range,
             false => Self::Graph {
-                size: rng.below(sizes),
+                vertices: Bound::Size(rng.below(sizes), 0),
                 base: rng.chance(80).into(),
                 reach: rng.pick(&[0, 1, 3, usize::MAX, usize::MAX]),
                 is_relabelled: rng.chance(50),
@@ -229,7 +228,7 @@ impl Pairing {
     pub(super) fn apply(self, [left, right]: [&mut Vec<i128>; 2], sizes: &[usize], rng: &mut Rng) {
         let pairs = left.iter_mut().zip(right);
         let Self::Graph {
-            size,
+            vertices,
             base,
             reach,
             is_relabelled,
@@ -238,7 +237,7 @@ impl Pairing {
             return pairs.for_each(|(from, to)| (*from, *to) = (*from.min(to), *from.max(to)));
         };
         // A count of vertices may be far greater than the edges could ever name.
-        let vertices = sizes[size].clamp(2, 2 * pairs.len() + 2);
+        let vertices = (vertices.value(sizes) as usize).clamp(2, 2 * pairs.len() + 2);
         let mut labels = Vec::from_iter((base..).take(vertices));
         if is_relabelled {
             shuffle(&mut labels, rng);

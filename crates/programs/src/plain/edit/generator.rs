@@ -27,8 +27,9 @@ const LONGEST_START: u64 = 4 << 10;
 /// The generators are asked for starts until they have printed this many bytes.
 const MOST_PRINTED: u64 = 4 << 20;
 
-/// The most values in the grown cases, one after another. A slow right program can answer the smaller.
-const GROWN_VALUES: [usize; 4] = [3000, MOST_VALUES, 100_000, MOST_VALUES];
+/// The most values in the grown cases, one after another. A slow right program can answer the smaller,
+/// but a slow subject may spend all the time on them, so the largest comes first.
+const GROWN_VALUES: [usize; 4] = [MOST_VALUES, 3000, MOST_VALUES, 100_000];
 
 type LoadCases = Box<dyn Fn() -> Result<Vec<Case>> + Send + Sync>;
 

@@ -70,6 +70,10 @@ pub(super) fn grow(
         growth.raise_bounds()?;
         growth.try_records()?;
         growth.raise_sizes(usize::MAX)?;
+        // A bound that follows the wrong size holds that size back.
+        if growth.outline.fix_bounds() {
+            growth.raise_sizes(usize::MAX)?;
+        }
         growth.lower_parameters()
     })?;
     ensure!(finished.is_some() || growth.case.is_some(), Interrupted);

@@ -23,6 +23,8 @@ use sharkfuzz_engine::case::Case;
 use sharkfuzz_engine::input::Format;
 use sharkfuzz_engine::system::interrupt::Cancellation;
 
+use super::infer::counts::{self, CountedPart};
+use super::infer::page::TokenPage;
 use super::tokens::integer;
 
 pub(crate) use generator::EditedInputs;
@@ -44,7 +46,11 @@ struct Material {
 }
 
 impl Material {
-    fn new(starts: Vec<String>, stated: Vec<i128>, format: &dyn Format) -> Result<Self> {
+    fn new(mut starts: Vec<String>, stated: Vec<i128>, format: &dyn Format) -> Result<Self> {
+        // An outline takes each of several tests for one row, so only a lone test can grow.
+        for test in Vec::from_iter(starts.iter().filter_map(|it| last_test(it))) {
+            starts.extend(legal(format, &test)?.map(|_| test));
+        }
         let ceiling = stated.iter().copied().max().unwrap_or(0).max(1);
         let round = (0..19).flat_map(|power| (1..10).map(move |it| it * 10_i128.pow(power)));
         let mut limits = Vec::from_iter(
@@ -120,6 +126,19 @@ fn legal(format: &dyn Format, text: &str) -> Result<Option<Case>> {
         Some(case) if format.admits(&case)? => Ok(Some(case)),
         _ => Ok(None),
     }
+}
+
+/// An input with only the last of this one's tests, if it seems to have several.
+fn last_test(text: &str) -> Option<String> {
+    let page = TokenPage::new(text);
+    let first = counts::find(&page)
+        .into_iter()
+        .find_map(|it| match &it.targets[..] {
+            [CountedPart::Tests(starts)] => Some(starts[it.value - 1]),
+            _ => None,
+        })?;
+    let lines = page.lines[first..].iter().map(|it| it.join(" ") + "\n");
+    Some(format!("1\n{}", String::from_iter(lines)))
 }
 
 /// Whether the token has only digits, after any sign.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use sharkfuzz_describe::Rng;
 
 use super::Material;
-use super::column::{Column, Pairing, Shape, decimal};
+use super::column::{Bound, Column, Pairing, Shape, decimal};
 use crate::plain::infer::counts::{self, CountedPart, Formula};
 use crate::plain::infer::page::{Spot, TokenPage};
 
@@ -118,7 +118,9 @@ impl<'a> Outline<'a> {
         let page = TokenPage::new(text);
         let (mut layout, mut sizes, mut lengths) = (Layout::default(), Vec::new(), HashMap::new());
         let (mut counts, end) = (counts::find(&page), page.lines.len());
-        counts.sort_by_key(|it| (it.spot, !it.is_likely));
+        // Two numbers of a line may fit the same rows, as 5 vertices and 4 edges do, and the first takes them.
+        let direction = rng.pick(&[1, -1]);
+        counts.sort_by_key(|it| (it.spot.0, direction * it.spot.1 as isize, !it.is_likely));
         for readings in counts.chunk_by(|one, next| one.spot == next.spot) {
             let likely = readings.iter().filter(|it| it.is_likely).count();
             let choice = if likely > 0 && rng.chance(85) {
@@ -224,6 +226,21 @@ impl<'a> Outline<'a> {
 
     pub(super) fn drop_pairings(&mut self) {
         self.fillings.iter_mut().for_each(|it| it.pairs.clear());
+    }
+
+    /// Fixes each bound that follows a size at its present value, and tells whether there was one.
+    pub(super) fn fix_bounds(&mut self) -> bool {
+        let pairs = self.fillings.iter_mut().flat_map(|it| &mut it.pairs);
+        let vertices = pairs.filter_map(|it| match &mut it.1 {
+            Pairing::Graph { vertices, .. } => Some(vertices),
+            Pairing::Range => None,
+        });
+        let bounds = self.columns.iter_mut().flat_map(|it| &mut it.bounds);
+        let tied = (bounds.chain(vertices)).filter(|it| matches!(it, Bound::Size(..)));
+        let tied = Vec::from_iter(tied);
+        let has_any = !tied.is_empty();
+        (tied.into_iter()).for_each(|it| *it = Bound::Fixed(it.value(&self.sizes)));
+        has_any
     }
 
     /// Changes how one column or one table is filled.
