@@ -77,6 +77,22 @@ fn the_tests_are_exact_and_small_first_and_reject_programs_that_were_not_given()
 }
 
 #[test]
+fn a_limit_is_reached_though_a_search_would_not_wait_for_its_answer() {
+    let Some(desk) = desk() else { return };
+    desk.write("p.toml", "format = 1\ninput = 'n: 1..1000000'\n");
+    // A search waits for a tenth of the timeout.
+    let right = "import time\nend = time.process_time() + 4 * (input() == '1000000')\nwhile time.process_time() < end:\n    pass\nprint(0)\n";
+    desk.write("slow.py", right);
+    let suite = "suite p.toml --ref slow.py --out t --seed 1 --cases 200";
+    let report = json(&desk, suite, 0);
+    assert_eq!(
+        report["bounds"][0]["reached"],
+        report["bounds"][0]["limits"]
+    );
+    assert!(!report["remarks"].to_string().contains("too slow"));
+}
+
+#[test]
 fn kattis_tests_drop_into_the_package_and_no_file_is_overwritten() {
     let Some(desk) = kattis() else { return };
     let suite = format!("suite p --out p --format kattis --count 3 --python python3 {SEARCH}");

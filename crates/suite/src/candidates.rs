@@ -11,8 +11,8 @@ use sharkfuzz_engine::input::Inputs;
 use sharkfuzz_engine::judge::{Ask, Judge, Reference, Timed};
 use sharkfuzz_engine::subject::execution::{Execution, Mode};
 use sharkfuzz_engine::subject::{Overhead, Subject};
-use sharkfuzz_engine::system::clock;
-use sharkfuzz_engine::system::parallel::lock;
+use sharkfuzz_engine::system::parallel::{self, lock};
+use sharkfuzz_engine::system::{clock, deadline};
 use sharkfuzz_engine::verdict::Verdict;
 
 /// A case with more work than this is large: too dear to try hundreds of programs on.
@@ -26,6 +26,9 @@ const MOST_WORK: u64 = 32 << 20;
 
 /// How many of the cases that took the right program longest are kept, and of those with the greatest answers.
 pub(crate) const RECORDS: usize = 2;
+
+/// How many of the cases that the search did not wait for are kept.
+const UNANSWERED: usize = 8;
 
 #[derive(Clone)]
 pub(crate) struct Candidate {
@@ -79,6 +82,8 @@ enum Shelf {
     Smallest,
     /// The guide has kept it.
     Rare,
+    /// It has no answer yet, and goes furthest in all quantities together.
+    Unanswered,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -146,6 +151,28 @@ impl Collector {
         Ok(())
     }
 
+    /// A search waits only briefly for an answer, but a test set needs its largest inputs. So this gives
+    /// some of those the whole timeout, until the deadline. It tells whether any was answered.
+    pub(crate) fn answer_largest(&self, jobs: usize) -> Result<bool> {
+        let take = || lock(&self.shelves).remove(&Shelf::Unanswered);
+        let (cases, mut answered) = (Vec::from_iter(take().unwrap_or_default().into_values()), 0);
+        let ask = |it: &Arc<Candidate>| {
+            let judge = || self.judge(&it.case, Mode::Fastest, Duration::MAX, Ask::InFull);
+            deadline::attempt(None, judge)
+        };
+        for batch in cases.chunks(jobs) {
+            let before = answered;
+            for run in parallel::map(batch, jobs, ask) {
+                answered += usize::from(run?.is_some_and(|it| it.answer.is_some()));
+            }
+            if answered == before {
+                break;
+            }
+        }
+        take();
+        Ok(answered > 0)
+    }
+
     fn candidate(&self, case: &Case, answer: &str, mut time: Duration) -> Candidate {
         let (id, mut times) = (case.fingerprint(), lock(&self.times));
         time = times.get(&id).copied().unwrap_or(time);
@@ -156,6 +183,15 @@ impl Collector {
 
     fn offer(&self, case: &Case, answer: Option<String>, time: Duration) -> Timed {
         let Some(answer) = answer else {
+            let candidate = Candidate::new(case.clone(), "", time, &self.inputs);
+            let bits = |it: &[i128; 2]| i128::from(it[1].max(1).ilog2());
+            let reach: i128 = candidate.ranges.iter().flatten().map(bits).sum();
+            let shelves = &mut *lock(&self.shelves);
+            let kept = shelves.entry(Shelf::Unanswered).or_default();
+            kept.insert((-reach, case.fingerprint()), Arc::new(candidate));
+            if kept.len() > UNANSWERED {
+                kept.pop_last();
+            }
             return Verdict::Unchecked.into();
         };
         let candidate = Arc::new(self.candidate(case, &answer, time));

@@ -15,6 +15,7 @@ use sharkfuzz_engine::commands::generate::random_seed;
 use sharkfuzz_engine::commands::many::{Field, TIME_PER_PROGRAM, counterexample, stress_many};
 use sharkfuzz_engine::commands::session::{Choice, Session};
 use sharkfuzz_engine::commands::stress::{Stress, stress};
+
 use sharkfuzz_engine::oracle::Oracle;
 use sharkfuzz_engine::problem::Problem;
 use sharkfuzz_engine::progress::Progress;
@@ -39,6 +40,7 @@ const DEFAULT_TIME: Duration = Duration::from_secs(30);
 
 /// The hundredths of the time that each step gets.
 const FOR_GATHERING: u32 = 35;
+const FOR_LARGEST: u32 = 25;
 const FOR_BRANCHES: u32 = 8;
 const FOR_COPIES: u32 = 32;
 const FOR_COMPARING: u32 = 12;
@@ -218,13 +220,13 @@ impl Job<'_> {
     }
 
     /// Works for at most this many hundredths of the time.
-    fn within(&self, hundredths: u32, work: impl FnOnce() -> Result<()>) -> Result<()> {
-        deadline::within(
+    fn within<T>(&self, hundredths: u32, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let result = deadline::within(
             self.time.map(|it| clock::now() + it * hundredths / 100),
             work,
         )?;
         ensure!(!interrupt::requested(), Interrupted);
-        Ok(())
+        Ok(result)
     }
 
     /// The cases that a search has kept, and then the inputs of the programs' findings.
@@ -252,6 +254,11 @@ impl Job<'_> {
         }
         collector.add_rare(&run.rare)?;
         report.remarks = run.remarks;
+        let trusted = self.problem.reference()?.trusted();
+        let on_slowness = trusted.and_then(|it| it.remark());
+        if self.within(FOR_LARGEST, || collector.answer_largest(self.plan.jobs))? {
+            report.remarks.retain(|it| Some(it) != on_slowness.as_ref());
+        }
         let mut candidates = collector.take();
         for finding in runs.iter().flat_map(|it| &it.findings) {
             let case = counterexample(finding);

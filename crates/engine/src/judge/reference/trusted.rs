@@ -320,7 +320,7 @@ impl Trusted {
     }
 
     /// What the user should know about how the right program did in this run.
-    pub(crate) fn remark(&self) -> Option<String> {
+    pub fn remark(&self) -> Option<String> {
         if self.evidence.shows_hang() {
             return None;
         }
