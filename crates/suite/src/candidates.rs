@@ -18,6 +18,9 @@ use sharkfuzz_engine::verdict::Verdict;
 /// A case with more work than this is large: too dear to try hundreds of programs on.
 const LARGE: u64 = 4096;
 
+/// A case that takes the right program longer is too dear to try hundreds of copies on.
+pub(crate) const QUICK: Duration = Duration::from_millis(20);
+
 /// How many cases of one scale and one kind of answer are kept, if they are small and if they are large.
 const KEPT: [usize; 2] = [150, 2];
 
@@ -68,6 +71,22 @@ impl Candidate {
     pub(crate) fn scale(&self) -> u32 {
         self.case.work().max(1).ilog(4)
     }
+}
+
+/// The numbers of the candidates that many programs can be tried on, in the order to try them.
+pub(crate) fn quick(candidates: &[Candidate]) -> Vec<usize> {
+    let all = candidates.iter().enumerate();
+    let quick = all.filter(|(_, it)| !it.is_large() && it.time < QUICK);
+    in_turn(quick.map(|(number, it)| (number, it.time)))
+}
+
+/// A case that takes k times the usual time comes k times later, so a few dear ones cannot use up the time.
+fn in_turn(times: impl Iterator<Item = (usize, Duration)>) -> Vec<usize> {
+    let mut times = Vec::from_iter(times);
+    times.sort_by_key(|it| it.1);
+    let usual = times.get(times.len() / 2).map_or(Duration::ZERO, |it| it.1);
+    times.sort_by_key(|&(number, time)| (time.max(usual) * (number as u32 + 1), number));
+    times.into_iter().map(|it| it.0).collect()
 }
 
 /// What a case is kept for.
@@ -309,5 +328,19 @@ impl Subject for Collector {
 
     fn overhead(&self) -> Overhead {
         Overhead::Warm
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dear_candidate_is_tried_after_many_usual_ones() {
+        let times = [300, 9000, 100, 100, 90, 100, 100].map(Duration::from_micros);
+        assert_eq!(
+            in_turn(times.into_iter().enumerate()),
+            [0, 2, 3, 4, 5, 6, 1]
+        );
     }
 }

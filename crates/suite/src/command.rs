@@ -27,7 +27,7 @@ use sharkfuzz_engine::system::{clock, deadline, parallel};
 use sharkfuzz_fix::{EditedCopy, edited_copies};
 use sharkfuzz_programs::{Program, Rebuilder};
 
-use crate::candidates::{Candidate, Collector};
+use crate::candidates::{Candidate, Collector, QUICK, quick};
 use crate::choose::choose;
 use crate::coverage::{answer_kinds, bounds, edited, idle_lines, sorted_programs, unreached_lines};
 use crate::files::{Destination, Layout};
@@ -46,9 +46,6 @@ const FOR_COPIES: u32 = 32;
 const FOR_COMPARING: u32 = 12;
 
 const MOST_COPIES: usize = 400;
-
-/// A case that takes the right program longer is too dear to try hundreds of copies on.
-const QUICK: Duration = Duration::from_millis(20);
 
 #[derive(clap::Args)]
 pub struct Request {
@@ -154,8 +151,7 @@ impl Job<'_> {
         let oracle = session.oracle(problem)?;
         let candidates = &self.gather(&session, &collector, runs, report)?;
         let goals = &mut Goals::of(candidates);
-        let is_quick = |&it: &usize| !candidates[it].is_large() && candidates[it].time < QUICK;
-        let quick = Vec::from_iter((0..candidates.len()).filter(is_quick));
+        let quick = quick(candidates);
 
         self.progress.doing("tracing the right program");
         let observer = oracle
@@ -338,9 +334,10 @@ impl Job<'_> {
                     }
                 }
             }
-            let doubt = doubts
-                .first()
-                .map_or("no case was answered", String::as_str);
+            let doubt = doubts.first().map_or(
+                "the right program answered no case in time; raise --time or --timeout",
+                String::as_str,
+            );
             ensure!(
                 !usable.is_empty() && doubts.len() <= 4 * count,
                 "too few inputs have an answer that can be relied on: {doubt}"
