@@ -94,7 +94,7 @@ fn a_validator_that_checks_only_the_form_lets_no_number_leave_the_known_range() 
 
 #[test]
 fn an_edited_input_on_which_the_right_program_crashes_is_left_out() {
-    let right = "assert input() != '1'\nprint(0)";
+    let right = "assert input() == '2'\nprint(0)";
     let Some(desk) = folder("2\n1 2\n", LIST, right) else {
         return;
     };

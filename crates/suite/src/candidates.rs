@@ -73,11 +73,12 @@ impl Candidate {
     }
 }
 
-/// The numbers of the candidates that many programs can be tried on, in the order to try them.
-pub(crate) fn quick(candidates: &[Candidate]) -> Vec<usize> {
+/// The numbers of the candidates that many programs can be tried on, in the order to try them. With no
+/// deadline, that order owes nothing to the clock.
+pub(crate) fn quick(candidates: &[Candidate], has_deadline: bool) -> Vec<usize> {
     let all = candidates.iter().enumerate();
     let quick = all.filter(|(_, it)| !it.is_large() && it.time < QUICK);
-    in_turn(quick.map(|(number, it)| (number, it.time)))
+    in_turn(quick.map(|(number, it)| (number, it.time * u32::from(has_deadline))))
 }
 
 /// A case that takes k times the usual time comes k times later, so a few dear ones cannot use up the time.

@@ -151,7 +151,7 @@ impl Job<'_> {
         let oracle = session.oracle(problem)?;
         let candidates = &self.gather(&session, &collector, runs, report)?;
         let goals = &mut Goals::of(candidates);
-        let quick = quick(candidates);
+        let quick = quick(candidates, self.time.is_some());
 
         self.progress.doing("tracing the right program");
         let observer = oracle
