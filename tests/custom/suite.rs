@@ -65,7 +65,10 @@ fn the_tests_are_exact_and_small_first_and_reject_programs_that_were_not_given()
         each(&report["bounds"], "limits")
     );
     assert_eq!(report["unreached_lines"], serde_json::json!([7]));
-    for (program, code) in [("ann", 1), ("cy", 1), ("di", 0)] {
+    // One mistake shows only at a limit, and the other is like an edit of `best = -99`.
+    let short = "a = [0] * 50\na[int(input())] = 1\nprint(max(map(int, input().split())))\n";
+    desk.write("class/short.py", short);
+    for (program, code) in [("short", 1), ("cy", 1), ("di", 0)] {
         desk.run(&format!("replay t --program class/{program}.py"))
             .code(code);
     }
