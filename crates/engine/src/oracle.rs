@@ -237,7 +237,7 @@ impl<'a> Oracle<'a> {
     }
 
     /// What the user should know about a run whose findings have these cases.
-    pub(crate) fn remarks(&self, cases: &[&Case]) -> Vec<String> {
+    pub fn remarks(&self, cases: &[&Case]) -> Vec<String> {
         let (problem, reference) = (self.problem.remarks(cases), self.reference.remarks());
         [problem, reference, self.subject().remarks()].concat()
     }

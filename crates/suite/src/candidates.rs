@@ -48,18 +48,14 @@ pub(crate) struct Candidate {
 
 impl Candidate {
     pub(crate) fn new(case: Case, answer: &str, time: Duration, inputs: &Inputs) -> Self {
-        let ranges = match inputs.description() {
-            Some(_) => case.instance().ranges(),
-            None => Vec::from_iter(inputs.measure(&case).iter().map(|&it| Some([it.into(); 2]))),
-        };
         let summary = AnswerSummary::coarse(&case.text(), answer);
         Self {
             kind: summary.kind,
             magnitude: summary.magnitude as i128,
             answer: answer.into(),
+            ranges: ranges(&case, inputs),
             case,
             time,
-            ranges,
         }
     }
 
@@ -73,12 +69,22 @@ impl Candidate {
     }
 }
 
+fn ranges(case: &Case, inputs: &Inputs) -> Vec<Option<[i128; 2]>> {
+    match inputs.description() {
+        Some(_) => case.instance().ranges(),
+        None => Vec::from_iter(inputs.measure(case).iter().map(|&it| Some([it.into(); 2]))),
+    }
+}
+
 /// The numbers of the candidates that many programs can be tried on, in the order to try them. With no
 /// deadline, that order owes nothing to the clock.
 pub(crate) fn quick(candidates: &[Candidate], has_deadline: bool) -> Vec<usize> {
     let all = candidates.iter().enumerate();
     let quick = all.filter(|(_, it)| !it.is_large() && it.time < QUICK);
-    in_turn(quick.map(|(number, it)| (number, it.time * u32::from(has_deadline))))
+    match has_deadline {
+        true => in_turn(quick.map(|(number, it)| (number, it.time))),
+        false => quick.map(|it| it.0).collect(),
+    }
 }
 
 /// A case that takes k times the usual time comes k times later, so a few dear ones cannot use up the time.
@@ -102,8 +108,6 @@ enum Shelf {
     Smallest,
     /// The guide has kept it.
     Rare,
-    /// It has no answer yet, and goes furthest in all quantities together.
-    Unanswered,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -133,15 +137,24 @@ impl Extreme {
     }
 }
 
-/// The cases on one shelf, by a rank of which the lowest stay.
-type Ranked = BTreeMap<(i128, u64), Arc<Candidate>>;
+/// Cases by a rank of which the lowest stay.
+type Ranked<T> = BTreeMap<(i128, u64), T>;
+
+fn keep<T: Clone>(kept: &mut Ranked<T>, room: usize, rank: (i128, u64), case: &T) {
+    kept.entry(rank).or_insert_with(|| case.clone());
+    if kept.len() > room {
+        kept.pop_last();
+    }
+}
 
 /// The judge of the search. It asks for each case's answer, keeps the case if it adds to the variety, and
 /// passes it.
 pub(crate) struct Collector {
     inputs: Inputs,
     reference: Arc<dyn Reference>,
-    shelves: Mutex<BTreeMap<Shelf, Ranked>>,
+    shelves: Mutex<BTreeMap<Shelf, Ranked<Arc<Candidate>>>>,
+    /// Of the cases with no answer yet, those that go furthest in all quantities together.
+    unanswered: Mutex<Ranked<Case>>,
     /// How long each case took, if that was a millisecond or more. A second look at its answer takes no time.
     times: Mutex<HashMap<u64, Duration>>,
 }
@@ -152,6 +165,7 @@ impl Collector {
             inputs,
             reference,
             shelves: Mutex::default(),
+            unanswered: Mutex::default(),
             times: Mutex::default(),
         }
     }
@@ -172,25 +186,20 @@ impl Collector {
     }
 
     /// A search waits only briefly for an answer, but a test set needs its largest inputs. So this gives
-    /// some of those the whole timeout, until the deadline. It tells whether any was answered.
-    pub(crate) fn answer_largest(&self, jobs: usize) -> Result<bool> {
-        let take = || lock(&self.shelves).remove(&Shelf::Unanswered);
-        let (cases, mut answered) = (Vec::from_iter(take().unwrap_or_default().into_values()), 0);
-        let ask = |it: &Arc<Candidate>| {
-            let judge = || self.judge(&it.case, Mode::Fastest, Duration::MAX, Ask::InFull);
+    /// some of those the whole timeout, until the deadline or until that does not help.
+    pub(crate) fn answer_largest(&self, jobs: usize) -> Result<()> {
+        let cases = Vec::from_iter(lock(&self.unanswered).values().cloned());
+        let ask = |case: &Case| {
+            let judge = || self.judge(case, Mode::Fastest, Duration::MAX, Ask::InFull);
             deadline::attempt(None, judge)
         };
         for batch in cases.chunks(jobs) {
-            let before = answered;
-            for run in parallel::map(batch, jobs, ask) {
-                answered += usize::from(run?.is_some_and(|it| it.answer.is_some()));
-            }
-            if answered == before {
+            let runs = Result::<Vec<_>>::from_iter(parallel::map(batch, jobs, ask))?;
+            if runs.iter().flatten().all(|it| it.answer.is_none()) {
                 break;
             }
         }
-        take();
-        Ok(answered > 0)
+        Ok(())
     }
 
     fn candidate(&self, case: &Case, answer: &str, mut time: Duration) -> Candidate {
@@ -203,15 +212,10 @@ impl Collector {
 
     fn offer(&self, case: &Case, answer: Option<String>, time: Duration) -> Timed {
         let Some(answer) = answer else {
-            let candidate = Candidate::new(case.clone(), "", time, &self.inputs);
             let bits = |it: &[i128; 2]| i128::from(it[1].max(1).ilog2());
-            let reach: i128 = candidate.ranges.iter().flatten().map(bits).sum();
-            let shelves = &mut *lock(&self.shelves);
-            let kept = shelves.entry(Shelf::Unanswered).or_default();
-            kept.insert((-reach, case.fingerprint()), Arc::new(candidate));
-            if kept.len() > UNANSWERED {
-                kept.pop_last();
-            }
+            let reach: i128 = ranges(case, &self.inputs).iter().flatten().map(bits).sum();
+            let rank = (-reach, case.fingerprint());
+            keep(&mut lock(&self.unanswered), UNANSWERED, rank, case);
             return Verdict::Unchecked.into();
         };
         let candidate = Arc::new(self.candidate(case, &answer, time));
@@ -227,13 +231,8 @@ impl Collector {
                 .filter(|it| it.is_large());
             kept.map(|it| it.case.work()).sum::<u64>() < MOST_WORK
         };
-        let mut put = |shelf, room: usize, rank| {
-            let kept = shelves.entry(shelf).or_default();
-            kept.entry(rank).or_insert_with(|| Arc::clone(&candidate));
-            if kept.len() > room {
-                kept.pop_last();
-            }
-        };
+        let mut put =
+            |shelf, room, rank| keep(shelves.entry(shelf).or_default(), room, rank, &candidate);
         if has_room {
             put(
                 Shelf::Like(candidate.scale(), candidate.kind),

@@ -1,5 +1,6 @@
 //! The command from start to end.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -15,7 +16,6 @@ use sharkfuzz_engine::commands::generate::random_seed;
 use sharkfuzz_engine::commands::many::{Field, TIME_PER_PROGRAM, counterexample, stress_many};
 use sharkfuzz_engine::commands::session::{Choice, Session};
 use sharkfuzz_engine::commands::stress::{Stress, stress};
-
 use sharkfuzz_engine::oracle::Oracle;
 use sharkfuzz_engine::problem::Problem;
 use sharkfuzz_engine::progress::Progress;
@@ -38,12 +38,12 @@ use crate::right_program::{Copies, add_branches};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
 
-/// The hundredths of the time that each step gets.
+/// The hundredths that each step gets of the time which the steps before it have left.
 const FOR_GATHERING: u32 = 35;
-const FOR_LARGEST: u32 = 25;
-const FOR_BRANCHES: u32 = 8;
-const FOR_COPIES: u32 = 32;
-const FOR_COMPARING: u32 = 12;
+const FOR_LARGEST: u32 = 40;
+const FOR_BRANCHES: u32 = 12;
+const FOR_COPIES: u32 = 56;
+const FOR_COMPARING: u32 = 50;
 
 const MOST_COPIES: usize = 400;
 
@@ -75,8 +75,8 @@ struct Job<'a> {
     request: &'a Request,
     plan: Plan,
     seed: u64,
-    /// The time for all but the search of the given programs.
-    time: Option<Duration>,
+    /// What is left of the time for all but the search of the given programs.
+    time: Cell<Option<Duration>>,
     progress: Progress,
 }
 
@@ -104,7 +104,7 @@ pub fn suite(
         request,
         plan,
         seed: request.seed.unwrap_or_else(random_seed),
-        time: share(DEFAULT_TIME),
+        time: Cell::new(share(DEFAULT_TIME)),
         progress: Progress::hidden(),
     };
     let runs = match field.programs {
@@ -149,16 +149,18 @@ impl Job<'_> {
             ..Session::new(Choice::Judged(Arc::clone(&collector) as _), "")
         };
         let oracle = session.oracle(problem)?;
-        let candidates = &self.gather(&session, &collector, runs, report)?;
+        let candidates = &self.gather(&session, &collector, runs)?;
+        report.remarks = oracle.remarks(&[]);
         let goals = &mut Goals::of(candidates);
-        let quick = quick(candidates, self.time.is_some());
+        let quick = quick(candidates, self.time.get().is_some());
 
         self.progress.doing("tracing the right program");
         let observer = oracle
             .right_program()
             .and_then(|it| it.inspector().observer(true));
+        let for_branches = self.share(FOR_BRANCHES);
         let trace = |numbers: &[usize], goals: &mut Goals| match observer {
-            Some(it) => self.within(FOR_BRANCHES, || {
+            Some(it) => self.within(for_branches, || {
                 add_branches(it, candidates, numbers, goals, jobs)
             }),
             None => Ok(()),
@@ -171,8 +173,8 @@ impl Job<'_> {
         let first = quick.first().map(|&it| &candidates[it]);
         let copies = self.copies(right, blocks, goals, first, report)?;
         let copies = Copies::new(copies, candidates, &problem.comparison, jobs);
-        self.within(FOR_COPIES, || copies.search(&quick, goals))?;
-        self.within(FOR_COMPARING, || copies.compare_best(goals))?;
+        self.within(self.share(FOR_COPIES), || copies.search(&quick, goals))?;
+        self.within(self.share(FOR_COMPARING), || copies.compare_best(goals))?;
         let programs = Programs {
             problem,
             field,
@@ -180,7 +182,7 @@ impl Job<'_> {
             candidates,
             jobs,
         };
-        self.within(FOR_COMPARING, || programs.add_goals(&quick, goals))?;
+        self.within(self.time.get(), || programs.add_goals(&quick, goals))?;
 
         self.progress.doing("checking the tests");
         let (tests, answers) = self.settle(&oracle, &programs, &copies, goals, report)?;
@@ -215,14 +217,21 @@ impl Job<'_> {
         }
     }
 
-    /// Works for at most this many hundredths of the time.
-    fn within<T>(&self, hundredths: u32, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        let result = deadline::within(
-            self.time.map(|it| clock::now() + it * hundredths / 100),
-            work,
-        )?;
+    fn share(&self, hundredths: u32) -> Option<Duration> {
+        self.time.get().map(|it| it * hundredths / 100)
+    }
+
+    /// Works for at most this long, and leaves what it does not use to the later steps.
+    fn within(&self, limit: Option<Duration>, work: impl FnOnce() -> Result<()>) -> Result<()> {
+        let started = clock::now();
+        deadline::within(limit.map(|it| started + it), work)?;
+        self.spend(clock::since(started));
         ensure!(!interrupt::requested(), Interrupted);
-        Ok(result)
+        Ok(())
+    }
+
+    fn spend(&self, time: Duration) {
+        (self.time).set(self.time.get().map(|it| it.saturating_sub(time)));
     }
 
     /// The cases that a search has kept, and then the inputs of the programs' findings.
@@ -231,14 +240,11 @@ impl Job<'_> {
         session: &Session,
         collector: &Collector,
         runs: &[Run],
-        report: &mut Report,
     ) -> Result<Vec<Candidate>> {
         self.progress.doing("gathering cases");
         // The problem's own tests are no news to it, unless there is nothing else.
-        let (inputs, time) = (
-            &self.problem.inputs,
-            self.time.map(|it| it * FOR_GATHERING / 100),
-        );
+        let (inputs, time) = (&self.problem.inputs, self.share(FOR_GATHERING));
+        self.spend(time.unwrap_or_default());
         let run = stress(
             self.problem,
             session,
@@ -249,12 +255,9 @@ impl Job<'_> {
             bail!(error);
         }
         collector.add_rare(&run.rare)?;
-        report.remarks = run.remarks;
-        let trusted = self.problem.reference()?.trusted();
-        let on_slowness = trusted.and_then(|it| it.remark());
-        if self.within(FOR_LARGEST, || collector.answer_largest(self.plan.jobs))? {
-            report.remarks.retain(|it| Some(it) != on_slowness.as_ref());
-        }
+        self.within(self.share(FOR_LARGEST), || {
+            collector.answer_largest(self.plan.jobs)
+        })?;
         let mut candidates = collector.take();
         for finding in runs.iter().flat_map(|it| &it.findings) {
             let case = counterexample(finding);

@@ -170,8 +170,10 @@ impl Trusted {
             return self.run(case, Mode::Fastest);
         }
         let in_full = ask == Ask::InFull;
-        match self.recall(case)? {
-            Some(Known::NoAnswer { in_full: false }) if in_full => {}
+        let known = self.recall(case)?;
+        let was_given_up = matches!(known, Some(Known::NoAnswer { in_full: false }));
+        match known {
+            _ if was_given_up && in_full => {}
             Some(known) => return Ok(known.answer()),
             None if ask == Ask::Known => return Ok(None),
             None if !in_full && !self.waits.admits(case) => return Ok(None),
@@ -182,7 +184,12 @@ impl Trusted {
             false => self.waits.limit(case),
         };
         let run = || self.subject.run(case, Mode::Fastest, limit, usize::MAX);
-        self.learn(case, account::charge(Part::RightProgram, run)?, in_full)
+        let answer = self.learn(case, account::charge(Part::RightProgram, run)?, in_full)?;
+        // Only the wait was too short, if an answer has now come at every size that was given up.
+        if was_given_up && answer.is_some() && self.record.driver().is_none() {
+            self.failures[0].store(0, Relaxed);
+        }
+        Ok(answer)
     }
 
     /// Remembers a run's answer, and what it cost.
@@ -320,7 +327,7 @@ impl Trusted {
     }
 
     /// What the user should know about how the right program did in this run.
-    pub fn remark(&self) -> Option<String> {
+    pub(crate) fn remark(&self) -> Option<String> {
         if self.evidence.shows_hang() {
             return None;
         }
